@@ -1,0 +1,6 @@
+"""The same program as `tsc-run` and `python -m tsc`."""
+
+from tsc.cli.main import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

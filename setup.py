@@ -1,0 +1,11 @@
+"""Package layout. The metadata is in pyproject.toml."""
+
+from setuptools import find_packages, setup
+
+setup(
+    # networks/ stands at the top of the repository and is installed as tsc/networks.
+    packages=[*find_packages(include=["tsc", "tsc.*"]), "tsc.networks"],
+    package_dir={"tsc.networks": "networks"},
+    package_data={"tsc": ["py.typed"], "tsc.analysis": ["*.jinja"], "tsc.networks": ["*.xml", "*.sumocfg"]},
+    include_package_data=False,
+)

@@ -1,0 +1,152 @@
+"""The interface of a learning algorithm, and the options that the runtime reads from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from tsc.arrays import Array, Arrays
+from tsc.errors import InputError
+from tsc.mdp.task import Spaces
+from tsc.nn.models import Convolution, Model
+from tsc.nn.ops import Tensor
+from tsc.nn.trainable import Trainable
+from tsc.options import option
+from tsc.schedule import Schedule
+
+
+@dataclass(frozen=True)
+class AlgorithmOptions:
+    model: str = option("mlp", "dense layers, or convolutions over cells first", choices=("mlp", "conv"))
+    hidden: tuple[int, ...] = option((64, 64), "widths of the hidden layers", low=1, high=8192)
+    lr: Schedule = option("0.001", "learning rate, or its schedule", low=0, search=(1e-4, 3e-3))
+    max_grad_norm: float = option(10.0, "limit on each signal's gradient norm", above=0)
+
+    def __post_init__(self) -> None:
+        if not self.hidden:
+            raise InputError("--hidden needs at least one width, as in --hidden 64,64.")
+
+
+@dataclass(frozen=True)
+class ReplayOptions(AlgorithmOptions):
+    """For an algorithm that learns from a replay. Its batches are [S, B, ...] transitions."""
+
+    batch_size: int = option(64, "transitions per signal in an update", low=1, high=65536, search=(32, 256))
+    n_step: int = option(3, "decisions that a return covers", low=1, high=100, search=(1, 8))
+    replay_size: int | None = option(None, "transitions per signal (default: 50000, or what fits in 1 GiB)", low=1)
+    warmup: int | None = option(None, "transitions per signal before learning (default: one episode's)", low=1)
+    warmup_rule: str = option("greedy", "what picks phases until then", choices=("greedy", "max-pressure", "none"))
+    update_ratio: float = option(1.0, "updates per new transition of a signal", above=0, high=1000, search=(0.25, 2))
+    prioritised: bool = option(False, "replay transitions with large errors more often")
+    priority_alpha: float = option(0.6, "how strongly priorities count", above=0, high=1)
+    priority_beta: Schedule = option("linear:0.4:1", "how fully importance weights correct for them", low=0, high=1)
+    actor_priorities: bool = option(False, "have actors compute first priorities; needs --prioritised")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.actor_priorities and not self.prioritised:
+            raise InputError("--actor-priorities needs --prioritised. Add that, or give --no-actor-priorities.")
+
+
+@dataclass(frozen=True)
+class TrajectoryOptions(AlgorithmOptions):
+    """For an algorithm that learns from fresh experience. Its batches are [S, B, T, ...] trajectories."""
+
+    rollout: int = option(32, "decisions per signal in a trajectory", low=1, high=65536)
+    trajectories: int = option(1, "trajectories that an actor gathers before it hands them in", low=1, high=1024)
+    asynchronous: bool = option(False, "actors never wait for learners, who correct for the lag with V-trace")
+    backlog: int = option(8, "hand-ins that may wait when asynchronous (at least one per actor); older ones are dropped", low=1)
+
+
+class Exploration(NamedTuple):
+    rng: np.random.Generator
+    progress: float  # the share of the budget that is spent
+    rank: float  # the actor's place among all actors, from 0 to 1
+    advice: Array | None = None  # a rule's phases, during warm-up
+
+
+class Act(NamedTuple):
+    action: Array  # [S] a phase, or a duration from -1 to 1
+    state: Array | None = None  # [S, state_size]
+    log_probability: Array | None = None  # [S]
+
+
+class Algorithm:
+    """Learns one policy per signal, for all its signals at once. It does no I/O.
+
+    `act` runs in actors, on NumPy arrays. `update` runs in learners, on torch tensors.
+    """
+
+    Options: ClassVar[Any] = ReplayOptions
+    uses_targets: ClassVar[bool] = True
+
+    def __init__(self, options: Any, spaces: Spaces) -> None:
+        self.options, self.spaces = options, spaces
+        self.models = self.build()
+        self.trainables: dict[str, Trainable] = {}  # by model name, once a learner has called `start`
+        self.updates, self.progress = 0, 0.0  # the learner keeps these current
+
+    @staticmethod
+    def picks_durations(options: Any) -> bool:
+        """Whether an action is a length of green and not a phase."""
+        return False
+
+    def build(self) -> list[Model]:
+        """The models to train, made with `self.model`."""
+        raise NotImplementedError
+
+    @property
+    def state_size(self) -> int:
+        """Numbers that `act` carries between a signal's decisions. They are 0 at the start of an episode."""
+        return 0
+
+    def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
+        """An action for each row of `observation` [S, inputs]. `explore` is None in validation and tests."""
+        raise NotImplementedError
+
+    def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        """Learn from a batch. Returns figures, each [S] or a number, and perhaps `errors` [S, B] for priorities."""
+        raise NotImplementedError
+
+    def errors(self, weights: Arrays, batch: Arrays) -> Array:
+        """First priorities [S, B], computed by an actor."""
+        raise InputError("This algorithm cannot compute priorities in actors. Give --no-actor-priorities.")
+
+    def model(self, name: str, outputs: int, extra_inputs: int = 0, head_gain: float = 1.0) -> Model:
+        """A model of the kind that `--model` asks for."""
+        kind, spaces = self.options.model, self.spaces
+        convolution = None
+        if kind == "conv":
+            if spaces.grid is None:
+                raise InputError("--model conv needs the cells observation. Add cells to --observation.")
+            convolution = Convolution(spaces.frames, *spaces.grid)
+        cell = kind if kind in ("gru", "lstm") else None
+        return Model(name, spaces.inputs, outputs, self.options.hidden, cell, convolution, head_gain, extra_inputs)
+
+    def initial_weights(self, seed: int, signals: range) -> Arrays:
+        """A signal's first weights depend on the seed and on itself, not on which learner has it."""
+        rows = []
+        for signal in signals:
+            rng = np.random.default_rng([seed, signal])
+            rows.append({key: value for model in self.models for key, value in model.initial(rng).items()})
+        return {key: np.stack([row[key] for row in rows]) for key in rows[0]}
+
+    def start(self, weights: Arrays, device: str = "cpu") -> None:
+        self.trainables = {model.name: Trainable(model.name, weights, device, self.uses_targets) for model in self.models}
+
+    def step(self, name: str, loss: Tensor, lr_factor: float = 1.0) -> Tensor:
+        """Lower `loss` [S] by one step of the model `name`. Returns the gradient norms."""
+        rate = self.options.lr(self.progress) * lr_factor
+        return self.trainables[name].step(loss, rate, self.options.max_grad_norm)
+
+    def weights(self) -> Arrays:
+        return {key: value for part in self.trainables.values() for key, value in part.weights().items()}
+
+    def get_state(self) -> Arrays:
+        """Optimisers and targets. Every array has the signal as its first dimension."""
+        return {key: value for part in self.trainables.values() for key, value in part.get_state().items()}
+
+    def set_state(self, state: Arrays) -> None:
+        for part in self.trainables.values():
+            part.set_state(state)

@@ -1,0 +1,76 @@
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsc.algorithms.base import Act, Algorithm, Exploration, ReplayOptions
+from tsc.arrays import Array, Arrays
+from tsc.nn import ops
+from tsc.nn.lazy import torch
+from tsc.nn.models import Model, Parameters
+from tsc.nn.ops import Tensor
+from tsc.options import option
+from tsc.schedule import Schedule
+
+__all__ = ["DQN"]
+
+
+@dataclass(frozen=True)
+class DQNOptions(ReplayOptions):
+    target_freq: int = option(100, "updates between copies to the target model", low=1, search=(25, 500))
+    epsilon: Schedule = option("linear:0.1:0.01:0.7", "chance of a random action, for the first actor", low=0, high=1)
+    epsilon_ladder: float = option(0.5, "the last actor's chance is epsilon ** (1 + this)", low=0)
+    dueling: bool = option(False, "learn a state's value and each phase's advantage apart")
+
+
+class DQN(Algorithm):
+    """Deep Q-learning (Mnih et al., 2015) with double targets (van Hasselt et al., 2016), picking the next phase.
+
+    Departures: n-step returns, masked actions, a discount per transition, and Adam.
+    """
+
+    Options = DQNOptions
+
+    def build(self) -> list[Model]:
+        self.q = self.model("q", self.spaces.phases + self.options.dueling)
+        return [self.q]
+
+    def values(self, parameters: Parameters, observation: Tensor) -> Tensor:
+        outputs = self.q(parameters, observation)
+        if not self.options.dueling:
+            return outputs
+        advantages = outputs[..., 1:]
+        return outputs[..., :1] + advantages - advantages.mean(-1)[..., None]
+
+    def epsilon(self, progress: float, rank: float) -> float:
+        return float(self.options.epsilon(progress) ** (1 + self.options.epsilon_ladder * rank))
+
+    def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
+        if explore is not None and explore.advice is not None:
+            action = explore.advice
+        else:
+            action = np.where(mask, self.values(weights, observation[:, None])[:, 0], -np.inf).argmax(1)
+        if explore is not None:
+            stray = explore.rng.random(len(mask)) < self.epsilon(explore.progress, explore.rank)
+            if stray.any():
+                action = np.where(stray, np.where(mask, explore.rng.random(mask.shape), -1).argmax(1), action)
+        return Act(action)
+
+    def _errors(self, online: Parameters, chooser: Parameters, judge: Parameters, batch: Mapping[str, Tensor]) -> Tensor:
+        best = ops.where(batch["next_mask"], self.values(chooser, batch["next_observation"]), ops.MASKED).argmax(-1)
+        target = batch["reward"] + batch["discount"] * ops.pick(self.values(judge, batch["next_observation"]), best)
+        return ops.pick(self.values(online, batch["observation"]), batch["action"]) - target
+
+    def errors(self, weights: Arrays, batch: Arrays) -> Array:
+        return self._errors(weights, weights, weights, batch)
+
+    def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        q = self.trainables["q"]
+        errors = self._errors(q.parameters, q.frozen, q.target, batch)
+        losses = torch.nn.functional.huber_loss(errors, torch.zeros_like(errors), reduction="none")
+        assert losses.shape == batch["weight"].shape
+        loss = (losses * batch["weight"]).mean(1)
+        norm = self.step("q", loss)
+        if (self.updates + 1) % self.options.target_freq == 0:
+            q.follow()
+        return {"loss": loss, "grad_norm": norm, "epsilon": self.epsilon(self.progress, 0), "errors": errors}

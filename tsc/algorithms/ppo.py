@@ -1,0 +1,47 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsc.algorithms._actor_critic import ActorCritic, ActorCriticOptions, Batch, approximate_kl, mean
+from tsc.nn.lazy import torch
+from tsc.nn.ops import Tensor
+from tsc.options import option
+from tsc.schedule import Schedule
+
+__all__ = ["PPO"]
+
+
+@dataclass(frozen=True)
+class PPOOptions(ActorCriticOptions):
+    rollout: int = 32
+    trajectories: int = 8
+    clip: Schedule = option("0.2", "how far a probability ratio may leave 1", above=0, search=(0.05, 0.4))
+    epochs: int = option(4, "passes over each batch", low=1, search=(2, 10))
+    minibatches: int = option(4, "steps in each pass, each on whole trajectories", low=1)
+
+
+class PPO(ActorCritic):
+    """Proximal policy optimisation with the clipped objective (Schulman et al., 2017). One update is all its epochs.
+
+    Departures: minibatches are whole trajectories, and when asynchronous the targets come from V-trace.
+    """
+
+    Options = PPOOptions
+
+    def update(self, batch: Batch) -> dict[str, Tensor]:
+        with torch.no_grad():
+            log_probability, _, values = self.forward(self.parameters, batch)
+            targets, advantages = self.estimate(batch, log_probability, values)
+        clip, count = self.options.clip(self.progress), batch["valid"].shape[1]
+        rng, steps = np.random.default_rng(self.updates), []
+        for _ in range(self.options.epochs):
+            for chosen in np.array_split(rng.permutation(count), min(self.options.minibatches, count)):
+                part = {name: tensor[:, chosen] for name, tensor in batch.items()}
+                log_probability, entropy, values = self.forward(self.parameters, part)
+                log_ratio = (log_probability - part["log_probability"]) * part["valid"]
+                ratio, advantage = log_ratio.exp(), advantages[:, chosen]
+                gain = torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage)
+                figures = self.descend(gain, entropy, values, targets[:, chosen], part["valid"])
+                clipped = mean(((ratio - 1).abs() > clip).float(), part["valid"])
+                steps.append(figures | {"kl": approximate_kl(log_ratio, part["valid"]), "clip_fraction": clipped})
+        return {name: sum(step[name] for step in steps) / len(steps) for name in steps[0]} | {"clip": clip}

@@ -1,0 +1,1 @@
+"""Where the hub and the workers run: loops, barriers and restarts."""

@@ -1,0 +1,1 @@
+"""Classical controllers, one file each, found by name."""

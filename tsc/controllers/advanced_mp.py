@@ -1,0 +1,28 @@
+from dataclasses import dataclass
+
+from tsc.arrays import Array
+from tsc.controllers.base import Controller
+from tsc.options import option
+from tsc.sim.traffic import Traffic
+
+__all__ = ["AdvancedMaxPressure"]
+
+
+class AdvancedMaxPressure(Controller):
+    """Advanced-MP (Zhang et al., 2022): keep a green while its approaching vehicles outweigh every queue's pressure.
+
+    The current phase keeps its own pressure too, so that a queue that has yet to move does not lose its green.
+    """
+
+    @dataclass(frozen=True)
+    class Options:
+        running_weight: float = option(1.0, "weight of the vehicles that approach a green", low=0, search=(0.3, 6))
+        horizon: float = option(10.0, "seconds of driving within which they count", above=0, search=(2, 15))
+
+    def decide(self, traffic: Traffic) -> Array:
+        layout = self.layout
+        pressure = traffic.per_phase((traffic.queue - traffic.exit_queue).clip(0))
+        near = traffic.distance <= layout.link_speed.ravel()[traffic.link] * self.options.horizon
+        running = traffic.per_phase(traffic.per_link(near & ~traffic.queued))
+        pressure[layout.rows, traffic.phase] += self.options.running_weight * running[layout.rows, traffic.phase]
+        return traffic.best(pressure)

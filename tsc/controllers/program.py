@@ -1,0 +1,10 @@
+from tsc.controllers.base import Controller
+
+__all__ = ["Program"]
+
+
+class Program(Controller):
+    """The scenario's own programs, untouched."""
+
+    def programs(self) -> str:
+        return ""

@@ -1,0 +1,12 @@
+from tsc.arrays import Array
+from tsc.controllers.base import Controller
+from tsc.sim.traffic import Traffic
+
+__all__ = ["Random"]
+
+
+class Random(Controller):
+    """Any allowed phase, with equal chance."""
+
+    def decide(self, traffic: Traffic) -> Array:
+        return traffic.best(self.rng.random(traffic.mask.shape))

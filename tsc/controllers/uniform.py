@@ -1,0 +1,22 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.controllers.base import Controller
+from tsc.options import option
+from tsc.sim.traffic import Traffic
+
+__all__ = ["Uniform"]
+
+
+class Uniform(Controller):
+    """Every green in turn, each for the same time."""
+
+    @dataclass(frozen=True)
+    class Options:
+        green: float = option(12.0, "seconds of each green", above=0, search=(5, 45))
+
+    def decide(self, traffic: Traffic) -> tuple[Array, Array]:
+        over = (traffic.elapsed >= self.options.green) | ~traffic.mask[self.layout.rows, traffic.phase]
+        return np.where(over, traffic.next_in_cycle(), traffic.phase), np.full(self.layout.count, self.options.green)

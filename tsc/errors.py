@@ -1,0 +1,30 @@
+"""The errors that a user sees as a message and not as a traceback."""
+
+import difflib
+import importlib.util
+from collections.abc import Iterable
+
+
+class InputError(Exception):
+    """A file, name or option is wrong. The message names the cause and the fix. Exit status 2."""
+
+
+class RunError(Exception):
+    """The run failed although its input was accepted. Exit status 1."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A ' Did you mean ...?' sentence, or nothing when no known word is close."""
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f" Did you mean '{close[0]}'?" if close else ""
+
+
+def unknown(kind: str, word: str, known: Iterable[str], also: str = "") -> InputError:
+    names = list(known)
+    listed = ", ".join(names[:24]) + (", ..." if len(names) > 24 else "")
+    return InputError(f"Unknown {kind} '{word}'.{suggestion(word, names)} Choose from: {listed}{also}.")
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    if importlib.util.find_spec(module) is None:
+        raise InputError(f"{purpose} needs the '{extra}' extra. In the tsc checkout, run: pip install \".[{extra}]\"")

@@ -1,0 +1,33 @@
+"""Child processes must not outlive the process that started them, however it dies."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+
+_PR_SET_PDEATHSIG = 1
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
+
+
+def kill_with_parent() -> None:
+    """On Linux, have the kernel kill this process when its parent dies. It works on a frozen process too."""
+    if _LIBC is not None:
+        _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def become_worker() -> None:
+    """Call first in a spawned process. It leaves Ctrl-C and SIGTERM to its parent, and ends when that does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Slurm and systemd signal every process of a job; the parent needs its workers to save.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    kill_with_parent()
+    parent = multiprocessing.parent_process()
+
+    def follow() -> None:
+        if parent is not None:
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow, daemon=True).start()

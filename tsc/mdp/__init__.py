@@ -1,0 +1,1 @@
+"""The decision process that agents see: observations, rewards and actions."""

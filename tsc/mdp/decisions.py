@@ -1,0 +1,62 @@
+"""Follow one episode as agents see it: when each decides, on what, and what its last decision earned."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.mdp.actions import ChooseDuration, ChoosePhase
+from tsc.mdp.task import Task
+from tsc.sim.traffic import Traffic
+
+
+class Moment(NamedTuple):
+    """Rows are signals. Only those that are `deciding` count."""
+
+    deciding: Array  # [S]
+    observation: Array  # [S, inputs]
+    mask: Array  # [S, P]
+    reward: Array  # [S, rewards] since the signal's last decision, discounted to that decision
+    discount: Array  # [S] over the same time
+
+
+class Decisions:
+    def __init__(self, task: Task, durations: bool, rewards: bool = True) -> None:
+        """`durations` makes actions lengths of green. Without `rewards` none are sensed."""
+        count = task.layout.count
+        self.task = task
+        self.actions = (ChooseDuration if durations else ChoosePhase)(task.layout)
+        self._observations, self._rewards = task.parts("observation"), task.parts("reward") if rewards else None
+        self._frames = np.zeros((count, task.spaces.inputs), np.float32)
+        self._reward = np.zeros((count, len(task.options.reward)))
+        self._discount = np.ones(count)
+        self._rate: Array | None = None
+        self._time = 0.0
+        self.total = np.zeros_like(self._reward)  # the episode's undiscounted reward
+
+    def at(self, traffic: Traffic, final: bool = False) -> Moment | None:
+        """Call with every `Traffic`, and at the episode's end with `final`. None if no agent decides now."""
+        if self._rewards is not None:
+            self._accrue(self.task.rates(self._rewards, traffic), traffic.time)
+        deciding = np.ones(len(self._frames), bool) if final else self.actions.deciding(traffic)
+        if not deciding.any():
+            return None
+        observation = self.task.observe(self._observations, traffic)
+        if self.task.spaces.frames > 1:  # the newest frame first
+            observation = np.concatenate([observation, self._frames[:, : -observation.shape[1]]], 1)
+            self._frames[deciding] = observation[deciding]
+        moment = Moment(deciding, observation, traffic.mask, self._reward, self._discount)
+        self._reward = np.where(deciding[:, None], 0, self._reward)
+        self._discount = np.where(deciding, 1, self._discount)
+        return moment
+
+    def _accrue(self, rate: Array, time: float) -> None:
+        """Between two readings the rate is taken as their mean."""
+        if self._rate is not None:
+            seconds, gamma = time - self._time, self.task.options.gamma
+            mean, decay = (self._rate + rate) / 2, gamma**seconds
+            self.total += mean * seconds
+            self._reward += mean * (self._discount * ((decay - 1) / math.log(gamma)))[:, None]
+            self._discount *= decay
+        self._rate, self._time = rate, time

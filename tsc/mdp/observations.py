@@ -1,0 +1,77 @@
+"""Observations by name. Each maps `Traffic` to one row per signal, with values of about 0 to 1."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.sim.topology import EXIT_METRES
+from tsc.sim.traffic import Traffic
+
+CELLS, CELL_METRES = 16, 7.5
+_BAND_EDGES = np.array([30.0, 80.0])  # metres; moving vehicles are counted as near, middle or far
+
+
+def _squash(values: Array) -> Array:
+    """Keeps the difference between none and one clear, and a jam within bounds."""
+    return np.log1p(values) * 0.5
+
+
+def _kinds(traffic: Traffic) -> Array:
+    """0 to 2 for a moving traveller, by distance, and 3 for a queued one."""
+    return np.where(traffic.queued, 3, _BAND_EDGES.searchsorted(traffic.distance))
+
+
+def counts(traffic: Traffic) -> Array:
+    """For each approach: the moving vehicles in three bands of distance, and the queue."""
+    layout = traffic.layout
+    found = np.bincount(traffic.approach * 4 + _kinds(traffic), minlength=layout.count * layout.approaches * 4)
+    return _squash(found.reshape(layout.count, -1))
+
+
+def phases(traffic: Traffic) -> Array:
+    """For each phase: the same four counts over the links that it serves, and the same for the current phase."""
+    layout = traffic.layout
+    found = np.bincount(traffic.link * 4 + _kinds(traffic), minlength=layout.count * layout.links * 4)
+    served = _squash(layout.service @ found.reshape(layout.count, -1, 4))
+    return np.concatenate([served.reshape(layout.count, -1), served[layout.rows, traffic.phase]], 1)
+
+
+def pressure(traffic: Traffic) -> Array:
+    """For each phase: its vehicles less the queues on their exits, and how full those exits are."""
+    net = traffic.per_phase(traffic.per_link() - traffic.exit_queue)
+    full = traffic.per_phase(1 - traffic.room / EXIT_METRES) / traffic.layout.service.sum(2).clip(1)
+    return np.concatenate([np.sign(net) * _squash(np.abs(net)), full], 1)
+
+
+def waiting(traffic: Traffic) -> Array:
+    """For each approach: the longest time that anyone has stood."""
+    layout = traffic.layout
+    longest = np.zeros(layout.count * layout.approaches)
+    np.maximum.at(longest, traffic.approach, traffic.wait)
+    return _squash(longest.reshape(layout.count, -1) / 10)
+
+
+def cells(traffic: Traffic) -> Array:
+    """A grid [approach, cell, 2] over the first 120 m: whether a vehicle's front is in the cell, and its speed."""
+    layout = traffic.layout
+    cell = (traffic.distance // CELL_METRES).astype(np.intp)
+    near = cell < CELLS
+    places = (traffic.approach * CELLS + cell)[near]
+    grid = np.zeros((layout.count * layout.approaches * CELLS, 2))
+    grid[places, 0] = 1
+    np.maximum.at(grid[:, 1], places, (traffic.speed / layout.link_speed.ravel()[traffic.link])[near])
+    return grid.reshape(layout.count, -1)
+
+
+def lamps(traffic: Traffic) -> Array:
+    """Part of every observation: the current phase, one-hot, and how long it has been green."""
+    rows = np.zeros((traffic.layout.count, traffic.layout.phases + 1))
+    rows[traffic.layout.rows, traffic.phase] = 1
+    rows[:, -1] = _squash(traffic.elapsed / 10)
+    return rows
+
+
+OBSERVATIONS: dict[str, Callable[[Traffic], Array]] = {
+    function.__name__: function for function in (counts, phases, pressure, waiting, cells)
+}

@@ -1,0 +1,67 @@
+"""What saved weights and replays mean, so that they are never used for something else."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tsc import plugins
+from tsc.errors import InputError
+from tsc.mdp.task import Task, task_owners
+from tsc.options import build, flag, plain
+
+
+def signature(task: Task, durations: bool) -> dict[str, Any]:
+    options, timing = task.options, task.layout.timing
+    own_options = plain(*(build(owner, task.values) for owner in task_owners(task.values)[1:]))
+    return {
+        "signals": {
+            signal.id: {"approaches": [a.lane for a in signal.approaches], "greens": list(signal.plan.greens)}
+            for signal in task.layout.signals
+        },
+        "action": "duration" if durations else "phase",
+        "observation": [plugins.short(spec) for spec in task.observation_names],
+        "frame_stack": options.frame_stack,
+        "neighbours": options.neighbours,
+        "sensor_range": task.layout.sensor_range,
+        "inputs": task.spaces.inputs,
+        "reward": [plugins.short(spec) for spec in options.reward],
+        "neighbour_reward": options.neighbour_reward,
+        # Weights still act sensibly when these change; stored returns and durations would be wrong.
+        "experience": {
+            "gamma": options.gamma,
+            "timing": "resco" if timing.lockstep else "network",
+            "decision_interval": timing.interval,
+            **({"min_green": timing.min_green, "max_green": str(timing.max_green)} if durations else {}),
+            **own_options,
+        },
+    }
+
+
+def require_match(stored: Mapping[str, Any], wanted: Mapping[str, Any], source: str, experience: bool) -> None:
+    """Refuse the first difference. `experience` adds what only a replay depends on."""
+
+    def shown(value: Any) -> str:
+        return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+
+    theirs, ours = stored["signals"], wanted["signals"]
+    fix = "Use the scenario and --signals that it was made with."
+    for signal in {**ours, **theirs}:
+        if signal not in theirs:
+            raise InputError(f"{source} has nothing for signal '{signal}' of this network. {fix}")
+        if signal not in ours:
+            raise InputError(f"{source} is for signal '{signal}', which is not controlled here. {fix}")
+        for part in ("approaches", "greens"):
+            if theirs[signal][part] != ours[signal][part]:
+                raise InputError(
+                    f"{source} does not fit signal '{signal}': its {part} were {shown(theirs[signal][part])} "
+                    f"and here are {shown(ours[signal][part])}. {fix}"
+                )
+    settings = {name: (stored[name], wanted[name]) for name in wanted if name not in ("signals", "experience")}
+    if experience:
+        settings |= {name: (stored["experience"].get(name), value) for name, value in wanted["experience"].items()}
+    for name, (old, new) in settings.items():
+        if old != new:
+            fix = "Use the same kind of controller." if name in ("action", "inputs") else f"Give {flag(name)} {shown(old)}."
+            raise InputError(
+                f"{source} does not fit signal '{next(iter(ours))}'{' or the others' if len(ours) > 1 else ''}: its "
+                f"{name.replace('_', ' ')} was {shown(old)} and here is {shown(new)}. {fix}"
+            )

@@ -1,0 +1,127 @@
+"""A task: what agents at a site observe, do and are rewarded for."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tsc import plugins
+from tsc.arrays import Array
+from tsc.errors import InputError, RunError, unknown
+from tsc.mdp import observations
+from tsc.mdp.rewards import REWARDS
+from tsc.options import build, option
+from tsc.schedule import Schedule
+from tsc.sim.layout import Layout
+from tsc.sim.sensors import Reading
+from tsc.sim.traffic import Traffic
+
+Sense = Callable[[Traffic], Array]
+_BUILT_IN = {"observation": observations.OBSERVATIONS, "reward": REWARDS}
+
+
+@dataclass(frozen=True)
+class TaskOptions:
+    observation: tuple[str, ...] = option(
+        ("counts", "phases", "waiting"), f"any of {', '.join(observations.OBSERVATIONS)}, or file.py:name"
+    )
+    reward: tuple[str, ...] = option(("delay",), f"any of {', '.join(REWARDS)}, or file.py:name; they are added")
+    reward_weights: tuple[Schedule, ...] = option((), "a weight or schedule for each reward (default: 1)")
+    frame_stack: int = option(1, "decisions whose observations the agent sees at once", low=1, high=64)
+    neighbours: int = option(0, "nearest signals whose observations are added", low=0, high=16)
+    neighbour_reward: float = option(0.0, "share of the neighbours' mean reward that is added", low=0, high=10)
+    gamma: float = option(0.97, "discount per second", above=0, high=0.9999, search=(0.93, 0.995))
+
+    def __post_init__(self) -> None:
+        if not self.observation or not self.reward:
+            raise InputError("--observation and --reward each need at least one name. Give one, or leave them out.")
+        if self.reward_weights and len(self.reward_weights) != len(self.reward):
+            raise InputError(f"--reward-weights needs {len(self.reward)} values: one for each name in --reward.")
+
+    def weights(self, progress: float) -> Array:
+        return np.array([weight(progress) for weight in self.reward_weights] or [1] * len(self.reward), np.float32)
+
+
+class Spaces(NamedTuple):
+    """All that an algorithm knows of a task."""
+
+    inputs: int
+    phases: int
+    frames: int = 1
+    grid: tuple[int, int] | None = None  # approaches and cells, when each frame starts with a grid of two channels
+
+
+def find_part(kind: str, spec: str) -> Any:
+    """An observation or reward: a function of `Traffic`, or a class built from its `Options` whose instances are."""
+    part = _BUILT_IN[kind].get(spec) or plugins.load_external(spec, f"tsc.{kind}s")
+    if part is None:
+        names = [*_BUILT_IN[kind], *plugins.entry_points(f"tsc.{kind}s")]
+        raise unknown(f"--{kind}", spec, names, ", or write file.py:name")
+    if not callable(part):
+        raise InputError(f"--{kind} {spec} is not a function or a class. Name a function that takes the traffic.")
+    return part
+
+
+def task_owners(values: Mapping[str, Any]) -> list[type]:
+    """`TaskOptions`, and the options of the observations and rewards that it names."""
+    options = build(TaskOptions, values)
+    parts = [find_part(kind, spec) for kind in _BUILT_IN for spec in getattr(options, kind)]
+    return [TaskOptions, *(part.Options for part in parts if hasattr(part, "Options"))]
+
+
+class Task:
+    def __init__(self, layout: Layout, values: Mapping[str, Any]) -> None:
+        self.layout, self.values = layout, values
+        options = self.options = build(TaskOptions, values)
+        self.observation_names = sorted(options.observation, key=lambda name: name != "cells")
+        rows = {signal: row for row, signal in enumerate(layout.ids)}
+        near = [[rows[other] for other in signal.neighbours] for signal in layout.signals]
+        # Row `count` of a padded array is all zeros, for a neighbour that does not exist.
+        self._seen = np.array([(own + [layout.count] * options.neighbours)[: options.neighbours] for own in near], int)
+        most = max(1, *map(len, near))
+        self._rewarded = np.array([own + [layout.count] * (most - len(own)) for own in near])
+        self._share = options.neighbour_reward / np.array([max(len(own), 1) for own in near])[:, None]
+
+        empty = Traffic(layout, 0.0, lambda: Reading([], np.zeros((4, 0)), []))
+        empty.phase, empty.elapsed, empty.mask = np.zeros(layout.count, int), np.zeros(layout.count), layout.valid
+        empty.ready = empty.due = np.ones(layout.count, bool)
+        frame = self.observe(self.parts("observation"), empty).shape[1]
+        self.rates(self.parts("reward"), empty)
+        grid = (layout.approaches, observations.CELLS) if "cells" in options.observation else None
+        self.spaces = Spaces(frame * options.frame_stack, layout.phases, options.frame_stack, grid)
+
+    def parts(self, kind: str) -> dict[str, Sense]:
+        """New instances, since a user's class may keep state over an episode."""
+        made = {}
+        for spec in self.observation_names if kind == "observation" else self.options.reward:
+            part = find_part(kind, spec)
+            if isinstance(part, type):
+                part = part(build(part.Options, self.values)) if hasattr(part, "Options") else part()
+            made[spec] = part
+        return made
+
+    def _checked(self, spec: str, values: Array, dimensions: int) -> Array:
+        if spec in observations.OBSERVATIONS or spec in REWARDS:
+            return values
+        array = np.asarray(values, float)
+        if array.ndim != dimensions or len(array) != self.layout.count or not np.isfinite(array).all():
+            wanted = f"[{self.layout.count}{', features' if dimensions == 2 else ''}]"
+            raise RunError(f"{spec} must return finite numbers of shape {wanted}; it gave shape {array.shape}.")
+        return array
+
+    def observe(self, parts: Mapping[str, Sense], traffic: Traffic) -> Array:
+        """[S, one frame]"""
+        blocks = [self._checked(spec, part(traffic), 2) for spec, part in parts.items()]
+        own = np.concatenate([*blocks, observations.lamps(traffic)], 1, dtype=np.float32)
+        if not self.options.neighbours:
+            return own
+        padded = np.concatenate([own, np.zeros_like(own[:1])])
+        return np.concatenate([own, padded[self._seen].reshape(len(own), -1)], 1)
+
+    def rates(self, parts: Mapping[str, Sense], traffic: Traffic) -> Array:
+        """[S, rewards], per second and unweighted."""
+        own = np.array([self._checked(spec, part(traffic), 1) for spec, part in parts.items()], float).T
+        if not self.options.neighbour_reward:
+            return own
+        return own + self._share * np.concatenate([own, np.zeros_like(own[:1])])[self._rewarded].sum(1)

@@ -1,0 +1,1 @@
+"""Models with one set of parameters per signal, stored stacked."""

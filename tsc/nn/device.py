@@ -1,0 +1,37 @@
+"""Choose a torch device and move batches to it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.errors import InputError
+from tsc.nn.lazy import torch
+from tsc.nn.ops import Tensor
+
+
+def choose_device(wanted: str) -> str:
+    if wanted == "cpu":
+        return wanted
+    if torch.cuda.is_available():
+        return "cuda"
+    if wanted == "cuda":
+        raise InputError("--device cuda: torch finds no CUDA device. Use --device cpu, or install a CUDA build of torch.")
+    return "cpu"
+
+
+def to_device(arrays: Mapping[str, Array], device: str) -> dict[str, Tensor]:
+    """Floats arrive as float32."""
+    tensors = {k: torch.from_numpy(np.ascontiguousarray(v)) for k, v in arrays.items()} if device == "cpu" else in_one_transfer(arrays, device)
+    return {name: tensor.float() if tensor.is_floating_point() else tensor for name, tensor in tensors.items()}
+
+
+def in_one_transfer(arrays: Mapping[str, Array], device: str) -> dict[str, Tensor]:
+    """Each transfer to a GPU has a fixed cost, so the arrays travel as one block of bytes."""
+    names = sorted(arrays, key=lambda name: -arrays[name].itemsize)  # keeps each aligned
+    block = np.concatenate([np.ascontiguousarray(arrays[name]).reshape(-1).view(np.uint8) for name in names])
+    parts = torch.from_numpy(block).to(device).split([arrays[name].nbytes for name in names])
+    return {
+        name: part.view(getattr(torch, arrays[name].dtype.name)).reshape(arrays[name].shape)
+        for name, part in zip(names, parts, strict=True)
+    }

@@ -1,0 +1,163 @@
+"""Options are frozen dataclasses. Flags, help, config files and search spaces all come from their fields."""
+
+import dataclasses
+import math
+import os
+import types
+import typing
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from tsc.errors import InputError, suggestion, unknown
+from tsc.schedule import Schedule
+
+T = TypeVar("T")
+
+_WANTED = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a finite number with a decimal point, such as 2.5",
+    str: "text",
+    Schedule: "a number, or linear:START:END, or exp:START:END with both above 0",
+}
+
+
+def option(
+    default: Any,
+    help: str,
+    *,
+    choices: Sequence[str] = (),
+    low: float | None = None,
+    above: float | None = None,
+    high: float | None = None,
+    search: tuple[float, float] | None = None,
+    paths: bool = False,
+) -> Any:
+    """A dataclass field that becomes a flag.
+
+    `low` and `high` are inclusive limits and `above` an exclusive one. `search` is the range that `tune` tries.
+    `paths` marks file names, which are never split at a comma if the file exists.
+    """
+    facts = {"help": help, "choices": choices, "low": low, "above": above, "high": high, "search": search}
+    return dataclasses.field(default=default, metadata={**facts, "paths": paths})
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Field:
+    """One option, as the command line, the docs and the search see it."""
+
+    name: str
+    kind: type
+    many: bool
+    optional: bool
+    default: Any
+    help: str = ""
+    choices: Sequence[str] = ()
+    low: float | None = None
+    above: float | None = None
+    high: float | None = None
+    search: tuple[float, float] | None = None
+    paths: bool = False
+
+    def parse(self, value: Any) -> Any:
+        """Convert and check a value from a flag, a config file or Python."""
+        if value is None and self.optional:
+            return None
+        if not self.many:
+            return self._one(value)
+        parts: list[Any] = []
+        for item in value if isinstance(value, list | tuple) else [value]:
+            whole = not isinstance(item, str) or (self.paths and os.path.exists(item))
+            parts += [item] if whole else [part.strip() for part in item.split(",") if part.strip()]
+        return tuple(self._one(part) for part in parts)
+
+    def _one(self, raw: Any) -> Any:
+        try:
+            value = _convert(self.kind, raw)
+        except (ValueError, TypeError, OverflowError):
+            wanted = _WANTED.get(self.kind, self.kind.__name__)
+            raise InputError(f"{flag(self.name)} needs {wanted}, not {raw!r}.") from None
+        if self.choices and value not in self.choices:
+            raise unknown(flag(self.name), value, self.choices)
+        for number in (value.start, value.end) if isinstance(value, Schedule) else (value,):
+            if self.low is not None and number < self.low:
+                raise InputError(f"{flag(self.name)} must be at least {self.low:.10g}, not {raw}.")
+            if self.above is not None and number <= self.above:
+                raise InputError(f"{flag(self.name)} must be above {self.above:.10g}, not {raw}.")
+            if self.high is not None and number > self.high:
+                raise InputError(f"{flag(self.name)} must be at most {self.high:.10g}, not {raw}.")
+        return value
+
+
+def _convert(kind: type, raw: Any) -> Any:
+    if raw is None or isinstance(raw, list | tuple | dict):
+        raise TypeError(raw)
+    if kind is bool:
+        if str(raw).lower() not in ("true", "false"):
+            raise ValueError(raw)
+        return str(raw).lower() == "true"
+    value = kind(str(raw))
+    if kind is float and not math.isfinite(value):
+        raise ValueError(raw)
+    return value
+
+
+@cache
+def fields(owner: type) -> dict[str, Field]:
+    """The options of a dataclass. A subclass that only changes a default keeps its parent's help and limits."""
+    hints = typing.get_type_hints(owner)
+    found = {}
+    for field in dataclasses.fields(owner):
+        kind, optional = hints[field.name], False
+        if typing.get_origin(kind) in (types.UnionType, typing.Union):
+            kind, optional = next(part for part in typing.get_args(kind) if part is not type(None)), True
+        many = typing.get_origin(kind) is tuple
+        versions = [getattr(base, "__dataclass_fields__", {}).get(field.name) for base in owner.__mro__]
+        facts: Mapping[str, Any] = next((v.metadata for v in versions if v is not None and v.metadata), {})
+        if field.default is dataclasses.MISSING:
+            raise InputError(f"The option '{field.name}' of {owner.__qualname__} has no default. Give it one.")
+        found[field.name] = Field(
+            field.name, typing.get_args(kind)[0] if many else kind, many, optional, field.default, **facts
+        )
+    return found
+
+
+def build(owner: type[T], values: Mapping[str, Any]) -> T:
+    """An instance of `owner` from those of `values` that it has a field for."""
+    known = fields(typing.cast(type, owner))
+    return owner(**{name: field.parse(values.get(name, field.default)) for name, field in known.items()})
+
+
+def pick(values: Mapping[str, Any], *owners: type) -> dict[str, Any]:
+    """Those of `values` that belong to one of `owners`."""
+    return {name: value for name, value in values.items() if any(name in fields(owner) for owner in owners)}
+
+
+def refuse_unknown(values: Iterable[str], owners: Iterable[type], subject: str) -> None:
+    known = [name for owner in owners for name in fields(owner)]
+    for name in values:
+        if name not in known:
+            hint = suggestion(flag(name), map(flag, known)) or " See --help for those that it has."
+            raise InputError(f"{flag(name)} is not an option of {subject}.{hint}")
+
+
+def plain(*instances: Any) -> dict[str, Any]:
+    """The values of option instances, ready for JSON, TOML or `build`."""
+
+    def simple(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return [simple(item) for item in value]
+        return value if value is None or isinstance(value, bool | int | float) else str(value)
+
+    return {name: simple(getattr(instance, name)) for instance in instances for name in fields(type(instance))}
+
+
+@dataclass(frozen=True)
+class NoOptions:
+    """For an owner without options."""

@@ -1,0 +1,1 @@
+"""Experience: collecting it, storing it and turning it into returns."""

@@ -1,0 +1,81 @@
+"""Turn the decisions of signals that each keep their own clock into transitions or trajectories."""
+
+import numpy as np
+
+from tsc.arrays import Array, Arrays
+
+
+class Collector:
+    """A log with a row per decision. Its `reward` and `discount` are those of the interval that led up to it."""
+
+    def __init__(self, signals: int) -> None:
+        self._signals = signals
+        self._parts: list[Arrays] = []
+        self.counts = np.zeros(signals, int)  # rows per signal
+
+    def add(self, deciding: Array, **columns: Array) -> None:
+        """Log the `deciding` [S] rows of each column [S, ...]."""
+        rows = deciding.nonzero()[0]
+        self._parts.append({"signal": rows, **{name: column.take(rows, 0) for name, column in columns.items()}})
+        self.counts += deciding
+
+    def _take(self, keep: int) -> tuple[Arrays, Array]:
+        """The log by signal, and how many rows follow each. Each signal's last `keep` rows also stay in the log."""
+        log = {name: np.concatenate([part[name] for part in self._parts]) for name in self._parts[0]}
+        order = log["signal"].argsort(kind="stable")
+        log = {name: column[order] for name, column in log.items()}
+        after = self.counts.cumsum()[log["signal"]] - 1 - np.arange(len(order))
+        self._parts = [{name: column[after < keep] for name, column in log.items()}]
+        self.counts = np.minimum(self.counts, keep)
+        return log, after
+
+    def transitions(self, steps: int, final: bool) -> Arrays:
+        """Each decision whose next `steps` are known, as rows by signal. At the `final` call, shorter ones too.
+
+        An episode's end is a truncation, so every transition bootstraps from its last observation.
+        """
+        log, after = self._take(0 if final else steps)
+        first = (after >= (1 if final else steps)).nonzero()[0]
+        length = np.minimum(after[first], steps)
+        reward, discount = np.zeros_like(log["reward"][first]), np.ones(len(first))
+        for step in range(1, steps + 1):
+            later, within = first + np.minimum(step, length), step <= length
+            reward += (discount * within)[:, None] * log["reward"][later]
+            discount *= np.where(within, log["discount"][later], 1)
+        return {
+            "signal": log["signal"][first],
+            "observation": log["observation"][first],
+            "action": log["action"][first],
+            "reward": reward,
+            "discount": discount,
+            "next_observation": log["observation"][first + length],
+            "next_mask": log["mask"][first + length],
+        }
+
+    def trajectories(self, steps: int, final: bool) -> Arrays:
+        """One trajectory per signal, padded to `steps` and marked `valid`. No signal may have more.
+
+        `observation` and `mask` have one more step, to bootstrap from. `state` is the policy's before the first.
+        """
+        counts = self.counts
+        log, after = self._take(0 if final else 1)
+        signal = log["signal"]
+        place = counts[signal] - 1 - after
+
+        def padded(name: str, fill: float = 0) -> Array:
+            column = log[name]
+            dtype = bool if column.dtype == bool else np.float32
+            table = np.full((self._signals, steps + 1, *column.shape[1:]), fill, dtype)
+            table[signal, place] = column
+            return table
+
+        return {
+            "observation": padded("observation"),
+            "mask": padded("mask", True),
+            "action": padded("action")[:, :-1],
+            "log_probability": padded("log_probability")[:, :-1],
+            "reward": padded("reward")[:, 1:],
+            "discount": padded("discount")[:, 1:],
+            "valid": np.arange(steps) < counts[:, None] - 1,
+            "state": padded("state")[:, 0],
+        }

@@ -1,0 +1,1 @@
+"""The three roles of a training run: hub, actor and learner."""

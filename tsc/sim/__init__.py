@@ -1,0 +1,1 @@
+"""SUMO scenarios, their signals, sensors and scoring."""

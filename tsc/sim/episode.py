@@ -1,0 +1,176 @@
+"""One run of a scenario, from one decision to the next."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.errors import InputError, RunError
+from tsc.sim import sumo
+from tsc.sim.lamps import Lamps
+from tsc.sim.launch import Launch
+from tsc.sim.scoring import GRIDLOCK_SECONDS, score
+from tsc.sim.sensors import Reading, Sensors
+from tsc.sim.site import Site
+from tsc.sim.traffic import Traffic
+
+MAX_SEED = 2**31 - 1
+
+
+class Observer(Protocol):
+    """Looks at the episode every `period` seconds, without changing it."""
+
+    period: float
+
+    def observe(self, episode: "Episode") -> None: ...
+
+
+@dataclass(frozen=True)
+class Outcome:
+    figures: dict[str, float]
+    messages: str  # SUMO's warnings
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How one episode differs from the scenario as it is written."""
+
+    seed: int
+    programs: str | None = None  # SUMO runs the signals itself, with these programs added ("" for none)
+    skip: float = 0.0  # seconds of the demand to leave out at the start
+    scale: float = 1.0
+    gui: bool = False
+    settings: dict[str, object] = field(default_factory=dict)  # more SUMO options
+
+
+class Episode:
+    """Call `advance` and `request` in turn until `advance` returns None, and then `finish`."""
+
+    def __init__(self, site: Site, setup: Setup, *observers: Observer) -> None:
+        started = time.perf_counter()
+        self.site, self.setup = site, setup
+        scenario, ticks = site.scenario, site.timing.ticks
+        self._now = self._begin = round(scenario.begin * 1000) + ticks(setup.skip)
+        self._end = self._begin + ticks(scenario.end - self.time)
+        self.launch = Launch(scenario, setup.programs or "", site.layout.ids if setup.programs != "" else ())
+        arguments = self.launch.arguments(
+            setup.seed, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
+        )
+        try:
+            self.simulation = sumo.start(self.launch, arguments, "gui" if setup.gui else site.options.sumo)
+        except BaseException:
+            self.launch.close()
+            raise
+        self.sensors = Sensors(site.wiring, self.simulation)
+        self._lamps = None
+        if setup.programs is None:
+            show = self.simulation.api.trafficlight.setRedYellowGreenState
+            self._lamps = Lamps(site.layout, site.rules, self._now, show, self.sensors.blocked)
+        self._gridlock = False
+        # Each alarm is a time and a function that returns the seconds until its next call.
+        self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, self._watch_for_gridlock)]
+        self._alarms += [(self._now, self._calling(observer)) for observer in observers]
+        if scenario.open_ended:
+            self._alarms.append((self._now, self._watch_for_the_end))
+        self.sumo_seconds = time.perf_counter() - started
+
+    @property
+    def time(self) -> float:
+        return self._now / 1000
+
+    def advance(self) -> Traffic | None:
+        """Simulate until some signal is ready for a decision. None when the episode is over."""
+        lamps, alarms = self._lamps, self._alarms
+        while self._now < self._end:
+            target = min(self._end, min([at for at, _ in alarms]), lamps.next_wake() if lamps else self._end)
+            if target > self._now:
+                started = time.perf_counter()
+                self.simulation.step(target / 1000)
+                self.sumo_seconds += time.perf_counter() - started
+                self._now = target
+            for number, (at, ring) in enumerate(alarms):
+                if at <= self._now:
+                    alarms[number] = (self._now + self.site.timing.ticks(ring()), ring)
+            if lamps and self._now < self._end and lamps.wake(self._now):
+                return self.look()
+        return None
+
+    def look(self) -> Traffic:
+        """The traffic now. Under SUMO's own programs it has sensors only."""
+        now = self._now
+
+        def read() -> Reading:
+            if self._now != now:
+                raise RunError("Sensors were read after the simulation had moved on. Keep the arrays, not the Traffic.")
+            return self.sensors.read()
+
+        traffic = Traffic(self.site.layout, self.time, read)
+        if self._lamps:
+            self._lamps.describe(now, traffic)
+        return traffic
+
+    def request(self, phases: Array, durations: Array | None = None) -> Array:
+        """Ask for a green at each signal that is due, and perhaps for its seconds. Returns the greens granted."""
+        assert self._lamps is not None
+        self._lamps.request(self._now, self._per_signal(phases), None if durations is None else self._per_signal(durations))
+        return self._lamps.phases()
+
+    def _per_signal(self, values: Array) -> Array:
+        array = np.asarray(values)
+        if array.shape != (len(self.site.signals),) or array.dtype.kind not in "biuf":
+            raise RunError(
+                f"A controller must return one number for each of the {len(self.site.signals)} signals, "
+                f"not {array.dtype} values of shape {array.shape}."
+            )
+        return array
+
+    def _calling(self, observer: Observer) -> Callable[[], float]:
+        def ring() -> float:
+            observer.observe(self)
+            return observer.period
+
+        return ring
+
+    def _watch_for_gridlock(self) -> float:
+        """Nobody can reach the limit sooner than the vehicle that has stood longest, so this misses nothing."""
+        left = GRIDLOCK_SECONDS - self.sensors.longest_stand()
+        self._gridlock |= left < 1e-3
+        return 1e9 if self._gridlock else left
+
+    def _watch_for_the_end(self) -> float:
+        if self._now > self._begin and not self.simulation.api.simulation.getMinExpectedNumber():
+            self._end = self._now
+        return 1.0
+
+    def finish(self, outputs: Path | None = None) -> Outcome:
+        """Close SUMO and score the episode. The scenario's own outputs move to the folder `outputs`."""
+        try:
+            started = time.perf_counter()
+            self.simulation.close()
+            self.sumo_seconds += time.perf_counter() - started
+            figures = score(self.launch.trips, self.launch.statistics, (self._now - self._begin) / 1000)
+            if not figures:
+                raise InputError(
+                    f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "
+                    "no delay to report. Raise --scale or --end."
+                )
+            if outputs is not None:
+                self.launch.keep_outputs(outputs)
+            items = list(figures.items())
+            return Outcome(dict([*items[:5], ("gridlock", int(self._gridlock)), *items[5:]]), self.launch.messages())
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        self.simulation.close()
+        self.launch.close()
+
+    def __enter__(self) -> "Episode":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,62 @@
+"""The SUMO programs that pip installed."""
+
+import importlib.util
+import os
+import subprocess
+from pathlib import Path
+
+from tsc.errors import InputError, RunError
+from tsc.lifetime import kill_with_parent
+
+SYSTEM_LIBRARIES = "libgl1 libx11-6 libxext6 libxrender1 libatomic1 libexpat1"
+LOAD_SECONDS = 600
+
+
+def home() -> Path:
+    spec = importlib.util.find_spec("sumo")
+    if spec is None or spec.origin is None:
+        raise InputError("SUMO is not installed. In the tsc checkout, run: pip install .")
+    return Path(spec.origin).parent
+
+
+def binary(name: str) -> str:
+    return str(home() / "bin" / (name + (".exe" if os.name == "nt" else "")))
+
+
+def environment() -> dict[str, str]:
+    """For SUMO's programs: our own release's data, whatever SUMO_HOME the user has."""
+    projections = str(home() / "data" / "proj")
+    return {"PROJ_LIB": projections, "PROJ_DATA": projections, **os.environ, "SUMO_HOME": str(home())}
+
+
+def missing_library(reason: str) -> InputError:
+    return InputError(
+        f"SUMO lacks a system library ({reason.strip()}). On Debian or Ubuntu, run: "
+        f"sudo apt-get install {SYSTEM_LIBRARIES}"
+    )
+
+
+def run(name: str, *arguments: str) -> subprocess.CompletedProcess[str]:
+    """Run one of SUMO's programs to its end."""
+    try:
+        done = subprocess.run(
+            [binary(name), *arguments],
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=environment(),
+            timeout=LOAD_SECONDS,
+            preexec_fn=kill_with_parent if os.name == "posix" else None,
+        )
+    except subprocess.TimeoutExpired:
+        raise RunError(f"{name} did not finish loading within {LOAD_SECONDS} s.") from None
+    if "error while loading shared libraries" in done.stderr:
+        raise missing_library(done.stderr.split("libraries:")[-1])
+    return done
+
+
+def errors_in(messages: str) -> str:
+    """SUMO's first errors on one line, without the warnings around them."""
+    _, found, rest = messages.partition("Error: ")
+    lines = [line.strip().removeprefix("Error: ") for line in rest.splitlines()] if found else []
+    return " ".join([line for line in lines if line and not line.startswith(("Warning", "Quitting"))][:4])

@@ -1,0 +1,92 @@
+"""All controlled signals of one episode: their state machines, and who waits at their reds."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.sim.layout import Layout
+from tsc.sim.signal import Rules, Signal
+from tsc.sim.traffic import Traffic
+
+
+class Lamps:
+    """Times are in milliseconds."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        rules: Sequence[Rules],
+        now: int,
+        show: Callable[[str, str], None],
+        blocked: Callable[[Sequence[str]], bool],
+    ) -> None:
+        self.layout = layout
+        self.signals = [Signal(own, now, partial(show, own.signal.id), blocked) for own in rules]
+        self._limited = min(layout.timing.max_green, layout.timing.max_wait) < math.inf
+        self._ready: list[int] = []
+        self._waiting: list[dict[int, float]] = [{} for _ in rules]  # since when, by red link
+        self._lost_green: list[dict[int, int]] = [{} for _ in rules]
+        self._servable = [frozenset().union(*own.serves) for own in rules]
+
+    def next_wake(self) -> int:
+        return min([signal.wake_at for signal in self.signals])
+
+    def wake(self, now: int) -> bool:
+        """Move changes along. True if some signal is ready for a decision."""
+        self._ready = [row for row, signal in enumerate(self.signals) if signal.wake_at <= now and signal.wake(now)]
+        return bool(self._ready)
+
+    def describe(self, now: int, traffic: Traffic) -> None:
+        """Fill in the signals' side of `traffic`."""
+        signals, count = self.signals, self.layout.count
+        traffic.phase = np.array([signal.phase for signal in signals])
+        traffic.elapsed = np.array([(now - signal.green_since) / 1000 for signal in signals])
+        traffic.mask = self.layout.valid.copy()
+        ready, due = [False] * count, [False] * count
+        if self._limited and self._ready:
+            self._note_waiting(now, traffic)
+        for row in self._ready:
+            signal, may_stay = signals[row], True
+            if self._limited:
+                allowed = signal.allowed(now, self._waiting[row])
+                if not all(allowed):
+                    traffic.mask[row, : len(allowed)], may_stay = allowed, allowed[signal.phase]
+            ready[row], due[row] = True, now >= signal.committed_until or not may_stay
+        traffic.ready, traffic.due = np.array(ready), np.array(due)
+        self._due = due
+
+    def _note_waiting(self, now: int, traffic: Traffic) -> None:
+        """A wait lasts while anyone is there for that link, even if the queue creeps forward."""
+        fresh: dict[int, dict[int, float]] = {row: {} for row in self._ready}
+        links = self.layout.links
+        for flat, wait in zip(traffic.link.tolist(), traffic.wait.tolist(), strict=True):
+            if (row := flat // links) in fresh:
+                link, signal = flat % links, self.signals[row]
+                if link not in signal.rules.serves[signal.phase] and link in self._servable[row]:
+                    since = fresh[row].get(link, self._waiting[row].get(link, math.inf))
+                    if wait:
+                        since = min(since, max(now - wait * 1000, self._lost_green[row].get(link, 0)))
+                    if since < math.inf:
+                        fresh[row][link] = since
+        for row, waiting in fresh.items():
+            self._waiting[row] = waiting
+
+    def request(self, now: int, phases: Array, durations: Array | None) -> None:
+        wanted = phases.tolist()
+        times = [math.nan] * len(wanted) if durations is None else durations.tolist()
+        for row in self._ready:
+            signal = self.signals[row]
+            before = signal.phase
+            if self._due[row]:
+                signal.request(now, wanted[row], times[row])
+            else:
+                signal.request(now, before)
+            if self._limited and signal.phase != before:
+                self._lost_green[row].update(dict.fromkeys(signal.rules.serves[before], now))
+        self._ready = []
+
+    def phases(self) -> Array:
+        return np.array([signal.phase for signal in self.signals])

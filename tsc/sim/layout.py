@@ -1,0 +1,57 @@
+"""All controlled signals as padded arrays, so that one NumPy call serves them all.
+
+Shapes use S for signals, P for phases, K for links and A for approaches.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tsc.sim.timing import Timing
+from tsc.sim.topology import Intersection
+
+YIELDING_SERVICE = 0.5
+
+
+class Layout:
+    def __init__(self, signals: Sequence[Intersection], timing: Timing, sensor_range: float) -> None:
+        self.signals, self.timing, self.sensor_range = tuple(signals), timing, sensor_range
+        self.ids = [signal.id for signal in signals]
+        count = self.count = len(signals)
+        phases = self.phases = max(len(signal.plan.greens) for signal in signals)
+        links = self.links = max(len(signal.links) for signal in signals)
+        approaches = self.approaches = max(len(signal.approaches) for signal in signals)
+        self.rows = np.arange(count)
+        self.phase_count = np.array([len(signal.plan.greens) for signal in signals])
+        self.valid = np.arange(phases) < self.phase_count[:, None]  # [S, P]
+        self.yellow = np.array([timing.yellow_of(signal) for signal in signals])  # [S] seconds
+        self.all_red = np.array([timing.all_red_of(signal) for signal in signals])  # [S] seconds
+
+        self.service = np.zeros((count, phases, links))  # 1 under a protected green, 0.5 under a yielding one
+        self.link_approach = np.zeros((count, links), int)
+        self.link_speed = np.ones((count, links))  # the speed limit, m/s
+        self.link_crossing = np.zeros((count, links), bool)
+        self.approach_service = np.zeros((count, phases, approaches))  # the best of an approach's links
+        for row, signal in enumerate(signals):
+            for number, link in enumerate(signal.links):
+                self.link_approach[row, number] = link.approach
+                self.link_speed[row, number] = max(signal.approaches[link.approach].speed, 0.1)
+                self.link_crossing[row, number] = bool(link.kerbs)
+                for phase, green in enumerate(signal.plan.greens):
+                    service = {"G": 1.0, "g": YIELDING_SERVICE}.get(green[link.position], 0.0)
+                    self.service[row, phase, number] = service
+                    best = max(service, self.approach_service[row, phase, link.approach])
+                    self.approach_service[row, phase, link.approach] = best
+        # A flat link is row * K + link, and a flat approach is row * A + approach.
+        self.flat_approach = (self.link_approach + self.rows[:, None] * approaches).ravel()
+        self.flat_service = self.service.transpose(0, 2, 1).reshape(count * links, phases)
+
+        self.exit_lanes: dict[str, int] = {}  # numbered from 1; 0 pads
+        depth = max(len(link.exit) for signal in signals for link in signal.links)
+        self.exit_lane = np.zeros((max(depth, 1), count, links), int)
+        self.exit_offset = np.zeros(self.exit_lane.shape)
+        for row, signal in enumerate(signals):
+            for number, link in enumerate(signal.links):
+                for place, (lane, metres) in enumerate(link.exit):
+                    self.exit_lane[place, row, number] = self.exit_lanes.setdefault(lane, len(self.exit_lanes) + 1)
+                    self.exit_offset[place, row, number] = metres

@@ -1,0 +1,137 @@
+"""Find the greens and the clearance times in a signal's own program."""
+
+import itertools
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from tsc.sim.xmlfiles import Element, seconds
+
+GREEN = "Gg"
+YELLOW = "yY"
+RIGHT_OF_WAY = {"G": 2, "O": 2, "g": 1, "o": 1}  # any other letter has none
+DEFAULT_YELLOW = 3.0
+_LONGEST_CLEARANCE = 6.0  # a phase that starts nothing new and lasts longer is a green
+
+
+@dataclass
+class Program:
+    kind: str
+    phases: list[dict[str, str]] = field(default_factory=list)
+    parameters: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a program allows. Times are in seconds."""
+
+    greens: tuple[str, ...]
+    durations: tuple[float, ...]  # of each green in the program
+    yellow: tuple[float, ...]  # by position in the state; 0 where the program shows none
+    all_red: float = 0.0
+    red_yellow: float = 0.0
+    walk_clearance: float = 0.0
+
+
+def read_programs(logic: Iterable[Element]) -> dict[tuple[str, str], Program]:
+    """Programs by signal and program id. A repeated one without phases only adjusts the first."""
+    programs: dict[tuple[str, str], Program] = {}
+    current = Program("")
+    for tag, values, _, _ in logic:
+        if tag == "tlLogic":
+            key = (values.get("id", ""), values.get("programID", "<unknown>"))
+            current = programs.setdefault(key, Program(values.get("type", "static")))
+        elif tag == "phase":
+            current.phases.append(values)
+        elif tag == "param":
+            current.parameters[values.get("key", "")] = values.get("value", "")
+    return programs
+
+
+def gains(before: str, after: str) -> set[int]:
+    """The positions at which `after` gives more right of way than `before`."""
+    pairs = enumerate(zip(before, after, strict=True))
+    return {at for at, (old, new) in pairs if RIGHT_OF_WAY.get(new, 0) > RIGHT_OF_WAY.get(old, 0)}
+
+
+def green_positions(state: str) -> set[int]:
+    return {at for at, letter in enumerate(state) if letter in GREEN}
+
+
+def make_plan(program: Program, used: Collection[int], crossings: Collection[int]) -> Plan:
+    """`used` are the positions that control a link, and `crossings` those of them that control only walkers."""
+    if program.kind == "NEMA":
+        return _dual_ring(program)
+    states = [phase["state"] for phase in program.phases]
+    durations = [seconds(phase["duration"]) for phase in program.phases]
+    roles = [_role(states[at - 1], state, durations[at], used, crossings) for at, state in enumerate(states)]
+    for at in list(range(len(states))) * 2:  # the same state again continues its phase
+        if states[at] == states[at - 1] and len(set(states)) > 1:
+            roles[at] = roles[at - 1]
+
+    greens = {at: state for at, state in enumerate(states) if roles[at] == "green"}
+    for at, state in enumerate(states):
+        served = {position for green in greens.values() for position in green_positions(green)}
+        if (green_positions(state) - served) & set(used):  # these links would starve
+            greens[at] = "".join("r" if letter in "yYu" else letter for letter in state)
+    shown: dict[str, float] = {}
+    for at in sorted(greens):
+        shown[greens[at]] = shown.get(greens[at], 0) + durations[at]
+
+    def longest(marked: list[bool]) -> float:
+        """The longest unbroken time for which marked phases run."""
+        runs = itertools.groupby(zip(marked * 2, durations * 2, strict=True), key=lambda pair: pair[0])
+        return min(max((sum(time for _, time in run) for mark, run in runs if mark), default=0), sum(durations))
+
+    return Plan(
+        greens=tuple(shown),
+        durations=tuple(shown.values()),
+        yellow=tuple(longest([state[at] in YELLOW for state in states]) for at in range(len(states[0]))),
+        all_red=longest([role == "all-red" for role in roles]),
+        red_yellow=longest([role == "red-yellow" for role in roles]),
+        walk_clearance=longest([role == "walk clearance" for role in roles]),
+    )
+
+
+def _role(before: str, state: str, duration: float, used: Collection[int], crossings: Collection[int]) -> str:
+    if any(letter in YELLOW for letter in state):
+        return "yellow"
+    if "u" in state:
+        return "red-yellow"
+    starts, stops = gains(before, state), gains(state, before)
+    starts_green = starts - green_positions(before)
+    if not starts_green and stops and stops <= set(crossings):
+        return "walk clearance"
+    if not green_positions(state) & set(used):
+        return "all-red"
+    follows_yellow = any(letter in YELLOW for letter in before)
+    return "all-red" if follows_yellow and not starts and duration <= _LONGEST_CLEARANCE else "green"
+
+
+def _dual_ring(program: Program) -> Plan:
+    """A NEMA program shows one phase of each ring, both from the same side of the barrier."""
+    phases = {phase.get("name", ""): phase for phase in program.phases}
+
+    def names(key: str) -> list[str]:
+        return [name.strip() for name in program.parameters.get(key, "").split(",")]
+
+    barriers = names("barrierPhases") + names("barrier2Phases") + names("coordinatePhases")
+
+    def sides(ring: list[str]) -> list[list[str]]:
+        groups: list[list[str]] = [[], []]
+        side = 0
+        for name in ring:
+            if name in phases:
+                groups[side].append(name)
+            if name in barriers:
+                side = 1 - side
+        return groups
+
+    greens: dict[str, float] = {}
+    for first, second in zip(sides(names("ring1")), sides(names("ring2")), strict=True):
+        for pair in itertools.product(first or second[:1], second or first[:1]):
+            letters = zip(*(phases[name]["state"] for name in pair), strict=True)
+            state = "".join(max(both, key=lambda letter: "rsgG".find(letter)) for both in letters)
+            greens[state] = min(seconds(phases[name].get("maxDur", phases[name]["duration"])) for name in pair)
+    yellow = max(seconds(phase.get("yellow", "0")) for phase in program.phases)
+    all_red = max(seconds(phase.get("red", "0")) for phase in program.phases)
+    return Plan(tuple(greens), tuple(greens.values()), (yellow,) * len(program.phases[0]["state"]), all_red)

@@ -1,0 +1,58 @@
+"""Score an episode from SUMO's trip records, which cover every vehicle that was due."""
+
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.sim.xmlfiles import seconds
+
+GRIDLOCK_SECONDS = 300.0
+
+
+def _column(text: str, attribute: str) -> Array:
+    """An attribute's values. SUMO escapes quotes inside ids, so an id cannot pass for an attribute."""
+    values = re.findall(f' {attribute}="([^"]*)"', text)
+    try:
+        return np.array(values, float)
+    except ValueError:
+        return np.array([seconds(value) for value in values])
+
+
+def score(trips: Path, statistics: Path, duration: float) -> dict[str, float]:
+    """Figures for the vehicles, and for pedestrians and CO2 where SUMO recorded them. Empty if none was due."""
+    text = trips.read_text(encoding="utf-8", errors="replace")
+    vehicles = "".join(re.findall(r"<tripinfo [^>]*>", text))
+    if not vehicles:
+        return {}
+    outside = _column(vehicles, "departDelay")
+    delay = _column(vehicles, "timeLoss") + outside
+    waits = _column(vehicles, "waitingTime")
+    arrived = int((_column(vehicles, "arrival") >= 0).sum())
+    summary = {child.tag: child.attrib for child in ElementTree.parse(statistics).getroot()}
+    figures = {
+        "delay": delay.mean(),
+        "travel_time": (_column(vehicles, "duration") + outside).mean(),
+        "vehicles": len(delay),
+        "arrived": arrived,
+        "undeparted": int((_column(vehicles, "depart") < 0).sum()),
+        "stops": _column(vehicles, "waitingCount").mean(),
+        "queue": waits.sum() / duration,
+        "throughput": arrived * 3600 / duration,
+        "delay_p95": np.percentile(delay, 95),
+        "wait_p95": np.percentile(waits, 95),
+        "wait_max": waits.max(),
+        "emergency_brakings": int(summary["safety"]["emergencyBraking"]),
+        "collisions": int(summary["safety"]["collisions"]),
+        "teleports": int(summary["teleports"]["total"]),
+    }
+    if "<personinfo " in text:
+        walks = _column("".join(re.findall(r"<walk [^>]*>", text)), "waitingTime").clip(0)
+        figures["persons"] = text.count("<personinfo ")
+        figures["person_wait"] = walks.sum() / figures["persons"]
+        figures["person_wait_max"] = walks.max(initial=0)
+    if "<emissions " in text:
+        figures["co2_kg"] = _column(text, "CO2_abs").sum() / 1e6
+    return {name: value if isinstance(value, int) else round(float(value), 4) for name, value in figures.items()}

@@ -1,0 +1,102 @@
+"""Read vehicles and pedestrians from SUMO into arrays."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.sim.layout import Layout
+from tsc.sim.sumo import Simulation
+
+HALTING_SPEED = 0.1  # m/s, as in SUMO
+CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit
+CLEARING_SPEED = 3.0  # m/s; a slower vehicle inside the junction holds a change
+
+
+class Reading(NamedTuple):
+    ids: list[str]
+    travellers: Array  # [4, n]: flat link, metres to the stop line, speed, seconds stood
+    exits: list[float]  # for each crawling vehicle on an exit: the lane's number, then its position
+
+
+class Wiring:
+    """The lookup tables from SUMO's names to a layout's numbers. Episodes share them."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.zone = frozenset(lane for s in layout.signals for approach in s.approaches for lane in approach.zone)
+        # By signal and position: the flat link, or for a shared position its links by lane ("" is the default).
+        self.links: dict[str, dict[int, int | dict[str, int]]] = {}
+        self.kerbs: dict[str, dict[str, int]] = {}  # by walking area and crossing
+        for row, signal in enumerate(layout.signals):
+            sharing: dict[int, list[int]] = {}
+            for number, link in enumerate(signal.links):
+                sharing.setdefault(link.position, []).append(number)
+                for area, crossing in link.kerbs:
+                    self.kerbs.setdefault(area, {})[crossing] = row * layout.links + number
+            self.links[signal.id] = {
+                position: row * layout.links + numbers[0] if len(numbers) == 1 else self._by_lane(row, numbers)
+                for position, numbers in sharing.items()
+            }
+
+    def _by_lane(self, row: int, numbers: list[int]) -> dict[str, int]:
+        signal, first = self.layout.signals[row], row * self.layout.links
+        approaches = {first + number: signal.approaches[signal.links[number].approach] for number in reversed(numbers)}
+        upstream = {lane: link for link, approach in approaches.items() for lane in approach.zone}
+        return {"": first + numbers[0], **upstream, **{approach.lane: link for link, approach in approaches.items()}}
+
+
+class Sensors:
+    def __init__(self, wiring: Wiring, simulation: Simulation) -> None:
+        self.wiring, self.simulation = wiring, simulation
+        self.seconds = 0.0  # spent reading
+
+    def read(self) -> Reading:
+        """Each vehicle counts for the link of the next controlled signal on its route."""
+        started = time.perf_counter()
+        wiring = self.wiring
+        zone, links, exit_lanes, reach = wiring.zone, wiring.links, wiring.layout.exit_lanes, wiring.layout.sensor_range
+        ids, lane_of, position_of, speed_of, wait_of, stop_state, next_signals = self.simulation.vehicles()
+        seen: list[str] = []
+        rows: list[float] = []
+        exits: list[float] = []
+        for vehicle, lane, speed in zip(ids, map(lane_of, ids), map(speed_of, ids), strict=True):
+            wait = 0.0
+            if speed < CRAWLING_SPEED:
+                if speed <= HALTING_SPEED and not (wait := wait_of(vehicle)) and stop_state(vehicle) & 1:
+                    continue  # at a planned stop: halting, but not queueing
+                if lane in exit_lanes:
+                    exits += (exit_lanes[lane], position_of(vehicle))
+            if lane in zone:
+                for signal, position, metres, _ in next_signals(vehicle):
+                    if signal in links:
+                        if metres <= reach and (link := links[signal].get(position)) is not None:
+                            rows += (link.get(lane, link[""]) if isinstance(link, dict) else link, metres, speed, wait)
+                            seen.append(vehicle)
+                        break
+        if wiring.kerbs:
+            self._read_persons(seen, rows)
+        reading = Reading(seen, np.array(rows, float).reshape(-1, 4).T, exits)
+        self.seconds += time.perf_counter() - started
+        return reading
+
+    def _read_persons(self, seen: list[str], rows: list[float]) -> None:
+        api = self.simulation.api
+        for area, crossings in self.wiring.kerbs.items():
+            for person in api.edge.getLastStepPersonIDs(area):
+                if (link := crossings.get(api.person.getNextEdge(person))) is not None:
+                    rows += (link, 0.0, api.person.getSpeed(person), api.person.getWaitingTime(person))
+                    seen.append(person)
+
+    def blocked(self, lanes: Sequence[str]) -> bool:
+        """Whether a vehicle on these lanes inside a junction is too slow to be gone when others arrive."""
+        api = self.simulation.api
+        inside = (vehicle for lane in lanes for vehicle in api.lane.getLastStepVehicleIDs(lane))
+        return any(api.vehicle.getSpeed(vehicle) < CLEARING_SPEED for vehicle in inside)
+
+    def longest_stand(self) -> float:
+        """The longest time for which any vehicle has now stood on end, outside a planned stop."""
+        vehicles = self.simulation.vehicles()
+        return max(map(vehicles.wait, vehicles.ids), default=0.0)

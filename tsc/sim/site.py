@@ -1,0 +1,92 @@
+"""A site: a scenario with its signals surveyed and its timing settled. It is built once and sent to workers."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from tsc.errors import InputError
+from tsc.options import build
+from tsc.sim.launch import active_programs
+from tsc.sim.layout import Layout
+from tsc.sim.programs import read_programs
+from tsc.sim.roads import Roads
+from tsc.sim.scenario import Scenario, ScenarioOptions, load_scenario
+from tsc.sim.sensors import Wiring
+from tsc.sim.signal import Rules
+from tsc.sim.timing import Timing, TimingOptions, resolve_timing
+from tsc.sim.topology import Intersection, Surveyor, choose_signals
+
+SITE_OPTIONS = (ScenarioOptions, TimingOptions)
+
+
+@dataclass(frozen=True)
+class Site:
+    options: ScenarioOptions
+    timing_options: TimingOptions
+    scenario: Scenario
+    timing: Timing
+    signals: tuple[Intersection, ...]
+    uncontrolled: dict[str, str]  # each with the reason
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.signals, self.timing, self.options.sensor_range)
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        return Wiring(self.layout)
+
+    @cached_property
+    def rules(self) -> list[Rules]:
+        return [Rules(signal, self.timing) for signal in self.signals]
+
+    def notes(self) -> list[str]:
+        """What a user should know before trusting a result."""
+        reasons: dict[str, list[str]] = {}
+        for signal, reason in self.uncontrolled.items():
+            reasons.setdefault(reason, []).append(f"'{signal}'")
+        kept = [f"Left on its own program, because {why}: {', '.join(signals)}." for why, signals in reasons.items()]
+        return [*self.scenario.notes, *kept]
+
+    def problems(self) -> list[str]:
+        """Why nothing can be run here."""
+        scenario, found = self.scenario, []
+        if not self.signals:
+            reasons = "".join(f" '{signal}': {why}." for signal, why in list(self.uncontrolled.items())[:5])
+            found.append(
+                f"{scenario.files[0]} has no signals to control.{reasons} "
+                "Add traffic lights with netedit or with netconvert --tls.guess."
+            )
+        if not scenario.demand.vehicles and "load-state" not in scenario.inputs:
+            found.append(
+                f"{scenario.files[0]} has no vehicles between its begin and its end. "
+                "Give --routes or a later --end, or name the .net.xml alone to have demand generated."
+            )
+        if self.timing.max_wait < math.inf:
+            for rules in self.rules:
+                if (needed := rules.shortest_round()) > self.timing.max_wait:
+                    found.append(
+                        f"Signal '{rules.signal.id}' needs {needed:g} s to serve every link, more than --max-wait "
+                        f"({self.timing.max_wait:g} s). Raise --max-wait, or lower --min-green, --yellow or --all-red."
+                    )
+        return found
+
+
+def survey(values: Mapping[str, Any]) -> tuple[Site, Roads]:
+    """Load and check all files. The site may still have `problems`."""
+    options, timing_options = build(ScenarioOptions, values), build(TimingOptions, values)
+    scenario, roads = load_scenario(options)
+    timing = resolve_timing(timing_options, scenario.name, scenario.step)
+    active = active_programs(scenario)
+    plans, uncontrolled = choose_signals(roads, read_programs(roads.logic), active, options.signals)
+    signals = Surveyor(roads, plans, options.sensor_range).intersections()
+    return Site(options, timing_options, scenario, timing, signals, uncontrolled), roads
+
+
+def load_site(values: Mapping[str, Any]) -> Site:
+    site, _ = survey(values)
+    if problems := site.problems():
+        raise InputError(problems[0])
+    return site

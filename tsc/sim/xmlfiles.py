@@ -1,0 +1,103 @@
+"""Stream XML files, plain or gzipped, within limits that no real scenario reaches."""
+
+import gzip
+import math
+import zlib
+from collections.abc import Iterator
+from io import BufferedIOBase
+from pathlib import Path
+from typing import NamedTuple
+from xml.parsers import expat
+
+from tsc.errors import InputError
+
+MAX_BYTES = 2 * 2**30
+MAX_EXPANSION = 200  # real networks and routes compress by 5 to 40
+MAX_DEPTH = 64
+MAX_ELEMENT_BYTES = 16 * 2**20
+_CHUNK = 2**20
+
+
+class Element(NamedTuple):
+    tag: str
+    attributes: dict[str, str]
+    parent: str
+    line: int
+
+
+def open_xml(path: Path) -> BufferedIOBase:
+    with path.open("rb") as file:
+        packed = file.read(2) == b"\x1f\x8b"
+    return gzip.open(path) if packed else path.open("rb")
+
+
+def _check_size(path: Path) -> None:
+    if not path.is_file():
+        state = "is not a file" if path.exists() else "does not exist"
+        raise InputError(f"{path} {state}. Check the path.")
+    stored = path.stat().st_size
+    if stored == 0:
+        raise InputError(f"{path} is empty. Export or copy it again.")
+    if stored > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 30} GiB. Use a part of the scenario.")
+    with open_xml(path) as file:
+        if isinstance(file, gzip.GzipFile):
+            left = limit = min(MAX_BYTES, max(stored * MAX_EXPANSION, 32 * _CHUNK))
+            while chunk := file.read(_CHUNK):
+                if (left := left - len(chunk)) < 0:
+                    raise InputError(
+                        f"{path} unpacks to more than {limit >> 20} MiB, the limit for a compressed file of its "
+                        "size. Check that it is the right file."
+                    )
+
+
+def elements(path: Path) -> Iterator[Element]:
+    """Every element of the file in order, the root first."""
+    parser = expat.ParserCreate()
+    stack, found = [""], []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        if len(stack) > MAX_DEPTH:
+            raise InputError(f"{path} nests elements more than {MAX_DEPTH} deep. Check that it is a SUMO file.")
+        found.append(Element(tag, attributes, stack[-1], parser.CurrentLineNumber))
+        stack.append(tag)
+
+    def refuse_entity(*_: object) -> None:
+        raise InputError(f"{path} declares XML entities, which are not supported. Write their values out.")
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: stack.pop()
+    parser.EntityDeclHandler = refuse_entity
+    try:
+        _check_size(path)
+        with open_xml(path) as file:
+            silent = 0
+            while chunk := file.read(_CHUNK):
+                parser.Parse(chunk, False)
+                silent = 0 if found else silent + len(chunk)
+                if silent > MAX_ELEMENT_BYTES:
+                    raise InputError(
+                        f"{path} has an element or text of over {MAX_ELEMENT_BYTES >> 20} MiB, which is the limit. "
+                        "Check that it is a SUMO file."
+                    )
+                yield from found
+                found.clear()
+            parser.Parse(b"", True)
+            yield from found
+    except (expat.ExpatError, LookupError, ValueError) as error:
+        raise InputError(f"{path} is cut short or is not XML ({error}). Repair it or export it again.") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError(f"{path} is a damaged or cut gzip file. Compress or copy it again.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from None
+
+
+def seconds(text: str) -> float:
+    """A SUMO time: seconds, h:m:s or d:h:m:s. Raises ValueError for anything else."""
+    parts = text.lstrip("-").split(":")
+    if len(parts) not in (1, 3, 4):
+        raise ValueError(text)
+    value = sum(float(part) * unit for part, unit in zip(reversed(parts), (1, 60, 3600, 86400), strict=False))
+    if not math.isfinite(value):
+        raise ValueError(text)
+    return -value if text.startswith("-") else value
