@@ -1,0 +1,51 @@
+"""Multi-agent traffic signal control research on SUMO.
+
+The names here, `tsc.envs` and the command line are the public interface. All else may change between releases.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from tsc.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from tsc.algorithms.base import Act, Algorithm, ReplayOptions, TrajectoryOptions
+    from tsc.controllers.base import Controller
+    from tsc.errors import InputError, RunError
+    from tsc.experiments.compare import compare
+    from tsc.experiments.evaluate import evaluate
+    from tsc.experiments.train import train
+    from tsc.options import option
+    from tsc.sim.traffic import Traffic
+
+__all__ = [
+    "Act",
+    "Algorithm",
+    "Controller",
+    "InputError",
+    "ReplayOptions",
+    "RunError",
+    "Traffic",
+    "TrajectoryOptions",
+    "__version__",
+    "compare",
+    "evaluate",
+    "option",
+    "train",
+]
+
+# Imported at first use, so that `tsc-run --help` starts at once.
+_HOMES = {
+    **dict.fromkeys(("Act", "Algorithm", "ReplayOptions", "TrajectoryOptions"), "algorithms.base"),
+    **dict.fromkeys(("InputError", "RunError"), "errors"),
+    **{name: f"experiments.{name}" for name in ("compare", "evaluate", "train")},
+    "Controller": "controllers.base",
+    "Traffic": "sim.traffic",
+    "option": "options",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'tsc' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"tsc.{_HOMES[name]}"), name)

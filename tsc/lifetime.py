@@ -1,4 +1,4 @@
-"""Child processes must not outlive the process that started them, however it dies."""
+"""Child processes: they show that they are alive, and never outlive their parent, however it dies."""
 
 import ctypes
 import multiprocessing
@@ -6,9 +6,18 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 
 _PR_SET_PDEATHSIG = 1
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
+
+listeners: list[Callable[[], None]] = []
+
+
+def beat() -> None:
+    """Tell whoever watches this process that its work is moving."""
+    for listener in listeners:
+        listener()
 
 
 def kill_with_parent() -> None:

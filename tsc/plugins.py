@@ -6,7 +6,7 @@ import importlib.util
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -34,6 +34,17 @@ def short(spec: str) -> str:
     """`spec` without the folder of its file."""
     parts = in_file(spec)
     return f"{parts[0].name}:{parts[1]}" if parts else spec
+
+
+def map_specs(values: Mapping[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
+    """Plain option `values`, with `change` applied to each name that may point to a user's file."""
+    named = {key: values[key] for key in ("controller", "observation", "reward") if values.get(key)}
+    return {**values, **{k: change(v) if isinstance(v, str) else [change(spec) for spec in v] for k, v in named.items()}}
+
+
+def files_named(values: Mapping[str, Any]) -> list[Path]:
+    specs = [values.get("controller") or "", *values.get("observation", ()), *values.get("reward", ())]
+    return list(dict.fromkeys(parts[0] for parts in map(in_file, specs) if parts))
 
 
 def built_in(package: str) -> list[str]:

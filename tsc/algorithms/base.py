@@ -86,6 +86,7 @@ class Algorithm:
         self.models = self.build()
         self.trainables: dict[str, Trainable] = {}  # by model name, once a learner has called `start`
         self.updates, self.progress = 0, 0.0  # the learner keeps these current
+        self.offline = False  # whether it learns from saved experience alone
 
     @staticmethod
     def picks_durations(options: Any) -> bool:

@@ -14,6 +14,8 @@ from tsc.schedule import Schedule
 
 __all__ = ["DQN"]
 
+_OFFLINE_PENALTY = 0.05
+
 
 @dataclass(frozen=True)
 class DQNOptions(ReplayOptions):
@@ -21,12 +23,16 @@ class DQNOptions(ReplayOptions):
     epsilon: Schedule = option("linear:0.1:0.01:0.7", "chance of a random action, for the first actor", low=0, high=1)
     epsilon_ladder: float = option(0.5, "the last actor's chance is epsilon ** (1 + this)", low=0)
     dueling: bool = option(False, "learn a state's value and each phase's advantage apart")
+    conservative: float | None = option(
+        None, f"penalty on valuing untried phases highly (default: 0; with --actors 0: {_OFFLINE_PENALTY})", low=0
+    )
 
 
 class DQN(Algorithm):
     """Deep Q-learning (Mnih et al., 2015) with double targets (van Hasselt et al., 2016), picking the next phase.
 
-    Departures: n-step returns, masked actions, a discount per transition, and Adam.
+    Departures: n-step returns, masked actions, a discount per transition, and Adam. Without actors it adds the
+    penalty of conservative Q-learning (Kumar et al., 2020), since nothing would correct a phase that is overrated.
     """
 
     Options = DQNOptions
@@ -56,21 +62,24 @@ class DQN(Algorithm):
                 action = np.where(stray, np.where(mask, explore.rng.random(mask.shape), -1).argmax(1), action)
         return Act(action)
 
-    def _errors(self, online: Parameters, chooser: Parameters, judge: Parameters, batch: Mapping[str, Tensor]) -> Tensor:
+    def _targets(self, chooser: Parameters, judge: Parameters, batch: Mapping[str, Tensor]) -> Tensor:
         best = ops.where(batch["next_mask"], self.values(chooser, batch["next_observation"]), ops.MASKED).argmax(-1)
-        target = batch["reward"] + batch["discount"] * ops.pick(self.values(judge, batch["next_observation"]), best)
-        return ops.pick(self.values(online, batch["observation"]), batch["action"]) - target
+        return batch["reward"] + batch["discount"] * ops.pick(self.values(judge, batch["next_observation"]), best)
 
     def errors(self, weights: Arrays, batch: Arrays) -> Array:
-        return self._errors(weights, weights, weights, batch)
+        return ops.pick(self.values(weights, batch["observation"]), batch["action"]) - self._targets(weights, weights, batch)
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         q = self.trainables["q"]
-        errors = self._errors(q.parameters, q.frozen, q.target, batch)
-        losses = torch.nn.functional.huber_loss(errors, torch.zeros_like(errors), reduction="none")
+        values, targets = self.values(q.parameters, batch["observation"]), self._targets(q.frozen, q.target, batch)
+        taken = ops.pick(values, batch["action"])
+        losses = torch.nn.functional.huber_loss(taken, targets, reduction="none")
+        penalty = _OFFLINE_PENALTY * self.offline if self.options.conservative is None else self.options.conservative
+        if penalty:
+            losses = losses + penalty * (values.logsumexp(-1) - taken)
         assert losses.shape == batch["weight"].shape
         loss = (losses * batch["weight"]).mean(1)
         norm = self.step("q", loss)
         if (self.updates + 1) % self.options.target_freq == 0:
             q.follow()
-        return {"loss": loss, "grad_norm": norm, "epsilon": self.epsilon(self.progress, 0), "errors": errors}
+        return {"loss": loss, "grad_norm": norm, "epsilon": self.epsilon(self.progress, 0), "errors": taken.detach() - targets}

@@ -46,10 +46,7 @@ def pressure(traffic: Traffic) -> Array:
 
 def waiting(traffic: Traffic) -> Array:
     """For each approach: the longest time that anyone has stood."""
-    layout = traffic.layout
-    longest = np.zeros(layout.count * layout.approaches)
-    np.maximum.at(longest, traffic.approach, traffic.wait)
-    return _squash(longest.reshape(layout.count, -1) / 10)
+    return _squash(traffic.approach_wait / 10)
 
 
 def cells(traffic: Traffic) -> Array:

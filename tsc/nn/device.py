@@ -22,7 +22,10 @@ def choose_device(wanted: str) -> str:
 
 def to_device(arrays: Mapping[str, Array], device: str) -> dict[str, Tensor]:
     """Floats arrive as float32."""
-    tensors = {k: torch.from_numpy(np.ascontiguousarray(v)) for k, v in arrays.items()} if device == "cpu" else in_one_transfer(arrays, device)
+    if device == "cpu":
+        tensors = {name: torch.from_numpy(np.require(array, requirements="W")) for name, array in arrays.items()}
+    else:
+        tensors = in_one_transfer(arrays, device)
     return {name: tensor.float() if tensor.is_floating_point() else tensor for name, tensor in tensors.items()}
 
 

@@ -1,5 +1,6 @@
 """One run of a scenario, from one decision to the next."""
 
+import shutil
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from tsc import lifetime
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError
 from tsc.sim import sumo
@@ -33,6 +35,7 @@ class Observer(Protocol):
 class Outcome:
     figures: dict[str, float]
     messages: str  # SUMO's warnings
+    files: dict[str, bytes]  # the scenario's own outputs, if they were to be packed
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Episode:
     """Call `advance` and `request` in turn until `advance` returns None, and then `finish`."""
 
     def __init__(self, site: Site, setup: Setup, *observers: Observer) -> None:
-        started = time.perf_counter()
+        self._started = time.perf_counter()
         self.site, self.setup = site, setup
         scenario, ticks = site.scenario, site.timing.ticks
         self._now = self._begin = round(scenario.begin * 1000) + ticks(setup.skip)
@@ -76,7 +79,7 @@ class Episode:
         self._alarms += [(self._now, self._calling(observer)) for observer in observers]
         if scenario.open_ended:
             self._alarms.append((self._now, self._watch_for_the_end))
-        self.sumo_seconds = time.perf_counter() - started
+        self.sumo_seconds = time.perf_counter() - self._started
 
     @property
     def time(self) -> float:
@@ -92,6 +95,7 @@ class Episode:
                 self.simulation.step(target / 1000)
                 self.sumo_seconds += time.perf_counter() - started
                 self._now = target
+                lifetime.beat()
             for number, (at, ring) in enumerate(alarms):
                 if at <= self._now:
                     alarms[number] = (self._now + self.site.timing.ticks(ring()), ring)
@@ -113,11 +117,20 @@ class Episode:
             self._lamps.describe(now, traffic)
         return traffic
 
-    def request(self, phases: Array, durations: Array | None = None) -> Array:
-        """Ask for a green at each signal that is due, and perhaps for its seconds. Returns the greens granted."""
+    def request(self, phases: Array, durations: Array | None = None) -> None:
+        """Ask for a green at each signal that is due, and perhaps for its seconds."""
         assert self._lamps is not None
         self._lamps.request(self._now, self._per_signal(phases), None if durations is None else self._per_signal(durations))
+
+    def phases(self) -> Array:
+        """The greens that are shown or on their way."""
+        assert self._lamps is not None
         return self._lamps.phases()
+
+    def seconds(self) -> dict[str, float]:
+        """Where the time since the start went."""
+        spent = {"SUMO": self.sumo_seconds, "sensing": self.sensors.seconds}
+        return {**spent, "acting": time.perf_counter() - self._started - sum(spent.values())}
 
     def _per_signal(self, values: Array) -> Array:
         array = np.asarray(values)
@@ -146,7 +159,7 @@ class Episode:
             self._end = self._now
         return 1.0
 
-    def finish(self, outputs: Path | None = None) -> Outcome:
+    def finish(self, outputs: Path | None = None, pack: bool = False) -> Outcome:
         """Close SUMO and score the episode. The scenario's own outputs move to the folder `outputs`."""
         try:
             started = time.perf_counter()
@@ -158,10 +171,14 @@ class Episode:
                     f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "
                     "no delay to report. Raise --scale or --end."
                 )
-            if outputs is not None:
-                self.launch.keep_outputs(outputs)
-            items = list(figures.items())
-            return Outcome(dict([*items[:5], ("gridlock", int(self._gridlock)), *items[5:]]), self.launch.messages())
+            files = {}
+            for name, path in self.launch.finished_outputs().items():
+                if pack:
+                    files[name] = path.read_bytes()
+                elif outputs is not None:
+                    (outputs / name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.move(path, outputs / name)
+            return Outcome({**figures, "gridlock": int(self._gridlock)}, self.launch.messages(), files)
         finally:
             self.close()
 

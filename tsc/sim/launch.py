@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Collection
 from pathlib import Path, PurePath
+from typing import ClassVar
 
 from tsc.errors import InputError
 from tsc.sim import additional, install, sumo_options
@@ -15,10 +16,12 @@ from tsc.sim.xmlfiles import elements
 class Launch:
     """Nothing is written beside the scenario: its outputs are redirected to `self.outputs`."""
 
+    scratch: ClassVar[str | None] = None  # a worker's parent names a folder, and removes it if the worker is killed
+
     def __init__(self, scenario: Scenario, extra: str = "", released: Collection[str] = ()) -> None:
         """`extra` is the text of one more additional file. `released` signals leave their timetable of programs."""
         self.scenario = scenario
-        self._temporary = tempfile.TemporaryDirectory(prefix="tsc-", ignore_cleanup_errors=True)
+        self._temporary = tempfile.TemporaryDirectory(prefix="tsc-", dir=self.scratch, ignore_cleanup_errors=True)
         self.folder = Path(self._temporary.name)
         self.outputs = self.folder / "outputs"
         self.trips = self.folder / "trips.xml"
@@ -76,15 +79,14 @@ class Launch:
     def messages(self) -> str:
         return self.log.read_text(encoding="utf-8", errors="replace") if self.log.exists() else ""
 
-    def keep_outputs(self, destination: Path) -> None:
-        """Move what the scenario asked for to `destination`, after SUMO has closed."""
+    def finished_outputs(self) -> dict[str, Path]:
+        """The files that the scenario asked for, by their names, after SUMO has closed."""
         for name, ours in self._ours.items():
             if name in self.scenario.outputs:
                 theirs = self._output(self.scenario.outputs[name])
                 with ours.open("rb") as source, (gzip.open if theirs.endswith(".gz") else open)(theirs, "wb") as copy:
                     shutil.copyfileobj(source, copy)
-        if self.outputs.exists():
-            shutil.copytree(self.outputs, destination, dirs_exist_ok=True, copy_function=shutil.move)
+        return {path.relative_to(self.outputs).as_posix(): path for path in self.outputs.rglob("*") if path.is_file()}
 
     def refusal(self, reason: str) -> InputError:
         for number, path in enumerate(self.scenario.files):

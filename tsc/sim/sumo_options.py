@@ -122,6 +122,13 @@ def read_arguments(text: str) -> dict[str, str]:
     return options
 
 
+def absolute_arguments(text: str) -> str:
+    """--sumo-args, written so that they mean the same from any working directory."""
+    options = read_arguments(text)
+    files = {name: ",".join(map(str, files_in(options[name], Path.cwd()))) for name in options.keys() & INPUTS}
+    return shlex.join(f"--{name}={value}" for name, value in (options | files).items()) if files else text
+
+
 def files_in(value: str, folder: Path) -> tuple[Path, ...]:
     """The files of a SUMO file list. SUMO's own tools write a space in a name as %20."""
     names = [name.strip() for name in value.split(",") if name.strip()]

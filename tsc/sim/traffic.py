@@ -91,10 +91,10 @@ class Traffic:
         return self.per_link(self.queued)
 
     @cached_property
-    def longest_wait(self) -> Array:
-        """[S, K] seconds."""
-        longest = np.zeros(self.layout.count * self.layout.links)
-        np.maximum.at(longest, self.link, self.wait)
+    def approach_wait(self) -> Array:
+        """[S, A] the longest time that anyone has stood."""
+        longest = np.zeros(self.layout.count * self.layout.approaches)
+        np.maximum.at(longest, self.approach, self.wait)
         return longest.reshape(self.layout.count, -1)
 
     @cached_property

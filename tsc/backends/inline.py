@@ -1,0 +1,54 @@
+"""The hub and all workers in this process, taking turns in a fixed order, so that a seed repeats exactly."""
+
+import os
+from typing import Any
+
+from tsc.backends.team import Fault, make_worker
+from tsc.runtime.hub import Hub
+from tsc.runtime.job import Job
+from tsc.runtime.messages import Snapshot, Step, Worker
+
+_ROUNDS_PER_TURN = 10
+
+
+class InlineTeam:
+    def __init__(self) -> None:
+        self._workers: dict[str, Worker] = {}
+        self._learning = True
+        self.hub_place = f"process {os.getpid()}"
+
+    def start_hub(self, job: Job, start: Snapshot) -> None:
+        self._job, self._hub = job, Hub(job, start)
+
+    def start_worker(self, name: str) -> str:
+        if name in self._workers:
+            self._workers[name].close()
+        self._workers[name] = make_worker(name, self._job, self._hub)
+        self._workers[name].setup()
+        return self.hub_place
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        return getattr(self._hub, method)(*arguments)
+
+    def wait(self) -> list[Fault]:
+        """Actors take a step only when the learners have nothing left to do, whenever checkpoints fall."""
+        name = ""
+        try:
+            for _ in range(_ROUNDS_PER_TURN):
+                steps = []
+                for name, worker in self._workers.items():
+                    if name.startswith("learner"):
+                        steps.append(worker.step())
+                busy, self._learning = self._learning, Step.WORKED in steps
+                if not (busy or self._learning):
+                    for name, worker in self._workers.items():
+                        if name.startswith("actor"):
+                            worker.step()
+                    break
+        except Exception as error:
+            return [Fault.of(name, error)]
+        return []
+
+    def close(self) -> None:
+        for worker in reversed(self._workers.values()):
+            worker.close()

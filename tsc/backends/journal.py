@@ -1,0 +1,62 @@
+"""Write what the hub reports into the run folder."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from tsc.arrays import Arrays
+from tsc.runtime.job import Job
+from tsc.runtime.messages import Episode, Progress, Snapshot
+from tsc.store.board import Board
+from tsc.store.checkpoints import write_checkpoint
+from tsc.store.folder import EPISODE_COLUMNS, PROGRESS_COLUMNS, RunFolder, episode_outputs
+from tsc.store.tables import Table
+
+_REPLAY_FILE_BYTES = 32 * 2**20
+
+
+class Journal:
+    def __init__(self, folder: RunFolder, job: Job, counters: dict[str, Any]) -> None:
+        """Rows written after the checkpoint that `counters` come from are dropped, as their work is."""
+        self._folder, self._job = folder, job
+        self._episodes = Table(folder.path / "episodes.csv", (*EPISODE_COLUMNS, "episode"), counters.get("episode_rows", 0))
+        self._progress = Table(folder.path / "progress.csv", PROGRESS_COLUMNS, counters.get("progress_rows", 0))
+        self._board = Board(folder.path / "tensorboard") if job.runtime.tensorboard else None
+
+    def episode(self, event: Episode) -> None:
+        row = event.row
+        self._episodes.append([row])
+        self._folder.log_sumo(row["seed"], event.messages)
+        outputs = episode_outputs(self._folder.path, row["kind"], row["seed"], row["updates"] if row["kind"] == "validation" else None)
+        for name, content in event.files.items():
+            (outputs / name).parent.mkdir(parents=True, exist_ok=True)
+            (outputs / name).write_bytes(content)
+        if self._board:
+            self._board.add(row["kind"], row["episode"], {name: row.get(name) for name in ("delay", "reward", "gridlock")})
+
+    def progress(self, event: Progress) -> None:
+        self._progress.append(event.rows)
+        for row in event.rows if self._board else ():
+            assert self._board is not None
+            self._board.add(row["signal"], row["updates"], row)
+
+    def checkpoint(self, snapshot: Snapshot, export: Callable[[range], Arrays]) -> Path:
+        job = self._job
+
+        def parts() -> Iterator[tuple[str, Arrays]]:
+            for name, arrays in (("weights", snapshot.weights), ("best", snapshot.best), ("learner", snapshot.state)):
+                if arrays:
+                    yield name, arrays
+            if job.replays:
+                signals, each = len(job.site.signals), max(1, _REPLAY_FILE_BYTES // (job.replay_size * job.record.itemsize))
+                for first in range(0, signals, each):
+                    yield f"replay-{first:05d}", export(range(first, min(first + each, signals)))
+
+        self._episodes.sync()
+        self._progress.sync()
+        rows = {"episode_rows": self._episodes.count, "progress_rows": self._progress.count}
+        return write_checkpoint(self._folder.path, parts(), {**snapshot.counters, **rows})
+
+    def close(self) -> None:
+        if self._board:
+            self._board.close()

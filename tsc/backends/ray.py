@@ -1,0 +1,178 @@
+"""The hub and the workers as Ray actors. Nodes need the package installed, and no shared file system."""
+
+import logging
+import os
+import signal
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tsc import plugins
+from tsc.backends.spawning import ONE_THREAD
+from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, TeamLost, work
+from tsc.errors import InputError, require_extra
+from tsc.runtime.hub import Hub
+from tsc.runtime.job import Job
+from tsc.runtime.messages import Snapshot
+
+_TICK = 0.05
+
+
+class Parcel(NamedTuple):
+    """A job with the contents of its scenario and of the user's own Python files."""
+
+    job: Job
+    scenario: dict[str, bytes]
+    sources: dict[str, bytes]  # by their paths on the sender's machine
+
+    @staticmethod
+    def of(job: Job) -> "Parcel":
+        scenario = {name: path.read_bytes() for path, name in job.site.scenario.relative_names().items()}
+        return Parcel(job, scenario, {str(path): path.read_bytes() for path in plugins.files_named(job.values)})
+
+    def unpack(self, folder: Path) -> Job:
+        moved = {path: folder / f"code{number}" / Path(path).name for number, path in enumerate(self.sources)}
+        files = {folder / "scenario" / name: content for name, content in self.scenario.items()}
+        for path, content in (files | {moved[path]: content for path, content in self.sources.items()}).items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+        def relocated(spec: str) -> str:
+            parts = plugins.in_file(spec)
+            return f"{moved[str(parts[0])]}:{parts[1]}" if parts else spec
+
+        site = replace(self.job.site, scenario=self.job.site.scenario.moved_to(folder / "scenario"))
+        return Job(site, plugins.map_specs(self.job.values, relocated), None, self.job.launch)
+
+
+class _Host:
+    """A Ray actor that holds the hub, or lives as one worker."""
+
+    def hold(self, parcel: Parcel, start: Snapshot) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="tsc-")
+        self._hub = Hub(parcel.unpack(Path(self._folder.name)), start)
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        return getattr(self._hub, method)(*arguments)
+
+    def place(self) -> str:
+        import ray
+
+        return f"process {os.getpid()} on node {ray.get_runtime_context().get_node_id()[:8]}"
+
+    def work(self, parcel: Parcel, name: str, hub: Any) -> Fault | None:
+        with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
+            return work(name, parcel.unpack(Path(folder)), _Remote(hub, parcel.job.runtime.stall_timeout))
+
+
+class _Remote:
+    """The hub's methods over Ray. Ray repeats a call that the network lost, and the hub ignores the repeat."""
+
+    def __init__(self, host: Any, patience: float) -> None:
+        self._host, self._patience = host, patience
+
+    def __getattr__(self, method: str) -> Any:
+        return lambda *arguments: _get(self._host.call.remote(method, *arguments), self._patience)
+
+
+def _get(reference: Any, seconds: float) -> Any:
+    import ray
+
+    clock = AwakeClock()
+    while clock() < seconds:
+        try:
+            return ray.get(reference, timeout=0.5)
+        except ray.exceptions.GetTimeoutError:
+            continue
+    raise TimeoutError(f"no answer for {seconds:g} s")
+
+
+@contextmanager
+def connected(address: str | None) -> Iterator[None]:
+    """Join a cluster or start one, unless the caller already has."""
+    require_extra("ray", "ray", "--backend ray")
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    import ray
+
+    if ray.is_initialized():
+        yield
+        return
+    on_terminate = signal.getsignal(signal.SIGTERM)
+    local = {} if address else {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    try:
+        ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **local)
+    except (ConnectionError, ValueError) as error:
+        raise InputError(f"No Ray cluster answers at --ray-address {address} ({error}). Check `ray status`.") from None
+    try:
+        if signal.getsignal(signal.SIGTERM) is not on_terminate:
+            signal.signal(signal.SIGTERM, on_terminate)
+        yield
+    finally:
+        ray.shutdown()
+
+
+class RayTeam:
+    def __init__(self) -> None:
+        import ray
+
+        self._ray = ray
+        self._hosts: dict[str, Any] = {}
+        self._lives: dict[Any, str] = {}  # the worker behind each running call
+
+    def _start(self, name: str, **placement: Any) -> Any:
+        if name in self._hosts:
+            self._ray.kill(self._hosts[name])
+        self._lives = {life: worker for life, worker in self._lives.items() if worker != name}
+        self._hosts[name] = self._ray.remote(_Host).options(runtime_env={"env_vars": ONE_THREAD}, **placement).remote()
+        return self._hosts[name]
+
+    def start_hub(self, job: Job, start: Snapshot) -> None:
+        from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+        self._job, self._parcel = job, self._ray.put(Parcel.of(job))
+        # Beside the supervisor, which writes the replay to disk and without which the run ends anyway.
+        here = NodeAffinitySchedulingStrategy(self._ray.get_runtime_context().get_node_id(), soft=True)
+        host = self._start(HUB, num_cpus=0, scheduling_strategy=here, max_task_retries=3)
+        self._answer(host.hold.remote(self._parcel, start), START_SECONDS)
+        self.hub_place = self._answer(host.place.remote(), START_SECONDS)
+
+    def start_worker(self, name: str) -> str:
+        """A worker asks for a whole CPU only if half the cluster holds them all, so they fit after losing nodes."""
+        job, resources = self._job, self._ray.cluster_resources()
+        cpus = min(1.0, 0.5 * resources.get("CPU", 0) // ((job.actors + len(job.shares)) / 100) / 100)
+        gpus = 0.0
+        if name.startswith("learner") and job.runtime.device != "cpu" and resources.get("GPU"):
+            gpus = 1 / -(-len(job.shares) // int(resources["GPU"])) // 0.01 / 100
+        host = self._start(name, num_cpus=cpus, num_gpus=gpus, scheduling_strategy="SPREAD")
+        place = host.place.remote()
+        self._lives[host.work.remote(self._parcel, name, self._hosts[HUB])] = name
+        try:
+            return str(_get(place, START_SECONDS))
+        except (TimeoutError, self._ray.exceptions.RayError):
+            return "no node yet"
+
+    def _answer(self, reference: Any, seconds: float) -> Any:
+        try:
+            return _get(reference, seconds)
+        except (TimeoutError, self._ray.exceptions.RayError) as error:
+            raise TeamLost(Fault(HUB, f"Ray lost it: {error}")) from None
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        return self._answer(self._hosts[HUB].call.remote(method, *arguments), self._job.runtime.stall_timeout)
+
+    def wait(self) -> list[Fault]:
+        faults = []
+        for life in self._ray.wait(list(self._lives), timeout=_TICK)[0]:
+            name = self._lives.pop(life)
+            try:
+                faults.append(self._ray.get(life) or Fault(name, "it stopped without a reason."))
+            except self._ray.exceptions.RayError as error:
+                faults.append(Fault(name, f"Ray lost it: {' '.join(str(error).split())[:400]}"))
+        return faults
+
+    def close(self) -> None:
+        for host in self._hosts.values():
+            self._ray.kill(host)

@@ -1,0 +1,68 @@
+"""Start child processes that are safe from a script, a notebook or the command line."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import types
+from collections.abc import Callable, Iterable
+from multiprocessing.connection import Connection
+from typing import Any
+
+from tsc import lifetime
+from tsc.sim.launch import Launch
+
+CONTEXT = multiprocessing.get_context("spawn")  # forking with a simulation open corrupts its outputs
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_EXIT_SECONDS = 10
+
+
+def _child_main(pipe: Connection, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
+    lifetime.become_worker()
+    Launch.scratch = scratch
+    try:
+        target(pipe, *arguments)
+    except (EOFError, BrokenPipeError, ConnectionResetError):
+        pass  # the parent is gone
+    sys.stdout.flush()
+    os._exit(0)  # unloading torch takes longer than all that is left to do
+
+
+class Child:
+    """A process that runs `target(pipe, *arguments)`. Large arguments belong on the pipe."""
+
+    def __init__(self, name: str, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
+        self.pipe, theirs = CONTEXT.Pipe()
+        self.process = CONTEXT.Process(target=_child_main, args=(theirs, scratch, target, *arguments), name=name, daemon=True)
+        # Spawn would run the user's script again in the child; nothing of ours lives there.
+        main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
+        added = {name: value for name, value in ONE_THREAD.items() if name not in os.environ}
+        os.environ.update(added)
+        # The child inherits the blocked signal, so a Ctrl-C cannot hit it while it is still importing.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT}) if os.name == "posix" else None
+        try:
+            self.process.start()
+        finally:
+            sys.modules["__main__"] = main
+            for name in added:
+                del os.environ[name]
+            theirs.close()
+            if blocked is not None:
+                signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
+    def how_it_died(self) -> str:
+        self.process.join(_EXIT_SECONDS)
+        code = self.process.exitcode
+        if code is not None and code < 0:
+            hint = " (the system does this when memory runs out)" if code == -9 else ""
+            return f"it was ended by {signal.Signals(-code).name}{hint}."
+        return f"it exited with status {code}."
+
+
+def end(children: Iterable[Child]) -> None:
+    doomed = list(children)
+    for child in doomed:
+        child.process.kill()
+    for child in doomed:
+        child.process.join(_EXIT_SECONDS)
+        child.pipe.close()

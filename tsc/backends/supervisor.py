@@ -1,0 +1,180 @@
+"""The supervisor: starts a team, watches its health, and commits its checkpoints."""
+
+import signal
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+
+from tsc.arrays import Arrays
+from tsc.backends import ray
+from tsc.backends.inline import InlineTeam
+from tsc.backends.journal import Journal
+from tsc.backends.processes import ProcessTeam
+from tsc.backends.team import START_SECONDS, AwakeClock, Fault, Team, TeamLost, worker_names
+from tsc.errors import RunError
+from tsc.runtime.job import Job
+from tsc.runtime.messages import Episode, Progress, Snapshot, Status
+from tsc.store.checkpoints import latest_checkpoint, set_aside_newer
+from tsc.store.folder import RunFolder
+
+_TEAMS: dict[str, Callable[[], Team]] = {"inline": InlineTeam, "processes": ProcessTeam, "ray": ray.RayTeam}
+_FORGIVEN_SECONDS = 3600.0  # a worker that ran this long since its last fault starts its count again
+
+
+class Origin(NamedTuple):
+    """What a run starts from while it has no checkpoint."""
+
+    weights: Arrays | None
+    replay: Iterable[Arrays]
+
+
+class Display(Protocol):
+    def say(self, text: str) -> None: ...
+    def show(self, status: Status) -> None: ...
+
+
+class Supervisor:
+    """A lost actor is replaced alone. A lost learner or hub sends the whole team back to the last checkpoint."""
+
+    def __init__(self, job: Job, folder: RunFolder, origin: Callable[[], Origin], display: Display) -> None:
+        self._job, self._folder, self._origin, self._display = job, folder, origin, display
+        self._faults: Counter[str] = Counter()
+        self._last_fault: dict[str, float] = {}
+        self._clock = AwakeClock()
+        self._interrupted = False
+
+    def run(self) -> Status:
+        """Train to the budget. After Ctrl-C or SIGTERM it saves, and raises KeyboardInterrupt."""
+        with ExitStack() as stack:
+            if self._job.runtime.backend == "ray":
+                stack.enter_context(ray.connected(self._job.runtime.ray_address))
+            stack.enter_context(self._catching_signals())
+            while True:
+                try:
+                    return self._launch()
+                except TeamLost as lost:
+                    self._count(lost.fault, "Restarting all workers from the last checkpoint.")
+                if self._interrupted:
+                    raise KeyboardInterrupt
+
+    def _say(self, text: str) -> None:
+        self._folder.log(text)
+        self._display.say(text)
+
+    def _launch(self) -> Status:
+        folder, launch = self._folder, self._folder.record.get("launches", 0)
+        job = replace(self._job, launch=launch)
+        if checkpoint := latest_checkpoint(folder.path, self._say):
+            set_aside_newer(folder.path, checkpoint)
+            arrays = (checkpoint.load(name) if checkpoint.has(name) else None for name in ("weights", "learner", "best"))
+            start, replay = Snapshot(checkpoint.facts, *arrays), iter(checkpoint.replay())
+            self._say(f"Resuming from {checkpoint.path}: {start.counters['episodes']} episodes, {start.counters['updates']} updates.")
+        else:
+            if launch:
+                self._say("No checkpoint was written yet, so the run starts over.")
+            origin = self._origin()
+            start, replay = Snapshot({}, origin.weights), iter(origin.replay)
+        folder.update(launches=launch + 1)
+        with closing(Journal(folder, job, start.counters)) as journal, closing(_TEAMS[job.runtime.backend]()) as team:
+            team.start_hub(job, start)
+            folder.log(f"The hub is {team.hub_place}.")
+            for columns in replay:
+                team.call("load_replay", columns)
+            self._heard: dict[str, tuple[int, float]] = {}  # each worker's count of calls, and its deadline
+            for name in worker_names(job):
+                self._start(team, name, 0)
+            return self._watch(team, journal)
+
+    def _start(self, team: Team, name: str, calls: int) -> None:
+        self._folder.log(f"Started {name} as {team.start_worker(name)}.")
+        self._heard[name] = (calls, self._clock() + max(START_SECONDS, self._job.runtime.stall_timeout))
+
+    def _watch(self, team: Team, journal: Journal) -> Status:
+        interval = self._job.runtime.save_interval
+        save_at, ending, started = time.monotonic() + interval, False, False
+        while True:
+            faults = team.wait()
+            status: Status = team.call("poll")
+            if status.started and not started:
+                started = True
+                self._folder.log("Every worker has passed the start barrier.")
+            for event in status.events:
+                if isinstance(event, Episode):
+                    journal.episode(event)
+                elif isinstance(event, Progress):
+                    journal.progress(event)
+                else:
+                    self._folder.log(f"Saved {journal.checkpoint(event, partial(team.call, 'export_replay'))}.")
+                    save_at = time.monotonic() + interval
+                    if event.counters["final"]:
+                        self._display.show(status)
+                        if not status.finished:
+                            raise KeyboardInterrupt
+                        return status
+            self._display.show(status)
+            self._recover(team, status, faults + self._stalled(status), ending)
+            if ending:
+                continue
+            if self._interrupted and not (started or status.updates):
+                raise KeyboardInterrupt  # there is nothing new to save
+            ending = status.finished or self._interrupted
+            if ending or (started and time.monotonic() >= save_at):
+                team.call("request_snapshot", ending)
+                save_at = float("inf")
+
+    def _stalled(self, status: Status) -> list[Fault]:
+        now, patience, faults = self._clock(), self._job.runtime.stall_timeout, []
+        for name, (calls, deadline) in self._heard.items():
+            if status.calls.get(name, 0) != calls:
+                self._heard[name] = (status.calls[name], now + patience)
+            elif now > deadline and self._job.runtime.backend != "inline":
+                faults.append(Fault(name, f"it stopped responding (--stall-timeout is {patience:g} s)."))
+        return faults
+
+    def _recover(self, team: Team, status: Status, faults: list[Fault], ending: bool) -> None:
+        for fault in sorted(faults, key=lambda fault: (fault.fatal is None, fault.worker.startswith("actor"))):
+            if fault.fatal is not None:
+                raise fault.fatal(fault.cause)
+            if not fault.worker.startswith("actor"):
+                raise TeamLost(fault)
+            if not ending:
+                self._count(fault, "Restarting it.")
+                team.call("retire_actor", int(fault.worker.split()[1]))
+                self._start(team, fault.worker, status.calls.get(fault.worker, 0))
+
+    def _count(self, fault: Fault, remedy: str) -> None:
+        name, limit, now = fault.worker, self._job.runtime.max_restarts, self._clock()
+        if now - self._last_fault.get(name, now) > _FORGIVEN_SECONDS:
+            self._faults[name] = 0
+        self._faults[name] += 1
+        self._last_fault[name] = now
+        if self._faults[name] > limit:
+            times = f" {self._faults[name]} times" if limit else ""
+            raise RunError(f"The {name} failed{times} (--max-restarts is {limit}): {fault.cause}")
+        self._folder.log(f"The {name} failed: {fault.cause}")
+        self._say(f"The {name} failed: {fault.cause.splitlines()[0]} {remedy} (Restart {self._faults[name]} of {limit}.)")
+
+    @contextmanager
+    def _catching_signals(self) -> Iterator[None]:
+        """The first signal asks for a checkpoint. A Ctrl-C a second or more later does not wait for it."""
+        first = 0.0
+
+        def note(number: int, frame: Any) -> None:
+            nonlocal first
+            if not self._interrupted:
+                self._interrupted, first = True, time.monotonic()
+            elif number == signal.SIGINT and time.monotonic() > first + 1:
+                raise KeyboardInterrupt
+
+        numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+        before = {number: signal.signal(number, note) for number in numbers}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)

@@ -1,0 +1,99 @@
+"""What every backend gives the supervisor, and what the backends share."""
+
+import time
+import traceback
+from typing import Any, NamedTuple, Protocol
+
+from tsc import plugins
+from tsc.errors import InputError, RunError
+from tsc.runtime.actor import Actor
+from tsc.runtime.job import Job
+from tsc.runtime.learner import Learner
+from tsc.runtime.messages import Snapshot, Step, Worker
+
+HUB = "hub"
+START_SECONDS = 180.0  # for a process to start and import its libraries
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.001, 0.025
+_LONGEST_TICK = 1.0
+
+
+class Fault(NamedTuple):
+    worker: str  # "actor 0", "learner 1" or "hub"
+    cause: str
+    fatal: type[Exception] | None = None  # the error to end the run with, if a restart cannot help
+
+    @staticmethod
+    def of(worker: str, error: BaseException) -> "Fault":
+        if isinstance(error, InputError | RunError):
+            return Fault(worker, str(error), type(error))
+        if text := plugins.user_traceback(error):
+            return Fault(worker, f"your code raised an error.\n{text}")
+        return Fault(worker, "it raised an error.\n" + "".join(traceback.format_exception(error)).rstrip())
+
+
+class TeamLost(Exception):
+    """The hub or a learner is gone, and with it state that only a checkpoint has."""
+
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+class Team(Protocol):
+    """One launch of a run's hub and workers."""
+
+    hub_place: str  # where the hub runs, for the log
+
+    def start_hub(self, job: Job, start: Snapshot) -> None: ...
+
+    def start_worker(self, name: str) -> str:
+        """Start it, after ending any predecessor. Returns where it runs, for the log."""
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        """A call to the hub, with a deadline. Raises `TeamLost`."""
+
+    def wait(self) -> list[Fault]:
+        """Let the workers work for a moment."""
+
+    def close(self) -> None:
+        """End every process of the team."""
+
+
+def worker_names(job: Job) -> list[str]:
+    return [*(f"learner {n}" for n in range(len(job.shares))), *(f"actor {n}" for n in range(job.actors))]
+
+
+def make_worker(name: str, job: Job, hub: Any) -> Worker:
+    role, number = name.split()
+    return Actor(job, hub, int(number)) if role == "actor" else Learner(job, hub, int(number))
+
+
+def work(name: str, job: Job, hub: Any) -> Fault | None:
+    """A worker's whole life. At a barrier it asks again after a pause that grows."""
+    worker = make_worker(name, job, hub)
+    try:
+        worker.setup()
+        pause = _SHORTEST_PAUSE
+        while (step := worker.step()) is not Step.DONE:
+            if step is Step.WAITING:
+                started = time.perf_counter()
+                time.sleep(pause)
+                worker.seconds["waiting"] += time.perf_counter() - started
+            pause = min(2 * pause, _LONGEST_PAUSE) if step is Step.WAITING else _SHORTEST_PAUSE
+    except Exception as error:
+        return Fault.of(name, error)
+    finally:
+        worker.close()
+    return None
+
+
+class AwakeClock:
+    """Seconds for which this process was seen to run. Time in which the machine slept does not count."""
+
+    def __init__(self) -> None:
+        self._last, self._total = time.monotonic(), 0.0
+
+    def __call__(self) -> float:
+        now = time.monotonic()
+        self._total += min(now - self._last, _LONGEST_TICK)
+        self._last = now
+        return self._total

@@ -1,0 +1,77 @@
+"""Flags from the option dataclasses. Values stay text here; the options convert and check them."""
+
+import argparse
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NoReturn
+
+from tsc.errors import InputError, suggestion
+from tsc.experiments.settings import with_config
+from tsc.options import Field, fields, flag
+
+Owners = Callable[[Mapping[str, Any]], list[type]]
+_POSITIONAL = "runs"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
+
+
+def describe(field: Field) -> str:
+    """An option's help, with its choices and its default."""
+    default = ",".join(map(str, field.default)) if isinstance(field.default, tuple) else field.default
+    facts = [", ".join(field.choices)] if field.choices else []
+    if default is not None and default != "" and default is not False:
+        facts.append(f"default: {'on' if default is True else f'{default:g}' if isinstance(default, float) else default}")
+    return f"{field.help} ({'; '.join(facts)})" if facts else field.help
+
+
+def title(owner: type) -> str:
+    """Such as 'timing options'."""
+    name = owner.__qualname__.replace(".", "").removesuffix("Options").removesuffix("Option")
+    return f"{name.lower()} options"
+
+
+def _parser(program: str, summary: str, owners: Iterable[type], with_help: bool) -> tuple[_Parser, list[str]]:
+    parser = _Parser(program, f"{program} [options]", summary, add_help=with_help, allow_abbrev=False, argument_default=argparse.SUPPRESS)
+    flags: list[str] = []
+    for owner in owners:
+        group = parser.add_argument_group(title(owner))
+        for name, field in fields(owner).items():
+            if flag(name) in flags:
+                continue
+            flags.append(flag(name))
+            text = describe(field).replace("%", "%%")
+            if name == _POSITIONAL:
+                parser.usage = f"{program} RUN [RUN ...] [options]"
+                group.add_argument(name, nargs="*", metavar="RUN", help=text)
+            elif field.kind is bool and not field.many:
+                group.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=text)
+            else:
+                metavar = {int: "N", float: "X"}.get(field.kind, "VALUE")
+                many: dict[str, Any] = {"nargs": "+", "action": "extend"} if field.many else {}
+                group.add_argument(flag(name), metavar=metavar, help=text, **many)
+    return parser, flags
+
+
+def parse(program: str, summary: str, owners: Owners, words: list[str]) -> dict[str, Any]:
+    """A controller brings flags of its own, and those may name an observation that brings more."""
+    words = list(words)
+    while "--sumo-args" in words[:-1]:  # its value starts with a dash
+        at = words.index("--sumo-args")
+        words[at : at + 2] = [f"--sumo-args={words[at + 1]}"]
+    current: list[type] = []
+    values: dict[str, Any] = {}
+    while (wanted := list(dict.fromkeys([*current, *owners(with_config(values))]))) != current:
+        current = wanted
+        values = vars(_parser(program, summary, current, with_help=False)[0].parse_known_args(words)[0])
+    parser, flags = _parser(program, summary, owners(with_config(values)), with_help=True)
+    namespace, extra = parser.parse_known_args(words)
+    if extra:
+        word = extra[0].partition("=")[0]
+        if not word.startswith("-"):
+            raise InputError(f"'{word}' follows no option. See {program} --help.")
+        chosen = f" with {values['controller']}" if "controller" in values else ""
+        hint = suggestion(word, flags) or f" See {program}{chosen and ' --controller ' + values['controller']} --help."
+        raise InputError(f"{word} is not an option of {program.split()[-1]}{chosen}.{hint}")
+    return vars(namespace)

@@ -1,0 +1,70 @@
+"""The entry point: find the command, run it, and turn its errors into a message and an exit status."""
+
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from tsc.errors import InputError, RunError, unknown
+from tsc.version import VERSION
+
+PROGRAM = "tsc-run"
+COMMANDS = {
+    "demo": "train on a bundled network, test against its program, and plot",
+    "inspect": "print a scenario's signals, demand and anything suspect, and draw it",
+    "train": "train one agent per signal, or resume a run",
+    "evaluate": "score a controller or a trained run on test seeds",
+    "plot": "draw one or more runs, finished or not",
+    "compare": "test several controllers on the same seeds and write a report",
+    "tune": "search a controller's or an algorithm's options on validation seeds",
+    "watch": "show a controller in sumo-gui, or record an animation",
+}
+_OVERVIEW = "\n".join(
+    [
+        f"usage: {PROGRAM} COMMAND [options]\n\nMulti-agent traffic signal control on SUMO.\n\ncommands:",
+        *(f"  {name:<10}{summary}" for name, summary in COMMANDS.items()),
+        f"\n{PROGRAM} COMMAND --help lists a command's options. Add --controller NAME to see that controller's too.",
+        "Exit status: 0 done, 1 the run failed, 2 bad input, 130 interrupted.",
+    ]
+)
+
+
+def _run(words: list[str]) -> int:
+    if not words or words[0] in ("-h", "--help", "--version"):
+        print(f"tsc {VERSION}" if words[:1] == ["--version"] else _OVERVIEW, file=sys.stdout if words else sys.stderr)
+        return 0 if words else 2
+    if words[0] not in COMMANDS:
+        raise unknown("command", words[0], COMMANDS)
+    # Commands run their processes side by side; threads within each would only compete.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    from tsc.cli.arguments import parse
+
+    module = importlib.import_module(f"tsc.experiments.{words[0]}")
+    getattr(module, words[0])(**parse(f"{PROGRAM} {words[0]}", COMMANDS[words[0]], module.owners, words[1:]))
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # ids may hold letters that the terminal lacks
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except (InputError, RunError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # as in `tsc-run inspect ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    finally:
+        signal.signal(signal.SIGTERM, before)

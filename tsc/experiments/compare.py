@@ -1,0 +1,131 @@
+"""The `compare` command."""
+
+import json
+import shlex
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tsc import plugins
+from tsc.backends.pool import failure
+from tsc.errors import InputError, RunError, unknown
+from tsc.experiments.console import Console
+from tsc.experiments.contest import Contest, Ground
+from tsc.experiments.entries import Entry, TrainingBudget, make_entry, require_same, split_entry
+from tsc.experiments.evaluate import WorkerOption
+from tsc.experiments.results import Comparison
+from tsc.experiments.saved import SavedRun, input_hashes
+from tsc.experiments.settings import CommonOptions, Values, controller_owners, resolved, with_config
+from tsc.experiments.subject import site_defaults
+from tsc.options import build, flag, option, pick, plain, refuse_unknown
+from tsc.runtime import seeds
+from tsc.sim.site import SITE_OPTIONS, load_site
+from tsc.store.folder import fresh_path, is_vacant, occupy
+
+_NOT_PART_OF_IT = ("baseline", "save_interval")  # these may change when a comparison continues
+
+
+@dataclass(frozen=True)
+class CompareOptions:
+    scenario: tuple[str, ...] = option((), "one or more scenarios (default: that of the first trained run)", paths=True)
+    controllers: tuple[str, ...] = option(
+        (), "names, trained runs, file.py:Class, options.toml or name@options.toml", paths=True
+    )
+    baseline: str | None = option(None, "the entry that differences are taken from (default: the first)")
+    episodes: int = option(10, "test episodes of each entry", low=1, high=100_000)
+    seed: int = option(1, "SUMO seed of the first test episode", low=0, high=seeds.TRAINING)
+    train_seeds: int = option(3, "trainings of each algorithm, with seeds from 0", low=1, high=1000)
+
+
+def owners(values: Mapping[str, Any]) -> list[type]:
+    entries = [{**values, **split_entry(spec)} for spec in build(CompareOptions, values).controllers]
+    own = [owner for entry in entries for owner in controller_owners(entry)]
+    return list(dict.fromkeys([CommonOptions, CompareOptions, TrainingBudget, WorkerOption, *SITE_OPTIONS, *own]))
+
+
+def compare(
+    scenario: str | Path | Sequence[str | Path] | None = None, controllers: str | Sequence[Any] | None = None, **options: Any
+) -> Comparison:
+    """Test controllers on the same seeds, training those that learn. `options` are the flags of `compare`."""
+    given = with_config({"scenario": scenario, "controllers": controllers, **options})
+    common = build(CommonOptions, given)
+    with plugins.user_errors(), closing(Console(common.quiet)) as console:
+        refuse_unknown(given, owners(given), "compare with these controllers")
+        chosen, budget = build(CompareOptions, given), build(TrainingBudget, given)
+        entries = _entries(chosen, given)
+        baseline = chosen.baseline or entries[0].label
+        if baseline not in [entry.label for entry in entries]:
+            raise unknown("--baseline", baseline, [entry.label for entry in entries])
+        grounds = _grounds(chosen, entries, given, console)
+        contest = Contest(grounds, entries, range(chosen.seed, chosen.seed + chosen.episodes), chosen.train_seeds, budget, console)
+        settings = {**grounds[0].values, **plain(chosen, budget)}
+        record: Values = {
+            "command": "compare",
+            "options": {name: value for name, value in settings.items() if name not in _NOT_PART_OF_IT},
+            "entries": {entry.label: entry.values | contest.fingerprint(entry) for entry in entries},
+            "inputs": {
+                f"{ground.label}: {name}": digest
+                for ground in grounds
+                for entry in entries
+                for name, digest in input_hashes(ground.site, entry.values).items()
+            },
+        }
+        path = Path(common.out) if common.out else fresh_path("compare")
+        if existing := not is_vacant(path):
+            require_same(path, json.loads(json.dumps(record)), ("options", "entries", "inputs"))
+        with occupy(path, record, existing) as folder:
+            console.say(f"Comparing {len(entries)} controllers on {chosen.episodes} test seeds in {path}")
+            for note in (note for ground in grounds for note in ground.site.notes()):
+                console.say(note)
+            contest.run(folder, build(WorkerOption, given))
+            console.close()
+            if contest.rows():
+                from tsc.experiments.publish import publish
+
+                publish(contest, folder, baseline, _command_line(given), console)
+            _raise_failures(contest)
+    return Comparison(path)
+
+
+def _entries(chosen: CompareOptions, given: Values) -> list[Entry]:
+    if not chosen.controllers:
+        raise InputError("compare needs --controllers, as in: --controllers program,greedy,dqn")
+    entries = []
+    for at, spec in enumerate(chosen.controllers):
+        repeats = chosen.controllers[:at].count(spec)
+        entries.append(make_entry(f"{spec} ({repeats + 1})" if repeats else spec, split_entry(spec), given))
+    return entries
+
+
+def _grounds(chosen: CompareOptions, entries: list[Entry], given: Values, console: Console) -> list[Ground]:
+    shared = {name: value for name, value in pick(given, *SITE_OPTIONS).items() if name != "scenario"}
+    names = tuple(dict.fromkeys(chosen.scenario))
+    if not names:
+        runs = [entry for entry in entries if entry.kind == "run"]
+        if not runs:
+            raise InputError("compare needs --scenario: one or more names, .sumocfg files or .net.xml files.")
+        shared = site_defaults(SavedRun.open(runs[0].values["controller"], console.say), shared) | shared
+        names = (shared["scenario"],)
+    values = [resolved({**shared, "scenario": name}, *SITE_OPTIONS) for name in names]
+    return [Ground(name, own, load_site(own)) for name, own in zip(names, values, strict=True)]
+
+
+def _command_line(given: Values) -> str:
+    words = ["tsc-run", "compare"]
+    for name, value in given.items():
+        if isinstance(value, bool):
+            words += [flag(name if value else f"no_{name}")] * (name != "quiet")
+        elif name != "out":
+            words += [flag(name), ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)]
+    return shlex.join(words)
+
+
+def _raise_failures(contest: Contest) -> None:
+    if not contest.failures:
+        return
+    if not contest.rows():
+        raise failure(next(iter(contest.failures.values())))
+    lines = [f"{label} on {scenario}: {fault.cause}" for (scenario, label), fault in contest.failures.items()]
+    raise RunError("\n".join(["These entries failed. The others are in the report; the same command retries.", *lines]))

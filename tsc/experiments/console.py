@@ -1,0 +1,56 @@
+"""What a command prints: a progress bar on a terminal, plain lines anywhere else."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+
+class Console:
+    def __init__(self, quiet: bool = False) -> None:
+        self.quiet = quiet
+        self._bar: Any = None
+
+    def say(self, text: str) -> None:
+        if self._bar is not None:
+            self._bar.console.print(text, markup=False, highlight=False, soft_wrap=True)
+        elif not self.quiet:
+            print(text, flush=True)
+
+    def progress(self, share: float, text: str, news: bool = True) -> None:
+        """Without a terminal, a line is printed only for `news`."""
+        if self.quiet or not sys.stdout.isatty():
+            if news:
+                self.say(f"[{share:4.0%}] {text}")
+            return
+        if self._bar is None:
+            from rich import progress
+
+            columns = (progress.BarColumn(bar_width=20), progress.TextColumn("{task.description}", markup=False))
+            self._bar = progress.Progress(*columns, transient=True, refresh_per_second=4)
+            self._bar.add_task(text, total=1)
+            self._bar.start()
+        self._bar.update(self._bar.task_ids[0], completed=share, description=text)
+
+    def table(self, header: Sequence[str], rows: Sequence[Sequence[Any]], left: int = 1) -> None:
+        """The first `left` columns are aligned to the left."""
+        cells = [[str(cell) for cell in row] for row in (header, *rows)]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        for row in (cells[0], ["-" * width for width in widths], *cells[1:]):
+            padded = [cell.ljust(widths[at]) if at < left else cell.rjust(widths[at]) for at, cell in enumerate(row)]
+            self.say("  ".join(padded).rstrip())
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+            self._bar = None
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02d}:{rest:02d}" if minutes >= 60 else f"{minutes}:{rest:02d}"
+
+
+def shares(seconds: Mapping[str, float]) -> str:
+    """Such as 'SUMO 70%, acting 30%'."""
+    total = sum(seconds.values()) or 1
+    return ", ".join(f"{name} {spent / total:.0%}" for name, spent in sorted(seconds.items(), key=lambda item: -item[1]))

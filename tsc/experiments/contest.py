@@ -1,0 +1,164 @@
+"""The trainings and test episodes of a comparison. Each is stored when it ends, so a repeat does only the rest."""
+
+import json
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tsc.backends.pool import Pool
+from tsc.backends.team import Fault
+from tsc.errors import InputError
+from tsc.experiments.console import Console
+from tsc.experiments.entries import Entry, TrainingBudget, train_once
+from tsc.experiments.evaluate import WorkerOption
+from tsc.experiments.preparation import prepare
+from tsc.experiments.saved import SavedRun
+from tsc.experiments.settings import Values
+from tsc.experiments.subject import trained_player
+from tsc.runtime.player import Player, Wishes, play
+from tsc.runtime.recorder import LampSeries, QueueSeries
+from tsc.sim.site import Site
+from tsc.sim.xmlfiles import elements, seconds
+from tsc.store.files import json_bytes, slug, write_atomically
+from tsc.store.folder import RunFolder, episode_outputs
+
+
+class Ground(NamedTuple):
+    """A scenario as every entry faces it."""
+
+    label: str
+    values: Values
+    site: Site
+
+
+class Cell(NamedTuple):
+    """One controller on one scenario. An algorithm has a cell for each training seed."""
+
+    ground: Ground
+    entry: Entry
+    train_seed: int | None
+
+    @property
+    def name(self) -> Path:
+        return Path(slug(self.ground.label), slug(self.entry.label), "" if self.train_seed is None else f"seed-{self.train_seed}")
+
+
+def test_episode(site: Site, player: Player, seed: int, outputs: Path, detailed: bool) -> dict[str, Any]:
+    """The score and the queues. A `detailed` episode adds one signal's lamps and the time lost on each road."""
+    queues, lamps = QueueSeries(), LampSeries(site)
+    with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
+        roads = Path(folder) / "roads.xml"
+        mapped = detailed and "edgedata-output" not in site.scenario.outputs
+        wishes = Wishes(outputs, settings={"edgedata-output": roads} if mapped else {})
+        played = play(site, player, seed, wishes, queues, *([lamps] if detailed else []))
+        found = [values for tag, values, _, _ in elements(roads) if tag == "edge"] if mapped else []
+    users = {edge["id"]: float(edge.get("entered", 0)) + float(edge.get("departed", 0)) for edge in found}
+    lost = {edge["id"]: seconds(edge["timeLoss"]) / users[edge["id"]] for edge in found if users[edge["id"]] and "timeLoss" in edge}
+    details = {"lamps": lamps.record(), "roads": lost} if detailed else {}
+    return {"figures": played.figures, "queues": queues.values, "messages": played.messages, **details}
+
+
+class Contest:
+    def __init__(
+        self, grounds: list[Ground], entries: list[Entry], seeds: range, train_seeds: int, budget: TrainingBudget, console: Console
+    ) -> None:
+        self.grounds, self.entries, self.seeds, self._budget, self._console = grounds, entries, seeds, budget, console
+        self.cells = [
+            Cell(ground, entry, train_seed)
+            for ground in grounds
+            for entry in entries
+            for train_seed in (range(train_seeds) if entry.kind == "algorithm" else [None])
+        ]
+        self.results: dict[tuple[int, int], dict[str, Any]] = {}  # by cell number and seed
+        self.failures: dict[tuple[str, str], Fault] = {}
+        self._runs = {e.label: SavedRun.open(e.values["controller"], console.say) for e in entries if e.kind == "run"}
+        for cell in self.cells:
+            if cell.train_seed == 0:
+                prepare(self._training(cell), cell.ground.site)
+
+    def fingerprint(self, entry: Entry) -> Values:
+        """What tells a trained run's weights from those it has after more training."""
+        files = self._runs[entry.label].checkpoint.files if entry.kind == "run" else {}
+        return {name: digest for name, digest in files.items() if name.startswith(("weights", "best"))}
+
+    def _training(self, cell: Cell) -> Values:
+        return {**cell.ground.values, **cell.entry.values, **self._budget.values(), "seed": cell.train_seed}
+
+    def training_folder(self, cell: Cell) -> Path | None:
+        if cell.entry.kind == "classical":
+            return None
+        return Path(cell.entry.values["controller"]) if cell.entry.kind == "run" else self._path / "trainings" / cell.name
+
+    def _file(self, number: int, seed: int) -> Path:
+        return self._path / "episodes" / self.cells[number].name / f"{seed}.json"
+
+    def run(self, folder: RunFolder, workers: WorkerOption) -> None:
+        self._path, total = folder.path.resolve(), len(self.cells) * len(self.seeds)
+        for key in ((number, seed) for number in range(len(self.cells)) for seed in self.seeds):
+            if self._file(*key).is_file():
+                self.results[key] = json.loads(self._file(*key).read_bytes())
+        if self.results:
+            self._console.say(f"{len(self.results)} of {total} test episodes were done before and are kept.")
+        with Pool(workers.count(total), isolated=True) as pool:
+            for number, cell in enumerate(self.cells):
+                if cell.entry.kind != "algorithm":
+                    self._add_tests(pool, number)
+                elif self._missing(number):
+                    pool.add((number, None), train_once, self._training(cell), self.training_folder(cell))
+            for (number, seed), result in pool:
+                cell = self.cells[number]
+                what = f"{cell.entry.label}{'' if cell.train_seed is None else f' (training {cell.train_seed})'} on {cell.ground.label}"
+                if isinstance(result, Fault):
+                    self._fail(cell, result)
+                    folder.log(f"{what} failed: {result.cause}")
+                    continue
+                if seed is None:
+                    self._add_tests(pool, number)
+                else:
+                    folder.log_sumo(seed, result.pop("messages"))
+                    self._file(number, seed).parent.mkdir(parents=True, exist_ok=True)
+                    write_atomically(self._file(number, seed), json_bytes(result))
+                    self.results[number, seed] = result
+                news = seed is None or not self._missing(number)
+                self._console.progress(len(self.results) / total, f"{'trained' if seed is None else 'tested'} {what}", news)
+
+    def _missing(self, number: int) -> list[int]:
+        return [seed for seed in self.seeds if (number, seed) not in self.results]
+
+    def _fail(self, cell: Cell, fault: Fault) -> None:
+        key = (cell.ground.label, cell.entry.label)
+        if key not in self.failures:
+            self._console.say(f"{key[1]} failed on {key[0]}: {fault.cause.splitlines()[0]}")
+        self.failures.setdefault(key, fault)
+
+    def _add_tests(self, pool: Pool, number: int) -> None:
+        cell = self.cells[number]
+        site, player = cell.ground.site, Player(cell.entry.values)
+        if folder := self.training_folder(cell):
+            try:
+                run = self._runs.get(cell.entry.label) or SavedRun.open(str(folder), self._console.say)
+                player, _ = trained_player(run, site, "best")
+            except InputError as error:
+                self._fail(cell, Fault.of("", error))
+                return
+            if (timing := run.record["options"]["timing"]) != site.timing_options.timing:
+                self._console.say(f"Warning: {cell.entry.label} was trained under {timing} timing and is tested under another.")
+        for seed in self._missing(number):
+            outputs = episode_outputs(self._path / "episodes" / cell.name, "test", seed)
+            pool.add((number, seed), test_episode, site, player, seed, outputs, seed == self.seeds[0] and not cell.train_seed)
+
+    def finished(self) -> list[tuple[Cell, int, dict[str, Any]]]:
+        """The results of entries that have them all, so that no mean leaves out the episodes that failed."""
+        return [
+            (cell, seed, self.results[number, seed])
+            for number, cell in enumerate(self.cells)
+            if (cell.ground.label, cell.entry.label) not in self.failures
+            for seed in self.seeds
+        ]
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"scenario": cell.ground.label, "controller": cell.entry.label, "train_seed": cell.train_seed, "kind": "test", "seed": seed}
+            | result["figures"]
+            for cell, seed, result in self.finished()
+        ]

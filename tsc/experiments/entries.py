@@ -1,0 +1,88 @@
+"""The entries of a comparison or a search: what each one is, and how it is trained and tested."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tsc.errors import InputError
+from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, read_config, resolved
+from tsc.experiments.train import train
+from tsc.options import option, pick, refuse_unknown
+from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
+from tsc.runtime.registry import find, learns
+from tsc.sim.site import SITE_OPTIONS
+from tsc.store.folder import read_record
+
+# What an entry's own training may differ in. Its budget and seed are the comparison's.
+_OWN_TRAINING = ("load_weights", "load_replay", "publish_interval", "validate_every", "validation_episodes", "scale_schedule")
+
+
+@dataclass(frozen=True)
+class TrainingBudget:
+    train_episodes: int | None = option(None, f"episodes of each training (default with no budget: {DEFAULT_EPISODES})", low=1)
+    updates: int | None = option(None, "updates of each training", low=0)
+    minutes: float | None = option(None, "wall time of each training, which has one core", above=0)
+    save_interval: float = option(20.0, "seconds between each training's checkpoints", above=0)
+
+    def values(self) -> Values:
+        budget = {"episodes": self.train_episodes, "updates": self.updates, "minutes": self.minutes}
+        return {**budget, "save_interval": self.save_interval, "backend": "inline"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    kind: str  # classical, algorithm or run
+    values: Values  # its own options; for a run, only `controller`
+
+
+def split_entry(spec: str) -> Values:
+    """The options in `name`, `options.toml` or `name@options.toml`."""
+    if not spec.lower().endswith(".toml"):
+        return {"controller": spec}
+    name, _, file = ("", "", spec) if Path(spec).exists() else spec.rpartition("@")
+    values = read_config(Path(file)) | ({"controller": name} if name else {})
+    if "controller" not in values:
+        raise InputError(f"{file} names no controller. Add controller = 'name' to it, or write name@{file}.")
+    return values
+
+
+def make_entry(label: str, own: Values, shared: Mapping[str, Any]) -> Entry:
+    """An entry's file wins over the `shared` flags. Its scenario and timing are ignored: all face the same."""
+    spec = str(own["controller"])
+    if is_run(spec):
+        read_record(Path(spec))
+        return Entry(label, "run", {"controller": str(Path(spec).resolve())})
+    owners = [ControllerOption, *controller_owners({**shared, **own})]
+    refuse_unknown(own, [*owners, *SITE_OPTIONS, TrainOptions, RuntimeOptions], label)
+    given = pick({**shared, **own}, *owners)
+    values = {name: value for name, value in resolved(given, *owners).items() if name in given}
+    if not learns(find(spec)):
+        return Entry(label, "classical", resolved(given, *owners))
+    training = {name: value for name, value in resolved(own, TrainOptions).items() if name in own and name in _OWN_TRAINING}
+    return Entry(label, "algorithm", values | training)
+
+
+def train_once(values: Values, path: Path) -> Path:
+    """Train into `path`, going on from whatever an earlier attempt left there."""
+    if not (path / "run.json").exists():
+        shutil.rmtree(path, ignore_errors=True)
+        train(**values, out=path, quiet=True)
+    elif read_record(path)["status"] != "done":
+        train(resume=path, quiet=True)
+    return path
+
+
+def require_same(path: Path, record: Mapping[str, Any], keys: tuple[str, ...]) -> None:
+    """A command continues only in a folder that the same command began."""
+    stored = read_record(path)
+    if stored["command"] != record["command"]:
+        raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
+    for key in keys:
+        if changed := [name for name in {**stored[key], **record[key]} if stored[key].get(name) != record[key].get(name)]:
+            raise InputError(
+                f"{path} holds a {record['command']} with other {key} ({', '.join(changed)}). "
+                "Repeat the same command to continue it, or give another --out."
+            )

@@ -1,0 +1,91 @@
+"""An Optuna study over options, kept in a file."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tsc.errors import InputError, unknown
+from tsc.options import Field, fields
+from tsc.schedule import Schedule
+
+# For each option: a list of choices, or a tuple of its lowest and highest value.
+Space = dict[str, list[Any] | tuple[Any, Any]]
+
+
+def search_space(owners: Sequence[type], wanted: Sequence[str], given: Mapping[str, Any], label: str) -> Space:
+    known = {name: field for owner in owners for name, field in fields(owner).items()}
+    space: Space = {}
+    for item in wanted or [name for name, field in known.items() if field.search and name not in given]:
+        name, _, text = item.partition("=")
+        name = name.lstrip("-").replace("-", "_")
+        if name not in known:
+            raise unknown(f"option of {label} in --search:", name, known)
+        space[name] = _range(known[name], text)
+    if not space:
+        hint = f"Name some with --search, from: {', '.join(known)}." if known else "Choose another controller."
+        raise InputError(f"{label} has no options left to search. {hint}")
+    return space
+
+
+def _range(field: Field, text: str) -> list[Any] | tuple[Any, Any]:
+    number = int if field.kind is int else float
+    if text and ("|" in text or field.kind not in (int, float, Schedule) or field.many):
+        for choice in text.split("|"):
+            field.parse(choice)
+        return list(text.split("|"))
+    if text:
+        ends = [number(str(field.parse(end))) for end in text.split(":")]
+        if len(ends) == 2 and ends[0] < ends[1]:
+            return ends[0], ends[1]
+    elif field.search:
+        return number(field.search[0]), number(field.search[1])
+    elif field.choices or field.kind is bool:
+        return list(field.choices or (False, True))
+    raise InputError(f"--search needs a range for {field.name}, as in {field.name}=1:10 or {field.name}='a|b'.")
+
+
+class Search:
+    """The first trial changes nothing, so the best is never worse than the defaults on validation seeds."""
+
+    def __init__(self, file: Path, space: Space, seed: int) -> None:
+        import optuna
+
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        self._space, self._states = space, optuna.trial.TrialState
+        storage = optuna.storages.RDBStorage(f"sqlite:///{file.resolve()}")
+        self._study = optuna.create_study(storage=storage, study_name="tsc", load_if_exists=True)
+        earlier = self._study.trials
+        # A new sampler with the old seed would repeat the first trials.
+        self._study.sampler = optuna.samplers.TPESampler(seed=seed + len(earlier))
+        for trial in earlier:
+            if trial.state == self._states.RUNNING:  # cut off, so it does not count
+                self._study.tell(trial.number, state=self._states.FAIL)
+        self._defaults = {trial.number for trial in earlier if trial.state == self._states.COMPLETE and not trial.params}
+
+    def ask(self) -> tuple[int, dict[str, Any]]:
+        trial = self._study.ask()
+        if not self._defaults:
+            self._defaults.add(trial.number)
+            return trial.number, {}
+        for name, span in self._space.items():
+            if isinstance(span, list):
+                trial.suggest_categorical(name, span)
+            else:
+                suggest = trial.suggest_int if isinstance(span[0], int) else trial.suggest_float
+                suggest(name, *span, log=span[0] > 0 and span[1] >= 8 * span[0])
+        return trial.number, _rounded(trial.params)
+
+    def is_default(self, number: int) -> bool:
+        return number in self._defaults
+
+    def tell(self, number: int, delay: float | None) -> None:
+        """None for a setting that failed. It counts as a trial, and the search learns to avoid it."""
+        self._study.tell(number, delay, state=self._states.PRUNED if delay is None else self._states.COMPLETE)
+
+    def rows(self) -> list[dict[str, Any]]:
+        trials = self._study.get_trials(deepcopy=False, states=(self._states.COMPLETE, self._states.PRUNED))
+        return [{"trial": trial.number, "delay": trial.value, **_rounded(trial.params)} for trial in trials]
+
+
+def _rounded(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: float(f"{value:.4g}") if isinstance(value, float) else value for name, value in values.items()}

@@ -1,0 +1,107 @@
+"""Options from flags, a config file or Python, merged into one plain mapping."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tsc import plugins
+from tsc.errors import InputError
+from tsc.mdp.task import task_owners
+from tsc.options import build, option, plain
+from tsc.runtime.registry import find, learns
+from tsc.sim import catalog, sumo_options
+from tsc.store.files import decode
+
+Values = dict[str, Any]
+MAX_CONFIG_BYTES = 2**20
+_PATHS = ("scenario", "routes", "controller", "controllers", "observation", "reward", "load_weights", "load_replay")
+
+
+@dataclass(frozen=True)
+class CommonOptions:
+    out: str | None = option(None, "the folder to write (default: a new one under runs/)")
+    config: str | None = option(None, "a TOML file of options, named as the flags are; flags win")
+    quiet: bool = option(False, "print nothing but errors")
+
+
+@dataclass(frozen=True)
+class ControllerOption:
+    controller: str | None = option(None, "a controller's or algorithm's name, a trained run's folder, or file.py:Class")
+
+
+def read_config(path: Path) -> Values:
+    if not path.is_file():
+        raise InputError(f"The config file {path} does not exist. Check the path.")
+    if path.stat().st_size > MAX_CONFIG_BYTES:
+        raise InputError(f"{path} is larger than the limit of 1 MiB for a config file. Check that it is the right file.")
+    try:
+        table = tomllib.loads("\n".join(decode(path.read_bytes()).rstrip("\x1a").splitlines()))
+    except (ValueError, RecursionError, OSError) as error:
+        raise InputError(
+            f"{path} is not valid TOML ({error}). Write each line as name = 2.5 or name = 'text', with plain quotes; "
+            "a Windows path needs single quotes."
+        ) from None
+    values: Values = {}
+    for key, value in table.items():
+        name = key.strip().lstrip("-").replace("-", "_").lower()
+        items = value if isinstance(value, list) else [value]
+        if any(isinstance(item, dict | list) for item in items):
+            raise InputError(f"{path}: '{key}' is a section or a nested list. Write all options at the top level.")
+        if any(isinstance(item, str) and any(letter < " " for letter in item) for item in items):
+            raise InputError(f"{path}: a backslash in '{key}' was read as an escape. Put the value in single quotes.")
+        if name in values or name == "config":
+            raise InputError(f"{path}: '{key}' is {'given twice' if name in values else 'not allowed here'}. Remove it.")
+        if name in _PATHS:
+            items = [_beside(path, item) if isinstance(item, str) else item for item in items]
+        values[name] = items if isinstance(value, list) else items[0]
+    if not values:
+        raise InputError(f"{path} holds no options. Add some, or leave out --config.")
+    return values
+
+
+def _beside(config: Path, name: str) -> str:
+    """A path in a config file is taken from the file's folder, if something is there."""
+    local = name.replace("\\", "/")
+    file, colon, rest = local.rpartition(":") if plugins.in_file(local) else (local, "", "")
+    is_path = "/" in file or "." in file
+    return str(config.parent / file) + colon + rest if is_path and os.path.exists(config.parent / file) else name
+
+
+def with_config(given: Mapping[str, Any]) -> Values:
+    values = {name: value for name, value in given.items() if value is not None}
+    config = values.pop("config", None)
+    return values if config is None else {**read_config(Path(config)), **values}
+
+
+def is_run(spec: str) -> bool:
+    """Whether `--controller` names a folder. A built-in name wins over a folder of the same name."""
+    built_in = (*plugins.built_in("tsc.controllers"), *plugins.built_in("tsc.algorithms"))
+    return spec not in built_in and not plugins.in_file(spec) and (os.path.isdir(spec) or (Path(spec).name != spec and not spec.endswith(".py")))
+
+
+def controller_owners(values: Mapping[str, Any]) -> list[type]:
+    """The option classes that come with the chosen controller or algorithm."""
+    spec = values.get("controller")
+    if not spec or is_run(str(spec)):
+        return []
+    kind = find(str(spec))
+    return [kind.Options, *(task_owners(values) if learns(kind) else ())]
+
+
+def resolved(values: Mapping[str, Any], *owners: type) -> Values:
+    """Every option of `owners`, checked, and with paths that mean the same from any working directory."""
+    full = plugins.map_specs(plain(*(build(owner, values) for owner in owners)), plugins.absolute)
+
+    def absolute(name: str) -> str:
+        return str(Path(name).expanduser().resolve())
+
+    if full.get("scenario") and not catalog.is_named(full["scenario"]):
+        full["scenario"] = str(catalog.locate(full["scenario"]))
+    if full.get("load_weights"):
+        full["load_weights"] = absolute(full["load_weights"])
+    if full.get("sumo_args"):
+        full["sumo_args"] = sumo_options.absolute_arguments(full["sumo_args"])
+    return full | {name: [absolute(item) for item in full[name]] for name in ("routes", "load_replay") if name in full}

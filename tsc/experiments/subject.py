@@ -1,0 +1,69 @@
+"""The controller under test: a classical one, or a trained run with its scenario and timing as defaults."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tsc import plugins
+from tsc.errors import InputError
+from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes
+from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, resolved
+from tsc.mdp.task import task_owners
+from tsc.options import build, option, pick
+from tsc.runtime.job import Job
+from tsc.runtime.player import Player
+from tsc.runtime.registry import find, learns
+from tsc.sim.site import SITE_OPTIONS, Site, load_site
+from tsc.sim.timing import TimingOptions
+
+
+@dataclass(frozen=True)
+class CheckpointOption:
+    checkpoint: str = option("best", "a trained run's weights: best on validation, if any, or last", choices=("best", "last"))
+
+
+class Subject(NamedTuple):
+    site: Site
+    player: Player
+    label: str
+    checkpoint: str | None  # which weights, for a trained run
+
+
+def subject_owners(values: Mapping[str, Any]) -> list[type]:
+    return [ControllerOption, CheckpointOption, *SITE_OPTIONS, *controller_owners(values)]
+
+
+def site_defaults(run: SavedRun, given: Mapping[str, Any]) -> Values:
+    """The run's site options, less those that only made sense with a scenario or timing that is now replaced."""
+    stored = pick(run.record["options"], *SITE_OPTIONS)
+    if given.get("timing", stored["timing"]) != stored["timing"]:
+        stored = {name: value for name, value in stored.items() if name not in pick(stored, TimingOptions)}
+    if given.get("scenario") and resolved(given, *SITE_OPTIONS)["scenario"] != stored["scenario"]:
+        stored = {name: value for name, value in stored.items() if name not in ("routes", "demand_rate", "end")}
+    return stored
+
+
+def trained_player(run: SavedRun, site: Site, which: str) -> tuple[Player, str]:
+    if run.record["command"] != "train":
+        raise InputError(f"{run.path} holds no weights. Name the folder of a training run.")
+    weights, description = run.weights(Job(site, run.record["options"]), which)
+    return Player(run.record["options"], weights), description
+
+
+def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bool = False) -> Subject:
+    spec = build(ControllerOption, given).controller
+    if not spec:
+        raise InputError(f"{command} needs --controller: a name such as greedy, or a trained run's folder.")
+    if is_run(spec):
+        run = SavedRun.open(spec, say)
+        values = resolved({**site_defaults(run, given), **given}, *SITE_OPTIONS)
+        site = load_site(values)
+        player, which = trained_player(run, site, build(CheckpointOption, given).checkpoint)
+        changed = changed_inputs(run.record["inputs"], input_hashes(site, player.values))
+        if changed and not given.get("scenario") and not given.get("routes"):
+            say(f"Warning: {', '.join(changed)} changed since {spec} was trained.")
+        return Subject(site, Player(player.values | values, player.weights), spec, which)
+    if learns(find(spec)):
+        raise InputError(f"{spec} must be trained first. Run train --controller {spec}, then give its folder here.")
+    values = resolved(given, *subject_owners(given), *(task_owners(given) if recording else ()))
+    return Subject(load_site(values), Player(values), plugins.short(spec), None)

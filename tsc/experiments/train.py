@@ -1,0 +1,177 @@
+"""The `train` command."""
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tsc import plugins
+from tsc.backends.supervisor import Origin, Supervisor
+from tsc.errors import InputError
+from tsc.experiments.console import Console, clock, shares
+from tsc.experiments.preparation import JOB_OPTIONS, prepare
+from tsc.experiments.results import Training
+from tsc.experiments.saved import SavedRun, changed_inputs, input_hashes
+from tsc.experiments.settings import CommonOptions, Values, controller_owners, resolved, with_config
+from tsc.mdp.signature import signature
+from tsc.options import build, fields, flag, option, refuse_unknown
+from tsc.runtime.job import Job, RuntimeOptions
+from tsc.runtime.messages import Episode, Status
+from tsc.store.folder import RunFolder, fresh_path, occupy, read_record
+
+# Besides the runtime options. A scenario may have moved; its files are checked by their contents.
+_MAY_CHANGE = ("episodes", "updates", "minutes", "sumo", "scenario", "routes")
+_SILENT_SECONDS = 15.0
+
+
+@dataclass(frozen=True)
+class ResumeOption:
+    resume: str | None = option(None, "a run to continue, with its own options; budgets and processes may change")
+
+
+def owners(values: Mapping[str, Any]) -> list[type]:
+    stored = read_record(Path(values["resume"]))["options"] if values.get("resume") else {}
+    return [CommonOptions, ResumeOption, *JOB_OPTIONS, *controller_owners({**stored, **values})]
+
+
+def train(scenario: str | Path | None = None, controller: str | None = None, **options: Any) -> Training:
+    """Train one agent per signal. `options` are the flags of `train`, as in `episodes=30, out="runs/dqn"`."""
+    given = with_config({"scenario": scenario, "controller": controller, **options})
+    common = build(CommonOptions, given)
+    with plugins.user_errors(), closing(Console(common.quiet)) as console:
+        if given.get("resume"):
+            path = Path(given["resume"])
+            job, record = _resumed(path, given)
+        else:
+            if given.get("controller"):
+                refuse_unknown(given, owners(given), f"train with {given['controller']}")
+            job = prepare(given)
+            record = {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"), **_describe(job)}
+        origin = None if given.get("resume") else _origin(job, console)
+        if origin is not None:
+            path = Path(common.out) if common.out else fresh_path(job.site.scenario.name, plugins.short(job.values["controller"]))
+        with occupy(path, record, existing=origin is None) as folder:
+            _run(replace(job, folder=path.resolve()), folder, origin, console)
+    return Training(path)
+
+
+def _describe(job: Job) -> Values:
+    return {
+        "options": job.values,
+        "inputs": input_hashes(job.site, job.values),
+        "signature": signature(job.task, job.durations),
+        "uncontrolled": job.site.uncontrolled,
+    }
+
+
+def _resumed(path: Path, given: Values) -> tuple[Job, Values]:
+    record = read_record(path)
+    if record["command"] != "train":
+        raise InputError(f"{path} was written by {record['command']}, not by train. Repeat that command to continue it.")
+    refuse_unknown(given, owners(given), "train --resume")
+    if given.get("out") and Path(given["out"]).resolve() != path.resolve():
+        raise InputError("A resumed run stays in its folder. Leave out --out, or use --load-weights for a new run.")
+    stored = dict(record["options"])
+    if given.get("backend", stored["backend"]) != stored["backend"]:
+        stored |= {"ray_address": None, "actors": None if stored["actors"] else 0, "learners": None}
+    merged = {**stored, **given}
+    values = resolved(merged, *JOB_OPTIONS, *controller_owners(merged))
+    for name in given.keys() & stored.keys() - {*_MAY_CHANGE, *fields(RuntimeOptions)}:
+        if values[name] != stored[name]:
+            raise InputError(
+                f"{flag(name)} cannot change when a run is resumed; it is {stored[name]}. "
+                "Leave it out, or start a new run with --load-weights."
+            )
+    job = prepare(values)
+    described = _describe(job)
+    if changed := changed_inputs(record["inputs"], described["inputs"]):
+        raise InputError(
+            f"{', '.join(changed)} changed since {path} started. Restore the old contents, or start a new run with "
+            "--load-weights."
+        )
+    return job, record | described
+
+
+def _origin(job: Job, console: Console) -> tuple[Any, list[SavedRun]]:
+    """The weights and the replays that the run starts from, checked against it."""
+    weights = None
+    if job.training.load_weights:
+        weights, which = SavedRun.open(job.training.load_weights, console.say).weights(job)
+        console.say(f"Starting from the weights of {job.training.load_weights}: {which}.")
+    sources = [SavedRun.open(name, console.say) for name in job.training.load_replay]
+    for source in sources:
+        source.check_replay(job, console.say)
+    return weights, sources
+
+
+def _run(job: Job, folder: RunFolder, checked: tuple[Any, list[SavedRun]] | None, console: Console) -> None:
+    def origin() -> Origin:
+        weights, sources = checked or _origin(job, console)
+        return Origin(weights, itertools.chain.from_iterable(source.replay() for source in sources))
+
+    def say(text: str) -> None:
+        console.say(text)
+        folder.log(text)
+
+    say(
+        f"Training {plugins.short(job.values['controller'])} on {job.site.scenario.name} (signals: {len(job.site.signals)}, "
+        f"actors: {job.actors}, learners: {len(job.shares)}, backend: {job.runtime.backend}) in {folder.path}"
+    )
+    for note in job.site.notes():
+        say(note)
+    display = _Display(job, console)
+    try:
+        status = Supervisor(job, folder, origin, display).run()
+    except KeyboardInterrupt:
+        console.close()
+        say(f"Stopped. Continue with: train --resume {folder.path}")
+        raise
+    console.close()
+    say(f"Done: {status.episodes} episodes and {status.updates} updates in {clock(time.monotonic() - display.began)}.")
+    if not status.updates and job.training.updates != 0:
+        say("Warning: the budget ended before learning began, so the weights are untrained. Raise it, or lower --warmup.")
+    spent = {role: Counter[str]() for role in ("actor", "learner")}
+    for worker, seconds in status.seconds.items():
+        spent[worker.split()[0]].update(seconds)
+    folder.update(seconds={role: {name: round(value, 2) for name, value in own.items()} for role, own in spent.items()})
+    for line in _time_report(spent, job):
+        say(line)
+
+
+def _time_report(spent: Mapping[str, Mapping[str, float]], job: Job) -> list[str]:
+    lines = [f"Time in {role}s: {shares(seconds)}." for role, seconds in spent.items() if seconds]
+    idle = {role: seconds.get("waiting", 0) / (sum(seconds.values()) or 1) for role, seconds in spent.items()}
+    if job.runtime.backend != "inline" and job.actors and max(idle.values()) > 0.4:
+        busy = min(idle, key=idle.__getitem__)
+        lines.append(f"The {busy}s set the pace: with cores to spare, raise --{busy}s.")
+    return lines
+
+
+class _Display:
+    def __init__(self, job: Job, console: Console) -> None:
+        self._budget, self._console, self.say = job.training.episodes, console, console.say
+        self.began = self._printed = time.monotonic()
+        self._first: tuple[float, float] | None = None  # the time and progress when work started
+        self._delay: float | None = None
+
+    def show(self, status: Status) -> None:
+        now, rows = time.monotonic(), [event.row for event in status.events if isinstance(event, Episode)]
+        if checks := [row["delay"] for row in rows if row["kind"] == "validation"]:
+            self.say(f"Validation: delay {sum(checks) / len(checks):.1f} s")
+        trained = [row["delay"] for row in rows if row["kind"] == "train"]
+        self._delay = trained[-1] if trained else self._delay
+        if status.started and self._first is None:
+            self._first = (now, status.progress)
+        parts = [f"episode {status.episodes}{f'/{self._budget}' if self._budget else ''}", f"{status.updates} updates"]
+        if self._delay is not None:
+            parts.append(f"delay {self._delay:.1f} s")
+        if self._first and status.progress > self._first[1]:
+            pace = (now - self._first[0]) / (status.progress - self._first[1])
+            parts.append(f"{clock(pace * (1 - status.progress))} left")
+        news = bool(trained) or now > self._printed + _SILENT_SECONDS
+        self._printed = now if news else self._printed
+        self._console.progress(status.progress, ", ".join(parts), news)

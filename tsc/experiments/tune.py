@@ -1,0 +1,132 @@
+"""The `tune` command."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tsc import plugins
+from tsc.backends.pool import Pool, failure
+from tsc.backends.team import Fault
+from tsc.errors import InputError, require_extra
+from tsc.experiments.console import Console
+from tsc.experiments.entries import Entry, TrainingBudget, make_entry, require_same, train_once
+from tsc.experiments.evaluate import WorkerOption
+from tsc.experiments.preparation import prepare
+from tsc.experiments.saved import SavedRun, input_hashes
+from tsc.experiments.search import Search, search_space
+from tsc.experiments.settings import CommonOptions, ControllerOption, Values, controller_owners, is_run, resolved, with_config
+from tsc.experiments.subject import trained_player
+from tsc.options import build, option, pick, plain, refuse_unknown
+from tsc.runtime import seeds
+from tsc.runtime.player import Player, Wishes, play
+from tsc.sim.site import SITE_OPTIONS, Site, load_site
+from tsc.store.files import write_atomically
+from tsc.store.folder import RunFolder, fresh_path, is_vacant, occupy
+from tsc.store.tables import write_rows
+
+# Apart from the seeds on which a training picks its own checkpoint.
+_FIRST_SEED = seeds.VALIDATION + 1000
+
+
+@dataclass(frozen=True)
+class TuneOptions:
+    trials: int = option(40, "settings to try, the defaults first; raise it to go on", low=1)
+    episodes: int = option(3, "validation episodes for each", low=1, high=100_000)
+    seed: int = option(0, "fixes the search and each training", low=0, high=2**31)
+    search: tuple[str, ...] = option(
+        (), "what to search, as name, name=LOW:HIGH or name=a|b (default: the options with a range that are not given)"
+    )
+
+
+def owners(values: Mapping[str, Any]) -> list[type]:
+    return [CommonOptions, ControllerOption, TuneOptions, TrainingBudget, WorkerOption, *SITE_OPTIONS, *controller_owners(values)]
+
+
+def run_trial(site: Site, values: Values, training: Path | None, episodes: int) -> float:
+    """The mean delay on validation seeds, after training in the folder `training` if there is one."""
+    player = Player(values)
+    if training is not None:
+        player, _ = trained_player(SavedRun.open(str(train_once(values, training)), print), site, "best")
+        shutil.rmtree(training / "checkpoints")
+    return sum(play(site, player, _FIRST_SEED + n, Wishes()).figures["delay"] for n in range(episodes)) / episodes
+
+
+def tune(**options: Any) -> Path:
+    """Search a controller's options on validation seeds. Returns the TOML file with the best."""
+    given = with_config(options)
+    common = build(CommonOptions, given)
+    with plugins.user_errors(), closing(Console(common.quiet)) as console:
+        refuse_unknown(given, owners(given), f"tune with {given.get('controller', 'no --controller')}")
+        require_extra("optuna", "tune", "tune")
+        spec = build(ControllerOption, given).controller
+        if not spec or is_run(spec):
+            raise InputError("tune needs --controller: the name of a controller or an algorithm, or file.py:Class.")
+        chosen, budget = build(TuneOptions, given), build(TrainingBudget, given)
+        entry = make_entry(plugins.short(spec), {"controller": spec}, given)
+        space = search_space(controller_owners(given), chosen.search, given, entry.label)
+        ground = resolved(given, *SITE_OPTIONS)
+        site, fixed = load_site(ground), ground | entry.values
+        if entry.kind == "algorithm":
+            fixed |= {**budget.values(), "seed": chosen.seed}
+            prepare(fixed, site)
+        settings = {name: value for name, value in {**plain(budget), **fixed, **plain(chosen)}.items() if name != "trials"}
+        record = {"command": "tune", "options": settings | {"train_episodes": budget.train_episodes}, "inputs": input_hashes(site, fixed)}
+        path = Path(common.out) if common.out else fresh_path(site.scenario.name, entry.label, "tune")
+        if existing := not is_vacant(path):
+            require_same(path, json.loads(json.dumps(record)), ("options", "inputs"))
+        with occupy(path, record, existing) as folder:
+            console.say(f"Tuning {', '.join(space)} of {entry.label} on {site.scenario.name} in {path}")
+            search = Search(path / "study.db", space, chosen.seed)
+            kept = {name: fixed[name] for name in pick(given, ControllerOption, *SITE_OPTIONS, *controller_owners(given))}
+            _run(search, site, entry, fixed, kept, chosen, build(WorkerOption, given).count(chosen.trials), folder, console)
+    return path / "best.toml"
+
+
+def _run(
+    search: Search, site: Site, entry: Entry, fixed: Values, kept: Values, chosen: TuneOptions, workers: int, folder: RunFolder, console: Console
+) -> None:
+    started, fault = len(search.rows()), None
+    with Pool(workers, isolated=True) as pool:
+
+        def start() -> None:
+            nonlocal started
+            if started < chosen.trials:
+                started += 1
+                number, values = search.ask()
+                training = folder.path.resolve() / "trainings" / str(number) if entry.kind == "algorithm" else None
+                pool.add(number, run_trial, site, fixed | values, training, chosen.episodes)
+
+        for _ in range(workers):
+            start()
+        for number, result in pool:
+            if isinstance(result, Fault):
+                if search.is_default(number):
+                    raise failure(result)  # a fault of the controller, not of a setting
+                fault = result
+                folder.log(f"Trial {number} failed: {result.cause}")
+            search.tell(number, None if isinstance(result, Fault) else result)
+            best = _write(search, kept, folder)
+            outcome = f"failed: {result.cause.splitlines()[0]}" if isinstance(result, Fault) else f"delay {result:.2f} s"
+            console.progress(len(search.rows()) / chosen.trials, f"trial {number}: {outcome}" + (f", best {best['delay']:.2f} s" if best else ""))
+            start()
+    console.close()
+    if not (best := _write(search, kept, folder)):
+        raise failure(fault) if fault else InputError(f"Every trial failed; see {folder.path / 'log.txt'}.")
+    default = next((f" (the defaults: {row['delay']:.2f} s)" for row in search.rows() if search.is_default(row["trial"])), "")
+    console.say(f"Best validation delay: {best['delay']:.2f} s{default}. Use it with: --config {folder.path / 'best.toml'}")
+
+
+def _write(search: Search, kept: Values, folder: RunFolder) -> Values | None:
+    rows = search.rows()
+    write_rows(folder.path / "trials.csv", rows, ("trial", "delay"))
+    best = min((row for row in rows if row["delay"] is not None), key=lambda row: row["delay"], default=None)
+    if best is not None:
+        values = kept | {name: value for name, value in best.items() if name not in ("trial", "delay")}
+        lines = [f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}" for name, value in values.items()]
+        heading = f"# The best of {len(rows)} trials: a delay of {best['delay']:.2f} s on validation seeds."
+        write_atomically(folder.path / "best.toml", "\n".join([heading, *lines, ""]).encode())
+    return best

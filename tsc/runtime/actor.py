@@ -1,0 +1,125 @@
+"""An actor: runs SUMO with one agent per signal, and trades experience for weights with the hub."""
+
+import time
+from collections import defaultdict
+from typing import Any
+
+from tsc.algorithms.base import Exploration
+from tsc.arrays import Arrays
+from tsc.options import build
+from tsc.runtime.agent import Agent
+from tsc.runtime.feeds import DECISIONS_PER_REPORT
+from tsc.runtime.gathering import Gathering
+from tsc.runtime.job import Job
+from tsc.runtime.messages import Assignment, Experience, Orders, Report, Result, Step, Weights
+from tsc.runtime.registry import find
+from tsc.sim.episode import Episode, Setup
+from tsc.store.folder import episode_outputs
+
+_LONE_RUNGS = 4
+
+
+class Actor:
+    def __init__(self, job: Job, hub: Any, number: int) -> None:
+        self._job, self._hub, self._number = job, hub, number
+        self.seconds: dict[str, float] = defaultdict(float)
+        self._published = Weights(-1, 0, 0.0, ())
+        self._weights: Arrays = {}
+        self._sequence = 0
+        self._experience: Experience | None = None
+        self._result: Result | None = None
+        self._episode: Episode | None = None
+
+    def setup(self) -> None:
+        self._algorithm = self._job.algorithm()
+        self._life = self._hub.join_actor(self._number)
+        self._rng = self._job.rng(1, self._number, self._life)
+
+    def step(self) -> Step:
+        """Report to the hub and then, if it allows, simulate a few decisions."""
+        started = time.perf_counter()
+        self._sequence += 1
+        report = Report(self._life, self._sequence, self._published.version, dict(self.seconds), self._experience, self._result)
+        orders: Orders = self._hub.exchange(self._number, report)
+        self._experience = self._result = None
+        self.seconds["hub" if orders.go else "waiting"] += time.perf_counter() - started
+        if orders.weights is not None:
+            self._published, self._weights = orders.weights, orders.weights.joined()
+        if not orders.busy:
+            self.close()
+        if not orders.go:
+            return Step.DONE if orders.done else Step.WAITING
+
+        started, before = time.perf_counter(), (0.0, 0.0)
+        if orders.assignment is not None:
+            self._begin(orders.assignment)
+        elif self._episode is not None:
+            before = (self._episode.sumo_seconds, self._episode.sensors.seconds)
+        episode = self._episode
+        assert episode is not None
+        self._simulate(episode, orders.warm)
+        sumo, sensing = episode.sumo_seconds - before[0], episode.sensors.seconds - before[1]
+        self.seconds["SUMO"] += sumo
+        self.seconds["sensing"] += sensing
+        self.seconds["acting"] += time.perf_counter() - started - sumo - sensing
+        return Step.WORKED
+
+    def close(self) -> None:
+        if self._episode is not None:
+            self._episode.close()
+            self._episode = None
+
+    def _begin(self, assignment: Assignment) -> None:
+        job, self._assignment = self._job, assignment
+        training = assignment.weights is None
+        self._scale = job.training.scale_schedule(self._published.progress) if training else 1.0
+        self._episode = Episode(job.site, Setup(assignment.seed, skip=assignment.skip, scale=self._scale))
+        weights = self._weights if assignment.weights is None else assignment.weights.joined()
+        self._agent = Agent(job.task, self._algorithm, weights, rewards=training)
+        self._gathering = Gathering(job, self._algorithm, self._number) if training else None
+        self._rank = self._number / (job.actors - 1) if job.actors > 1 else assignment.number % _LONE_RUNGS / (_LONE_RUNGS - 1)
+        self._rule = None
+        if job.replays and not job.durations and job.options.warmup_rule != "none" and not job.training.load_weights:
+            rule = find(job.options.warmup_rule)
+            self._rule = rule(job.site.layout, build(rule.Options, {}), self._rng)
+
+    def _simulate(self, episode: Episode, warm: bool) -> None:
+        agent, gathering, published = self._agent, self._gathering, self._published
+        explore = Exploration(self._rng, published.progress, self._rank)
+        if gathering is not None:
+            agent.weights = self._weights
+        for _ in range(DECISIONS_PER_REPORT):
+            if (traffic := episode.advance()) is None:
+                break
+            if gathering is None:
+                episode.request(*agent.decide(traffic))
+                continue
+            advised = explore if warm or self._rule is None else explore._replace(advice=self._rule.decide(traffic))
+            episode.request(*agent.decide(traffic, advised, gathering.log))
+            if gathering.full(published.version):
+                break
+        if gathering is not None:
+            if traffic is None:
+                agent.end(episode.look(), gathering.log)
+            judges = self._job.replays and self._job.options.actor_priorities and published.updates > 0
+            judge = (self._weights, published.progress) if judges else None
+            self._experience = gathering.take(traffic is None, published.version, judge)
+        if traffic is None:
+            self._result = self._finish(episode)
+            self.close()
+
+    def _finish(self, episode: Episode) -> Result:
+        job, assignment = self._job, self._assignment
+        if assignment.kind == "stagger":
+            return Result({}, None, "", {})
+        validated = assignment.weights
+        if job.folder is None:
+            outcome = episode.finish(pack=True)
+        else:
+            outcome = episode.finish(episode_outputs(job.folder, assignment.kind, assignment.seed, validated and validated.updates))
+        figures = {**outcome.figures, "version": (validated or self._published).version}
+        rewards = None
+        if validated is None:
+            rewards = self._agent.decisions.total @ job.task.options.weights(self._published.progress)
+            figures |= {"reward": round(float(rewards.sum()), 2), "scale": round(self._scale, 4)}
+        return Result(figures, rewards, outcome.messages, outcome.files)

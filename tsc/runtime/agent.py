@@ -1,0 +1,48 @@
+"""Trained weights in control of one episode."""
+
+import numpy as np
+
+from tsc.algorithms.base import Algorithm, Exploration, ReplayOptions
+from tsc.arrays import Array, Arrays
+from tsc.mdp.decisions import Decisions, Moment
+from tsc.mdp.task import Task
+from tsc.replay.collector import Collector
+from tsc.sim.traffic import Traffic
+
+
+class Agent:
+    """A new one is made for each episode, so no memory or noise carries over."""
+
+    def __init__(self, task: Task, algorithm: Algorithm, weights: Arrays, rewards: bool = False) -> None:
+        self.algorithm, self.weights = algorithm, weights
+        self.decisions = Decisions(task, algorithm.picks_durations(algorithm.options), rewards)
+        self.state = np.zeros((task.layout.count, algorithm.state_size), np.float32)
+        self.moment: Moment | None = None  # of the last call, if any signal decided
+        self.action = np.zeros(task.layout.count)
+
+    def decide(
+        self, traffic: Traffic, explore: Exploration | None = None, log: Collector | None = None
+    ) -> tuple[Array, Array | None]:
+        moment = self.moment = self.decisions.at(traffic)
+        if moment is None:
+            return self.decisions.actions.requests(traffic, np.zeros_like(traffic.due), self.action)
+        act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
+        self.action = act.action
+        if log is not None:
+            self._log(log, moment, act.log_probability)
+        if act.state is not None:
+            self.state = np.where(moment.deciding[:, None], act.state, self.state).astype(np.float32)
+        return self.decisions.actions.requests(traffic, moment.deciding, act.action)
+
+    def end(self, traffic: Traffic, log: Collector) -> None:
+        """Log the last observation, which the episode's last decisions bootstrap from."""
+        moment = self.decisions.at(traffic, final=True)
+        assert moment is not None
+        self._log(log, moment, None)
+
+    def _log(self, log: Collector, moment: Moment, log_probability: Array | None) -> None:
+        extras = {}
+        if not isinstance(self.algorithm.options, ReplayOptions):
+            chance = np.zeros(len(self.action)) if log_probability is None else log_probability
+            extras = {"state": self.state, "log_probability": chance}
+        log.add(**moment._asdict(), action=self.action, **extras)

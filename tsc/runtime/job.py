@@ -1,0 +1,117 @@
+"""All that a training run's workers need to know. It travels to every process."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tsc.algorithms.base import Algorithm, ReplayOptions
+from tsc.mdp.task import Task
+from tsc.options import build, option
+from tsc.replay.buffer import Replay, record_type
+from tsc.runtime.registry import find
+from tsc.schedule import Schedule
+from tsc.sim.site import Site
+
+DEFAULT_EPISODES = 30
+_REPLAY_SIZE, _REPLAY_BYTES = 50_000, 2**30
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class TrainOptions:
+    episodes: int | None = option(None, f"episodes over all actors (default with no budget: {DEFAULT_EPISODES})", low=1)
+    updates: int | None = option(None, "updates per signal", low=0)
+    minutes: float | None = option(None, "wall time; the first budget reached ends the run", above=0)
+    seed: int = option(0, "fixes initial weights, exploration and episode seeds", low=0)
+    load_weights: str | None = option(None, "a run whose weights to start from")
+    load_replay: tuple[str, ...] = option((), "runs whose experience to start with", paths=True)
+    publish_interval: int = option(40, "updates between new weights for the actors (replay algorithms)", low=1)
+    validate_every: int = option(20, "training episodes between validations; 0 for none", low=0)
+    validation_episodes: int = option(2, "episodes in each validation", low=1, high=1000)
+    scale_schedule: Schedule = option("1", "a further factor on the demand of training episodes", above=0, high=100)
+
+
+@dataclass(frozen=True)
+class RuntimeOptions:
+    """How a run is carried out. These may change when it is resumed."""
+
+    actors: int | None = option(None, "simulation processes (default: one per core, at most 8)", low=0, high=10000)
+    learners: int | None = option(None, "learner processes (default: one per four actors)", low=1)
+    backend: str = option("processes", "where the workers run", choices=("processes", "inline", "ray"))
+    ray_address: str | None = option(None, "the Ray cluster to join (default: start one on this machine)")
+    device: str = option("cpu", "where learners compute", choices=("cpu", "cuda", "auto"))
+    save_interval: float = option(60.0, "seconds between checkpoints", above=0)
+    max_restarts: int = option(3, "faults of one worker that the run recovers from", low=0)
+    stall_timeout: float = option(300.0, "seconds of silence after which a worker is restarted", low=1)
+    tensorboard: bool = option(False, "also write TensorBoard events, to tensorboard/ in the run folder")
+
+
+@dataclass(frozen=True)
+class Job:
+    site: Site
+    values: dict[str, Any]  # every option, resolved and plain
+    folder: Path | None = None  # where actors leave a scenario's outputs; None if they cannot reach it
+    launch: int = 0  # how often the run's workers were started before
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Leave the cached parts behind: they may be of classes from a user's file."""
+        return Job, (self.site, self.values, self.folder, self.launch)
+
+    @cached_property
+    def training(self) -> TrainOptions:
+        return build(TrainOptions, self.values)
+
+    @cached_property
+    def runtime(self) -> RuntimeOptions:
+        return build(RuntimeOptions, self.values)
+
+    @cached_property
+    def task(self) -> Task:
+        return Task(self.site.layout, self.values)
+
+    @cached_property
+    def options(self) -> Any:
+        """The algorithm's."""
+        return build(find(self.values["controller"]).Options, self.values)
+
+    def algorithm(self) -> Algorithm:
+        made: Algorithm = find(self.values["controller"])(self.options, self.task.spaces)
+        made.offline = self.values.get("actors") == 0
+        return made
+
+    @property
+    def durations(self) -> bool:
+        return bool(find(self.values["controller"]).picks_durations(self.options))
+
+    @property
+    def replays(self) -> bool:
+        return isinstance(self.options, ReplayOptions)
+
+    @cached_property
+    def record(self) -> np.dtype:
+        return record_type(self.task.spaces.inputs, self.task.spaces.phases, len(self.task.options.reward))
+
+    @property
+    def replay_size(self) -> int:
+        per_slot = Replay.bytes_needed(len(self.site.signals), 1, self.record, self.options.prioritised)
+        return int(self.options.replay_size or max(min(_REPLAY_SIZE, _REPLAY_BYTES // per_slot), 1))
+
+    @property
+    def actors(self) -> int:
+        return int(self.values["actors"])
+
+    @cached_property
+    def shares(self) -> list[range]:
+        """The signals of each learner."""
+        parts = np.array_split(np.arange(len(self.site.signals)), self.values["learners"])
+        return [range(part[0], part[-1] + 1) for part in parts]
+
+    def rng(self, *purpose: int) -> np.random.Generator:
+        return np.random.default_rng([self.training.seed, self.launch, *purpose])

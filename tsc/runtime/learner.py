@@ -1,0 +1,101 @@
+"""A learner: updates the models of its share of the signals, a round at a time."""
+
+import time
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from tsc import lifetime
+from tsc.arrays import Array, Arrays
+from tsc.errors import RunError
+from tsc.nn.device import choose_device, to_device
+from tsc.nn.lazy import torch
+from tsc.replay.buffer import unpack
+from tsc.runtime.job import Job
+from tsc.runtime.messages import Outcome, Round, Snapshot, Step
+from tsc.runtime.scaling import RewardScale
+
+
+class Learner:
+    def __init__(self, job: Job, hub: Any, number: int) -> None:
+        self._job, self._hub, self._number = job, hub, number
+        self._signals = job.shares[number]
+        self.seconds: dict[str, float] = defaultdict(float)
+        self._outcome: Outcome | None = None
+
+    def setup(self) -> None:
+        job = self._job
+        self._threads = torch.get_num_threads()
+        torch.set_num_threads(1)  # the models are small, and the other cores have actors
+        self._device = choose_device(job.runtime.device)
+        start: Snapshot = self._hub.join_learner(self._number)
+        algorithm = self._algorithm = job.algorithm()
+        algorithm.start(start.weights or algorithm.initial_weights(job.training.seed, self._signals), self._device)
+        algorithm.updates = start.counters["updates"]
+        self._scale = RewardScale(len(self._signals), job.task.options.gamma)
+        if start.weights:
+            self._scale.fix(start.weights["reward_scale"])
+        if start.state:
+            algorithm.set_state(start.state)
+            self._scale.sums = start.state["reward_sums"].copy()
+
+    def step(self) -> Step:
+        started = time.perf_counter()
+        work: Round | Step = self._hub.next_round(self._number, self._outcome)
+        self._outcome, answered = None, time.perf_counter()
+        self.seconds["waiting" if isinstance(work, Step) else "hub"] += answered - started
+        if isinstance(work, Step):
+            return work
+        figures, priorities = self._learn(work, work.batch) if work.batch else ({}, None)
+        weights = state = None
+        if work.publish or work.save:
+            weights = {**self._algorithm.weights(), "reward_scale": self._scale.scale}
+            self._require_finite(weights)
+        if work.save:
+            state = {**self._algorithm.get_state(), "reward_sums": self._scale.sums.copy()}
+        self.seconds["learning"] += time.perf_counter() - answered
+        self._outcome = Outcome(work.number, dict(self.seconds), figures, priorities, weights, state)
+        lifetime.beat()
+        return Step.WORKED
+
+    def close(self) -> None:
+        if hasattr(self, "_threads"):
+            torch.set_num_threads(self._threads)
+
+    def _learn(self, work: Round, sent: Arrays) -> tuple[Arrays, tuple[Array, Array] | None]:
+        """Arrays are [updates, S, ...]."""
+        algorithm, arrays = self._algorithm, dict(sent)
+        tickets = arrays.pop("ticket", None)
+        if "bytes" in arrays:
+            arrays |= unpack(arrays.pop("bytes").view(self._job.record)[..., 0])
+            del arrays["source"]
+        with np.errstate(all="ignore"):  # anything not finite is caught below, with its signal
+            rewards = (arrays["reward"] * self._job.task.options.weights(work.progress)).sum(-1)
+            self._scale.observe(rewards, arrays["discount"], arrays["valid"] if "valid" in arrays else arrays["weight"] > 0)
+            arrays["reward"] = rewards * self._scale.scale.reshape(-1, *[1] * (rewards.ndim - 2))
+        batches = {name: tensor.unbind() for name, tensor in to_device(arrays, self._device).items()}
+        algorithm.progress = work.progress
+        series = defaultdict(list)
+        for update in range(work.updates):
+            for name, value in algorithm.update({name: parts[update] for name, parts in batches.items()}).items():
+                series[name].append(value.detach() if torch.is_tensor(value) else value)
+            algorithm.updates += 1
+        stacked = {
+            name: torch.stack(values).cpu().numpy() if torch.is_tensor(values[0]) else np.array(values, float)
+            for name, values in series.items()
+        }
+        errors = stacked.pop("errors", None)
+        figures = {name: np.broadcast_to(values.mean(0), len(self._signals)) for name, values in stacked.items()}
+        self._require_finite(figures)
+        figures |= {"lr": np.full(len(self._signals), algorithm.options.lr(work.progress)), "reward_scale": self._scale.scale}
+        return figures, None if tickets is None or errors is None else (tickets, errors)
+
+    def _require_finite(self, arrays: Arrays) -> None:
+        for name, values in arrays.items():
+            if not (finite := np.isfinite(values)).all():
+                row = self._signals[int(finite.reshape(len(values), -1).all(1).argmin())]
+                raise RunError(
+                    f"The {name} of signal '{self._job.site.signals[row].id}' is NaN or infinite by update "
+                    f"{self._algorithm.updates}. Nothing of it was published or saved. Lower --lr, or check the reward."
+                )

@@ -1,0 +1,90 @@
+"""Run one test episode under a classical controller or trained weights."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tsc.arrays import Arrays
+from tsc.mdp.decisions import Decisions
+from tsc.mdp.task import Task
+from tsc.options import build
+from tsc.runtime.agent import Agent
+from tsc.runtime.job import Job
+from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
+from tsc.runtime.registry import find
+from tsc.sim.episode import Episode, Observer, Setup
+from tsc.sim.site import Site
+
+# SUMO looks for collisions inside junctions only when asked. Looking changes no trajectory.
+TEST_SETTINGS = {"collision.check-junctions": "true"}
+
+
+@dataclass(frozen=True)
+class Player:
+    """A controller with its options, and its weights if it has learned any."""
+
+    values: dict[str, Any]
+    weights: Arrays | None = None
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What to keep of an episode besides its score."""
+
+    outputs: Path | None = None
+    trace: bool = False
+    replay: bool = False
+    series_period: float | None = None
+    gui: bool = False
+    settings: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Played:
+    figures: dict[str, float]
+    messages: str
+    seconds: dict[str, float]
+    trace: list[dict[str, Any]]
+    series: list[dict[str, Any]]
+    transitions: Arrays | None
+
+
+def play(site: Site, player: Player, seed: int, wishes: Wishes, *observers: Observer) -> Played:
+    recording = wishes.trace or wishes.replay
+    recorder, programs = None, None
+    if player.weights is None:
+        kind = find(player.values["controller"])
+        controller = kind(site.layout, build(kind.Options, player.values), np.random.default_rng(seed))
+        programs = controller.programs()
+        if recording:
+            task = Task(site.layout, player.values)
+            recorder = DecisionRecorder(task, Decisions(task, durations=False))
+    else:
+        job = Job(site, player.values)
+        controller = Agent(job.task, job.algorithm(), player.weights, rewards=recording)
+        recorder = DecisionRecorder(job.task, controller.decisions) if recording else None
+    series = [ApproachSeries(wishes.series_period)] if wishes.series_period else []
+
+    setup = Setup(seed, programs, gui=wishes.gui, settings={**TEST_SETTINGS, **wishes.settings})
+    with Episode(site, setup, *series, *observers) as episode:
+        while (traffic := episode.advance()) is not None:
+            answer = controller.decide(traffic)
+            episode.request(*(answer if isinstance(answer, tuple) else (answer,)))
+            if recorder and isinstance(controller, Agent):
+                recorder.add(traffic, controller.moment, controller.action, wishes.trace)
+            elif recorder:
+                recorder.add(traffic, recorder.decisions.at(traffic), episode.phases(), wishes.trace)
+        if recorder:
+            traffic = episode.look()
+            recorder.add(traffic, recorder.decisions.at(traffic, final=True), None, wishes.trace)
+        outcome = episode.finish(wishes.outputs)
+    return Played(
+        outcome.figures,
+        outcome.messages,
+        episode.seconds(),
+        recorder.rows if recorder else [],
+        series[0].rows if series else [],
+        recorder.transitions() if recorder and wishes.replay else None,
+    )

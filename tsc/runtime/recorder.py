@@ -1,0 +1,107 @@
+"""Keep what happened in a test episode: each decision, or the traffic over time."""
+
+from typing import Any
+
+import numpy as np
+
+from tsc.algorithms.base import ReplayOptions
+from tsc.arrays import Array, Arrays
+from tsc.mdp.decisions import Decisions, Moment
+from tsc.mdp.task import Task
+from tsc.options import fields
+from tsc.replay.collector import Collector
+from tsc.sim.episode import Episode
+from tsc.sim.site import Site
+from tsc.sim.traffic import Traffic
+
+
+class DecisionRecorder:
+    def __init__(self, task: Task, decisions: Decisions) -> None:
+        self._task, self.decisions = task, decisions
+        self._log = Collector(task.layout.count)
+        self.rows: list[dict[str, Any]] = []
+        self._open: dict[int, dict[str, Any]] = {}  # each signal's last row, which awaits its reward
+
+    def add(self, traffic: Traffic, moment: Moment | None, action: Array | None, trace: bool) -> None:
+        """`action` is None at the episode's end."""
+        if moment is None:
+            return
+        self._log.add(**moment._asdict(), action=np.zeros(len(moment.deciding)) if action is None else action)
+        if not trace:
+            return
+        rewards, queues = moment.reward @ self._task.options.weights(1.0), traffic.queue.sum(1)
+        for row in moment.deciding.nonzero()[0].tolist():
+            if row in self._open:
+                self._open.pop(row)["reward"] = round(float(rewards[row]), 4)
+            if action is not None:
+                self._open[row] = {
+                    "time": traffic.time,
+                    "signal": self._task.layout.ids[row],
+                    "phase": int(traffic.phase[row]),
+                    "queue": int(queues[row]),
+                    "action": round(action[row].item(), 4),
+                    "reward": None,
+                    **{f"obs_{at}": round(value, 4) for at, value in enumerate(moment.observation[row].tolist())},
+                }
+                self.rows.append(self._open[row])
+
+    def transitions(self) -> Arrays:
+        return self._log.transitions(fields(ReplayOptions)["n_step"].default, final=True)
+
+
+class ApproachSeries:
+    """Vehicles, queue and longest wait on each approach."""
+
+    def __init__(self, period: float) -> None:
+        self.period = period
+        self.rows: list[dict[str, Any]] = []
+
+    def observe(self, episode: Episode) -> None:
+        traffic = episode.look()
+        present, queued, waits = traffic.per_approach(), traffic.per_approach(traffic.queued), traffic.approach_wait
+        self.rows += [
+            {
+                "time": traffic.time,
+                "signal": signal.id,
+                "approach": approach.lane,
+                "vehicles": int(present[row, column]),
+                "queue": int(queued[row, column]),
+                "longest_wait": float(waits[row, column]),
+            }
+            for row, signal in enumerate(traffic.layout.signals)
+            for column, approach in enumerate(signal.approaches)
+        ]
+
+
+class QueueSeries:
+    """Pairs of seconds into the episode and vehicles that stand, those that wait to enter the network included."""
+
+    period = 30.0
+
+    def __init__(self) -> None:
+        self.values: list[tuple[float, int]] = []
+
+    def observe(self, episode: Episode) -> None:
+        vehicles, outside = episode.simulation.vehicles(), episode.simulation.api.simulation.getPendingVehicles()
+        standing = sum(vehicles.wait(vehicle) > 0 for vehicle in vehicles.ids)
+        self.values.append((episode.time - episode.site.scenario.begin, standing + len(outside)))
+
+
+class LampSeries:
+    """What the signal with the most approaches shows, each second of five minutes in the middle of the demand."""
+
+    period = 1.0
+    _SECONDS = 300
+
+    def __init__(self, site: Site) -> None:
+        self._signal = max(site.signals, key=lambda signal: len(signal.approaches))
+        self._begin = site.scenario.begin
+        self._start = max((site.scenario.demand.last - self._begin - self._SECONDS) // 2, 0)
+        self._states: list[str] = []
+
+    def observe(self, episode: Episode) -> None:
+        if 0 <= episode.time - self._begin - self._start < self._SECONDS:
+            self._states.append(episode.simulation.api.trafficlight.getRedYellowGreenState(self._signal.id))
+
+    def record(self) -> dict[str, Any]:
+        return {"signal": self._signal.id, "start": self._start, "greens": self._signal.plan.greens, "states": self._states}

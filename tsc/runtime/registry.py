@@ -1,0 +1,28 @@
+"""Find the controller or algorithm behind a name."""
+
+from typing import Any
+
+from tsc import plugins
+from tsc.algorithms.base import Algorithm
+from tsc.controllers.base import Controller
+from tsc.errors import InputError, unknown
+
+_PACKAGES = ("tsc.controllers", "tsc.algorithms")  # also the names of the entry point groups
+
+
+def find(spec: str) -> Any:
+    """A subclass of `Controller` or of `Algorithm`."""
+    for package in _PACKAGES:
+        if spec in plugins.built_in(package):
+            return plugins.load_built_in(package, spec)
+    for group in _PACKAGES:
+        if (found := plugins.load_external(spec, group)) is not None:
+            if not (isinstance(found, type) and issubclass(found, Controller | Algorithm)):
+                raise InputError(f"{spec} is not a controller. Make it a subclass of tsc.Controller or tsc.Algorithm.")
+            return found
+    names = [name for package in _PACKAGES for name in (*plugins.built_in(package), *plugins.entry_points(package))]
+    raise unknown("controller", spec, names, ", a trained run's folder, or file.py:Class")
+
+
+def learns(kind: type) -> bool:
+    return issubclass(kind, Algorithm)

@@ -1,0 +1,34 @@
+"""Each signal's reward scale."""
+
+import math
+
+import numpy as np
+
+from tsc.arrays import Array
+
+_SAMPLES = 1000
+_TYPICAL_VALUE = 3.0
+_LEAST_RATE = 0.1  # reward per second; keeps a signal that has seen no traffic from an enormous scale
+
+
+class RewardScale:
+    """Makes a signal's values about 3 in size, from its first thousand samples. It never moves after those."""
+
+    def __init__(self, signals: int, gamma: float) -> None:
+        self._least = _LEAST_RATE / -math.log(gamma)
+        self.scale = np.full(signals, _TYPICAL_VALUE / self._least, np.float32)
+        self.sums = np.zeros((signals, 3))  # samples, sizes of rewards, and 1 - discount
+
+    def fix(self, scale: Array) -> None:
+        self.scale = scale.copy()
+        self.sums[:, 0] = _SAMPLES
+
+    def observe(self, rewards: Array, discounts: Array, valid: Array) -> None:
+        """Arrays are [batches, S, ...]."""
+        open_ = self.sums[:, 0] < _SAMPLES
+        if open_.any():
+            axes = (0, *range(2, valid.ndim))
+            added = np.stack([(values * valid).sum(axes) for values in (1, np.abs(rewards), 1 - discounts)], 1)
+            self.sums[open_] += added[open_]
+            value = self.sums[:, 1] / self.sums[:, 2].clip(1e-9)
+            self.scale = np.where(open_, _TYPICAL_VALUE / value.clip(self._least), self.scale).astype(np.float32)

@@ -1,0 +1,17 @@
+"""SUMO seeds. Tests use those below a million; validation, recording and training each have a range above."""
+
+import numpy as np
+
+from tsc.sim.episode import MAX_SEED
+
+VALIDATION = 1_000_000
+RECORDING = 1_500_000
+TRAINING = 2_000_000
+_PER_LAUNCH = 1_000_003
+
+
+def training_seed(run_seed: int, launch: int, number: int) -> int:
+    """Each launch of a run draws from a stretch of its own, so a resumed run repeats no seed, even a lost one."""
+    span = MAX_SEED - TRAINING
+    start = int(np.random.default_rng(run_seed).integers(span))
+    return TRAINING + (start + launch * _PER_LAUNCH + number) % span

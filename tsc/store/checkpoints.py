@@ -1,0 +1,112 @@
+"""Checkpoints: numbered folders of safetensors files, with a manifest of counters and checksums."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from tsc.arrays import Arrays
+from tsc.errors import InputError
+from tsc.store.files import json_bytes, write_durably
+
+CHECKPOINT_FORMAT = 1  # covers the manifest, weights, learner state and replay
+KEPT = 2
+_MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    files: dict[str, str]  # checksums by name
+    facts: dict[str, Any]
+
+    def has(self, name: str) -> bool:
+        return f"{name}.safetensors" in self.files
+
+    def load(self, name: str) -> Arrays:
+        return safetensors.numpy.load((self.path / f"{name}.safetensors").read_bytes())
+
+    def replay(self) -> Iterator[Arrays]:
+        """The replay, a few signals at a time."""
+        return (self.load(Path(name).stem) for name in self.files if name.startswith("replay-"))
+
+
+def _numbered(run: Path) -> list[Path]:
+    """Newest first."""
+    return sorted((path for path in (run / "checkpoints").glob("*") if path.name.isdecimal()), key=lambda p: -int(p.name))
+
+
+def _digest(manifest: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps([manifest["files"], manifest["facts"]], sort_keys=True).encode()).hexdigest()
+
+
+def write_checkpoint(run: Path, parts: Iterable[tuple[str, Arrays]], facts: dict[str, Any]) -> Path:
+    """The folder gets its number only once it is whole."""
+    older = _numbered(run)
+    final = run / "checkpoints" / f"{int(older[0].name) + 1 if older else 1:06d}"
+    partial = final.with_name("partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir(parents=True)
+    try:
+        files = {}
+        for name, arrays in parts:
+            content = safetensors.numpy.save({key: np.ascontiguousarray(value) for key, value in arrays.items()})
+            write_durably(partial / f"{name}.safetensors", content)
+            files[f"{name}.safetensors"] = hashlib.sha256(content).hexdigest()
+        manifest = {"format": CHECKPOINT_FORMAT, "files": files, "facts": facts}
+        write_durably(partial / _MANIFEST, json_bytes({**manifest, "checksum": _digest(manifest)}))
+        partial.rename(final)
+        if os.name == "posix":
+            directory = os.open(final.parent, os.O_RDONLY)
+            os.fsync(directory)
+            os.close(directory)
+        for old in older[KEPT - 1 :]:
+            shutil.rmtree(old.rename(partial))  # renamed first, so that a crash leaves no half checkpoint
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    return final
+
+
+def _verified(path: Path) -> Checkpoint:
+    manifest = json.loads((path / _MANIFEST).read_bytes())
+    if manifest["format"] > CHECKPOINT_FORMAT:
+        raise InputError(f"{path} was written by a newer tsc (format {manifest['format']}). Upgrade tsc to open it.")
+    if manifest["checksum"] != _digest(manifest):
+        raise ValueError(f"{_MANIFEST} fails its checksum")
+    for name, checksum in manifest["files"].items():
+        with (path / Path(name).name).open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
+                raise ValueError(f"{name} fails its checksum")
+    return Checkpoint(path, manifest["files"], manifest["facts"])
+
+
+def latest_checkpoint(run: Path, warn: Callable[[str], None]) -> Checkpoint | None:
+    """The newest checkpoint that is whole, or None if none was ever written."""
+    damaged = []
+    for path in _numbered(run):
+        try:
+            checkpoint = _verified(path)
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            damaged.append(f"{path} is damaged ({error})")
+            continue
+        for reason in damaged:
+            warn(f"Warning: {reason}; using the checkpoint before it, {path.name}.")
+        return checkpoint
+    if damaged:
+        raise InputError(f"{'; '.join(damaged)}. No checkpoint is whole: restore a copy, or start a new run.")
+    return None
+
+
+def set_aside_newer(run: Path, used: Checkpoint) -> None:
+    """Rename the damaged checkpoints after `used`, so that pruning does not keep them in place of a whole one."""
+    for path in _numbered(run):
+        if int(path.name) > int(used.path.name):
+            shutil.rmtree(path.with_name("damaged"), ignore_errors=True)
+            path.rename(path.with_name("damaged"))

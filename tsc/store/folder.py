@@ -1,0 +1,130 @@
+"""A run folder: its lock, its run.json and its log."""
+
+import itertools
+import json
+import platform
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from tsc.errors import InputError, RunError
+from tsc.store.files import decode, json_bytes, slug, write_atomically
+from tsc.version import VERSION
+
+RUN_FORMAT = 1
+EPISODE_COLUMNS = ("kind", "seed", "delay", "travel_time", "vehicles", "arrived", "undeparted", "gridlock")
+PROGRESS_COLUMNS = ("seconds", "signal", "updates", "replay_size", "transitions")
+_LOCK = ".lock"
+_MOST_SUMO_LINES = 200  # per episode
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """The run.json in the folder `path`."""
+    file = path / "run.json"
+    if not file.is_file():
+        state = "has no run.json" if path.is_dir() else "is not a folder"
+        raise InputError(f"{path} {state}. Name a folder that a run wrote, or start the run again.")
+    try:
+        record = json.loads(decode(file.read_bytes()))
+        newer, _ = record["format"] > RUN_FORMAT, (record["command"], record["options"].keys())
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise InputError(f"{file} is damaged. Restore it from a copy, or start the run again.") from None
+    if newer:
+        raise InputError(f"{path} was written by a newer tsc (format {record['format']}). Upgrade tsc to open it.")
+    return dict(record)
+
+
+def versions() -> dict[str, str]:
+    packages = {"sumo": "eclipse-sumo", "torch": "torch", "numpy": "numpy"}
+    return {"tsc": VERSION, "python": platform.python_version(), **{k: metadata.version(v) for k, v in packages.items()}}
+
+
+def fresh_path(*words: str) -> Path:
+    """A new, empty folder under runs/."""
+    stem = "-".join([time.strftime("%Y%m%d-%H%M%S"), *map(slug, words)])
+    for number in itertools.count(1):
+        path = Path("runs") / (stem if number == 1 else f"{stem}-{number}")
+        try:
+            path.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise InputError(f"{path} cannot be made ({error.strerror}). Give another folder with --out.") from None
+        break
+    return path
+
+
+def is_vacant(path: Path) -> bool:
+    return not path.exists() or (path.is_dir() and {entry.name for entry in path.iterdir()} <= {_LOCK, ".run.json.partial"})
+
+
+class RunFolder:
+    """A folder that this process alone writes to."""
+
+    def __init__(self, path: Path, record: dict[str, Any]) -> None:
+        self.path, self.record = path, record
+
+    def update(self, **changes: Any) -> None:
+        self.record.update(changes)
+        write_atomically(self.path / "run.json", json_bytes(self.record))
+
+    def log(self, text: str) -> None:
+        stamp = time.strftime("%Y-%m-%d %H:%M:%S")
+        with (self.path / "log.txt").open("a", encoding="utf-8") as file:
+            file.writelines(f"{stamp} {line}\n" for line in text.splitlines())
+
+    def log_sumo(self, seed: int, messages: str) -> None:
+        lines = messages.splitlines()
+        if len(lines) > _MOST_SUMO_LINES:
+            lines[_MOST_SUMO_LINES:] = [f"... and {len(lines) - _MOST_SUMO_LINES} more lines"]
+        if lines:
+            self.log("\n".join(f"SUMO, seed {seed}: {line}" for line in lines))
+
+
+def episode_outputs(folder: Path, kind: str, seed: int, updates: int | None = None) -> Path:
+    """Validation uses its seeds again, so its folders also name the update count."""
+    return folder / "sumo" / "-".join([kind, str(seed), *([] if updates is None else [str(updates)])])
+
+
+@contextmanager
+def occupy(path: Path, record: dict[str, Any], existing: bool = False) -> Iterator[RunFolder]:
+    """Lock a new or an `existing` run folder, and keep its status true however the work ends."""
+    taken = InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
+    if not existing and not is_vacant(path):
+        raise taken
+    lock = FileLock(path / _LOCK, timeout=0)  # the system frees it when its holder dies
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"Another process is working in {path}. Wait for it, or stop it first.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be written to ({error.strerror}). Give another --out.") from None
+    try:
+        if not existing and not is_vacant(path):
+            raise taken
+        folder = RunFolder(path, {"format": RUN_FORMAT, **record, "versions": versions()})
+        try:
+            folder.update(status="running", error=None)
+            yield folder
+            folder.update(status="done")
+        except BaseException as error:
+            stopped = isinstance(error, KeyboardInterrupt)
+            with suppress(OSError):
+                folder.update(status="interrupted" if stopped else "failed", error=None if stopped else str(error))
+                folder.log("Interrupted." if stopped else f"Failed: {error}")
+            if isinstance(error, OSError) and not isinstance(error, ConnectionError):
+                free = shutil.disk_usage(path).free >> 20
+                raise RunError(
+                    f"Cannot write {error.filename or path}: {error.strerror or error} ({free} MiB are free on the "
+                    "run's disk). What was saved before is whole. Make room, then resume or repeat the command."
+                ) from error
+            raise
+    finally:
+        lock.release()
