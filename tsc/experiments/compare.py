@@ -20,7 +20,7 @@ from tsc.experiments.saved import SavedRun, input_hashes
 from tsc.experiments.settings import CommonOptions, Values, controller_owners, resolved, with_config
 from tsc.experiments.subject import site_defaults
 from tsc.options import build, flag, option, pick, plain, refuse_unknown
-from tsc.runtime import seeds
+from tsc.sim import seeds
 from tsc.sim.site import SITE_OPTIONS, load_site
 from tsc.store.folder import fresh_path, is_vacant, occupy
 

@@ -24,11 +24,11 @@ from tsc.mdp.signature import signature
 from tsc.mdp.task import Task, task_owners
 from tsc.options import build, option, plain, refuse_unknown
 from tsc.replay.buffer import pack, record_type, unpack
-from tsc.runtime import seeds
+from tsc.sim import seeds
 from tsc.runtime.job import Job, cores
 from tsc.runtime.player import Played, Wishes, play
 from tsc.runtime.registry import find
-from tsc.sim.episode import MAX_SEED
+from tsc.sim.seeds import MAX_SEED
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs, fresh_path, occupy
 from tsc.store.tables import Table

@@ -12,7 +12,7 @@ from tsc import plugins
 from tsc.arrays import Arrays
 from tsc.errors import InputError
 from tsc.mdp.signature import require_match, signature
-from tsc.runtime import seeds
+from tsc.sim import seeds
 from tsc.runtime.job import Job
 from tsc.sim.site import Site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint

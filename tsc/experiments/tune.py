@@ -21,7 +21,7 @@ from tsc.experiments.search import Search, search_space
 from tsc.experiments.settings import CommonOptions, ControllerOption, Values, controller_owners, is_run, resolved, with_config
 from tsc.experiments.subject import trained_player
 from tsc.options import build, option, pick, plain, refuse_unknown
-from tsc.runtime import seeds
+from tsc.sim import seeds
 from tsc.runtime.player import Player, Wishes, play
 from tsc.sim.site import SITE_OPTIONS, Site, load_site
 from tsc.store.files import write_atomically

@@ -14,7 +14,7 @@ from tsc.experiments.settings import with_config
 from tsc.experiments.subject import Subject, load_subject, subject_owners
 from tsc.options import build, option, refuse_unknown
 from tsc.runtime.player import Wishes, play
-from tsc.sim.episode import MAX_SEED
+from tsc.sim.seeds import MAX_SEED
 from tsc.sim.roads import read_roads
 
 

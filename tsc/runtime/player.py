@@ -14,11 +14,8 @@ from tsc.runtime.agent import Agent
 from tsc.runtime.job import Job
 from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
 from tsc.runtime.registry import find
-from tsc.sim.episode import Episode, Observer, Setup
+from tsc.sim.episode import TEST_SETTINGS, Episode, Observer, Setup
 from tsc.sim.site import Site
-
-# SUMO looks for collisions inside junctions only when asked. Looking changes no trajectory.
-TEST_SETTINGS = {"collision.check-junctions": "true"}
 
 
 @dataclass(frozen=True)

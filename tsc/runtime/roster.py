@@ -3,7 +3,7 @@
 from typing import Any
 
 from tsc.arrays import Arrays
-from tsc.runtime import seeds
+from tsc.sim import seeds
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Assignment, Episode, Result, Snapshot, Weights
 

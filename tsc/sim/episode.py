@@ -20,7 +20,8 @@ from tsc.sim.sensors import Reading, Sensors
 from tsc.sim.site import Site
 from tsc.sim.traffic import Traffic
 
-MAX_SEED = 2**31 - 1
+# SUMO looks for collisions inside junctions only when asked. Looking changes no trajectory, but takes time.
+TEST_SETTINGS: dict[str, object] = {"collision.check-junctions": "true"}
 
 
 class Observer(Protocol):

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from tsc.sim.episode import MAX_SEED
-
+MAX_SEED = 2**31 - 1
 VALIDATION = 1_000_000
 RECORDING = 1_500_000
 TRAINING = 2_000_000

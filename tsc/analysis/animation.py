@@ -1,0 +1,77 @@
+"""Record a part of an episode as a GIF, without a display."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from PIL import Image
+
+from tsc.analysis.maps import ROAD, draw_lanes, driven_lanes
+from tsc.analysis.style import COLOURS, shorten, styled
+from tsc.errors import InputError
+from tsc.sim.episode import Episode
+from tsc.sim.roads import Roads
+from tsc.sim.site import Site
+
+_LAMPS = {"G": "#009E73", "g": "#009E73", "y": "#F0C000", "Y": "#F0C000", "u": "#F0C000"}  # all others are red
+_RED = "#C02000"
+_MARGIN_METRES, _FRAME_MILLISECONDS, _INCHES = (110.0, 70.0), 120, 8.0
+
+
+class Camera:
+    """An observer that looks at the area around the controlled signals."""
+
+    period = 1.0
+
+    @styled()
+    def __init__(self, roads: Roads, site: Site, start: float, label: str) -> None:
+        self._site, self._start, self._label = site, start, f"{shorten(label, 40)} on {site.scenario.name}"
+        self._frames: list[Image.Image] = []
+        places = np.array([signal.position for signal in site.signals])
+        low, high = places.min(0) - _MARGIN_METRES, places.max(0) + _MARGIN_METRES
+        size = (high - low) / (high - low).max() * _INCHES
+        metre = _INCHES * 72 / (high - low).max()  # in points
+        figure = Figure(figsize=(max(size[0], 5), size[1] + 0.3), dpi=100)
+        self._canvas = FigureCanvasAgg(figure)
+        axes = self._axes = figure.add_axes((0, 0, 1, size[1] / (size[1] + 0.3)))
+        draw_lanes(axes, roads, driven_lanes(roads), color=ROAD, linewidth=max(3.3 * metre, 0.6))
+        axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+        axes.set_axis_off()
+        ends = [np.array(roads.lanes[a.lane].points()[-2:]) for signal in site.signals for a in signal.approaches]
+        length = max(2.5, 3 / metre)
+        bars = [(end, end + (end - before) / (np.linalg.norm(end - before) or 1) * length) for before, end in ends]
+        self._lamps = LineCollection(bars, linewidths=max(3.2 * metre, 2), animated=True)
+        axes.add_collection(self._lamps)
+        self._vehicles = axes.scatter([], [], s=max(3 * metre, 2) ** 2, linewidths=0, animated=True)
+        self._caption = figure.text(0.01, 1 - 0.2 / (size[1] + 0.3), "", animated=True)
+        self._canvas.draw()
+        self._background = self._canvas.copy_from_bbox(figure.bbox)
+
+    def observe(self, episode: Episode) -> None:
+        if episode.time < self._start:
+            return
+        api, vehicles, colours = episode.simulation.api, episode.simulation.vehicles(), []
+        for signal in self._site.signals:
+            state = api.trafficlight.getRedYellowGreenState(signal.id)
+            for approach in range(len(signal.approaches)):
+                shown = [state[link.position] for link in signal.links if link.approach == approach]
+                colours.append(next((colour for letter, colour in _LAMPS.items() if letter in shown), _RED))
+        standing = [vehicles.wait(vehicle) > 0 for vehicle in vehicles.ids]
+        self._lamps.set_color(colours)
+        self._vehicles.set_offsets(np.array([api.vehicle.getPosition(vehicle) for vehicle in vehicles.ids]).reshape(-1, 2))
+        self._vehicles.set_color(["#222222" if stands else COLOURS[0] for stands in standing])
+        self._caption.set_text(f"{self._label}   {episode.time - self._site.scenario.begin:.0f} s   standing (black): {sum(standing)}")
+        self._canvas.restore_region(self._background)
+        for artist in (self._lamps, self._vehicles, self._caption):
+            self._axes.draw_artist(artist)
+        frame = Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
+        self._frames.append(frame.quantize(64, Image.Quantize.FASTOCTREE))
+
+    def save(self, file: Path) -> None:
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            self._frames[0].save(file, "GIF", save_all=True, append_images=self._frames[1:], duration=_FRAME_MILLISECONDS, loop=0)
+        except OSError as error:
+            raise InputError(f"{file} cannot be written ({error.strerror}). Give --gif another path.") from None

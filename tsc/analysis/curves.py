@@ -1,0 +1,104 @@
+"""Figures of training and test runs, from their CSV files. Each mapping goes from a run's name to a table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from tsc.analysis.style import COLOURS, axis_for_delays, legend, new_figure, pens, shorten, styled
+
+Tables = Mapping[str, pd.DataFrame]
+_PER_SIGNAL = {
+    "updates": ("updates", "updates"),
+    "replay_size": ("replay_size", "transitions in the replay"),
+    "experience": ("transitions", "transitions gathered"),
+    "loss": ("loss", "loss"),
+}
+_MOST_NAMED_SIGNALS, _MOST_TRACED_SIGNALS = 20, 4
+_TRACE_SECONDS = 600
+
+
+@styled()
+def run_figures(episodes: Tables, progress: Tables, trace: Tables, series: Tables) -> list[tuple[str, Figure]]:
+    figures = [("delay", _delays(episodes))] if episodes else []
+    for name, (column, label) in _PER_SIGNAL.items():
+        if known := {run: rows for run, rows in progress.items() if column in rows and rows[column].notna().any()}:
+            figures.append((name, _per_signal(known, column, label)))
+    for name, tables, draw in (("trace", trace, _trace), ("queues", series, _queues)):
+        figures += [(name + (f"-{at + 1}" if at else ""), draw(run, rows)) for at, (run, rows) in enumerate(tables.items())]
+    return figures
+
+
+def _delays(runs: Tables) -> Figure:
+    """Beside a training run, a test run is drawn as the level of its mean."""
+    figure, (axes,) = new_figure(4.2)
+    training = any((rows["kind"] == "train").any() for rows in runs.values())
+    lines: dict[str, Any] = {}
+    for (run, rows), pen in zip(runs.items(), pens(runs).values(), strict=True):
+        trained, checked, tested = (rows[rows["kind"] == kind] for kind in ("train", "validation", "test"))
+        if len(trained):
+            numbers = trained["episode"] if "episode" in trained else range(1, len(trained) + 1)
+            (lines[f"{run}: training"],) = axes.plot(numbers, trained["delay"], marker=".", markersize=4, **pen)
+        if len(checked) and "episode" in checked:
+            means = checked.groupby("episode")["delay"].mean()
+            lines[f"{run}: validation"] = axes.scatter(means.index, means, marker="D", color=pen["color"], edgecolors="black", zorder=3)
+        if len(tested) and training:
+            lines[f"{run}: test mean"] = axes.axhline(tested["delay"].mean(), color=pen["color"], linestyle="--")
+        elif len(tested):
+            (lines[run],) = axes.plot(tested["seed"], tested["delay"], marker="o", **pen)
+    axis_for_delays(axes, pd.concat([rows["delay"] for rows in runs.values()]).dropna())
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="training episode" if training else "test seed", ylabel="delay (s per vehicle)", title="Delay per episode")
+    legend(figure, lines)
+    return figure
+
+
+def _per_signal(runs: Tables, column: str, label: str) -> Figure:
+    """A panel for each run, and a line for each signal."""
+    signals = list(dict.fromkeys(signal for rows in runs.values() for signal in rows["signal"]))
+    named, pen = len(signals) <= _MOST_NAMED_SIGNALS, pens(signals)
+    figure, panels = new_figure(1.4 + 2.6 * len(runs), len(runs), sharex=True)
+    lines = {}
+    for axes, (run, rows) in zip(panels, runs.items(), strict=True):
+        for signal, own in rows.dropna(subset=column).groupby("signal", sort=False):
+            look = pen[signal] if named else {"color": COLOURS[0], "alpha": 0.3, "linewidth": 0.7}
+            (lines[signal],) = axes.plot(own["seconds"], own[column], marker="." if len(own) < 3 else None, **look)
+        axes.set(ylabel=label, title=f"{run}: {label}, for each of {rows['signal'].nunique()} signals")
+        if rows[column].min() >= 0:
+            axes.set_ylim(bottom=0)
+    panels[-1].set_xlabel("time since the start of training (s)")
+    legend(figure, lines if named else {})
+    return figure
+
+
+def _trace(run: str, rows: pd.DataFrame) -> Figure:
+    """Ten minutes from the middle of the first episode, at the signals with the longest queues."""
+    rows = rows[rows["seed"] == rows["seed"].iloc[0]]
+    rows = rows[(rows["time"] - (rows["time"].min() + rows["time"].max()) / 2).abs() <= _TRACE_SECONDS / 2]
+    signals = rows.groupby("signal")["queue"].mean().nlargest(_MOST_TRACED_SIGNALS).index
+    figure, panels = new_figure(2.8 + 0.8 * len(signals), len(signals) + 2, sharex=True, height_ratios=[1] * len(signals) + [2, 2])
+    lines = {}
+    for axes, (signal, pen) in zip(panels, pens(signals).items(), strict=False):
+        own = rows[rows["signal"] == signal]
+        axes.step(own["time"], own["phase"], where="pre", **pen)
+        axes.set_ylabel("phase")
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+        (lines[signal],) = panels[-2].plot(own["time"], own["queue"], **pen)
+        panels[-1].plot(own["time"], own["reward"], **pen)
+    panels[0].set_title(f"{shorten(run, 60)}: decisions with seed {rows['seed'].iloc[0]}")
+    panels[-2].set_ylabel("queue (vehicles)")
+    panels[-1].set(ylabel="reward per decision", xlabel="simulation time (s)")
+    legend(figure, lines)
+    return figure
+
+
+def _queues(run: str, rows: pd.DataFrame) -> Figure:
+    table = rows.groupby(["signal", "seed", "time"])["queue"].sum().groupby(["signal", "time"]).mean().unstack(0)
+    table = table[table.mean().nlargest(len(COLOURS)).index]
+    figure, (axes,) = new_figure(4.2)
+    lines = {signal: axes.plot(table.index, table[signal], linewidth=1, **pen)[0] for signal, pen in pens(table).items()}
+    axes.set(xlabel="simulation time (s)", ylabel="queue (vehicles)", title=f"{run}: the longest queues, mean over seeds")
+    legend(figure, lines)
+    return figure

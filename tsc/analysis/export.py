@@ -1,0 +1,89 @@
+"""The summary of a comparison as text: for the terminal, the report, Markdown and LaTeX."""
+
+import math
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from tsc.analysis.statistics import CONFIDENCE
+from tsc.store.files import write_atomically
+
+_LATEX = {
+    **{letter: f"\\{letter}" for letter in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after a line break it would start an argument
+    "*": "{*}",
+    "±": r"$\pm$",
+}
+
+
+def _with_interval(mean: float, high: float, sign: str = "") -> str:
+    if math.isnan(mean):
+        return ""
+    return f"{mean:{sign}.1f}" + ("" if math.isnan(high) else f" ± {high - mean:.1f}")
+
+
+def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
+    """The header and the rows of one scenario's table."""
+    header = ["controller", "delay (s)", "difference (s)", "verdict", "gridlocks", "outside", "worst wait (s)", "brakings", "collisions"]
+    walkers = "person_wait" in summary and summary["person_wait"].notna().all()
+    rows = [
+        [
+            row.controller,
+            _with_interval(row.delay, row.delay_high),
+            _with_interval(row.difference, row.difference_high, "+"),
+            row.verdict,
+            f"{row.gridlocks}/{row.episodes}",
+            f"{row.undeparted:.1f}",
+            f"{row.wait_max:.0f}",
+            f"{row.emergency_brakings:.1f}",
+            f"{row.collisions:.1f}",
+            *([f"{row.person_wait:.1f}"] if walkers else []),
+        ]
+        for row in summary.itertuples()
+    ]
+    return header + ["person wait (s)"] * walkers, rows
+
+
+def caption(summary: pd.DataFrame) -> str:
+    trainings = summary["trainings"].max()
+    unit = f"over test seeds, or over the {trainings} trainings of an algorithm" if trainings > 1 else "over test seeds"
+    single = " An algorithm was trained once, so its interval leaves out how trainings vary." if trainings == 1 else ""
+    return (
+        f"Mean delay per vehicle and paired difference from {summary['baseline'].iloc[0]}, with {CONFIDENCE:.0%} "
+        f"intervals {unit}.{single} Vehicles left outside, emergency brakings and collisions are per episode."
+    )
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]|#$~&])", r"\\\1", text).replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _latex(text: str) -> str:
+    return "".join(_LATEX.get(letter, letter) for letter in text)
+
+
+def write_tables(summary: pd.DataFrame, folder: Path) -> None:
+    markdown, latex = [], [r"% Needs \usepackage{booktabs}."]
+    for scenario, part in summary.groupby("scenario", sort=False):
+        header, rows = cells(part)
+        lines = [map(_markdown, header), [":--", *["--:"] * (len(header) - 1)], *(map(_markdown, row) for row in rows)]
+        markdown += [f"### {_markdown(scenario)}", "", *(f"| {' | '.join(line)} |" for line in lines), ""]
+        first, *rest = (" & ".join(map(_latex, row)) + r" \\" for row in (header, *rows))
+        latex += [
+            r"\begin{table*}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+            rf"\caption{{{_latex(f'{scenario}. {caption(part)}')}}}",
+            rf"\begin{{tabular}}{{l{'r' * (len(header) - 1)}}}",
+            *(r"\toprule", first, r"\midrule", *rest, r"\bottomrule"),
+            r"\end{tabular}",
+            r"\end{table*}",
+        ]
+    write_atomically(folder / "summary.md", "\n".join([*markdown, _markdown(caption(summary)), ""]).encode())
+    write_atomically(folder / "summary.tex", "\n".join([*latex, ""]).encode())

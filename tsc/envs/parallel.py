@@ -1,0 +1,100 @@
+"""The PettingZoo environment."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import pettingzoo
+from gymnasium import spaces
+
+from tsc.arrays import Array
+from tsc.errors import InputError, RunError
+from tsc.mdp.decisions import Decisions, Moment
+from tsc.mdp.task import Task, task_owners
+from tsc.options import refuse_unknown
+from tsc.sim.episode import TEST_SETTINGS, Episode, Setup
+from tsc.sim.seeds import MAX_SEED, TRAINING
+from tsc.sim.site import SITE_OPTIONS, load_site
+from tsc.sim.traffic import Traffic
+
+
+
+class ParallelEnv(pettingzoo.ParallelEnv):
+    """One agent per signal, named by its id. An action is the next phase.
+
+    A step lasts until some signal can decide again. The others' actions are ignored, and their `action_mask` in the
+    info allows only the phase that they are in. The info also has `due`, `time` and, at the end, `score`.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {"name": "tsc_v1", "render_modes": []}  # type: ignore[misc]
+
+    def __init__(self, scenario: str | Path, **options: Any) -> None:
+        """`options` are the scenario, timing, observation and reward flags, as in `timing="resco"`."""
+        values = {"scenario": scenario, **options}
+        refuse_unknown(values, [*SITE_OPTIONS, *task_owners(values)], "the environment")
+        self._site = load_site(values)
+        self._task = Task(self._site.layout, values)
+        self._weights = self._task.options.weights(0.0)
+        self._phases = self._site.layout.phase_count.tolist()
+        self._rng = np.random.default_rng()
+        self._episode: Episode | None = None
+        self.render_mode = None
+        self.possible_agents, self.agents = list(self._site.layout.ids), []
+        most = np.finfo(np.float32).max
+        self.observation_spaces = {a: spaces.Box(-most, most, (self._task.spaces.inputs,)) for a in self.possible_agents}
+        self.action_spaces = {a: spaces.Discrete(n) for a, n in zip(self.possible_agents, self._phases, strict=True)}
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Any = None) -> tuple[dict[str, Array], dict[str, dict[str, Any]]]:
+        """`seed` is SUMO's seed for this episode, and fixes those of later ones, which are never test seeds."""
+        self.close()
+        if seed is None:
+            seed = int(self._rng.integers(TRAINING, MAX_SEED))
+        else:
+            self._rng = np.random.default_rng(seed)
+        self._episode = Episode(self._site, Setup(int(seed) % (MAX_SEED + 1), settings=TEST_SETTINGS))
+        self._decisions = Decisions(self._task, durations=False)
+        if (traffic := self._episode.advance()) is None:
+            raise InputError("The episode ends before any signal can decide. Give a later end.")
+        self.agents = list(self.possible_agents)
+        moment = self._see(traffic, final=False)
+        return dict(zip(self.agents, moment.observation, strict=True)), self._infos(traffic)
+
+    def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any]]:
+        episode, agents = self._episode, self.agents
+        if episode is None:
+            raise RunError("No episode is running. Call reset() first.")
+        episode.request(np.array([actions.get(agent, -1) for agent in agents], float))
+        before = self._decisions.total.copy()
+        traffic = episode.advance()
+        over = traffic is None
+        traffic = traffic or episode.look()
+        moment, infos = self._see(traffic, over), self._infos(traffic)
+        rewards = ((self._decisions.total - before) @ self._weights).tolist()
+        if over:
+            score = episode.finish().figures
+            infos = {agent: {**info, "score": score} for agent, info in infos.items()}
+            self.close()
+        observations, earned = (dict(zip(agents, values, strict=True)) for values in (moment.observation, rewards))
+        return observations, earned, dict.fromkeys(agents, False), dict.fromkeys(agents, over), infos
+
+    def _see(self, traffic: Traffic, final: bool) -> Moment:
+        moment = self._decisions.at(traffic, final)
+        assert moment is not None
+        return moment
+
+    def _infos(self, traffic: Traffic) -> dict[str, dict[str, Any]]:
+        staying = np.arange(traffic.layout.phases) == traffic.phase[:, None]
+        masks = np.where(traffic.due[:, None], traffic.mask, staying).astype(np.int8)
+        rows = zip(self.agents, masks, self._phases, traffic.due.tolist(), strict=True)
+        return {agent: {"action_mask": mask[:count], "due": due, "time": traffic.time} for agent, mask, count, due in rows}
+
+    def close(self) -> None:
+        if self._episode is not None:
+            self._episode.close()
+        self._episode, self.agents = None, []
