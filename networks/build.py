@@ -15,16 +15,21 @@ from pathlib import Path
 
 import numpy as np
 
-from tsc.controllers.webster import webster_greens
+from tsc.controllers.webster import START_UP, webster_greens
 from tsc.sim import install
 
 # Columns, rows, and peak vehicles per hour at each east or west border and at each north or south one.
-SCENARIOS = {"single": (1, 1, 750, 450), "double": (2, 1, 700, 400), "corridor": (5, 1, 750, 300), "grid": (4, 4, 450, 300)}
+SCENARIOS = {
+    "single": (1, 1, 750, 450),
+    "double": (2, 1, 700, 400),
+    "corridor": (5, 1, 750, 300),
+    "grid": (4, 4, 450, 300),
+}
 SPACING, SPEED = 250, 13.89
 PROFILE = ((0, 600, 0.6), (600, 1200, 1.0), (1200, 1800, 0.6))  # begin, end, share of the peak
 TURNS = {"straight": 0.7, "right": 0.15, "left": 0.15}
 MOST_TURNS = 2  # a vehicle that has turned this often drives straight out
-YELLOW, ALL_RED, START_UP, SATURATION = 3, 1, 2, 1800
+YELLOW, ALL_RED, SATURATION = 3, 1, 1800
 CYCLE_LIMITS = (30, 120)
 
 Point = tuple[int, int]
@@ -43,7 +48,9 @@ def ahead(point: Point, heading: Point, steps: int = 1) -> Point:
     return point[0] + steps * heading[0], point[1] + steps * heading[1]
 
 
-def routes(junctions: set[Point], path: list[Point], share: float, turned: int = 0) -> Iterator[tuple[list[Point], float]]:
+def routes(
+    junctions: set[Point], path: list[Point], share: float, turned: int = 0
+) -> Iterator[tuple[list[Point], float]]:
     if path[-1] not in junctions:
         yield path, share
         return
@@ -86,7 +93,9 @@ def build(name: str, folder: Path) -> None:
     junctions = set(itertools.product(range(columns), range(rows)))
     roads = sorted({pair for j in junctions for h in HEADINGS for pair in ((j, ahead(j, h)), (ahead(j, h), j))})
     demand, flows = ["<routes>", '    <vType id="car" speedDev="0.1"/>'], Counter[tuple[Point, ...]]()
-    rates = {(start, end): east_west if start[1] == end[1] else north_south for start, end in roads if start not in junctions}
+    rates = {
+        (start, end): east_west if start[1] == end[1] else north_south for start, end in roads if start not in junctions
+    }
     for entry, rate in rates.items():
         demand.append(f'    <routeDistribution id="{node(entry[0])}">')
         for number, (path, share) in enumerate(routes(junctions, list(entry), 1.0)):
@@ -103,12 +112,16 @@ def build(name: str, folder: Path) -> None:
 
     plain = {
         "node": [
-            f'<node id="{node(p)}" x="{p[0] * SPACING}" y="{p[1] * SPACING}" type="{"traffic_light" if p in junctions else "dead_end"}"/>'
+            f'<node id="{node(p)}" x="{p[0] * SPACING}" y="{p[1] * SPACING}" '
+            f'type="{"traffic_light" if p in junctions else "dead_end"}"/>'
             for p in sorted({point for road in roads for point in road})
         ],
-        "edge": [f'<edge id="{edge(a, b)}" from="{node(a)}" to="{node(b)}" numLanes="2" speed="{SPEED}"/>' for a, b in roads],
+        "edge": [
+            f'<edge id="{edge(a, b)}" from="{node(a)}" to="{node(b)}" numLanes="2" speed="{SPEED}"/>' for a, b in roads
+        ],
         "connection": [
-            f'<connection from="{edge(ahead(j, (x, y), -1), j)}" to="{edge(j, ahead(j, heading))}" fromLane="{lane}" toLane="{lane}"/>'
+            f'<connection from="{edge(ahead(j, (x, y), -1), j)}" to="{edge(j, ahead(j, heading))}" '
+            f'fromLane="{lane}" toLane="{lane}"/>'
             for j in sorted(junctions)
             for x, y in HEADINGS
             for heading, lane in (((y, -x), 0), ((x, y), 0), ((-y, x), 1))
@@ -127,8 +140,10 @@ def build(name: str, folder: Path) -> None:
     net.write_text(re.sub(r"<!--.*?-->\s*", "", net.read_text(), flags=re.DOTALL))  # the comment holds a date and paths
     (folder / f"{name}.rou.xml").write_text("\n".join([*demand, "</routes>", ""]))
     (folder / f"{name}.sumocfg").write_text(
-        f'<configuration>\n    <input>\n        <net-file value="{name}.net.xml"/>\n        <route-files value="{name}.rou.xml"/>\n'
-        f'    </input>\n    <time>\n        <begin value="0"/>\n        <end value="{PROFILE[-1][1]}"/>\n    </time>\n</configuration>\n'
+        f'<configuration>\n    <input>\n        <net-file value="{name}.net.xml"/>\n        <route-files '
+        f'value="{name}.rou.xml"/>\n'
+        f'    </input>\n    <time>\n        <begin value="0"/>\n        <end value="{PROFILE[-1][1]}"/>\n    '
+        "</time>\n</configuration>\n"
     )
 
 

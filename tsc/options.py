@@ -109,7 +109,7 @@ def _convert(kind: type, raw: Any) -> Any:
 
 
 @cache
-def fields(owner: type) -> dict[str, Field]:
+def fields(owner: Any) -> dict[str, Field]:
     """The options of a dataclass. A subclass that only changes a default keeps its parent's help and limits."""
     hints = typing.get_type_hints(owner)
     found = {}
@@ -130,7 +130,7 @@ def fields(owner: type) -> dict[str, Field]:
 
 def build(owner: type[T], values: Mapping[str, Any]) -> T:
     """An instance of `owner` from those of `values` that it has a field for."""
-    known = fields(typing.cast(type, owner))
+    known = fields(owner)
     return owner(**{name: field.parse(values.get(name, field.default)) for name, field in known.items()})
 
 

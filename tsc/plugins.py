@@ -39,7 +39,10 @@ def short(spec: str) -> str:
 def map_specs(values: Mapping[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
     """Plain option `values`, with `change` applied to each name that may point to a user's file."""
     named = {key: values[key] for key in ("controller", "observation", "reward") if values.get(key)}
-    return {**values, **{k: change(v) if isinstance(v, str) else [change(spec) for spec in v] for k, v in named.items()}}
+    return {
+        **values,
+        **{k: change(v) if isinstance(v, str) else [change(spec) for spec in v] for k, v in named.items()},
+    }
 
 
 def files_named(values: Mapping[str, Any]) -> list[Path]:

@@ -23,7 +23,9 @@ Batch = Mapping[str, Tensor]
 class ActorCriticOptions(TrajectoryOptions):
     model: str = option("mlp", "dense, convolutional or recurrent", choices=("mlp", "conv", "gru", "lstm"))
     max_grad_norm: float = 1.0
-    action: str = option("phase", "pick phases (discrete) or greens' lengths (continuous)", choices=("phase", "duration"))
+    action: str = option(
+        "phase", "pick phases (discrete) or greens' lengths (continuous)", choices=("phase", "duration")
+    )
     gae_lambda: float = option(0.8, "GAE's lambda; 1 gives n-step returns", low=0, high=1, search=(0.5, 1))
     entropy: Schedule = option("linear:0.01:0.001", "weight of the entropy bonus", low=0, search=(1e-4, 0.05))
 
@@ -86,7 +88,13 @@ class ActorCritic(Algorithm):
         valid, lam = batch["valid"], self.options.gae_lambda
         rewards, discounts, known, real, ratios = (
             tensor.detach().cpu().numpy()
-            for tensor in (batch["reward"], batch["discount"], values, valid, (log_probability - batch["log_probability"]).exp())
+            for tensor in (
+                batch["reward"],
+                batch["discount"],
+                values,
+                valid,
+                (log_probability - batch["log_probability"]).exp(),
+            )
         )
         if self.options.asynchronous:
             pair = vtrace(rewards, discounts, known, real, lam, ratios)
@@ -96,7 +104,9 @@ class ActorCritic(Algorithm):
         centred = advantages - mean(advantages, valid)[:, None, None]
         return targets, centred / (variance(advantages, valid).sqrt() + 1e-6)[:, None, None]
 
-    def descend(self, gain: Tensor, entropy: Tensor, values: Tensor, targets: Tensor, valid: Tensor) -> dict[str, Tensor]:
+    def descend(
+        self, gain: Tensor, entropy: Tensor, values: Tensor, targets: Tensor, valid: Tensor
+    ) -> dict[str, Tensor]:
         """One step for each model: up the policy's `gain` with its entropy bonus, and down the values' error."""
         weight, misses = self.options.entropy(self.progress), values[:, :, :-1] - targets
         policy_loss, value_loss, entropy = -mean(gain, valid), mean(misses**2, valid) / 2, mean(entropy, valid)
@@ -106,7 +116,9 @@ class ActorCritic(Algorithm):
             "value_loss": value_loss,
             "entropy": entropy,
             "entropy_weight": weight,
-            "explained_variance": (1 - variance(misses.detach(), valid) / (variance(targets, valid) + 1e-8)).clamp(min=-1),
+            "explained_variance": (1 - variance(misses.detach(), valid) / (variance(targets, valid) + 1e-8)).clamp(
+                min=-1
+            ),
             "grad_norm": self.step("policy", policy_loss - weight * entropy),
             "value_grad_norm": self.step("value", value_loss),
         }

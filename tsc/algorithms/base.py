@@ -56,7 +56,9 @@ class TrajectoryOptions(AlgorithmOptions):
     rollout: int = option(32, "decisions per signal in a trajectory", low=1, high=65536)
     trajectories: int = option(1, "trajectories that an actor gathers before it hands them in", low=1, high=1024)
     asynchronous: bool = option(False, "actors never wait for learners, who correct for the lag with V-trace")
-    backlog: int = option(8, "hand-ins that may wait when asynchronous (at least one per actor); older ones are dropped", low=1)
+    backlog: int = option(
+        8, "hand-ins that may wait when asynchronous (at least one per actor); older ones are dropped", low=1
+    )
 
 
 class Exploration(NamedTuple):
@@ -134,7 +136,9 @@ class Algorithm:
         return {key: np.stack([row[key] for row in rows]) for key in rows[0]}
 
     def start(self, weights: Arrays, device: str = "cpu") -> None:
-        self.trainables = {model.name: Trainable(model.name, weights, device, self.uses_targets) for model in self.models}
+        self.trainables = {
+            model.name: Trainable(model.name, weights, device, self.uses_targets) for model in self.models
+        }
 
     def step(self, name: str, loss: Tensor, lr_factor: float = 1.0) -> Tensor:
         """Lower `loss` [S] by one step of the model `name`. Returns the gradient norms."""

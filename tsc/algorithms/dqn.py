@@ -67,7 +67,9 @@ class DQN(Algorithm):
         return batch["reward"] + batch["discount"] * ops.pick(self.values(judge, batch["next_observation"]), best)
 
     def errors(self, weights: Arrays, batch: Arrays) -> Array:
-        return ops.pick(self.values(weights, batch["observation"]), batch["action"]) - self._targets(weights, weights, batch)
+        return ops.pick(self.values(weights, batch["observation"]), batch["action"]) - self._targets(
+            weights, weights, batch
+        )
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         q = self.trainables["q"]
@@ -82,4 +84,9 @@ class DQN(Algorithm):
         norm = self.step("q", loss)
         if (self.updates + 1) % self.options.target_freq == 0:
             q.follow()
-        return {"loss": loss, "grad_norm": norm, "epsilon": self.epsilon(self.progress, 0), "errors": taken.detach() - targets}
+        return {
+            "loss": loss,
+            "grad_norm": norm,
+            "epsilon": self.epsilon(self.progress, 0),
+            "errors": taken.detach() - targets,
+        }

@@ -60,9 +60,13 @@ class Camera:
                 colours.append(next((colour for letter, colour in _LAMPS.items() if letter in shown), _RED))
         standing = [vehicles.wait(vehicle) > 0 for vehicle in vehicles.ids]
         self._lamps.set_color(colours)
-        self._vehicles.set_offsets(np.array([api.vehicle.getPosition(vehicle) for vehicle in vehicles.ids]).reshape(-1, 2))
+        self._vehicles.set_offsets(
+            np.array([api.vehicle.getPosition(vehicle) for vehicle in vehicles.ids]).reshape(-1, 2)
+        )
         self._vehicles.set_color(["#222222" if stands else COLOURS[0] for stands in standing])
-        self._caption.set_text(f"{self._label}   {episode.time - self._site.scenario.begin:.0f} s   standing (black): {sum(standing)}")
+        self._caption.set_text(
+            f"{self._label}   {episode.time - self._site.scenario.begin:.0f} s   standing (black): {sum(standing)}"
+        )
         self._canvas.restore_region(self._background)
         for artist in (self._lamps, self._vehicles, self._caption):
             self._axes.draw_artist(artist)
@@ -72,6 +76,8 @@ class Camera:
     def save(self, file: Path) -> None:
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
-            self._frames[0].save(file, "GIF", save_all=True, append_images=self._frames[1:], duration=_FRAME_MILLISECONDS, loop=0)
+            self._frames[0].save(
+                file, "GIF", save_all=True, append_images=self._frames[1:], duration=_FRAME_MILLISECONDS, loop=0
+            )
         except OSError as error:
             raise InputError(f"{file} cannot be written ({error.strerror}). Give --gif another path.") from None

@@ -52,7 +52,10 @@ def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
     text = "A dot is one test episode and a cross one in gridlock. The black mark is the mean with its interval."
     drawn = [Drawn("delay", "Distribution of delay", text, _distribution(scene, summary, pens))]
     if any(len(curve) for curves in scene.trainings.values() for curve in curves):
-        text = "Delay in training episodes, exploration included: a thin line per training, and their mean. Dashed lines are the test means of the other controllers."
+        text = (
+            "Delay in training episodes, exploration included: a thin line per training, and their mean. Dashed "
+            "lines are the test means of the other controllers."
+        )
         drawn.append(Drawn("learning", "Learning curves", text, _learning(scene, summary, pens)))
     text = "Vehicles that stand or wait to enter the network: the mean over test episodes and two minutes."
     drawn.append(Drawn("queues", "Queues over time", text, _queues(scene, pens)))
@@ -71,7 +74,14 @@ def _distribution(scene: Scene, summary: pd.DataFrame, pens: Pens) -> Figure:
         own = scene.episodes[scene.episodes["controller"] == row.controller]
         heights, jammed = place + np.linspace(-0.22, 0.22, len(own)), own["gridlock"].to_numpy() > 0
         for chosen, marker in ((~jammed, "o"), (jammed, "x")):
-            axes.scatter(own["delay"][chosen], heights[chosen], s=18, marker=marker, color=pens[row.controller]["color"], alpha=0.8)
+            axes.scatter(
+                own["delay"][chosen],
+                heights[chosen],
+                s=18,
+                marker=marker,
+                color=pens[row.controller]["color"],
+                alpha=0.8,
+            )
         half = np.nan_to_num(row.delay_high - row.delay)
         axes.errorbar(row.delay, place, xerr=half, color="black", marker="|", markersize=15, linewidth=1)
     axis_for_delays(axes, scene.episodes["delay"], "x")
@@ -84,14 +94,23 @@ def _learning(scene: Scene, summary: pd.DataFrame, pens: Pens) -> Figure:
     figure, (axes,) = new_figure(3.6)
     lines, shown = {}, [summary["delay"]]
     for row in summary.itertuples():
-        curves = [rows[rows["kind"] == "train"]["delay"].reset_index(drop=True) for rows in scene.trainings.get(row.controller, ())]
+        curves = [
+            rows[rows["kind"] == "train"]["delay"].reset_index(drop=True)
+            for rows in scene.trainings.get(row.controller, ())
+        ]
         colour = pens[row.controller]["color"]
         if not any(map(len, curves)):
             lines[row.controller] = axes.axhline(row.delay, color=colour, linestyle="--", linewidth=1)
             continue
         table = pd.concat(curves, axis=1)
         axes.plot(table.index + 1, table, color=colour, alpha=0.35, linewidth=0.7)
-        (lines[row.controller],) = axes.plot(table.index + 1, table.mean(axis=1), linewidth=2, marker="." if len(table) < 4 else None, **pens[row.controller])
+        (lines[row.controller],) = axes.plot(
+            table.index + 1,
+            table.mean(axis=1),
+            linewidth=2,
+            marker="." if len(table) < 4 else None,
+            **pens[row.controller],
+        )
         shown += curves
     axis_for_delays(axes, pd.concat(shown))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -104,7 +123,9 @@ def _queues(scene: Scene, pens: Pens) -> Figure:
     figure, (axes,) = new_figure(3.4)
     lines = {}
     for controller, series in scene.queues.items():
-        mean = pd.concat(series, axis=1).sort_index().fillna(0).mean(axis=1).rolling(4, min_periods=1, center=True).mean()
+        mean = (
+            pd.concat(series, axis=1).sort_index().fillna(0).mean(axis=1).rolling(4, min_periods=1, center=True).mean()
+        )
         (lines[controller],) = axes.plot(mean.index / 60, mean, **pens[controller])
     axes.set(xlabel="time in the episode (min)", ylabel="queue (vehicles)", ylim=(0, None))
     legend(figure, lines)

@@ -27,7 +27,9 @@ def run_figures(episodes: Tables, progress: Tables, trace: Tables, series: Table
         if known := {run: rows for run, rows in progress.items() if column in rows and rows[column].notna().any()}:
             figures.append((name, _per_signal(known, column, label)))
     for name, tables, draw in (("trace", trace, _trace), ("queues", series, _queues)):
-        figures += [(name + (f"-{at + 1}" if at else ""), draw(run, rows)) for at, (run, rows) in enumerate(tables.items())]
+        figures += [
+            (name + (f"-{at + 1}" if at else ""), draw(run, rows)) for at, (run, rows) in enumerate(tables.items())
+        ]
     return figures
 
 
@@ -43,14 +45,20 @@ def _delays(runs: Tables) -> Figure:
             (lines[f"{run}: training"],) = axes.plot(numbers, trained["delay"], marker=".", markersize=4, **pen)
         if len(checked) and "episode" in checked:
             means = checked.groupby("episode")["delay"].mean()
-            lines[f"{run}: validation"] = axes.scatter(means.index, means, marker="D", color=pen["color"], edgecolors="black", zorder=3)
+            lines[f"{run}: validation"] = axes.scatter(
+                means.index, means, marker="D", color=pen["color"], edgecolors="black", zorder=3
+            )
         if len(tested) and training:
             lines[f"{run}: test mean"] = axes.axhline(tested["delay"].mean(), color=pen["color"], linestyle="--")
         elif len(tested):
             (lines[run],) = axes.plot(tested["seed"], tested["delay"], marker="o", **pen)
     axis_for_delays(axes, pd.concat([rows["delay"] for rows in runs.values()]).dropna())
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel="training episode" if training else "test seed", ylabel="delay (s per vehicle)", title="Delay per episode")
+    axes.set(
+        xlabel="training episode" if training else "test seed",
+        ylabel="delay (s per vehicle)",
+        title="Delay per episode",
+    )
     legend(figure, lines)
     return figure
 
@@ -78,7 +86,9 @@ def _trace(run: str, rows: pd.DataFrame) -> Figure:
     rows = rows[rows["seed"] == rows["seed"].iloc[0]]
     rows = rows[(rows["time"] - (rows["time"].min() + rows["time"].max()) / 2).abs() <= _TRACE_SECONDS / 2]
     signals = rows.groupby("signal")["queue"].mean().nlargest(_MOST_TRACED_SIGNALS).index
-    figure, panels = new_figure(2.8 + 0.8 * len(signals), len(signals) + 2, sharex=True, height_ratios=[1] * len(signals) + [2, 2])
+    figure, panels = new_figure(
+        2.8 + 0.8 * len(signals), len(signals) + 2, sharex=True, height_ratios=[1] * len(signals) + [2, 2]
+    )
     lines = {}
     for axes, (signal, pen) in zip(panels, pens(signals).items(), strict=False):
         own = rows[rows["signal"] == signal]
@@ -98,7 +108,11 @@ def _queues(run: str, rows: pd.DataFrame) -> Figure:
     table = rows.groupby(["signal", "seed", "time"])["queue"].sum().groupby(["signal", "time"]).mean().unstack(0)
     table = table[table.mean().nlargest(len(COLOURS)).index]
     figure, (axes,) = new_figure(4.2)
-    lines = {signal: axes.plot(table.index, table[signal], linewidth=1, **pen)[0] for signal, pen in pens(table).items()}
-    axes.set(xlabel="simulation time (s)", ylabel="queue (vehicles)", title=f"{run}: the longest queues, mean over seeds")
+    lines = {
+        signal: axes.plot(table.index, table[signal], linewidth=1, **pen)[0] for signal, pen in pens(table).items()
+    }
+    axes.set(
+        xlabel="simulation time (s)", ylabel="queue (vehicles)", title=f"{run}: the longest queues, mean over seeds"
+    )
     legend(figure, lines)
     return figure

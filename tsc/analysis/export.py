@@ -31,7 +31,17 @@ def _with_interval(mean: float, high: float, sign: str = "") -> str:
 
 def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
     """The header and the rows of one scenario's table."""
-    header = ["controller", "delay (s)", "difference (s)", "verdict", "gridlocks", "outside", "worst wait (s)", "brakings", "collisions"]
+    header = [
+        "controller",
+        "delay (s)",
+        "difference (s)",
+        "verdict",
+        "gridlocks",
+        "outside",
+        "worst wait (s)",
+        "brakings",
+        "collisions",
+    ]
     walkers = "person_wait" in summary and summary["person_wait"].notna().all()
     rows = [
         [

@@ -42,14 +42,18 @@ def draw_site(roads: Roads, site: Site) -> Figure:
     sensed = sorted(lane for lane in site.wiring.zone if lane in roads.lanes) if site.signals else []
     lines: dict[str, Any] = {"road": draw_lanes(axes, roads, driven_lanes(roads), color=ROAD, linewidth=1)}
     lines["lane with sensors"] = draw_lanes(axes, roads, sensed, color=COLOURS[4], linewidth=1)
-    others = {c.signal: roads.lanes[c.source].points()[-1] for c in roads.connections() if c.signal in site.uncontrolled}
+    others = {
+        c.signal: roads.lanes[c.source].points()[-1] for c in roads.connections() if c.signal in site.uncontrolled
+    }
     kinds = {
         "controlled signal": ({signal.id: signal.position for signal in site.signals}, COLOURS[0], "o"),
         "signal on its own program": (others, COLOURS[1], "s"),
     }
     for label, (places, colour, marker) in kinds.items():
         if places:
-            lines[label] = axes.scatter(*zip(*places.values(), strict=True), color=colour, marker=marker, s=28, zorder=3)
+            lines[label] = axes.scatter(
+                *zip(*places.values(), strict=True), color=colour, marker=marker, s=28, zorder=3
+            )
         for name, place in places.items() if len(places) <= _MOST_NAMED_SIGNALS else ():
             axes.annotate(shorten(name, 18), place, xytext=(5, 5), textcoords="offset points", fontsize=7)
     axes.set(xlabel="x (m)", ylabel="y (m)", title=site.scenario.name)
@@ -63,7 +67,9 @@ def draw_delays(roads: Roads, lost: Mapping[str, Mapping[str, float]]) -> Figure
     """A map for each controller, on one scale. `lost` has the seconds lost per vehicle on each road."""
     columns = min(len(lost), 2 if len(lost) == 4 or aspect(roads) < 0.5 else 3)
     rows = -(-len(lost) // columns)
-    figure, panels = new_figure(rows * min((WIDTH - 1) / columns * aspect(roads), 3.4) + 0.35 * rows + 0.2, rows, columns)
+    figure, panels = new_figure(
+        rows * min((WIDTH - 1) / columns * aspect(roads), 3.4) + 0.35 * rows + 0.2, rows, columns
+    )
     top = max(float(np.percentile([value for own in lost.values() for value in own.values()] or [1], 98)), 1)
     for axes in panels:
         axes.set_axis_off()
@@ -71,8 +77,14 @@ def draw_delays(roads: Roads, lost: Mapping[str, Mapping[str, float]]) -> Figure
         draw_lanes(axes, roads, (roads.edges[edge][0] for edge in roads.ends), color="#e4e4e4", linewidth=0.6)
         edges = sorted((edge for edge in own if edge in roads.ends), key=own.__getitem__)
         values = np.array([own[edge] for edge in edges])
-        look = {"cmap": "viridis_r", "norm": PowerNorm(0.6, 0, top), "linewidths": 0.8 + 2.2 * np.minimum(values / top, 1)}
+        look = {
+            "cmap": "viridis_r",
+            "norm": PowerNorm(0.6, 0, top),
+            "linewidths": 0.8 + 2.2 * np.minimum(values / top, 1),
+        }
         coloured = draw_lanes(axes, roads, (roads.edges[edge][0] for edge in edges), array=values, **look)
         axes.set_title(shorten(label))
-    figure.colorbar(coloured, ax=panels, label="time lost on the road (s per vehicle)", extend="max", shrink=0.9, aspect=30)
+    figure.colorbar(
+        coloured, ax=panels, label="time lost on the road (s per vehicle)", extend="max", shrink=0.9, aspect=30
+    )
     return figure

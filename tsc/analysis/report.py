@@ -31,7 +31,9 @@ def _headline(summary: pd.DataFrame) -> str:
     return f"{text}."
 
 
-def write_report(folder: Path, summary: pd.DataFrame, scenes: Sequence[Scene], labels: Sequence[str], context: Context) -> None:
+def write_report(
+    folder: Path, summary: pd.DataFrame, scenes: Sequence[Scene], labels: Sequence[str], context: Context
+) -> None:
     """Also writes each figure to figures/, as PNG and PDF."""
     pen, sections = pens(labels), []
     for scene in scenes:
@@ -41,8 +43,12 @@ def write_report(folder: Path, summary: pd.DataFrame, scenes: Sequence[Scene], l
             stem = f"{slug(scene.label)}-{drawn.name}"
             picture, _ = (save(drawn.figure, folder / "figures" / f"{stem}.{kind}") for kind in ("png", "pdf"))
             figures.append((drawn, base64.b64encode(picture.read_bytes()).decode()))
-        sections.append({"label": scene.label, "headline": _headline(own), "table": export.cells(own), "figures": figures})
-    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined)
+        sections.append(
+            {"label": scene.label, "headline": _headline(own), "table": export.cells(own), "figures": figures}
+        )
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
+    )
     page = environment.get_template("report.html.jinja").render(
         sections=sections, caption=export.caption(summary), pens=pen, **context._asdict()
     )

@@ -11,7 +11,17 @@ import pandas as pd
 from scipy.special import stdtrit
 
 CONFIDENCE = 0.95
-_MEANS = ("travel_time", "undeparted", "stops", "queue", "throughput", "wait_p95", "emergency_brakings", "collisions", "person_wait")
+_MEANS = (
+    "travel_time",
+    "undeparted",
+    "stops",
+    "queue",
+    "throughput",
+    "wait_p95",
+    "emergency_brakings",
+    "collisions",
+    "person_wait",
+)
 
 
 def interval(values: pd.Series) -> tuple[float, float, float]:
@@ -42,7 +52,13 @@ def _against(rows: pd.DataFrame, base: pd.DataFrame) -> dict[str, Any]:
     else:
         verdict = "better" if high < 0 else "worse" if low > 0 else "within noise"
     percent = 100 * mean / base["delay"].mean() if base["delay"].mean() else math.nan
-    return {"difference": mean, "difference_low": low, "difference_high": high, "difference_percent": percent, "verdict": verdict}
+    return {
+        "difference": mean,
+        "difference_low": low,
+        "difference_high": high,
+        "difference_percent": percent,
+        "verdict": verdict,
+    }
 
 
 def summarise(episodes: pd.DataFrame, baseline: str) -> pd.DataFrame:

@@ -19,7 +19,9 @@ class Journal:
     def __init__(self, folder: RunFolder, job: Job, counters: dict[str, Any]) -> None:
         """Rows written after the checkpoint that `counters` come from are dropped, as their work is."""
         self._folder, self._job = folder, job
-        self._episodes = Table(folder.path / "episodes.csv", (*EPISODE_COLUMNS, "episode"), counters.get("episode_rows", 0))
+        self._episodes = Table(
+            folder.path / "episodes.csv", (*EPISODE_COLUMNS, "episode"), counters.get("episode_rows", 0)
+        )
         self._progress = Table(folder.path / "progress.csv", PROGRESS_COLUMNS, counters.get("progress_rows", 0))
         self._board = Board(folder.path / "tensorboard") if job.runtime.tensorboard else None
 
@@ -27,12 +29,16 @@ class Journal:
         row = event.row
         self._episodes.append([row])
         self._folder.log_sumo(row["seed"], event.messages)
-        outputs = episode_outputs(self._folder.path, row["kind"], row["seed"], row["updates"] if row["kind"] == "validation" else None)
+        outputs = episode_outputs(
+            self._folder.path, row["kind"], row["seed"], row["updates"] if row["kind"] == "validation" else None
+        )
         for name, content in event.files.items():
             (outputs / name).parent.mkdir(parents=True, exist_ok=True)
             (outputs / name).write_bytes(content)
         if self._board:
-            self._board.add(row["kind"], row["episode"], {name: row.get(name) for name in ("delay", "reward", "gridlock")})
+            self._board.add(
+                row["kind"], row["episode"], {name: row.get(name) for name in ("delay", "reward", "gridlock")}
+            )
 
     def progress(self, event: Progress) -> None:
         self._progress.append(event.rows)
@@ -48,7 +54,10 @@ class Journal:
                 if arrays:
                     yield name, arrays
             if job.replays:
-                signals, each = len(job.site.signals), max(1, _REPLAY_FILE_BYTES // (job.replay_size * job.record.itemsize))
+                signals, each = (
+                    len(job.site.signals),
+                    max(1, _REPLAY_FILE_BYTES // (job.replay_size * job.record.itemsize)),
+                )
                 for first in range(0, signals, each):
                     yield f"replay-{first:05d}", export(range(first, min(first + each, signals)))
 

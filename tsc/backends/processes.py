@@ -97,7 +97,9 @@ class ProcessTeam:
 
     def start_worker(self, name: str) -> str:
         end([self._children.pop(name)] if name in self._children else [])
-        child = self._children[name] = Child(name, self._scratch.name, _work, self._job_file, name, self._address, self._key)
+        child = self._children[name] = Child(
+            name, self._scratch.name, _work, self._job_file, name, self._address, self._key
+        )
         return f"process {child.process.pid}"
 
     def call(self, method: str, *arguments: Any) -> Any:

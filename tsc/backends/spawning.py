@@ -6,6 +6,7 @@ import signal
 import sys
 import types
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -20,10 +21,8 @@ _EXIT_SECONDS = 10
 def _child_main(pipe: Connection, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
     lifetime.become_worker()
     Launch.scratch = scratch
-    try:
+    with suppress(EOFError, ConnectionError):  # the parent or the hub is gone
         target(pipe, *arguments)
-    except (EOFError, BrokenPipeError, ConnectionResetError):
-        pass  # the parent is gone
     sys.stdout.flush()
     os._exit(0)  # unloading torch takes longer than all that is left to do
 
@@ -33,7 +32,9 @@ class Child:
 
     def __init__(self, name: str, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
         self.pipe, theirs = CONTEXT.Pipe()
-        self.process = CONTEXT.Process(target=_child_main, args=(theirs, scratch, target, *arguments), name=name, daemon=True)
+        self.process = CONTEXT.Process(
+            target=_child_main, args=(theirs, scratch, target, *arguments), name=name, daemon=True
+        )
         # Spawn would run the user's script again in the child; nothing of ours lives there.
         main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
         added = {name: value for name, value in ONE_THREAD.items() if name not in os.environ}

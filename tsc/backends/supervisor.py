@@ -71,9 +71,14 @@ class Supervisor:
         job = replace(self._job, launch=launch)
         if checkpoint := latest_checkpoint(folder.path, self._say):
             set_aside_newer(folder.path, checkpoint)
-            arrays = (checkpoint.load(name) if checkpoint.has(name) else None for name in ("weights", "learner", "best"))
+            arrays = (
+                checkpoint.load(name) if checkpoint.has(name) else None for name in ("weights", "learner", "best")
+            )
             start, replay = Snapshot(checkpoint.facts, *arrays), iter(checkpoint.replay())
-            self._say(f"Resuming from {checkpoint.path}: {start.counters['episodes']} episodes, {start.counters['updates']} updates.")
+            self._say(
+                f"Resuming from {checkpoint.path}: {start.counters['episodes']} episodes, "
+                f"{start.counters['updates']} updates."
+            )
         else:
             if launch:
                 self._say("No checkpoint was written yet, so the run starts over.")
@@ -157,7 +162,9 @@ class Supervisor:
             times = f" {self._faults[name]} times" if limit else ""
             raise RunError(f"The {name} failed{times} (--max-restarts is {limit}): {fault.cause}")
         self._folder.log(f"The {name} failed: {fault.cause}")
-        self._say(f"The {name} failed: {fault.cause.splitlines()[0]} {remedy} (Restart {self._faults[name]} of {limit}.)")
+        self._say(
+            f"The {name} failed: {fault.cause.splitlines()[0]} {remedy} (Restart {self._faults[name]} of {limit}.)"
+        )
 
     @contextmanager
     def _catching_signals(self) -> Iterator[None]:

@@ -22,7 +22,9 @@ def describe(field: Field) -> str:
     default = ",".join(map(str, field.default)) if isinstance(field.default, tuple) else field.default
     facts = [", ".join(field.choices)] if field.choices else []
     if default is not None and default != "" and default is not False:
-        facts.append(f"default: {'on' if default is True else f'{default:g}' if isinstance(default, float) else default}")
+        facts.append(
+            f"default: {'on' if default is True else f'{default:g}' if isinstance(default, float) else default}"
+        )
     return f"{field.help} ({'; '.join(facts)})" if facts else field.help
 
 
@@ -33,7 +35,14 @@ def title(owner: type) -> str:
 
 
 def _parser(program: str, summary: str, owners: Iterable[type], with_help: bool) -> tuple[_Parser, list[str]]:
-    parser = _Parser(program, f"{program} [options]", summary, add_help=with_help, allow_abbrev=False, argument_default=argparse.SUPPRESS)
+    parser = _Parser(
+        program,
+        f"{program} [options]",
+        summary,
+        add_help=with_help,
+        allow_abbrev=False,
+        argument_default=argparse.SUPPRESS,
+    )
     flags: list[str] = []
     for owner in owners:
         group = parser.add_argument_group(title(owner))

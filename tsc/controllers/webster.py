@@ -10,6 +10,8 @@ from tsc.sim.traffic import Traffic
 
 __all__ = ["Webster"]
 
+START_UP = 2.0  # seconds of each green that are lost while the queue gets moving
+
 
 def webster_greens(ratios: Array, lost: float, shortest: float, longest: float) -> Array:
     """Seconds of green per phase, from each phase's critical flow ratio and the seconds lost per cycle."""
@@ -70,5 +72,7 @@ class Webster(Controller):
                 ratios[phase] = max(ratios[phase], own.sum() / options.saturation_flow)
             changes = [layout.timing.change(signal, phase, (phase + 1) % phases) for phase in range(phases)]
             lost = sum(change.milliseconds for change in changes) / 1000
-            greens = webster_greens(ratios, lost, options.min_cycle, options.max_cycle)
+            # A phase that is no approach's main one still takes its minimum green.
+            lost += np.where(ratios > 0, START_UP, layout.timing.min_green).sum()
+            greens = webster_greens(ratios, lost, options.min_cycle, options.max_cycle) + START_UP
             self.greens[row, :phases] = greens.clip(layout.timing.min_green, layout.timing.max_green)

@@ -18,7 +18,6 @@ from tsc.sim.site import SITE_OPTIONS, load_site
 from tsc.sim.traffic import Traffic
 
 
-
 class ParallelEnv(pettingzoo.ParallelEnv):
     """One agent per signal, named by its id. An action is the next phase.
 
@@ -26,7 +25,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
     info allows only the phase that they are in. The info also has `due`, `time` and, at the end, `score`.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {"name": "tsc_v1", "render_modes": []}  # type: ignore[misc]
+    metadata: ClassVar[dict[str, Any]] = {"name": "tsc_v1", "render_modes": []}
 
     def __init__(self, scenario: str | Path, **options: Any) -> None:
         """`options` are the scenario, timing, observation and reward flags, as in `timing="resco"`."""
@@ -39,9 +38,12 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self._rng = np.random.default_rng()
         self._episode: Episode | None = None
         self.render_mode = None
-        self.possible_agents, self.agents = list(self._site.layout.ids), []
+        self.possible_agents = list(self._site.layout.ids)
+        self.agents: list[str] = []
         most = np.finfo(np.float32).max
-        self.observation_spaces = {a: spaces.Box(-most, most, (self._task.spaces.inputs,)) for a in self.possible_agents}
+        self.observation_spaces = {
+            a: spaces.Box(-most, most, (self._task.spaces.inputs,)) for a in self.possible_agents
+        }
         self.action_spaces = {a: spaces.Discrete(n) for a, n in zip(self.possible_agents, self._phases, strict=True)}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -65,7 +67,9 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         moment = self._see(traffic, final=False)
         return dict(zip(self.agents, moment.observation, strict=True)), self._infos(traffic)
 
-    def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any]]:
+    def step(
+        self, actions: dict[str, Any]
+    ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any]]:
         episode, agents = self._episode, self.agents
         if episode is None:
             raise RunError("No episode is running. Call reset() first.")
@@ -92,7 +96,9 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         staying = np.arange(traffic.layout.phases) == traffic.phase[:, None]
         masks = np.where(traffic.due[:, None], traffic.mask, staying).astype(np.int8)
         rows = zip(self.agents, masks, self._phases, traffic.due.tolist(), strict=True)
-        return {agent: {"action_mask": mask[:count], "due": due, "time": traffic.time} for agent, mask, count, due in rows}
+        return {
+            agent: {"action_mask": mask[:count], "due": due, "time": traffic.time} for agent, mask, count, due in rows
+        }
 
     def close(self) -> None:
         if self._episode is not None:

@@ -18,7 +18,10 @@ class SingleSignalEnv(gymnasium.Env[Array, Any]):
         self._id, *others = self._all.possible_agents
         if others:
             raise InputError(f"{scenario} has {len(others) + 1} signals. Choose one, as in signal={self._id!r}.")
-        self.observation_space, self.action_space = self._all.observation_space(self._id), self._all.action_space(self._id)
+        self.observation_space, self.action_space = (
+            self._all.observation_space(self._id),
+            self._all.action_space(self._id),
+        )
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)

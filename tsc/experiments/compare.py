@@ -46,7 +46,9 @@ def owners(values: Mapping[str, Any]) -> list[type]:
 
 
 def compare(
-    scenario: str | Path | Sequence[str | Path] | None = None, controllers: str | Sequence[Any] | None = None, **options: Any
+    scenario: str | Path | Sequence[str | Path] | None = None,
+    controllers: str | Sequence[Any] | None = None,
+    **options: Any,
 ) -> Comparison:
     """Test controllers on the same seeds, training those that learn. `options` are the flags of `compare`."""
     given = with_config({"scenario": scenario, "controllers": controllers, **options})
@@ -59,7 +61,9 @@ def compare(
         if baseline not in [entry.label for entry in entries]:
             raise unknown("--baseline", baseline, [entry.label for entry in entries])
         grounds = _grounds(chosen, entries, given, console)
-        contest = Contest(grounds, entries, range(chosen.seed, chosen.seed + chosen.episodes), chosen.train_seeds, budget, console)
+        contest = Contest(
+            grounds, entries, range(chosen.seed, chosen.seed + chosen.episodes), chosen.train_seeds, budget, console
+        )
         settings = {**grounds[0].values, **plain(chosen, budget)}
         record: Values = {
             "command": "compare",

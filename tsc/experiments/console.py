@@ -53,4 +53,6 @@ def clock(seconds: float) -> str:
 def shares(seconds: Mapping[str, float]) -> str:
     """Such as 'SUMO 70%, acting 30%'."""
     total = sum(seconds.values()) or 1
-    return ", ".join(f"{name} {spent / total:.0%}" for name, spent in sorted(seconds.items(), key=lambda item: -item[1]))
+    return ", ".join(
+        f"{name} {spent / total:.0%}" for name, spent in sorted(seconds.items(), key=lambda item: -item[1])
+    )

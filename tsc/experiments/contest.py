@@ -40,7 +40,11 @@ class Cell(NamedTuple):
 
     @property
     def name(self) -> Path:
-        return Path(slug(self.ground.label), slug(self.entry.label), "" if self.train_seed is None else f"seed-{self.train_seed}")
+        return Path(
+            slug(self.ground.label),
+            slug(self.entry.label),
+            "" if self.train_seed is None else f"seed-{self.train_seed}",
+        )
 
 
 def test_episode(site: Site, player: Player, seed: int, outputs: Path, detailed: bool) -> dict[str, Any]:
@@ -53,14 +57,24 @@ def test_episode(site: Site, player: Player, seed: int, outputs: Path, detailed:
         played = play(site, player, seed, wishes, queues, *([lamps] if detailed else []))
         found = [values for tag, values, _, _ in elements(roads) if tag == "edge"] if mapped else []
     users = {edge["id"]: float(edge.get("entered", 0)) + float(edge.get("departed", 0)) for edge in found}
-    lost = {edge["id"]: seconds(edge["timeLoss"]) / users[edge["id"]] for edge in found if users[edge["id"]] and "timeLoss" in edge}
+    lost = {
+        edge["id"]: seconds(edge["timeLoss"]) / users[edge["id"]]
+        for edge in found
+        if users[edge["id"]] and "timeLoss" in edge
+    }
     details = {"lamps": lamps.record(), "roads": lost} if detailed else {}
     return {"figures": played.figures, "queues": queues.values, "messages": played.messages, **details}
 
 
 class Contest:
     def __init__(
-        self, grounds: list[Ground], entries: list[Entry], seeds: range, train_seeds: int, budget: TrainingBudget, console: Console
+        self,
+        grounds: list[Ground],
+        entries: list[Entry],
+        seeds: range,
+        train_seeds: int,
+        budget: TrainingBudget,
+        console: Console,
     ) -> None:
         self.grounds, self.entries, self.seeds, self._budget, self._console = grounds, entries, seeds, budget, console
         self.cells = [
@@ -87,7 +101,9 @@ class Contest:
     def training_folder(self, cell: Cell) -> Path | None:
         if cell.entry.kind == "classical":
             return None
-        return Path(cell.entry.values["controller"]) if cell.entry.kind == "run" else self._path / "trainings" / cell.name
+        return (
+            Path(cell.entry.values["controller"]) if cell.entry.kind == "run" else self._path / "trainings" / cell.name
+        )
 
     def _file(self, number: int, seed: int) -> Path:
         return self._path / "episodes" / self.cells[number].name / f"{seed}.json"
@@ -107,7 +123,10 @@ class Contest:
                     pool.add((number, None), train_once, self._training(cell), self.training_folder(cell))
             for (number, seed), result in pool:
                 cell = self.cells[number]
-                what = f"{cell.entry.label}{'' if cell.train_seed is None else f' (training {cell.train_seed})'} on {cell.ground.label}"
+                what = (
+                    f"{cell.entry.label}{'' if cell.train_seed is None else f' (training {cell.train_seed})'} on "
+                    f"{cell.ground.label}"
+                )
                 if isinstance(result, Fault):
                     self._fail(cell, result)
                     folder.log(f"{what} failed: {result.cause}")
@@ -120,7 +139,9 @@ class Contest:
                     write_atomically(self._file(number, seed), json_bytes(result))
                     self.results[number, seed] = result
                 news = seed is None or not self._missing(number)
-                self._console.progress(len(self.results) / total, f"{'trained' if seed is None else 'tested'} {what}", news)
+                self._console.progress(
+                    len(self.results) / total, f"{'trained' if seed is None else 'tested'} {what}", news
+                )
 
     def _missing(self, number: int) -> list[int]:
         return [seed for seed in self.seeds if (number, seed) not in self.results]
@@ -142,10 +163,14 @@ class Contest:
                 self._fail(cell, Fault.of("", error))
                 return
             if (timing := run.record["options"]["timing"]) != site.timing_options.timing:
-                self._console.say(f"Warning: {cell.entry.label} was trained under {timing} timing and is tested under another.")
+                self._console.say(
+                    f"Warning: {cell.entry.label} was trained under {timing} timing and is tested under another."
+                )
         for seed in self._missing(number):
             outputs = episode_outputs(self._path / "episodes" / cell.name, "test", seed)
-            pool.add((number, seed), test_episode, site, player, seed, outputs, seed == self.seeds[0] and not cell.train_seed)
+            pool.add(
+                (number, seed), test_episode, site, player, seed, outputs, seed == self.seeds[0] and not cell.train_seed
+            )
 
     def finished(self) -> list[tuple[Cell, int, dict[str, Any]]]:
         """The results of entries that have them all, so that no mean leaves out the episodes that failed."""
@@ -158,7 +183,13 @@ class Contest:
 
     def rows(self) -> list[dict[str, Any]]:
         return [
-            {"scenario": cell.ground.label, "controller": cell.entry.label, "train_seed": cell.train_seed, "kind": "test", "seed": seed}
+            {
+                "scenario": cell.ground.label,
+                "controller": cell.entry.label,
+                "train_seed": cell.train_seed,
+                "kind": "test",
+                "seed": seed,
+            }
             | result["figures"]
             for cell, seed, result in self.finished()
         ]

@@ -39,9 +39,14 @@ def demo(**options: Any) -> Path:
         chosen.controller: evaluate(controller=run, episodes=5, out=run.path / "learned", quiet=True),
     }
     means = {name: test.episodes[["delay", "travel_time", "stops"]].mean() for name, test in tests.items()}
-    console.table(["controller", "delay s", "travel s", "stops"], [[name, *(f"{v:.2f}" for v in row)] for name, row in means.items()])
+    console.table(
+        ["controller", "delay s", "travel s", "stops"],
+        [[name, *(f"{v:.2f}" for v in row)] for name, row in means.items()],
+    )
     change = means[chosen.controller]["delay"] / means["program"]["delay"] - 1
-    console.say(f"The learned controller has {abs(change):.0%} {'less' if change < 0 else 'more'} delay than the program.")
+    console.say(
+        f"The learned controller has {abs(change):.0%} {'less' if change < 0 else 'more'} delay than the program."
+    )
     plot(runs=[run.path, *(test.path for test in tests.values())], out=run.path / "plots", quiet=True)
     console.say(f"Plots are in {run.path / 'plots'}")
     return run.path

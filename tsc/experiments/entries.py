@@ -16,12 +16,21 @@ from tsc.sim.site import SITE_OPTIONS
 from tsc.store.folder import read_record
 
 # What an entry's own training may differ in. Its budget and seed are the comparison's.
-_OWN_TRAINING = ("load_weights", "load_replay", "publish_interval", "validate_every", "validation_episodes", "scale_schedule")
+_OWN_TRAINING = (
+    "load_weights",
+    "load_replay",
+    "publish_interval",
+    "validate_every",
+    "validation_episodes",
+    "scale_schedule",
+)
 
 
 @dataclass(frozen=True)
 class TrainingBudget:
-    train_episodes: int | None = option(None, f"episodes of each training (default with no budget: {DEFAULT_EPISODES})", low=1)
+    train_episodes: int | None = option(
+        None, f"episodes of each training (default with no budget: {DEFAULT_EPISODES})", low=1
+    )
     updates: int | None = option(None, "updates of each training", low=0)
     minutes: float | None = option(None, "wall time of each training, which has one core", above=0)
     save_interval: float = option(20.0, "seconds between each training's checkpoints", above=0)
@@ -61,7 +70,9 @@ def make_entry(label: str, own: Values, shared: Mapping[str, Any]) -> Entry:
     values = {name: value for name, value in resolved(given, *owners).items() if name in given}
     if not learns(find(spec)):
         return Entry(label, "classical", resolved(given, *owners))
-    training = {name: value for name, value in resolved(own, TrainOptions).items() if name in own and name in _OWN_TRAINING}
+    training = {
+        name: value for name, value in resolved(own, TrainOptions).items() if name in own and name in _OWN_TRAINING
+    }
     return Entry(label, "algorithm", values | training)
 
 
@@ -81,7 +92,9 @@ def require_same(path: Path, record: Mapping[str, Any], keys: tuple[str, ...]) -
     if stored["command"] != record["command"]:
         raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
     for key in keys:
-        if changed := [name for name in {**stored[key], **record[key]} if stored[key].get(name) != record[key].get(name)]:
+        if changed := [
+            name for name in {**stored[key], **record[key]} if stored[key].get(name) != record[key].get(name)
+        ]:
             raise InputError(
                 f"{path} holds a {record['command']} with other {key} ({', '.join(changed)}). "
                 "Repeat the same command to continue it, or give another --out."

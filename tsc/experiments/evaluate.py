@@ -24,10 +24,10 @@ from tsc.mdp.signature import signature
 from tsc.mdp.task import Task, task_owners
 from tsc.options import build, option, plain, refuse_unknown
 from tsc.replay.buffer import pack, record_type, unpack
-from tsc.sim import seeds
 from tsc.runtime.job import Job, cores
 from tsc.runtime.player import Played, Wishes, play
 from tsc.runtime.registry import find
+from tsc.sim import seeds
 from tsc.sim.seeds import MAX_SEED
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs, fresh_path, occupy
@@ -60,7 +60,10 @@ class WorkerOption:
 class EvaluateOptions:
     episodes: int = option(5, "test episodes", low=1, high=100_000)
     seed: int | None = option(
-        None, f"SUMO seed of the first episode (default: 1; with --save-replay: {seeds.RECORDING})", low=0, high=MAX_SEED
+        None,
+        f"SUMO seed of the first episode (default: 1; with --save-replay: {seeds.RECORDING})",
+        low=0,
+        high=MAX_SEED,
     )
     co2: bool = option(False, "also report CO2, which slows SUMO")
     time_series: bool = option(False, "write series.csv: each approach's vehicles, queue and longest wait over time")
@@ -121,11 +124,14 @@ def _signature(subject: Subject) -> dict[str, Any]:
     return signature(Task(site.layout, values), durations=False)
 
 
-def _run(subject: Subject, chosen: EvaluateOptions, numbers: range, pool: Pool, folder: RunFolder, console: Console) -> None:
+def _run(
+    subject: Subject, chosen: EvaluateOptions, numbers: range, pool: Pool, folder: RunFolder, console: Console
+) -> None:
     episodes = Table(folder.path / "episodes.csv", EPISODE_COLUMNS)
     trace = Table(folder.path / "trace.csv", ("seed", "time")) if chosen.trace else None
     series = Table(folder.path / "series.csv", ("seed", "time")) if chosen.time_series else None
-    rows, replays, spent = [], [], Counter[str]()
+    rows: list[dict[str, Any]] = []
+    replays, spent = [], Counter[str]()
     early: dict[int, Played] = {}  # results that came before their turn
     with pool:
         for seed in numbers:
@@ -150,7 +156,9 @@ def _run(subject: Subject, chosen: EvaluateOptions, numbers: range, pool: Pool, 
                     if table:
                         table.append([{"seed": seed, **row} for row in new])
                 replays += [played.transitions] if played.transitions else []
-                console.progress(len(rows) / len(numbers), f"episode {len(rows)}/{len(numbers)}", news=len(numbers) > 20)
+                console.progress(
+                    len(rows) / len(numbers), f"episode {len(rows)}/{len(numbers)}", news=len(numbers) > 20
+                )
     console.close()
     if chosen.save_replay:
         task = Task(subject.site.layout, subject.player.values)

@@ -38,15 +38,22 @@ def inspect(**options: Any) -> Path:
     console.say(f"Time      from {scenario.begin:g} s {until}, in steps of {scenario.step:g} s")
     console.say(f"Network   {len(roads.ends)} roads, {len(site.signals)} controlled signals")
     vehicles = demand.vehicles * scenario.scale
-    console.say(f"Demand    about {vehicles:.0f} vehicles ({vehicles / hours:.0f} per hour) and {demand.persons:.0f} persons")
+    console.say(
+        f"Demand    about {vehicles:.0f} vehicles ({vehicles / hours:.0f} per hour) and {demand.persons:.0f} persons"
+    )
     limits = f"max green {timing.max_green:g} s, max wait {timing.max_wait:g} s".replace("inf s", "none")
-    console.say(f"Timing    {site.timing_options.timing}: decisions every {timing.interval:g} s, min green {timing.min_green:g} s, {limits}")
+    console.say(
+        f"Timing    {site.timing_options.timing}: decisions every {timing.interval:g} s, min green "
+        f"{timing.min_green:g} s, {limits}"
+    )
     for signal in site.signals:
         _describe(site, signal, console)
 
     suspect = [*site.notes(), *(f"Signal '{s.id}': {text}" for s in site.signals for text in _suspect(s))]
     if site.signals and vehicles / hours > _BUSY_PER_APPROACH * sum(len(s.approaches) for s in site.signals):
-        suspect.append("The demand is more than the signals can serve if it all passes them; expect vehicles left outside.")
+        suspect.append(
+            "The demand is more than the signals can serve if it all passes them; expect vehicles left outside."
+        )
     console.say("\nWorth a look:" if suspect else "\nNothing looks suspect.")
     for line in suspect:
         console.say(f"  - {line}")
@@ -88,12 +95,16 @@ def _suspect(signal: Intersection) -> list[str]:
             (link.position, signal.links[foe].position)
             for link in protected
             for foe in link.foes
-            if signal.links[foe] in protected and link.position < signal.links[foe].position and link.approach != signal.links[foe].approach
+            if signal.links[foe] in protected
+            and link.position < signal.links[foe].position
+            and link.approach != signal.links[foe].approach
         }
         if pairs:
             found.append(f"phase {phase} gives a protected green to links that cross or merge: {sorted(pairs)}.")
     stopped = set().union(*(gains(one, other) for one in plan.greens for other in plan.greens))
-    if bare := sorted({link.position for link in driven if link.position in stopped and not plan.yellow[link.position]}):
+    if bare := sorted(
+        {link.position for link in driven if link.position in stopped and not plan.yellow[link.position]}
+    ):
         found.append(f"its program has no yellow for links {bare}; tsc shows {max(plan.yellow) or DEFAULT_YELLOW:g} s.")
     if short := [a.lane for a in signal.approaches if not a.crossing and a.reach < _SHORT_METRES]:
         found.append(f"less than {_SHORT_METRES:g} m of queue can be sensed on {', '.join(short)}.")

@@ -38,7 +38,9 @@ def prepare(given: Mapping[str, Any], site: Site | None = None) -> Job:
     values = resolved(given, *JOB_OPTIONS, *controller_owners(given))
     site = site or load_site(values)
     if values["actors"] is None:
-        values["actors"] = 1 if values["backend"] == "inline" else min(cores(), _MOST_DEFAULT_ACTORS, values["episodes"] or 99)
+        values["actors"] = (
+            1 if values["backend"] == "inline" else min(cores(), _MOST_DEFAULT_ACTORS, values["episodes"] or 99)
+        )
     values["learners"] = min(values["learners"] or max(values["actors"] // 4, 1), len(site.signals))
     if all(values[budget] is None for budget in ("episodes", "updates", "minutes")) and values["actors"]:
         values["episodes"] = DEFAULT_EPISODES
@@ -58,8 +60,12 @@ def _check_experience(job: Job) -> None:
                 "--actors 0. Use a replay algorithm for those."
             )
         return
-    if not job.actors and (not training.load_replay or training.episodes or (training.updates is None and not training.minutes)):
-        raise InputError("--actors 0 learns from saved experience: give --load-replay and --updates, and no --episodes.")
+    if not job.actors and (
+        not training.load_replay or training.episodes or (training.updates is None and not training.minutes)
+    ):
+        raise InputError(
+            "--actors 0 learns from saved experience: give --load-replay and --updates, and no --episodes."
+        )
     if (job.options.warmup or 0) > job.replay_size:
         raise InputError(f"--warmup exceeds the replay's size ({job.replay_size}). Lower it, or raise --replay-size.")
 

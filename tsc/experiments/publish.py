@@ -23,7 +23,9 @@ def publish(contest: Contest, folder: RunFolder, baseline: str, command: str, co
     for ground in contest.grounds:
         own = [(cell, result) for cell, _, result in contest.finished() if cell.ground is ground]
         scene = comparison_figures.Scene(
-            ground.label, episodes[episodes["scenario"] == ground.label], read_roads(ground.site.scenario.inputs["net-file"][0])
+            ground.label,
+            episodes[episodes["scenario"] == ground.label],
+            read_roads(ground.site.scenario.inputs["net-file"][0]),
         )
         for cell, result in own:
             scene.add_episode(cell.entry.label, result)

@@ -12,8 +12,8 @@ from tsc import plugins
 from tsc.arrays import Arrays
 from tsc.errors import InputError
 from tsc.mdp.signature import require_match, signature
-from tsc.sim import seeds
 from tsc.runtime.job import Job
+from tsc.sim import seeds
 from tsc.sim.site import Site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
 from tsc.store.folder import read_record
@@ -41,7 +41,9 @@ class SavedRun:
         path = Path(name).expanduser()
         record, checkpoint = read_record(path), latest_checkpoint(path, say)
         if checkpoint is None:
-            fix = "Let it train, or resume it." if record["command"] == "train" else "Name the folder of a training run."
+            fix = (
+                "Let it train, or resume it." if record["command"] == "train" else "Name the folder of a training run."
+            )
             raise InputError(f"{path} has no checkpoint. {fix}")
         return SavedRun(path, record, checkpoint)
 
@@ -55,7 +57,11 @@ class SavedRun:
         wanted = {key: value.shape[1:] for key, value in job.algorithm().initial_weights(0, range(1)).items()}
         if wanted != {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}:
             theirs = self.record["options"]
-            names = [name for name in ("controller", "model", "hidden", "dueling") if theirs.get(name) != job.values.get(name)]
+            names = [
+                name
+                for name in ("controller", "model", "hidden", "dueling")
+                if theirs.get(name) != job.values.get(name)
+            ]
             raise InputError(
                 f"The model of {self.path} has another shape, for signal '{job.site.signals[0].id}' and all others. It "
                 f"was trained with {', '.join(f'{name} {theirs.get(name)}' for name in names)}. Give the same options."
@@ -67,7 +73,9 @@ class SavedRun:
 
     def check_replay(self, job: Job, say: Say) -> None:
         if not any(name.startswith("replay-") for name in self.checkpoint.files):
-            raise InputError(f"{self.path} holds no replay. Use a run of a replay algorithm, or evaluate --save-replay.")
+            raise InputError(
+                f"{self.path} holds no replay. Use a run of a replay algorithm, or evaluate --save-replay."
+            )
         require_match(self.record["signature"], signature(job.task, job.durations), str(self.path), experience=True)
         if self.record["command"] == "evaluate" and self.record["options"]["seed"] < seeds.VALIDATION:
             say(f"Warning: {self.path} was recorded on test seeds. Test what learns from it on other seeds.")

@@ -60,7 +60,9 @@ class Search:
         for trial in earlier:
             if trial.state == self._states.RUNNING:  # cut off, so it does not count
                 self._study.tell(trial.number, state=self._states.FAIL)
-        self._defaults = {trial.number for trial in earlier if trial.state == self._states.COMPLETE and not trial.params}
+        self._defaults = {
+            trial.number for trial in earlier if trial.state == self._states.COMPLETE and not trial.params
+        }
 
     def ask(self) -> tuple[int, dict[str, Any]]:
         trial = self._study.ask()

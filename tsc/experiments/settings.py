@@ -29,14 +29,18 @@ class CommonOptions:
 
 @dataclass(frozen=True)
 class ControllerOption:
-    controller: str | None = option(None, "a controller's or algorithm's name, a trained run's folder, or file.py:Class")
+    controller: str | None = option(
+        None, "a controller's or algorithm's name, a trained run's folder, or file.py:Class"
+    )
 
 
 def read_config(path: Path) -> Values:
     if not path.is_file():
         raise InputError(f"The config file {path} does not exist. Check the path.")
     if path.stat().st_size > MAX_CONFIG_BYTES:
-        raise InputError(f"{path} is larger than the limit of 1 MiB for a config file. Check that it is the right file.")
+        raise InputError(
+            f"{path} is larger than the limit of 1 MiB for a config file. Check that it is the right file."
+        )
     try:
         table = tomllib.loads("\n".join(decode(path.read_bytes()).rstrip("\x1a").splitlines()))
     except (ValueError, RecursionError, OSError) as error:
@@ -53,7 +57,9 @@ def read_config(path: Path) -> Values:
         if any(isinstance(item, str) and any(letter < " " for letter in item) for item in items):
             raise InputError(f"{path}: a backslash in '{key}' was read as an escape. Put the value in single quotes.")
         if name in values or name == "config":
-            raise InputError(f"{path}: '{key}' is {'given twice' if name in values else 'not allowed here'}. Remove it.")
+            raise InputError(
+                f"{path}: '{key}' is {'given twice' if name in values else 'not allowed here'}. Remove it."
+            )
         if name in _PATHS:
             items = [_beside(path, item) if isinstance(item, str) else item for item in items]
         values[name] = items if isinstance(value, list) else items[0]
@@ -79,7 +85,11 @@ def with_config(given: Mapping[str, Any]) -> Values:
 def is_run(spec: str) -> bool:
     """Whether `--controller` names a folder. A built-in name wins over a folder of the same name."""
     built_in = (*plugins.built_in("tsc.controllers"), *plugins.built_in("tsc.algorithms"))
-    return spec not in built_in and not plugins.in_file(spec) and (os.path.isdir(spec) or (Path(spec).name != spec and not spec.endswith(".py")))
+    return (
+        spec not in built_in
+        and not plugins.in_file(spec)
+        and (os.path.isdir(spec) or (Path(spec).name != spec and not spec.endswith(".py")))
+    )
 
 
 def controller_owners(values: Mapping[str, Any]) -> list[type]:

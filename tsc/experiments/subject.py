@@ -19,7 +19,9 @@ from tsc.sim.timing import TimingOptions
 
 @dataclass(frozen=True)
 class CheckpointOption:
-    checkpoint: str = option("best", "a trained run's weights: best on validation, if any, or last", choices=("best", "last"))
+    checkpoint: str = option(
+        "best", "a trained run's weights: best on validation, if any, or last", choices=("best", "last")
+    )
 
 
 class Subject(NamedTuple):
@@ -64,6 +66,8 @@ def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bo
             say(f"Warning: {', '.join(changed)} changed since {spec} was trained.")
         return Subject(site, Player(player.values | values, player.weights), spec, which)
     if learns(find(spec)):
-        raise InputError(f"{spec} must be trained first. Run train --controller {spec}, then give its folder here.")
+        raise InputError(
+            f"{spec} must be trained first. Give the folder that train wrote, as in ./{spec} or runs/{spec}."
+        )
     values = resolved(given, *subject_owners(given), *(task_owners(given) if recording else ()))
     return Subject(load_site(values), Player(values), plugins.short(spec), None)

@@ -53,7 +53,11 @@ def train(scenario: str | Path | None = None, controller: str | None = None, **o
             record = {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"), **_describe(job)}
         origin = None if given.get("resume") else _origin(job, console)
         if origin is not None:
-            path = Path(common.out) if common.out else fresh_path(job.site.scenario.name, plugins.short(job.values["controller"]))
+            path = (
+                Path(common.out)
+                if common.out
+                else fresh_path(job.site.scenario.name, plugins.short(job.values["controller"]))
+            )
         with occupy(path, record, existing=origin is None) as folder:
             _run(replace(job, folder=path.resolve()), folder, origin, console)
     return Training(path)
@@ -71,7 +75,9 @@ def _describe(job: Job) -> Values:
 def _resumed(path: Path, given: Values) -> tuple[Job, Values]:
     record = read_record(path)
     if record["command"] != "train":
-        raise InputError(f"{path} was written by {record['command']}, not by train. Repeat that command to continue it.")
+        raise InputError(
+            f"{path} was written by {record['command']}, not by train. Repeat that command to continue it."
+        )
     refuse_unknown(given, owners(given), "train --resume")
     if given.get("out") and Path(given["out"]).resolve() != path.resolve():
         raise InputError("A resumed run stays in its folder. Leave out --out, or use --load-weights for a new run.")
@@ -118,7 +124,8 @@ def _run(job: Job, folder: RunFolder, checked: tuple[Any, list[SavedRun]] | None
         folder.log(text)
 
     say(
-        f"Training {plugins.short(job.values['controller'])} on {job.site.scenario.name} (signals: {len(job.site.signals)}, "
+        f"Training {plugins.short(job.values['controller'])} on {job.site.scenario.name} (signals: "
+        f"{len(job.site.signals)}, "
         f"actors: {job.actors}, learners: {len(job.shares)}, backend: {job.runtime.backend}) in {folder.path}"
     )
     for note in job.site.notes():
@@ -133,7 +140,10 @@ def _run(job: Job, folder: RunFolder, checked: tuple[Any, list[SavedRun]] | None
     console.close()
     say(f"Done: {status.episodes} episodes and {status.updates} updates in {clock(time.monotonic() - display.began)}.")
     if not status.updates and job.training.updates != 0:
-        say("Warning: the budget ended before learning began, so the weights are untrained. Raise it, or lower --warmup.")
+        say(
+            "Warning: the budget ended before learning began, so the weights are untrained. Raise it, or "
+            "lower --warmup."
+        )
     spent = {role: Counter[str]() for role in ("actor", "learner")}
     for worker, seconds in status.seconds.items():
         spent[worker.split()[0]].update(seconds)

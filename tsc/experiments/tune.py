@@ -18,11 +18,19 @@ from tsc.experiments.evaluate import WorkerOption
 from tsc.experiments.preparation import prepare
 from tsc.experiments.saved import SavedRun, input_hashes
 from tsc.experiments.search import Search, search_space
-from tsc.experiments.settings import CommonOptions, ControllerOption, Values, controller_owners, is_run, resolved, with_config
+from tsc.experiments.settings import (
+    CommonOptions,
+    ControllerOption,
+    Values,
+    controller_owners,
+    is_run,
+    resolved,
+    with_config,
+)
 from tsc.experiments.subject import trained_player
 from tsc.options import build, option, pick, plain, refuse_unknown
-from tsc.sim import seeds
 from tsc.runtime.player import Player, Wishes, play
+from tsc.sim import seeds
 from tsc.sim.site import SITE_OPTIONS, Site, load_site
 from tsc.store.files import write_atomically
 from tsc.store.folder import RunFolder, fresh_path, is_vacant, occupy
@@ -43,7 +51,15 @@ class TuneOptions:
 
 
 def owners(values: Mapping[str, Any]) -> list[type]:
-    return [CommonOptions, ControllerOption, TuneOptions, TrainingBudget, WorkerOption, *SITE_OPTIONS, *controller_owners(values)]
+    return [
+        CommonOptions,
+        ControllerOption,
+        TuneOptions,
+        TrainingBudget,
+        WorkerOption,
+        *SITE_OPTIONS,
+        *controller_owners(values),
+    ]
 
 
 def run_trial(site: Site, values: Values, training: Path | None, episodes: int) -> float:
@@ -73,21 +89,47 @@ def tune(**options: Any) -> Path:
         if entry.kind == "algorithm":
             fixed |= {**budget.values(), "seed": chosen.seed}
             prepare(fixed, site)
-        settings = {name: value for name, value in {**plain(budget), **fixed, **plain(chosen)}.items() if name != "trials"}
-        record = {"command": "tune", "options": settings | {"train_episodes": budget.train_episodes}, "inputs": input_hashes(site, fixed)}
+        settings = {
+            name: value for name, value in {**plain(budget), **fixed, **plain(chosen)}.items() if name != "trials"
+        }
+        record = {
+            "command": "tune",
+            "options": settings | {"train_episodes": budget.train_episodes},
+            "inputs": input_hashes(site, fixed),
+        }
         path = Path(common.out) if common.out else fresh_path(site.scenario.name, entry.label, "tune")
         if existing := not is_vacant(path):
             require_same(path, json.loads(json.dumps(record)), ("options", "inputs"))
         with occupy(path, record, existing) as folder:
             console.say(f"Tuning {', '.join(space)} of {entry.label} on {site.scenario.name} in {path}")
             search = Search(path / "study.db", space, chosen.seed)
-            kept = {name: fixed[name] for name in pick(given, ControllerOption, *SITE_OPTIONS, *controller_owners(given))}
-            _run(search, site, entry, fixed, kept, chosen, build(WorkerOption, given).count(chosen.trials), folder, console)
+            kept = {
+                name: fixed[name] for name in pick(given, ControllerOption, *SITE_OPTIONS, *controller_owners(given))
+            }
+            _run(
+                search,
+                site,
+                entry,
+                fixed,
+                kept,
+                chosen,
+                build(WorkerOption, given).count(chosen.trials),
+                folder,
+                console,
+            )
     return path / "best.toml"
 
 
 def _run(
-    search: Search, site: Site, entry: Entry, fixed: Values, kept: Values, chosen: TuneOptions, workers: int, folder: RunFolder, console: Console
+    search: Search,
+    site: Site,
+    entry: Entry,
+    fixed: Values,
+    kept: Values,
+    chosen: TuneOptions,
+    workers: int,
+    folder: RunFolder,
+    console: Console,
 ) -> None:
     started, fault = len(search.rows()), None
     with Pool(workers, isolated=True) as pool:
@@ -110,14 +152,23 @@ def _run(
                 folder.log(f"Trial {number} failed: {result.cause}")
             search.tell(number, None if isinstance(result, Fault) else result)
             best = _write(search, kept, folder)
-            outcome = f"failed: {result.cause.splitlines()[0]}" if isinstance(result, Fault) else f"delay {result:.2f} s"
-            console.progress(len(search.rows()) / chosen.trials, f"trial {number}: {outcome}" + (f", best {best['delay']:.2f} s" if best else ""))
+            outcome = (
+                f"failed: {result.cause.splitlines()[0]}" if isinstance(result, Fault) else f"delay {result:.2f} s"
+            )
+            console.progress(
+                len(search.rows()) / chosen.trials,
+                f"trial {number}: {outcome}" + (f", best {best['delay']:.2f} s" if best else ""),
+            )
             start()
     console.close()
     if not (best := _write(search, kept, folder)):
         raise failure(fault) if fault else InputError(f"Every trial failed; see {folder.path / 'log.txt'}.")
-    default = next((f" (the defaults: {row['delay']:.2f} s)" for row in search.rows() if search.is_default(row["trial"])), "")
-    console.say(f"Best validation delay: {best['delay']:.2f} s{default}. Use it with: --config {folder.path / 'best.toml'}")
+    default = next(
+        (f" (the defaults: {row['delay']:.2f} s)" for row in search.rows() if search.is_default(row["trial"])), ""
+    )
+    console.say(
+        f"Best validation delay: {best['delay']:.2f} s{default}. Use it with: --config {folder.path / 'best.toml'}"
+    )
 
 
 def _write(search: Search, kept: Values, folder: RunFolder) -> Values | None:
@@ -126,7 +177,9 @@ def _write(search: Search, kept: Values, folder: RunFolder) -> Values | None:
     best = min((row for row in rows if row["delay"] is not None), key=lambda row: row["delay"], default=None)
     if best is not None:
         values = kept | {name: value for name, value in best.items() if name not in ("trial", "delay")}
-        lines = [f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}" for name, value in values.items()]
+        lines = [
+            f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}" for name, value in values.items()
+        ]
         heading = f"# The best of {len(rows)} trials: a delay of {best['delay']:.2f} s on validation seeds."
         write_atomically(folder.path / "best.toml", "\n".join([heading, *lines, ""]).encode())
     return best

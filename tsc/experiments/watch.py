@@ -14,8 +14,8 @@ from tsc.experiments.settings import with_config
 from tsc.experiments.subject import Subject, load_subject, subject_owners
 from tsc.options import build, option, refuse_unknown
 from tsc.runtime.player import Wishes, play
-from tsc.sim.seeds import MAX_SEED
 from tsc.sim.roads import read_roads
+from tsc.sim.seeds import MAX_SEED
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ def _record(subject: Subject, chosen: WatchOptions, file: Path) -> None:
     from tsc.analysis.animation import Camera
 
     scenario = subject.site.scenario
-    start = scenario.begin + ((scenario.demand.last - scenario.begin) // 3 if chosen.gif_from is None else chosen.gif_from)
+    start = scenario.begin + (
+        (scenario.demand.last - scenario.begin) // 3 if chosen.gif_from is None else chosen.gif_from
+    )
     if start >= scenario.end:
         raise InputError(f"The episode lasts {scenario.end - scenario.begin:g} s. Lower --gif-from.")
     shortened = replace(scenario, end=min(start + chosen.gif_seconds, scenario.end), open_ended=False)

@@ -60,7 +60,11 @@ def require_match(stored: Mapping[str, Any], wanted: Mapping[str, Any], source: 
         settings |= {name: (stored["experience"].get(name), value) for name, value in wanted["experience"].items()}
     for name, (old, new) in settings.items():
         if old != new:
-            fix = "Use the same kind of controller." if name in ("action", "inputs") else f"Give {flag(name)} {shown(old)}."
+            fix = (
+                "Use the same kind of controller."
+                if name in ("action", "inputs")
+                else f"Give {flag(name)} {shown(old)}."
+            )
             raise InputError(
                 f"{source} does not fit signal '{next(iter(ours))}'{' or the others' if len(ours) > 1 else ''}: its "
                 f"{name.replace('_', ' ')} was {shown(old)} and here is {shown(new)}. {fix}"

@@ -83,7 +83,7 @@ class Task:
         self._rewarded = np.array([own + [layout.count] * (most - len(own)) for own in near])
         self._share = options.neighbour_reward / np.array([max(len(own), 1) for own in near])[:, None]
 
-        empty = Traffic(layout, 0.0, lambda: Reading([], np.zeros((4, 0)), []))
+        empty = Traffic(layout, 0.0, lambda: Reading([], np.zeros((5, 0)), []))
         empty.phase, empty.elapsed, empty.mask = np.zeros(layout.count, int), np.zeros(layout.count), layout.valid
         empty.ready = empty.due = np.ones(layout.count, bool)
         frame = self.observe(self.parts("observation"), empty).shape[1]

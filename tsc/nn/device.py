@@ -16,7 +16,9 @@ def choose_device(wanted: str) -> str:
     if torch.cuda.is_available():
         return "cuda"
     if wanted == "cuda":
-        raise InputError("--device cuda: torch finds no CUDA device. Use --device cpu, or install a CUDA build of torch.")
+        raise InputError(
+            "--device cuda: torch finds no CUDA device. Use --device cpu, or install a CUDA build of torch."
+        )
     return "cpu"
 
 

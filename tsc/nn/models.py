@@ -87,7 +87,9 @@ class Model:
             else:
                 both = driven + recalled
                 gates = ops.sigmoid(both[..., : 3 * size])  # input, forget, output
-                memory = gates[..., size : 2 * size] * state[..., size:] + gates[..., :size] * ops.tanh(both[..., 3 * size :])
+                memory = gates[..., size : 2 * size] * state[..., size:] + gates[..., :size] * ops.tanh(
+                    both[..., 3 * size :]
+                )
                 state = ops.concatenate([gates[..., 2 * size :] * ops.tanh(memory), memory])
             outputs.append(state[..., :size])
         return self._layer(parameters, "head", ops.stack(outputs, 2)), state

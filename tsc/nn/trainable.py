@@ -28,7 +28,10 @@ class Trainable:
 
     def _views(self, rows: Tensor) -> dict[str, Tensor]:
         parts = rows.split([shape[0] * shape[1] for shape in self._shapes.values()], 1)
-        return {key: part.unflatten(1, shape).detach() for (key, shape), part in zip(self._shapes.items(), parts, strict=True)}
+        return {
+            key: part.unflatten(1, shape).detach()
+            for (key, shape), part in zip(self._shapes.items(), parts, strict=True)
+        }
 
     def step(self, loss: Tensor, learning_rate: float, max_norm: float) -> Tensor:
         """One Adam step on each signal's `loss` [S]. Returns each signal's gradient norm before clipping."""

@@ -35,7 +35,7 @@ def pack(record: np.dtype, columns: Mapping[str, Array]) -> Array:
 
 
 def unpack(records: Array) -> Arrays:
-    return {name: records[name] for name in records.dtype.names}
+    return {name: records[name] for name in records.dtype.names or ()}
 
 
 class Replay:
@@ -104,7 +104,10 @@ class Replay:
         """These signals' transitions as columns, oldest first."""
         sizes = self.sizes
         signal = np.repeat(np.array(signals), sizes[signals])
-        slot = np.concatenate([np.arange(self.added[row] - sizes[row], self.added[row]) for row in signals]) % self.capacity
+        slot = (
+            np.concatenate([np.arange(self.added[row] - sizes[row], self.added[row]) for row in signals])
+            % self.capacity
+        )
         columns = {"signal": signal, **unpack(self._bytes[signal * self.capacity + slot].view(self.record)[:, 0])}
         if self._trees is not None:
             columns["error"] = (self._trees.get(signal, slot) ** (1 / self.alpha) - PRIORITY_FLOOR).clip(0)

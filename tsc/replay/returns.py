@@ -23,7 +23,9 @@ def gae(rewards: Array, discounts: Array, values: Array, valid: Array, lam: floa
     return advantages + values[..., :-1], advantages
 
 
-def vtrace(rewards: Array, discounts: Array, values: Array, valid: Array, lam: float, ratios: Array) -> tuple[Array, Array]:
+def vtrace(
+    rewards: Array, discounts: Array, values: Array, valid: Array, lam: float, ratios: Array
+) -> tuple[Array, Array]:
     """The same from an older policy's steps (Espeholt et al., 2018), with both truncation levels at 1.
 
     `ratios` are the current policy's probabilities over the acting one's. The advantages are not yet weighted by

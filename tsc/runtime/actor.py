@@ -39,7 +39,9 @@ class Actor:
         """Report to the hub and then, if it allows, simulate a few decisions."""
         started = time.perf_counter()
         self._sequence += 1
-        report = Report(self._life, self._sequence, self._published.version, dict(self.seconds), self._experience, self._result)
+        report = Report(
+            self._life, self._sequence, self._published.version, dict(self.seconds), self._experience, self._result
+        )
         orders: Orders = self._hub.exchange(self._number, report)
         self._experience = self._result = None
         self.seconds["hub" if orders.go else "waiting"] += time.perf_counter() - started
@@ -77,7 +79,9 @@ class Actor:
         weights = self._weights if assignment.weights is None else assignment.weights.joined()
         self._agent = Agent(job.task, self._algorithm, weights, rewards=training)
         self._gathering = Gathering(job, self._algorithm, self._number) if training else None
-        self._rank = self._number / (job.actors - 1) if job.actors > 1 else assignment.number % _LONE_RUNGS / (_LONE_RUNGS - 1)
+        self._rank = (
+            self._number / (job.actors - 1) if job.actors > 1 else assignment.number % _LONE_RUNGS / (_LONE_RUNGS - 1)
+        )
         self._rule = None
         if job.replays and not job.durations and job.options.warmup_rule != "none" and not job.training.load_weights:
             rule = find(job.options.warmup_rule)
@@ -116,7 +120,9 @@ class Actor:
         if job.folder is None:
             outcome = episode.finish(pack=True)
         else:
-            outcome = episode.finish(episode_outputs(job.folder, assignment.kind, assignment.seed, validated and validated.updates))
+            outcome = episode.finish(
+                episode_outputs(job.folder, assignment.kind, assignment.seed, validated and validated.updates)
+            )
         figures = {**outcome.figures, "version": (validated or self._published).version}
         rewards = None
         if validated is None:

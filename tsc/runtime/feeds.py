@@ -117,7 +117,9 @@ class TrajectoryFeed:
         return {name: array[None, signals.start : signals.stop] for name, array in self._batch.items()}
 
     def sizes(self) -> Array:
-        return sum((experience.transitions for _, experience in self._waiting), np.zeros(len(self._job.site.signals), int))
+        return sum(
+            (experience.transitions for _, experience in self._waiting), np.zeros(len(self._job.site.signals), int)
+        )
 
     def figures(self) -> dict[str, float]:
         """The mean lag in versions since the last call, and the trajectories dropped so far."""

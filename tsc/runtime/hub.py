@@ -84,7 +84,11 @@ class Hub:
         self._advance()
 
         in_round = self._round is not None and self._round.updates > 0
-        gather = self._started and not (self._over or self._stopped) and self._feed.may_gather(actor, self._updates, in_round)
+        gather = (
+            self._started
+            and not (self._over or self._stopped)
+            and self._feed.may_gather(actor, self._updates, in_round)
+        )
         assignment = None if actor in roster.leases or self._stopped else roster.assign(actor, gather)
         lease = roster.leases.get(actor)
         go = lease is not None and (gather or lease.kind == "validation")

@@ -72,7 +72,9 @@ class Learner:
             del arrays["source"]
         with np.errstate(all="ignore"):  # anything not finite is caught below, with its signal
             rewards = (arrays["reward"] * self._job.task.options.weights(work.progress)).sum(-1)
-            self._scale.observe(rewards, arrays["discount"], arrays["valid"] if "valid" in arrays else arrays["weight"] > 0)
+            self._scale.observe(
+                rewards, arrays["discount"], arrays["valid"] if "valid" in arrays else arrays["weight"] > 0
+            )
             arrays["reward"] = rewards * self._scale.scale.reshape(-1, *[1] * (rewards.ndim - 2))
         batches = {name: tensor.unbind() for name, tensor in to_device(arrays, self._device).items()}
         algorithm.progress = work.progress
@@ -88,7 +90,10 @@ class Learner:
         errors = stacked.pop("errors", None)
         figures = {name: np.broadcast_to(values.mean(0), len(self._signals)) for name, values in stacked.items()}
         self._require_finite(figures)
-        figures |= {"lr": np.full(len(self._signals), algorithm.options.lr(work.progress)), "reward_scale": self._scale.scale}
+        figures |= {
+            "lr": np.full(len(self._signals), algorithm.options.lr(work.progress)),
+            "reward_scale": self._scale.scale,
+        }
         return figures, None if tickets is None or errors is None else (tickets, errors)
 
     def _require_finite(self, arrays: Arrays) -> None:

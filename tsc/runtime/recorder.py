@@ -104,4 +104,9 @@ class LampSeries:
             self._states.append(episode.simulation.api.trafficlight.getRedYellowGreenState(self._signal.id))
 
     def record(self) -> dict[str, Any]:
-        return {"signal": self._signal.id, "start": self._start, "greens": self._signal.plan.greens, "states": self._states}
+        return {
+            "signal": self._signal.id,
+            "start": self._start,
+            "greens": self._signal.plan.greens,
+            "states": self._states,
+        }

@@ -3,9 +3,9 @@
 from typing import Any
 
 from tsc.arrays import Arrays
-from tsc.sim import seeds
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Assignment, Episode, Result, Snapshot, Weights
+from tsc.sim import seeds
 
 
 class Roster:
@@ -69,7 +69,9 @@ class Roster:
             return [Episode({**row, "episode": self.episodes}, result.messages, result.files)]
         assert self._candidate is not None
         weights, episodes = self._candidate
-        self._results.append(Episode({**row, "episode": episodes, "updates": weights.updates}, result.messages, result.files))
+        self._results.append(
+            Episode({**row, "episode": episodes, "updates": weights.updates}, result.messages, result.files)
+        )
         if len(self._results) < self._options.validation_episodes:
             return []
         done, self._results, self._candidate = sorted(self._results, key=lambda e: e.row["seed"]), [], None

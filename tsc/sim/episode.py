@@ -121,7 +121,9 @@ class Episode:
     def request(self, phases: Array, durations: Array | None = None) -> None:
         """Ask for a green at each signal that is due, and perhaps for its seconds."""
         assert self._lamps is not None
-        self._lamps.request(self._now, self._per_signal(phases), None if durations is None else self._per_signal(durations))
+        self._lamps.request(
+            self._now, self._per_signal(phases), None if durations is None else self._per_signal(durations)
+        )
 
     def phases(self) -> Array:
         """The greens that are shown or on their way."""

@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -60,3 +61,18 @@ def errors_in(messages: str) -> str:
     _, found, rest = messages.partition("Error: ")
     lines = [line.strip().removeprefix("Error: ") for line in rest.splitlines()] if found else []
     return " ".join([line for line in lines if line and not line.startswith(("Warning", "Quitting"))][:4])
+
+
+def set_up() -> None:
+    """For `make`: check that SUMO starts. As root on Debian or Ubuntu, install what it lacks."""
+    try:
+        run("sumo", "--version")
+    except InputError as error:
+        if not (shutil.which("apt-get") and os.geteuid() == 0):
+            raise SystemExit(str(error)) from None
+        for command in (["update"], ["install", "-y", *SYSTEM_LIBRARIES.split()]):
+            subprocess.run(["apt-get", "-qq", *command], check=True, timeout=LOAD_SECONDS)
+
+
+if __name__ == "__main__":
+    set_up()

@@ -12,12 +12,13 @@ from tsc.sim.sumo import Simulation
 
 HALTING_SPEED = 0.1  # m/s, as in SUMO
 CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit
+COUPLED_METRES = 60.0  # two stop lines this close cannot store a queue between them
 CLEARING_SPEED = 3.0  # m/s; a slower vehicle inside the junction holds a change
 
 
 class Reading(NamedTuple):
     ids: list[str]
-    travellers: Array  # [4, n]: flat link, metres to the stop line, speed, seconds stood
+    travellers: Array  # [5, n]: flat link, metres to the stop line, speed, seconds stood, and the coupled link or -1
     exits: list[float]  # for each crawling vehicle on an exit: the lane's number, then its position
 
 
@@ -70,15 +71,21 @@ class Sensors:
                 if lane in exit_lanes:
                     exits += (exit_lanes[lane], position_of(vehicle))
             if lane in zone:
+                limit, found = reach, False
                 for signal, position, metres, _ in next_signals(vehicle):
-                    if signal in links:
-                        if metres <= reach and (link := links[signal].get(position)) is not None:
-                            rows += (link.get(lane, link[""]) if isinstance(link, dict) else link, metres, speed, wait)
-                            seen.append(vehicle)
+                    if metres > limit:
                         break
+                    if signal in links and (link := links[signal].get(position)) is not None:
+                        flat = link.get(lane, link[""]) if isinstance(link, dict) else link
+                        if found:
+                            rows[-1] = flat
+                            break
+                        rows += (flat, metres, speed, wait, -1)
+                        seen.append(vehicle)
+                        limit, found = metres + COUPLED_METRES, True
         if wiring.kerbs:
             self._read_persons(seen, rows)
-        reading = Reading(seen, np.array(rows, float).reshape(-1, 4).T, exits)
+        reading = Reading(seen, np.array(rows, float).reshape(-1, 5).T, exits)
         self.seconds += time.perf_counter() - started
         return reading
 
@@ -87,7 +94,7 @@ class Sensors:
         for area, crossings in self.wiring.kerbs.items():
             for person in api.edge.getLastStepPersonIDs(area):
                 if (link := crossings.get(api.person.getNextEdge(person))) is not None:
-                    rows += (link, 0.0, api.person.getSpeed(person), api.person.getWaitingTime(person))
+                    rows += (link, 0.0, api.person.getSpeed(person), api.person.getWaitingTime(person), -1)
                     seen.append(person)
 
     def blocked(self, lanes: Sequence[str]) -> bool:

@@ -27,7 +27,9 @@ class Rules:
         walk = [any(signal.links[link].kerbs for link in served) * signal.plan.walk_clearance for served in self.serves]
         step = timing.ticks(timing.step)
         self.max_green = [
-            max((timing.max_green - time) * 1000 // step * step, self.min_green) if timing.max_green < math.inf else math.inf
+            max((timing.max_green - time) * 1000 // step * step, self.min_green)
+            if timing.max_green < math.inf
+            else math.inf
             for time in walk
         ]
         self._changes: dict[tuple[int, int], Change] = {}

@@ -47,7 +47,7 @@ class Site:
         reasons: dict[str, list[str]] = {}
         for signal, reason in self.uncontrolled.items():
             reasons.setdefault(reason, []).append(f"'{signal}'")
-        kept = [f"Left on its own program, because {why}: {', '.join(signals)}." for why, signals in reasons.items()]
+        kept = [f"Not controlled, because {why}: {', '.join(signals)}." for why, signals in reasons.items()]
         return [*self.scenario.notes, *kept]
 
     def problems(self) -> list[str]:

@@ -160,12 +160,11 @@ class OverSocket(Simulation):
 
     def close(self) -> None:
         if self._process.poll() is None:
-            try:
+            with contextlib.suppress(*self._errors, subprocess.TimeoutExpired):
                 self.api.close(wait=False)
                 self._process.wait(_CLOSE_SECONDS)
-            except (*self._errors, subprocess.TimeoutExpired):
-                self._kill()
-                self._process.wait(_CLOSE_SECONDS)
+            self._kill()
+            self._process.wait(_CLOSE_SECONDS)
 
 
 def _user() -> str:

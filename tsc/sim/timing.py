@@ -107,7 +107,9 @@ class Timing:
 
         gaining = gains(cleared, new)
         crossed = {foe for link in signal.links if link.position in gaining for foe in link.foes}
-        leaving = [signal.links[foe] for foe in sorted(crossed) if signal.links[foe].position not in green_positions(new)]
+        leaving = [
+            signal.links[foe] for foe in sorted(crossed) if signal.links[foe].position not in green_positions(new)
+        ]
         conflicts = tuple(lane for link in leaving if not link.kerbs for lane in link.inside)
         return Change(before, cleared, after, conflicts, sum(stage.milliseconds for stage in before + after))
 

@@ -124,7 +124,9 @@ class Surveyor:
         crossings = [_crossing(roads, connection) for connection in connections]
         sources = [crossing or c.source for crossing, c in zip(crossings, connections, strict=True)]
         lanes = list(dict.fromkeys(sources))
-        inside = [(crossing,) if crossing else roads.inside(c) for crossing, c in zip(crossings, connections, strict=True)]
+        inside = [
+            (crossing,) if crossing else roads.inside(c) for crossing, c in zip(crossings, connections, strict=True)
+        ]
         links = []
         for number, connection in enumerate(connections):
             crossed = {foe for lane in inside[number] for foe in roads.foes.get(lane, ())}
@@ -154,7 +156,9 @@ class Surveyor:
             return ()
         own = self.roads.lanes[connection.source if crossing == connection.target else connection.target].edge
         # A crossing has one link for both directions, unless the network gives each its own.
-        return tuple((area, self.roads.lanes[crossing].edge) for area in ([own] if directions > 1 else self.kerbs[crossing]))
+        return tuple(
+            (area, self.roads.lanes[crossing].edge) for area in ([own] if directions > 1 else self.kerbs[crossing])
+        )
 
     def _approach(self, start: str) -> Approach:
         lanes = self.roads.lanes

@@ -65,6 +65,11 @@ class Traffic:
         return self._reading.travellers[3]
 
     @cached_property
+    def coupled_link(self) -> Array:
+        """The link of a second signal that each will meet within 60 m of the first, or -1."""
+        return self._reading.travellers[4].astype(np.intp)
+
+    @cached_property
     def queued(self) -> Array:
         return self.wait > 0
 

@@ -40,7 +40,9 @@ class Checkpoint:
 
 def _numbered(run: Path) -> list[Path]:
     """Newest first."""
-    return sorted((path for path in (run / "checkpoints").glob("*") if path.name.isdecimal()), key=lambda p: -int(p.name))
+    return sorted(
+        (path for path in (run / "checkpoints").glob("*") if path.name.isdecimal()), key=lambda p: -int(p.name)
+    )
 
 
 def _digest(manifest: dict[str, Any]) -> str:

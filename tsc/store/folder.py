@@ -42,7 +42,11 @@ def read_record(path: Path) -> dict[str, Any]:
 
 def versions() -> dict[str, str]:
     packages = {"sumo": "eclipse-sumo", "torch": "torch", "numpy": "numpy"}
-    return {"tsc": VERSION, "python": platform.python_version(), **{k: metadata.version(v) for k, v in packages.items()}}
+    return {
+        "tsc": VERSION,
+        "python": platform.python_version(),
+        **{k: metadata.version(v) for k, v in packages.items()},
+    }
 
 
 def fresh_path(*words: str) -> Path:
@@ -61,7 +65,9 @@ def fresh_path(*words: str) -> Path:
 
 
 def is_vacant(path: Path) -> bool:
-    return not path.exists() or (path.is_dir() and {entry.name for entry in path.iterdir()} <= {_LOCK, ".run.json.partial"})
+    return not path.exists() or (
+        path.is_dir() and {entry.name for entry in path.iterdir()} <= {_LOCK, ".run.json.partial"}
+    )
 
 
 class RunFolder:

@@ -125,7 +125,9 @@ class _Numbers:
         self._marks: set[str] = set()  # decimal marks that can be nothing else
         for _, cells in records:
             for name, cell in zip(columns, cells, strict=False):
-                found = name not in _TEXT and re.fullmatch(r"[+-]?[\d.,' \xa0\u202f]*([.,])\d+([eE][+-]?\d+)?", cell.strip())
+                found = name not in _TEXT and re.fullmatch(
+                    r"[+-]?[\d.,' \xa0\u202f]*([.,])\d+([eE][+-]?\d+)?", cell.strip()
+                )
                 if found and cell.count(found[1]) == 1 and not self._GROUPED.fullmatch(cell.strip()):
                     self._marks.add(found[1])
 

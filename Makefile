@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PROJECT := pyproject.toml setup.py constraints.txt
+
+.PHONY: demo test test-long lint setup docs
+
+demo: .venv/core
+	$(BIN)/tsc-run demo
+
+test: lint
+	$(BIN)/pytest -q -n 2 --dist worksteal
+
+test-long: setup
+	$(BIN)/pytest -q -n 2 --dist worksteal -m long
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/extras
+
+docs: setup
+	$(BIN)/python -m tsc.cli.reference > docs/flags.md
+
+.venv/core: $(PROJECT)
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	$(BIN)/python -m tsc.sim.install
+	touch $@
+
+.venv/extras: .venv/core
+	$(INSTALL) -e ".[envs,tune,tensorboard,ray,resco,dev]"
+	touch $@

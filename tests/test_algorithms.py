@@ -1,0 +1,244 @@
+"""One matrix over every algorithm and variant, then the faults known from published versions."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+import toy
+from helpers import checkpoint, same_arrays
+
+from tsc import plugins
+from tsc.algorithms.base import Exploration
+from tsc.nn.device import in_one_transfer, to_device
+from tsc.nn.distributions import Categorical, Gaussian
+from tsc.nn.models import Convolution, Model
+from tsc.nn.trainable import Trainable
+from tsc.store.checkpoints import write_checkpoint
+
+ON_POLICY = [
+    {"action": "duration"},
+    {"asynchronous": True},
+    {"gae_lambda": 1},
+    {"model": "conv"},
+    {"model": "gru"},
+    {"model": "lstm"},
+    {"model": "gru", "action": "duration", "asynchronous": True},
+]
+VARIANTS = [
+    *((name, {}) for name in plugins.built_in("tsc.algorithms")),
+    *(
+        ("dqn", options)
+        for options in ({"dueling": True}, {"prioritised": True}, {"model": "conv"}, {"conservative": 0.05})
+    ),
+    *(("ddpg", options) for options in ({"noise": "ou"}, {"prioritised": True}, {"model": "conv"})),
+    *((name, options) for name in ("a2c", "ppo") for options in ON_POLICY),
+]
+every_variant = pytest.mark.parametrize(
+    ("name", "options"), VARIANTS, ids=[f"{name}{options or ''}" for name, options in VARIANTS]
+)
+FEW_STEPS = {"epochs": 2, "minibatches": 2}
+
+
+@every_variant
+def test_learns_a_toy_task_with_no_masked_action_and_reloads(name, options):
+    algorithm = toy.make(
+        name, {"epsilon": 0.3, "actor_lr_factor": 0.05, "lr": 0.004 if name == "ppo" else 0.01, **FEW_STEPS, **options}
+    )
+    assert toy.accuracy(algorithm, algorithm.weights()).mean() < 0.9
+    toy.learn(algorithm, {"ppo": 60, "a2c": 100}.get(name, 200))
+    assert toy.accuracy(algorithm, algorithm.weights()).min() > 0.95
+
+    write_checkpoint(Path(), [("weights", algorithm.weights())], {})
+    logs = [
+        toy.episode(policy, weights, np.random.default_rng(1), explore=False)[0].transitions(1, final=True)
+        for policy, weights in (
+            (algorithm, algorithm.weights()),
+            (toy.make(name, options, seed=5), checkpoint(".").load("weights")),
+        )
+    ]
+    assert same_arrays(*logs)
+
+
+@every_variant
+def test_repeats_with_a_seed_and_goes_on_exactly_from_its_state(name, options):
+    options = FEW_STEPS | options
+    one, same, other = (toy.learn(toy.make(name, options, seed=seed), 4) for seed in (0, 0, 1))
+    assert same_arrays(one.weights(), same.weights()) and not same_arrays(one.weights(), other.weights())
+    other.start(one.weights())
+    other.set_state(one.get_state())
+    assert same_arrays(toy.learn(one, 3).weights(), toy.learn(other, 3).weights())
+
+
+@every_variant
+def test_a_stacked_update_equals_separate_ones(name, options):
+    options = {"max_grad_norm": 0.5, "lr": 0.001, "target_freq": 2, **FEW_STEPS, **options}
+    stacked, separate = toy.make(name, options), [toy.make(name, options, range(row, row + 1)) for row in range(2)]
+    for batch in toy.batches(stacked, np.random.default_rng(0), 4):
+        batch["reward"][1] *= 50  # so that a clip or a normalisation across signals would show
+        toy.update(stacked, batch)
+        for row, alone in enumerate(separate):
+            toy.update(alone, {key: array[row : row + 1] for key, array in batch.items()})
+    for key, array in stacked.weights().items():
+        assert array == pytest.approx(np.concatenate([alone.weights()[key] for alone in separate]), abs=2e-4)
+
+
+@pytest.mark.parametrize(("model", "solves"), [("gru", True), ("lstm", True), ("mlp", False)])
+def test_only_memory_solves_a_task_that_needs_it(model, solves):
+    algorithm = toy.learn(toy.make("a2c", {"model": model}), 250, remember=True)
+    scores = toy.accuracy(algorithm, algorithm.weights(), remember=True)
+    assert scores.min() > 0.95 if solves else scores.max() < 0.7
+
+
+@pytest.mark.parametrize("name", ["dqn", "ddpg"])
+def test_importance_weights_apply_to_each_sample(name):
+    batch = next(toy.batches(toy.make(name, {}), np.random.default_rng(0), 1))
+    batch["weight"] = np.tile(np.float32([1, 0]), (2, 16))
+    spoiled = batch | {"reward": batch["reward"] + 100 * (1 - batch["weight"])}
+    one, other = toy.make(name, {}), toy.make(name, {})
+    assert toy.update(one, batch)["loss"].tolist() == toy.update(other, spoiled)["loss"].tolist()
+    assert same_arrays(one.weights(), other.weights())
+
+
+def test_dqn_errors_use_double_targets_and_the_next_mask():
+    algorithm = toy.make("dqn", {"target_freq": 1000})
+    target = algorithm.weights()
+    *_, batch = toy.batches(toy.learn(algorithm, 20), np.random.default_rng(1), 8)
+    online, numbers = (
+        algorithm.weights(),
+        {k: v.astype(np.float32) if v.dtype == np.float16 else v for k, v in batch.items()},
+    )
+    now, choices = (algorithm.q(online, numbers[key]) for key in ("observation", "next_observation"))
+    judged, errors = algorithm.q(target, numbers["next_observation"]), toy.update(algorithm, batch)["errors"]
+    for at in np.ndindex(errors.shape):
+        best = max(np.flatnonzero(batch["next_mask"][at]), key=choices[at].__getitem__)
+        expected = now[at][int(batch["action"][at])] - batch["reward"][at] - batch["discount"][at] * judged[at][best]
+        assert errors[at].item() == pytest.approx(expected, abs=1e-5)
+
+
+def test_targets_follow_the_update_count():
+    def synchronised(algorithm):
+        return all(
+            torch.equal(part.target[key], part.frozen[key])
+            for part in algorithm.trainables.values()
+            for key in part.frozen
+        )
+
+    dqn = toy.make("dqn", {"target_freq": 3})
+    assert [synchronised(toy.learn(dqn, 1)) for _ in range(6)] == [False, False, True] * 2
+    ddpg = toy.make("ddpg", {"tau": 0.25})
+    before, after = ddpg.weights()["critic.head.bias"], toy.learn(ddpg, 1).weights()["critic.head.bias"]
+    assert ddpg.trainables["critic"].target["critic.head.bias"].numpy() == pytest.approx(0.75 * before + 0.25 * after)
+
+
+def test_the_exploration_ladder():
+    apex = toy.make("apex", {})
+    assert [apex.epsilon(0, rank) for rank in (0, 0.5, 1)] == pytest.approx([0.4, 0.4**4.5, 0.4**8])
+    rng, inputs = (
+        np.random.default_rng(0),
+        (apex.weights(), np.zeros((2, 35), np.float32), np.ones((2, 3), bool), np.zeros((2, 0))),
+    )
+    for rank, share in ((0, 0.4 * 2 / 3), (1, 0)):
+        strays = [
+            apex.act(*inputs, Exploration(rng, 0, rank)).action != apex.act(*inputs, None).action for _ in range(1000)
+        ]
+        assert np.mean(strays) == pytest.approx(share, abs=0.03)
+
+
+@pytest.mark.parametrize(("noise", "correlation"), [("gaussian", 0), ("ou", 0.85)])
+def test_ddpg_noise(noise, correlation):
+    ddpg, rng, state, actions = (
+        toy.make("ddpg", {"noise": noise, "sigma": 0.2}),
+        np.random.default_rng(0),
+        np.zeros((2, 1)),
+        [],
+    )
+    weights = ddpg.weights()
+    for _ in range(4000):
+        action, state, _ = ddpg.act(weights, np.zeros((2, 35), np.float32), None, state, Exploration(rng, 0, 0))
+        actions.append(action[0])
+    assert (np.std(actions), np.corrcoef(actions[1:], actions[:-1])[0, 1]) == pytest.approx(
+        (0.2, correlation), abs=0.04
+    )
+
+
+def test_ppo_takes_no_step_along_a_clipped_ratio():
+    ppo = toy.make("ppo", {"entropy": 0, "epochs": 1, "minibatches": 1})
+    batch = next(toy.batches(ppo, np.random.default_rng(0), 1))
+    tensors = to_device(batch, "cpu")
+    log_probability, _, values = ppo.forward(ppo.parameters, tensors)
+    batch["log_probability"] -= ppo.estimate(tensors, log_probability, values)[1].sign().numpy()
+    figures = toy.update(ppo, batch)
+    assert figures["clip_fraction"].tolist() == [1, 1] and figures["grad_norm"].tolist() == [0, 0]
+
+
+def test_our_step_equals_torchs_adam_with_clipping():
+    model, x = Model("m", 5, 2, (8,)), torch.randn(1, 7, 5, generator=torch.Generator().manual_seed(0))
+    weights = {key: value[None] for key, value in model.initial(np.random.default_rng(0)).items()}
+    ours, theirs = (
+        Trainable("m", weights, "cpu", False),
+        {key: torch.tensor(value, requires_grad=True) for key, value in weights.items()},
+    )
+    optimiser = torch.optim.Adam(theirs.values(), 0.01, foreach=False)
+    for _ in range(70):
+        norm = ours.step((model(ours.parameters, x) - 3).square().mean((1, 2)), 0.01, 1.0)
+        optimiser.zero_grad()
+        (model(theirs, x) - 3).square().mean().backward()
+        assert norm.item() == pytest.approx(torch.nn.utils.clip_grad_norm_(theirs.values(), 1.0).item(), rel=1e-3)
+        optimiser.step()
+    assert all(np.allclose(ours.weights()[key], value.detach(), atol=1e-4) for key, value in theirs.items())
+
+
+@pytest.mark.parametrize("cell", ["gru", "lstm"])
+def test_recurrent_cells_equal_torchs_in_numpy_and_in_torch(cell):
+    model, rng = Model("m", 5, 2, (6,), cell), np.random.default_rng(0)
+    weights = {key: rng.normal(size=(1, *value.shape)).astype(np.float32) for key, value in model.initial(rng).items()}
+    tensors, x = (
+        {key: torch.tensor(value) for key, value in weights.items()},
+        rng.normal(size=(1, 3, 4, 5)).astype(np.float32),
+    )
+    reference = (torch.nn.GRU if cell == "gru" else torch.nn.LSTM)(5, 6, batch_first=True)
+    order = torch.arange(18) if cell == "gru" else torch.arange(24).view(4, 6)[[0, 1, 3, 2]].ravel()
+    for ours, theirs in (("cell_input", "ih"), ("cell_state", "hh")):
+        getattr(reference, f"weight_{theirs}_l0").data = tensors[f"m.{ours}.weight"][0].T[order]
+        getattr(reference, f"bias_{theirs}_l0").data = tensors[f"m.{ours}.bias"][0, 0][order]
+    expected = (reference(torch.tensor(x[0]))[0] @ tensors["m.head.weight"] + tensors["m.head.bias"]).detach()
+    state = np.zeros((1, 3, model.state_size), np.float32)
+    assert np.allclose(model.unroll(weights, x, state)[0][0], expected, atol=1e-5)
+    assert np.allclose(model.unroll(tensors, torch.tensor(x), torch.tensor(state))[0][0], expected, atol=1e-5)
+
+
+def test_the_convolution_equals_torchs():
+    model, rng = (
+        Model("m", 2 * (96 + 3), 2, (4,), convolution=Convolution(frames=2, approaches=3, cells=16)),
+        np.random.default_rng(0),
+    )
+    weights = {key: rng.normal(size=(1, *value.shape)).astype(np.float32) for key, value in model.initial(rng).items()}
+    w, x = (
+        {key[2:]: torch.tensor(value[0]) for key, value in weights.items()},
+        rng.normal(size=(2, 99)).astype(np.float32),
+    )
+    grid = torch.tensor(x[:, :96]).view(2, 3, 16, 2).permute(1, 3, 0, 2).reshape(3, 4, 16)  # approach, channel, cell
+    for layer, kernel in (("conv0", 4), ("conv1", 2)):
+        filters = w[f"{layer}.weight"].view(kernel, -1, 8).permute(2, 1, 0)
+        grid = torch.nn.functional.conv1d(grid, filters, w[f"{layer}.bias"][0], stride=kernel).relu()
+    features = torch.cat([grid.transpose(1, 2).ravel(), torch.tensor(x[:, 96:]).ravel()])
+    expected = (features @ w["dense0.weight"] + w["dense0.bias"]).relu() @ w["head.weight"] + w["head.bias"]
+    assert np.allclose(model(weights, x.reshape(1, 1, -1))[0], expected, rtol=1e-4)
+
+
+def test_distributions_equal_torchs():
+    outputs, mask = torch.tensor([[0.3, -1.0, 2.0]]), torch.tensor([[True, True, False]])
+    ours, theirs = Categorical(outputs, mask), torch.distributions.Categorical(logits=outputs[:, :2])
+    gaussian = Gaussian(outputs, mask)
+    normal = torch.distributions.Normal(gaussian.mean, gaussian.log_deviation.exp())
+    for one, other in ((ours, theirs), (gaussian, normal)):
+        assert one.log_probability(torch.ones(1)).item() == pytest.approx(other.log_prob(torch.ones(1)).item())
+        assert one.entropy().item() == pytest.approx(other.entropy().item())
+    drawn = Categorical(outputs.numpy().repeat(20_000, 0), mask.numpy()).sample(np.random.default_rng(0))
+    assert np.bincount(drawn) / 20_000 == pytest.approx(theirs.probs[0].numpy(), abs=0.01)
+
+
+def test_one_transfer_delivers_the_same_tensors():
+    batch = next(toy.batches(toy.make("dqn", {}), np.random.default_rng(0), 1))
+    assert same_arrays({name: tensor.numpy() for name, tensor in in_one_transfer(batch, "cpu").items()}, batch)

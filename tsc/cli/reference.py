@@ -1,0 +1,63 @@
+"""Print docs/flags.md, which `make docs` writes."""
+
+import importlib
+
+from tsc import plugins
+from tsc.cli.arguments import describe, title
+from tsc.cli.main import COMMANDS, PROGRAM
+from tsc.mdp.task import TaskOptions
+from tsc.options import fields, flag
+from tsc.runtime.registry import find
+
+
+def _table(owners: list[type]) -> list[str]:
+    known = {name: field for owner in reversed(owners) for name, field in fields(owner).items()}
+    names = dict.fromkeys(name for owner in owners for name in fields(owner))
+    rows = [
+        f"| `{'RUN...' if name == 'runs' else flag(name)}` | {describe(known[name]).replace('|', '&#124;')} |"
+        for name in names
+    ]
+    return ["| Flag | Meaning |", "| --- | --- |", *rows, ""] if rows else ["No options.", ""]
+
+
+def reference() -> str:
+    commands = {name: importlib.import_module(f"tsc.experiments.{name}").owners({}) for name in COMMANDS}
+    users = [owner for owners in commands.values() for owner in owners]
+    shared = [owner for owner in dict.fromkeys(users) if users.count(owner) > 2]
+    lines = [
+        "# Flags",
+        "",
+        "`make docs` writes this page from the options in the code. A switch has a `--no-` form, and a list takes",
+        "commas or spaces. In a config file or in Python, `--min-green 7` is `min_green = 7`.",
+        "",
+    ]
+    for name, owners in commands.items():
+        groups = [f"[{title(owner)}](#{title(owner).replace(' ', '-')})" for owner in owners if owner in shared]
+        also = f" It also takes {', '.join(groups)}." if groups else ""
+        own = [owner for owner in owners if owner not in shared]
+        lines += [
+            f"## {PROGRAM} {name}",
+            "",
+            f"{COMMANDS[name].capitalize()}.{also}",
+            "",
+            *(_table(own) if own else []),
+        ]
+    lines += ["## Shared options", ""]
+    for owner in shared:
+        lines += [f"### {title(owner).capitalize()}", "", *_table([owner])]
+    lines += [
+        "### Task options",
+        "",
+        "For every algorithm, and for `evaluate --trace` or `--save-replay`.",
+        "",
+        *_table([TaskOptions]),
+    ]
+    for heading, package in (("Controllers", "tsc.controllers"), ("Algorithms", "tsc.algorithms")):
+        lines += [f"## {heading}", ""]
+        for name in plugins.built_in(package):
+            lines += [f"### {name}", "", *_table([find(name).Options])]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    print(reference(), end="")
