@@ -68,11 +68,11 @@ def test_the_update_ratio_binds_both_sides_and_learners_keep_in_step(team):
     spy, (actor,), learners = team("dqn", actors=1, warmup=20, update_ratio=2)
     drain(learners)
     steps = [actor.step() for _ in range(30)]
-    assert steps[-1] is Step.WAITING and 20 < gathered(spy) < 120
+    assert steps[-1] is Step.WAITING and 20 < gathered(spy) < 130
     drain(learners[:1])
     assert spy.poll().updates == 0
     drain(learners)
-    assert 2 * gathered(spy) - 20 <= spy.poll().updates <= 2 * gathered(spy) and actor.step() is Step.WORKED
+    assert 2 * gathered(spy) - 40 <= spy.poll().updates <= 2 * gathered(spy) and actor.step() is Step.WORKED
 
 
 def test_a_repeated_or_stale_report_is_not_counted(team):

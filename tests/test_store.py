@@ -25,7 +25,8 @@ def test_every_released_format_opens_whole(cli, sample):
     stored = json.loads(Path("run/run.json").read_text())
     cli("plot", "run")
     if any(checkpoint("run").replay()):
-        run = tsc.train("single", "dqn", hidden=4, actors=0, updates=2, load_replay="run", **QUICK)
+        algorithm = "ddpg" if stored["signature"]["action"] == "duration" else "dqn"
+        run = tsc.train("single", algorithm, actors=0, updates=2, load_replay="run", **QUICK)
         assert run.progress["replay_size"].iloc[-1] == len(replay("run")["signal"]) > 0
     if stored["command"] == "train":
         checks, before = episodes("run", "validation"), len(episodes("run"))
@@ -86,7 +87,7 @@ RESAVED = {
     "thousands marks": b'kind,seed,delay,vehicles\ntrain,"1,000,001",20.125,"2,046"\ntest,2,"1,234.5",218',
     "german thousands": b"sep=;\nkind;seed;delay;vehicles\ntrain;1.000.001;20,125;2.046\ntest;2;1.234,5;218\n",
     "title and padding": b"My results,,,,\n\nKind, Seed "
-    ",Delay,Vehicles,\ntrain,1000001.0,20.125,2046,\n,,,,\ntest,2,1.2345E+03,218,\n",
+    b",Delay,Vehicles,\ntrain,1000001.0,20.125,2046,\n,,,,\ntest,2,1.2345E+03,218,\n",
 }
 
 

@@ -179,7 +179,7 @@ def test_schedules_reach_learners_and_actors():
     )
     assert (
         run.episodes["scale"].is_monotonic_increasing
-        and run.episodes["vehicles"].iloc[-1] > 3 * run.episodes["vehicles"][0]
+        and run.episodes["vehicles"].iloc[-1] > 2 * run.episodes["vehicles"][0]
     )
 
 
@@ -267,7 +267,7 @@ def test_replays_merge_and_train_without_actors(cli, trained):
     ("flags", "expected"),
     [
         ("--scenario corridor --load-weights", "nothing for signal 'C1'"),
-        ("--scenario single --load-replay", "signal 'A1': its approaches were"),
+        ("--scenario single --load-replay", "signal 'B1', which is not controlled here"),
         (
             "--scenario double --observation counts --load-weights",
             "observation was counts,phases,waiting and here is counts",

@@ -32,7 +32,7 @@ class AlgorithmOptions:
 class ReplayOptions(AlgorithmOptions):
     """For an algorithm that learns from a replay. Its batches are [S, B, ...] transitions."""
 
-    batch_size: int = option(64, "transitions per signal in an update", low=1, high=65536, search=(32, 256))
+    batch_size: int = option(32, "transitions per signal in an update", low=1, high=65536, search=(32, 256))
     n_step: int = option(3, "decisions that a return covers", low=1, high=100, search=(1, 8))
     replay_size: int | None = option(None, "transitions per signal (default: 50000, or what fits in 1 GiB)", low=1)
     warmup: int | None = option(None, "transitions per signal before learning (default: one episode's)", low=1)

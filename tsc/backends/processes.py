@@ -20,7 +20,7 @@ from tsc.runtime.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Snapshot
 
-_TICK = 0.05
+_TICK = 0.1
 
 
 class HubManager(BaseManager):

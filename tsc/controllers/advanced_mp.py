@@ -21,8 +21,8 @@ class AdvancedMaxPressure(Controller):
 
     def decide(self, traffic: Traffic) -> Array:
         layout = self.layout
-        pressure = traffic.per_phase((traffic.queue - traffic.exit_queue).clip(0))
+        pressure = traffic.pressure(traffic.queued)
         near = traffic.distance <= layout.link_speed.ravel()[traffic.link] * self.options.horizon
-        running = traffic.per_phase(traffic.per_link(near & ~traffic.queued))
+        running = traffic.served(near & ~traffic.queued)
         pressure[layout.rows, traffic.phase] += self.options.running_weight * running[layout.rows, traffic.phase]
         return traffic.best(pressure)

@@ -17,4 +17,5 @@ class DelayBased(Controller):
 
     def programs(self) -> str:
         parameters = {"detectorRange": self.options.detector_range, "minTimeLoss": self.options.min_time_loss}
-        return adaptive_programs(self.layout, "delay_based", parameters)
+        # This logic counts vehicles that stand at a red in a shared lane, and would hold a turning phase for them.
+        return adaptive_programs(self.layout, "delay_based", parameters, stretch=2)

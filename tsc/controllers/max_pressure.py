@@ -1,3 +1,5 @@
+import numpy as np
+
 from tsc.arrays import Array
 from tsc.controllers.base import Controller
 from tsc.sim.traffic import Traffic
@@ -9,8 +11,9 @@ class MaxPressure(Controller):
     """Max pressure (Varaiya, 2013): the phase whose links have the most vehicles before them, less those queued after.
 
     Every sensed vehicle counts as part of its link's queue, as in the paper's point-queue model. A link's pressure is
-    never below zero, since a full exit wastes a green but does no harm.
+    never below zero, since a full exit wastes a green but does no harm. The paper gives each link its own lane;
+    here a vehicle does not count while one ahead of it would have a red.
     """
 
     def decide(self, traffic: Traffic) -> Array:
-        return traffic.best(traffic.per_phase((traffic.per_link() - traffic.exit_queue).clip(0)))
+        return traffic.best(traffic.pressure(np.ones(len(traffic.link))))

@@ -23,7 +23,7 @@ def webster_greens(ratios: Array, lost: float, shortest: float, longest: float) 
 class Webster(Controller):
     """Webster's method (1958), worked out again from the flows of each period. It starts on the program's greens.
 
-    Each approach counts for the phase that gives most of its traffic green.
+    Each approach counts for the phase that gives most of its traffic green, and among equals the best protected.
     """
 
     @dataclass(frozen=True)
@@ -68,7 +68,8 @@ class Webster(Controller):
             ratios = np.zeros(phases)
             for approach in range(len(signal.approaches)):
                 own = flows[row] * (layout.link_approach[row] == approach) * ~layout.link_crossing[row]
-                phase = (layout.service[row, :phases] @ own).argmax()
+                service = layout.service[row, :phases]
+                phase = ((service > 0) @ own * 1000 + service @ own).argmax()
                 ratios[phase] = max(ratios[phase], own.sum() / options.saturation_flow)
             changes = [layout.timing.change(signal, phase, (phase + 1) % phases) for phase in range(phases)]
             lost = sum(change.milliseconds for change in changes) / 1000

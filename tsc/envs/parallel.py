@@ -12,7 +12,7 @@ from tsc.errors import InputError, RunError
 from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.task import Task, task_owners
 from tsc.options import refuse_unknown
-from tsc.sim.episode import TEST_SETTINGS, Episode, Setup
+from tsc.sim.episode import Episode, Setup
 from tsc.sim.seeds import MAX_SEED, TRAINING
 from tsc.sim.site import SITE_OPTIONS, load_site
 from tsc.sim.traffic import Traffic
@@ -59,7 +59,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
             seed = int(self._rng.integers(TRAINING, MAX_SEED))
         else:
             self._rng = np.random.default_rng(seed)
-        self._episode = Episode(self._site, Setup(int(seed) % (MAX_SEED + 1), settings=TEST_SETTINGS))
+        self._episode = Episode(self._site, Setup(int(seed) % (MAX_SEED + 1)))
         self._decisions = Decisions(self._task, durations=False)
         if (traffic := self._episode.advance()) is None:
             raise InputError("The episode ends before any signal can decide. Give a later end.")

@@ -1,12 +1,9 @@
 """What an agent's action means: the next phase, or the length of the current green."""
 
-import math
-
 import numpy as np
 
 from tsc.arrays import Array
 from tsc.sim.layout import Layout
-from tsc.sim.timing import MAX_GREEN
 from tsc.sim.traffic import Traffic
 
 _CALLING_METRES = 50.0
@@ -33,7 +30,7 @@ class ChooseDuration:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.shortest = layout.timing.min_green
-        self.longest = layout.timing.max_green if layout.timing.max_green < math.inf else max(MAX_GREEN, self.shortest)
+        self.longest = layout.timing.longest_green
         self._asked = np.zeros(layout.count, bool)
 
     def seconds(self, actions: Array) -> Array:

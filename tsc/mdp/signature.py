@@ -30,7 +30,7 @@ def signature(task: Task, durations: bool) -> dict[str, Any]:
             "gamma": options.gamma,
             "timing": "resco" if timing.lockstep else "network",
             "decision_interval": timing.interval,
-            **({"min_green": timing.min_green, "max_green": str(timing.max_green)} if durations else {}),
+            **({"min_green": timing.min_green, "max_green": timing.longest_green} if durations else {}),
             **own_options,
         },
     }

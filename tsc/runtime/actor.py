@@ -75,7 +75,9 @@ class Actor:
         job, self._assignment = self._job, assignment
         training = assignment.weights is None
         self._scale = job.training.scale_schedule(self._published.progress) if training else 1.0
-        self._episode = Episode(job.site, Setup(assignment.seed, skip=assignment.skip, scale=self._scale))
+        self._episode = Episode(
+            job.site, Setup(assignment.seed, skip=assignment.skip, scale=self._scale, junction_collisions=False)
+        )
         weights = self._weights if assignment.weights is None else assignment.weights.joined()
         self._agent = Agent(job.task, self._algorithm, weights, rewards=training)
         self._gathering = Gathering(job, self._algorithm, self._number) if training else None

@@ -11,7 +11,7 @@ from tsc.runtime.job import Job
 from tsc.runtime.messages import Experience
 
 DECISIONS_PER_REPORT = 36
-_ROUND_UPDATES, _ROUND_BYTES = 20, 16 * 2**20
+_ROUND_UPDATES, _ROUND_BYTES = 40, 16 * 2**20
 _WARM_ENOUGH = 1000  # transitions per signal, if an episode has more than that
 
 
@@ -29,7 +29,7 @@ class ReplayFeed:
         self._loaded = False
         update_bytes = len(job.shares[0]) * options.batch_size * job.record.itemsize
         self._round = max(1, min(_ROUND_UPDATES, _ROUND_BYTES // update_bytes))
-        self._slack = 4 * self._round + options.update_ratio * DECISIONS_PER_REPORT * job.actors
+        self._slack = 3 * self._round + options.update_ratio * DECISIONS_PER_REPORT * job.actors
 
     def load(self, columns: Arrays) -> None:
         """Stored transitions. Those from another run earn some updates at once, before any actor starts."""

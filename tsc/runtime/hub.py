@@ -60,6 +60,7 @@ class Hub:
     def join_actor(self, actor: int) -> int:
         """Returns the number of this life of the actor. Its predecessor's episode goes back to the budget."""
         self._roster.release(actor)
+        self._roster.present.add(actor)
         self._answered.pop(actor, None)
         self._lives[actor] += 1
         return self._lives[actor]
@@ -143,6 +144,7 @@ class Hub:
     @_locked
     def retire_actor(self, actor: int) -> None:
         """Nobody waits for a dead actor."""
+        self._roster.present.discard(actor)
         self._roster.release(actor)
 
     @_locked

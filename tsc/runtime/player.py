@@ -14,7 +14,7 @@ from tsc.runtime.agent import Agent
 from tsc.runtime.job import Job
 from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
 from tsc.runtime.registry import find
-from tsc.sim.episode import TEST_SETTINGS, Episode, Observer, Setup
+from tsc.sim.episode import Episode, Observer, Setup
 from tsc.sim.site import Site
 
 
@@ -64,7 +64,7 @@ def play(site: Site, player: Player, seed: int, wishes: Wishes, *observers: Obse
         recorder = DecisionRecorder(job.task, controller.decisions) if recording else None
     series = [ApproachSeries(wishes.series_period)] if wishes.series_period else []
 
-    setup = Setup(seed, programs, gui=wishes.gui, settings={**TEST_SETTINGS, **wishes.settings})
+    setup = Setup(seed, programs, gui=wishes.gui, settings=wishes.settings)
     with Episode(site, setup, *series, *observers) as episode:
         while (traffic := episode.advance()) is not None:
             answer = controller.decide(traffic)

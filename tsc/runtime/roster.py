@@ -13,6 +13,7 @@ class Roster:
         self._job, self._options = job, job.training
         self.episodes: int = start.counters.get("episodes", 0)
         self.leases: dict[int, Assignment] = {}
+        self.present: set[int] = set()  # the actors that are alive
         self._drawn = 0
         self._to_stagger = set(range(1, job.actors))
         self.validated: dict[str, Any] | None = start.counters.get("validated")  # the last validation
@@ -31,13 +32,18 @@ class Roster:
         return self._candidate is not None
 
     def gatherers(self) -> set[int]:
-        return {actor for actor, lease in self.leases.items() if lease.kind != "validation"}
+        """The actors that gather experience, or will when they next ask."""
+        idle = self.present - self.leases.keys() if self._episodes_left() else set()
+        return idle | {actor for actor, lease in self.leases.items() if lease.kind != "validation"}
+
+    def _episodes_left(self) -> bool:
+        leased = sum(lease.kind == "train" for lease in self.leases.values())
+        return self._options.episodes is None or self.episodes + leased < self._options.episodes
 
     def assign(self, actor: int, may_train: bool) -> Assignment | None:
-        leased = sum(lease.kind == "train" for lease in self.leases.values())
         if self._candidate and self._unassigned:
             lease = Assignment("validation", self._unassigned.pop(0), weights=self._candidate[0])
-        elif not may_train or (self._options.episodes is not None and self.episodes + leased >= self._options.episodes):
+        elif not may_train or not self._episodes_left():
             return None
         else:
             seed = seeds.training_seed(self._options.seed, self._job.launch, self._drawn)

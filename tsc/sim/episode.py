@@ -20,9 +20,6 @@ from tsc.sim.sensors import Reading, Sensors
 from tsc.sim.site import Site
 from tsc.sim.traffic import Traffic
 
-# SUMO looks for collisions inside junctions only when asked. Looking changes no trajectory, but takes time.
-TEST_SETTINGS: dict[str, object] = {"collision.check-junctions": "true"}
-
 
 class Observer(Protocol):
     """Looks at the episode every `period` seconds, without changing it."""
@@ -48,6 +45,7 @@ class Setup:
     skip: float = 0.0  # seconds of the demand to leave out at the start
     scale: float = 1.0
     gui: bool = False
+    junction_collisions: bool = True  # looking for them changes no trajectory, but takes time
     settings: dict[str, object] = field(default_factory=dict)  # more SUMO options
 
 
@@ -62,7 +60,7 @@ class Episode:
         self._end = self._begin + ticks(scenario.end - self.time)
         self.launch = Launch(scenario, setup.programs or "", site.layout.ids if setup.programs != "" else ())
         arguments = self.launch.arguments(
-            setup.seed, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
+            setup.seed, setup.junction_collisions, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
         )
         try:
             self.simulation = sumo.start(self.launch, arguments, "gui" if setup.gui else site.options.sumo)

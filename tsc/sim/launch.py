@@ -35,10 +35,13 @@ class Launch:
                 (self.folder / f"{name}.xml").write_text(text, encoding="utf-8")
                 self._inputs.setdefault(name, []).append(self.folder / f"{name}.xml")
 
-    def arguments(self, seed: int, **settings: object) -> list[str]:
+    def arguments(self, seed: int, junction_collisions: bool = False, **settings: object) -> list[str]:
         scenario = self.scenario
         options: dict[str, object] = {
             "no-step-log": "true",
+            "duration-log.disable": "true",
+            "xml-validation": "never",  # against schemas; it is slow, and SUMO checks what it needs without it
+            "collision.check-junctions": str(junction_collisions).lower(),
             **scenario.settings,
             **{name: ",".join(map(self._output, value.split(","))) for name, value in scenario.outputs.items()},
             **{name: ",".join(map(str, paths)) for name, paths in self._inputs.items() if paths},

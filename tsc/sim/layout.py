@@ -31,20 +31,19 @@ class Layout:
         self.link_approach = np.zeros((count, links), int)
         self.link_speed = np.ones((count, links))  # the speed limit, m/s
         self.link_crossing = np.zeros((count, links), bool)
-        self.approach_service = np.zeros((count, phases, approaches))  # the best of an approach's links
+        self.link_coupled = np.zeros((count, links), bool)  # whether a queue here soon blocks the junction before
         for row, signal in enumerate(signals):
             for number, link in enumerate(signal.links):
                 self.link_approach[row, number] = link.approach
                 self.link_speed[row, number] = max(signal.approaches[link.approach].speed, 0.1)
                 self.link_crossing[row, number] = bool(link.kerbs)
+                self.link_coupled[row, number] = signal.approaches[link.approach].coupled
                 for phase, green in enumerate(signal.plan.greens):
-                    service = {"G": 1.0, "g": YIELDING_SERVICE}.get(green[link.position], 0.0)
-                    self.service[row, phase, number] = service
-                    best = max(service, self.approach_service[row, phase, link.approach])
-                    self.approach_service[row, phase, link.approach] = best
+                    self.service[row, phase, number] = {"G": 1, "g": YIELDING_SERVICE}.get(green[link.position], 0)
         # A flat link is row * K + link, and a flat approach is row * A + approach.
         self.flat_approach = (self.link_approach + self.rows[:, None] * approaches).ravel()
         self.flat_service = self.service.transpose(0, 2, 1).reshape(count * links, phases)
+        self.flat_red = np.where(self.flat_service > 0, np.inf, 0)  # added to a distance, it hides those with a green
 
         self.exit_lanes: dict[str, int] = {}  # numbered from 1; 0 pads
         depth = max(len(link.exit) for signal in signals for link in signal.links)

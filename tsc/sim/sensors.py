@@ -9,10 +9,10 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.sim.layout import Layout
 from tsc.sim.sumo import Simulation
+from tsc.sim.topology import COUPLED_METRES
 
 HALTING_SPEED = 0.1  # m/s, as in SUMO
 CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit
-COUPLED_METRES = 60.0  # two stop lines this close cannot store a queue between them
 CLEARING_SPEED = 3.0  # m/s; a slower vehicle inside the junction holds a change
 
 

@@ -25,7 +25,7 @@ class Rules:
         self.max_wait, self.max_hold = timing.max_wait * 1000, timing.ticks(timing.max_hold)
         # Vehicles keep their green while walkers clear the crossing, so that time counts against the maximum.
         walk = [any(signal.links[link].kerbs for link in served) * signal.plan.walk_clearance for served in self.serves]
-        step = timing.ticks(timing.step)
+        step = self.step = timing.ticks(timing.step)
         self.max_green = [
             max((timing.max_green - time) * 1000 // step * step, self.min_green)
             if timing.max_green < math.inf
@@ -152,9 +152,8 @@ class Signal:
                         self.wake_at = int(moment)
             return
         self._change, self.phase = rules.change(self.phase, int(phase)), int(phase)
-        step = rules.timing.ticks(rules.timing.step)
         spare = rules.max_hold if self._slack is None else min(self._slack[self.phase], rules.max_hold)
-        self._hold = int(spare // step * step)
+        self._hold = int(spare // rules.step * rules.step)
         self._stages, self._starting, self._duration = list(self._change.clearing), False, wanted
         self.wake(now)
 

@@ -67,6 +67,11 @@ class Timing:
     yellow: float | None
     all_red: float | None
 
+    @property
+    def longest_green(self) -> float:
+        """The top of the range that lengths of green are chosen from, which must be finite."""
+        return self.max_green if self.max_green < math.inf else max(MAX_GREEN, self.min_green)
+
     def ticks(self, time: float) -> int:
         """Milliseconds, rounded up to whole simulation steps so that no clearance is cut."""
         step = round(self.step * 1000)

@@ -10,6 +10,7 @@ from tsc.sim.programs import Plan, Program, make_plan
 from tsc.sim.roads import Connection, Roads
 
 EXIT_METRES = 100.0
+COUPLED_METRES = 60.0  # two stop lines this close cannot store a queue between them
 NEIGHBOUR_METRES = 1500.0
 
 
@@ -22,6 +23,7 @@ class Approach:
     speed: float
     zone: frozenset[str]  # the lanes within sensor range upstream, those inside junctions included
     reach: float  # metres of road in the zone, along its longest branch
+    coupled: bool = False  # whether it starts just after another controlled stop line
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ class Surveyor:
     def __init__(self, roads: Roads, plans: Mapping[str, Plan], sensor_range: float) -> None:
         self.roads, self.plans, self.range = roads, plans, sensor_range
         self.connections = _by_signal(roads)
+        self.exits = {connection.target for signal in plans for connection in self.connections[signal]}
         self.upstream: dict[str, list[str]] = defaultdict(list)  # never across a controlled stop line
         self.kerbs: dict[str, list[str]] = defaultdict(list)  # the walking areas at each crossing's ends
         for connection in roads.connections():
@@ -177,7 +180,8 @@ class Surveyor:
             if lane != start and lanes[lane].function == "normal":  # a vehicle may yet change lanes
                 for beside in self.roads.edges[lanes[lane].edge]:
                     heapq.heappush(frontier, (metres, beside))
-        return Approach(start, False, lanes[start].speed, frozenset(zone), min(reach, self.range))
+        coupled = reach < min(COUPLED_METRES, self.range) and not zone.isdisjoint(self.exits)
+        return Approach(start, False, lanes[start].speed, frozenset(zone), min(reach, self.range), coupled)
 
     def _exit(self, lane: str) -> tuple[tuple[str, float], ...]:
         """The straightest way on, as far as the next controlled stop line."""

@@ -73,6 +73,25 @@ class Traffic:
     def queued(self) -> Array:
         return self.wait > 0
 
+    @cached_property
+    def passes(self) -> Array:
+        """[n, P] whether each could cross under a phase: it has a green, and nobody ahead in its lane has a red."""
+        layout, distance = self.layout, self.distance[:, None]
+        first_red = np.full((layout.count * layout.approaches, layout.phases), np.inf)
+        np.minimum.at(first_red, self.approach, layout.flat_red.take(self.link, 0) + distance)
+        return distance < first_red.take(self.approach, 0)
+
+    def served(self, values: Array) -> Array:
+        """[n] to [S, P]: the sum over those whom each phase lets cross, a yielding green counting half."""
+        sums = np.zeros((self.layout.count, self.layout.phases))
+        np.add.at(sums, self.signal, self.layout.flat_service.take(self.link, 0) * self.passes * values[:, None])
+        return sums
+
+    def pressure(self, counted: Array) -> Array:
+        """[n] to [S, P]: as `served`, after taking the queue on each link's exit off its count, down to zero."""
+        share = 1 - self.exit_queue / np.maximum(self.per_link(counted), 1e-9)
+        return self.served(counted * np.maximum(share, 0).ravel()[self.link])
+
     # Sums of one value per traveller; without values they count.
 
     def per_signal(self, values: Array | None = None) -> Array:

@@ -1,0 +1,196 @@
+"""Measure the table in docs/performance.md: `python benchmarks/speed.py [ROW ...] [--repeats N]`.
+
+Both sides of a ratio are measured in turn in each repeat. Times are CPU seconds of all processes unless a row says
+wall. Start-up is left out by a warm-up episode, or by taking the difference between a long and a short run.
+Needs the `resco` and `envs` extras and an otherwise idle machine.
+"""
+
+import os
+
+for _name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+    os.environ[_name] = "1"
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import chdir, closing, suppress
+from pathlib import Path
+
+import psutil
+import references
+from references import CITY, cpu_of
+
+from tsc.backends.processes import ProcessTeam
+from tsc.backends.team import make_worker
+from tsc.envs import ParallelEnv
+from tsc.experiments.preparation import prepare
+from tsc.runtime.hub import Hub
+from tsc.runtime.messages import Snapshot
+from tsc.runtime.player import Player, Wishes, play
+from tsc.sim.site import load_site
+
+COMMAND = [sys.executable, "-m", "tsc"]
+Figures = Iterator[tuple[str, float]]
+
+
+def run(*words: object) -> tuple[float, float]:
+    """The CPU and wall seconds of a command."""
+    began = time.perf_counter()
+    cpu = cpu_of(lambda: subprocess.run([*COMMAND, *map(str, words)], check=True, capture_output=True, timeout=1800))
+    return cpu, time.perf_counter() - began
+
+
+def least(*sides: Callable[[], float]) -> list[float]:
+    """Each side's best of three turns: on a shared machine, noise only ever adds time."""
+    return [min(times) for times in zip(*([side() for side in sides] for _ in range(3)), strict=True)]
+
+
+def per_episode(short: int, long: int, *words: object) -> tuple[float, float]:
+    few, many = (
+        run("train", "--controller", "dqn", "--timing", "resco", "--episodes", n, *words) for n in (short, long)
+    )
+    return (many[0] - few[0]) / (long - short), (many[1] - few[1]) / (long - short)
+
+
+def greedy(seed: int) -> Figures:
+    site, player = load_site(CITY), Player({"controller": "greedy"})
+    states, _ = references.record_greedy(site, seed)
+    ours, bare, scored, plain = least(
+        lambda: cpu_of(lambda: play(site, player, seed, Wishes())),
+        lambda: cpu_of(lambda: references.replay(site, seed, states)),
+        lambda: cpu_of(lambda: references.replay(site, seed, states, scored=True)),
+        lambda: references.plain_sumo(site, seed),
+    )
+    yield "greedy episode (s)", ours
+    yield "greedy / bare libsumo replay (target: at most 1.2)", ours / bare
+    yield "greedy / that replay with the records that a score needs", ours / scored
+    yield "greedy / plain sumo (target: at most 1.0)", ours / plain
+    yield "bare libsumo replay / plain sumo", bare / plain
+    for name, seconds in play(site, player, seed, Wishes()).seconds.items():
+        yield f"of a greedy episode: {name} (s)", seconds
+
+
+def environment(seed: int) -> Figures:
+    _, actions = references.record_greedy(load_site(CITY), seed)
+    env = ParallelEnv(**CITY)
+
+    def episode() -> None:
+        env.reset(seed)
+        for step in actions:
+            env.step(step)
+
+    ours, theirs = least(lambda: cpu_of(episode), lambda: references.sumo_rl(seed, actions, True))
+    yield "sumo-rl on libsumo / our environment (target: at least 1.3)", theirs / ours
+    yield "sumo-rl on traci / our environment (target: at least 10)", references.sumo_rl(seed, actions, False) / ours
+
+
+def training(seed: int) -> Figures:
+    cpu, wall = per_episode(4, 24, "--scenario", CITY["scenario"], "--seed", seed)
+    updates = json.loads(max(Path("runs").glob("*/checkpoints/*/manifest.json")).read_text())["facts"]["updates"]
+    site = load_site(CITY)
+    yield "updates per episode", updates / 24
+    yield "dqn episode (s)", cpu
+    yield "dqn episode / plain sumo (target: at most 2.2)", cpu / least(lambda: references.plain_sumo(site, seed))[0]
+    _, inline = per_episode(4, 24, "--scenario", CITY["scenario"], "--seed", seed, "--backend", "inline")
+    yield "inline / processes, wall (target: at least 1.6)", inline / wall
+
+
+def stacking(seed: int) -> Figures:
+    stacked = references.our_updates(21, together=True)
+    yield "stacked update of 21 (ms)", stacked * 1000
+    yield "loop of torch modules / stacked (target: at least 5)", references.usual_updates(21) / stacked
+    yield "loop of our own update / stacked", references.our_updates(21, together=False) / stacked
+
+
+def hub(seed: int) -> Figures:
+    """One actor's real reports are sent again to a hub in a Manager, which answers each with all the weights."""
+    job = prepare({**CITY, "controller": "dqn", "seed": seed, "actors": 1, "episodes": 9, "update_ratio": 1e-9})
+    local, reports = Hub(job, Snapshot({})), []
+    learner, actor = (make_worker(name, job, local) for name in ("learner 0", "actor 0"))
+    learner.setup(), actor.setup(), learner.step()
+    first_round, exchange = learner._outcome, local.exchange
+    learner.step()
+    local.exchange = lambda number, report: reports.append(report) or exchange(number, report)
+    between_calls = cpu_of(lambda: [actor.step() for _ in range(11)]) / 11
+    actor.close()
+    with closing(ProcessTeam()) as team:
+        team.start_hub(job, Snapshot({}))
+        life, process = team.call("join_actor", 0), psutil.Process(int(team.hub_place.split()[-1]))
+        team.call("next_round", 0, first_round)
+        before = sum(process.cpu_times()[:2])
+        for call in range(2000):
+            orders = team.call("exchange", 0, reports[1 + call % 10]._replace(life=life, sequence=call, version=-1))
+        per_call = (sum(process.cpu_times()[:2]) - before) / 2000
+    assert orders.weights is not None
+    yield "hub call (ms)", per_call * 1000
+    yield "actors that one hub can feed (target: at least 64)", between_calls / per_call
+
+
+def scaling(seed: int) -> Figures:
+    costs = []
+    for side, short, long in ((4, 2, 22), (10, 2, 6), (20, 2, 4)):
+        costs.append(
+            per_episode(short, long, "--scenario", references.grid(side), "--seed", seed, "--validate-every", 0)[0]
+            / side**2
+        )
+        yield f"CPU per signal and episode, {side**2} signals (ms)", costs[-1] * 1000
+    yield "largest / smallest CPU per signal (target: at most 1.5)", max(costs) / min(costs)
+
+
+def memory(seed: int) -> Figures:
+    """The replay is filled by loading one episode many times. The peak covers training and checkpoints."""
+    common = ("--scenario", references.grid(20), "--timing", "resco")
+    run("evaluate", *common, "--controller", "greedy", "--episodes", 1, "--save-replay", "--out", f"rule{seed}")
+    size = prepare({"scenario": references.grid(20), "controller": "dqn"}).replay_size
+    loads = ("--load-replay", *[f"rule{seed}"] * (size // 60 + 1), "--update-ratio", 0.1)
+    words = (
+        "train",
+        *common,
+        "--controller",
+        "dqn",
+        "--episodes",
+        3,
+        "--save-interval",
+        10,
+        "--out",
+        f"full{seed}",
+        *loads,
+    )
+    process, peak = psutil.Popen([*COMMAND, *map(str, words)], stdout=subprocess.DEVNULL), 0
+    deadline = time.monotonic() + 1800
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]))
+        time.sleep(0.05)
+    assert process.wait(1) == 0 and f",{size}," in Path(f"full{seed}/progress.csv").read_text()
+    yield "resident memory at 400 signals (GB; target: at most 4)", peak / 1e9
+
+
+def start(seed: int) -> Figures:
+    yield "--help, wall (s; target: at most 0.3)", run("--help")[1]
+    yield "train --help, wall (s)", run("train", "--help")[1]
+
+
+ROWS: dict[str, Callable[[int], Figures]] = {
+    row.__name__: row for row in (greedy, environment, training, stacking, hub, scaling, memory, start)
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", default=list(ROWS), help=", ".join(ROWS))
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    for name in arguments.rows:
+        measured = defaultdict(list)
+        for seed in range(1, arguments.repeats + 1):
+            with tempfile.TemporaryDirectory() as folder, chdir(folder):
+                for label, value in ROWS[name](seed):
+                    measured[label].append(value)
+        for label, values in measured.items():
+            print(f"{label:<64}{statistics.median(values):8.2f}  ({min(values):.2f} to {max(values):.2f})", flush=True)
