@@ -99,7 +99,7 @@ def test_advanced_pressure_counts_approaching_vehicles():
 
 
 def test_sotl_waits_for_its_threshold_and_spares_a_platoons_tail():
-    assert [decide("sotl", queue(EAST, 2), times=(0, seconds)) for seconds in (20, 21)] == [0, 1]
+    assert [decide("sotl", queue(EAST, 2), times=(0, seconds)) for seconds in (22, 23)] == [0, 1]
     assert decide("sotl", [*queue(EAST, 2), (NORTH, 10, 13, 0)], times=(0, 30)) == 0
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -27,7 +26,8 @@ class ActorCriticOptions(TrajectoryOptions):
         "phase", "pick phases (discrete) or greens' lengths (continuous)", choices=("phase", "duration")
     )
     gae_lambda: float = option(0.8, "GAE's lambda; 1 gives n-step returns", low=0, high=1, search=(0.5, 1))
-    entropy: Schedule = option("linear:0.01:0.001", "weight of the entropy bonus", low=0, search=(1e-4, 0.05))
+    stay_bonus: float = option(2.5, "added to the current phase's logit, so that an untrained policy does not flicker")
+    entropy: Schedule = option("linear:0.03:0.003", "weight of the entropy bonus", low=0, search=(1e-4, 0.05))
 
 
 def mean(values: Tensor, valid: Tensor) -> Tensor:
@@ -55,17 +55,23 @@ class ActorCritic(Algorithm):
 
     def build(self) -> list[Model]:
         durations = self.picks_durations(self.options)
-        self.distribution: Any = Gaussian if durations else Categorical
         self.policy = self.model("policy", 2 if durations else self.spaces.phases, head_gain=0.01)
         self.value = self.model("value", 1)
         return [self.policy, self.value]
+
+    def _choices(self, outputs: Tensor, observation: Tensor, mask: Tensor) -> Categorical | Gaussian:
+        if self.picks_durations(self.options):
+            return Gaussian(outputs, mask)
+        if (at := self.spaces.phase_at) is not None:
+            outputs = outputs + self.options.stay_bonus * observation[..., at : at + self.spaces.phases]
+        return Categorical(outputs, mask)
 
     def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
         size, step = self.policy.state_size, observation[:, None, None]
         outputs, memory = self.policy.unroll(weights, step, state[:, None, :size])
         if size:
             state = np.concatenate([memory, self.value.unroll(weights, step, state[:, None, size:])[1]], 2)[:, 0]
-        choices = self.distribution(outputs[:, 0, 0], mask)
+        choices = self._choices(outputs[:, 0, 0], observation, mask)
         if explore is None:
             return Act(choices.mode(), state)
         action = choices.sample(explore.rng)
@@ -76,7 +82,7 @@ class ActorCritic(Algorithm):
         size, observation = self.policy.state_size, batch["observation"]
         outputs, _ = self.policy.unroll(parameters, observation[:, :, :-1], batch["state"][..., :size])
         values, _ = self.value.unroll(parameters, observation, batch["state"][..., size:])
-        choices = self.distribution(outputs, batch["mask"][:, :, :-1])
+        choices = self._choices(outputs, observation[:, :, :-1], batch["mask"][:, :, :-1])
         return choices.log_probability(batch["action"]), choices.entropy(), values[..., 0]
 
     @property

@@ -15,11 +15,12 @@ class Sotl(Controller):
 
     Vehicles that approach a red add up over time. Past a threshold the signal moves to its next green, unless that
     would cut off the tail of a platoon. The paper has two phases; here they follow in the program's order.
+    `theta` and `mu` default to the values that sumolights publishes.
     """
 
     @dataclass(frozen=True)
     class Options:
-        theta: float = option(41.0, "vehicle-seconds at red that ask for a change", low=0, search=(5, 600))
+        theta: float = option(45.0, "vehicle-seconds at red that ask for a change", low=0, search=(5, 600))
         omega: float = option(25.0, "metres before a green within which a platoon is kept", low=0, search=(5, 100))
         mu: int = option(3, "most vehicles that count as a platoon's tail", low=0, search=(1, 20))
 

@@ -24,14 +24,15 @@ class Webster(Controller):
     """Webster's method (1958), worked out again from the flows of each period. It starts on the program's greens.
 
     Each approach counts for the phase that gives most of its traffic green, and among equals the best protected.
+    The defaults are those that sumolights publishes.
     """
 
     @dataclass(frozen=True)
     class Options:
-        min_cycle: float = option(40.0, "shortest cycle in seconds", above=0, search=(20, 80))
+        min_cycle: float = option(60.0, "shortest cycle in seconds", above=0, search=(20, 80))
         max_cycle: float = option(180.0, "longest cycle in seconds", above=0, search=(80, 200))
-        saturation_flow: float = option(1600.0, "vehicles per hour of green and lane", above=0, search=(900, 2200))
-        period: float = option(300.0, "seconds over which flows are measured", above=0, search=(120, 1200))
+        saturation_flow: float = option(1368.0, "vehicles per hour of green and lane", above=0, search=(900, 2200))
+        period: float = option(900.0, "seconds over which flows are measured", above=0, search=(120, 1200))
 
         def __post_init__(self) -> None:
             if self.min_cycle > self.max_cycle:

@@ -50,6 +50,7 @@ class Spaces(NamedTuple):
     phases: int
     frames: int = 1
     grid: tuple[int, int] | None = None  # approaches and cells, when each frame starts with a grid of two channels
+    phase_at: int | None = None  # where the current phase, one-hot, starts in an observation
 
 
 def find_part(kind: str, spec: str) -> Any:
@@ -89,7 +90,8 @@ class Task:
         frame = self.observe(self.parts("observation"), empty).shape[1]
         self.rates(self.parts("reward"), empty)
         grid = (layout.approaches, observations.CELLS) if "cells" in options.observation else None
-        self.spaces = Spaces(frame * options.frame_stack, layout.phases, options.frame_stack, grid)
+        phase_at = frame // (1 + options.neighbours) - layout.phases - 1
+        self.spaces = Spaces(frame * options.frame_stack, layout.phases, options.frame_stack, grid, phase_at)
 
     def parts(self, kind: str) -> dict[str, Sense]:
         """New instances, since a user's class may keep state over an episode."""
