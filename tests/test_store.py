@@ -113,6 +113,7 @@ def test_a_csv_saved_by_a_spreadsheet_reads_as_the_clean_one(kind):
         ),
         ("kind,seed,delay\ntest,1,20,5\n", "more values than the header"),
         ("kind,seed,delay\ntest,1,May-20\n", "'May-20' in column 'delay' is not a number"),
+        ("kind,seed,delay\nTest,1,2\nTotal,1,2\n", "line 3: 'total' is not one of"),
         ("a,b\n1,2\n", "no header line"),
     ],
 )

@@ -21,6 +21,7 @@ _TEXT = frozenset({"kind", "signal", "approach", "scenario", "controller", "chec
 _WHOLE = frozenset(
     "episode seed train_seed vehicles arrived undeparted gridlock updates replay_size transitions actor version".split()  # noqa: SIM905
 )
+_KINDS = ("train", "validation", "test")
 _HEADER_LINES = 20
 
 
@@ -99,6 +100,12 @@ def read_rows(path: Path, required: Collection[str]) -> list[Row]:
                 row[name] = cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS) else cell
             elif name:
                 row[name] = numbers.read(cell, name, line, name in required)
+        if "kind" in row:
+            row["kind"] = row["kind"].lower()
+            if row["kind"] not in _KINDS:
+                raise InputError(
+                    f"{path}, line {line}: '{row['kind']}' is not one of {', '.join(_KINDS)}. Remove the line."
+                )
         rows.append(row)
     return rows
 
@@ -136,6 +143,7 @@ class _Numbers:
             return None
         where = f"{self.path}, line {line}: '{cell}' in column '{column}'"
         text = re.sub(r"['\u2019 \xa0\u202f]", "", cell).replace("\u2212", "-")
+        text = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)  # how accounting formats write a negative
         text = {"true": "1", "false": "0"}.get(text.lower(), text)
         if grouped := self._GROUPED.fullmatch(text):
             if len(self._marks) == 1:
