@@ -77,7 +77,8 @@ def greedy(seed: int) -> Figures:
 
 
 def environment(seed: int) -> Figures:
-    _, actions = references.record_greedy(load_site(CITY), seed)
+    site = load_site(CITY)
+    states, actions = references.record_greedy(site, seed)
     env = ParallelEnv(**CITY)
 
     def episode() -> None:
@@ -85,8 +86,13 @@ def environment(seed: int) -> Figures:
         for step in actions:
             env.step(step)
 
-    ours, theirs = least(lambda: cpu_of(episode), lambda: references.sumo_rl(seed, actions, True))
+    ours, theirs, bare = least(
+        lambda: cpu_of(episode),
+        lambda: references.sumo_rl(seed, actions, True),
+        lambda: cpu_of(lambda: references.replay(site, seed, states)),
+    )
     yield "sumo-rl on libsumo / our environment (target: at least 1.3)", theirs / ours
+    yield "sumo-rl on libsumo / bare libsumo replay", theirs / bare
     yield "sumo-rl on traci / our environment (target: at least 10)", references.sumo_rl(seed, actions, False) / ours
 
 

@@ -93,7 +93,8 @@ def test_the_report_in_a_browser(comparison):
         assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 10
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         assert all(
-            text in page.inner_text("body") for text in ("failed on", "tsc-run compare", "sumo 1.28", "$\\frac$_%")
+            text in page.inner_text("body")
+            for text in ("failed on", "tsc-run compare", "sumo 1.28", "sets --yellow otherwise", "$\\frac$_%")
         )
     assert errors == [] and [url for url in requests if not url.startswith("data:")] == [
         Path("alone.html").resolve().as_uri()

@@ -4,6 +4,7 @@ import os
 import runpy
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -191,3 +192,24 @@ def test_the_demo_works_when_installed_outside_the_checkout(source):
         check=True,
         timeout=120,
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("@dataclass\n    class Options:\n        scale: float = 0.2", "'scale', which is one of tsc's"),
+        ("class Options:\n        a = 1", "not a dataclass"),
+    ],
+)
+def test_options_that_cannot_become_flags_are_refused(refused, options, expected):
+    Path("mine.py").write_text(
+        f"import tsc\nfrom dataclasses import dataclass\nclass Mine(tsc.Controller):\n    {options}\n"
+    )
+    assert expected in refused("evaluate", "--scenario", "single", "--controller", "mine.py:Mine")
+
+
+def test_an_environment_outlives_the_thread_that_reset_it():
+    with SingleSignalEnv("single", end=60, sumo="traci") as env:
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(env.reset).result(60)
+        assert [env.step(0)[4]["time"] for _ in range(3)] == [7, 9, 11]

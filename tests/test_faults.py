@@ -61,7 +61,7 @@ def assert_whole(budget=BUDGET):
     assert record("run")["status"] == "done" and checkpoint("run").facts["episodes"] == budget
     assert list(rows["episode"]) == list(range(1, budget + 1)) and rows["seed"].is_unique
     assert not episodes("run", "validation").duplicated(["seed", "updates"]).any()
-    assert not reports.duplicated(["signal", "seconds", "updates", "episodes"], keep="first").iloc[:-2].any()
+    assert not reports.duplicated(["signal", "updates", "episodes", "transitions"]).any()
     assert all(
         own[name].is_monotonic_increasing
         for _, own in reports.groupby("signal")
@@ -203,7 +203,7 @@ def test_resume_restores_everything_with_other_process_counts(name):
     assert new.path.name > old.path.name and all(
         same_arrays(old.load(part), new.load(part)) for part in ("weights", "learner", "best")
     )
-    changing = ("seconds", "version", "progress_rows")
+    changing = ("seconds", "version")
     assert {k: v for k, v in old.facts.items() if k not in changing} == {
         k: v for k, v in new.facts.items() if k not in changing
     }

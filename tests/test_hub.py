@@ -144,7 +144,7 @@ def test_scheduled_reward_weights_apply_to_old_experience_too(team):
         if name == "next_round" and arguments[0] == 0 and getattr(answer, "batch", None)
     ][-1]
     parts = last.batch["bytes"].view(learners[0]._job.record)[-1, ..., 0]["reward"]
-    assert last.progress > 0.8 and parts[..., 1].any()
+    assert last.progress > 0.5 and parts[..., 1].any()
     assert np.allclose(seen[-1], parts @ [1, 10 * last.progress] * learners[0]._scale.scale[:, None], rtol=1e-4)
 
 

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lamp_check import greens, recorded_states, spells, violations
 
+from tsc.sim.programs import Program, make_plan
 from tsc.sim.signal import Signal
 from tsc.sim.site import load_site
 
@@ -129,3 +130,47 @@ def test_a_change_waits_a_bounded_time_for_a_vehicle_inside_the_junction(options
 def test_yellow_is_rounded_up_to_whole_steps():
     states = recorded_states(scenario("plain_cross"), "random", yellow=math.pi, end=200)["C"]
     assert set(lengths(states, 0, "y")) == {4}
+
+
+NS, EW = "gGgrrrgGgrrrrGrG", "rrrgGgrrrgGgGrGr"
+CLOSE_EW = [("rrryyyrrryyyrrrr", 3)]
+
+
+@pytest.mark.parametrize(
+    ("phases", "count", "all_red", "walkers"),
+    [
+        ([(NS, 30), ("yyyrrryyyrrrrGrG", 3), ("r" * 16, 4), (EW, 30), *CLOSE_EW], 2, 4, 7),
+        (
+            [(NS, 20), ("gGgrrryyyrrrrrrr", 3), ("gGg" + "r" * 13, 10), ("yyy" + "r" * 13, 3), (EW, 30), *CLOSE_EW],
+            3,
+            0,
+            16,
+        ),
+        (
+            [
+                ("gGg" + "r" * 13, 30),
+                ("gyy" + "r" * 13, 3),
+                ("g" + "r" * 15, 7),
+                ("grrGG" + "r" * 11, 30),
+                ("grryy" + "r" * 11, 3),
+            ],
+            2,
+            7,
+            10,
+        ),
+    ],
+    ids=["crossing open through the yellow", "crossing closed as a yellow starts", "long all-red beside a slip lane"],
+)
+def test_clearances_are_found_however_a_program_writes_them(phases, count, all_red, walkers):
+    """`walkers` is the time from a crossing's red to the next green."""
+    program = Program("static", [{"state": state, "duration": str(time)} for state, time in phases])
+    plan = make_plan(program, range(16), range(12, 16))
+    assert (len(plan.greens), plan.all_red, plan.walk_clearance + 3 + plan.all_red) == (count, all_red, walkers)
+
+
+def test_a_signal_that_clears_too_slowly_for_the_maximum_wait_keeps_its_program():
+    config = copy_of("signal_id_differs")
+    net, yellow = config.parent / "scenario.net.xml", 'state="yyyrrryyyrrr"/>'
+    net.write_text(net.read_text().replace(yellow, f'{yellow}<phase duration="60" state="{"r" * 12}"/>', 1))
+    assert "--max-wait" in load_site({"scenario": config}).uncontrolled["A"]
+    assert len(load_site({"scenario": config, "max_wait": 200}).signals) == 2

@@ -380,3 +380,18 @@ def test_dqn_from_saved_replays_alone_beats_the_program():
     ]
     run = tsc.train("double", "dqn", actors=0, updates=5000, load_replay=runs, quiet=True)
     assert mean_test_delay(controller=run) < mean_test_delay("double", "program")
+
+
+def test_replays_that_overfill_are_thinned_and_an_empty_one_is_refused(trained):
+    recorded = tsc.evaluate(controller="random", episodes=1, save_replay=True, quiet=True, **SHORT)
+    merged = replay(
+        tsc.train("double", "dqn", actors=0, updates=0, replay_size=30, load_replay=[recorded, trained], **QUICK)
+    )
+    assert np.bincount(merged["signal"]).tolist() == [30, 30]
+    assert all(
+        np.isin(merged["reward"][merged["reward"] < 0], replay(run)["reward"]).any() for run in (recorded, trained)
+    )
+    with pytest.raises(tsc.InputError, match="hold no transitions"):
+        tsc.train(
+            "double", "dqn", actors=0, updates=5, load_replay=tsc.train("double", "dqn", updates=0, **QUICK), **QUICK
+        )

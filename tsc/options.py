@@ -7,13 +7,13 @@ import types
 import typing
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, TypeVar
 
 from tsc.errors import InputError, suggestion, unknown
 from tsc.schedule import Schedule
 
 T = TypeVar("T")
+_METHODS = ("tsc.controllers.", "tsc.algorithms.")  # entries of a comparison may share option names
 
 _WANTED = {
     bool: "true or false",
@@ -95,6 +95,9 @@ class Field:
         return value
 
 
+_FIELDS: dict[type, dict[str, Field]] = {}
+
+
 def _convert(kind: type, raw: Any) -> Any:
     if raw is None or isinstance(raw, list | tuple | dict):
         raise TypeError(raw)
@@ -108,9 +111,12 @@ def _convert(kind: type, raw: Any) -> Any:
     return value
 
 
-@cache
-def fields(owner: Any) -> dict[str, Field]:
+def fields(owner: type) -> dict[str, Field]:
     """The options of a dataclass. A subclass that only changes a default keeps its parent's help and limits."""
+    if not (isinstance(owner, type) and dataclasses.is_dataclass(owner)):
+        raise InputError(f"{getattr(owner, '__qualname__', owner)} is not a dataclass. Put @dataclass above it.")
+    if owner in _FIELDS:
+        return _FIELDS[owner]
     hints = typing.get_type_hints(owner)
     found = {}
     for field in dataclasses.fields(owner):
@@ -125,7 +131,7 @@ def fields(owner: Any) -> dict[str, Field]:
         found[field.name] = Field(
             field.name, typing.get_args(kind)[0] if many else kind, many, optional, field.default, **facts
         )
-    return found
+    return _FIELDS.setdefault(owner, found)
 
 
 def build(owner: type[T], values: Mapping[str, Any]) -> T:
@@ -139,8 +145,19 @@ def pick(values: Mapping[str, Any], *owners: type) -> dict[str, Any]:
     return {name: value for name, value in values.items() if any(name in fields(owner) for owner in owners)}
 
 
+def _refuse_clashes(owners: Sequence[type]) -> None:
+    """Options share one set of names, so a user's own `scale` would silently scale the demand."""
+    ours = [owner for owner in owners if owner.__module__.startswith("tsc.")]
+    general = {name for owner in ours if not owner.__module__.startswith(_METHODS) for name in fields(owner)}
+    for owner in owners:
+        if owner not in ours and (taken := general & fields(owner).keys()):
+            raise InputError(f"{owner.__qualname__} has the option '{min(taken)}', which is one of tsc's. Rename it.")
+
+
 def refuse_unknown(values: Iterable[str], owners: Iterable[type], subject: str) -> None:
-    known = [name for owner in owners for name in fields(owner)]
+    classes = list(owners)
+    _refuse_clashes(classes)
+    known = [name for owner in classes for name in fields(owner)]
     for name in values:
         if name not in known:
             hint = suggestion(flag(name), map(flag, known)) or " See --help for those that it has."

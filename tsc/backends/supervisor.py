@@ -30,7 +30,7 @@ class Origin(NamedTuple):
     """What a run starts from while it has no checkpoint."""
 
     weights: Arrays | None
-    replay: Iterable[Arrays]
+    replay: Callable[[], Iterable[Arrays]]
 
 
 class Display(Protocol):
@@ -83,7 +83,7 @@ class Supervisor:
             if launch:
                 self._say("No checkpoint was written yet, so the run starts over.")
             origin = self._origin()
-            start, replay = Snapshot({}, origin.weights), iter(origin.replay)
+            start, replay = Snapshot({}, origin.weights), iter(origin.replay())
         folder.update(launches=launch + 1)
         with closing(Journal(folder, job, start.counters)) as journal, closing(_TEAMS[job.runtime.backend]()) as team:
             team.start_hub(job, start)

@@ -81,14 +81,16 @@ def compare(
             require_same(path, json.loads(json.dumps(record)), ("options", "entries", "inputs"))
         with occupy(path, record, existing) as folder:
             console.say(f"Comparing {len(entries)} controllers on {chosen.episodes} test seeds in {path}")
-            for note in (note for ground in grounds for note in ground.site.notes()):
+            notes = [f"{ground.label}: {note}" for ground in grounds for note in ground.site.notes()]
+            notes += _ignored_options(chosen, grounds[0].values)
+            for note in notes:
                 console.say(note)
             contest.run(folder, build(WorkerOption, given))
             console.close()
             if contest.rows():
                 from tsc.experiments.publish import publish
 
-                publish(contest, folder, baseline, _command_line(given), console)
+                publish(contest, folder, baseline, _command_line(given), notes, console)
             _raise_failures(contest)
     return Comparison(path)
 
@@ -114,6 +116,18 @@ def _grounds(chosen: CompareOptions, entries: list[Entry], given: Values, consol
         names = (shared["scenario"],)
     values = [resolved({**shared, "scenario": name}, *SITE_OPTIONS) for name in names]
     return [Ground(name, own, load_site(own)) for name, own in zip(names, values, strict=True)]
+
+
+def _ignored_options(chosen: CompareOptions, shared: Values) -> list[str]:
+    notes = []
+    for spec in chosen.controllers:
+        own = {name: value for name, value in pick(split_entry(spec), *SITE_OPTIONS).items() if name != "scenario"}
+        checked = resolved(own, *SITE_OPTIONS)
+        if other := [flag(name) for name in own if checked[name] != shared[name]]:
+            notes.append(
+                f"{spec} sets {', '.join(other)} otherwise. That is ignored, so that all entries face the same."
+            )
+    return notes
 
 
 def _command_line(given: Values) -> str:

@@ -11,7 +11,9 @@ from tsc.store.folder import RunFolder
 from tsc.store.tables import read_frame, write_rows
 
 
-def publish(contest: Contest, folder: RunFolder, baseline: str, command: str, console: Console) -> None:
+def publish(
+    contest: Contest, folder: RunFolder, baseline: str, command: str, notes: list[str], console: Console
+) -> None:
     rows = contest.rows()
     episodes = pd.DataFrame(rows)
     summary = summarise(episodes, baseline)
@@ -35,7 +37,6 @@ def publish(contest: Contest, folder: RunFolder, baseline: str, command: str, co
                 scene.trainings.setdefault(cell.entry.label, []).append(curve)
         scenes += [scene] * bool(own)
     failures = [(label, scenario, fault.cause) for (scenario, label), fault in contest.failures.items()]
-    notes = [f"{ground.label}: {note}" for ground in contest.grounds for note in ground.site.notes()]
     labels = [entry.label for entry in contest.entries]
     report.write_report(folder.path, summary, scenes, labels, report.Context(command, folder.record, failures, notes))
 

@@ -1,7 +1,7 @@
 """Open what earlier runs have stored."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tsc import plugins
-from tsc.arrays import Arrays
+from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
 from tsc.mdp.signature import require_match, signature
 from tsc.runtime.job import Job
@@ -80,8 +80,28 @@ class SavedRun:
         if self.record["command"] == "evaluate" and self.record["options"]["seed"] < seeds.VALIDATION:
             say(f"Warning: {self.path} was recorded on test seeds. Test what learns from it on other seeds.")
 
-    def replay(self) -> Iterator[Arrays]:
-        """Its transitions for another run, to which their priorities mean nothing."""
-        for columns in self.checkpoint.replay():
-            columns.pop("error", None)
-            yield columns | {"source": np.full_like(columns["source"], -1)}
+    def warn_of_changed_code(self, job: Job, say: Say) -> None:
+        """A reward or observation from a user's file may have kept its name and changed its meaning."""
+        now = input_hashes(job.site, job.values)
+        for name in (path.name for path in plugins.files_named(job.values)):
+            if self.record["inputs"].get(name, now[name]) != now[name]:
+                say(f"Warning: {name} has changed since {self.path} was made. Check that it still means the same.")
+
+
+def replay_sizes(sources: Sequence[SavedRun], signals: int) -> Array:
+    """The transitions that the runs hold together, for each signal."""
+    parts = (columns["signal"] for source in sources for columns in source.checkpoint.replay())
+    return sum((np.bincount(part, minlength=signals) for part in parts), np.zeros(signals, int))
+
+
+def merged_replay(sources: Sequence[SavedRun], sizes: Array, capacity: int) -> Iterator[Arrays]:
+    """Their transitions for a new run, thinned evenly if they would not fit, so that no run displaces another."""
+    seen = np.zeros_like(sizes)
+    for columns in (columns for source in sources for columns in source.checkpoint.replay()):
+        signal = columns["signal"]
+        number = seen[signal] + np.arange(len(signal)) - signal.searchsorted(signal)
+        kept = (number + 1) * capacity // sizes[signal] > number * capacity // sizes[signal]
+        seen += np.bincount(signal, minlength=len(seen))
+        columns.pop("error", None)  # priorities belong to the model that set them
+        columns["source"] = np.full_like(columns["source"], -1)
+        yield {name: column[kept] for name, column in columns.items()}

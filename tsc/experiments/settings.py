@@ -79,7 +79,7 @@ def _beside(config: Path, name: str) -> str:
 def with_config(given: Mapping[str, Any]) -> Values:
     values = {name: value for name, value in given.items() if value is not None}
     config = values.pop("config", None)
-    return values if config is None else {**read_config(Path(config)), **values}
+    return values if config is None else {**read_config(Path(str(config))), **values}
 
 
 def is_run(spec: str) -> bool:

@@ -1,11 +1,12 @@
 """The `train` command."""
 
-import itertools
+import math
 import time
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from tsc.errors import InputError
 from tsc.experiments.console import Console, clock, shares
 from tsc.experiments.preparation import JOB_OPTIONS, prepare
 from tsc.experiments.results import Training
-from tsc.experiments.saved import SavedRun, changed_inputs, input_hashes
+from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes, merged_replay, replay_sizes
 from tsc.experiments.settings import CommonOptions, Values, controller_owners, resolved, with_config
 from tsc.mdp.signature import signature
 from tsc.options import build, fields, flag, option, refuse_unknown
@@ -34,7 +35,7 @@ class ResumeOption:
 
 
 def owners(values: Mapping[str, Any]) -> list[type]:
-    stored = read_record(Path(values["resume"]))["options"] if values.get("resume") else {}
+    stored = read_record(Path(str(values["resume"])))["options"] if values.get("resume") else {}
     return [CommonOptions, ResumeOption, *JOB_OPTIONS, *controller_owners({**stored, **values})]
 
 
@@ -44,14 +45,14 @@ def train(scenario: str | Path | None = None, controller: str | None = None, **o
     common = build(CommonOptions, given)
     with plugins.user_errors(), closing(Console(common.quiet)) as console:
         if given.get("resume"):
-            path = Path(given["resume"])
+            path = Path(str(given["resume"]))
             job, record = _resumed(path, given)
         else:
             if given.get("controller"):
                 refuse_unknown(given, owners(given), f"train with {given['controller']}")
             job = prepare(given)
             record = {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"), **_describe(job)}
-        origin = None if given.get("resume") else _origin(job, console)
+        origin = None if given.get("resume") else _origin(job, console.say)
         if origin is not None:
             path = (
                 Path(common.out)
@@ -79,7 +80,7 @@ def _resumed(path: Path, given: Values) -> tuple[Job, Values]:
             f"{path} was written by {record['command']}, not by train. Repeat that command to continue it."
         )
     refuse_unknown(given, owners(given), "train --resume")
-    if given.get("out") and Path(given["out"]).resolve() != path.resolve():
+    if given.get("out") and Path(str(given["out"])).resolve() != path.resolve():
         raise InputError("A resumed run stays in its folder. Leave out --out, or use --load-weights for a new run.")
     stored = dict(record["options"])
     if given.get("backend", stored["backend"]) != stored["backend"]:
@@ -102,43 +103,57 @@ def _resumed(path: Path, given: Values) -> tuple[Job, Values]:
     return job, record | described
 
 
-def _origin(job: Job, console: Console) -> tuple[Any, list[SavedRun]]:
+def _origin(job: Job, say: Say) -> Origin:
     """The weights and the replays that the run starts from, checked against it."""
-    weights = None
+    weights, sources = None, [SavedRun.open(name, say) for name in job.training.load_replay]
     if job.training.load_weights:
-        weights, which = SavedRun.open(job.training.load_weights, console.say).weights(job)
-        console.say(f"Starting from the weights of {job.training.load_weights}: {which}.")
-    sources = [SavedRun.open(name, console.say) for name in job.training.load_replay]
+        run = SavedRun.open(job.training.load_weights, say)
+        weights, which = run.weights(job)
+        run.warn_of_changed_code(job, say)
+        say(f"Starting from the weights of {run.path}: {which}.")
+    if not sources:
+        return Origin(weights, tuple)
     for source in sources:
-        source.check_replay(job, console.say)
-    return weights, sources
+        source.check_replay(job, say)
+        source.warn_of_changed_code(job, say)
+    sizes = replay_sizes(sources, len(job.site.signals))
+    if not sizes.any():
+        raise InputError("The runs in --load-replay hold no transitions. Name runs that gathered some.")
+    if sizes.max() > job.replay_size:
+        say(
+            f"The loaded replays are thinned from up to {sizes.max()} transitions per signal to --replay-size "
+            f"{job.replay_size}."
+        )
+    return Origin(weights, partial(merged_replay, sources, sizes, job.replay_size))
 
 
-def _run(job: Job, folder: RunFolder, checked: tuple[Any, list[SavedRun]] | None, console: Console) -> None:
-    def origin() -> Origin:
-        weights, sources = checked or _origin(job, console)
-        return Origin(weights, itertools.chain.from_iterable(source.replay() for source in sources))
-
+def _run(job: Job, folder: RunFolder, origin: Origin | None, console: Console) -> None:
     def say(text: str) -> None:
         console.say(text)
         folder.log(text)
 
     say(
-        f"Training {plugins.short(job.values['controller'])} on {job.site.scenario.name} (signals: "
-        f"{len(job.site.signals)}, "
-        f"actors: {job.actors}, learners: {len(job.shares)}, backend: {job.runtime.backend}) in {folder.path}"
+        f"Training {plugins.short(job.values['controller'])} on {job.site.scenario.name} "
+        f"(signals: {len(job.site.signals)}, actors: {job.actors}, learners: {len(job.shares)}, "
+        f"backend: {job.runtime.backend}) in {folder.path}"
     )
     for note in job.site.notes():
         say(note)
     display = _Display(job, console)
     try:
-        status = Supervisor(job, folder, origin, display).run()
+        status = Supervisor(job, folder, lambda: origin or _origin(job, say), display).run()
     except KeyboardInterrupt:
         console.close()
         say(f"Stopped. Continue with: train --resume {folder.path}")
         raise
     console.close()
-    say(f"Done: {status.episodes} episodes and {status.updates} updates in {clock(time.monotonic() - display.began)}.")
+    reached = {
+        "--episodes": status.episodes >= (job.training.episodes or math.inf),
+        "--updates": status.updates == job.training.updates,
+    }
+    budget = next((name for name, spent in reached.items() if spent), "--minutes")
+    took = clock(time.monotonic() - display.began)
+    say(f"Done in {took}: {status.episodes} episodes and {status.updates} updates. The {budget} budget is spent.")
     if not status.updates and job.training.updates != 0:
         say(
             "Warning: the budget ended before learning began, so the weights are untrained. Raise it, or "

@@ -100,13 +100,13 @@ class Replay:
             np.maximum.at(self._largest, signal, errors)
             self._trees.set(signal, slot, (errors + PRIORITY_FLOOR) ** self.alpha)
 
-    def export(self, signals: range) -> Arrays:
-        """These signals' transitions as columns, oldest first."""
-        sizes = self.sizes
-        signal = np.repeat(np.array(signals), sizes[signals])
-        slot = (
-            np.concatenate([np.arange(self.added[row] - sizes[row], self.added[row]) for row in signals])
-            % self.capacity
+    def export(self, signals: range, until: Array | None = None) -> Arrays:
+        """These signals' transitions as columns, oldest first. `until` is an earlier value of `added` to stop at."""
+        firsts, ends = self.added - self.sizes, self.added if until is None else until
+        numbers = [np.arange(firsts[row], ends[row]) for row in signals]
+        signal, slot = (
+            np.repeat(np.array(signals), [len(own) for own in numbers]),
+            np.concatenate(numbers) % self.capacity,
         )
         columns = {"signal": signal, **unpack(self._bytes[signal * self.capacity + slot].view(self.record)[:, 0])}
         if self._trees is not None:

@@ -76,7 +76,7 @@ class Actor:
         training = assignment.weights is None
         self._scale = job.training.scale_schedule(self._published.progress) if training else 1.0
         self._episode = Episode(
-            job.site, Setup(assignment.seed, skip=assignment.skip, scale=self._scale, junction_collisions=False)
+            job.site, Setup(assignment.seed, skip=assignment.skip, scale=self._scale, junction_collisions=not training)
         )
         weights = self._weights if assignment.weights is None else assignment.weights.joined()
         self._agent = Agent(job.task, self._algorithm, weights, rewards=training)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from tsc.arrays import Arrays
+from tsc.arrays import Array, Arrays
 from tsc.runtime.budget import Budget
 from tsc.runtime.feeds import ReplayFeed, TrajectoryFeed
 from tsc.runtime.job import Job
@@ -52,6 +52,7 @@ class Hub:
         self._calls: Counter[str] = Counter()
         self._seconds: dict[str, dict[str, float]] = {}
         self._events: list[Event] = []
+        self._saved_until: Array | None = None  # how far the replay had come at the last snapshot
         self._save_wanted = self._stopped = self._over = self._finished = False
 
     # For actors.
@@ -155,7 +156,7 @@ class Hub:
     @_locked
     def export_replay(self, signals: range) -> Arrays:
         assert isinstance(self._feed, ReplayFeed)
-        return self._feed.replay.export(signals)
+        return self._feed.replay.export(signals, self._saved_until)
 
     # Inside the lock.
 
@@ -220,8 +221,10 @@ class Hub:
         if closing.publish:
             self._weights = Weights(self._weights.version + 1, self._updates, closing.progress, weights)
         if closing.save:
-            if self._stopped:
+            if self._stopped and self._ledger.behind(self._roster.episodes, self._updates):
                 self._write_rows()
+            if isinstance(self._feed, ReplayFeed):
+                self._saved_until = self._feed.replay.added.copy()
             state = join(tuple(outcome.state or {} for outcome in outcomes))
             self._events.append(Snapshot(self._counters(), join(weights), state, self._roster.best_weights))
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from tsc.arrays import Array, Arrays
 from tsc.runtime.messages import Experience, Progress
+from tsc.store.folder import PROGRESS_COLUMNS
+from tsc.store.tables import column_name
 
 _UPDATES_PER_ROW = 500
 
@@ -22,6 +24,7 @@ class Ledger:
         self._weights: Arrays = {}
         self._last = (counters.get("episodes", 0), counters.get("updates", 0))
         self._rate_from = (counters.get("seconds", 0.0), self.transitions.copy())
+        self._written = bool(counters.get("final"))  # whether rows exist for `_last`
 
     def note_experience(self, experience: Experience) -> None:
         self.transitions += experience.transitions
@@ -30,10 +33,15 @@ class Ledger:
     def note_figures(self, signals: range, figures: Arrays, updates: int) -> None:
         for name, values in figures.items():
             for table, added in ((self._sums, values * updates), (self._weights, updates)):
-                table.setdefault(name, np.zeros(len(self._signals)))[signals.start : signals.stop] += added
+                table.setdefault(column_name(name), np.zeros(len(self._signals)))[signals.start : signals.stop] += added
 
     def due(self, episodes: int, updates: int) -> bool:
         return episodes > self._last[0] or updates >= (self._last[1] and self._last[1] + _UPDATES_PER_ROW - 1) + 1
+
+    def behind(self, episodes: int, updates: int) -> bool:
+        """Whether any counter has moved since the last rows."""
+        same = (episodes, updates) == self._last and np.array_equal(self.transitions, self._rate_from[1])
+        return not (same and self._written)
 
     def rows(self, seconds: float, episodes: int, updates: int, sizes: Array, shared: dict[str, float]) -> Progress:
         """Figures are means, and actions counts, since the last rows."""
@@ -51,7 +59,11 @@ class Ledger:
                 "replay_size": int(sizes[row]),
                 "transitions": int(self.transitions[row]),
                 "episodes": episodes,
-                **{name: float(f"{values[row]:.6g}") for name, values in columns.items()},
+                **{
+                    name: float(f"{values[row]:.6g}")
+                    for name, values in columns.items()
+                    if name not in PROGRESS_COLUMNS
+                },
                 **shared,
                 **({} if self._actions is None else {f"action_{a}": int(n) for a, n in enumerate(self._actions[row])}),
             }
@@ -59,4 +71,5 @@ class Ledger:
         ]
         self._sums, self._weights, self._actions = {}, {}, None
         self._last, self._rate_from = (episodes, updates), (seconds, self.transitions.copy())
+        self._written = True
         return Progress(rows)

@@ -10,6 +10,7 @@ GREEN = "Gg"
 YELLOW = "yY"
 RIGHT_OF_WAY = {"G": 2, "O": 2, "g": 1, "o": 1}  # any other letter has none
 DEFAULT_YELLOW = 3.0
+_LONGEST_WALK = 30.0  # seconds; a longer time without a new green is not for the walkers
 _LONGEST_CLEARANCE = 6.0  # a phase that starts nothing new and lasts longer is a green
 
 
@@ -63,7 +64,10 @@ def make_plan(program: Program, used: Collection[int], crossings: Collection[int
         return _dual_ring(program)
     states = [phase["state"] for phase in program.phases]
     durations = [seconds(phase["duration"]) for phase in program.phases]
-    roles = [_role(states[at - 1], state, durations[at], used, crossings) for at, state in enumerate(states)]
+    switched = set(used) - set.intersection(*map(green_positions, states))  # a slip lane may always be green
+    roles = [
+        _role(states[at - 1], state, durations[at], set(used), switched, crossings) for at, state in enumerate(states)
+    ]
     for at in list(range(len(states))) * 2:  # the same state again continues its phase
         if states[at] == states[at - 1] and len(set(states)) > 1:
             roles[at] = roles[at - 1]
@@ -82,29 +86,43 @@ def make_plan(program: Program, used: Collection[int], crossings: Collection[int
         runs = itertools.groupby(zip(marked * 2, durations * 2, strict=True), key=lambda pair: pair[0])
         return min(max((sum(time for _, time in run) for mark, run in runs if mark), default=0), sum(durations))
 
-    return Plan(
-        greens=tuple(shown),
-        durations=tuple(shown.values()),
-        yellow=tuple(longest([state[at] in YELLOW for state in states]) for at in range(len(states[0]))),
-        all_red=longest([role == "all-red" for role in roles]),
-        red_yellow=longest([role == "red-yellow" for role in roles]),
-        walk_clearance=longest([role == "walk clearance" for role in roles]),
-    )
+    yellow = tuple(longest([state[at] in YELLOW for state in states]) for at in range(len(states[0])))
+    all_red, red_yellow, walk = (longest([r == role for r in roles]) for role in ("all-red", "red-yellow", "walk"))
+    vehicles_clear = min(filter(None, yellow), default=DEFAULT_YELLOW) + all_red + red_yellow
+    walk = max(walk, _walkers_clear(states, durations, crossings) - vehicles_clear)
+    return Plan(tuple(shown), tuple(shown.values()), yellow, all_red, red_yellow, walk)
 
 
-def _role(before: str, state: str, duration: float, used: Collection[int], crossings: Collection[int]) -> str:
+def _walkers_clear(states: list[str], durations: list[float], crossings: Collection[int]) -> float:
+    """The longest time from a crossing's red to the next new green, whatever phases fill it."""
+    longest = 0.0
+    for first, state in enumerate(states):
+        if gains(state, states[first - 1]) & set(crossings):
+            phases = [(first + step) % len(states) for step in range(len(states))]
+            quiet = itertools.takewhile(
+                lambda at: green_positions(states[at]) <= green_positions(states[at - 1]), phases
+            )
+            longest = max(longest, sum(durations[at] for at in quiet))
+    return min(longest, _LONGEST_WALK)
+
+
+def _role(
+    before: str, state: str, duration: float, used: set[int], switched: set[int], crossings: Collection[int]
+) -> str:
     if any(letter in YELLOW for letter in state):
         return "yellow"
     if "u" in state:
         return "red-yellow"
     starts, stops = gains(before, state), gains(state, before)
-    starts_green = starts - green_positions(before)
-    if not starts_green and stops and stops <= set(crossings):
-        return "walk clearance"
-    if not green_positions(state) & set(used):
-        return "all-red"
     follows_yellow = any(letter in YELLOW for letter in before)
-    return "all-red" if follows_yellow and not starts and duration <= _LONGEST_CLEARANCE else "green"
+    if not follows_yellow and not starts - green_positions(before) and stops and stops <= set(crossings):
+        return "walk"
+    idle = not green_positions(state) & switched
+    if not green_positions(state) & used or (
+        follows_yellow and not starts and (idle or duration <= _LONGEST_CLEARANCE)
+    ):
+        return "all-red"
+    return "green"
 
 
 def _dual_ring(program: Program) -> Plan:

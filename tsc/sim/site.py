@@ -64,14 +64,18 @@ class Site:
                 f"{scenario.files[0]} has no vehicles between its begin and its end. "
                 "Give --routes or a later --end, or name the .net.xml alone to have demand generated."
             )
-        if self.timing.max_wait < math.inf:
-            for rules in self.rules:
-                if (needed := rules.shortest_round()) > self.timing.max_wait:
-                    found.append(
-                        f"Signal '{rules.signal.id}' needs {needed:g} s to serve every link, more than --max-wait "
-                        f"({self.timing.max_wait:g} s). Raise --max-wait, or lower --min-green, --yellow or --all-red."
-                    )
+        for signal, reason in self.too_slow().items():
+            found.append(f"Signal '{signal}': {reason}. Raise --max-wait, or lower --min-green, --yellow or --all-red.")
         return found
+
+    def too_slow(self) -> dict[str, str]:
+        """The signals that cannot keep the maximum wait."""
+        limit = self.timing.max_wait
+        return {
+            rules.signal.id: f"it needs {needed:g} s to serve every link, more than --max-wait ({limit:g} s)"
+            for rules in self.rules
+            if limit < math.inf and (needed := rules.shortest_round()) > limit
+        }
 
 
 def survey(values: Mapping[str, Any]) -> tuple[Site, Roads]:
@@ -81,8 +85,16 @@ def survey(values: Mapping[str, Any]) -> tuple[Site, Roads]:
     timing = resolve_timing(timing_options, scenario.name, scenario.step)
     active = active_programs(scenario)
     plans, uncontrolled = choose_signals(roads, read_programs(roads.logic), active, options.signals)
-    signals = Surveyor(roads, plans, options.sensor_range).intersections()
-    return Site(options, timing_options, scenario, timing, signals, uncontrolled), roads
+
+    def site(dropped: dict[str, str]) -> Site:
+        kept = {signal: plan for signal, plan in plans.items() if signal not in dropped}
+        signals = Surveyor(roads, kept, options.sensor_range).intersections()
+        return Site(options, timing_options, scenario, timing, signals, uncontrolled | dropped)
+
+    whole = site({})
+    # If no flag is to blame, the signal's own clearances are, as on a one-lane bridge.
+    slow = whole.too_slow() if timing_options == TimingOptions() and not options.signals else {}
+    return site(slow) if slow else whole, roads
 
 
 def load_site(values: Mapping[str, Any]) -> Site:

@@ -9,6 +9,7 @@ import tempfile
 import time
 import weakref
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,8 @@ from tsc.sim.launch import Launch
 
 _CLOSE_SECONDS = 60
 _REPLY_SECONDS = 600
+# Linux ties a child's life to the thread that started it, so that must not be a user's short-lived one.
+_starter = ThreadPoolExecutor(1)
 
 
 class Vehicles(NamedTuple):
@@ -109,14 +112,15 @@ class OverSocket(Simulation):
         # Between choosing a port and SUMO binding it, another start could take it and get our simulation.
         with FileLock(Path(tempfile.gettempdir()) / f"tsc-traci-{_user()}.lock", timeout=install.LOAD_SECONDS):
             port = getFreeSocketPort()
-            self._process = subprocess.Popen(
+            self._process = _starter.submit(
+                subprocess.Popen,
                 [install.binary(program), *arguments, "--remote-port", str(port)],
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 env=install.environment(),
                 start_new_session=True,  # Ctrl-C is ours to handle
                 preexec_fn=kill_with_parent if os.name == "posix" else None,
-            )
+            ).result(install.LOAD_SECONDS)
             self._kill = weakref.finalize(self, self._process.kill)
             deadline = time.monotonic() + install.LOAD_SECONDS
             while not hasattr(self, "api"):

@@ -75,7 +75,7 @@ class Timing:
     def ticks(self, time: float) -> int:
         """Milliseconds, rounded up to whole simulation steps so that no clearance is cut."""
         step = round(self.step * 1000)
-        return -(-round(time * 1000) // step) * step
+        return max(-(-round(time * 1000) // step), int(time > 0)) * step
 
     def yellow_of(self, signal: Intersection, positions: set[int] | None = None) -> float:
         if self.yellow is not None:

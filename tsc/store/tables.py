@@ -25,6 +25,10 @@ _KINDS = ("train", "validation", "test")
 _HEADER_LINES = 20
 
 
+def column_name(text: str) -> str:
+    return text.strip().lower().replace(" ", "_")
+
+
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
         return "'" + value if value.startswith(_FORMULA_STARTS) else value
@@ -114,7 +118,7 @@ def _header(path: Path, lines: list[str], required: Collection[str]) -> tuple[in
     for number, line in enumerate(lines[:_HEADER_LINES]):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            names = [cell.strip().lower().replace(" ", "_") for cell in cells]
+            names = list(map(column_name, cells))
             if set(required) <= set(names):
                 if repeated := [name for name in names if name and names.count(name) > 1]:
                     raise InputError(f"{path} has two columns named '{repeated[0]}'. Remove one.")
