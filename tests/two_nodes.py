@@ -42,7 +42,8 @@ with ExitStack() as stack:
     training = start(stack, "training", [*COMMAND, *sys.argv[1:], "--backend", "ray", "--ray-address", ADDRESS])
     until(
         lambda: (
-            training.poll() is not None or ("Saved" in log("run") and episodes("run", "train")["actor"].nunique() == 3)
+            training.poll() is not None
+            or ("Saved" in log("run") and len(set(episodes("run", "train").get("actor", ()))) == 3)
         ),
         240,
     )

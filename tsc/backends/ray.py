@@ -10,8 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import psutil
+
 from tsc import plugins
 from tsc.backends.spawning import ONE_THREAD
+from tsc.backends.sweeper import sweeping
 from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, TeamLost, work
 from tsc.errors import InputError, require_extra
 from tsc.runtime.hub import Hub
@@ -102,16 +105,18 @@ def connected(address: str | None) -> Iterator[None]:
         return
     on_terminate = signal.getsignal(signal.SIGTERM)
     local = {} if address else {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    before = psutil.Process().children()
     try:
         ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **local)
     except (ConnectionError, ValueError) as error:
         raise InputError(f"No Ray cluster answers at --ray-address {address} ({error}). Check `ray status`.") from None
-    try:
-        if signal.getsignal(signal.SIGTERM) is not on_terminate:
-            signal.signal(signal.SIGTERM, on_terminate)
-        yield
-    finally:
-        ray.shutdown()
+    with sweeping(child.pid for child in psutil.Process().children() if child not in before):
+        try:
+            if signal.getsignal(signal.SIGTERM) is not on_terminate:
+                signal.signal(signal.SIGTERM, on_terminate)
+            yield
+        finally:
+            ray.shutdown()
 
 
 class RayTeam:
