@@ -234,3 +234,26 @@ def test_watch_runs_the_episode_in_sumo_gui():
     )
     expected = tsc.evaluate("single", "greedy", end=100, episodes=1, quiet=True).episodes["delay"][0]
     assert f"Delay: {expected:.2f} s" in done.stdout, done.stdout + done.stderr
+
+
+def test_a_failed_entry_runs_again_once_its_file_is_mended(cli, refused):
+    words = (
+        "compare",
+        "--scenario",
+        "single",
+        "--end",
+        60,
+        "--episodes",
+        1,
+        "--controllers",
+        "program,mine.py:Mine",
+        "--out",
+        "out",
+    )
+    Path("mine.py").write_text(
+        "import tsc\nclass Mine(tsc.Controller):\n    def decide(self, t):\n        return t.fase\n"
+    )
+    assert "no attribute 'fase'" in cli(*words, status=1).err
+    edit("mine.py", "fase", "phase")
+    assert "1 of 2 test episodes were done" in cli(*words).out and len(episodes("out")) == 2
+    assert "report.html" in refused("plot", "out")

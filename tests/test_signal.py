@@ -7,7 +7,7 @@ import random
 from pathlib import Path
 
 import pytest
-from helpers import copy_of, edit, scenario
+from helpers import copy_of, edit, episodes, scenario
 from hypothesis import given
 from hypothesis import strategies as st
 from lamp_check import greens, recorded_states, spells, violations
@@ -75,6 +75,7 @@ def lengths(states, link, letters):
 def test_maximum_green_ends_a_green_that_is_never_given_up(body):
     states = recorded_states(scenario("oversaturated"), controller(body))["C"]
     assert set(lengths(states, 0, "G") + lengths(states, 3, "G")) == {60}
+    assert episodes("recorded")["refused"][0] >= 9
 
 
 def test_maximum_green_does_not_bind_while_nobody_waits():
@@ -174,3 +175,18 @@ def test_a_signal_that_clears_too_slowly_for_the_maximum_wait_keeps_its_program(
     net.write_text(net.read_text().replace(yellow, f'{yellow}<phase duration="60" state="{"r" * 12}"/>', 1))
     assert "--max-wait" in load_site({"scenario": config}).uncontrolled["A"]
     assert len(load_site({"scenario": config, "max_wait": 200}).signals) == 2
+
+
+def test_next_sets_the_order_and_hides_what_is_never_reached():
+    listed = [
+        (NS, 2),
+        (EW, "4 6"),
+        (NS[:12] + "rrrr", 3),
+        ("yyyrrryyyrrrrrrr", 1),
+        (EW[:12] + "rrrr", 5),
+        (CLOSE_EW[0][0], 0),
+    ]
+    listed += [(EW[:12] + "rrrr", 5), ("G" * 16, 0)]
+    phases = [{"state": state, "duration": "3" if "y" in state else "9", "next": str(to)} for state, to in listed]
+    plan = make_plan(Program("actuated", phases), range(16), range(12, 16))
+    assert (plan.greens, plan.durations, plan.walk_clearance) == ((NS, EW), (9, 9), 9)

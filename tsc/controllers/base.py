@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.errors import InputError
 from tsc.options import NoOptions
 from tsc.sim.layout import Layout
 from tsc.sim.traffic import Traffic
@@ -27,7 +28,7 @@ class Controller:
 
     def decide(self, traffic: Traffic) -> Array | tuple[Array, Array]:
         """A phase for every signal, or phases and their durations in seconds. Only `traffic.due` signals obey."""
-        raise NotImplementedError
+        raise InputError(f"{type(self).__name__} has no method decide(self, traffic). Add one, or check its spelling.")
 
     def programs(self) -> str | None:
         """To have SUMO run the signals itself: the text of an additional file with programs, or "" for its own."""

@@ -16,7 +16,7 @@ from tsc.experiments.contest import Contest, Ground
 from tsc.experiments.entries import Entry, TrainingBudget, make_entry, require_same, split_entry
 from tsc.experiments.evaluate import WorkerOption
 from tsc.experiments.results import Comparison
-from tsc.experiments.saved import SavedRun, input_hashes
+from tsc.experiments.saved import SavedRun
 from tsc.experiments.settings import CommonOptions, Values, controller_owners, resolved, with_config
 from tsc.experiments.subject import site_defaults
 from tsc.options import build, flag, option, pick, plain, refuse_unknown
@@ -72,8 +72,7 @@ def compare(
             "inputs": {
                 f"{ground.label}: {name}": digest
                 for ground in grounds
-                for entry in entries
-                for name, digest in input_hashes(ground.site, entry.values).items()
+                for name, digest in ground.site.scenario.hashes().items()
             },
         }
         path = Path(common.out) if common.out else fresh_path("compare")

@@ -42,7 +42,7 @@ class Cell(NamedTuple):
     def name(self) -> Path:
         return Path(
             slug(self.ground.label),
-            slug(self.entry.label),
+            self.entry.folder_name,
             "" if self.train_seed is None else f"seed-{self.train_seed}",
         )
 

@@ -1,11 +1,14 @@
 """The entries of a comparison or a search: what each one is, and how it is trained and tested."""
 
+import hashlib
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from tsc import plugins
 from tsc.errors import InputError
 from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, read_config, resolved
 from tsc.experiments.train import train
@@ -13,6 +16,7 @@ from tsc.options import option, pick, refuse_unknown
 from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
 from tsc.runtime.registry import find, learns
 from tsc.sim.site import SITE_OPTIONS
+from tsc.store.files import slug
 from tsc.store.folder import read_record
 
 # What an entry's own training may differ in. Its budget and seed are the comparison's.
@@ -45,6 +49,12 @@ class Entry:
     label: str
     kind: str  # classical, algorithm or run
     values: Values  # its own options; for a run, only `controller`
+
+    @cached_property
+    def folder_name(self) -> str:
+        """It changes with the user's code, so that an entry that was edited runs again and the others are kept."""
+        code = b"".join(path.read_bytes() for path in plugins.files_named(self.values))
+        return slug(self.label) + (f"-{hashlib.sha256(code).hexdigest()[:8]}" if code else "")
 
 
 def split_entry(spec: str) -> Values:
@@ -97,5 +107,5 @@ def require_same(path: Path, record: Mapping[str, Any], keys: tuple[str, ...]) -
         ]:
             raise InputError(
                 f"{path} holds a {record['command']} with other {key} ({', '.join(changed)}). "
-                "Repeat the same command to continue it, or give another --out."
+                f"{'Restore those files' if key == 'inputs' else 'Use the same'} to continue it, or give another --out."
             )

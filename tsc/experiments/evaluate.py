@@ -164,6 +164,8 @@ def _run(
         task = Task(subject.site.layout, subject.player.values)
         write_checkpoint(folder.path, ((f"replay-{n:05d}", _stored(task, part)) for n, part in enumerate(replays)), {})
     _print(rows, console)
+    if refused := sum(row["refused"] for row in rows):
+        console.say(f"{refused} requests were out of range or against the timing limits, and were not followed.")
     console.say(f"Time: {shares(spent)}.")
 
 

@@ -8,7 +8,7 @@ from tsc.errors import InputError
 from tsc.experiments.console import Console
 from tsc.experiments.settings import CommonOptions, with_config
 from tsc.options import build, refuse_unknown
-from tsc.sim.programs import DEFAULT_YELLOW, gains, green_positions
+from tsc.sim.programs import DEFAULT_YELLOW, gains
 from tsc.sim.site import SITE_OPTIONS, Site, survey
 from tsc.sim.topology import Intersection
 from tsc.store.folder import fresh_path
@@ -87,7 +87,7 @@ def _describe(site: Site, signal: Intersection, console: Console) -> None:
 def _suspect(signal: Intersection) -> list[str]:
     plan, found = signal.plan, []
     driven = [link for link in signal.links if not link.kerbs]
-    if never := {link.position for link in signal.links} - set().union(*map(green_positions, plan.greens)):
+    if never := {link.position for link in signal.links if all(green[link.position] == "r" for green in plan.greens)}:
         found.append(f"links {sorted(never)} never get a green.")
     for phase, green in enumerate(plan.greens):
         protected = [link for link in signal.links if green[link.position] == "G"]

@@ -12,6 +12,7 @@ from tsc.options import build, option, refuse_unknown
 from tsc.store.folder import read_record
 from tsc.store.tables import read_frame
 
+_ELSEWHERE = {"compare": "report.html and figures/", "tune": "trials.csv"}
 _REQUIRED = {
     "episodes": ("kind", "seed", "delay"),
     "progress": ("seconds", "signal", "updates", "replay_size", "transitions"),
@@ -45,8 +46,13 @@ def plot(**options: Any) -> list[Path]:
     names = [path.resolve().name for path in paths]
     tables: dict[str, dict[str, Any]] = {name: {} for name in _REQUIRED}
     for path, label in zip(paths, names if len(set(names)) == len(names) else chosen.runs, strict=True):
-        if not (path / "episodes.csv").is_file():
-            read_record(path)
+        command = (
+            read_record(path)["command"] if (path / "run.json").exists() or not (path / "episodes.csv").exists() else ""
+        )
+        if command in _ELSEWHERE:
+            raise InputError(
+                f"{path} was written by {command}, which plot does not draw. See {_ELSEWHERE[command]} in it."
+            )
         for name, required in _REQUIRED.items():
             if (path / f"{name}.csv").is_file() and len(frame := read_frame(path / f"{name}.csv", required)):
                 tables[name][label] = frame

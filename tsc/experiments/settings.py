@@ -95,7 +95,7 @@ def is_run(spec: str) -> bool:
 def controller_owners(values: Mapping[str, Any]) -> list[type]:
     """The option classes that come with the chosen controller or algorithm."""
     spec = values.get("controller")
-    if not spec or is_run(str(spec)):
+    if not spec or is_run(str(spec)) or str(spec).endswith(".toml"):
         return []
     kind = find(str(spec))
     return [kind.Options, *(task_owners(values) if learns(kind) else ())]

@@ -13,6 +13,7 @@ from tsc.options import build, option, pick
 from tsc.runtime.job import Job
 from tsc.runtime.player import Player
 from tsc.runtime.registry import find, learns
+from tsc.sim import catalog
 from tsc.sim.site import SITE_OPTIONS, Site, load_site
 from tsc.sim.timing import TimingOptions
 
@@ -56,9 +57,15 @@ def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bo
     spec = build(ControllerOption, given).controller
     if not spec:
         raise InputError(f"{command} needs --controller: a name such as greedy, or a trained run's folder.")
+    if spec.endswith(".toml"):
+        raise InputError(f"{spec} holds options. Give it as --config {spec}.")
     if is_run(spec):
         run = SavedRun.open(spec, say)
         values = resolved({**site_defaults(run, given), **given}, *SITE_OPTIONS)
+        if not given.get("scenario") and not catalog.locate(values["scenario"]).exists():
+            raise InputError(
+                f"{spec} was trained on {values['scenario']}, which is gone. Give --scenario where it is now."
+            )
         site = load_site(values)
         player, which = trained_player(run, site, build(CheckpointOption, given).checkpoint)
         changed = changed_inputs(run.record["inputs"], input_hashes(site, player.values))

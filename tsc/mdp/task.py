@@ -74,6 +74,7 @@ def task_owners(values: Mapping[str, Any]) -> list[type]:
 class Task:
     def __init__(self, layout: Layout, values: Mapping[str, Any]) -> None:
         self.layout, self.values = layout, values
+        self._shapes: dict[str, tuple[int, ...]] = {}  # of what the user's functions return
         options = self.options = build(TaskOptions, values)
         self.observation_names = sorted(options.observation, key=lambda name: name != "cells")
         rows = {signal: row for row, signal in enumerate(layout.ids)}
@@ -107,9 +108,13 @@ class Task:
         if spec in observations.OBSERVATIONS or spec in REWARDS:
             return values
         array = np.asarray(values, float)
-        if array.ndim != dimensions or len(array) != self.layout.count or not np.isfinite(array).all():
+        if array.ndim != dimensions or len(array) != self.layout.count:
             wanted = f"[{self.layout.count}{', features' if dimensions == 2 else ''}]"
-            raise RunError(f"{spec} must return finite numbers of shape {wanted}; it gave shape {array.shape}.")
+            raise RunError(f"{spec} must return an array of shape {wanted}, a row per signal. It gave {array.shape}.")
+        if self._shapes.setdefault(spec, array.shape) != array.shape:
+            raise RunError(f"{spec} must always return one shape. It gave {self._shapes[spec]} and then {array.shape}.")
+        if not np.isfinite(array).all():
+            raise RunError(f"{spec} returned NaN or infinity. Check that it also works when no vehicle is sensed.")
         return array
 
     def observe(self, parts: Mapping[str, Sense], traffic: Traffic) -> Array:

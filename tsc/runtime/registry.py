@@ -1,5 +1,6 @@
 """Find the controller or algorithm behind a name."""
 
+import inspect
 from typing import Any
 
 from tsc import plugins
@@ -19,9 +20,20 @@ def find(spec: str) -> Any:
         if (found := plugins.load_external(spec, group)) is not None:
             if not (isinstance(found, type) and issubclass(found, Controller | Algorithm)):
                 raise InputError(f"{spec} is not a controller. Make it a subclass of tsc.Controller or tsc.Algorithm.")
+            _check_constructor(found)
             return found
     names = [name for package in _PACKAGES for name in (*plugins.built_in(package), *plugins.entry_points(package))]
     raise unknown("controller", spec, names, ", a trained run's folder, or file.py:Class")
+
+
+def _check_constructor(kind: type) -> None:
+    wanted = ("options", "spaces") if learns(kind) else ("layout", "options", "rng")
+    try:
+        inspect.signature(kind).bind(*wanted)
+    except TypeError:
+        raise InputError(
+            f"{kind.__name__}.__init__ must take ({', '.join(wanted)}) and pass them on. Or leave it out."
+        ) from None
 
 
 def learns(kind: type) -> bool:

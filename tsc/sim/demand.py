@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
@@ -32,6 +32,8 @@ class Demand:
     vehicles: float = 0.0
     persons: float = 0.0
     last: float = 0.0  # the time of the last departure
+    latest: dict[Path, float] = field(default_factory=dict)  # the latest start so far in each file
+    unsorted: dict[Path, int] = field(default_factory=dict)  # the first line that starts before that
 
     def add(self, element: Element, path: Path, roads: Roads) -> None:
         tag, values, parent, line = element
@@ -48,14 +50,17 @@ class Demand:
             first, last, count = self._departures(tag, values)
         except (ValueError, ZeroDivisionError):
             raise InputError(f"{path}, line {line}: <{tag}> has a time or rate that is not valid. Fix it.") from None
+        if parent != "calibrator" and not values.get("depart", "0")[:1].isalpha():
+            if first < self.latest.get(path, first):
+                self.unsorted.setdefault(path, line)
+            self.latest[path] = max(first, self.latest.get(path, first))
         if last > first:
             count *= max(min(last, self.end) - max(first, self.begin), 0) / (last - first)
         elif not self.begin <= first < self.end:
             count = 0
         if count:
             setattr(self, _TRAVELLERS[tag], getattr(self, _TRAVELLERS[tag]) + count)
-            if parent != "calibrator":
-                self.last = max(self.last, min(last, self.end))
+            self.last = max(self.last, min(last, self.end))
 
     def _departures(self, tag: str, values: dict[str, str]) -> tuple[float, float, float]:
         """The first time, the last time and the expected count."""

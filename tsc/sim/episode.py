@@ -166,7 +166,8 @@ class Episode:
             started = time.perf_counter()
             self.simulation.close()
             self.sumo_seconds += time.perf_counter() - started
-            figures = score(self.launch.trips, self.launch.statistics, (self._now - self._begin) / 1000)
+            from_state = "load-state" in self.site.scenario.inputs
+            figures = score(self.launch.trips, self.launch.statistics, (self._now - self._begin) / 1000, from_state)
             if not figures:
                 raise InputError(
                     f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "
@@ -179,7 +180,10 @@ class Episode:
                 elif outputs is not None:
                     (outputs / name).parent.mkdir(parents=True, exist_ok=True)
                     shutil.move(path, outputs / name)
-            return Outcome({**figures, "gridlock": int(self._gridlock)}, self.launch.messages(), files)
+            refused = sum(signal.refused for signal in self._lamps.signals) if self._lamps else 0
+            return Outcome(
+                {**figures, "gridlock": int(self._gridlock), "refused": refused}, self.launch.messages(), files
+            )
         finally:
             self.close()
 

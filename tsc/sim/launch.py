@@ -3,6 +3,7 @@
 import gzip
 import shutil
 import tempfile
+import time
 from collections.abc import Collection
 from pathlib import Path, PurePath
 from typing import ClassVar
@@ -29,6 +30,7 @@ class Launch:
         self.log = self.folder / "messages.txt"
         self._ours = {"tripinfo-output": self.trips, "statistic-output": self.statistics, "error-log": self.log}
         self._released = released
+        self._prefix = scenario.prefix.replace("TIME", time.strftime("%Y-%m-%d-%H-%M-%S"))  # as SUMO does
         self._inputs = {name: [self._staged(path) for path in paths] for name, paths in scenario.inputs.items()}
         for name, text in (("route-files", scenario.generated), ("additional-files", extra)):
             if text:
@@ -73,7 +75,7 @@ class Launch:
 
     def _output(self, name: str) -> str:
         own = PurePath(name.strip().replace("\\", "/"))
-        named = own.parent / (self.scenario.prefix + own.name)
+        named = own.parent / (self._prefix + own.name)
         parts = [named.name] if named.is_absolute() else [part for part in named.parts if part != ".."]
         path = self.outputs.joinpath(*(part.replace(":", "-") for part in parts))  # host:port would be a socket
         path.parent.mkdir(parents=True, exist_ok=True)

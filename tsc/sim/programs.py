@@ -1,7 +1,7 @@
 """Find the greens and the clearance times in a signal's own program."""
 
 import itertools
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from tsc.sim.xmlfiles import Element, seconds
@@ -62,8 +62,9 @@ def make_plan(program: Program, used: Collection[int], crossings: Collection[int
     """`used` are the positions that control a link, and `crossings` those of them that control only walkers."""
     if program.kind == "NEMA":
         return _dual_ring(program)
-    states = [phase["state"] for phase in program.phases]
-    durations = [seconds(phase["duration"]) for phase in program.phases]
+    order = _running_order(program)
+    states = [program.phases[number]["state"] for number in order]
+    durations = [seconds(program.phases[number]["duration"]) for number in order]
     switched = set(used) - set.intersection(*map(green_positions, states))  # a slip lane may always be green
     roles = [
         _role(states[at - 1], state, durations[at], set(used), switched, crossings) for at, state in enumerate(states)
@@ -79,7 +80,7 @@ def make_plan(program: Program, used: Collection[int], crossings: Collection[int
             greens[at] = "".join("r" if letter in "yYu" else letter for letter in state)
     shown: dict[str, float] = {}
     for at in sorted(greens):
-        shown[greens[at]] = shown.get(greens[at], 0) + durations[at]
+        shown[greens[at]] = shown.get(greens[at], 0) + durations[at] / order.count(order[at])
 
     def longest(marked: list[bool]) -> float:
         """The longest unbroken time for which marked phases run."""
@@ -91,6 +92,35 @@ def make_plan(program: Program, used: Collection[int], crossings: Collection[int
     vehicles_clear = min(filter(None, yellow), default=DEFAULT_YELLOW) + all_red + red_yellow
     walk = max(walk, _walkers_clear(states, durations, crossings) - vehicles_clear)
     return Plan(tuple(shown), tuple(shown.values()), yellow, all_red, red_yellow, walk)
+
+
+def _running_order(program: Program) -> list[int]:
+    """A tour from the first phase along every step that `next` allows. Unreachable phases are left out."""
+    count = len(program.phases)
+    onward = [
+        [int(number) % count for number in phase.get("next", "").split() if int(number) >= 0] or [(at + 1) % count]
+        for at, phase in enumerate(program.phases)
+    ]
+    tour = [0]
+
+    def extend(wanted: Callable[[int, int], bool]) -> bool:
+        """By the shortest way that ends in a wanted step."""
+        ways, seen = [[tour[-1]]], {tour[-1]}
+        for way in ways:
+            for following in onward[way[-1]]:
+                if wanted(way[-1], following):
+                    tour.extend([*way[1:], following])
+                    return True
+                if following not in seen:
+                    seen.add(following)
+                    ways.append([*way, following])
+        return False
+
+    while extend(lambda *step: step not in itertools.pairwise(tour)):
+        pass
+    if tour[-1]:
+        extend(lambda _, following: following == 0)
+    return tour[:-1]
 
 
 def _walkers_clear(states: list[str], durations: list[float], crossings: Collection[int]) -> float:

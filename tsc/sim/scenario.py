@@ -85,6 +85,7 @@ class _Scan:
     demand: Demand
     files: dict[Path, None] = field(default_factory=dict)
     redirected: set[Path] = field(default_factory=set)
+    calibrated: bool = False
 
     def read(self, path: Path, depth: int = 0) -> None:
         if depth > MAX_INCLUDE_DEPTH:
@@ -98,6 +99,7 @@ class _Scan:
         tag, attributes, parent, _ = element
         if "tlLogic" in (tag, parent):
             self.roads.logic.append(element)
+        self.calibrated |= tag == "calibrator"
         if tag == "wautJunction" or additional.output_attribute(tag, attributes):
             self.redirected.add(path)
         if name := additional.input_attribute(tag, attributes):
@@ -159,6 +161,16 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
         for name, value in sumo_options.SCORING.items()
         if settings.get(name, value) != value
     ]
+    notes += [
+        f"Warning: {file.name} is not sorted by departure (line {line}), so SUMO leaves vehicles out. Sort it, or give "
+        '--sumo-args "--route-steps 0".'
+        for file, line in scan.demand.unsorted.items()
+        if file in inputs.get("route-files", ()) and settings.get("route-steps") != "0"
+    ]
+    if scan.calibrated:
+        notes.append(
+            "Warning: calibrators add and remove vehicles as traffic goes, so controllers may face different demand."
+        )
     generated = ""
     if inputs["net-file"] == (path,) and "route-files" not in inputs:
         end = end if end >= 0 else begin + GENERATED_SECONDS

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.errors import InputError, RunError
 from tsc.sim.xmlfiles import seconds
 
 GRIDLOCK_SECONDS = 300.0
@@ -21,9 +22,14 @@ def _column(text: str, attribute: str) -> Array:
         return np.array([seconds(value) for value in values])
 
 
-def score(trips: Path, statistics: Path, duration: float) -> dict[str, float]:
-    """Figures for the vehicles, and for pedestrians and CO2 where SUMO recorded them. Empty if none was due."""
+def score(trips: Path, statistics: Path, duration: float, from_state: bool) -> dict[str, float]:
+    """Figures for the vehicles, and for pedestrians and CO2 where SUMO recorded them. Empty if none was due.
+
+    In an episode that starts `from_state`, SUMO's count of insertions includes vehicles from before it.
+    """
     text = trips.read_text(encoding="utf-8", errors="replace")
+    if "</tripinfos>" not in text[-100:] or b"</statistics>" not in statistics.read_bytes():
+        raise RunError(f"SUMO could not finish writing {trips}. Make room on that disk, or set TMPDIR to another.")
     vehicles = "".join(re.findall(r"<tripinfo [^>]*>", text))
     if not vehicles:
         return {}
@@ -48,6 +54,11 @@ def score(trips: Path, statistics: Path, duration: float) -> dict[str, float]:
         "collisions": int(summary["safety"]["collisions"]),
         "teleports": int(summary["teleports"]["total"]),
     }
+    if (missing := int(summary["vehicles"]["inserted"]) - len(delay) + figures["undeparted"]) > 0 and not from_state:
+        raise InputError(
+            f"{missing} vehicles left no trip record, so the delay would leave them out. Remove the parameters "
+            "has.tripinfo.device and device.tripinfo.probability from the scenario's vehicles and types."
+        )
     if "<personinfo " in text:
         walks = _column("".join(re.findall(r"<walk [^>]*>", text)), "waitingTime").clip(0)
         figures["persons"] = text.count("<personinfo ")

@@ -88,6 +88,7 @@ class Signal:
         self.green_since = now - rules.min_green * rules.timing.lockstep
         self.committed_until = now  # the end of the duration that was asked for
         self.wake_at = self.green_since + rules.min_green
+        self.refused = 0  # requests that were not allowed
         self._begin = now
         self._change: Change | None = None
         self._stages: list[Stage] = []
@@ -139,6 +140,7 @@ class Signal:
         """Ask for a green, and perhaps for how many seconds in all. An illegal request counts as asking to stay."""
         rules, allowed = self.rules, self._allowed
         if not (0 <= phase < len(allowed) and phase == int(phase) and allowed[int(phase)]):
+            self.refused += 1
             onward = [(self.phase + offset) % len(allowed) for offset in range(len(allowed))]
             phase, duration = next(other for other in onward if allowed[other]), math.nan
         wanted = rules.timing.ticks(min(duration, 1e6)) if duration > 0 else 0

@@ -101,7 +101,7 @@ def episode_outputs(folder: Path, kind: str, seed: int, updates: int | None = No
 @contextmanager
 def occupy(path: Path, record: dict[str, Any], existing: bool = False) -> Iterator[RunFolder]:
     """Lock a new or an `existing` run folder, and keep its status true however the work ends."""
-    taken = InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
+    taken = InputError(f"{path} is not an empty folder, and results are never overwritten. Give another --out.")
     if not existing and not is_vacant(path):
         raise taken
     lock = FileLock(path / _LOCK, timeout=0)  # the system frees it when its holder dies
