@@ -14,7 +14,7 @@ from tsc.schedule import Schedule
 
 __all__ = ["DQN"]
 
-_OFFLINE_PENALTY = 0.05
+_OFFLINE_PENALTY = 0.01
 
 
 @dataclass(frozen=True)

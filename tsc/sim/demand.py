@@ -4,8 +4,8 @@ import math
 import random
 from collections import defaultdict
 from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
-from xml.sax.saxutils import quoteattr
 
 from tsc.errors import InputError, suggestion
 from tsc.sim.roads import Roads
@@ -106,7 +106,7 @@ def generate(roads: Roads, rate: float | None, begin: float, end: float) -> tupl
     if rate is None:
         rate = RATE_PER_ENTRY * (math.sqrt(len(pairs)) * 2 if set(onward) <= reached else len(pairs))
     flows = [
-        f'    <flow id="{number}_{place}" from={quoteattr(entry)} to={quoteattr(last)} begin="{begin}" end="{end}" '
+        f'    <flow id="{number}_{place}" from="{escape(entry)}" to="{escape(last)}" begin="{begin}" end="{end}" '
         f'period="exp({rate / 3600 / len(pairs) / len(ends):.9f})" departLane="best" departSpeed="max"/>'
         for number, (entry, ends) in enumerate(pairs.items())
         for place, last in enumerate(ends)
