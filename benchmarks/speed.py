@@ -7,8 +7,9 @@ Needs the `resco` and `envs` extras and an otherwise idle machine.
 
 import os
 
-for _name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-    os.environ[_name] = "1"
+from tsc.lifetime import ONE_THREAD
+
+os.environ.update(ONE_THREAD)
 
 import argparse
 import json

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import settings
 
 from tsc.cli.main import main
+from tsc.lifetime import ONE_THREAD
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
-for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-    os.environ[name] = "1"
+os.environ.update(ONE_THREAD)
 os.environ.pop("SUMO_HOME", None)
 
 

@@ -8,6 +8,8 @@ import sys
 import threading
 from collections.abc import Callable
 
+# Our processes run side by side; threads within each would only compete. These count when NumPy or torch is imported.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _PR_SET_PDEATHSIG = 1
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 

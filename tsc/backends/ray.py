@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from tsc import plugins
-from tsc.backends.spawning import ONE_THREAD
+from tsc.backends.spawning import WORKER_ENVIRONMENT
 from tsc.backends.sweeper import sweeping
 from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, TeamLost, work
 from tsc.errors import InputError, require_extra
@@ -131,7 +131,9 @@ class RayTeam:
         if name in self._hosts:
             self._ray.kill(self._hosts[name])
         self._lives = {life: worker for life, worker in self._lives.items() if worker != name}
-        self._hosts[name] = self._ray.remote(_Host).options(runtime_env={"env_vars": ONE_THREAD}, **placement).remote()
+        self._hosts[name] = (
+            self._ray.remote(_Host).options(runtime_env={"env_vars": WORKER_ENVIRONMENT}, **placement).remote()
+        )
         return self._hosts[name]
 
     def start_hub(self, job: Job, start: Snapshot) -> None:

@@ -14,7 +14,12 @@ from tsc import lifetime
 from tsc.sim.launch import Launch
 
 CONTEXT = multiprocessing.get_context("spawn")  # forking with a simulation open corrupts its outputs
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+WORKER_ENVIRONMENT = {
+    **lifetime.ONE_THREAD,
+    # Without these glibc returns each batch's memory to the system, and half the hub's time goes to page faults.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
+}
 _EXIT_SECONDS = 10
 
 
@@ -37,7 +42,7 @@ class Child:
         )
         # Spawn would run the user's script again in the child; nothing of ours lives there.
         main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
-        added = {name: value for name, value in ONE_THREAD.items() if name not in os.environ}
+        added = {name: value for name, value in WORKER_ENVIRONMENT.items() if name not in os.environ}
         os.environ.update(added)
         # The child inherits the blocked signal, so a Ctrl-C cannot hit it while it is still importing.
         blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT}) if os.name == "posix" else None

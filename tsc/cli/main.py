@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from tsc.errors import InputError, RunError, unknown
+from tsc.lifetime import ONE_THREAD
 from tsc.version import VERSION
 
 PROGRAM = "tsc-run"
@@ -37,9 +38,7 @@ def _run(words: list[str]) -> int:
         return 0 if words else 2
     if words[0] not in COMMANDS:
         raise unknown("command", words[0], COMMANDS)
-    # Commands run their processes side by side; threads within each would only compete.
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
+    os.environ.update(ONE_THREAD | dict(os.environ))
     from tsc.cli.arguments import parse
 
     module = importlib.import_module(f"tsc.experiments.{words[0]}")
