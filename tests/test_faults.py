@@ -282,7 +282,9 @@ def test_memory_stays_flat_over_500_episodes():
             lambda: Path("run/episodes.csv").exists() and Path("run/episodes.csv").read_text().count("train") >= count,
             900,
         )
-        return sum(member.memory_full_info().pss for member in [process, *process.children(recursive=True)]) / 2**20
+        # Pages of libraries are left out: their share changes with whatever else runs.
+        usage = [member.memory_info() for member in [process, *process.children(recursive=True)]]
+        return sum(own.rss - own.shared for own in usage) / 2**20
 
     with started(*DQN, "--episodes", 600, "--replay-size", 1000, "--save-interval", 2) as process:
         early, late = memory(60), memory(560)
