@@ -43,10 +43,10 @@ FEW_STEPS = {"epochs": 2, "minibatches": 2}
 @every_variant
 def test_learns_a_toy_task_with_no_masked_action_and_reloads(name, options):
     algorithm = toy.make(
-        name, {"epsilon": 0.3, "actor_lr_factor": 0.05, "lr": 0.004 if name == "ppo" else 0.01, **FEW_STEPS, **options}
+        name, {"epsilon": 0.3, "lr": {"ppo": 0.004, "ddpg": 0.003}.get(name, 0.01), **FEW_STEPS, **options}
     )
     assert toy.accuracy(algorithm, algorithm.weights()).mean() < 0.9
-    toy.learn(algorithm, {"ppo": 60, "a2c": 100}.get(name, 200))
+    toy.learn(algorithm, {"ppo": 60, "a2c": 100, "ddpg": 400}.get(name, 200))
     assert toy.accuracy(algorithm, algorithm.weights()).min() > 0.95
 
     write_checkpoint(Path(), [("weights", algorithm.weights())], {})

@@ -76,7 +76,14 @@ class Actor:
         training = assignment.weights is None
         self._scale = job.training.scale_schedule(self._published.progress) if training else 1.0
         self._episode = Episode(
-            job.site, Setup(assignment.seed, skip=assignment.skip, scale=self._scale, junction_collisions=not training)
+            job.site,
+            Setup(
+                assignment.seed,
+                skip=assignment.skip,
+                scale=self._scale,
+                junction_collisions=not training,
+                exact=job.runtime.backend == "inline",
+            ),
         )
         weights = self._weights if assignment.weights is None else assignment.weights.joined()
         self._agent = Agent(job.task, self._algorithm, weights, rewards=training)

@@ -45,6 +45,7 @@ class Setup:
     skip: float = 0.0  # seconds of the demand to leave out at the start
     scale: float = 1.0
     gui: bool = False
+    exact: bool = True  # whether the seed must repeat exactly, which costs a little memory each time
     junction_collisions: bool = True  # looking for them changes no trajectory, but takes time
     settings: dict[str, object] = field(default_factory=dict)  # more SUMO options
 
@@ -63,7 +64,7 @@ class Episode:
             setup.seed, setup.junction_collisions, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
         )
         try:
-            self.simulation = sumo.start(self.launch, arguments, "gui" if setup.gui else site.options.sumo)
+            self.simulation = sumo.start(self.launch, arguments, "gui" if setup.gui else site.options.sumo, setup.exact)
         except BaseException:
             self.launch.close()
             raise

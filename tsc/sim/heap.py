@@ -32,15 +32,28 @@ def without_gaps() -> Iterator[None]:
     malloc, free = _libc.malloc, _libc.free
     malloc.argtypes, malloc.restype, free.argtypes = [ctypes.c_size_t], ctypes.c_size_t, [ctypes.c_size_t]
     _libc.sbrk.argtypes, _libc.sbrk.restype, _libc.mallinfo2.restype = [ctypes.c_ssize_t], ctypes.c_size_t, _Usage
-    plugs, count = (ctypes.c_size_t * _MOST_PLUGS)(), 0
-    top = _libc.sbrk(0) - _libc.mallinfo2().top
-    for size in _SIZES:
-        address = 0
-        while address < top and count < _MOST_PLUGS:
-            address = plugs[count] = malloc(size)
-            count += 1
+    plugs = (ctypes.c_size_t * _MOST_PLUGS)()
+
+    def plug() -> int:
+        count, top = 0, _libc.sbrk(0) - _libc.mallinfo2().top
+        for size in _SIZES:
+            address = 0
+            while address < top and count < _MOST_PLUGS:
+                address = plugs[count] = malloc(size)
+                count += 1
+        return count
+
+    def unplug(count: int) -> None:
+        """Lowest first, since malloc keeps the first few of each size in its cache."""
+        for address in sorted(plugs[:count]):
+            free(address)
+
+    # The last simulation's memory is pinned by what malloc has cached from it. Unless that is swapped for lower
+    # blocks, each load lands above the one before and the process grows several times as fast.
+    unplug(plug())
+    _libc.malloc_trim(0)
+    count = plug()
     try:
         yield
     finally:
-        for address in plugs[:count]:
-            free(address)
+        unplug(count)

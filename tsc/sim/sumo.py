@@ -63,7 +63,7 @@ class Simulation:
 class InProcess(Simulation):
     current: "weakref.ref[InProcess] | None" = None
 
-    def __init__(self, launch: Launch, arguments: list[str]) -> None:
+    def __init__(self, launch: Launch, arguments: list[str], exact: bool) -> None:
         super().__init__(launch)
         try:
             with contextlib.redirect_stdout(io.StringIO()):  # it comments on the version of pyarrow
@@ -82,7 +82,7 @@ class InProcess(Simulation):
             raw.vehicle_getNextTLS,
         )
         try:
-            with heap.without_gaps():
+            with heap.without_gaps() if exact else contextlib.nullcontext():
                 libsumo.start(["sumo", *arguments])
         except self._errors as error:
             raise self._explain(error) from None
@@ -175,11 +175,11 @@ def _user() -> str:
     return str(os.getuid()) if hasattr(os, "getuid") else getpass.getuser()
 
 
-def start(launch: Launch, arguments: list[str], how: str) -> Simulation:
-    """`how` is libsumo, traci or gui.
+def start(launch: Launch, arguments: list[str], how: str, exact: bool) -> Simulation:
+    """`how` is libsumo, traci or gui. `exact` makes libsumo repeat what a fresh process would do.
 
     libsumo holds one simulation and a second start would silently replace it, so any further one goes over traci.
     """
     if how == "libsumo" and (InProcess.current is None or InProcess.current() is None):
-        return InProcess(launch, arguments)
+        return InProcess(launch, arguments, exact)
     return OverSocket(launch, arguments, "sumo-gui" if how == "gui" else "sumo")
