@@ -69,7 +69,7 @@ def decide(name, travellers, exits=(), place="plain_cross", times=(0,), **option
     """The phase asked for after phase 0. Travellers are (link, metres, speed, wait)."""
     layout = load_site({"scenario": scenario(place), **options}).layout
     controller = find(name)(layout, build(find(name).Options, options), np.random.default_rng(0))
-    rows = np.array([(*row, -1) for row in travellers], float).T
+    rows = np.array([(*row, -1, 0) for row in travellers], float).T
     blocked = [value for link, metres in exits for value in (layout.exit_lane[0, 0, link], metres)]
     for time in times:
         traffic = Traffic(layout, time, lambda: Reading([], rows, blocked))

@@ -29,7 +29,7 @@ def site():
 
 def traffic_at(site, time, travellers, ready=(True, True)):
     """Travellers are (flat link, metres, speed, wait)."""
-    rows = np.array([(*row, -1) for row in travellers], float).reshape(-1, 5).T
+    rows = np.array([(*row, -1, 0) for row in travellers], float).reshape(-1, 6).T
     traffic = Traffic(site.layout, time, lambda: Reading([], rows, []))
     traffic.phase, traffic.elapsed, traffic.mask = np.zeros(2, int), np.full(2, 5.0), site.layout.valid
     traffic.ready = traffic.due = np.array(ready)

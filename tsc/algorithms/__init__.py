@@ -1,1 +1,3 @@
 """Learning algorithms, one file each, found by name."""
+
+DEFAULT_LEARNER = "phase-dqn"

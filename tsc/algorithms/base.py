@@ -11,6 +11,7 @@ from tsc.errors import InputError
 from tsc.mdp.task import Spaces
 from tsc.nn.models import Convolution, Model
 from tsc.nn.ops import Tensor
+from tsc.nn.scorer import Scorer
 from tsc.nn.trainable import Trainable
 from tsc.options import option
 from tsc.schedule import Schedule
@@ -18,7 +19,10 @@ from tsc.schedule import Schedule
 
 @dataclass(frozen=True)
 class AlgorithmOptions:
-    model: str = option("mlp", "dense layers, or convolutions over cells first", choices=("mlp", "conv"))
+    model: str = option(
+        "mlp", "dense layers, convolutions over cells first, or a phase scorer", choices=("mlp", "conv", "scorer")
+    )
+    share: bool = option(False, "one model for all signals; it makes scorer the default --model")
     hidden: tuple[int, ...] = option((64, 64), "widths of the hidden layers", low=1, high=8192)
     lr: Schedule = option("0.001", "learning rate, or its schedule", low=0, search=(1e-4, 3e-3))
     max_grad_norm: float = option(10.0, "limit on each signal's gradient norm", above=0)
@@ -32,7 +36,7 @@ class AlgorithmOptions:
 class ReplayOptions(AlgorithmOptions):
     """For an algorithm that learns from a replay. Its batches are [S, B, ...] transitions."""
 
-    batch_size: int = option(32, "transitions per signal in an update", low=1, high=65536, search=(32, 256))
+    batch_size: int = option(32, "transitions per model in an update", low=1, high=65536, search=(32, 256))
     n_step: int = option(3, "decisions that a return covers", low=1, high=100, search=(1, 8))
     replay_size: int | None = option(None, "transitions per signal (default: 50000, or what fits in 1 GiB)", low=1)
     warmup: int | None = option(None, "transitions per signal before learning (default: one episode's)", low=1)
@@ -77,11 +81,13 @@ class Act(NamedTuple):
 class Algorithm:
     """Learns one policy per signal, for all its signals at once. It does no I/O.
 
-    `act` runs in actors, on NumPy arrays. `update` runs in learners, on torch tensors.
+    `act` runs in actors, on NumPy arrays. `update` runs in learners, on torch tensors. With `--share` the weights
+    have one row, and `update` gets the experience of all signals as that of one.
     """
 
     Options: ClassVar[Any] = ReplayOptions
     uses_targets: ClassVar[bool] = True
+    task_defaults: ClassVar[Mapping[str, Any]] = {}  # a preset's own defaults for options that are not in `Options`
 
     def __init__(self, options: Any, spaces: Spaces) -> None:
         self.options, self.spaces = options, spaces
@@ -119,6 +125,18 @@ class Algorithm:
     def model(self, name: str, outputs: int, extra_inputs: int = 0, head_gain: float = 1.0) -> Model:
         """A model of the kind that `--model` asks for."""
         kind, spaces = self.options.model, self.spaces
+        if kind == "scorer":
+            if spaces.phase_features is None or spaces.phase_at is None:
+                raise InputError("--model scorer needs the forecast observation, without cells. Give --observation forecast.")
+            return Scorer(
+                *(name, spaces.inputs, outputs, self.options.hidden),
+                head_gain=head_gain,
+                extra_inputs=extra_inputs,
+                phases=spaces.phases,
+                features=spaces.phase_features,
+                phase_at=spaces.phase_at,
+                per_phase=outputs >= spaces.phases and not self.picks_durations(self.options),
+            )
         convolution = None
         if kind == "conv":
             if spaces.grid is None:

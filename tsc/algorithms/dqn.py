@@ -9,6 +9,7 @@ from tsc.nn import ops
 from tsc.nn.lazy import torch
 from tsc.nn.models import Model, Parameters
 from tsc.nn.ops import Tensor
+from tsc.nn.scorer import Scorer
 from tsc.options import option
 from tsc.schedule import Schedule
 
@@ -22,6 +23,7 @@ class DQNOptions(ReplayOptions):
     target_freq: int = option(100, "updates between copies to the target model", low=1, search=(25, 500))
     epsilon: Schedule = option("linear:0.1:0.01:0.7", "chance of a random action, for the first actor", low=0, high=1)
     epsilon_ladder: float = option(0.5, "the last actor's chance is epsilon ** (1 + this)", low=0)
+    temperature: Schedule = option("0", "explore by a softmax of the values over this much reward", low=0)
     dueling: bool = option(False, "learn a state's value and each phase's advantage apart")
     conservative: float | None = option(
         None, f"penalty on valuing untried phases highly (default: 0; with --actors 0: {_OFFLINE_PENALTY})", low=0
@@ -46,6 +48,8 @@ class DQN(Algorithm):
         if not self.options.dueling:
             return outputs
         advantages = outputs[..., 1:]
+        if isinstance(self.q, Scorer):  # a mean would count padding, which differs between networks
+            return outputs[..., :1] + advantages
         return outputs[..., :1] + advantages - advantages.mean(-1)[..., None]
 
     def epsilon(self, progress: float, rank: float) -> float:
@@ -55,7 +59,10 @@ class DQN(Algorithm):
         if explore is not None and explore.advice is not None:
             action = explore.advice
         else:
-            action = np.where(mask, self.values(weights, observation[:, None])[:, 0], -np.inf).argmax(1)
+            values = self.values(weights, observation[:, None])[:, 0]
+            if explore is not None and (temperature := self.options.temperature(explore.progress)):
+                values = values + temperature * weights["reward_scale"][:, None] * explore.rng.gumbel(size=mask.shape)
+            action = np.where(mask, values, -np.inf).argmax(1)
         if explore is not None:
             stray = explore.rng.random(len(mask)) < self.epsilon(explore.progress, explore.rank)
             if stray.any():

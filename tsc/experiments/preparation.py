@@ -9,7 +9,7 @@ import psutil
 
 from tsc import plugins
 from tsc.errors import InputError, require_extra
-from tsc.experiments.settings import ControllerOption, controller_owners, is_run, resolved
+from tsc.experiments.settings import ControllerOption, controller_owners, is_run, resolved, with_implied
 from tsc.nn.device import choose_device
 from tsc.replay.buffer import Replay
 from tsc.runtime.job import DEFAULT_EPISODES, Job, RuntimeOptions, TrainOptions, cores
@@ -20,10 +20,8 @@ JOB_OPTIONS = (ControllerOption, *SITE_OPTIONS, TrainOptions, RuntimeOptions)
 _MOST_DEFAULT_ACTORS = 8
 
 
-def require_algorithm(spec: str | None) -> None:
+def require_algorithm(spec: str) -> None:
     names = ", ".join(plugins.built_in("tsc.algorithms"))
-    if not spec:
-        raise InputError(f"train needs --controller: one of {names}, or file.py:Class.")
     if is_run(spec):
         raise InputError(f"{spec} is a folder. Continue it with --resume {spec}, or start from it with --load-weights.")
     if not learns(find(spec)):
@@ -31,17 +29,16 @@ def require_algorithm(spec: str | None) -> None:
 
 
 def prepare(given: Mapping[str, Any], site: Site | None = None) -> Job:
-    require_algorithm(given.get("controller") and str(given["controller"]))
-    given = dict(given)
-    if given.get("model") == "conv":
-        given.setdefault("observation", "cells,counts")
+    require_algorithm(str(given["controller"]))
+    given = with_implied(given)
     values = resolved(given, *JOB_OPTIONS, *controller_owners(given))
     site = site or load_site(values)
     if values["actors"] is None:
         values["actors"] = (
             1 if values["backend"] == "inline" else min(cores(), _MOST_DEFAULT_ACTORS, values["episodes"] or 99)
         )
-    values["learners"] = min(values["learners"] or max(values["actors"] // 4, 1), len(site.signals))
+    models = 1 if values["share"] else len(site.signals)
+    values["learners"] = min(values["learners"] or max(values["actors"] // 4, 1), models)
     if all(values[budget] is None for budget in ("episodes", "updates", "minutes")) and values["actors"]:
         values["episodes"] = DEFAULT_EPISODES
     job = Job(site, values)

@@ -51,12 +51,15 @@ class SavedRun:
         """Weights that fit `job`, and a description of which they are."""
         if not self.checkpoint.has("weights"):
             raise InputError(f"{self.path} holds no weights. Name the folder of a training run.")
-        require_match(self.record["signature"], signature(job.task, job.durations), str(self.path), experience=False)
+        theirs = self.record["options"]
+        portable = bool(theirs.get("share")) and theirs["model"] == "scorer"
+        require_match(self.record["signature"], signature(job.task, job.durations), str(self.path), False, portable)
+        if job.shared and not theirs.get("share"):
+            raise InputError(f"{self.path} has a model for each signal, so it cannot start a shared one. Give --no-share.")
         facts, best = self.checkpoint.facts, which == "best" and self.checkpoint.has("best")
         weights = self.checkpoint.load("best" if best else "weights")
         wanted = {key: value.shape[1:] for key, value in job.algorithm().initial_weights(0, range(1)).items()}
         if wanted != {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}:
-            theirs = self.record["options"]
             names = [
                 name
                 for name in ("controller", "model", "hidden", "dueling")
@@ -65,7 +68,12 @@ class SavedRun:
             raise InputError(
                 f"The model of {self.path} has another shape, for signal '{job.site.signals[0].id}' and all others. It "
                 f"was trained with {', '.join(f'{name} {theirs.get(name)}' for name in names)}. Give the same options."
+                if names
+                else f"The model of {self.path} does not fit this network, since the width of its observation depends "
+                "on the network. Train it with --observation forecast alone, no --neighbours and no --frame-stack."
             )
+        if theirs.get("share") and not job.shared:
+            weights = {key: value.repeat(len(job.site.signals), 0) for key, value in weights.items()}
         if best:
             chosen = facts["best"]
             return weights, f"best (validation delay {chosen['delay']:.1f} s, after {chosen['updates']} updates)"

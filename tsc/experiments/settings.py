@@ -18,6 +18,7 @@ from tsc.store.files import decode
 Values = dict[str, Any]
 MAX_CONFIG_BYTES = 2**20
 _PATHS = ("scenario", "routes", "controller", "controllers", "observation", "reward", "load_weights", "load_replay")
+_OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}
 
 
 @dataclass(frozen=True)
@@ -92,13 +93,22 @@ def is_run(spec: str) -> bool:
     )
 
 
+def with_implied(values: Mapping[str, Any]) -> Values:
+    """`values` over the defaults that follow from them: an algorithm's task, and the input that its model needs."""
+    kind = find(str(values["controller"]))
+    options = build(kind.Options, values)
+    model = "scorer" if options.share and "model" not in values else options.model
+    observation = {"observation": _OBSERVATIONS[model]} if model in _OBSERVATIONS else {}
+    return {"model": model, **observation, **kind.task_defaults, **values}
+
+
 def controller_owners(values: Mapping[str, Any]) -> list[type]:
     """The option classes that come with the chosen controller or algorithm."""
     spec = values.get("controller")
     if not spec or is_run(str(spec)) or str(spec).endswith(".toml"):
         return []
     kind = find(str(spec))
-    return [kind.Options, *(task_owners(values) if learns(kind) else ())]
+    return [kind.Options, *(task_owners(with_implied(values)) if learns(kind) else ())]
 
 
 def resolved(values: Mapping[str, Any], *owners: type) -> Values:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
+from tsc.algorithms import DEFAULT_LEARNER
 from tsc.backends.supervisor import Origin, Supervisor
 from tsc.errors import InputError
 from tsc.experiments.console import Console, clock, shares
@@ -19,14 +20,16 @@ from tsc.experiments.results import Training
 from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes, merged_replay, replay_sizes
 from tsc.experiments.settings import CommonOptions, Values, controller_owners, resolved, with_config
 from tsc.mdp.signature import signature
-from tsc.options import build, fields, flag, option, refuse_unknown
+from tsc.options import build, fields, flag, option, plain, refuse_unknown
 from tsc.runtime.job import Job, RuntimeOptions
 from tsc.runtime.messages import Episode, Status
+from tsc.runtime.registry import find
 from tsc.store.folder import RunFolder, fresh_path, occupy, read_record
 
 # Besides the runtime options. A scenario may have moved; its files are checked by their contents.
 _MAY_CHANGE = ("episodes", "updates", "minutes", "sumo", "scenario", "routes")
 _SILENT_SECONDS = 15.0
+_DEFAULTS: Values = {"controller": DEFAULT_LEARNER}
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,12 @@ class ResumeOption:
 
 
 def owners(values: Mapping[str, Any]) -> list[type]:
-    stored = read_record(Path(str(values["resume"])))["options"] if values.get("resume") else {}
+    stored = read_record(Path(str(values["resume"])))["options"] if values.get("resume") else _DEFAULTS
     return [CommonOptions, ResumeOption, *JOB_OPTIONS, *controller_owners({**stored, **values})]
 
 
 def train(scenario: str | Path | None = None, controller: str | None = None, **options: Any) -> Training:
-    """Train one agent per signal. `options` are the flags of `train`, as in `episodes=30, out="runs/dqn"`."""
+    """Train an algorithm, or without one the default learner. `options` are the flags of `train`, as in `seed=1`."""
     given = with_config({"scenario": scenario, "controller": controller, **options})
     common = build(CommonOptions, given)
     with plugins.user_errors(), closing(Console(common.quiet)) as console:
@@ -48,8 +51,8 @@ def train(scenario: str | Path | None = None, controller: str | None = None, **o
             path = Path(str(given["resume"]))
             job, record = _resumed(path, given)
         else:
-            if given.get("controller"):
-                refuse_unknown(given, owners(given), f"train with {given['controller']}")
+            given = _DEFAULTS | given
+            refuse_unknown(given, owners(given), f"train with {given['controller']}")
             job = prepare(given)
             record = {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"), **_describe(job)}
         origin = None if given.get("resume") else _origin(job, console.say)
@@ -82,7 +85,7 @@ def _resumed(path: Path, given: Values) -> tuple[Job, Values]:
     refuse_unknown(given, owners(given), "train --resume")
     if given.get("out") and Path(str(given["out"])).resolve() != path.resolve():
         raise InputError("A resumed run stays in its folder. Leave out --out, or use --load-weights for a new run.")
-    stored = dict(record["options"])
+    stored = {**plain(build(find(record["options"]["controller"]).Options, {})), **record["options"]}  # with newer options
     if given.get("backend", stored["backend"]) != stored["backend"]:
         stored |= {"ray_address": None, "actors": None if stored["actors"] else 0, "learners": None}
     merged = {**stored, **given}

@@ -28,6 +28,7 @@ class Decisions:
         self.task = task
         self.actions = (ChooseDuration if durations else ChoosePhase)(task.layout)
         self._observations, self._rewards = task.parts("observation"), task.parts("reward") if rewards else None
+        self._sampled = np.array([not getattr(part, "since_last_call", False) for part in (self._rewards or {}).values()])
         self._frames = np.zeros((count, task.spaces.inputs), np.float32)
         self._reward = np.zeros((count, len(task.options.reward)))
         self._discount = np.ones(count)
@@ -52,10 +53,10 @@ class Decisions:
         return moment
 
     def _accrue(self, rate: Array, time: float) -> None:
-        """Between two readings the rate is taken as their mean."""
+        """Between two readings the rate is taken as their mean, unless a reward has measured that mean itself."""
         if self._rate is not None:
             seconds, gamma = time - self._time, self.task.options.gamma
-            mean, decay = (self._rate + rate) / 2, gamma**seconds
+            mean, decay = np.where(self._sampled, (self._rate + rate) / 2, rate), gamma**seconds
             self.total += mean * seconds
             self._reward += mean * (self._discount * ((decay - 1) / math.log(gamma)))[:, None]
             self._discount *= decay

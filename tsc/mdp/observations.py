@@ -1,10 +1,12 @@
 """Observations by name. Each maps `Traffic` to one row per signal, with values of about 0 to 1."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.mdp.forecast import Forecast
 from tsc.sim.topology import EXIT_METRES
 from tsc.sim.traffic import Traffic
 
@@ -69,6 +71,7 @@ def lamps(traffic: Traffic) -> Array:
     return rows
 
 
-OBSERVATIONS: dict[str, Callable[[Traffic], Array]] = {
-    function.__name__: function for function in (counts, phases, pressure, waiting, cells)
+OBSERVATIONS: dict[str, Callable[..., Any]] = {
+    **{function.__name__: function for function in (counts, phases, pressure, waiting, cells)},
+    "forecast": Forecast,
 }

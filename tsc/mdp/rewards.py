@@ -1,10 +1,12 @@
 """Rewards by name. Each maps `Traffic` to a rate per second for each signal; the agent gets its integral."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.mdp.time_loss import TimeLoss
 from tsc.sim.traffic import Traffic
 
 
@@ -29,6 +31,7 @@ def waiting(traffic: Traffic) -> Array:
     return -traffic.per_signal(traffic.wait) / 60
 
 
-REWARDS: dict[str, Callable[[Traffic], Array]] = {
-    function.__name__: function for function in (queue, delay, pressure, waiting)
+REWARDS: dict[str, Callable[..., Any]] = {
+    **{function.__name__: function for function in (queue, delay, pressure, waiting)},
+    "time-loss": TimeLoss,
 }

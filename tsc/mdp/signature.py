@@ -36,13 +36,11 @@ def signature(task: Task, durations: bool) -> dict[str, Any]:
     }
 
 
-def require_match(stored: Mapping[str, Any], wanted: Mapping[str, Any], source: str, experience: bool) -> None:
-    """Refuse the first difference. `experience` adds what only a replay depends on."""
+def _shown(value: Any) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
-    def shown(value: Any) -> str:
-        return ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
-    theirs, ours = stored["signals"], wanted["signals"]
+def _require_signals(theirs: Mapping[str, Any], ours: Mapping[str, Any], source: str) -> None:
     fix = "Use the scenario and --signals that it was made with."
     for signal in {**ours, **theirs}:
         if signal not in theirs:
@@ -52,10 +50,19 @@ def require_match(stored: Mapping[str, Any], wanted: Mapping[str, Any], source: 
         for part in ("approaches", "greens"):
             if theirs[signal][part] != ours[signal][part]:
                 raise InputError(
-                    f"{source} does not fit signal '{signal}': its {part} were {shown(theirs[signal][part])} "
-                    f"and here are {shown(ours[signal][part])}. {fix}"
+                    f"{source} does not fit signal '{signal}': its {part} were {_shown(theirs[signal][part])} "
+                    f"and here are {_shown(ours[signal][part])}. {fix}"
                 )
-    settings = {name: (stored[name], wanted[name]) for name in wanted if name not in ("signals", "experience")}
+
+
+def require_match(
+    stored: Mapping[str, Any], wanted: Mapping[str, Any], source: str, experience: bool, portable: bool = False
+) -> None:
+    """Refuse the first difference. `experience` adds what only a replay depends on; `portable` weights fit any signals."""
+    ours, skipped = wanted["signals"], ("signals", "experience", *(["inputs"] if portable else []))
+    if not portable:
+        _require_signals(stored["signals"], ours, source)
+    settings = {name: (stored[name], wanted[name]) for name in wanted if name not in skipped}
     if experience:
         settings |= {name: (stored["experience"].get(name), value) for name, value in wanted["experience"].items()}
     for name, (old, new) in settings.items():
@@ -63,9 +70,9 @@ def require_match(stored: Mapping[str, Any], wanted: Mapping[str, Any], source: 
             fix = (
                 "Use the same kind of controller."
                 if name in ("action", "inputs")
-                else f"Give {flag(name)} {shown(old)}."
+                else f"Give {flag(name)} {_shown(old)}."
             )
             raise InputError(
                 f"{source} does not fit signal '{next(iter(ours))}'{' or the others' if len(ours) > 1 else ''}: its "
-                f"{name.replace('_', ' ')} was {shown(old)} and here is {shown(new)}. {fix}"
+                f"{name.replace('_', ' ')} was {_shown(old)} and here is {_shown(new)}. {fix}"
             )

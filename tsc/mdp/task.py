@@ -10,6 +10,7 @@ from tsc import plugins
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError, unknown
 from tsc.mdp import observations
+from tsc.mdp.forecast import PHASE_FEATURES
 from tsc.mdp.rewards import REWARDS
 from tsc.options import build, option
 from tsc.schedule import Schedule
@@ -51,6 +52,7 @@ class Spaces(NamedTuple):
     frames: int = 1
     grid: tuple[int, int] | None = None  # approaches and cells, when each frame starts with a grid of two channels
     phase_at: int | None = None  # where the current phase, one-hot, starts in an observation
+    phase_features: int | None = None  # when an observation starts with a block of this many for each phase
 
 
 def find_part(kind: str, spec: str) -> Any:
@@ -76,7 +78,7 @@ class Task:
         self.layout, self.values = layout, values
         self._shapes: dict[str, tuple[int, ...]] = {}  # of what the user's functions return
         options = self.options = build(TaskOptions, values)
-        self.observation_names = sorted(options.observation, key=lambda name: name != "cells")
+        self.observation_names = sorted(options.observation, key=lambda name: (name != "cells", name != "forecast"))
         rows = {signal: row for row, signal in enumerate(layout.ids)}
         near = [[rows[other] for other in signal.neighbours] for signal in layout.signals]
         # Row `count` of a padded array is all zeros, for a neighbour that does not exist.
@@ -85,14 +87,15 @@ class Task:
         self._rewarded = np.array([own + [layout.count] * (most - len(own)) for own in near])
         self._share = options.neighbour_reward / np.array([max(len(own), 1) for own in near])[:, None]
 
-        empty = Traffic(layout, 0.0, lambda: Reading([], np.zeros((5, 0)), []))
+        empty = Traffic(layout, 0.0, lambda: Reading([], np.zeros((6, 0)), []))
         empty.phase, empty.elapsed, empty.mask = np.zeros(layout.count, int), np.zeros(layout.count), layout.valid
         empty.ready = empty.due = np.ones(layout.count, bool)
         frame = self.observe(self.parts("observation"), empty).shape[1]
         self.rates(self.parts("reward"), empty)
         grid = (layout.approaches, observations.CELLS) if "cells" in options.observation else None
         phase_at = frame // (1 + options.neighbours) - layout.phases - 1
-        self.spaces = Spaces(frame * options.frame_stack, layout.phases, options.frame_stack, grid, phase_at)
+        features = PHASE_FEATURES if self.observation_names[0] == "forecast" else None
+        self.spaces = Spaces(frame * options.frame_stack, layout.phases, options.frame_stack, grid, phase_at, features)
 
     def parts(self, kind: str) -> dict[str, Sense]:
         """New instances, since a user's class may keep state over an episode."""

@@ -63,7 +63,7 @@ class Model:
         """One signal's parameters, without the signal's dimension."""
         made = {}
         for layer, (inputs, outputs) in self._shapes().items():
-            bound = (self.head_gain if layer == "head" else 1) / math.sqrt(inputs)
+            bound = (self.head_gain if layer.endswith("head") else 1) / math.sqrt(inputs)
             made[f"{self.name}.{layer}.weight"] = rng.uniform(-bound, bound, (inputs, outputs)).astype(np.float32)
             made[f"{self.name}.{layer}.bias"] = np.zeros((1, outputs), np.float32)
         return made

@@ -16,7 +16,10 @@ def _library(x: Tensor) -> Any:
 
 
 def affine(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """x [S, ..., in], weight [S, in, out], bias [S, 1, out]: each signal's rows through its own layer."""
+    """x [S, ..., in], weight [S, in, out], bias [S, 1, out]: each signal's rows through its own layer.
+
+    On NumPy arrays, one shared layer [1, ...] serves all signals.
+    """
     rows = x if x.ndim == 3 else x.reshape(len(x), -1, x.shape[-1])
     y = rows @ weight + bias if isinstance(x, np.ndarray) else torch.baddbmm(bias, rows, weight)
     return y if x.ndim == 3 else y.reshape(*x.shape[:-1], -1)
@@ -25,6 +28,10 @@ def affine(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
 def relu(x: Tensor) -> Tensor:
     """In place."""
     return np.maximum(x, 0, out=x) if isinstance(x, np.ndarray) else x.relu_()
+
+
+def silu(x: Tensor) -> Tensor:
+    return x * sigmoid(x) if isinstance(x, np.ndarray) else torch.nn.functional.silu(x)
 
 
 def tanh(x: Tensor) -> Tensor:

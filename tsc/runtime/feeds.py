@@ -27,7 +27,7 @@ class ReplayFeed:
         self._earned: int = counters.get("earned", 0)  # transitions that count towards the ratio, over all signals
         self._fresh = "earned" not in counters
         self._loaded = False
-        update_bytes = len(job.shares[0]) * options.batch_size * job.record.itemsize
+        update_bytes = len(job.shares[0]) * job.batch_size * job.record.itemsize
         self._round = max(1, min(_ROUND_UPDATES, _ROUND_BYTES // update_bytes))
         self._slack = 3 * self._round + options.update_ratio * DECISIONS_PER_REPORT * job.actors
 
@@ -69,8 +69,7 @@ class ReplayFeed:
         """Batches are drawn when each learner asks."""
 
     def batch(self, learner: int, updates: int, progress: float) -> Arrays:
-        options = self._job.options
-        shape, beta = (updates, options.batch_size), options.priority_beta(progress)
+        shape, beta = (updates, self._job.batch_size), self._job.options.priority_beta(progress)
         return self.replay.sample(self._job.shares[learner], shape, self._rngs[learner], beta)
 
     def sizes(self) -> Array:

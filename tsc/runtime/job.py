@@ -94,6 +94,15 @@ class Job:
     def replays(self) -> bool:
         return isinstance(self.options, ReplayOptions)
 
+    @property
+    def shared(self) -> bool:
+        return bool(self.options.share)
+
+    @property
+    def batch_size(self) -> int:
+        """Transitions per signal in an update. A shared model takes an equal part of its batch from each."""
+        return int(-(-self.options.batch_size // (len(self.site.signals) if self.shared else 1)))
+
     @cached_property
     def record(self) -> np.dtype:
         return record_type(self.task.spaces.inputs, self.task.spaces.phases, len(self.task.options.reward))

@@ -31,9 +31,10 @@ class Learner:
         self._device = choose_device(job.runtime.device)
         start: Snapshot = self._hub.join_learner(self._number)
         algorithm = self._algorithm = job.algorithm()
-        algorithm.start(start.weights or algorithm.initial_weights(job.training.seed, self._signals), self._device)
+        models = range(1) if job.shared else self._signals
+        algorithm.start(start.weights or algorithm.initial_weights(job.training.seed, models), self._device)
         algorithm.updates = start.counters["updates"]
-        self._scale = RewardScale(len(self._signals), job.task.options.gamma)
+        self._scale = RewardScale(len(models), job.task.options.gamma)
         if start.weights:
             self._scale.fix(start.weights["reward_scale"])
         if start.state:
@@ -67,6 +68,8 @@ class Learner:
         """Arrays are [updates, S, ...]."""
         algorithm, arrays = self._algorithm, dict(sent)
         tickets = arrays.pop("ticket", None)
+        if self._job.shared:
+            arrays = {name: array.reshape(len(array), 1, -1, *array.shape[3:]) for name, array in arrays.items()}
         if "bytes" in arrays:
             arrays |= unpack(arrays.pop("bytes").view(self._job.record)[..., 0])
             del arrays["source"]
@@ -92,15 +95,16 @@ class Learner:
         self._require_finite(figures)
         figures |= {
             "lr": np.full(len(self._signals), algorithm.options.lr(work.progress)),
-            "reward_scale": self._scale.scale,
+            "reward_scale": np.broadcast_to(self._scale.scale, len(self._signals)),
         }
-        return figures, None if tickets is None or errors is None else (tickets, errors)
+        return figures, None if tickets is None or errors is None else (tickets, errors.reshape(tickets.shape))
 
     def _require_finite(self, arrays: Arrays) -> None:
         for name, values in arrays.items():
             if not (finite := np.isfinite(values)).all():
                 row = self._signals[int(finite.reshape(len(values), -1).all(1).argmin())]
+                owner = "the shared model" if self._job.shared else f"signal '{self._job.site.signals[row].id}'"
                 raise RunError(
-                    f"The {name} of signal '{self._job.site.signals[row].id}' is NaN or infinite by update "
-                    f"{self._algorithm.updates}. Nothing of it was published or saved. Lower --lr, or check the reward."
+                    f"The {name} of {owner} is NaN or infinite by update {self._algorithm.updates}. Nothing of it was "
+                    "published or saved. Lower --lr, or check the reward."
                 )

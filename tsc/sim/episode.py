@@ -16,7 +16,7 @@ from tsc.sim import sumo
 from tsc.sim.lamps import Lamps
 from tsc.sim.launch import Launch
 from tsc.sim.scoring import GRIDLOCK_SECONDS, score
-from tsc.sim.sensors import Reading, Sensors
+from tsc.sim.sensors import Sensors
 from tsc.sim.site import Site
 from tsc.sim.traffic import Traffic
 
@@ -107,12 +107,12 @@ class Episode:
         """The traffic now. Under SUMO's own programs it has sensors only."""
         now = self._now
 
-        def read() -> Reading:
+        def sensors() -> Sensors:
             if self._now != now:
                 raise RunError("Sensors were read after the simulation had moved on. Keep the arrays, not the Traffic.")
-            return self.sensors.read()
+            return self.sensors
 
-        traffic = Traffic(self.site.layout, self.time, read)
+        traffic = Traffic(self.site.layout, self.time, lambda: sensors().read(), lambda: sensors().losses())
         if self._lamps:
             self._lamps.describe(now, traffic)
         return traffic

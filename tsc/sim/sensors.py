@@ -18,8 +18,10 @@ CLEARING_SPEED = 3.0  # m/s; a slower vehicle inside the junction holds a change
 
 class Reading(NamedTuple):
     ids: list[str]
-    travellers: Array  # [5, n]: flat link, metres to the stop line, speed, seconds stood, and the coupled link or -1
+    # [6, n]: flat link, metres to the stop line, speed, seconds stood; the next signal's link or -1, and metres to it
+    travellers: Array
     exits: list[float]  # for each crawling vehicle on an exit: the lane's number, then its position
+    inside: Sequence[int] = ()  # the flat link of each crawling vehicle within a junction
 
 
 class Wiring:
@@ -31,10 +33,12 @@ class Wiring:
         # By signal and position: the flat link, or for a shared position its links by lane ("" is the default).
         self.links: dict[str, dict[int, int | dict[str, int]]] = {}
         self.kerbs: dict[str, dict[str, int]] = {}  # by walking area and crossing
+        self.inside: dict[str, int] = {}  # the flat link of each lane within a junction
         for row, signal in enumerate(layout.signals):
             sharing: dict[int, list[int]] = {}
             for number, link in enumerate(signal.links):
                 sharing.setdefault(link.position, []).append(number)
+                self.inside |= dict.fromkeys(link.inside, row * layout.links + number)
                 for area, crossing in link.kerbs:
                     self.kerbs.setdefault(area, {})[crossing] = row * layout.links + number
             self.links[signal.id] = {
@@ -63,6 +67,8 @@ class Sensors:
         seen: list[str] = []
         rows: list[float] = []
         exits: list[float] = []
+        inside: list[int] = []
+        onward = max(reach, COUPLED_METRES)
         for vehicle, lane, speed in zip(ids, map(lane_of, ids), map(speed_of, ids), strict=True):
             wait = 0.0
             if speed < CRAWLING_SPEED:
@@ -70,6 +76,8 @@ class Sensors:
                     continue  # at a planned stop: halting, but not queueing
                 if lane in exit_lanes:
                     exits += (exit_lanes[lane], position_of(vehicle))
+                if lane in wiring.inside:
+                    inside.append(wiring.inside[lane])
             if lane in zone:
                 limit, found = reach, False
                 for signal, position, metres, _ in next_signals(vehicle):
@@ -78,14 +86,14 @@ class Sensors:
                     if signal in links and (link := links[signal].get(position)) is not None:
                         flat = link.get(lane, link[""]) if isinstance(link, dict) else link
                         if found:
-                            rows[-1] = flat
+                            rows[-2:] = flat, metres
                             break
-                        rows += (flat, metres, speed, wait, -1)
+                        rows += (flat, metres, speed, wait, -1, 0)
                         seen.append(vehicle)
-                        limit, found = metres + COUPLED_METRES, True
+                        limit, found = metres + onward, True
         if wiring.kerbs:
             self._read_persons(seen, rows)
-        reading = Reading(seen, np.array(rows, float).reshape(-1, 5).T, exits)
+        reading = Reading(seen, np.array(rows, float).reshape(-1, 6).T, exits, inside)
         self.seconds += time.perf_counter() - started
         return reading
 
@@ -94,8 +102,15 @@ class Sensors:
         for area, crossings in self.wiring.kerbs.items():
             for person in api.edge.getLastStepPersonIDs(area):
                 if (link := crossings.get(api.person.getNextEdge(person))) is not None:
-                    rows += (link, 0.0, api.person.getSpeed(person), api.person.getWaitingTime(person), -1)
+                    rows += (link, 0.0, api.person.getSpeed(person), api.person.getWaitingTime(person), -1, 0)
                     seen.append(person)
+
+    def losses(self) -> dict[str, float]:
+        """The seconds that each vehicle on the road has lost since it set out, as the score counts them."""
+        started = time.perf_counter()
+        losses = self.simulation.losses()
+        self.seconds += time.perf_counter() - started
+        return losses
 
     def blocked(self, lanes: Sequence[str]) -> bool:
         """Whether a vehicle on these lanes inside a junction is too slow to be gone when others arrive."""

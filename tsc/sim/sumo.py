@@ -56,6 +56,10 @@ class Simulation:
     def vehicles(self) -> Vehicles:
         raise NotImplementedError
 
+    def losses(self) -> dict[str, float]:
+        """Each vehicle's time loss so far."""
+        raise NotImplementedError
+
     def close(self) -> None:
         raise NotImplementedError
 
@@ -93,6 +97,10 @@ class InProcess(Simulation):
 
     def vehicles(self) -> Vehicles:
         return Vehicles(self._raw.vehicle_getIDList(), *self._getters)
+
+    def losses(self) -> dict[str, float]:
+        ids = self._raw.vehicle_getIDList()
+        return dict(zip(ids, map(self._raw.vehicle_getTimeLoss, ids), strict=True))
 
     def close(self) -> None:
         if InProcess.current is not None and InProcess.current() is self:
@@ -145,22 +153,23 @@ class OverSocket(Simulation):
             return self.launch.refusal(reason)
         return ConnectionError(f"SUMO stopped answering ({error}); its exit status is {self._process.poll()}.")
 
-    def vehicles(self) -> Vehicles:
+    def _columns(self, *wanted: int) -> list[dict[str, Any]]:
         """One round trip for all vehicles, through a subscription that expires at once."""
-        tc, simulation = self._constants, self.api.simulation
-        wanted = [
-            tc.VAR_LANE_ID,
-            tc.VAR_LANEPOSITION,
-            tc.VAR_SPEED,
-            tc.VAR_WAITING_TIME,
-            tc.VAR_STOPSTATE,
-            tc.VAR_NEXT_TLS,
-        ]
+        simulation = self.api.simulation
         now = simulation.getTime()
-        simulation.subscribeContext("", tc.CMD_GET_VEHICLE_VARIABLE, 0, wanted, now, now)
-        found = simulation.getContextSubscriptionResults("") or {}
-        columns = [{vehicle: values[key] for vehicle, values in found.items()} for key in wanted]
-        return Vehicles(sorted(found), *(column.__getitem__ for column in columns))
+        simulation.subscribeContext("", self._constants.CMD_GET_VEHICLE_VARIABLE, 0, wanted, now, now)
+        found = sorted((simulation.getContextSubscriptionResults("") or {}).items())
+        return [{vehicle: values[key] for vehicle, values in found} for key in wanted]
+
+    def vehicles(self) -> Vehicles:
+        tc = self._constants
+        columns = self._columns(
+            tc.VAR_LANE_ID, tc.VAR_LANEPOSITION, tc.VAR_SPEED, tc.VAR_WAITING_TIME, tc.VAR_STOPSTATE, tc.VAR_NEXT_TLS
+        )
+        return Vehicles(list(columns[0]), *(column.__getitem__ for column in columns))
+
+    def losses(self) -> dict[str, float]:
+        return self._columns(self._constants.VAR_TIMELOSS)[0]
 
     def close(self) -> None:
         if self._process.poll() is None:

@@ -8,7 +8,7 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.sim.layout import Layout
 from tsc.sim.sensors import Reading
-from tsc.sim.topology import EXIT_METRES
+from tsc.sim.topology import COUPLED_METRES, EXIT_METRES
 
 
 class Traffic:
@@ -23,12 +23,19 @@ class Traffic:
     ready: Array  # [S] whether the signal could change now
     due: Array  # [S] whether it is ready and any duration asked for is over; only these take a request
 
-    def __init__(self, layout: Layout, time: float, read: Callable[[], Reading]) -> None:
-        self.layout, self.time, self._read = layout, time, read
+    def __init__(
+        self, layout: Layout, time: float, read: Callable[[], Reading], losses: Callable[[], dict[str, float]] = dict
+    ) -> None:
+        self.layout, self.time, self._read, self._losses = layout, time, read, losses
 
     @cached_property
     def _reading(self) -> Reading:
         return self._read()
+
+    @cached_property
+    def time_lost(self) -> dict[str, float]:
+        """The seconds that each vehicle on the road has lost so far, by id. It is for rewards: no sensor knows it."""
+        return self._losses()
 
     # One entry per sensed vehicle or pedestrian.
 
@@ -65,9 +72,19 @@ class Traffic:
         return self._reading.travellers[3]
 
     @cached_property
-    def coupled_link(self) -> Array:
-        """The link of a second signal that each will meet within 60 m of the first, or -1."""
+    def onward_link(self) -> Array:
+        """The link of a second signal that each will meet within sensor range of the first, or -1."""
         return self._reading.travellers[4].astype(np.intp)
+
+    @property
+    def onward_distance(self) -> Array:
+        """Metres to that link's stop line, where there is one."""
+        return self._reading.travellers[5]
+
+    @cached_property
+    def coupled_link(self) -> Array:
+        """The onward link if it is within 60 m of the first, or -1."""
+        return np.where(self.onward_distance <= self.distance + COUPLED_METRES, self.onward_link, -1)
 
     @cached_property
     def queued(self) -> Array:
@@ -126,6 +143,12 @@ class Traffic:
         """[S, K] the vehicles that stand or crawl on each link's exit."""
         lanes = np.array(self._reading.exits[::2], np.intp)
         return np.bincount(lanes, minlength=len(self.layout.exit_lanes) + 1)[self.layout.exit_lane].sum(0)
+
+    @cached_property
+    def inside(self) -> Array:
+        """[S, K] the vehicles that stand or crawl on each link within the junction."""
+        layout, links = self.layout, np.array(self._reading.inside, np.intp)
+        return np.bincount(links, minlength=layout.count * layout.links).reshape(layout.count, -1)
 
     @cached_property
     def room(self) -> Array:

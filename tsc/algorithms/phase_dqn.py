@@ -1,0 +1,32 @@
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from tsc.algorithms.dqn import DQN, DQNOptions
+from tsc.schedule import Schedule
+
+__all__ = ["PhaseDQN"]
+
+
+@dataclass(frozen=True)
+class PhaseDQNOptions(DQNOptions):
+    share: bool = True
+    model: str = "scorer"
+    dueling: bool = True
+    lr: Schedule = Schedule("linear:0.002:0.00002")
+    batch_size: int = 256
+    n_step: int = 1
+    update_ratio: float = 1.0
+    target_freq: int = 50
+    epsilon: Schedule = Schedule("0")
+    temperature: Schedule = Schedule("linear:4:1")
+
+
+class PhaseDQN(DQN):
+    """The default learner: DQN with one phase scorer for all signals, rewarded with the time that vehicles lose.
+
+    It explores among phases of similar value only, since a random phase can jam a busy network for good.
+    """
+
+    Options = PhaseDQNOptions
+    task_defaults: ClassVar[Mapping[str, Any]] = {"reward": "time-loss"}

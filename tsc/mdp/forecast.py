@@ -1,0 +1,160 @@
+"""The `forecast` observation: what each phase would do to the traffic, in terms that fit any intersection."""
+
+import math
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.sim.layout import YIELDING_SERVICE, Layout
+from tsc.sim.sensors import CRAWLING_SPEED
+from tsc.sim.topology import EXIT_METRES
+from tsc.sim.traffic import Traffic
+
+PHASE_FEATURES = 46
+
+# A rough model of urban driving. It only orders the inputs: what they are worth is learned.
+_ACCELERATION, _CRUISE, _ONWARD_SPEED = 2.0, 14.0, 11.0  # m/s², m/s, m/s
+_HEADWAY, _SPACING = 2.0, 7.0  # seconds between those who leave a queue, and metres between those in it
+_FLOW_MEMORY = 600.0  # seconds
+_TICKS, _HORIZON = 4, 40  # per second, and seconds
+
+
+def _bands(*knots: float) -> Array:
+    """[ticks, knots]: a time's share in each band. Shares fall linearly from one knot to the next."""
+    seconds = np.arange(_HORIZON * _TICKS + 1) / _TICKS
+    return np.stack([np.interp(seconds, knots, row) for row in np.eye(len(knots))], 1)
+
+
+_FINE, _MOVING = _bands(0, 3, 6, 9, 12, 17, 35), _bands(0, 4, 9, 14, 20)[:, :-1]
+_COARSE, _ARRIVING = _bands(0, 5, 11, 25)[:, :-1], _bands(4, 12, 24)[:, :-1]
+_SOON = _bands(8, 16)[:, 0]
+
+
+def _tick(seconds: Array) -> Array:
+    return (np.minimum(seconds, _HORIZON) * _TICKS + 0.5).astype(np.intp)
+
+
+def crossing_times(traffic: Traffic) -> Array:
+    """[n] seconds until each would cross the stop line if its lane had green from now on."""
+    speed, distance = traffic.speed, traffic.distance.clip(0)
+    top = np.maximum(np.minimum(traffic.layout.link_speed.take(traffic.link), _CRUISE), speed)
+    gaining = np.minimum(distance, (top**2 - speed**2) / (2 * _ACCELERATION))
+    alone = (np.sqrt(speed**2 + 2 * _ACCELERATION * gaining) - speed) / _ACCELERATION + (distance - gaining) / top
+    # Each follows the one ahead by a headway or more. The offsets make that one running maximum over all lanes.
+    order = np.lexsort((distance, traffic.approach))
+    offset = traffic.approach[order] * 1e6 - np.arange(len(order)) * _HEADWAY
+    times = np.empty(len(order))
+    times[order] = np.maximum.accumulate(alone[order] + offset) - offset
+    return times
+
+
+def _sums(rows: Array, count: int, groups: Array, values: Array) -> Array:
+    """[count, groups, values]: for each row, the sum of its entries' `values` [n, F] under each of `groups` [n, G]."""
+    order, sizes = rows.argsort(kind="stable"), np.bincount(rows, minlength=count)
+    place = np.empty_like(order)
+    place[order] = np.arange(len(rows)) - (sizes.cumsum() - sizes)[rows[order]]
+    table = np.zeros((count, sizes.max(), groups.shape[1] + values.shape[1]), np.float32)
+    table[rows, place] = np.concatenate([groups, values], 1)
+    return table[..., : groups.shape[1]].swapaxes(1, 2) @ table[..., groups.shape[1] :]
+
+
+class Forecast:
+    """A block of `PHASE_FEATURES` for each phase, and then totals for the signal. No width depends on the network."""
+
+    def __init__(self) -> None:
+        self._time: float | None = None
+        self._seen: set[str] = set()
+
+    def _start(self, layout: Layout) -> None:
+        self._green = (layout.service > 0).astype(float)
+        self._blocked_by = np.zeros_like(self._green)  # the links at red that cross one of a phase's greens
+        self._unseen = np.zeros((layout.count, layout.links))  # the share of sensor range that the road lacks
+        lanes = np.zeros((layout.count, layout.phases, layout.approaches))
+        for row, signal in enumerate(layout.signals):
+            for number, link in enumerate(signal.links):
+                self._unseen[row, number] = 1 - signal.approaches[link.approach].reach / layout.sensor_range
+                self._blocked_by[row, :, number] = self._green[row][:, sorted(link.foes)].any(1)
+                lanes[row, :, link.approach] += self._green[row, :, number]
+        self._blocked_by *= 1 - self._green
+        shape = [(lanes > 0).sum(2), (layout.service == YIELDING_SERVICE).sum(2), self._green.sum(2)]
+        self._shape = np.stack(shape, 2) / 4
+        self._clearance = (layout.yellow + layout.all_red) / 4
+        self._arrived, self._watched = np.zeros(self._unseen.shape), 30.0
+
+    def _flows(self, traffic: Traffic) -> Array:
+        """[S, K] vehicles per 10 s, from those that have come into view lately."""
+        seconds = 0.0 if self._time is None else traffic.time - self._time
+        kept = math.exp(-seconds / _FLOW_MEMORY)
+        self._arrived = self._arrived * kept + traffic.per_link(np.array([i not in self._seen for i in traffic.ids]))
+        self._time, self._seen, self._watched = traffic.time, set(traffic.ids), self._watched * kept + seconds
+        return self._arrived * (10 / self._watched)
+
+    def __call__(self, traffic: Traffic) -> Array:
+        layout = traffic.layout
+        if self._time is None:
+            self._start(layout)
+        count, phases, flows = layout.count, layout.phases, self._flows(traffic)
+        times, service = crossing_times(traffic), layout.flat_service.take(traffic.link, 0)
+        tick, go = _tick(times), traffic.passes
+        now = go[np.arange(len(times)), traffic.phase[traffic.signal]]
+        own = self._travellers(traffic, tick, now)
+        soon = _SOON[tick]
+        coarse = np.column_stack([_COARSE[tick], soon * np.minimum(traffic.speed / 8, 1), 1 - soon])
+        others = go * service * _COARSE[tick].sum(1, keepdims=True)
+
+        # Whom a phase lets cross; who of those must yield; who has green already; who has it behind someone's red.
+        groups = [go, go & (service == YIELDING_SERVICE), go & now[:, None], (service > 0) & ~go]
+        everyone = np.ones((len(times), 1))
+        sums = _sums(traffic.signal, count, np.column_stack([*groups, everyone]), np.column_stack([own, coarse, others]))
+        crossing, yielding, keeping, behind = (sums[:, at * phases : (at + 1) * phases] for at in range(4))
+        total, first, last = sums[:, -1], own.shape[1], own.shape[1] + coarse.shape[1]
+        left = (total[:, None, last:] - crossing[..., last:]).max(2, keepdims=True)  # for the best phase after it
+        inside = 2 * traffic.inside[..., None]
+        blocks = [
+            crossing[..., :first],
+            yielding[..., first : last - 1],
+            keeping[..., first:last],
+            behind[..., first : first + 2],
+            left.clip(0),
+            self._upstream(traffic, times, now),
+            self._blocked_by @ inside,
+            self._green @ np.dstack([inside, flows, flows * self._unseen]),
+            (layout.service == YIELDING_SERVICE) @ flows[..., None],
+            np.maximum(self._green - self._green[layout.rows, traffic.phase][:, None], 0) @ flows[..., None],
+            self._shape,
+        ]
+        totals = [total[:, :first], flows.sum(1), inside.sum(1), self._clearance, layout.phase_count / 4]
+        rows = np.column_stack([np.concatenate(blocks, 2).reshape(count, -1), *totals])
+        return 2 * np.log1p(rows / 4)
+
+    def _travellers(self, traffic: Traffic, tick: Array, now: Array) -> Array:
+        """[n, features]: when each would cross, what stopping it would cost, and what awaits it beyond."""
+        layout, onward, gap = traffic.layout, traffic.onward_link, traffic.onward_distance - traffic.distance
+        soon, room, known = _SOON[tick], traffic.room.take(traffic.link), onward >= 0
+        close = soon * known * np.interp(gap, (30, 150), (1, 0))
+        red = layout.flat_service[onward, traffic.phase[onward // layout.links]] == 0
+        queue = traffic.per_approach(traffic.speed < CRAWLING_SPEED).take(layout.flat_approach[onward])
+        return np.column_stack(
+            [
+                _FINE[tick],
+                _MOVING[tick] * np.minimum(traffic.speed / 8, 1)[:, None],
+                np.minimum(traffic.wait / 60, 2),
+                now * np.minimum(np.minimum(traffic.wait, traffic.elapsed.clip(0)[traffic.signal]) / 10, 1),
+                soon * np.maximum(1 - room / 30, 0),
+                soon * np.maximum(1 - room / EXIT_METRES, 0),
+                close * red,
+                close * ~red,
+                soon * known * np.minimum(queue * _SPACING / np.maximum(gap, 10), 1),
+                layout.link_coupled.take(traffic.link),
+                _FINE[tick, 0] * np.minimum(traffic.wait / 30, 2),
+                now * _FINE[tick, 0] * (traffic.speed < CRAWLING_SPEED),
+            ]
+        )
+
+    def _upstream(self, traffic: Traffic, times: Array, now: Array) -> Array:
+        """[S, P, 4]: those still before another signal whom a phase would serve, by arrival and by their green there."""
+        layout, known = traffic.layout, (traffic.onward_link >= 0).nonzero()[0]
+        onward, released = traffic.onward_link[known], now[known, None]
+        bands = _ARRIVING[_tick((times + (traffic.onward_distance - traffic.distance) / _ONWARD_SPEED)[known])]
+        values = np.concatenate([bands * released, bands * ~released], 1)
+        return _sums(onward // layout.links, layout.count, layout.flat_service[onward] > 0, values)
