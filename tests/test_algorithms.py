@@ -33,6 +33,7 @@ VARIANTS = [
     ),
     *(("ddpg", options) for options in ({"noise": "ou"}, {"prioritised": True}, {"model": "conv"})),
     *((name, options) for name in ("a2c", "ppo") for options in ON_POLICY),
+    *((name, {"model": "scorer"}) for name in ("ddpg", "a2c")),
 ]
 every_variant = pytest.mark.parametrize(
     ("name", "options"), VARIANTS, ids=[f"{name}{options or ''}" for name, options in VARIANTS]
@@ -114,6 +115,27 @@ def test_dqn_errors_use_double_targets_and_the_next_mask():
         best = max(np.flatnonzero(batch["next_mask"][at]), key=choices[at].__getitem__)
         expected = now[at][int(batch["action"][at])] - batch["reward"][at] - batch["discount"][at] * judged[at][best]
         assert errors[at].item() == pytest.approx(expected, abs=1e-5)
+
+
+def test_without_double_targets_the_target_model_picks_too_and_huber_bounds_the_loss():
+    algorithm = toy.make("dqn", {"target_freq": 1000, "double": False, "huber": 0.05})
+    target = algorithm.weights()
+    *_, batch = toy.batches(toy.learn(algorithm, 20), np.random.default_rng(1), 8)
+    now = algorithm.q(algorithm.weights(), batch["observation"].astype(np.float32))
+    best = np.where(batch["next_mask"], algorithm.q(target, batch["next_observation"].astype(np.float32)), -9).max(2)
+    taken = np.take_along_axis(now, batch["action"].astype(int)[..., None], 2)[..., 0]
+    errors = np.abs(taken - batch["reward"] - batch["discount"] * best)
+    losses = np.where(errors < 0.05, errors**2 / 2, 0.05 * (errors - 0.025))
+    assert toy.update(algorithm, batch)["loss"].tolist() == pytest.approx(losses.mean(1), rel=1e-3)
+
+
+def test_a_temperature_explores_by_the_softmax_of_unscaled_values():
+    dqn, rng = toy.make("dqn", {"epsilon": 0, "temperature": 2}), np.random.default_rng(0)
+    weights = dqn.weights() | {"q.head.bias": np.float32([[[0, 1, 5]]] * 2), "reward_scale": np.float32([0.5, 0.25])}
+    inputs = (weights, np.zeros((2, 35), np.float32), np.array([[True, True, False]] * 2), np.zeros((2, 0)))
+    actions = [dqn.act(*inputs, Exploration(rng, 0, 0)).action for _ in range(3000)]
+    assert np.mean(actions, 0) == pytest.approx(1 / (1 + np.exp([-1, -2])), abs=0.025)
+    assert dqn.act(*inputs, None).action.tolist() == [1, 1]
 
 
 def test_targets_follow_the_update_count():

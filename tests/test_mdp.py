@@ -1,6 +1,8 @@
 """Observations, rewards and actions, against values read from SUMO directly or worked out here."""
 
 import math
+from collections import Counter
+from itertools import repeat
 
 import numpy as np
 import pytest
@@ -60,6 +62,17 @@ def test_the_sensors_equal_a_plain_reading_of_every_vehicle(name):
                 traffic.ids, traffic.signal, traffic.link, traffic.distance, traffic.speed, traffic.wait, strict=True
             )
             assert {id_: (place.layout.ids[s], links[link].position, *rest) for id_, s, link, *rest in rows} == plain
+            for id_, link, metres in zip(traffic.ids, traffic.onward_link, traffic.onward_distance, strict=True):
+                first, *rest = api.getNextTLS(id_)
+                onward = [ahead[:3] for ahead in rest[:1] if ahead[2] <= first[2] + 200]
+                found = (
+                    [(place.layout.ids[link // place.layout.links], links[link].position, metres)] if link >= 0 else []
+                )
+                assert found == onward
+            crawling = Counter(api.getLaneID(vehicle) for vehicle in api.getIDList() if api.getSpeed(vehicle) < 2)
+            assert traffic.inside.ravel().tolist() == [
+                sum(map(crawling.get, k.inside, repeat(0))) if k else 0 for k in links
+            ]
             seen += len(plain)
             episode.request(traffic.best(traffic.per_phase(traffic.per_link())))
     assert seen > 500
@@ -82,7 +95,7 @@ def test_each_observation_and_reward_on_a_small_scene(site):
     grid = observations.cells(traffic).reshape(2, 8, 16, 2)
     assert grid[0, 0, :, 0].nonzero()[0].tolist() == [0, 1, 6] and grid[0, 0, 6, 1] == 0.5 and grid[..., 0].sum() == 4
     expected = {"queue": [-2, 0], "delay": [-2.5, 0], "pressure": [-3, -1], "waiting": [-0.6, 0]}
-    assert {name: reward(traffic).tolist() for name, reward in rewards.REWARDS.items()} == expected
+    assert {name: rewards.REWARDS[name](traffic).tolist() for name in expected} == expected
 
 
 def test_a_reward_is_the_discounted_integral_over_the_signals_own_interval(site):

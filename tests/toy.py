@@ -12,13 +12,15 @@ from tsc.runtime.registry import find
 
 SIGNALS, PHASES, STEPS = 2, 3, 4
 SPACES = Spaces(inputs=35, phases=PHASES, grid=(1, 16))
+SCORED = SPACES._replace(phase_at=31, prior=(0,) * 6)  # for a scorer: three blocks, totals, and the current phase
 RECORD = record_type(SPACES.inputs, PHASES, 1)
 
 
 def make(name, options, signals=range(SIGNALS), seed=0):
     kind = find(name)
+    small = {"hidden": "16,16", "lr": 0.01, "batch_size": 32, "target_freq": 10, "temperature": 0}
     algorithm = kind(
-        build(kind.Options, {"hidden": "16,16", "lr": 0.01, "batch_size": 32, "target_freq": 10, **options}), SPACES
+        build(kind.Options, small | options), SCORED if build(kind.Options, options).model == "scorer" else SPACES
     )
     algorithm.start(algorithm.initial_weights(seed, signals))
     return algorithm
@@ -41,6 +43,9 @@ def episode(algorithm, weights, rng, explore, remember=False):
             cue = rng.integers(2, size=SIGNALS)
         right, observation = (cue + np.arange(SIGNALS)) % 2, np.zeros((SIGNALS, SPACES.inputs), np.float32)
         observation[:, :16] = (cue[:, None] * 2 - 1) * (step == 0 or not remember)
+        if algorithm.spaces is SCORED:
+            observation[:, 18:31], observation[:, 31] = observation[:, :1], 1
+            observation[:, :18] = np.column_stack([np.eye(PHASES, 5), np.ones(PHASES)]).ravel()
         mask = np.ones((SIGNALS, PHASES), bool)
         mask[:, 2] = rng.random(SIGNALS) < 0.5
         act = algorithm.act(weights, observation, mask, state, Exploration(rng, 0.0, 0.0) if explore else None)

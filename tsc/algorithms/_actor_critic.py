@@ -20,7 +20,9 @@ Batch = Mapping[str, Tensor]
 
 @dataclass(frozen=True)
 class ActorCriticOptions(TrajectoryOptions):
-    model: str = option("mlp", "dense, convolutional, a phase scorer or recurrent", choices=("mlp", "conv", "scorer", "gru", "lstm"))
+    model: str = option(
+        "mlp", "dense, convolutional, a phase scorer or recurrent", choices=("mlp", "conv", "scorer", "gru", "lstm")
+    )
     max_grad_norm: float = 1.0
     action: str = option(
         "phase", "pick phases (discrete) or greens' lengths (continuous)", choices=("phase", "duration")

@@ -1,7 +1,7 @@
 """The interface of a learning algorithm, and the options that the runtime reads from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -22,10 +22,11 @@ class AlgorithmOptions:
     model: str = option(
         "mlp", "dense layers, convolutions over cells first, or a phase scorer", choices=("mlp", "conv", "scorer")
     )
-    share: bool = option(False, "one model for all signals; it makes scorer the default --model")
     hidden: tuple[int, ...] = option((64, 64), "widths of the hidden layers", low=1, high=8192)
     lr: Schedule = option("0.001", "learning rate, or its schedule", low=0, search=(1e-4, 3e-3))
     max_grad_norm: float = option(10.0, "limit on each signal's gradient norm", above=0)
+    _: KW_ONLY
+    share: bool = option(False, "one model for all signals; it makes scorer the default --model")
 
     def __post_init__(self) -> None:
         if not self.hidden:
@@ -41,7 +42,13 @@ class ReplayOptions(AlgorithmOptions):
     replay_size: int | None = option(None, "transitions per signal (default: 50000, or what fits in 1 GiB)", low=1)
     warmup: int | None = option(None, "transitions per signal before learning (default: one episode's)", low=1)
     warmup_rule: str = option("greedy", "what picks phases until then", choices=("greedy", "max-pressure", "none"))
-    update_ratio: float = option(1.0, "updates per new transition of a signal", above=0, high=1000, search=(0.25, 2))
+    update_ratio: float = option(
+        1.0,
+        "updates per new transition of a signal; with --share, times the root of their number",
+        above=0,
+        high=1000,
+        search=(0.25, 2),
+    )
     prioritised: bool = option(False, "replay transitions with large errors more often")
     priority_alpha: float = option(0.6, "how strongly priorities count", above=0, high=1)
     priority_beta: Schedule = option("linear:0.4:1", "how fully importance weights correct for them", low=0, high=1)
@@ -87,7 +94,7 @@ class Algorithm:
 
     Options: ClassVar[Any] = ReplayOptions
     uses_targets: ClassVar[bool] = True
-    task_defaults: ClassVar[Mapping[str, Any]] = {}  # a preset's own defaults for options that are not in `Options`
+    run_defaults: ClassVar[Mapping[str, Any]] = {}  # a preset's own defaults for options that are not in `Options`
 
     def __init__(self, options: Any, spaces: Spaces) -> None:
         self.options, self.spaces = options, spaces
@@ -126,14 +133,16 @@ class Algorithm:
         """A model of the kind that `--model` asks for."""
         kind, spaces = self.options.model, self.spaces
         if kind == "scorer":
-            if spaces.phase_features is None or spaces.phase_at is None:
-                raise InputError("--model scorer needs the forecast observation, without cells. Give --observation forecast.")
+            if spaces.prior is None or spaces.phase_at is None:
+                raise InputError(
+                    "--model scorer needs the forecast observation, without cells. Give --observation forecast."
+                )
             return Scorer(
                 *(name, spaces.inputs, outputs, self.options.hidden),
                 head_gain=head_gain,
                 extra_inputs=extra_inputs,
                 phases=spaces.phases,
-                features=spaces.phase_features,
+                prior=spaces.prior,
                 phase_at=spaces.phase_at,
                 per_phase=outputs >= spaces.phases and not self.picks_durations(self.options),
             )

@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -24,6 +25,8 @@ class DQNOptions(ReplayOptions):
     epsilon: Schedule = option("linear:0.1:0.01:0.7", "chance of a random action, for the first actor", low=0, high=1)
     epsilon_ladder: float = option(0.5, "the last actor's chance is epsilon ** (1 + this)", low=0)
     temperature: Schedule = option("0", "explore by a softmax of the values over this much reward", low=0)
+    double: bool = option(True, "let the current model pick the next phase that the target model values")
+    huber: float = option(1.0, "error beyond which the loss grows only linearly; values are about 3", above=0)
     dueling: bool = option(False, "learn a state's value and each phase's advantage apart")
     conservative: float | None = option(
         None, f"penalty on valuing untried phases highly (default: 0; with --actors 0: {_OFFLINE_PENALTY})", low=0
@@ -37,7 +40,7 @@ class DQN(Algorithm):
     penalty of conservative Q-learning (Kumar et al., 2020), since nothing would correct a phase that is overrated.
     """
 
-    Options = DQNOptions
+    Options: ClassVar[Any] = DQNOptions
 
     def build(self) -> list[Model]:
         self.q = self.model("q", self.spaces.phases + self.options.dueling)
@@ -70,8 +73,10 @@ class DQN(Algorithm):
         return Act(action)
 
     def _targets(self, chooser: Parameters, judge: Parameters, batch: Mapping[str, Tensor]) -> Tensor:
-        best = ops.where(batch["next_mask"], self.values(chooser, batch["next_observation"]), ops.MASKED).argmax(-1)
-        return batch["reward"] + batch["discount"] * ops.pick(self.values(judge, batch["next_observation"]), best)
+        judged = self.values(judge, batch["next_observation"])
+        chosen = self.values(chooser, batch["next_observation"]) if self.options.double else judged
+        best = ops.where(batch["next_mask"], chosen, ops.MASKED).argmax(-1)
+        return batch["reward"] + batch["discount"] * ops.pick(judged, best)
 
     def errors(self, weights: Arrays, batch: Arrays) -> Array:
         return ops.pick(self.values(weights, batch["observation"]), batch["action"]) - self._targets(
@@ -82,7 +87,7 @@ class DQN(Algorithm):
         q = self.trainables["q"]
         values, targets = self.values(q.parameters, batch["observation"]), self._targets(q.frozen, q.target, batch)
         taken = ops.pick(values, batch["action"])
-        losses = torch.nn.functional.huber_loss(taken, targets, reduction="none")
+        losses = torch.nn.functional.huber_loss(taken, targets, reduction="none", delta=self.options.huber)
         penalty = _OFFLINE_PENALTY * self.offline if self.options.conservative is None else self.options.conservative
         if penalty:
             losses = losses + penalty * (values.logsumexp(-1) - taken)

@@ -13,10 +13,12 @@ class PhaseDQNOptions(DQNOptions):
     share: bool = True
     model: str = "scorer"
     dueling: bool = True
+    huber: float = 2.0
+    double: bool = False
     lr: Schedule = Schedule("linear:0.002:0.00002")
     batch_size: int = 256
     n_step: int = 1
-    update_ratio: float = 1.0
+    update_ratio: float = 0.35
     target_freq: int = 50
     epsilon: Schedule = Schedule("0")
     temperature: Schedule = Schedule("linear:4:1")
@@ -29,4 +31,4 @@ class PhaseDQN(DQN):
     """
 
     Options = PhaseDQNOptions
-    task_defaults: ClassVar[Mapping[str, Any]] = {"reward": "time-loss"}
+    run_defaults: ClassVar[Mapping[str, Any]] = {"reward": "time-loss", "gamma": 0.975, "validate_every": 0}

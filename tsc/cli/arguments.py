@@ -9,6 +9,7 @@ from tsc.experiments.settings import with_config
 from tsc.options import Field, fields, flag
 
 Owners = Callable[[Mapping[str, Any]], list[type]]
+_CHOOSING = ("config", "controller", "resume")  # read first, since they say whose flags the others are
 _POSITIONAL = "runs"
 
 
@@ -70,10 +71,12 @@ def parse(program: str, summary: str, owners: Owners, words: list[str]) -> dict[
         at = words.index("--sumo-args")
         words[at : at + 2] = [f"--sumo-args={words[at + 1]}"]
     current: list[type] = []
+    wanted = [owner for owner in owners({}) if not fields(owner).keys().isdisjoint(_CHOOSING)]
     values: dict[str, Any] = {}
-    while (wanted := list(dict.fromkeys([*current, *owners(with_config(values))]))) != current:
+    while wanted != current:
         current = wanted
         values = vars(_parser(program, summary, current, with_help=False)[0].parse_known_args(words)[0])
+        wanted = list(dict.fromkeys([*current, *owners(with_config(values))]))
     parser, flags = _parser(program, summary, owners(with_config(values)), with_help=True)
     namespace, extra = parser.parse_known_args(words)
     if extra:

@@ -3,9 +3,12 @@
 import importlib
 
 from tsc import plugins
+from tsc.algorithms import DEFAULT_LEARNER
 from tsc.cli.arguments import describe, title
 from tsc.cli.main import COMMANDS, PROGRAM
+from tsc.experiments.settings import controller_owners
 from tsc.mdp.task import TaskOptions
+from tsc.mdp.time_loss import TimeLoss
 from tsc.options import fields, flag
 from tsc.runtime.registry import find
 
@@ -21,7 +24,11 @@ def _table(owners: list[type]) -> list[str]:
 
 
 def reference() -> str:
-    commands = {name: importlib.import_module(f"tsc.experiments.{name}").owners({}) for name in COMMANDS}
+    learner = controller_owners({"controller": DEFAULT_LEARNER})  # these have tables of their own
+    commands = {
+        name: [owner for owner in importlib.import_module(f"tsc.experiments.{name}").owners({}) if owner not in learner]
+        for name in COMMANDS
+    }
     users = [owner for owners in commands.values() for owner in owners]
     shared = [owner for owner in dict.fromkeys(users) if users.count(owner) > 2]
     lines = [
@@ -51,11 +58,19 @@ def reference() -> str:
         "For every algorithm, and for `evaluate --trace` or `--save-replay`.",
         "",
         *_table([TaskOptions]),
+        "With `--reward time-loss`:",
+        "",
+        *_table([TimeLoss.Options]),
     ]
     for heading, package in (("Controllers", "tsc.controllers"), ("Algorithms", "tsc.algorithms")):
         lines += [f"## {heading}", ""]
         for name in plugins.built_in(package):
             lines += [f"### {name}", "", *_table([find(name).Options])]
+            if preset := getattr(find(name), "run_defaults", None):
+                lines += [
+                    f"Its other defaults: `{' '.join(f'{flag(key)} {value}' for key, value in preset.items())}`.",
+                    "",
+                ]
     return "\n".join(lines)
 
 

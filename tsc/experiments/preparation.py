@@ -37,7 +37,7 @@ def prepare(given: Mapping[str, Any], site: Site | None = None) -> Job:
         values["actors"] = (
             1 if values["backend"] == "inline" else min(cores(), _MOST_DEFAULT_ACTORS, values["episodes"] or 99)
         )
-    models = 1 if values["share"] else len(site.signals)
+    models = 1 if values["share"] is True else len(site.signals)
     values["learners"] = min(values["learners"] or max(values["actors"] // 4, 1), models)
     if all(values[budget] is None for budget in ("episodes", "updates", "minutes")) and values["actors"]:
         values["episodes"] = DEFAULT_EPISODES

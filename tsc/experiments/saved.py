@@ -47,15 +47,27 @@ class SavedRun:
             raise InputError(f"{path} has no checkpoint. {fix}")
         return SavedRun(path, record, checkpoint)
 
+    @property
+    def shared(self) -> bool:
+        return self.record["options"].get("share") is True
+
+    @property
+    def portable(self) -> bool:
+        """Whether its weights fit other networks."""
+        return self.shared and bool(self.record["options"]["model"] == "scorer")
+
     def weights(self, job: Job, which: str = "best") -> tuple[Arrays, str]:
         """Weights that fit `job`, and a description of which they are."""
         if not self.checkpoint.has("weights"):
             raise InputError(f"{self.path} holds no weights. Name the folder of a training run.")
         theirs = self.record["options"]
-        portable = bool(theirs.get("share")) and theirs["model"] == "scorer"
-        require_match(self.record["signature"], signature(job.task, job.durations), str(self.path), False, portable)
-        if job.shared and not theirs.get("share"):
-            raise InputError(f"{self.path} has a model for each signal, so it cannot start a shared one. Give --no-share.")
+        require_match(
+            self.record["signature"], signature(job.task, job.durations), str(self.path), False, self.portable
+        )
+        if job.shared and not self.shared:
+            raise InputError(
+                f"{self.path} has a model for each signal, so it cannot start a shared one. Give --no-share."
+            )
         facts, best = self.checkpoint.facts, which == "best" and self.checkpoint.has("best")
         weights = self.checkpoint.load("best" if best else "weights")
         wanted = {key: value.shape[1:] for key, value in job.algorithm().initial_weights(0, range(1)).items()}
@@ -72,7 +84,7 @@ class SavedRun:
                 else f"The model of {self.path} does not fit this network, since the width of its observation depends "
                 "on the network. Train it with --observation forecast alone, no --neighbours and no --frame-stack."
             )
-        if theirs.get("share") and not job.shared:
+        if self.shared and not job.shared:
             weights = {key: value.repeat(len(job.site.signals), 0) for key, value in weights.items()}
         if best:
             chosen = facts["best"]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
+from tsc.algorithms import DEFAULT_LEARNER
 from tsc.errors import InputError
 from tsc.mdp.task import task_owners
 from tsc.options import build, option, plain
@@ -31,7 +32,9 @@ class CommonOptions:
 @dataclass(frozen=True)
 class ControllerOption:
     controller: str | None = option(
-        None, "a controller's or algorithm's name, a trained run's folder, or file.py:Class"
+        None,
+        f"a controller's or algorithm's name, a trained run's folder, or file.py:Class; "
+        f"train defaults to {DEFAULT_LEARNER}, which presets the task too",
     )
 
 
@@ -97,9 +100,9 @@ def with_implied(values: Mapping[str, Any]) -> Values:
     """`values` over the defaults that follow from them: an algorithm's task, and the input that its model needs."""
     kind = find(str(values["controller"]))
     options = build(kind.Options, values)
-    model = "scorer" if options.share and "model" not in values else options.model
+    model = "scorer" if options.share is True and "model" not in values else options.model
     observation = {"observation": _OBSERVATIONS[model]} if model in _OBSERVATIONS else {}
-    return {"model": model, **observation, **kind.task_defaults, **values}
+    return {"model": model, **observation, **kind.run_defaults, **values}
 
 
 def controller_owners(values: Mapping[str, Any]) -> list[type]:

@@ -42,7 +42,8 @@ def site_defaults(run: SavedRun, given: Mapping[str, Any]) -> Values:
     if given.get("timing", stored["timing"]) != stored["timing"]:
         stored = {name: value for name, value in stored.items() if name not in pick(stored, TimingOptions)}
     if given.get("scenario") and resolved(given, *SITE_OPTIONS)["scenario"] != stored["scenario"]:
-        stored = {name: value for name, value in stored.items() if name not in ("routes", "demand_rate", "end")}
+        local = ("routes", "demand_rate", "end", *(["signals"] if run.portable else []))
+        stored = {name: value for name, value in stored.items() if name not in local}
     return stored
 
 

@@ -85,7 +85,8 @@ def _resumed(path: Path, given: Values) -> tuple[Job, Values]:
     refuse_unknown(given, owners(given), "train --resume")
     if given.get("out") and Path(str(given["out"])).resolve() != path.resolve():
         raise InputError("A resumed run stays in its folder. Leave out --out, or use --load-weights for a new run.")
-    stored = {**plain(build(find(record["options"]["controller"]).Options, {})), **record["options"]}  # with newer options
+    stored = dict(record["options"])
+    stored = plain(build(find(stored["controller"]).Options, stored)) | stored  # an older run lacks newer options
     if given.get("backend", stored["backend"]) != stored["backend"]:
         stored |= {"ray_address": None, "actors": None if stored["actors"] else 0, "learners": None}
     merged = {**stored, **given}
@@ -175,7 +176,10 @@ def _time_report(spent: Mapping[str, Mapping[str, float]], job: Job) -> list[str
     idle = {role: seconds.get("waiting", 0) / (sum(seconds.values()) or 1) for role, seconds in spent.items()}
     if job.runtime.backend != "inline" and job.actors and max(idle.values()) > 0.4:
         busy = min(idle, key=idle.__getitem__)
-        lines.append(f"The {busy}s set the pace: with cores to spare, raise --{busy}s.")
+        if busy == "learner" and job.shared:
+            lines.append("The learner sets the pace, and a shared model has only one: more actors will not help.")
+        else:
+            lines.append(f"The {busy}s set the pace: with cores to spare, raise --{busy}s.")
     return lines
 
 

@@ -28,7 +28,9 @@ class Decisions:
         self.task = task
         self.actions = (ChooseDuration if durations else ChoosePhase)(task.layout)
         self._observations, self._rewards = task.parts("observation"), task.parts("reward") if rewards else None
-        self._sampled = np.array([not getattr(part, "since_last_call", False) for part in (self._rewards or {}).values()])
+        self._sampled = np.array(
+            [not getattr(part, "since_last_call", False) for part in (self._rewards or {}).values()]
+        )
         self._frames = np.zeros((count, task.spaces.inputs), np.float32)
         self._reward = np.zeros((count, len(task.options.reward)))
         self._discount = np.ones(count)

@@ -10,10 +10,34 @@ from tsc.sim.sensors import CRAWLING_SPEED
 from tsc.sim.topology import EXIT_METRES
 from tsc.sim.traffic import Traffic
 
-PHASE_FEATURES = 46
+# A phase's features in their order, each with what it is worth before any learning.
+FEATURES = {
+    # Sums over those whom the phase lets cross. Bands are of the time until each would cross.
+    "crossing": (0.3, 0.3, 0.25, 0.15, 0.05, 0, 0),
+    "crossing, by speed": (0, 0, 0, 0),
+    "free to turn on red": (0, 0, 0, 0),
+    "minutes stood, by all and by the first in each lane": (0.3, 0.3),
+    "standing at green: for long, and at the stop line": (-0.4, 0),
+    "exit nearly full, and filling": (-0.15, 0),
+    "close signal ahead is red, yielding, green": (-0.2, 0, 0),
+    "close signal's queue": (0,),
+    "between two coupled signals": (0.4,),
+    # Parts of those, in coarser bands.
+    "must yield": (-0.1, -0.1, 0, 0),
+    "have green already": (0.1, 0, 0, 0.2, 0),
+    # Others.
+    "have green behind someone with red": (0, 0),
+    "left for the best next phase": (0,),
+    "coming from another signal's green, and from its red": (0, 0, 0, 0),
+    "standing in the junction: in the phase's way, and on its links": (0, 0),
+    "usual flow: all, out of sight, yielding, gaining green": (0, 0, 0, 0),
+    "lanes, yielding links, links": (0, 0, 0),
+}
+PRIOR = tuple(weight for weights in FEATURES.values() for weight in weights)
 
 # A rough model of urban driving. It only orders the inputs: what they are worth is learned.
 _ACCELERATION, _CRUISE, _ONWARD_SPEED = 2.0, 14.0, 11.0  # m/s², m/s, m/s
+_BRISK = 8.0  # m/s; from here on a stop costs its full price
 _HEADWAY, _SPACING = 2.0, 7.0  # seconds between those who leave a queue, and metres between those in it
 _FLOW_MEMORY = 600.0  # seconds
 _TICKS, _HORIZON = 4, 40  # per second, and seconds
@@ -58,8 +82,37 @@ def _sums(rows: Array, count: int, groups: Array, values: Array) -> Array:
     return table[..., : groups.shape[1]].swapaxes(1, 2) @ table[..., groups.shape[1] :]
 
 
+def _prospects(traffic: Traffic, tick: Array, now: Array) -> list[Array]:
+    """Each [n]: how long it has stood, and what awaits it beyond the junction. `now` is whether it has green."""
+    layout, onward, gap = traffic.layout, traffic.onward_link, traffic.onward_distance - traffic.distance
+    soon, first, room = _SOON[tick], _FINE[tick, 0], traffic.room.take(traffic.link)
+    close = soon * (onward >= 0) * np.interp(gap, (30, 150), (1, 0))
+    lamp = layout.flat_service[onward, traffic.phase[onward // layout.links]]
+    queue = traffic.per_approach(traffic.speed < CRAWLING_SPEED).take(layout.flat_approach[onward])
+    return [
+        np.minimum(traffic.wait / 60, 2),
+        first * np.minimum(traffic.wait / 45, 5),
+        now * np.minimum(np.minimum(traffic.wait, traffic.elapsed.clip(0)[traffic.signal]) / 10, 1),
+        now * first * (traffic.speed < CRAWLING_SPEED),
+        soon * np.maximum(1 - room / 30, 0),
+        soon * np.maximum(1 - room / EXIT_METRES, 0),
+        *(close * (lamp == service) for service in (0, YIELDING_SERVICE, 1)),
+        soon * (onward >= 0) * np.minimum(queue * _SPACING / np.maximum(gap, 10), 1),
+        layout.link_coupled.take(traffic.link),
+    ]
+
+
+def _upstream(traffic: Traffic, times: Array, now: Array) -> Array:
+    """[S, P, 4]: those still before another signal whom a phase would serve, by arrival and by their green there."""
+    layout, known = traffic.layout, (traffic.onward_link >= 0).nonzero()[0]
+    onward, released = traffic.onward_link[known], now[known, None]
+    bands = _ARRIVING[_tick((times + (traffic.onward_distance - traffic.distance) / _ONWARD_SPEED)[known])]
+    values = np.concatenate([bands * released, bands * ~released], 1)
+    return _sums(onward // layout.links, layout.count, layout.flat_service[onward] > 0, values)
+
+
 class Forecast:
-    """A block of `PHASE_FEATURES` for each phase, and then totals for the signal. No width depends on the network."""
+    """A block of `FEATURES` for each phase, and then totals for the signal. No width depends on the network."""
 
     def __init__(self) -> None:
         self._time: float | None = None
@@ -69,10 +122,12 @@ class Forecast:
         self._green = (layout.service > 0).astype(float)
         self._blocked_by = np.zeros_like(self._green)  # the links at red that cross one of a phase's greens
         self._unseen = np.zeros((layout.count, layout.links))  # the share of sensor range that the road lacks
+        self._free = np.zeros(self._unseen.shape, bool)  # whether a link may be taken on red, after a stop
         lanes = np.zeros((layout.count, layout.phases, layout.approaches))
         for row, signal in enumerate(layout.signals):
             for number, link in enumerate(signal.links):
                 self._unseen[row, number] = 1 - signal.approaches[link.approach].reach / layout.sensor_range
+                self._free[row, number] = any(green[link.position] == "s" for green in signal.plan.greens)
                 self._blocked_by[row, :, number] = self._green[row][:, sorted(link.foes)].any(1)
                 lanes[row, :, link.approach] += self._green[row, :, number]
         self._blocked_by *= 1 - self._green
@@ -97,15 +152,19 @@ class Forecast:
         times, service = crossing_times(traffic), layout.flat_service.take(traffic.link, 0)
         tick, go = _tick(times), traffic.passes
         now = go[np.arange(len(times)), traffic.phase[traffic.signal]]
-        own = self._travellers(traffic, tick, now)
-        soon = _SOON[tick]
-        coarse = np.column_stack([_COARSE[tick], soon * np.minimum(traffic.speed / 8, 1), 1 - soon])
-        others = go * service * _COARSE[tick].sum(1, keepdims=True)
+        free, soon = self._free.take(traffic.link)[:, None], _SOON[tick]
+        pace = np.minimum(traffic.speed / _BRISK, 1)
+        rough = np.column_stack([_COARSE[tick], soon * pace, 1 - soon])
+        timed = np.column_stack([_FINE[tick], _MOVING[tick] * pace[:, None]]) * ~free
+        own, coarse = np.column_stack([timed, rough[:, :-1] * free, *_prospects(traffic, tick, now)]), rough * ~free
+        others = go * service * coarse[:, :3].sum(1, keepdims=True)
 
         # Whom a phase lets cross; who of those must yield; who has green already; who has it behind someone's red.
         groups = [go, go & (service == YIELDING_SERVICE), go & now[:, None], (service > 0) & ~go]
         everyone = np.ones((len(times), 1))
-        sums = _sums(traffic.signal, count, np.column_stack([*groups, everyone]), np.column_stack([own, coarse, others]))
+        sums = _sums(
+            traffic.signal, count, np.column_stack([*groups, everyone]), np.column_stack([own, coarse, others])
+        )
         crossing, yielding, keeping, behind = (sums[:, at * phases : (at + 1) * phases] for at in range(4))
         total, first, last = sums[:, -1], own.shape[1], own.shape[1] + coarse.shape[1]
         left = (total[:, None, last:] - crossing[..., last:]).max(2, keepdims=True)  # for the best phase after it
@@ -116,7 +175,7 @@ class Forecast:
             keeping[..., first:last],
             behind[..., first : first + 2],
             left.clip(0),
-            self._upstream(traffic, times, now),
+            _upstream(traffic, times, now),
             self._blocked_by @ inside,
             self._green @ np.dstack([inside, flows, flows * self._unseen]),
             (layout.service == YIELDING_SERVICE) @ flows[..., None],
@@ -126,35 +185,3 @@ class Forecast:
         totals = [total[:, :first], flows.sum(1), inside.sum(1), self._clearance, layout.phase_count / 4]
         rows = np.column_stack([np.concatenate(blocks, 2).reshape(count, -1), *totals])
         return 2 * np.log1p(rows / 4)
-
-    def _travellers(self, traffic: Traffic, tick: Array, now: Array) -> Array:
-        """[n, features]: when each would cross, what stopping it would cost, and what awaits it beyond."""
-        layout, onward, gap = traffic.layout, traffic.onward_link, traffic.onward_distance - traffic.distance
-        soon, room, known = _SOON[tick], traffic.room.take(traffic.link), onward >= 0
-        close = soon * known * np.interp(gap, (30, 150), (1, 0))
-        red = layout.flat_service[onward, traffic.phase[onward // layout.links]] == 0
-        queue = traffic.per_approach(traffic.speed < CRAWLING_SPEED).take(layout.flat_approach[onward])
-        return np.column_stack(
-            [
-                _FINE[tick],
-                _MOVING[tick] * np.minimum(traffic.speed / 8, 1)[:, None],
-                np.minimum(traffic.wait / 60, 2),
-                now * np.minimum(np.minimum(traffic.wait, traffic.elapsed.clip(0)[traffic.signal]) / 10, 1),
-                soon * np.maximum(1 - room / 30, 0),
-                soon * np.maximum(1 - room / EXIT_METRES, 0),
-                close * red,
-                close * ~red,
-                soon * known * np.minimum(queue * _SPACING / np.maximum(gap, 10), 1),
-                layout.link_coupled.take(traffic.link),
-                _FINE[tick, 0] * np.minimum(traffic.wait / 30, 2),
-                now * _FINE[tick, 0] * (traffic.speed < CRAWLING_SPEED),
-            ]
-        )
-
-    def _upstream(self, traffic: Traffic, times: Array, now: Array) -> Array:
-        """[S, P, 4]: those still before another signal whom a phase would serve, by arrival and by their green there."""
-        layout, known = traffic.layout, (traffic.onward_link >= 0).nonzero()[0]
-        onward, released = traffic.onward_link[known], now[known, None]
-        bands = _ARRIVING[_tick((times + (traffic.onward_distance - traffic.distance) / _ONWARD_SPEED)[known])]
-        values = np.concatenate([bands * released, bands * ~released], 1)
-        return _sums(onward // layout.links, layout.count, layout.flat_service[onward] > 0, values)

@@ -41,7 +41,7 @@ def _shown(value: Any) -> str:
 
 
 def _require_signals(theirs: Mapping[str, Any], ours: Mapping[str, Any], source: str) -> None:
-    fix = "Use the scenario and --signals that it was made with."
+    fix = "Use the scenario and --signals that it was made with. Only weights from --share fit other networks."
     for signal in {**ours, **theirs}:
         if signal not in theirs:
             raise InputError(f"{source} has nothing for signal '{signal}' of this network. {fix}")
@@ -58,7 +58,7 @@ def _require_signals(theirs: Mapping[str, Any], ours: Mapping[str, Any], source:
 def require_match(
     stored: Mapping[str, Any], wanted: Mapping[str, Any], source: str, experience: bool, portable: bool = False
 ) -> None:
-    """Refuse the first difference. `experience` adds what only a replay depends on; `portable` weights fit any signals."""
+    """Refuse the first difference. `experience` adds what only a replay depends on. `portable` weights fit anywhere."""
     ours, skipped = wanted["signals"], ("signals", "experience", *(["inputs"] if portable else []))
     if not portable:
         _require_signals(stored["signals"], ours, source)

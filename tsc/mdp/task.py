@@ -10,7 +10,7 @@ from tsc import plugins
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError, unknown
 from tsc.mdp import observations
-from tsc.mdp.forecast import PHASE_FEATURES
+from tsc.mdp.forecast import PRIOR
 from tsc.mdp.rewards import REWARDS
 from tsc.options import build, option
 from tsc.schedule import Schedule
@@ -52,7 +52,7 @@ class Spaces(NamedTuple):
     frames: int = 1
     grid: tuple[int, int] | None = None  # approaches and cells, when each frame starts with a grid of two channels
     phase_at: int | None = None  # where the current phase, one-hot, starts in an observation
-    phase_features: int | None = None  # when an observation starts with a block of this many for each phase
+    prior: tuple[float, ...] | None = None  # when it starts with a block for each phase: the features' first weights
 
 
 def find_part(kind: str, spec: str) -> Any:
@@ -94,8 +94,8 @@ class Task:
         self.rates(self.parts("reward"), empty)
         grid = (layout.approaches, observations.CELLS) if "cells" in options.observation else None
         phase_at = frame // (1 + options.neighbours) - layout.phases - 1
-        features = PHASE_FEATURES if self.observation_names[0] == "forecast" else None
-        self.spaces = Spaces(frame * options.frame_stack, layout.phases, options.frame_stack, grid, phase_at, features)
+        prior = PRIOR if self.observation_names[0] == "forecast" else None
+        self.spaces = Spaces(frame * options.frame_stack, layout.phases, options.frame_stack, grid, phase_at, prior)
 
     def parts(self, kind: str) -> dict[str, Sense]:
         """New instances, since a user's class may keep state over an episode."""

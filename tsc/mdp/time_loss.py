@@ -2,85 +2,121 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from tsc.arrays import Array
 from tsc.options import option
+from tsc.sim.layout import Layout
 from tsc.sim.traffic import Traffic
 
-_SPEEDING_UP = 10.0  # seconds after a signal in which a vehicle still loses time to it
+_SPEEDING_UP = 10.0  # seconds after its last sighting in which a vehicle still loses time to a signal
+_CLOSE = (40.0, 120.0)  # metres between two stop lines over which they cease to share a vehicle's loss
 _SPACING, _SHORTEST = 7.5, 60.0  # metres per vehicle in a queue, and the least that an approach counts as
 _FILLING = (0.4, 0.8)  # shares of an approach between which it comes to count as full
+_OVERDUE = (60.0, 210.0)  # seconds stood over which a signal's longest wait comes to cost its full extra
 _FLOW_MEMORY = 600.0  # seconds
 
 
+class _Sighting(NamedTuple):
+    """A traveller's signal, and those before and after it on its way, each with how close it is, from 0 to 1."""
+
+    time: float
+    signal: int
+    ahead: tuple[int, float]
+    behind: tuple[int, float]
+
+
 class TimeLoss:
-    """Minus the seconds that a signal's vehicles have lost since the last call, per second. Nothing is sampled.
+    """Minus the seconds that a signal's vehicles have lost since the last call, per second.
+
+    Left at that, a signal gains by pushing its queue onto a close neighbour, until both junctions lock. So close
+    signals share the losses of the vehicles that pass both, and standing between them costs extra.
+
+    Discounting makes it cheap to leave one vehicle waiting for ever, so a signal's longest wait costs extra too.
 
     A full approach hides those who wait behind it: each one served lets another in, and serving would look useless.
-    So there a vehicle that enters earns `entry_bonus`, less the usual flow's, so that staying full earns nothing.
+    So there a vehicle that enters earns a bonus, less that of the usual flow, so that staying full earns nothing.
     """
 
     since_last_call = True
 
     @dataclass(frozen=True)
     class Options:
+        cooperation: float = option(1.0, "share of a vehicle's loss that a close signal on its way bears too", low=0)
+        spill_weight: float = option(8.0, "extra cost of each second stood between two coupled signals", low=0)
+        overdue_weight: float = option(6.0, "extra cost of each second of a very long wait, per signal", low=0)
         entry_bonus: float = option(40.0, "seconds earned for each vehicle let into a full approach", low=0)
-        downstream_share: float = option(0.0, "x", low=0)
-        upstream_share: float = option(0.0, "x", low=0)
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self._time: float | None = None
+        self._time = math.nan
         self._lost: dict[str, float] = {}
-        self._sensed: dict[str, int] = {}  # each one's signal at the last call
-        self._charged: dict[str, tuple[int, float]] = {}  # each one's signal, and when it was last sensed there
-        self._prev: dict[str, int] = {}
+        self._seen: dict[str, _Sighting] = {}
 
-    def _start(self, traffic: Traffic) -> None:
-        layout = traffic.layout
+    def _start(self, layout: Layout) -> None:
         self._room = np.full((layout.count, layout.approaches), _SHORTEST / _SPACING)
         for row, signal in enumerate(layout.signals):
             self._room[row, : len(signal.approaches)] = [max(a.reach, _SHORTEST) / _SPACING for a in signal.approaches]
         self._full, self._entered, self._watched = np.zeros(self._room.shape), np.zeros(self._room.shape), 30.0
 
     def __call__(self, traffic: Traffic) -> Array:
-        if self._time is None:
-            self._start(traffic)
-        seconds = 0.0 if self._time is None else traffic.time - self._time
-        sensed = dict(zip(traffic.ids, traffic.signal.tolist(), strict=True))
-        earned = self.options.entry_bonus * self._extra_entries(traffic, sensed, seconds) - self._losses(traffic, sensed)
-        self._time, self._sensed = traffic.time, sensed
+        if math.isnan(self._time):
+            self._start(traffic.layout)
+            self._time = traffic.time
+        seconds, before = traffic.time - self._time, self._seen
+        now = self._sight(traffic)
+        signals = zip(traffic.ids, traffic.signal.tolist(), strict=True)
+        entered = np.array([name not in before or before[name].signal != signal for name, signal in signals])
+        earned = (
+            self.options.entry_bonus * self._extra_entries(traffic, entered, seconds)
+            - self.options.spill_weight * self._spills(traffic, now, seconds)
+            - np.interp(traffic.approach_wait.max(1), _OVERDUE, (0, self.options.overdue_weight)) * seconds
+            - self._losses(traffic, now | before, seconds)
+        )
+        self._seen = {name: at for name, at in before.items() if traffic.time - at.time <= _SPEEDING_UP} | now
+        self._time, self._lost = traffic.time, traffic.time_lost
         return earned / seconds if seconds else np.zeros_like(earned)
 
-    def _losses(self, traffic: Traffic, sensed: dict[str, int]) -> Array:
-        """A vehicle's loss goes to the signal that it was approaching, or has just reached or left."""
-        lost, before, now = traffic.time_lost, self._lost, traffic.time
-        sums = [0.0] * traffic.layout.count
-        for name, row in ({name: row for name, (row, _) in self._charged.items()} | sensed | self._sensed).items():
-            if name in lost:
-                sums[row] += lost[name] - before.get(name, 0.0)
-        o = self.options
-        if o.downstream_share or o.upstream_share:
-            second = (traffic.onward_link // traffic.layout.links).tolist()
-            for (name, row), nxt in zip(sensed.items(), second):
-                d = lost[name] - before.get(name, 0.0)
-                if nxt >= 0:
-                    sums[nxt] += o.upstream_share * d
-                if name in self._prev and self._sensed.get(name) == row:
-                    sums[self._prev[name]] += o.downstream_share * d
-                if self._sensed.get(name, row) != row:
-                    self._prev[name] = self._sensed[name]
-        recent = {name: pair for name, pair in self._charged.items() if now - pair[1] <= _SPEEDING_UP}
-        self._lost, self._charged = lost, recent | {name: (row, now) for name, row in sensed.items()}
-        walking = np.array([name not in lost for name in traffic.ids], bool) & traffic.queued
-        return sums + traffic.per_signal(walking) * (0.0 if self._time is None else now - self._time)
+    def _sight(self, traffic: Traffic) -> dict[str, _Sighting]:
+        closeness = np.interp(traffic.onward_distance - traffic.distance, _CLOSE, (1, 0)) * (traffic.onward_link >= 0)
+        ahead = zip((traffic.onward_link // traffic.layout.links).tolist(), closeness.tolist(), strict=True)
+        found = {}
+        for name, signal, onward in zip(traffic.ids, traffic.signal.tolist(), ahead, strict=True):
+            last = self._seen.get(name)
+            behind = (
+                (-1, 0.0) if last is None else last.behind if last.signal == signal else (last.signal, last.ahead[1])
+            )
+            found[name] = _Sighting(traffic.time, signal, onward, behind)
+        return found
 
-    def _extra_entries(self, traffic: Traffic, sensed: dict[str, int], seconds: float) -> Array:
-        entered = traffic.per_approach(np.array([self._sensed.get(name) != row for name, row in sensed.items()]))
-        extra = (self._full * (entered - self._entered * (seconds / self._watched))).sum(1)
-        kept = math.exp(-seconds / _FLOW_MEMORY)
-        self._entered, self._watched = self._entered * kept + entered, self._watched * kept + seconds
+    def _losses(self, traffic: Traffic, sightings: dict[str, _Sighting], seconds: float) -> Array:
+        """SUMO keeps no such count for pedestrians, so theirs is the time that they have stood."""
+        lost, share = traffic.time_lost, self.options.cooperation
+        sums = [0.0] * traffic.layout.count
+        for name, (_, signal, ahead, behind) in sightings.items():
+            if name in lost:
+                loss = lost[name] - self._lost.get(name, 0.0)
+                sums[signal] += loss
+                sums[ahead[0]] += loss * share * ahead[1]
+                sums[behind[0]] += loss * share * behind[1]
+        walking = traffic.layout.link_crossing.take(traffic.link)
+        return sums + traffic.per_signal(walking * np.minimum(traffic.wait, seconds))
+
+    def _spills(self, traffic: Traffic, now: dict[str, _Sighting], seconds: float) -> Array:
+        """Seconds stood on a coupled approach, for the signals at both its ends, or in the junction after one."""
+        coupled = traffic.layout.link_coupled
+        stood = np.minimum(traffic.wait, seconds) * coupled.take(traffic.link)
+        sums = traffic.per_signal(stood) + (traffic.inside * coupled).sum(1) * seconds / 2
+        for at in stood.nonzero()[0]:
+            signal, closeness = now[traffic.ids[at]].behind
+            sums[signal] += stood[at] * (closeness > 0)
+        return sums
+
+    def _extra_entries(self, traffic: Traffic, entered: Array, seconds: float) -> Array:
+        count, kept = traffic.per_approach(entered), math.exp(-seconds / _FLOW_MEMORY)
+        extra = (self._full * (count - self._entered * (seconds / self._watched))).sum(1)
+        self._entered, self._watched = self._entered * kept + count, self._watched * kept + seconds
         self._full = np.interp(traffic.per_approach() / self._room, _FILLING, (0, 1))
         return extra

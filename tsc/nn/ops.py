@@ -65,6 +65,12 @@ def pick(values: Tensor, index: Tensor) -> Tensor:
     return values.gather(-1, index[..., None].long())[..., 0]
 
 
+def row(values: Tensor, index: Tensor) -> Tensor:
+    """values [..., P, F] at index [...]."""
+    flat = values.reshape(-1, *values.shape[-2:])
+    return flat[np.arange(len(flat)), index.reshape(-1)].reshape(*index.shape, -1)
+
+
 def log_softmax(x: Tensor) -> Tensor:
     if not isinstance(x, np.ndarray):
         return x.log_softmax(-1)

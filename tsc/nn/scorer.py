@@ -1,10 +1,16 @@
 """A model that scores every phase with the same weights, and so fits an intersection of any shape."""
 
+import itertools
 from dataclasses import dataclass
 
+import numpy as np
+
+from tsc.arrays import Arrays
 from tsc.nn import ops
 from tsc.nn.models import Model, Parameters
 from tsc.nn.ops import Tensor
+
+_STAYING = 0.02  # an untrained model keeps the current phase unless another is better by this much
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +22,7 @@ class Scorer(Model):
     """
 
     phases: int
-    features: int
+    prior: tuple[float, ...]  # a weight for each of a phase's features: the scores before any learning
     phase_at: int  # where the current phase, one-hot, starts
     per_phase: bool
 
@@ -24,11 +30,22 @@ class Scorer(Model):
         totals = self.inputs + self.extra_inputs - self.phases * (self.features + 1)
         first, last = self.hidden[0], self.hidden[-1]
         shapes = {"phase0": (self.features + 1, first), "context0": (self.features + totals, first)}
-        for number in range(1, len(self.hidden)):
-            shapes |= dict.fromkeys((f"phase{number}", f"context{number}"), self.hidden[number - 1 : number + 1])
+        for number, pair in enumerate(itertools.pairwise(self.hidden), 1):
+            shapes |= {f"phase{number}": pair, f"context{number}": pair}
         if self.per_phase:
-            shapes |= {"head": (last, 1), "direct_head": (self.features + 1, 1)}
+            shapes |= {"head": (last, 1), "direct": (self.features + 1, 1)}
         return shapes | ({"signal_head": (last, self._whole)} if self._whole else {})
+
+    def initial(self, rng: np.random.Generator) -> Arrays:
+        made = super().initial(rng)
+        if self.per_phase:
+            made[f"{self.name}.head.weight"][:] = 0
+            made[f"{self.name}.direct.weight"][:, 0] = (*self.prior, _STAYING)
+        return made
+
+    @property
+    def features(self) -> int:
+        return len(self.prior)
 
     @property
     def _whole(self) -> int:
@@ -37,16 +54,16 @@ class Scorer(Model):
     def __call__(self, parameters: Parameters, x: Tensor) -> Tensor:
         end, at = self.phases * self.features, self.phase_at
         blocks = x[..., :end].reshape(*x.shape[:-1], self.phases, self.features)
-        current, real = x[..., at : at + self.phases, None], blocks[..., -1:] > 0
-        share = real / real.sum(-2)[..., None]
-        context = ops.concatenate([(blocks * current).sum(-2), x[..., end:at], x[..., at + self.phases :]])
-        inputs = hidden = ops.concatenate([blocks, current])
+        current, real = x[..., at : at + self.phases], blocks[..., -1] > 0
+        share = (real / real.sum(-1)[..., None])[..., None]
+        context = ops.concatenate([ops.row(blocks, current.argmax(-1)), x[..., end:at], x[..., at + self.phases :]])
+        inputs = hidden = ops.concatenate([blocks, current[..., None]])
         for number in range(len(self.hidden)):
-            common = self._layer(parameters, f"context{number}", context)[..., None, :]
-            hidden = ops.silu(self._layer(parameters, f"phase{number}", hidden) + common)
-            context = (hidden * share).sum(-2)
-        outputs = [self._layer(parameters, "signal_head", context)] if self._whole else []
+            context = (hidden * share).sum(-2) if number else context
+            common = self._layer(parameters, f"context{number}", context)
+            hidden = ops.silu(self._layer(parameters, f"phase{number}", hidden) + common[..., None, :])
+        outputs = [(self._layer(parameters, "signal_head", hidden) * share).sum(-2)] if self._whole else []
         if self.per_phase:
-            scores = self._layer(parameters, "head", hidden) + self._layer(parameters, "direct_head", inputs)
+            scores = self._layer(parameters, "head", hidden) + self._layer(parameters, "direct", inputs)
             outputs.append(scores[..., 0])
         return ops.concatenate(outputs)

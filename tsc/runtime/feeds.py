@@ -29,7 +29,7 @@ class ReplayFeed:
         self._loaded = False
         update_bytes = len(job.shares[0]) * job.batch_size * job.record.itemsize
         self._round = max(1, min(_ROUND_UPDATES, _ROUND_BYTES // update_bytes))
-        self._slack = 3 * self._round + options.update_ratio * DECISIONS_PER_REPORT * job.actors
+        self._slack = 3 * self._round + job.update_ratio * DECISIONS_PER_REPORT * job.actors
 
     def load(self, columns: Arrays) -> None:
         """Stored transitions. Those from another run earn some updates at once, before any actor starts."""
@@ -46,7 +46,7 @@ class ReplayFeed:
     def _owed(self, updates: int) -> int:
         if not self._job.actors:
             return self._round
-        return int(self._job.options.update_ratio * self._earned / len(self.replay.added)) - updates
+        return int(self._job.update_ratio * self._earned / len(self.replay.added)) - updates
 
     def may_gather(self, actor: int, updates: int, in_round: bool) -> bool:
         if self._loaded and self.warm and not updates:

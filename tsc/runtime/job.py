@@ -96,12 +96,17 @@ class Job:
 
     @property
     def shared(self) -> bool:
-        return bool(self.options.share)
+        return self.options.share is True  # a user's algorithm may have a number of that name
 
     @property
     def batch_size(self) -> int:
         """Transitions per signal in an update. A shared model takes an equal part of its batch from each."""
         return int(-(-self.options.batch_size // (len(self.site.signals) if self.shared else 1)))
+
+    @property
+    def update_ratio(self) -> float:
+        """Updates per new transition of a signal. A shared model has more to learn from, the more signals it has."""
+        return float(self.options.update_ratio * (len(self.site.signals) ** 0.5 if self.shared else 1))
 
     @cached_property
     def record(self) -> np.dtype:

@@ -17,6 +17,11 @@ from tsc.runtime.messages import Outcome, Round, Snapshot, Step
 from tsc.runtime.scaling import RewardScale
 
 
+def _as_one_signal(array: Array) -> Array:
+    updates, signals, batch, *rest = array.shape
+    return array.reshape(updates, 1, signals * batch, *rest)
+
+
 class Learner:
     def __init__(self, job: Job, hub: Any, number: int) -> None:
         self._job, self._hub, self._number = job, hub, number
@@ -69,7 +74,7 @@ class Learner:
         algorithm, arrays = self._algorithm, dict(sent)
         tickets = arrays.pop("ticket", None)
         if self._job.shared:
-            arrays = {name: array.reshape(len(array), 1, -1, *array.shape[3:]) for name, array in arrays.items()}
+            arrays = {name: _as_one_signal(array) for name, array in arrays.items()}
         if "bytes" in arrays:
             arrays |= unpack(arrays.pop("bytes").view(self._job.record)[..., 0])
             del arrays["source"]

@@ -1,0 +1,89 @@
+"""The tables of docs/results.md, from the rows that benchmarks/resco.py has gathered."""
+
+import math
+
+import pandas as pd
+
+from tsc.algorithms import DEFAULT_LEARNER as LEARNER
+from tsc.analysis.statistics import summarise
+
+TUNED, UNTRAINED, TRANSFER = "tuned greedy", "untrained", "transferred"
+OPPONENTS = ("program", "actuated", "max-pressure", "advanced-mp", "greedy", TUNED)
+# What each leaves out of the default learner, as flags of `train`.
+ABLATIONS = {
+    "all ingredients": "",
+    "a scorer for each signal": "--no-share --batch-size 32",
+    "dense layers on counts": "--model mlp",
+    "sampled delay as the reward": "--reward delay",
+    "random exploration": "--temperature 0 --epsilon linear:0.1:0.01:0.7",
+    "no entry bonus": "--entry-bonus 0",
+}
+# The lowest delay of any RESCO method (Ault and Sharon, 2021): its best published episode, or a rerun on SUMO 1.28.
+RESCO = {
+    "cologne1": 18.9,
+    "cologne3": 19.4,
+    "cologne8": 17.8,
+    "ingolstadt1": 14.7,
+    "ingolstadt7": 29.7,
+    "ingolstadt21": 59.6,
+    "grid4x4": 31.8,
+    "arterial4x4": 654.1,
+}
+
+
+def _markdown(rows: list[dict[str, str]]) -> str:
+    names = list(rows[0])
+    lines = [names, ["---", *["---:"] * (len(names) - 1)], *([row[name] for name in names] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _delay(summary: pd.DataFrame, controller: str) -> str:
+    """The mean with half its interval, and the episodes in gridlock."""
+    if controller not in summary.index:
+        return "not run"
+    row = summary.loc[controller]
+    half = "" if math.isnan(row.delay_high) else f" ± {row.delay_high - row.delay:.1f}"
+    return f"{row.delay:.1f}{half}" + (f" ({row.gridlocks}/{row.episodes})" if row.gridlocks else "")
+
+
+def _against_best(rows: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    means = rows[rows["controller"].isin(OPPONENTS)].groupby("controller")["delay"].mean()
+    best = means.idxmin() if len(means) else ""
+    return summarise(rows, best).set_index("controller"), best
+
+
+def _verdict(summary: pd.DataFrame, best: str) -> dict[str, str]:
+    cells = dict.fromkeys(("Difference (s)", "Change", "Verdict"), "")
+    if best and LEARNER in summary.index:
+        row = summary.loc[LEARNER]
+        span = f"{row.difference:+.1f} ({row.difference_low:+.1f} to {row.difference_high:+.1f})"
+        cells = dict(zip(cells, (span, f"{row.difference_percent:+.1f}%", row.verdict), strict=True))
+    return cells
+
+
+def tables(rows: pd.DataFrame) -> str:
+    order = {name: place for place, name in enumerate(RESCO)}
+    groups = sorted(rows.groupby(["timing", "scenario", "scale"]), key=lambda group: order.get(group[0][1], 0))
+    found: dict[str, list[dict[str, str]]] = {}
+    for (timing, scenario, scale), own in groups:
+        summary, best = _against_best(own)
+        name = {"Scenario": scenario if timing == "resco" else f"{scenario} at {scale:g}"}
+        lowest = {"Lowest RESCO": f"{RESCO.get(scenario, '')}"} if timing == "resco" else {}
+        untrained = _delay(summary, UNTRAINED) if scale == 1 else ""
+        found.setdefault(f"Under {timing} timing", []).append(
+            name
+            | lowest
+            | {"Best rule": _delay(summary, best), "Untrained": untrained, f"`{LEARNER}`": _delay(summary, LEARNER)}
+            | _verdict(summary, best)
+            | {"Trainings": str(summary["trainings"].get(LEARNER, 0))}
+        )
+        found.setdefault(f"The rules under {timing} timing", []).append(
+            name | {rule: _delay(summary, rule) for rule in OPPONENTS}
+        )
+        if TRANSFER in summary.index:
+            shown = ("program", "max-pressure", TUNED, UNTRAINED, TRANSFER)
+            found.setdefault("Transfer", []).append(name | {label: _delay(summary, label) for label in shown})
+        for label in (label for label in ABLATIONS if label in summary.index):
+            row = {**name, "Variant": label, "Flags": ABLATIONS[label] and f"`{ABLATIONS[label]}`"}
+            found.setdefault("Ingredients", []).append(row | {"Delay": _delay(summary, label)})
+    return "\n\n".join(f"{title}\n\n{_markdown(table)}" for title, table in found.items())

@@ -1,0 +1,182 @@
+"""One model for all signals, its transfer to other networks, and the default learner."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from helpers import QUICK, ROOT, checkpoint, episodes, progress, record, same_arrays, scenario
+
+import tsc
+from tsc.nn.scorer import Scorer
+
+SMALL = {"end": 300, "hidden": "16,16", "batch_size": 32}
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """The default learner, trained on `double`."""
+    return tsc.train("double", end=900, episodes=3, timing="resco", out=tmp_path_factory.mktemp("s") / "run", **QUICK)
+
+
+def weights(run):
+    return checkpoint(run).load("weights")
+
+
+def delay(run, place=None, **options):
+    return tsc.evaluate(place, run, seed=1_001_000, episodes=1, quiet=True, **options).episodes["delay"].mean()
+
+
+def scores(blocks, current, totals, seed=0):
+    """The signal's own output and then each phase's, from NumPy after checking that torch agrees."""
+    phases, x = len(blocks), np.concatenate([blocks.ravel(), totals, np.eye(len(blocks))[current], [0.3]])
+    model = Scorer(
+        "m", len(x), phases + 1, (8, 6), phases=phases, prior=(1, 0, 0), phase_at=len(x) - phases - 1, per_phase=True
+    )
+    rng, x = np.random.default_rng(seed), x.astype(np.float32)[None, None]
+    drawn = {key: rng.normal(0, 0.5, (1, *value.shape)).astype(np.float32) for key, value in model.initial(rng).items()}
+    answer = model(drawn, x)[0, 0]
+    assert model({key: torch.tensor(value) for key, value in drawn.items()}, torch.tensor(x))[0, 0].numpy() == (
+        pytest.approx(answer, abs=1e-4)
+    )
+    return answer
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_score_depends_neither_on_the_order_of_phases_nor_on_padding(seed):
+    rng = np.random.default_rng(seed)
+    blocks, totals, order = rng.uniform(0.1, 2, (4, 3)), rng.random(2), rng.permutation(4)
+    plain = scores(blocks, 1, totals, seed)
+    assert scores(blocks[order], order.tolist().index(1), totals, seed) == pytest.approx(
+        plain[[0, *order + 1]], abs=1e-4
+    )
+    assert scores(np.vstack([blocks, np.zeros((2, 3))]), 1, totals, seed)[:5] == pytest.approx(plain, abs=1e-4)
+    assert scores(blocks, 2, totals, seed)[4] != pytest.approx(plain[4], abs=1e-4)
+
+
+def test_train_without_a_controller_uses_the_default_learner_and_flags_win(cli):
+    cli(
+        "train",
+        "--scenario",
+        "single",
+        "--end",
+        100,
+        "--episodes",
+        1,
+        "--backend",
+        "inline",
+        "--gamma",
+        0.9,
+        "--out",
+        "a",
+    )
+    options = record("a")["options"]
+    assert [options[name] for name in ("controller", "share", "model", "reward", "gamma")] == [
+        *("phase-dqn", True, "scorer", ["time-loss"], 0.9)
+    ]
+
+
+def test_the_plain_algorithms_keep_a_model_for_each_signal(trained):
+    assert {len(array) for array in weights(trained).values()} == {2}
+    assert record(trained)["options"]["model"] == "mlp"
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("apex", {}), ("ddpg", {}), ("ppo", {}), ("a2c", {"action": "duration"}), ("a2c", {"model": "gru"})],
+)
+def test_any_algorithm_can_share(name, options):
+    small = SMALL if name in ("apex", "ddpg") else {"end": 300, "rollout": 8, "trajectories": 2}
+    run = tsc.train("double", name, share=True, episodes=2, learners=2, **small, **options, **QUICK)
+    assert {len(array) for array in weights(run).values()} == {1} and record(run)["options"]["learners"] == 1
+    last = progress(run).groupby("signal").last()
+    assert len(last) == 2 and last["updates"].min() > 0 and last["loss"].nunique() == 1
+    assert delay(run) > 0
+
+
+def test_a_shared_model_learns_in_processes_and_resumes():
+    run = tsc.train("double", episodes=2, actors=2, quiet=True, **SMALL)
+    before, last = weights(run), progress(run).tail(2)
+    assert last["updates"].iloc[0] == int(0.35 * 2**0.5 * last["transitions"].mean())
+    tsc.train(resume=run, episodes=3, **QUICK)
+    assert len(episodes(run, "train")) == 3 and not same_arrays(before, weights(run))
+
+
+def test_the_untrained_default_learner_is_a_sensible_rule_whatever_the_seed():
+    one, other = (delay(tsc.train("double", end=600, updates=0, seed=seed, **QUICK)) for seed in (0, 1))
+    assert one == other < delay("program", "double", end=600)
+
+
+@pytest.mark.long
+def test_the_default_learner_improves_on_its_start_and_on_greedy():
+    learned, untrained = (
+        tsc.train("cologne8", timing="resco", **budget, **QUICK) for budget in ({"episodes": 10}, {"updates": 0})
+    )
+    assert delay(learned) < 0.95 * min(delay(untrained), delay("greedy", "cologne8", timing="resco"))
+
+
+@pytest.mark.parametrize("other", ["corridor", scenario("grouped_indices"), scenario("pedestrian_crossings")])
+def test_a_shared_model_controls_a_network_that_it_never_saw(shared, other):
+    assert delay(shared, other, end=600) < delay("random", other, end=600, timing="resco")
+
+
+@pytest.mark.parametrize("share", [True, False])
+def test_shared_weights_start_a_training_elsewhere(shared, share):
+    options = {"load_weights": shared, "share": share, "timing": "resco", "end": 300, "batch_size": 8, **QUICK}
+    start, tuned = tsc.train("corridor", updates=0, **options), tsc.train("corridor", episodes=2, **options)
+    models = 1 if share else len(record(start)["signature"]["signals"])
+    assert same_arrays(weights(start), {key: array.repeat(models, 0) for key, array in weights(shared).items()})
+    assert not same_arrays(weights(start), weights(tuned))
+
+
+def test_what_cannot_transfer_is_refused(refused, trained):
+    assert "Only weights from --share" in refused("evaluate", "--controller", trained, "--scenario", "corridor")
+    own = tsc.train("double", share=False, updates=0, **QUICK)
+    assert "Give --no-share" in refused("train", "--scenario", "double", "--load-weights", own)
+    wide = tsc.train("double", observation="forecast,counts", updates=0, **QUICK)
+    assert "forecast alone" in refused("evaluate", "--controller", wide, "--scenario", scenario("plain_cross"))
+    assert "--share cannot change" in refused("train", "--resume", own, "--share")
+
+
+def test_a_users_option_may_have_the_name_of_one_of_the_default_learners(cli):
+    Path("mine.py").write_text(
+        "from dataclasses import dataclass\nimport tsc\nfrom tsc.algorithms.ddpg import DDPG\n"
+        "class Mine(DDPG):\n    @dataclass(frozen=True)\n    class Options(DDPG.Options):\n"
+        "        huber: bool = False\n        share: float = 0.5\n"
+    )
+    cli(
+        "train",
+        "--scenario",
+        "double",
+        "--controller",
+        "mine.py:Mine",
+        "--huber",
+        "--updates",
+        0,
+        "--backend",
+        "inline",
+        "--out",
+        "a",
+    )
+    assert record("a")["options"]["huber"] is True and len(weights("a")["reward_scale"]) == 2
+
+
+@pytest.mark.long
+def test_the_benchmark_resumes_from_its_rows(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    monkeypatch.delitem(sys.modules, "resco", raising=False)
+    import resco
+
+    ground = resco.Ground("single", minutes=0.1)
+    sizes = {"train_seeds": 1, "test_seeds": 2, "trials": 2}
+    benchmark = resco.Benchmark(Path("work"), Path("results"), (ground,), (ground, ground), {}, **sizes)
+    benchmark.run(["rules/*"], 1)
+    first = benchmark.rows()
+    assert [job.name.split("/")[0] for job in benchmark.missing(["*"])] == ["untrained", "learner", "transfer"]
+    benchmark.run(["*"], 1)
+    rows = benchmark.rows()
+    assert (
+        not benchmark.missing(["*"]) and len(rows) == 2 * 9 and len(rows.merge(first[resco.KEY + resco.FIGURES])) == 12
+    )
+    assert f"{rows[rows['controller'] == resco.LEARNER]['delay'].mean():.1f} ±" in resco.tables(rows)
