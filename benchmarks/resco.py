@@ -4,7 +4,8 @@
 
 Each job adds its rows to benchmarks/results/episodes.csv when it ends, and a job whose rows are there is skipped.
 So the command goes on where it stopped, also in a fresh clone. JOB is a pattern such as 'rules/*'. At the end it
-prints the tables in docs/results.md. To measure again after a change, delete the rows that it affects.
+prints the tables in docs/results.md. To measure again after a change, delete the rows that it affects (and
+results/greedy, if it affects that rule), and give a new --work.
 """
 
 import argparse

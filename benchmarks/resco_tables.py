@@ -15,7 +15,7 @@ ABLATIONS = {
     "a scorer for each signal": "--no-share --batch-size 32",
     "dense layers on counts": "--model mlp",
     "sampled delay as the reward": "--reward delay",
-    "random exploration": "--temperature 0 --epsilon linear:0.1:0.01:0.7",
+    "random exploration": "--boltzmann 0 --epsilon linear:0.1:0.01:0.7",
     "no entry bonus": "--entry-bonus 0",
 }
 # The lowest delay of any RESCO method (Ault and Sharon, 2021): its best published episode, or a rerun on SUMO 1.28.

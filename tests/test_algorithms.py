@@ -33,7 +33,8 @@ VARIANTS = [
     ),
     *(("ddpg", options) for options in ({"noise": "ou"}, {"prioritised": True}, {"model": "conv"})),
     *((name, options) for name in ("a2c", "ppo") for options in ON_POLICY),
-    *((name, {"model": "scorer"}) for name in ("ddpg", "a2c")),
+    ("ddpg", {"model": "scorer"}),
+    ("a2c", {"model": "scorer", "action": "duration"}),
 ]
 every_variant = pytest.mark.parametrize(
     ("name", "options"), VARIANTS, ids=[f"{name}{options or ''}" for name, options in VARIANTS]
@@ -118,7 +119,7 @@ def test_dqn_errors_use_double_targets_and_the_next_mask():
 
 
 def test_without_double_targets_the_target_model_picks_too_and_huber_bounds_the_loss():
-    algorithm = toy.make("dqn", {"target_freq": 1000, "double": False, "huber": 0.05})
+    algorithm = toy.make("dqn", {"target_freq": 1000, "double_q": False, "huber_delta": 0.05})
     target = algorithm.weights()
     *_, batch = toy.batches(toy.learn(algorithm, 20), np.random.default_rng(1), 8)
     now = algorithm.q(algorithm.weights(), batch["observation"].astype(np.float32))
@@ -130,7 +131,7 @@ def test_without_double_targets_the_target_model_picks_too_and_huber_bounds_the_
 
 
 def test_a_temperature_explores_by_the_softmax_of_unscaled_values():
-    dqn, rng = toy.make("dqn", {"epsilon": 0, "temperature": 2}), np.random.default_rng(0)
+    dqn, rng = toy.make("dqn", {"epsilon": 0, "boltzmann": 2}), np.random.default_rng(0)
     weights = dqn.weights() | {"q.head.bias": np.float32([[[0, 1, 5]]] * 2), "reward_scale": np.float32([0.5, 0.25])}
     inputs = (weights, np.zeros((2, 35), np.float32), np.array([[True, True, False]] * 2), np.zeros((2, 0)))
     actions = [dqn.act(*inputs, Exploration(rng, 0, 0)).action for _ in range(3000)]

@@ -139,27 +139,27 @@ def test_what_cannot_transfer_is_refused(refused, trained):
     assert "--share cannot change" in refused("train", "--resume", own, "--share")
 
 
-def test_a_users_option_may_have_the_name_of_one_of_the_default_learners(cli):
+def test_a_users_options_keep_names_that_the_default_learner_has_too(cli):
     Path("mine.py").write_text(
-        "from dataclasses import dataclass\nimport tsc\nfrom tsc.algorithms.ddpg import DDPG\n"
-        "class Mine(DDPG):\n    @dataclass(frozen=True)\n    class Options(DDPG.Options):\n"
-        "        huber: bool = False\n        share: float = 0.5\n"
+        "from dataclasses import dataclass\n"
+        "class Reward:\n"
+        "    @dataclass(frozen=True)\n"
+        "    class Options:\n"
+        "        entry_bonus: bool = False\n"
+        "        share: float = 0.5\n"
+        "    def __init__(self, options): self.options = options\n"
+        "    def __call__(self, traffic): return -self.options.share * traffic.per_signal()\n"
     )
-    cli(
-        "train",
-        "--scenario",
-        "double",
-        "--controller",
-        "mine.py:Mine",
-        "--huber",
-        "--updates",
-        0,
-        "--backend",
-        "inline",
-        "--out",
-        "a",
-    )
-    assert record("a")["options"]["huber"] is True and len(weights("a")["reward_scale"]) == 2
+    own = ("--controller", "dqn", "--reward", "mine.py:Reward", "--entry-bonus", "--share", 1)
+    cli("train", "--scenario", "double", *own, "--updates", 0, "--backend", "inline", "--out", "a")
+    assert record("a")["options"]["share"] == 1 and len(weights("a")["reward_scale"]) == 2
+    assert delay("a", end=100) > 0
+
+
+def test_a_flag_completes_an_algorithms_options_from_a_file(cli):
+    Path("c.toml").write_text("controller = 'dqn'\nactor-priorities = true\nupdates = 0\nbackend = 'inline'")
+    cli("train", "--scenario", "single", "--config", "c.toml", "--prioritised", "--out", "a")
+    assert record("a")["options"]["prioritised"]
 
 
 @pytest.mark.long

@@ -18,7 +18,7 @@ RECORD = record_type(SPACES.inputs, PHASES, 1)
 
 def make(name, options, signals=range(SIGNALS), seed=0):
     kind = find(name)
-    small = {"hidden": "16,16", "lr": 0.01, "batch_size": 32, "target_freq": 10, "temperature": 0}
+    small = {"hidden": "16,16", "lr": 0.01, "batch_size": 32, "target_freq": 10, "boltzmann": 0}
     algorithm = kind(
         build(kind.Options, small | options), SCORED if build(kind.Options, options).model == "scorer" else SPACES
     )

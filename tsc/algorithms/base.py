@@ -1,7 +1,7 @@
 """The interface of a learning algorithm, and the options that the runtime reads from it."""
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -25,8 +25,6 @@ class AlgorithmOptions:
     hidden: tuple[int, ...] = option((64, 64), "widths of the hidden layers", low=1, high=8192)
     lr: Schedule = option("0.001", "learning rate, or its schedule", low=0, search=(1e-4, 3e-3))
     max_grad_norm: float = option(10.0, "limit on each signal's gradient norm", above=0)
-    _: KW_ONLY
-    share: bool = option(False, "one model for all signals; it makes scorer the default --model")
 
     def __post_init__(self) -> None:
         if not self.hidden:
@@ -135,7 +133,8 @@ class Algorithm:
         if kind == "scorer":
             if spaces.prior is None or spaces.phase_at is None:
                 raise InputError(
-                    "--model scorer needs the forecast observation, without cells. Give --observation forecast."
+                    "--model scorer needs the forecast observation, without cells. Give --observation forecast, "
+                    "or choose another --model or --controller."
                 )
             return Scorer(
                 *(name, spaces.inputs, outputs, self.options.hidden),

@@ -24,9 +24,9 @@ class DQNOptions(ReplayOptions):
     target_freq: int = option(100, "updates between copies to the target model", low=1, search=(25, 500))
     epsilon: Schedule = option("linear:0.1:0.01:0.7", "chance of a random action, for the first actor", low=0, high=1)
     epsilon_ladder: float = option(0.5, "the last actor's chance is epsilon ** (1 + this)", low=0)
-    temperature: Schedule = option("0", "explore by a softmax of the values over this much reward", low=0)
-    double: bool = option(True, "let the current model pick the next phase that the target model values")
-    huber: float = option(1.0, "error beyond which the loss grows only linearly; values are about 3", above=0)
+    boltzmann: Schedule = option("0", "temperature of softmax exploration, in units of reward", low=0)
+    double_q: bool = option(True, "let the current model pick the next phase that the target model values")
+    huber_delta: float = option(1.0, "error beyond which the loss grows only linearly; values are about 3", above=0)
     dueling: bool = option(False, "learn a state's value and each phase's advantage apart")
     conservative: float | None = option(
         None, f"penalty on valuing untried phases highly (default: 0; with --actors 0: {_OFFLINE_PENALTY})", low=0
@@ -63,7 +63,7 @@ class DQN(Algorithm):
             action = explore.advice
         else:
             values = self.values(weights, observation[:, None])[:, 0]
-            if explore is not None and (temperature := self.options.temperature(explore.progress)):
+            if explore is not None and (temperature := self.options.boltzmann(explore.progress)):
                 values = values + temperature * weights["reward_scale"][:, None] * explore.rng.gumbel(size=mask.shape)
             action = np.where(mask, values, -np.inf).argmax(1)
         if explore is not None:
@@ -74,7 +74,7 @@ class DQN(Algorithm):
 
     def _targets(self, chooser: Parameters, judge: Parameters, batch: Mapping[str, Tensor]) -> Tensor:
         judged = self.values(judge, batch["next_observation"])
-        chosen = self.values(chooser, batch["next_observation"]) if self.options.double else judged
+        chosen = self.values(chooser, batch["next_observation"]) if self.options.double_q else judged
         best = ops.where(batch["next_mask"], chosen, ops.MASKED).argmax(-1)
         return batch["reward"] + batch["discount"] * ops.pick(judged, best)
 
@@ -87,7 +87,7 @@ class DQN(Algorithm):
         q = self.trainables["q"]
         values, targets = self.values(q.parameters, batch["observation"]), self._targets(q.frozen, q.target, batch)
         taken = ops.pick(values, batch["action"])
-        losses = torch.nn.functional.huber_loss(taken, targets, reduction="none", delta=self.options.huber)
+        losses = torch.nn.functional.huber_loss(taken, targets, reduction="none", delta=self.options.huber_delta)
         penalty = _OFFLINE_PENALTY * self.offline if self.options.conservative is None else self.options.conservative
         if penalty:
             losses = losses + penalty * (values.logsumexp(-1) - taken)

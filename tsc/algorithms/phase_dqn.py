@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from tsc.algorithms.dqn import DQN, DQNOptions
+from tsc.options import option
 from tsc.schedule import Schedule
 
 __all__ = ["PhaseDQN"]
@@ -10,18 +11,17 @@ __all__ = ["PhaseDQN"]
 
 @dataclass(frozen=True)
 class PhaseDQNOptions(DQNOptions):
-    share: bool = True
     model: str = "scorer"
     dueling: bool = True
-    huber: float = 2.0
-    double: bool = False
-    lr: Schedule = Schedule("linear:0.002:0.00002")
+    huber_delta: float = 2.0
+    double_q: bool = False
+    lr: Schedule = option("linear:0.002:0.00002", "learning rate, or its schedule", low=0)  # tune would make it flat
     batch_size: int = 256
     n_step: int = 1
     update_ratio: float = 0.35
     target_freq: int = 50
     epsilon: Schedule = Schedule("0")
-    temperature: Schedule = Schedule("linear:4:1")
+    boltzmann: Schedule = Schedule("linear:4:1")
 
 
 class PhaseDQN(DQN):
@@ -31,4 +31,9 @@ class PhaseDQN(DQN):
     """
 
     Options = PhaseDQNOptions
-    run_defaults: ClassVar[Mapping[str, Any]] = {"reward": "time-loss", "gamma": 0.975, "validate_every": 0}
+    run_defaults: ClassVar[Mapping[str, Any]] = {
+        "share": True,
+        "reward": "time-loss",
+        "gamma": 0.975,
+        "validate_every": 0,
+    }

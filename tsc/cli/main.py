@@ -15,7 +15,7 @@ PROGRAM = "tsc-run"
 COMMANDS = {
     "demo": "train on a bundled network, test against its program, and plot",
     "inspect": "print a scenario's signals, demand and anything suspect, and draw it",
-    "train": "train one agent per signal, or resume a run",
+    "train": "train the default learner or another algorithm, or resume a run",
     "evaluate": "score a controller or a trained run on test seeds",
     "plot": "draw one or more runs, finished or not",
     "compare": "test several controllers on the same seeds and write a report",

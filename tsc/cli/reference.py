@@ -10,6 +10,7 @@ from tsc.experiments.settings import controller_owners
 from tsc.mdp.task import TaskOptions
 from tsc.mdp.time_loss import TimeLoss
 from tsc.options import fields, flag
+from tsc.runtime.job import SharingOption
 from tsc.runtime.registry import find
 
 
@@ -58,6 +59,9 @@ def reference() -> str:
         "For every algorithm, and for `evaluate --trace` or `--save-replay`.",
         "",
         *_table([TaskOptions]),
+        "For every algorithm:",
+        "",
+        *_table([SharingOption]),
         "With `--reward time-loss`:",
         "",
         *_table([TimeLoss.Options]),
@@ -67,10 +71,8 @@ def reference() -> str:
         for name in plugins.built_in(package):
             lines += [f"### {name}", "", *_table([find(name).Options])]
             if preset := getattr(find(name), "run_defaults", None):
-                lines += [
-                    f"Its other defaults: `{' '.join(f'{flag(key)} {value}' for key, value in preset.items())}`.",
-                    "",
-                ]
+                words = [flag(key) if value is True else f"{flag(key)} {value}" for key, value in preset.items()]
+                lines += [f"Its other defaults: `{' '.join(words)}`.", ""]
     return "\n".join(lines)
 
 

@@ -12,7 +12,7 @@ from tsc.errors import InputError, require_extra
 from tsc.experiments.settings import ControllerOption, controller_owners, is_run, resolved, with_implied
 from tsc.nn.device import choose_device
 from tsc.replay.buffer import Replay
-from tsc.runtime.job import DEFAULT_EPISODES, Job, RuntimeOptions, TrainOptions, cores
+from tsc.runtime.job import DEFAULT_EPISODES, Job, RuntimeOptions, TrainOptions, cores, shares_model
 from tsc.runtime.registry import find, learns
 from tsc.sim.site import SITE_OPTIONS, Site, load_site
 
@@ -37,7 +37,7 @@ def prepare(given: Mapping[str, Any], site: Site | None = None) -> Job:
         values["actors"] = (
             1 if values["backend"] == "inline" else min(cores(), _MOST_DEFAULT_ACTORS, values["episodes"] or 99)
         )
-    models = 1 if values["share"] is True else len(site.signals)
+    models = 1 if shares_model(values) else len(site.signals)
     values["learners"] = min(values["learners"] or max(values["actors"] // 4, 1), models)
     if all(values[budget] is None for budget in ("episodes", "updates", "minutes")) and values["actors"]:
         values["episodes"] = DEFAULT_EPISODES

@@ -12,7 +12,7 @@ from tsc import plugins
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
 from tsc.mdp.signature import require_match, signature
-from tsc.runtime.job import Job
+from tsc.runtime.job import Job, shares_model
 from tsc.sim import seeds
 from tsc.sim.site import Site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
@@ -49,7 +49,7 @@ class SavedRun:
 
     @property
     def shared(self) -> bool:
-        return self.record["options"].get("share") is True
+        return self.record["command"] == "train" and shares_model(self.record["options"])
 
     @property
     def portable(self) -> bool:

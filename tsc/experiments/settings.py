@@ -11,7 +11,8 @@ from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
 from tsc.errors import InputError
 from tsc.mdp.task import task_owners
-from tsc.options import build, option, plain
+from tsc.options import build, fields, option, plain
+from tsc.runtime.job import shares_model, sharing_owners
 from tsc.runtime.registry import find, learns
 from tsc.sim import catalog, sumo_options
 from tsc.store.files import decode
@@ -99,10 +100,10 @@ def is_run(spec: str) -> bool:
 def with_implied(values: Mapping[str, Any]) -> Values:
     """`values` over the defaults that follow from them: an algorithm's task, and the input that its model needs."""
     kind = find(str(values["controller"]))
-    options = build(kind.Options, values)
-    model = "scorer" if options.share is True and "model" not in values else options.model
-    observation = {"observation": _OBSERVATIONS[model]} if model in _OBSERVATIONS else {}
-    return {"model": model, **observation, **kind.run_defaults, **values}
+    values = {**kind.run_defaults, **values}
+    model = values.get("model", "scorer" if shares_model(values) else fields(kind.Options)["model"].default)
+    observation = {"observation": _OBSERVATIONS[model]} if str(model) in _OBSERVATIONS else {}
+    return {"model": model, **observation, **values}
 
 
 def controller_owners(values: Mapping[str, Any]) -> list[type]:
@@ -111,7 +112,10 @@ def controller_owners(values: Mapping[str, Any]) -> list[type]:
     if not spec or is_run(str(spec)) or str(spec).endswith(".toml"):
         return []
     kind = find(str(spec))
-    return [kind.Options, *(task_owners(with_implied(values)) if learns(kind) else ())]
+    if not learns(kind):
+        return [kind.Options]
+    values = with_implied(values)
+    return [kind.Options, *sharing_owners(values), *task_owners(values)]
 
 
 def resolved(values: Mapping[str, Any], *owners: type) -> Values:

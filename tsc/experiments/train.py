@@ -20,10 +20,9 @@ from tsc.experiments.results import Training
 from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes, merged_replay, replay_sizes
 from tsc.experiments.settings import CommonOptions, Values, controller_owners, resolved, with_config
 from tsc.mdp.signature import signature
-from tsc.options import build, fields, flag, option, plain, refuse_unknown
+from tsc.options import build, fields, flag, option, refuse_unknown
 from tsc.runtime.job import Job, RuntimeOptions
 from tsc.runtime.messages import Episode, Status
-from tsc.runtime.registry import find
 from tsc.store.folder import RunFolder, fresh_path, occupy, read_record
 
 # Besides the runtime options. A scenario may have moved; its files are checked by their contents.
@@ -86,7 +85,7 @@ def _resumed(path: Path, given: Values) -> tuple[Job, Values]:
     if given.get("out") and Path(str(given["out"])).resolve() != path.resolve():
         raise InputError("A resumed run stays in its folder. Leave out --out, or use --load-weights for a new run.")
     stored = dict(record["options"])
-    stored = plain(build(find(stored["controller"]).Options, stored)) | stored  # an older run lacks newer options
+    stored = resolved(stored, *controller_owners(stored)) | stored  # an older run lacks newer options
     if given.get("backend", stored["backend"]) != stored["backend"]:
         stored |= {"ray_address": None, "actors": None if stored["actors"] else 0, "learners": None}
     merged = {**stored, **given}

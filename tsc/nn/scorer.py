@@ -55,7 +55,7 @@ class Scorer(Model):
         end, at = self.phases * self.features, self.phase_at
         blocks = x[..., :end].reshape(*x.shape[:-1], self.phases, self.features)
         current, real = x[..., at : at + self.phases], blocks[..., -1] > 0
-        share = (real / real.sum(-1)[..., None])[..., None]
+        share = (real / real.sum(-1).clip(1)[..., None])[..., None]  # a trajectory's padding has no phases
         context = ops.concatenate([ops.row(blocks, current.argmax(-1)), x[..., end:at], x[..., at + self.phases :]])
         inputs = hidden = ops.concatenate([blocks, current[..., None]])
         for number in range(len(self.hidden)):

@@ -1,6 +1,7 @@
 """All that a training run's workers need to know. It travels to every process."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from tsc.algorithms.base import Algorithm, ReplayOptions
-from tsc.mdp.task import Task
-from tsc.options import build, option
+from tsc.mdp.task import Task, task_owners
+from tsc.options import build, fields, option
 from tsc.replay.buffer import Replay, record_type
 from tsc.runtime.registry import find
 from tsc.schedule import Schedule
@@ -54,6 +55,21 @@ class RuntimeOptions:
 
 
 @dataclass(frozen=True)
+class SharingOption:
+    share: bool = option(False, "one model for all signals; it makes scorer the default --model")
+
+
+def sharing_owners(values: Mapping[str, Any]) -> list[type]:
+    """None if the user's own code has an option named `share`, which then keeps its meaning."""
+    owners = [find(str(values["controller"])).Options, *task_owners(values)]
+    return [] if any("share" in fields(owner) for owner in owners) else [SharingOption]
+
+
+def shares_model(values: Mapping[str, Any]) -> bool:
+    return bool(sharing_owners(values)) and build(SharingOption, values).share
+
+
+@dataclass(frozen=True)
 class Job:
     site: Site
     values: dict[str, Any]  # every option, resolved and plain
@@ -94,9 +110,9 @@ class Job:
     def replays(self) -> bool:
         return isinstance(self.options, ReplayOptions)
 
-    @property
+    @cached_property
     def shared(self) -> bool:
-        return self.options.share is True  # a user's algorithm may have a number of that name
+        return shares_model(self.values)
 
     @property
     def batch_size(self) -> int:

@@ -103,7 +103,7 @@ class Sensors:
             for person in api.edge.getLastStepPersonIDs(area):
                 if (link := crossings.get(api.person.getNextEdge(person))) is not None:
                     rows += (link, 0.0, api.person.getSpeed(person), api.person.getWaitingTime(person), -1, 0)
-                    seen.append(person)
+                    seen.append(f"person {person}")  # a vehicle may have the same id, but none has a space
 
     def losses(self) -> dict[str, float]:
         """The seconds that each vehicle on the road has lost since it set out, as the score counts them."""
