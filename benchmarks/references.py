@@ -113,8 +113,8 @@ def grid(side: int) -> str:
         shape = f"--grid --grid.number {side} --grid.length 200 --grid.attach-length 200 -L 2 --no-turnarounds"
         install.run("netgenerate", *shape.split(), "--tls.guess", "--tls.guess.threshold", "0", "-o", f"{side}.net.xml")
         flows = [
-            f'<flow id="{edge.getID()}.{onward.getID()}" end="600" period="exp(0.015)" departLane="best" '
-            f'departSpeed="max"><route edges="{edge.getID()} {onward.getID()}"/></flow>'
+            f'<flow id="{edge.getID()}.{onward.getID()}" from="{edge.getID()}" to="{onward.getID()}" end="600" '
+            'period="exp(0.015)" departLane="best" departSpeed="max"/>'
             for edge in sumolib.net.readNet(f"{side}.net.xml").getEdges()
             for onward in edge.getOutgoing()
         ]
