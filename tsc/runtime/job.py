@@ -60,7 +60,7 @@ class SharingOption:
 
 
 def sharing_owners(values: Mapping[str, Any]) -> list[type]:
-    """None if the user's own code has an option named `share`, which then keeps its meaning."""
+    """Empty if the user's own code has an option named `share`, which then keeps its meaning."""
     owners = [find(str(values["controller"])).Options, *task_owners(values)]
     return [] if any("share" in fields(owner) for owner in owners) else [SharingOption]
 
