@@ -1,10 +1,9 @@
 """The `forecast` observation: what each phase would do to the traffic, in terms that fit any intersection."""
 
-import math
-
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.mdp.flow import Flow
 from tsc.sim.layout import YIELDING_SERVICE, Layout
 from tsc.sim.sensors import CRAWLING_SPEED
 from tsc.sim.topology import EXIT_METRES
@@ -39,7 +38,6 @@ PRIOR = tuple(weight for weights in FEATURES.values() for weight in weights)
 _ACCELERATION, _CRUISE, _ONWARD_SPEED = 2.0, 14.0, 11.0  # m/s², m/s, m/s
 _BRISK = 8.0  # m/s; from here on a stop costs its full price
 _HEADWAY, _SPACING = 2.0, 7.0  # seconds between those who leave a queue, and metres between those in it
-_FLOW_MEMORY = 600.0  # seconds
 _TICKS, _HORIZON = 4, 40  # per second, and seconds
 
 
@@ -134,15 +132,14 @@ class Forecast:
         shape = [(lanes > 0).sum(2), (layout.service == YIELDING_SERVICE).sum(2), self._green.sum(2)]
         self._shape = np.stack(shape, 2) / 4
         self._clearance = (layout.yellow + layout.all_red) / 4
-        self._arrived, self._watched = np.zeros(self._unseen.shape), 30.0
+        self._flow = Flow(self._unseen.shape)
 
     def _flows(self, traffic: Traffic) -> Array:
         """[S, K] vehicles per 10 s, from those that have come into view lately."""
         seconds = 0.0 if self._time is None else traffic.time - self._time
-        kept = math.exp(-seconds / _FLOW_MEMORY)
-        self._arrived = self._arrived * kept + traffic.per_link(np.array([i not in self._seen for i in traffic.ids]))
-        self._time, self._seen, self._watched = traffic.time, set(traffic.ids), self._watched * kept + seconds
-        return self._arrived * (10 / self._watched)
+        self._flow.add(traffic.per_link(np.array([name not in self._seen for name in traffic.ids])), seconds)
+        self._time, self._seen = traffic.time, set(traffic.ids)
+        return self._flow.expected(10)
 
     def __call__(self, traffic: Traffic) -> Array:
         layout = traffic.layout

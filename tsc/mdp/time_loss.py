@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.mdp.flow import Flow
 from tsc.options import option
 from tsc.sim.layout import Layout
 from tsc.sim.traffic import Traffic
@@ -16,7 +17,6 @@ _CLOSE = (40.0, 120.0)  # metres between two stop lines over which they cease to
 _SPACING, _SHORTEST = 7.5, 60.0  # metres per vehicle in a queue, and the least that an approach counts as
 _FILLING = (0.4, 0.8)  # shares of an approach between which it comes to count as full
 _OVERDUE = (60.0, 210.0)  # seconds stood over which a signal's longest wait comes to cost its full extra
-_FLOW_MEMORY = 600.0  # seconds
 
 
 class _Sighting(NamedTuple):
@@ -59,7 +59,7 @@ class TimeLoss:
         self._room = np.full((layout.count, layout.approaches), _SHORTEST / _SPACING)
         for row, signal in enumerate(layout.signals):
             self._room[row, : len(signal.approaches)] = [max(a.reach, _SHORTEST) / _SPACING for a in signal.approaches]
-        self._full, self._entered, self._watched = np.zeros(self._room.shape), np.zeros(self._room.shape), 30.0
+        self._full, self._flow = np.zeros(self._room.shape), Flow(self._room.shape)
 
     def __call__(self, traffic: Traffic) -> Array:
         if math.isnan(self._time):
@@ -115,8 +115,8 @@ class TimeLoss:
         return sums
 
     def _extra_entries(self, traffic: Traffic, entered: Array, seconds: float) -> Array:
-        count, kept = traffic.per_approach(entered), math.exp(-seconds / _FLOW_MEMORY)
-        extra = (self._full * (count - self._entered * (seconds / self._watched))).sum(1)
-        self._entered, self._watched = self._entered * kept + count, self._watched * kept + seconds
+        count = traffic.per_approach(entered)
+        extra = (self._full * (count - self._flow.expected(seconds))).sum(1)
+        self._flow.add(count, seconds)
         self._full = np.interp(traffic.per_approach() / self._room, _FILLING, (0, 1))
         return extra
