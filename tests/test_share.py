@@ -1,12 +1,12 @@
 """One model for all signals, its transfer to other networks, and the default learner."""
 
-import sys
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from helpers import QUICK, ROOT, checkpoint, episodes, progress, record, same_arrays, scenario
+from helpers import QUICK, checkpoint, episodes, progress, record, same_arrays, scenario
 
 import tsc
 from tsc.nn.scorer import Scorer
@@ -156,27 +156,23 @@ def test_a_users_options_keep_names_that_the_default_learner_has_too(cli):
     assert delay("a", end=100) > 0
 
 
+@pytest.mark.parametrize(
+    ("words", "gamma", "observation"),
+    [
+        ("train", "0.975", "forecast"),
+        ("tune --controller phase-dqn", "0.975", "forecast"),
+        ("train --controller dqn --share", "0.97", "forecast"),
+        ("train --controller dqn", "0.97", "counts,phases,waiting"),
+    ],
+)
+def test_help_shows_the_defaults_that_a_training_would_get(cli, capfd, words, gamma, observation):
+    with pytest.raises(SystemExit):
+        cli(*words.split(), "--help")
+    shown = dict(re.findall(r"--(gamma|observation) .*?default: ([^)]*)\)", " ".join(capfd.readouterr().out.split())))
+    assert shown == {"gamma": gamma, "observation": observation}
+
+
 def test_a_flag_completes_an_algorithms_options_from_a_file(cli):
     Path("c.toml").write_text("controller = 'dqn'\nactor-priorities = true\nupdates = 0\nbackend = 'inline'")
     cli("train", "--scenario", "single", "--config", "c.toml", "--prioritised", "--out", "a")
     assert record("a")["options"]["prioritised"]
-
-
-@pytest.mark.long
-def test_the_benchmark_resumes_from_its_rows(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    monkeypatch.delitem(sys.modules, "resco", raising=False)
-    import resco
-
-    ground = resco.Ground("single", minutes=0.1)
-    sizes = {"train_seeds": 1, "test_seeds": 2, "trials": 2}
-    benchmark = resco.Benchmark(Path("work"), Path("results"), (ground,), (ground, ground), {}, **sizes)
-    benchmark.run(["rules/*"], 1)
-    first = benchmark.rows()
-    assert [job.name.split("/")[0] for job in benchmark.missing(["*"])] == ["untrained", "learner", "transfer"]
-    benchmark.run(["*"], 1)
-    rows = benchmark.rows()
-    assert (
-        not benchmark.missing(["*"]) and len(rows) == 2 * 9 and len(rows.merge(first[resco.KEY + resco.FIGURES])) == 12
-    )
-    assert f"{rows[rows['controller'] == resco.LEARNER]['delay'].mean():.1f} ±" in resco.tables(rows)

@@ -1,14 +1,15 @@
 """Flags from the option dataclasses. Values stay text here; the options convert and check them."""
 
 import argparse
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from types import ModuleType
 from typing import Any, NoReturn
 
 from tsc.errors import InputError, suggestion
-from tsc.experiments.settings import with_config
+from tsc.experiments.settings import implied_defaults, with_config
 from tsc.options import Field, fields, flag
 
-Owners = Callable[[Mapping[str, Any]], list[type]]
 _CHOOSING = ("config", "controller", "resume")  # read first, since they say whose flags the others are
 _POSITIONAL = "runs"
 
@@ -35,7 +36,9 @@ def title(owner: type) -> str:
     return f"{name.lower()} options"
 
 
-def _parser(program: str, summary: str, owners: Iterable[type], with_help: bool) -> tuple[_Parser, list[str]]:
+def _parser(
+    program: str, summary: str, owners: Iterable[type], defaults: Mapping[str, Any], with_help: bool
+) -> tuple[_Parser, list[str]]:
     parser = _Parser(
         program,
         f"{program} [options]",
@@ -51,7 +54,7 @@ def _parser(program: str, summary: str, owners: Iterable[type], with_help: bool)
             if flag(name) in flags:
                 continue
             flags.append(flag(name))
-            text = describe(field).replace("%", "%%")
+            text = describe(replace(field, default=defaults.get(name, field.default))).replace("%", "%%")
             if name == _POSITIONAL:
                 parser.usage = f"{program} RUN [RUN ...] [options]"
                 group.add_argument(name, nargs="*", metavar="RUN", help=text)
@@ -64,9 +67,12 @@ def _parser(program: str, summary: str, owners: Iterable[type], with_help: bool)
     return parser, flags
 
 
-def parse(program: str, summary: str, owners: Owners, words: list[str]) -> dict[str, Any]:
-    """A controller brings flags of its own, and those may name an observation that brings more."""
-    words = list(words)
+def parse(program: str, summary: str, command: ModuleType, words: list[str]) -> dict[str, Any]:
+    """A controller brings flags of its own, and those may name an observation that brings more.
+
+    The `command` module says which with `owners(values)`. With `defaults(values)` it may correct what help shows.
+    """
+    owners, defaults, words = command.owners, getattr(command, "defaults", implied_defaults), list(words)
     while "--sumo-args" in words[:-1]:  # its value starts with a dash
         at = words.index("--sumo-args")
         words[at : at + 2] = [f"--sumo-args={words[at + 1]}"]
@@ -75,9 +81,10 @@ def parse(program: str, summary: str, owners: Owners, words: list[str]) -> dict[
     values: dict[str, Any] = {}
     while wanted != current:
         current = wanted
-        values = vars(_parser(program, summary, current, with_help=False)[0].parse_known_args(words)[0])
+        values = vars(_parser(program, summary, current, {}, with_help=False)[0].parse_known_args(words)[0])
         wanted = list(dict.fromkeys([*current, *owners(with_config(values))]))
-    parser, flags = _parser(program, summary, owners(with_config(values)), with_help=True)
+    given = with_config(values)
+    parser, flags = _parser(program, summary, owners(given), defaults(given), with_help=True)
     namespace, extra = parser.parse_known_args(words)
     if extra:
         word = extra[0].partition("=")[0]

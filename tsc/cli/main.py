@@ -42,7 +42,7 @@ def _run(words: list[str]) -> int:
     from tsc.cli.arguments import parse
 
     module = importlib.import_module(f"tsc.experiments.{words[0]}")
-    getattr(module, words[0])(**parse(f"{PROGRAM} {words[0]}", COMMANDS[words[0]], module.owners, words[1:]))
+    getattr(module, words[0])(**parse(f"{PROGRAM} {words[0]}", COMMANDS[words[0]], module, words[1:]))
     return 0
 
 

@@ -106,12 +106,23 @@ def with_implied(values: Mapping[str, Any]) -> Values:
     return {"model": model, **observation, **values}
 
 
+def _named(values: Mapping[str, Any]) -> Any:
+    """The class that `--controller` names, or None if it names a run or a file of settings."""
+    spec = str(values.get("controller") or "")
+    return None if not spec or is_run(spec) or spec.endswith(".toml") else find(spec)
+
+
+def implied_defaults(values: Mapping[str, Any]) -> Values:
+    """The defaults that hold in place of the options' own, for help to show."""
+    if (kind := _named(values)) is None or not learns(kind):
+        return {}
+    return {name: value for name, value in with_implied(values).items() if name not in values} | dict(kind.run_defaults)
+
+
 def controller_owners(values: Mapping[str, Any]) -> list[type]:
     """The option classes that come with the chosen controller or algorithm."""
-    spec = values.get("controller")
-    if not spec or is_run(str(spec)) or str(spec).endswith(".toml"):
+    if (kind := _named(values)) is None:
         return []
-    kind = find(str(spec))
     if not learns(kind):
         return [kind.Options]
     values = with_implied(values)

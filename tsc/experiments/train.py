@@ -18,7 +18,7 @@ from tsc.experiments.console import Console, clock, shares
 from tsc.experiments.preparation import JOB_OPTIONS, prepare
 from tsc.experiments.results import Training
 from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes, merged_replay, replay_sizes
-from tsc.experiments.settings import CommonOptions, Values, controller_owners, resolved, with_config
+from tsc.experiments.settings import CommonOptions, Values, controller_owners, implied_defaults, resolved, with_config
 from tsc.mdp.signature import signature
 from tsc.options import build, fields, flag, option, refuse_unknown
 from tsc.runtime.job import Job, RuntimeOptions
@@ -39,6 +39,10 @@ class ResumeOption:
 def owners(values: Mapping[str, Any]) -> list[type]:
     stored = read_record(Path(str(values["resume"])))["options"] if values.get("resume") else _DEFAULTS
     return [CommonOptions, ResumeOption, *JOB_OPTIONS, *controller_owners({**stored, **values})]
+
+
+def defaults(values: Mapping[str, Any]) -> Values:
+    return {} if values.get("resume") else implied_defaults({**_DEFAULTS, **values})
 
 
 def train(scenario: str | Path | None = None, controller: str | None = None, **options: Any) -> Training:
