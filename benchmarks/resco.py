@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 import pandas as pd
 from filelock import FileLock
-from resco_tables import ABLATIONS, LEARNER, TRANSFER, TUNED, UNTRAINED, tables
+from resco_tables import ABLATIONS, GENERAL_ABLATIONS, LEARNER, TRANSFER, TUNED, UNTRAINED, tables
 
 from tsc.store.files import slug, write_atomically
 
@@ -73,7 +73,9 @@ class Benchmark:
     transfer: tuple[Ground, ...] = (Ground("cologne8"), Ground("ingolstadt7"))  # from and to
     ablations: dict[Ground, tuple[str, ...]] = field(
         default_factory=lambda: {
-            Ground("ingolstadt7", minutes=2): tuple(ABLATIONS),
+            Ground("cologne8", minutes=2): tuple(GENERAL_ABLATIONS),
+            Ground("ingolstadt7", minutes=2): tuple(GENERAL_ABLATIONS),
+            Ground("ingolstadt21", minutes=3): ("all ingredients", "no regard for close signals"),
             Ground("arterial4x4", minutes=2): ("all ingredients", "no entry bonus"),
         }
     )
@@ -96,9 +98,9 @@ class Benchmark:
         for seed in range(self.train_seeds):
             yield from (job("learner", ground, LEARNER, seed, self._learner) for ground in self.grounds)
             yield job("transfer", self.transfer[1], TRANSFER, seed, self._transfer)
-            for ground, labels in self.ablations.items():
-                for label in labels:
-                    yield job(f"ablation/{slug(label)}", ground, label, seed, partial(self._ablation, label))
+        for ground, labels in self.ablations.items():
+            for label in labels:
+                yield job(f"ablation/{slug(label)}", ground, label, 0, partial(self._ablation, label))
 
     def rows(self) -> pd.DataFrame:
         path = self.results / "episodes.csv"

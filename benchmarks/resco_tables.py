@@ -10,13 +10,16 @@ from tsc.analysis.statistics import summarise
 TUNED, UNTRAINED, TRANSFER = "tuned greedy", "untrained", "transferred"
 OPPONENTS = ("program", "actuated", "max-pressure", "advanced-mp", "greedy", TUNED)
 # What each leaves out of the default learner, as flags of `train`.
-ABLATIONS = {
+GENERAL_ABLATIONS = {
     "all ingredients": "",
     "a scorer for each signal": "--no-share --batch-size 32",
     "dense layers on counts": "--model mlp",
     "sampled delay as the reward": "--reward delay",
     "random exploration": "--boltzmann 0 --epsilon linear:0.1:0.01:0.7",
+}
+ABLATIONS = GENERAL_ABLATIONS | {
     "no entry bonus": "--entry-bonus 0",
+    "no regard for close signals": "--cooperation 0 --spill-weight 0",
 }
 # The lowest delay of any RESCO method (Ault and Sharon, 2021): its best published episode, or a rerun on SUMO 1.28.
 RESCO = {
@@ -52,12 +55,16 @@ def _against_best(rows: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     return summarise(rows, best).set_index("controller"), best
 
 
-def _verdict(summary: pd.DataFrame, best: str) -> dict[str, str]:
-    cells = dict.fromkeys(("Difference (s)", "Change", "Verdict"), "")
-    if best and LEARNER in summary.index:
-        row = summary.loc[LEARNER]
-        span = f"{row.difference:+.1f} ({row.difference_low:+.1f} to {row.difference_high:+.1f})"
-        cells = dict(zip(cells, (span, f"{row.difference_percent:+.1f}%", row.verdict), strict=True))
+def _verdict(rows: pd.DataFrame, best: str) -> dict[str, str]:
+    """Trainings can agree closely on a difference that other test seeds would not show, so a win needs both."""
+    cells = dict.fromkeys(("Change", "By training (s)", "By test seed (s)", "Verdict"), "")
+    if best and (rows["controller"] == LEARNER).any():
+        pooled = rows.assign(train_seed=math.nan)
+        both = [summarise(part, best).set_index("controller").loc[LEARNER] for part in (rows, pooled)]
+        verdicts = {row.verdict for row in both}
+        verdict = "worse" if "worse" in verdicts else "better" if verdicts == {"better"} else "within noise"
+        spans = [f"{row.difference_low:+.1f} to {row.difference_high:+.1f}" for row in both]
+        cells = dict(zip(cells, (f"{both[0].difference_percent:+.1f}%", *spans, verdict), strict=True))
     return cells
 
 
@@ -74,9 +81,18 @@ def tables(rows: pd.DataFrame) -> str:
             name
             | lowest
             | {"Best rule": _delay(summary, best), "Untrained": untrained, f"`{LEARNER}`": _delay(summary, LEARNER)}
-            | _verdict(summary, best)
-            | {"Trainings": str(summary["trainings"].get(LEARNER, 0))}
+            | _verdict(own, best)
         )
+        trainings = own[own["controller"] == LEARNER].groupby("train_seed")
+        if scale == 1 and len(trainings):
+            found.setdefault("The trainings", []).append(
+                {
+                    "Scenario": scenario,
+                    "Timing": timing,
+                    "Delay of each": ", ".join(f"{delay:.1f}" for delay in trainings["delay"].mean()),
+                    "Episodes trained": ", ".join(f"{count:.0f}" for count in trainings["train_episodes"].max()),
+                }
+            )
         found.setdefault(f"The rules under {timing} timing", []).append(
             name | {rule: _delay(summary, rule) for rule in OPPONENTS}
         )
