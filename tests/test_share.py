@@ -10,6 +10,8 @@ from helpers import QUICK, checkpoint, episodes, progress, record, same_arrays, 
 
 import tsc
 from tsc.nn.scorer import Scorer
+from tsc.nn.trainable import Trainable
+from tsc.nn.transfer import without_faint_inputs
 
 SMALL = {"end": 300, "hidden": "16,16", "batch_size": 32}
 
@@ -126,8 +128,30 @@ def test_shared_weights_start_a_training_elsewhere(shared, share):
     options = {"load_weights": shared, "share": share, "timing": "resco", "end": 300, "batch_size": 8, **QUICK}
     start, tuned = tsc.train("corridor", updates=0, **options), tsc.train("corridor", episodes=2, **options)
     models = 1 if share else len(record(start)["signature"]["signals"])
-    assert same_arrays(weights(start), {key: array.repeat(models, 0) for key, array in weights(shared).items()})
+    faded = {"q.phase0.weight", "q.context0.weight", "q.direct.weight"}
+    assert {key for key, own in weights(shared).items() if (weights(start)[key] != own).any()} == faded
+    assert len(weights(start)["reward_scale"]) == models
     assert not same_arrays(weights(start), weights(tuned))
+
+
+def test_at_home_a_shared_model_keeps_all_its_weights(shared):
+    assert same_arrays(weights(tsc.train("double", load_weights=shared, updates=0, **QUICK)), weights(shared))
+
+
+def test_a_transfer_keeps_what_was_learned_of_an_input_by_how_strong_it_was():
+    sizes, rng = np.array([0, 0.003, 0.03, 1], np.float32), np.random.default_rng(0)
+    model = Scorer("m", 10, 2, (8,), phases=2, prior=(0.5, 0, 0, 0), phase_at=8, per_phase=True)
+    drawn = {key: rng.normal(0, 0.5, (1, *value.shape)).astype(np.float32) for key, value in model.initial(rng).items()}
+    part = Trainable("m", drawn, "cpu", False)
+    assert same_arrays(without_faint_inputs(model, drawn, part.get_state()), drawn)
+    for _ in range(20):
+        x = np.append(np.tile(sizes, 2), [1, 0]).astype(np.float32)
+        part.step(model(part.parameters, torch.tensor(x)[None, None]).sum((1, 2)), 0, 1e9)
+    moved, kept = without_faint_inputs(model, drawn, part.get_state()), np.array([0, 1 / 101, 1 / 2, 1 / 1.0009])
+    for key in ("m.phase0.weight", "m.context0.weight"):
+        assert moved[key][0, :4] == pytest.approx(drawn[key][0, :4] * kept[:, None], rel=1e-3)
+    direct = drawn["m.direct.weight"][0, :4, 0] * kept + [0.5, 0, 0, 0]
+    assert moved["m.direct.weight"][0, :4, 0] == pytest.approx(direct, rel=1e-3)
 
 
 def test_what_cannot_transfer_is_refused(refused, trained):

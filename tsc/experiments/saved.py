@@ -12,6 +12,8 @@ from tsc import plugins
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
 from tsc.mdp.signature import require_match, signature
+from tsc.nn.scorer import Scorer
+from tsc.nn.transfer import without_faint_inputs
 from tsc.runtime.job import Job, shares_model
 from tsc.sim import seeds
 from tsc.sim.site import Site
@@ -60,10 +62,8 @@ class SavedRun:
         """Weights that fit `job`, and a description of which they are."""
         if not self.checkpoint.has("weights"):
             raise InputError(f"{self.path} holds no weights. Name the folder of a training run.")
-        theirs = self.record["options"]
-        require_match(
-            self.record["signature"], signature(job.task, job.durations), str(self.path), False, self.portable
-        )
+        theirs, stored, here = self.record["options"], self.record["signature"], signature(job.task, job.durations)
+        require_match(stored, here, str(self.path), False, self.portable)
         if job.shared and not self.shared:
             raise InputError(
                 f"{self.path} has a model for each signal, so it cannot start a shared one. Give --no-share."
@@ -84,12 +84,22 @@ class SavedRun:
                 else f"The model of {self.path} does not fit this network, since the width of its observation depends "
                 "on the network. Train it with --observation forecast alone, no --neighbours and no --frame-stack."
             )
+        elsewhere = any(stored["signals"].get(name) != own for name, own in here["signals"].items())
+        if elsewhere and self.checkpoint.has("learner"):
+            weights = self._for_another_network(job, weights)
         if self.shared and not job.shared:
             weights = {key: value.repeat(len(job.site.signals), 0) for key, value in weights.items()}
         if best:
             chosen = facts["best"]
             return weights, f"best (validation delay {chosen['delay']:.1f} s, after {chosen['updates']} updates)"
         return weights, f"last (after {facts['updates']} updates)"
+
+    def _for_another_network(self, job: Job, weights: Arrays) -> Arrays:
+        state = self.checkpoint.load("learner")
+        for model in job.algorithm().models:
+            if isinstance(model, Scorer):
+                weights = without_faint_inputs(model, weights, state)
+        return weights
 
     def check_replay(self, job: Job, say: Say) -> None:
         if not any(name.startswith("replay-") for name in self.checkpoint.files):

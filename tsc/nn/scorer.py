@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsc.arrays import Arrays
+from tsc.arrays import Array, Arrays
 from tsc.nn import ops
 from tsc.nn.models import Model, Parameters
 from tsc.nn.ops import Tensor
@@ -40,8 +40,13 @@ class Scorer(Model):
         made = super().initial(rng)
         if self.per_phase:
             made[f"{self.name}.head.weight"][:] = 0
-            made[f"{self.name}.direct.weight"][:, 0] = (*self.prior, _STAYING)
+            made[f"{self.name}.direct.weight"] = self.untrained_scores
         return made
+
+    @property
+    def untrained_scores(self) -> Array:
+        """[features + 1, 1] the first weights of the layer that leads straight from a phase's inputs to its score."""
+        return np.array((*self.prior, _STAYING), np.float32)[:, None]
 
     @property
     def features(self) -> int:

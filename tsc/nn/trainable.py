@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from tsc.arrays import Array, Arrays
 from tsc.nn.lazy import torch
 from tsc.nn.ops import Tensor
@@ -11,10 +13,22 @@ _BETAS, _EPSILON = (0.9, 0.999), 1e-8
 _FLOOR, _FLOOR_EVERY = 1e-20, 64
 
 
+def _shapes(name: str, weights: Mapping[str, Array]) -> dict[str, tuple[int, ...]]:
+    """A model's parameters, in the order that they have in a row."""
+    return {key: weights[key].shape[1:] for key in sorted(weights) if key.startswith(name + ".")}
+
+
+def mean_square_gradients(name: str, weights: Mapping[str, Array], state: Mapping[str, Array]) -> Arrays:
+    """From a saved state: Adam's running mean for each weight of the model `name`."""
+    shapes = _shapes(name, weights)
+    parts = np.split(state[f"{name}.square"], np.cumsum([np.prod(shape) for shape in shapes.values()])[:-1], 1)
+    return {key: part.reshape(-1, *shape) for (key, shape), part in zip(shapes.items(), parts, strict=True)}
+
+
 class Trainable:
     def __init__(self, name: str, weights: Mapping[str, Array], device: str, with_target: bool) -> None:
         self.name = name
-        self._shapes = {key: weights[key].shape[1:] for key in sorted(weights) if key.startswith(name + ".")}
+        self._shapes = _shapes(name, weights)
         self._rows = torch.cat([torch.tensor(weights[key]).flatten(1) for key in self._shapes], 1).to(device)
         self._state = {"mean": torch.zeros_like(self._rows), "square": torch.zeros_like(self._rows)}
         if with_target:
