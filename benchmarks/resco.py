@@ -10,6 +10,7 @@ results/greedy, if it affects that rule), and give a new --work.
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -23,7 +24,7 @@ from typing import NamedTuple
 
 import pandas as pd
 from filelock import FileLock
-from resco_tables import ABLATIONS, GENERAL_ABLATIONS, LEARNER, TRANSFER, TUNED, UNTRAINED, tables
+from resco_tables import ABLATIONS, GENERAL_ABLATIONS, LEARNER, TRANSFER, TUNED, UNGUARDED, UNTRAINED, tables
 
 from tsc.store.files import slug, write_atomically
 
@@ -71,10 +72,10 @@ class Benchmark:
     results: Path = Path(__file__).parent / "results"
     grounds: tuple[Ground, ...] = GROUNDS
     transfer: tuple[Ground, ...] = (Ground("cologne8"), Ground("ingolstadt7"))  # from and to
+    unguarded: tuple[Ground, ...] = (Ground("cologne3"), Ground("ingolstadt21", minutes=20))
     ablations: dict[Ground, tuple[str, ...]] = field(
         default_factory=lambda: {
             Ground("cologne8", minutes=2): tuple(GENERAL_ABLATIONS),
-            Ground("ingolstadt7", minutes=2): tuple(GENERAL_ABLATIONS),
             Ground("ingolstadt21", minutes=3): ("all ingredients", "no regard for close signals"),
             Ground("arterial4x4", minutes=2): ("all ingredients", "no entry bonus"),
         }
@@ -98,6 +99,7 @@ class Benchmark:
         for seed in range(self.train_seeds):
             yield from (job("learner", ground, LEARNER, seed, self._learner) for ground in self.grounds)
             yield job("transfer", self.transfer[1], TRANSFER, seed, self._transfer)
+            yield from (job("unguarded", ground, UNGUARDED, seed, self._unguarded) for ground in self.unguarded)
         for ground, labels in self.ablations.items():
             for label in labels:
                 yield job(f"ablation/{slug(label)}", ground, label, 0, partial(self._ablation, label))
@@ -135,6 +137,16 @@ class Benchmark:
 
     def _transfer(self, ground: Ground, seed: int) -> None:
         self._learner(ground, seed, TRANSFER, self.transfer[0])
+
+    def _unguarded(self, ground: Ground, seed: int) -> None:
+        """The guard has no part in training, so the learner's own weights serve, under a record that has it off."""
+        run = self._train(ground, LEARNER, seed, "--minutes", ground.minutes)
+        twin, record = run.with_name(f"{UNGUARDED}-{seed}"), json.loads((run / "run.json").read_text())
+        shutil.rmtree(twin, ignore_errors=True)
+        shutil.copytree(run, twin, copy_function=os.link)
+        record["options"]["guard"] = False
+        write_atomically(twin / "run.json", json.dumps(record).encode())
+        self._test(ground, twin.name, {str(twin): UNGUARDED}, twin)
 
     def _ablation(self, label: str, ground: Ground, seed: int) -> None:
         run = self._train(ground, label, seed, "--minutes", ground.minutes, *ABLATIONS[label].split())

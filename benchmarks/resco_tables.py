@@ -7,7 +7,7 @@ import pandas as pd
 from tsc.algorithms import DEFAULT_LEARNER as LEARNER
 from tsc.analysis.statistics import summarise
 
-TUNED, UNTRAINED, TRANSFER = "tuned greedy", "untrained", "transferred"
+TUNED, UNTRAINED, UNGUARDED, TRANSFER = "tuned greedy", "untrained", "unguarded", "transferred"
 OPPONENTS = ("program", "actuated", "max-pressure", "advanced-mp", "greedy", TUNED)
 # What each leaves out of the default learner, as flags of `train`.
 GENERAL_ABLATIONS = {
@@ -96,6 +96,10 @@ def tables(rows: pd.DataFrame) -> str:
         found.setdefault(f"The rules under {timing} timing", []).append(
             name | {rule: _delay(summary, rule) for rule in OPPONENTS}
         )
+        if UNGUARDED in summary.index:
+            found.setdefault("The guard", []).append(
+                name | {"With the guard": _delay(summary, LEARNER), "Without": _delay(summary, UNGUARDED)}
+            )
         if TRANSFER in summary.index:
             shown = ("program", "max-pressure", TUNED, UNTRAINED, TRANSFER)
             found.setdefault("Transfer", []).append(name | {label: _delay(summary, label) for label in shown})

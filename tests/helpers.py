@@ -14,6 +14,8 @@ import numpy as np
 import psutil
 
 from tsc.sim import install
+from tsc.sim.sensors import Reading
+from tsc.sim.traffic import Traffic
 from tsc.store.checkpoints import latest_checkpoint
 from tsc.store.tables import read_frame
 
@@ -52,6 +54,15 @@ def plain_sumo(config, seed, *more):
 
 def mean_delay(trips):
     return sum(float(trip["timeLoss"]) + float(trip["departDelay"]) for trip in trips) / len(trips)
+
+
+def scene(layout, time, travellers, lost=None, inside=()):
+    """Travellers map ids to (flat link, metres, speed, wait), perhaps with the onward link and its metres."""
+    rows = np.array([(*row, -1, 0)[:6] for row in travellers.values()], float).reshape(-1, 6).T
+    traffic = Traffic(layout, time, lambda: Reading(list(travellers), rows, [], inside), lambda: lost or {})
+    traffic.phase, traffic.elapsed, traffic.mask = np.zeros(2, int), np.full(2, 5.0), layout.valid
+    traffic.ready = np.ones(2, bool)
+    return traffic
 
 
 def episodes(run, kind=None):

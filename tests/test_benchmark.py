@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import ROOT
+from helpers import ROOT, record
 
 
 @pytest.fixture
@@ -40,13 +40,16 @@ def test_a_win_must_hold_across_trainings_and_across_test_seeds(resco, by_traini
 def test_the_benchmark_resumes_from_its_rows(resco):
     ground = resco.Ground("single", minutes=0.1)
     sizes = {"train_seeds": 1, "test_seeds": 2, "trials": 2}
-    benchmark = resco.Benchmark(Path("work"), Path("results"), (ground,), (ground, ground), {}, **sizes)
+    benchmark = resco.Benchmark(Path("work"), Path("results"), (ground,), (ground, ground), (ground,), {}, **sizes)
     benchmark.run(["rules/*"], 1)
     first = benchmark.rows()
-    assert [job.name.split("/")[0] for job in benchmark.missing(["*"])] == ["untrained", "learner", "transfer"]
+    kinds = [job.name.split("/")[0] for job in benchmark.missing(["*"])]
+    assert kinds == ["untrained", "learner", "transfer", "unguarded"]
     benchmark.run(["*"], 1)
     rows = benchmark.rows()
     assert (
-        not benchmark.missing(["*"]) and len(rows) == 2 * 9 and len(rows.merge(first[resco.KEY + resco.FIGURES])) == 12
+        not benchmark.missing(["*"]) and len(rows) == 2 * 10 and len(rows.merge(first[resco.KEY + resco.FIGURES])) == 12
     )
+    runs = [f"work/trainings/single-resco/{name}-0" for name in (resco.LEARNER, resco.UNGUARDED)]
+    assert [record(run)["options"]["guard"] for run in runs] == [True, False]
     assert f"{rows[rows['controller'] == resco.LEARNER]['delay'].mean():.1f} ±" in resco.tables(rows)

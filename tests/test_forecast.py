@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import scenario
+from helpers import scenario, scene
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,9 +12,7 @@ from tsc.mdp.task import Task
 from tsc.mdp.time_loss import TimeLoss
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.layout import Layout
-from tsc.sim.sensors import Reading
 from tsc.sim.site import load_site
-from tsc.sim.traffic import Traffic
 
 PLAIN = {"cooperation": 0, "spill_weight": 0, "overdue_weight": 0, "entry_bonus": 0}
 
@@ -22,14 +20,6 @@ PLAIN = {"cooperation": 0, "spill_weight": 0, "overdue_weight": 0, "entry_bonus"
 @pytest.fixture(scope="module")
 def layout():
     return load_site({"scenario": "double", "end": 300}).layout
-
-
-def scene(layout, time, travellers, lost=None, inside=()):
-    """Travellers map ids to (flat link, metres, speed, wait), perhaps with the onward link and its metres."""
-    rows = np.array([(*row, -1, 0)[:6] for row in travellers.values()], float).reshape(-1, 6).T
-    traffic = Traffic(layout, time, lambda: Reading(list(travellers), rows, [], inside), lambda: lost or {})
-    traffic.phase, traffic.elapsed, traffic.mask = np.zeros(2, int), np.full(2, 5.0), layout.valid
-    return traffic
 
 
 def features(layout, traffic):

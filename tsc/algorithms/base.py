@@ -92,7 +92,7 @@ class Algorithm:
 
     Options: ClassVar[Any] = ReplayOptions
     uses_targets: ClassVar[bool] = True
-    run_defaults: ClassVar[Mapping[str, Any]] = {}  # a preset's own defaults for options that are not in `Options`
+    run_defaults: ClassVar[Mapping[str, Any]] = {}  # a preset's defaults for a new run, also of others' options
 
     def __init__(self, options: Any, spaces: Spaces) -> None:
         self.options, self.spaces = options, spaces
@@ -118,6 +118,10 @@ class Algorithm:
     def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
         """An action for each row of `observation` [S, inputs]. `explore` is None in validation and tests."""
         raise NotImplementedError
+
+    def guarded_scores(self, weights: Arrays, observation: Array) -> Array | None:
+        """Each phase's worth [S, P], if outside training the guard against gridlock is to choose in place of `act`."""
+        return None
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """Learn from a batch. Returns figures, each [S] or a number, and perhaps `errors` [S, B] for priorities."""

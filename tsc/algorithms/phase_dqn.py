@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from tsc.algorithms.dqn import DQN, DQNOptions
+from tsc.arrays import Array, Arrays
 from tsc.options import option
 from tsc.schedule import Schedule
 
@@ -22,6 +23,8 @@ class PhaseDQNOptions(DQNOptions):
     target_freq: int = 50
     epsilon: Schedule = Schedule("0")
     boltzmann: Schedule = Schedule("linear:4:1")
+    # On in `run_defaults`, not here, so that a run that was stored without this option acts as it did.
+    guard: bool = option(False, "in validation and tests, rule out phases that risk gridlock")
 
 
 class PhaseDQN(DQN):
@@ -36,4 +39,8 @@ class PhaseDQN(DQN):
         "reward": "time-loss",
         "gamma": 0.975,
         "validate_every": 0,
+        "guard": True,
     }
+
+    def guarded_scores(self, weights: Arrays, observation: Array) -> Array | None:
+        return self.values(weights, observation[:, None])[:, 0] if self.options.guard else None

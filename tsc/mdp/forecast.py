@@ -70,6 +70,11 @@ def crossing_times(traffic: Traffic) -> Array:
     return times
 
 
+def onward_times(traffic: Traffic, times: Array) -> Array:
+    """[n] the same for the second signal, where there is one, from the `times` for the first."""
+    return times + (traffic.onward_distance - traffic.distance) / _ONWARD_SPEED
+
+
 def _sums(rows: Array, count: int, groups: Array, values: Array) -> Array:
     """[count, groups, values]: for each row, the sum of its entries' `values` [n, F] under each of `groups` [n, G]."""
     order, sizes = rows.argsort(kind="stable"), np.bincount(rows, minlength=count)
@@ -104,7 +109,7 @@ def _upstream(traffic: Traffic, times: Array, now: Array) -> Array:
     """[S, P, 4]: those still before another signal whom a phase would serve, by arrival and by their green there."""
     layout, known = traffic.layout, (traffic.onward_link >= 0).nonzero()[0]
     onward, released = traffic.onward_link[known], now[known, None]
-    bands = _ARRIVING[_tick((times + (traffic.onward_distance - traffic.distance) / _ONWARD_SPEED)[known])]
+    bands = _ARRIVING[_tick(onward_times(traffic, times)[known])]
     values = np.concatenate([bands * released, bands * ~released], 1)
     return _sums(onward // layout.links, layout.count, layout.flat_service[onward] > 0, values)
 

@@ -1,10 +1,13 @@
 """Trained weights in control of one episode."""
 
+from functools import cached_property
+
 import numpy as np
 
-from tsc.algorithms.base import Algorithm, Exploration, ReplayOptions
+from tsc.algorithms.base import Act, Algorithm, Exploration, ReplayOptions
 from tsc.arrays import Array, Arrays
 from tsc.mdp.decisions import Decisions, Moment
+from tsc.mdp.guard import Guard
 from tsc.mdp.task import Task
 from tsc.replay.collector import Collector
 from tsc.sim.traffic import Traffic
@@ -20,13 +23,20 @@ class Agent:
         self.moment: Moment | None = None  # of the last call, if any signal decided
         self.action = np.zeros(task.layout.count)
 
+    @cached_property
+    def _guard(self) -> Guard:
+        return Guard(self.decisions.task.layout)
+
     def decide(
         self, traffic: Traffic, explore: Exploration | None = None, log: Collector | None = None
     ) -> tuple[Array, Array | None]:
         moment = self.moment = self.decisions.at(traffic)
         if moment is None:
             return self.decisions.actions.requests(traffic, np.zeros_like(traffic.due), self.action)
-        act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
+        if explore is None and (scores := self.algorithm.guarded_scores(self.weights, moment.observation)) is not None:
+            act = Act(self._guard.choose(traffic, scores))
+        else:
+            act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
         self.action = act.action
         if log is not None:
             self._log(log, moment, act.log_probability)

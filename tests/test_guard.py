@@ -1,0 +1,100 @@
+"""The default learner's rules against gridlock."""
+
+import shutil
+
+import numpy as np
+import pytest
+from helpers import DATA, QUICK, checkpoint, scenario, scene, sumo_tool
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tsc
+from tsc.experiments.subject import load_subject
+from tsc.mdp.guard import Guard
+from tsc.runtime.job import Job
+from tsc.sim.site import load_site
+from tsc.store.checkpoints import write_checkpoint
+
+
+@pytest.fixture(scope="module")
+def layout(tmp_path_factory):
+    """Two crossroads 40 m apart. Phase 0 serves the north and south, and phase 1 the road that joins them."""
+    net = tmp_path_factory.mktemp("close") / "close.net.xml"
+    shape = ("--grid.x-number", 2, "--grid.y-number", 1, "--grid.length", 40, "--grid.attach-length", 200)
+    sumo_tool("netgenerate", "--grid", *shape, "--tls.set", "A0,B0", "--no-turnarounds", "-o", net)
+    return load_site({"scenario": net, "end": 60}).layout
+
+
+def link(layout, road, direction):
+    return next(
+        row * layout.links + number
+        for row, signal in enumerate(layout.signals)
+        for number, own in enumerate(signal.links)
+        if signal.approaches[own.approach].lane == f"{road}_0" and own.direction == direction
+    )
+
+
+def test_no_green_crosses_a_held_up_vehicle_for_half_a_minute(layout):
+    def picks(direction):
+        guard, inside = Guard(layout), [link(layout, "top0A0", direction)]
+        return [guard.choose(scene(layout, time, {}, inside=inside), np.eye(2)[[1, 1]])[0] for time in (0, 20, 30)]
+
+    assert picks("s") == [0, 0, 1]
+    assert picks("l") == [1, 1, 1]  # it only waits for a gap
+
+
+@pytest.mark.parametrize(("wait", "phase"), [(170, 0), (180, 1), (400, 0)])
+def test_a_long_wait_gets_a_green_while_that_may_still_help(layout, wait, phase):
+    traffic = scene(layout, 0, {"a": (link(layout, "left0A0", "s"), 1, 0, wait)})
+    assert Guard(layout).choose(traffic, np.eye(2)[[0, 0]]).tolist() == [phase, 0]
+
+
+def test_turns_never_yield_at_both_ends_of_a_short_road(layout):
+    west = (link(layout, "B0A0", "l"), 5, 0, 3)
+
+    def picks(metres, gains, ready=(True, True)):
+        east = (link(layout, "left0A0", "s"), metres, 13, 0, link(layout, "A0B0", "l"), metres + 40)
+        traffic = scene(layout, 0, {"west": west, "east": east})
+        traffic.phase, traffic.ready = np.ones(2, int), np.array(ready)
+        return Guard(layout).choose(traffic, np.column_stack([(0, 0), gains])).tolist()
+
+    assert picks(50, (1, 2)) == [0, 1] and picks(50, (2, 1)) == [1, 0]
+    assert picks(50, (1, 2), ready=(False, True)) == [1, 0]
+    assert picks(190, (1, 2)) == [1, 1]
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 23), st.floats(0, 100), st.just(0), st.floats(0, 400)), max_size=8),
+    st.lists(st.integers(0, 23), max_size=3),
+    st.lists(st.sampled_from([(True, True), (True, False), (False, True)]), min_size=2, max_size=2),
+    st.integers(0, 99),
+)
+def test_it_picks_only_what_the_signals_allow(layout, travellers, inside, mask, seed):
+    traffic = scene(layout, 0, dict(enumerate(travellers)), inside=inside)
+    traffic.mask = np.array(mask)
+    assert traffic.mask[layout.rows, Guard(layout).choose(traffic, np.random.default_rng(seed).random((2, 2)))].all()
+
+
+@pytest.mark.parametrize(("flags", "gridlock"), [((), 0), (("--no-guard",), 1)])
+def test_it_keeps_a_policy_that_never_changes_out_of_gridlock(cli, tmp_path, flags, gridlock):
+    ground = ("--scenario", scenario("plain_cross"), "--timing", "resco", "--end", 500)
+    cli("train", *ground, "--updates", 0, "--backend", "inline", "--out", "run", *flags)
+    last = checkpoint("run")
+    zeros = {key: np.zeros_like(value) for key, value in last.load("weights").items()}
+    write_checkpoint(tmp_path / "run", [("weights", zeros)], last.facts)
+    assert tsc.evaluate(controller="run", episodes=1, quiet=True).episodes["gridlock"][0] == gridlock
+
+
+def test_it_has_no_part_in_training():
+    options = {"timing": "resco", "end": 900, "episodes": 2, "warmup_rule": "none", "batch_size": 8, **QUICK}
+    stubborn = {"boltzmann": 1000, "decision_interval": 100}  # so that many wait long
+    on, off = (tsc.train(scenario("plain_cross"), guard=guard, **options, **stubborn) for guard in (True, False))
+    assert on.episodes["wait_max"].max() > 280 and on.episodes["delay"].equals(off.episodes["delay"])
+
+
+def test_a_run_stored_without_the_option_acts_unguarded():
+    shutil.copytree(DATA / "formats" / "1" / "phase-dqn", "run")
+    for _ in range(2):
+        subject = load_subject({"controller": "run"}, "evaluate", print)
+        assert not Job(subject.site, subject.player.values).options.guard
+        tsc.train(resume="run", episodes=3, quiet=True)
