@@ -8,7 +8,9 @@ PROJECT := pyproject.toml setup.py constraints.txt
 demo: .venv/core
 	$(BIN)/tsc-run demo
 
+# Tests start hundreds of processes. Where Python may not write bytecode, each would compile tsc again.
 test: lint
+	$(BIN)/python -m compileall -q tsc
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
 test-long: setup

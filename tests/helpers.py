@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import psutil
+import pytest
 
 from tsc.sim import install
 from tsc.sim.sensors import Reading
@@ -23,6 +24,11 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, str(ROOT / "run_experiment.py")]
 QUICK = {"backend": "inline", "quiet": True}
+
+
+def long(*values):
+    """A case for `make test-long`, of a test that has another case in the quick suite."""
+    return pytest.param(*values, marks=pytest.mark.long)
 
 
 def scenario(name):

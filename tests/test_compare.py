@@ -138,6 +138,7 @@ def test_intervals_equal_scipys():
     assert list(summary["verdict"]) == ["baseline", "within noise", "worse", "better"]
 
 
+@pytest.mark.long
 def test_a_killed_comparison_keeps_what_had_finished(cli, refused):
     words = ("compare", "--scenario", "single", "--controllers", "program,greedy,dqn", "--episodes", 3, "--end", 300)
     words += ("--train-seeds", 1, "--train-episodes", 25, "--save-interval", 0.2, "--out", "out")

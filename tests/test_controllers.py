@@ -19,6 +19,7 @@ CLASSICAL = plugins.built_in("tsc.controllers")
 NORTH, NORTH_LEFT, EAST = 1, 2, 4  # links of the one-junction scenarios
 
 
+@pytest.mark.long
 def test_each_beats_random_on_cologne8_without_importing_torch():
     script = f"""
 import sys, tsc

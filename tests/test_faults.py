@@ -21,6 +21,7 @@ from helpers import (
     edit,
     episodes,
     log,
+    long,
     output,
     progress,
     record,
@@ -71,7 +72,7 @@ def assert_whole(budget=BUDGET):
         assert len({line.count(",") for line in Path("run", name).read_text().splitlines()}) == 1
 
 
-@pytest.mark.parametrize("when", ["start-up", "mid-run"])
+@pytest.mark.parametrize("when", [long("start-up"), "mid-run"])
 @pytest.mark.parametrize("victim", ["actor 1", "learner 0", "hub"])
 def test_a_killed_worker_is_replaced(victim, when):
     with started(*DQN) as process:
@@ -85,7 +86,7 @@ def test_a_killed_worker_is_replaced(victim, when):
     until(lambda: not alive(family), 10)
 
 
-@pytest.mark.parametrize(("victim", "controller"), [("actor 0", "a2c"), ("learner 0", "dqn"), ("hub", "dqn")])
+@pytest.mark.parametrize(("victim", "controller"), [long("actor 0", "a2c"), ("learner 0", "dqn"), long("hub", "dqn")])
 def test_a_frozen_worker_is_replaced_and_the_barrier_recovers(victim, controller):
     with started(*TRAIN, "--controller", controller, "--actors", 2, "--stall-timeout", 3) as process:
         mid_run()
@@ -96,6 +97,7 @@ def test_a_frozen_worker_is_replaced_and_the_barrier_recovers(victim, controller
     assert_whole()
 
 
+@pytest.mark.long
 def test_a_machine_that_slept_has_no_stalled_worker():
     with started(*DQN, "--stall-timeout", 3) as process:
         mid_run()
@@ -109,7 +111,7 @@ def test_a_machine_that_slept_has_no_stalled_worker():
     assert "failed" not in log("run")
 
 
-@pytest.mark.parametrize("when", ["start-up", "mid-run"])
+@pytest.mark.parametrize("when", [long("start-up"), "mid-run"])
 def test_nothing_outlives_a_killed_main_process_and_the_run_resumes(cli, refused, when):
     with started(*DQN, "--sumo", "traci") as process:
         worker("run", "actor 1")
@@ -173,6 +175,7 @@ def test_a_nan_is_never_saved_and_its_signal_is_named(cli):
     )
 
 
+@pytest.mark.long
 def test_a_disk_that_fills_leaves_the_last_checkpoint_whole(cli):
     """A limit on file size stands in for the disk: the growing replay is the first file to reach it."""
     limited = ["sh", "-c", 'ulimit -f 500 && exec "$@"', "sh", *COMMAND]
