@@ -64,6 +64,7 @@ def _verdict(rows: pd.DataFrame, best: str) -> dict[str, str]:
         verdicts = {row.verdict for row in both}
         verdict = "worse" if "worse" in verdicts else "better" if verdicts == {"better"} else "within noise"
         spans = [f"{row.difference_low:+.1f} to {row.difference_high:+.1f}" for row in both]
+        spans[0] = spans[0] if both[0].trainings > 1 else "one training"
         cells = dict(zip(cells, (f"{both[0].difference_percent:+.1f}%", *spans, verdict), strict=True))
     return cells
 
