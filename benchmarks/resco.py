@@ -10,7 +10,6 @@ results/greedy, if it affects that rule), and give a new --work.
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -139,14 +138,10 @@ class Benchmark:
         self._learner(ground, seed, TRANSFER, self.transfer[0])
 
     def _unguarded(self, ground: Ground, seed: int) -> None:
-        """The guard has no part in training, so the learner's own weights serve, under a record that has it off."""
+        """The guard has no part in training, so a copy of the learner's own weights serves."""
         run = self._train(ground, LEARNER, seed, "--minutes", ground.minutes)
-        twin, record = run.with_name(f"{UNGUARDED}-{seed}"), json.loads((run / "run.json").read_text())
-        shutil.rmtree(twin, ignore_errors=True)
-        shutil.copytree(run, twin, copy_function=os.link)
-        record["options"]["guard"] = False
-        write_atomically(twin / "run.json", json.dumps(record).encode())
-        self._test(ground, twin.name, {str(twin): UNGUARDED}, twin)
+        twin = self._train(ground, UNGUARDED, seed, "--load-weights", run, "--updates", 0, "--no-guard")
+        self._test(ground, twin.name, {str(twin): UNGUARDED}, run)
 
     def _ablation(self, label: str, ground: Ground, seed: int) -> None:
         run = self._train(ground, label, seed, "--minutes", ground.minutes, *ABLATIONS[label].split())

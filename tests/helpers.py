@@ -93,6 +93,10 @@ def replay(run):
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
+def weights(run):
+    return checkpoint(run).load("weights")
+
+
 def same_arrays(one, other):
     return one.keys() == other.keys() and all(np.array_equal(one[name], other[name]) for name in one)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import ROOT, record
+from helpers import ROOT, record, same_arrays, weights
 
 
 @pytest.fixture
@@ -51,5 +51,5 @@ def test_the_benchmark_resumes_from_its_rows(resco):
         not benchmark.missing(["*"]) and len(rows) == 2 * 10 and len(rows.merge(first[resco.KEY + resco.FIGURES])) == 12
     )
     runs = [f"work/trainings/single-resco/{name}-0" for name in (resco.LEARNER, resco.UNGUARDED)]
-    assert [record(run)["options"]["guard"] for run in runs] == [True, False]
+    assert [record(run)["options"]["guard"] for run in runs] == [True, False] and same_arrays(*map(weights, runs))
     assert f"{rows[rows['controller'] == resco.LEARNER]['delay'].mean():.1f} ±" in resco.tables(rows)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from helpers import QUICK, checkpoint, episodes, progress, record, same_arrays, scenario
+from helpers import QUICK, episodes, progress, record, same_arrays, scenario, weights
 
 import tsc
 from tsc.nn.scorer import Scorer
@@ -20,10 +20,6 @@ SMALL = {"end": 300, "hidden": "16,16", "batch_size": 32}
 def shared(tmp_path_factory):
     """The default learner, trained on `double`."""
     return tsc.train("double", end=900, episodes=3, timing="resco", out=tmp_path_factory.mktemp("s") / "run", **QUICK)
-
-
-def weights(run):
-    return checkpoint(run).load("weights")
 
 
 def delay(run, place=None, **options):
@@ -130,6 +126,8 @@ def test_shared_weights_start_a_training_elsewhere(shared, share):
     models = 1 if share else len(record(start)["signature"]["signals"])
     faded = {"q.phase0.weight", "q.context0.weight", "q.direct.weight"}
     assert {key for key, own in weights(shared).items() if (weights(start)[key] != own).any()} == faded
+    kept = weights(start)["q.phase0.weight"] / weights(shared)["q.phase0.weight"]  # one share for each input
+    assert np.allclose(kept, kept[:1, :, :1], atol=1e-6) and 0 <= kept.min() < 0.1 and 0.9 < kept.max() <= 1
     assert len(weights(start)["reward_scale"]) == models
     assert not same_arrays(weights(start), weights(tuned))
 

@@ -70,7 +70,8 @@ class SavedRun:
             )
         facts, best = self.checkpoint.facts, which == "best" and self.checkpoint.has("best")
         weights = self.checkpoint.load("best" if best else "weights")
-        wanted = {key: value.shape[1:] for key, value in job.algorithm().initial_weights(0, range(1)).items()}
+        algorithm = job.algorithm()
+        wanted = {key: value.shape[1:] for key, value in algorithm.initial_weights(0, range(1)).items()}
         if wanted != {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}:
             names = [
                 name
@@ -86,20 +87,15 @@ class SavedRun:
             )
         elsewhere = any(stored["signals"].get(name) != own for name, own in here["signals"].items())
         if elsewhere and self.checkpoint.has("learner"):
-            weights = self._for_another_network(job, weights)
+            state = self.checkpoint.load("learner")
+            for model in (model for model in algorithm.models if isinstance(model, Scorer)):
+                weights = without_faint_inputs(model, weights, state)
         if self.shared and not job.shared:
             weights = {key: value.repeat(len(job.site.signals), 0) for key, value in weights.items()}
         if best:
             chosen = facts["best"]
             return weights, f"best (validation delay {chosen['delay']:.1f} s, after {chosen['updates']} updates)"
         return weights, f"last (after {facts['updates']} updates)"
-
-    def _for_another_network(self, job: Job, weights: Arrays) -> Arrays:
-        state = self.checkpoint.load("learner")
-        for model in job.algorithm().models:
-            if isinstance(model, Scorer):
-                weights = without_faint_inputs(model, weights, state)
-        return weights
 
     def check_replay(self, job: Job, say: Say) -> None:
         if not any(name.startswith("replay-") for name in self.checkpoint.files):

@@ -123,17 +123,15 @@ class Forecast:
 
     def _start(self, layout: Layout) -> None:
         self._green = (layout.service > 0).astype(float)
-        self._blocked_by = np.zeros_like(self._green)  # the links at red that cross one of a phase's greens
+        # The links at red that cross one of a phase's greens.
+        self._blocked_by = ((layout.service > 0) @ layout.foes.swapaxes(1, 2)) * (1 - self._green)
         self._unseen = np.zeros((layout.count, layout.links))  # the share of sensor range that the road lacks
-        self._free = np.zeros(self._unseen.shape, bool)  # whether a link may be taken on red, after a stop
+        self._free = layout.on_red.any(1)
         lanes = np.zeros((layout.count, layout.phases, layout.approaches))
         for row, signal in enumerate(layout.signals):
             for number, link in enumerate(signal.links):
                 self._unseen[row, number] = 1 - signal.approaches[link.approach].reach / layout.sensor_range
-                self._free[row, number] = any(green[link.position] == "s" for green in signal.plan.greens)
-                self._blocked_by[row, :, number] = self._green[row][:, sorted(link.foes)].any(1)
                 lanes[row, :, link.approach] += self._green[row, :, number]
-        self._blocked_by *= 1 - self._green
         shape = [(lanes > 0).sum(2), (layout.service == YIELDING_SERVICE).sum(2), self._green.sum(2)]
         self._shape = np.stack(shape, 2) / 4
         self._clearance = (layout.yellow + layout.all_red) / 4

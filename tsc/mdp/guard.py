@@ -48,13 +48,7 @@ class Guard:
 
     def __init__(self, layout: Layout) -> None:
         self._green = layout.service > 0
-        self._yields = layout.service == YIELDING_SERVICE
-        self._foes = np.zeros((layout.count, layout.links, layout.links), bool)
-        for row, signal in enumerate(layout.signals):
-            for number, link in enumerate(signal.links):
-                self._foes[row, number, sorted(link.foes)] = True
-                for phase, green in enumerate(signal.plan.greens):
-                    self._yields[row, phase, number] |= green[link.position] == "s"
+        self._yields = (layout.service == YIELDING_SERVICE) | layout.on_red
         self._roads = _short_roads(layout)
         self._blocked_since = np.full(layout.count, np.inf)
 
@@ -74,7 +68,7 @@ class Guard:
         held_up = (traffic.inside > 0) & ~self._yields[now]
         self._blocked_since = np.where(held_up.any(1), np.minimum(self._blocked_since, traffic.time), np.inf)
         held_up &= (traffic.time - self._blocked_since < _LONGEST_HOLD)[:, None]
-        crossing = (held_up[:, None] @ self._foes)[:, 0] & ~self._green[now]
+        crossing = (held_up[:, None] @ traffic.layout.foes)[:, 0] & ~self._green[now]
         return ~(self._green & crossing[:, None]).any(2)
 
     @staticmethod

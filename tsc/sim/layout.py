@@ -32,13 +32,17 @@ class Layout:
         self.link_speed = np.ones((count, links))  # the speed limit, m/s
         self.link_crossing = np.zeros((count, links), bool)
         self.link_coupled = np.zeros((count, links), bool)  # whether a queue here soon blocks the junction before
+        self.foes = np.zeros((count, links, links), bool)
+        self.on_red = np.zeros(self.service.shape, bool)  # whether a link may be taken on red, after a stop
         for row, signal in enumerate(signals):
             for number, link in enumerate(signal.links):
                 self.link_approach[row, number] = link.approach
                 self.link_speed[row, number] = max(signal.approaches[link.approach].speed, 0.1)
                 self.link_crossing[row, number] = bool(link.kerbs)
                 self.link_coupled[row, number] = signal.approaches[link.approach].coupled
+                self.foes[row, number, sorted(link.foes)] = True
                 for phase, green in enumerate(signal.plan.greens):
+                    self.on_red[row, phase, number] = green[link.position] == "s"
                     self.service[row, phase, number] = {"G": 1, "g": YIELDING_SERVICE}.get(green[link.position], 0)
         # A flat link is row * K + link, and a flat approach is row * A + approach.
         self.flat_approach = (self.link_approach + self.rows[:, None] * approaches).ravel()
