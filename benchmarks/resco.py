@@ -138,10 +138,11 @@ class Benchmark:
         self._learner(ground, seed, TRANSFER, self.transfer[0])
 
     def _unguarded(self, ground: Ground, seed: int) -> None:
-        """The guard has no part in training, so a copy of the learner's own weights serves."""
+        """The guard has no part in training, so the learner's own weights serve."""
         run = self._train(ground, LEARNER, seed, "--minutes", ground.minutes)
-        twin = self._train(ground, UNGUARDED, seed, "--load-weights", run, "--updates", 0, "--no-guard")
-        self._test(ground, twin.name, {str(twin): UNGUARDED}, run)
+        options = Path(f"{run}-{UNGUARDED}.toml")
+        write_atomically(options, b"guard = false\n")
+        self._test(ground, f"{UNGUARDED}-{seed}", {f"{run}@{options}": UNGUARDED}, run)
 
     def _ablation(self, label: str, ground: Ground, seed: int) -> None:
         run = self._train(ground, label, seed, "--minutes", ground.minutes, *ABLATIONS[label].split())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import ROOT, record, same_arrays, weights
+from helpers import ROOT, record
 
 
 @pytest.fixture
@@ -50,6 +50,6 @@ def test_the_benchmark_resumes_from_its_rows(resco):
     assert (
         not benchmark.missing(["*"]) and len(rows) == 2 * 10 and len(rows.merge(first[resco.KEY + resco.FIGURES])) == 12
     )
-    runs = [f"work/trainings/single-resco/{name}-0" for name in (resco.LEARNER, resco.UNGUARDED)]
-    assert [record(run)["options"]["guard"] for run in runs] == [True, False] and same_arrays(*map(weights, runs))
+    (entry,) = record(f"work/tests/single-resco-1.0/{resco.UNGUARDED}-0")["entries"].values()
+    assert entry["guard"] is False and Path(entry["controller"]).name == f"{resco.LEARNER}-0"
     assert f"{rows[rows['controller'] == resco.LEARNER]['delay'].mean():.1f} ±" in resco.tables(rows)

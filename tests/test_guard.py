@@ -1,10 +1,11 @@
 """The default learner's rules against gridlock."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, QUICK, checkpoint, scenario, scene, sumo_tool
+from helpers import DATA, QUICK, checkpoint, episodes, scenario, scene, sumo_tool, weights
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -75,14 +76,32 @@ def test_it_picks_only_what_the_signals_allow(layout, travellers, inside, mask, 
     assert traffic.mask[layout.rows, Guard(layout).choose(traffic, np.random.default_rng(seed).random((2, 2)))].all()
 
 
-@pytest.mark.parametrize(("flags", "gridlock"), [((), 0), (("--no-guard",), 1)])
-def test_it_keeps_a_policy_that_never_changes_out_of_gridlock(cli, tmp_path, flags, gridlock):
+def train_never_to_change(cli, *flags):
     ground = ("--scenario", scenario("plain_cross"), "--timing", "resco", "--end", 500)
     cli("train", *ground, "--updates", 0, "--backend", "inline", "--out", "run", *flags)
-    last = checkpoint("run")
-    zeros = {key: np.zeros_like(value) for key, value in last.load("weights").items()}
-    write_checkpoint(tmp_path / "run", [("weights", zeros)], last.facts)
-    assert tsc.evaluate(controller="run", episodes=1, quiet=True).episodes["gridlock"][0] == gridlock
+    zeros = {key: np.zeros_like(value) for key, value in weights("run").items()}
+    write_checkpoint(Path("run"), [("weights", zeros)], checkpoint("run").facts)
+
+
+@pytest.mark.parametrize(
+    ("trained", "other", "gridlocks"), [("--guard", "--no-guard", [0, 1]), ("--no-guard", "--guard", [1, 0])]
+)
+def test_it_keeps_a_policy_that_never_changes_out_of_gridlock(cli, trained, other, gridlocks):
+    train_never_to_change(cli, trained)
+    for out, flags in (("own", ()), ("other", (other,))):
+        cli("evaluate", "--controller", "run", "--episodes", 1, "--out", out, *flags)
+    assert [episodes(out, "test")["gridlock"].sum() for out in ("own", "other")] == gridlocks
+
+
+def test_a_comparison_can_test_one_run_with_and_without_it(cli):
+    train_never_to_change(cli)
+    Path("off.toml").write_text("guard = false\ngamma = 0.5")
+    said = cli("compare", "--controllers", "run,run@off.toml", "--episodes", 1, "--workers", 1, "--out", "a").out
+    assert episodes("a", "test")["gridlock"].tolist() == [0, 1] and "run@off.toml sets --gamma. That is ignored" in said
+
+
+def test_a_plain_algorithm_has_none(refused, trained):
+    assert "has no guard" in refused("evaluate", "--controller", trained, "--guard")
 
 
 def test_it_has_no_part_in_training():

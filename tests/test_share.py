@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from helpers import QUICK, episodes, progress, record, same_arrays, scenario, weights
+from helpers import QUICK, episodes, progress, record, same_arrays, scenario, sumo_tool, weights
 
 import tsc
 from tsc.nn.scorer import Scorer
@@ -136,6 +136,51 @@ def test_at_home_a_shared_model_keeps_all_its_weights(shared):
     assert same_arrays(weights(tsc.train("double", load_weights=shared, updates=0, **QUICK)), weights(shared))
 
 
+def test_a_transfer_is_told_by_the_network_and_not_by_its_ids(cli):
+    for metres in (200, 40):
+        shape = ("--grid.x-number", 2, "--grid.y-number", 1, "--grid.length", metres, "--grid.attach-length", 200)
+        sumo_tool("netgenerate", "--grid", *shape, "--tls.set", "A0,B0", "-o", f"{metres}.net.xml")
+    run = tsc.train("200.net.xml", episodes=2, scale=0.5, **SMALL, **QUICK)
+    test = ("evaluate", "--controller", run, "--end", 30, "--episodes", 1)
+    assert "other signals" not in cli(*test).out
+    said = cli(*test, "--scenario", "40.net.xml").out
+    assert "trained on other signals" in said and "Keeping --scale 0.5 from the training." in said
+
+
+def test_a_report_names_a_transfer_and_draws_learning_only_where_it_happened(shared):
+    both = tsc.compare(["double", "single"], [shared], timing="resco", end=60, episodes=1, workers=1, quiet=True)
+    page = both.report.read_text()
+    assert re.findall(r"(\w+): \S+ was trained on other signals", page) == ["single"]
+    assert [path.name for path in (both.path / "figures").rglob("*learning*.png")] == ["double-learning.png"]
+
+
+def test_weights_that_never_learned_leave_the_reward_scale_to_be_measured():
+    untrained = tsc.train("double", updates=0, **SMALL, **QUICK)
+    scales = [weights(tsc.train("double", load_weights=untrained, episodes=2, **SMALL, **QUICK)), weights(untrained)]
+    assert scales[0]["reward_scale"] < scales[1]["reward_scale"] / 2
+
+
+def test_train_warns_of_options_that_will_not_do_what_they_seem_to(cli):
+    said = cli(
+        "train",
+        "--scenario",
+        "single",
+        "--end",
+        30,
+        "--episodes",
+        1,
+        "--validation-episodes",
+        3,
+        "--backend",
+        "inline",
+        "--out",
+        "a",
+    ).out
+    assert "--validation-episodes has no effect" in said and "schedules" not in said
+    assert "schedules" not in cli("train", "--resume", "a").out
+    assert "stay at their ends: --lr 2e-05, " in cli("train", "--resume", "a", "--episodes", 2).out
+
+
 def test_a_transfer_keeps_what_was_learned_of_an_input_by_how_strong_it_was():
     sizes, rng = np.array([0, 0.003, 0.03, 1], np.float32), np.random.default_rng(0)
     model = Scorer("m", 10, 2, (8,), phases=2, prior=(0.5, 0, 0, 0), phase_at=8, per_phase=True)
@@ -154,6 +199,7 @@ def test_a_transfer_keeps_what_was_learned_of_an_input_by_how_strong_it_was():
 
 def test_what_cannot_transfer_is_refused(refused, trained):
     assert "Only weights from --share" in refused("evaluate", "--controller", trained, "--scenario", "corridor")
+    assert "with --controller dqn" in refused("train", "--scenario", "double", "--load-weights", trained)
     own = tsc.train("double", share=False, updates=0, **QUICK)
     assert "Give --no-share" in refused("train", "--scenario", "double", "--load-weights", own)
     wide = tsc.train("double", observation="forecast,counts", updates=0, **QUICK)

@@ -38,8 +38,12 @@ class ReplayOptions(AlgorithmOptions):
     batch_size: int = option(32, "transitions per model in an update", low=1, high=65536, search=(32, 256))
     n_step: int = option(3, "decisions that a return covers", low=1, high=100, search=(1, 8))
     replay_size: int | None = option(None, "transitions per signal (default: 50000, or what fits in 1 GiB)", low=1)
-    warmup: int | None = option(None, "transitions per signal before learning (default: one episode's)", low=1)
-    warmup_rule: str = option("greedy", "what picks phases until then", choices=("greedy", "max-pressure", "none"))
+    warmup: int | None = option(
+        None, "transitions per signal before learning (default: one episode's, at most 1000)", low=1
+    )
+    warmup_rule: str = option(
+        "greedy", "what picks phases until then, unless weights are loaded", choices=("greedy", "max-pressure", "none")
+    )
     update_ratio: float = option(
         1.0,
         "updates per new transition of a signal; with --share, times the root of their number",

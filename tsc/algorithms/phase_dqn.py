@@ -27,6 +27,13 @@ class PhaseDQNOptions(DQNOptions):
     guard: bool = option(False, "in validation and tests, rule out phases that risk gridlock")
 
 
+@dataclass(frozen=True)
+class GuardOption:
+    """For a trained run. The guard has no part in training, so a test may change it."""
+
+    guard: bool | None = option(None, "for a run of phase-dqn: rule out phases that risk gridlock (default: the run's)")
+
+
 class PhaseDQN(DQN):
     """The default learner: DQN with one phase scorer for all signals, rewarded with the time that vehicles lose.
 

@@ -6,7 +6,7 @@ from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
 from tsc.cli.arguments import describe, title
 from tsc.cli.main import COMMANDS, PROGRAM
-from tsc.experiments.settings import controller_owners
+from tsc.experiments.settings import controller_owners, implied_defaults
 from tsc.mdp.task import TaskOptions
 from tsc.mdp.time_loss import TimeLoss
 from tsc.options import fields, flag
@@ -70,7 +70,8 @@ def reference() -> str:
         lines += [f"## {heading}", ""]
         for name in plugins.built_in(package):
             lines += [f"### {name}", "", *_table([find(name).Options])]
-            if preset := getattr(find(name), "run_defaults", None):
+            if getattr(find(name), "run_defaults", None):
+                preset = implied_defaults({"controller": name})
                 words = [flag(key) if value is True else f"{flag(key)} {value}" for key, value in preset.items()]
                 lines += [f"Its other defaults: `{' '.join(words)}`.", ""]
     return "\n".join(lines)

@@ -81,7 +81,7 @@ def compare(
         with occupy(path, record, existing) as folder:
             console.say(f"Comparing {len(entries)} controllers on {chosen.episodes} test seeds in {path}")
             notes = [f"{ground.label}: {note}" for ground in grounds for note in ground.site.notes()]
-            notes += _ignored_options(chosen, grounds[0].values)
+            notes += contest.notes() + _ignored_options(chosen, entries, grounds[0].values)
             for note in notes:
                 console.say(note)
             contest.run(folder, build(WorkerOption, given))
@@ -117,10 +117,14 @@ def _grounds(chosen: CompareOptions, entries: list[Entry], given: Values, consol
     return [Ground(name, own, load_site(own)) for name, own in zip(names, values, strict=True)]
 
 
-def _ignored_options(chosen: CompareOptions, shared: Values) -> list[str]:
+def _ignored_options(chosen: CompareOptions, entries: list[Entry], shared: Values) -> list[str]:
     notes = []
-    for spec in chosen.controllers:
-        own = {name: value for name, value in pick(split_entry(spec), *SITE_OPTIONS).items() if name != "scenario"}
+    for spec, entry in zip(chosen.controllers, entries, strict=True):
+        written = split_entry(spec)
+        ground = pick(written, *SITE_OPTIONS)
+        if entry.kind == "run" and (fixed := [flag(name) for name in written if name not in ground | entry.values]):
+            notes.append(f"{spec} sets {', '.join(fixed)}. That is ignored: a trained run keeps its own options.")
+        own = {name: value for name, value in ground.items() if name != "scenario"}
         checked = resolved(own, *SITE_OPTIONS)
         if other := [flag(name) for name in own if checked[name] != shared[name]]:
             notes.append(

@@ -105,6 +105,18 @@ class Contest:
             Path(cell.entry.values["controller"]) if cell.entry.kind == "run" else self._path / "trainings" / cell.name
         )
 
+    def learned_here(self, cell: Cell) -> bool:
+        """Whether its training's delays belong beside these tests."""
+        return cell.entry.kind != "run" or self._runs[cell.entry.label].learned_on(cell.ground.site)
+
+    def notes(self) -> list[str]:
+        return [
+            f"{ground.label}: {label} was trained on other signals."
+            for ground in self.grounds
+            for label, run in self._runs.items()
+            if run.is_transfer(ground.site)
+        ]
+
     def _file(self, number: int, seed: int) -> Path:
         return self._path / "episodes" / self.cells[number].name / f"{seed}.json"
 
@@ -158,7 +170,8 @@ class Contest:
         if folder := self.training_folder(cell):
             try:
                 run = self._runs.get(cell.entry.label) or SavedRun.open(str(folder), self._console.say)
-                player, _ = trained_player(run, site, "best")
+                guard = cell.entry.values.get("guard") if cell.entry.kind == "run" else None
+                player, _ = trained_player(run, site, "best", guard)
             except InputError as error:
                 self._fail(cell, Fault.of("", error))
                 return

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
+from tsc.algorithms.phase_dqn import GuardOption
 from tsc.errors import InputError
 from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, read_config, resolved
 from tsc.experiments.train import train
@@ -48,7 +49,7 @@ class TrainingBudget:
 class Entry:
     label: str
     kind: str  # classical, algorithm or run
-    values: Values  # its own options; for a run, only `controller`
+    values: Values  # its own options; for a run, only `controller` and perhaps `guard`
 
     @cached_property
     def folder_name(self) -> str:
@@ -73,7 +74,8 @@ def make_entry(label: str, own: Values, shared: Mapping[str, Any]) -> Entry:
     spec = str(own["controller"])
     if is_run(spec):
         read_record(Path(spec))
-        return Entry(label, "run", {"controller": str(Path(spec).resolve())})
+        guard = resolved(own, GuardOption) if "guard" in own else {}
+        return Entry(label, "run", {"controller": str(Path(spec).resolve()), **guard})
     owners = [ControllerOption, *controller_owners({**shared, **own})]
     refuse_unknown(own, [*owners, *SITE_OPTIONS, TrainOptions, RuntimeOptions], label)
     given = pick({**shared, **own}, *owners)

@@ -32,7 +32,8 @@ def publish(
         for cell, result in own:
             scene.add_episode(cell.entry.label, result)
         for cell in {cell.name: cell for cell, _ in own}.values():
-            if (training := contest.training_folder(cell)) and (training / "episodes.csv").is_file():
+            training = contest.training_folder(cell)
+            if training and contest.learned_here(cell) and (training / "episodes.csv").is_file():
                 curve = read_frame(training / "episodes.csv", ("kind", "seed", "delay"))
                 scene.trainings.setdefault(cell.entry.label, []).append(curve)
         scenes += [scene] * bool(own)

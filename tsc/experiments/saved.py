@@ -11,7 +11,7 @@ import numpy as np
 from tsc import plugins
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
-from tsc.mdp.signature import require_match, signature
+from tsc.mdp.signature import require_match, signal_signature, signature
 from tsc.nn.scorer import Scorer
 from tsc.nn.transfer import without_faint_inputs
 from tsc.runtime.job import Job, shares_model
@@ -58,12 +58,26 @@ class SavedRun:
         """Whether its weights fit other networks."""
         return self.shared and bool(self.record["options"]["model"] == "scorer")
 
+    def learned_on(self, site: Site) -> bool:
+        """Whether its training had the same files and controlled the same signals."""
+        files = set(site.scenario.hashes().values()) <= set(self.record["inputs"].values())
+        return files and not self.is_transfer(site)
+
+    def is_transfer(self, site: Site) -> bool:
+        """Whether its weights fit `site`, though they never controlled all its signals. Ids recur between networks."""
+        if not self.portable:
+            return False
+        scenario, known = site.scenario, self.record["signature"]["signals"]
+        net = scenario.hashes()[scenario.relative_names()[scenario.inputs["net-file"][0]]]
+        others = any(known.get(signal.id) != signal_signature(signal) for signal in site.signals)
+        return others or net not in self.record["inputs"].values()
+
     def weights(self, job: Job, which: str = "best") -> tuple[Arrays, str]:
         """Weights that fit `job`, and a description of which they are."""
         if not self.checkpoint.has("weights"):
             raise InputError(f"{self.path} holds no weights. Name the folder of a training run.")
-        theirs, stored, here = self.record["options"], self.record["signature"], signature(job.task, job.durations)
-        require_match(stored, here, str(self.path), False, self.portable)
+        theirs = self.record["options"]
+        self._require_match(job, experience=False)
         if job.shared and not self.shared:
             raise InputError(
                 f"{self.path} has a model for each signal, so it cannot start a shared one. Give --no-share."
@@ -85,24 +99,35 @@ class SavedRun:
                 else f"The model of {self.path} does not fit this network, since the width of its observation depends "
                 "on the network. Train it with --observation forecast alone, no --neighbours and no --frame-stack."
             )
-        elsewhere = any(stored["signals"].get(name) != own for name, own in here["signals"].items())
+        elsewhere = self.is_transfer(job.site)
         if elsewhere and self.checkpoint.has("learner"):
             state = self.checkpoint.load("learner")
             for model in (model for model in algorithm.models if isinstance(model, Scorer)):
                 weights = without_faint_inputs(model, weights, state)
         if self.shared and not job.shared:
             weights = {key: value.repeat(len(job.site.signals), 0) for key, value in weights.items()}
-        if best:
-            chosen = facts["best"]
-            return weights, f"best (validation delay {chosen['delay']:.1f} s, after {chosen['updates']} updates)"
-        return weights, f"last (after {facts['updates']} updates)"
+        description = (
+            f"best (validation delay {facts['best']['delay']:.1f} s, after {facts['best']['updates']} updates)"
+            if best
+            else f"last (after {facts['updates']} updates)"
+        )
+        return weights, description + ", trained on other signals" * elsewhere
+
+    def _require_match(self, job: Job, experience: bool) -> None:
+        here, trained = signature(job.task, job.durations), self.record["options"]["controller"]
+        try:
+            require_match(self.record["signature"], here, str(self.path), experience, self.portable and not experience)
+        except InputError as error:
+            if self.record["command"] != "train" or trained == job.values["controller"]:
+                raise
+            raise InputError(f"{error} It was trained with --controller {trained}.") from None
 
     def check_replay(self, job: Job, say: Say) -> None:
         if not any(name.startswith("replay-") for name in self.checkpoint.files):
             raise InputError(
                 f"{self.path} holds no replay. Use a run of a replay algorithm, or evaluate --save-replay."
             )
-        require_match(self.record["signature"], signature(job.task, job.durations), str(self.path), experience=True)
+        self._require_match(job, experience=True)
         if self.record["command"] == "evaluate" and self.record["options"]["seed"] < seeds.VALIDATION:
             say(f"Warning: {self.path} was recorded on test seeds. Test what learns from it on other seeds.")
 

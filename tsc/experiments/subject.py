@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tsc import plugins
+from tsc.algorithms.phase_dqn import GuardOption, PhaseDQN
 from tsc.errors import InputError
 from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes
 from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, resolved
 from tsc.mdp.task import task_owners
-from tsc.options import build, option, pick
+from tsc.options import build, flag, option, pick
 from tsc.runtime.job import Job
 from tsc.runtime.player import Player
 from tsc.runtime.registry import find, learns
 from tsc.sim import catalog
+from tsc.sim.scenario import ScenarioOptions
 from tsc.sim.site import SITE_OPTIONS, Site, load_site
 from tsc.sim.timing import TimingOptions
 
@@ -33,7 +35,9 @@ class Subject(NamedTuple):
 
 
 def subject_owners(values: Mapping[str, Any]) -> list[type]:
-    return [ControllerOption, CheckpointOption, *SITE_OPTIONS, *controller_owners(values)]
+    spec = str(values.get("controller") or "")
+    own = [GuardOption] if spec and is_run(spec) else controller_owners(values)
+    return [ControllerOption, CheckpointOption, *SITE_OPTIONS, *own]
 
 
 def site_defaults(run: SavedRun, given: Mapping[str, Any]) -> Values:
@@ -47,11 +51,18 @@ def site_defaults(run: SavedRun, given: Mapping[str, Any]) -> Values:
     return stored
 
 
-def trained_player(run: SavedRun, site: Site, which: str) -> tuple[Player, str]:
+def trained_player(run: SavedRun, site: Site, which: str, guard: bool | None = None) -> tuple[Player, str]:
     if run.record["command"] != "train":
         raise InputError(f"{run.path} holds no weights. Name the folder of a training run.")
-    weights, description = run.weights(Job(site, run.record["options"]), which)
-    return Player(run.record["options"], weights), description
+    values = run.record["options"]
+    if guard is not None:
+        if not issubclass(find(values["controller"]), PhaseDQN):
+            raise InputError(
+                f"{run.path} is a run of {values['controller']}, which has no guard. Leave that option out."
+            )
+        values = values | {"guard": guard}
+    weights, description = run.weights(Job(site, values), which)
+    return Player(values, weights), description
 
 
 def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bool = False) -> Subject:
@@ -68,10 +79,15 @@ def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bo
                 f"{spec} was trained on {values['scenario']}, which is gone. Give --scenario where it is now."
             )
         site = load_site(values)
-        player, which = trained_player(run, site, build(CheckpointOption, given).checkpoint)
+        player, which = trained_player(
+            run, site, build(CheckpointOption, given).checkpoint, build(GuardOption, given).guard
+        )
         changed = changed_inputs(run.record["inputs"], input_hashes(site, player.values))
         if changed and not given.get("scenario") and not given.get("routes"):
             say(f"Warning: {', '.join(changed)} changed since {spec} was trained.")
+        for name in ("scale", "sumo_args") if given.get("scenario") else ():
+            if name not in given and values[name] != getattr(ScenarioOptions, name):
+                say(f"Keeping {flag(name)} {values[name]} from the training.")
         return Subject(site, Player(player.values | values, player.weights), spec, which)
     if learns(find(spec)):
         raise InputError(

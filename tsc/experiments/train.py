@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,10 +23,12 @@ from tsc.mdp.signature import signature
 from tsc.options import build, fields, flag, option, refuse_unknown
 from tsc.runtime.job import Job, RuntimeOptions
 from tsc.runtime.messages import Episode, Status
+from tsc.schedule import Schedule
 from tsc.store.folder import RunFolder, fresh_path, occupy, read_record
 
+_BUDGETS = ("episodes", "updates", "minutes")
 # Besides the runtime options. A scenario may have moved; its files are checked by their contents.
-_MAY_CHANGE = ("episodes", "updates", "minutes", "sumo", "scenario", "routes")
+_MAY_CHANGE = (*_BUDGETS, "sumo", "scenario", "routes")
 _SILENT_SECONDS = 15.0
 _DEFAULTS: Values = {"controller": DEFAULT_LEARNER}
 
@@ -52,8 +54,10 @@ def train(scenario: str | Path | None = None, controller: str | None = None, **o
     with plugins.user_errors(), closing(Console(common.quiet)) as console:
         if given.get("resume"):
             path = Path(str(given["resume"]))
-            job, record = _resumed(path, given)
+            before = read_record(path)
+            job, record = _resumed(path, before, given)
         else:
+            before = {}
             given = _DEFAULTS | given
             refuse_unknown(given, owners(given), f"train with {given['controller']}")
             job = prepare(given)
@@ -66,6 +70,8 @@ def train(scenario: str | Path | None = None, controller: str | None = None, **o
                 else fresh_path(job.site.scenario.name, plugins.short(job.values["controller"]))
             )
         with occupy(path, record, existing=origin is None) as folder:
+            for warning in _warnings(job, given, before):
+                console.say(f"Warning: {warning}")
             _run(replace(job, folder=path.resolve()), folder, origin, console)
     return Training(path)
 
@@ -79,8 +85,20 @@ def _describe(job: Job) -> Values:
     }
 
 
-def _resumed(path: Path, given: Values) -> tuple[Job, Values]:
-    record = read_record(path)
+def _warnings(job: Job, given: Values, before: Values) -> Iterator[str]:
+    """Of options that will not do what they seem to. `before` is the record of a run that is resumed."""
+    if "validation_episodes" in given and not job.training.validate_every:
+        yield "--validation-episodes has no effect, since nothing is validated. Give --validate-every too."
+    if before.get("status") == "done" and any(job.values[name] != before["options"][name] for name in _BUDGETS):
+        own = {**vars(job.options), **vars(job.training)}
+        if ends := [f"{flag(k)} {v.end:g}" for k, v in own.items() if isinstance(v, Schedule) and v.start != v.end]:
+            yield (
+                f"this run had spent its budget, so its schedules stay at their ends: {', '.join(ends)}. "
+                "To go through them again, start a new run with --load-weights."
+            )
+
+
+def _resumed(path: Path, record: Values, given: Values) -> tuple[Job, Values]:
     if record["command"] != "train":
         raise InputError(
             f"{path} was written by {record['command']}, not by train. Repeat that command to continue it."

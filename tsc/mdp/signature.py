@@ -7,16 +7,18 @@ from tsc import plugins
 from tsc.errors import InputError
 from tsc.mdp.task import Task, task_owners
 from tsc.options import build, flag, plain
+from tsc.sim.topology import Intersection
+
+
+def signal_signature(signal: Intersection) -> dict[str, list[str]]:
+    return {"approaches": [a.lane for a in signal.approaches], "greens": list(signal.plan.greens)}
 
 
 def signature(task: Task, durations: bool) -> dict[str, Any]:
     options, timing = task.options, task.layout.timing
     own_options = plain(*(build(owner, task.values) for owner in task_owners(task.values)[1:]))
     return {
-        "signals": {
-            signal.id: {"approaches": [a.lane for a in signal.approaches], "greens": list(signal.plan.greens)}
-            for signal in task.layout.signals
-        },
+        "signals": {signal.id: signal_signature(signal) for signal in task.layout.signals},
         "action": "duration" if durations else "phase",
         "observation": [plugins.short(spec) for spec in task.observation_names],
         "frame_stack": options.frame_stack,

@@ -45,7 +45,7 @@ class TimeLoss:
     @dataclass(frozen=True)
     class Options:
         cooperation: float = option(1.0, "share of a vehicle's loss that a close signal on its way bears too", low=0)
-        spill_weight: float = option(8.0, "extra cost of each second stood between two coupled signals", low=0)
+        spill_weight: float = option(8.0, "extra cost of each second stood between two signals under 60 m apart", low=0)
         overdue_weight: float = option(6.0, "extra cost of each second of a very long wait, per signal", low=0)
         entry_bonus: float = option(40.0, "seconds earned for each vehicle let into a full approach", low=0)
 

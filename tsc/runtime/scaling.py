@@ -20,8 +20,10 @@ class RewardScale:
         self.sums = np.zeros((signals, 3))  # samples, sizes of rewards, and 1 - discount
 
     def fix(self, scale: Array) -> None:
-        self.scale = scale.copy()
-        self.sums[:, 0] = _SAMPLES
+        """Take over a stored scale, unless it is still the first guess of a run that never learned."""
+        if not np.array_equal(scale, self.scale):
+            self.scale = scale.copy()
+            self.sums[:, 0] = _SAMPLES
 
     def observe(self, rewards: Array, discounts: Array, valid: Array) -> None:
         """Arrays are [batches, S, ...]."""
