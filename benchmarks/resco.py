@@ -76,7 +76,9 @@ class Benchmark:
         default_factory=lambda: {
             Ground("cologne8", minutes=2): tuple(GENERAL_ABLATIONS),
             Ground("ingolstadt21", minutes=3): ("all ingredients", "no regard for close signals"),
+            Ground("ingolstadt21", minutes=20): ("no regard for close signals, full budget",),
             Ground("arterial4x4", minutes=2): ("all ingredients", "no entry bonus"),
+            Ground("arterial4x4", minutes=20): ("no entry bonus, full budget",),
         }
     )
     train_seeds: int = 3

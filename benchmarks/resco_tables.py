@@ -17,10 +17,8 @@ GENERAL_ABLATIONS = {
     "sampled delay as the reward": "--reward delay",
     "random exploration": "--boltzmann 0 --epsilon linear:0.1:0.01:0.7",
 }
-ABLATIONS = GENERAL_ABLATIONS | {
-    "no entry bonus": "--entry-bonus 0",
-    "no regard for close signals": "--cooperation 0 --spill-weight 0",
-}
+_CORRECTIONS = {"no entry bonus": "--entry-bonus 0", "no regard for close signals": "--cooperation 0 --spill-weight 0"}
+ABLATIONS = GENERAL_ABLATIONS | _CORRECTIONS | {f"{label}, full budget": flags for label, flags in _CORRECTIONS.items()}
 # The lowest delay of any RESCO method (Ault and Sharon, 2021): its best published episode, or a rerun on SUMO 1.28.
 RESCO = {
     "cologne1": 18.9,
@@ -106,5 +104,6 @@ def tables(rows: pd.DataFrame) -> str:
             found.setdefault("Transfer", []).append(name | {label: _delay(summary, label) for label in shown})
         for label in (label for label in ABLATIONS if label in summary.index):
             row = {**name, "Variant": label, "Flags": ABLATIONS[label] and f"`{ABLATIONS[label]}`"}
-            found.setdefault("Ingredients", []).append(row | {"Delay": _delay(summary, label)})
+            episodes = f"{own.loc[own['controller'] == label, 'train_episodes'].max():.0f}"
+            found.setdefault("Ingredients", []).append(row | {"Episodes": episodes, "Delay": _delay(summary, label)})
     return "\n\n".join(f"{title}\n\n{_markdown(table)}" for title, table in found.items())
