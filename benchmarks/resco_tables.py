@@ -67,6 +67,13 @@ def _verdict(rows: pd.DataFrame, best: str) -> dict[str, str]:
     return cells
 
 
+def _safety(rows: pd.DataFrame, best: str) -> dict[str, str]:
+    """Collisions and emergency brakings per episode."""
+    means = rows.groupby("controller")[["collisions", "emergency_brakings"]].mean()
+    columns = {"program": "program", "Best rule": best, f"`{LEARNER}`": LEARNER}
+    return {title: "{:.1f} / {:.1f}".format(*means.loc[label]) for title, label in columns.items()}
+
+
 def tables(rows: pd.DataFrame) -> str:
     order = {name: place for place, name in enumerate(RESCO)}
     groups = sorted(rows.groupby(["timing", "scenario", "scale"]), key=lambda group: order.get(group[0][1], 0))
@@ -95,6 +102,8 @@ def tables(rows: pd.DataFrame) -> str:
         found.setdefault(f"The rules under {timing} timing", []).append(
             name | {rule: _delay(summary, rule) for rule in OPPONENTS}
         )
+        if timing == "resco" and {"program", LEARNER} <= set(summary.index):
+            found.setdefault("Safety", []).append(name | _safety(own, best))
         if UNGUARDED in summary.index:
             found.setdefault("The guard", []).append(
                 name | {"With the guard": _delay(summary, LEARNER), "Without": _delay(summary, UNGUARDED)}

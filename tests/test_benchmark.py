@@ -52,4 +52,6 @@ def test_the_benchmark_resumes_from_its_rows(resco):
     )
     (entry,) = record(f"work/tests/single-resco-1.0/{resco.UNGUARDED}-0")["entries"].values()
     assert entry["guard"] is False and Path(entry["controller"]).name == f"{resco.LEARNER}-0"
-    assert f"{rows[rows['controller'] == resco.LEARNER]['delay'].mean():.1f} ±" in resco.tables(rows)
+    learner = rows[rows["controller"] == resco.LEARNER]
+    assert f"{learner['collisions'].mean():.1f} / {learner['emergency_brakings'].mean():.1f} |" in resco.tables(rows)
+    assert f"{learner['delay'].mean():.1f} ±" in resco.tables(rows)

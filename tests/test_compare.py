@@ -94,7 +94,7 @@ def test_the_report_in_a_browser(comparison):
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         assert all(
             text in page.inner_text("body")
-            for text in ("failed on", "tsc-run compare", "sumo 1.28", "sets --yellow otherwise", "$\\frac$_%")
+            for text in ("failed on", "tsc-run compare", "sumo 1.28", "sets its own --yellow", "$\\frac$_%")
         )
     assert errors == [] and [url for url in requests if not url.startswith("data:")] == [
         Path("alone.html").resolve().as_uri()

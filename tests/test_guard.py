@@ -88,8 +88,9 @@ def train_never_to_change(cli, *flags):
 )
 def test_it_keeps_a_policy_that_never_changes_out_of_gridlock(cli, trained, other, gridlocks):
     train_never_to_change(cli, trained)
-    for out, flags in (("own", ()), ("other", (other,))):
-        cli("evaluate", "--controller", "run", "--episodes", 1, "--out", out, *flags)
+    for out, flags, gridlock in zip(("own", "other"), ((), (other,)), gridlocks, strict=True):
+        said = cli("evaluate", "--controller", "run", "--episodes", 1, "--out", out, *flags).out
+        assert f"Guard: {'off' if gridlock else 'on'}." in said
     assert [episodes(out, "test")["gridlock"].sum() for out in ("own", "other")] == gridlocks
 
 
@@ -100,8 +101,16 @@ def test_a_comparison_can_test_one_run_with_and_without_it(cli):
     assert episodes("a", "test")["gridlock"].tolist() == [0, 1] and "run@off.toml sets --gamma. That is ignored" in said
 
 
+def test_the_flag_of_a_comparison_reaches_every_run_whose_file_does_not_say(cli):
+    train_never_to_change(cli)
+    Path("on.toml").write_text("guard = true")
+    cli("compare", "--controllers", "run,run@on.toml", "--no-guard", "--episodes", 1, "--workers", 1, "--out", "a")
+    assert episodes("a", "test")["gridlock"].tolist() == [1, 0]
+
+
 def test_a_plain_algorithm_has_none(refused, trained):
     assert "has no guard" in refused("evaluate", "--controller", trained, "--guard")
+    assert "None of these controllers has a guard" in refused("compare", "--controllers", trained, "--guard")
 
 
 def test_it_has_no_part_in_training():

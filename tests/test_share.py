@@ -181,6 +181,16 @@ def test_train_warns_of_options_that_will_not_do_what_they_seem_to(cli):
     assert "stay at their ends: --lr 2e-05, " in cli("train", "--resume", "a", "--episodes", 2).out
 
 
+def test_a_replay_for_another_task_is_refused_with_the_flags_that_record_a_fitting_one(cli, refused):
+    ground = ("--scenario", "single", "--end", 300)
+    record = ("evaluate", *ground, "--controller", "greedy", "--save-replay", "--episodes", 1, "--out")
+    learn = ("train", *ground, "--actors", 0, "--updates", 2, "--batch-size", 8, "--backend", "inline", "--load-replay")
+    cli(*record, "plain")
+    flags = refused(*learn, "plain").split("record it again with ")[1].strip().removesuffix(".")
+    cli(*record, "fitting", *flags.split())
+    assert "and 2 updates" in cli(*learn, "fitting").out
+
+
 def test_a_transfer_keeps_what_was_learned_of_an_input_by_how_strong_it_was():
     sizes, rng = np.array([0, 0.003, 0.03, 1], np.float32), np.random.default_rng(0)
     model = Scorer("m", 10, 2, (8,), phases=2, prior=(0.5, 0, 0, 0), phase_at=8, per_phase=True)

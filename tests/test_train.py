@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -28,6 +29,7 @@ from helpers import (
 )
 
 import tsc
+from tsc.experiments.train import _time_report
 from tsc.runtime.job import Job
 from tsc.sim.site import load_site
 from tsc.store.tables import read_frame
@@ -396,3 +398,14 @@ def test_replays_that_overfill_are_thinned_and_an_empty_one_is_refused(trained):
         tsc.train(
             "double", "dqn", actors=0, updates=5, load_replay=tsc.train("double", "dqn", updates=0, **QUICK), **QUICK
         )
+
+
+@pytest.mark.parametrize(
+    ("actor", "learner", "advice"),
+    [(0.7, 0.1, ["--learners."]), (0.1, 0.7, ["--actors."]), (0.1, 0.2, []), (0.99, 0.9, []), (None, 0.9, [])],
+)
+def test_more_processes_are_advised_only_for_a_role_that_works_while_the_other_waits(actor, learner, advice):
+    waits = {"actor": actor, "learner": learner}
+    spent = {role: {"waiting": share, "hub": 1 - share} if share else {} for role, share in waits.items()}
+    job = SimpleNamespace(runtime=SimpleNamespace(backend="processes"), actors=1, shared=False)
+    assert [line.split()[-1] for line in _time_report(spent, job) if "the pace" in line] == advice

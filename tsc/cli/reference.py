@@ -4,6 +4,7 @@ import importlib
 
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
+from tsc.algorithms.phase_dqn import GuardOption
 from tsc.cli.arguments import describe, title
 from tsc.cli.main import COMMANDS, PROGRAM
 from tsc.experiments.settings import controller_owners, implied_defaults
@@ -28,6 +29,7 @@ def reference() -> str:
     learner = controller_owners({"controller": DEFAULT_LEARNER})  # these have tables of their own
     commands = {
         name: [owner for owner in importlib.import_module(f"tsc.experiments.{name}").owners({}) if owner not in learner]
+        + [GuardOption] * (name in ("evaluate", "compare", "watch"))  # which comes with a trained run
         for name in COMMANDS
     }
     users = [owner for owners in commands.values() for owner in owners]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
+from tsc.algorithms.phase_dqn import GuardOption
 from tsc.backends.pool import failure
 from tsc.errors import InputError, RunError, unknown
 from tsc.experiments.console import Console
@@ -17,7 +18,7 @@ from tsc.experiments.entries import Entry, TrainingBudget, make_entry, require_s
 from tsc.experiments.evaluate import WorkerOption
 from tsc.experiments.results import Comparison
 from tsc.experiments.saved import SavedRun
-from tsc.experiments.settings import CommonOptions, Values, controller_owners, resolved, with_config
+from tsc.experiments.settings import CommonOptions, Values, controller_owners, is_run, resolved, with_config
 from tsc.experiments.subject import site_defaults
 from tsc.options import build, flag, option, pick, plain, refuse_unknown
 from tsc.sim import seeds
@@ -42,6 +43,7 @@ class CompareOptions:
 def owners(values: Mapping[str, Any]) -> list[type]:
     entries = [{**values, **split_entry(spec)} for spec in build(CompareOptions, values).controllers]
     own = [owner for entry in entries for owner in controller_owners(entry)]
+    own += [GuardOption] * any(is_run(str(entry["controller"])) for entry in entries)
     return list(dict.fromkeys([CommonOptions, CompareOptions, TrainingBudget, WorkerOption, *SITE_OPTIONS, *own]))
 
 
@@ -79,7 +81,7 @@ def compare(
         if existing := not is_vacant(path):
             require_same(path, json.loads(json.dumps(record)), ("options", "entries", "inputs"))
         with occupy(path, record, existing) as folder:
-            console.say(f"Comparing {len(entries)} controllers on {chosen.episodes} test seeds in {path}")
+            console.say(f"Comparing (controllers: {len(entries)}, test seeds: {chosen.episodes}) in {path}")
             notes = [f"{ground.label}: {note}" for ground in grounds for note in ground.site.notes()]
             notes += contest.notes() + _ignored_options(chosen, entries, grounds[0].values)
             for note in notes:
@@ -101,6 +103,8 @@ def _entries(chosen: CompareOptions, given: Values) -> list[Entry]:
     for at, spec in enumerate(chosen.controllers):
         repeats = chosen.controllers[:at].count(spec)
         entries.append(make_entry(f"{spec} ({repeats + 1})" if repeats else spec, split_entry(spec), given))
+    if "guard" in given and not any("guard" in entry.values for entry in entries):
+        raise InputError("None of these controllers has a guard; only phase-dqn does. Leave that option out.")
     return entries
 
 
@@ -123,13 +127,13 @@ def _ignored_options(chosen: CompareOptions, entries: list[Entry], shared: Value
         written = split_entry(spec)
         ground = pick(written, *SITE_OPTIONS)
         if entry.kind == "run" and (fixed := [flag(name) for name in written if name not in ground | entry.values]):
-            notes.append(f"{spec} sets {', '.join(fixed)}. That is ignored: a trained run keeps its own options.")
+            notes.append(
+                f"{spec} sets {', '.join(fixed)}. That is ignored: of a run's options, only 'guard' can change."
+            )
         own = {name: value for name, value in ground.items() if name != "scenario"}
         checked = resolved(own, *SITE_OPTIONS)
         if other := [flag(name) for name in own if checked[name] != shared[name]]:
-            notes.append(
-                f"{spec} sets {', '.join(other)} otherwise. That is ignored, so that all entries face the same."
-            )
+            notes.append(f"{spec} sets its own {', '.join(other)}. That is ignored, so that all entries face the same.")
     return notes
 
 

@@ -12,6 +12,7 @@ from tsc import plugins
 from tsc.algorithms.phase_dqn import GuardOption
 from tsc.errors import InputError
 from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, read_config, resolved
+from tsc.experiments.subject import has_guard
 from tsc.experiments.train import train
 from tsc.options import option, pick, refuse_unknown
 from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
@@ -73,8 +74,9 @@ def make_entry(label: str, own: Values, shared: Mapping[str, Any]) -> Entry:
     """An entry's file wins over the `shared` flags. Its scenario and timing are ignored: all face the same."""
     spec = str(own["controller"])
     if is_run(spec):
-        read_record(Path(spec))
-        guard = resolved(own, GuardOption) if "guard" in own else {}
+        record = read_record(Path(spec))
+        asked = "guard" in own or ("guard" in shared and has_guard(record))
+        guard = resolved({**shared, **own}, GuardOption) if asked else {}
         return Entry(label, "run", {"controller": str(Path(spec).resolve()), **guard})
     owners = [ControllerOption, *controller_owners({**shared, **own})]
     refuse_unknown(own, [*owners, *SITE_OPTIONS, TrainOptions, RuntimeOptions], label)

@@ -103,7 +103,9 @@ def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | 
         path = Path(out) if out else fresh_path(site.scenario.name, Path(subject.label).name, "test")
         with occupy(path, record) as folder:
             lines = [f"Evaluating {subject.label} on {site.scenario.name} in {path}", *site.notes()]
-            for line in lines + [f"Checkpoint: {subject.checkpoint}."] * bool(subject.checkpoint):
+            lines += [f"Checkpoint: {subject.checkpoint}."] * bool(subject.checkpoint)
+            lines += [f"Guard: {'on' if subject.guard else 'off'}."] * (subject.guard is not None)
+            for line in lines:
                 console.say(line)
                 folder.log(line)
             pool = Pool(build(WorkerOption, given).count(chosen.episodes))

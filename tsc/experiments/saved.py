@@ -11,7 +11,7 @@ import numpy as np
 from tsc import plugins
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
-from tsc.mdp.signature import require_match, signal_signature, signature
+from tsc.mdp.signature import recording_flags, require_match, signal_signature, signature
 from tsc.nn.scorer import Scorer
 from tsc.nn.transfer import without_faint_inputs
 from tsc.runtime.job import Job, shares_model
@@ -118,9 +118,11 @@ class SavedRun:
         try:
             require_match(self.record["signature"], here, str(self.path), experience, self.portable and not experience)
         except InputError as error:
-            if self.record["command"] != "train" or trained == job.values["controller"]:
-                raise
-            raise InputError(f"{error} It was trained with --controller {trained}.") from None
+            if self.record["command"] == "train" and trained != job.values["controller"]:
+                raise InputError(f"{error} It was trained with --controller {trained}.") from None
+            if self.record["command"] != "train" and (flags := recording_flags(self.record["signature"], here)):
+                raise InputError(f"{error} Or record it again with {flags}.") from None
+            raise
 
     def check_replay(self, job: Job, say: Say) -> None:
         if not any(name.startswith("replay-") for name in self.checkpoint.files):

@@ -32,6 +32,7 @@ class Subject(NamedTuple):
     player: Player
     label: str
     checkpoint: str | None  # which weights, for a trained run
+    guard: bool | None = None  # for a run that has one
 
 
 def subject_owners(values: Mapping[str, Any]) -> list[type]:
@@ -51,12 +52,16 @@ def site_defaults(run: SavedRun, given: Mapping[str, Any]) -> Values:
     return stored
 
 
+def has_guard(record: Mapping[str, Any]) -> bool:
+    return record["command"] == "train" and issubclass(find(record["options"]["controller"]), PhaseDQN)
+
+
 def trained_player(run: SavedRun, site: Site, which: str, guard: bool | None = None) -> tuple[Player, str]:
     if run.record["command"] != "train":
         raise InputError(f"{run.path} holds no weights. Name the folder of a training run.")
     values = run.record["options"]
     if guard is not None:
-        if not issubclass(find(values["controller"]), PhaseDQN):
+        if not has_guard(run.record):
             raise InputError(
                 f"{run.path} is a run of {values['controller']}, which has no guard. Leave that option out."
             )
@@ -88,7 +93,8 @@ def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bo
         for name in ("scale", "sumo_args") if given.get("scenario") else ():
             if name not in given and values[name] != getattr(ScenarioOptions, name):
                 say(f"Keeping {flag(name)} {values[name]} from the training.")
-        return Subject(site, Player(player.values | values, player.weights), spec, which)
+        guard = bool(player.values.get("guard")) if has_guard(run.record) else None
+        return Subject(site, Player(player.values | values, player.weights), spec, which, guard)
     if learns(find(spec)):
         raise InputError(
             f"{spec} must be trained first. Give the folder that train wrote, as in ./{spec} or runs/{spec}."

@@ -195,7 +195,8 @@ def _run(job: Job, folder: RunFolder, origin: Origin | None, console: Console) -
 def _time_report(spent: Mapping[str, Mapping[str, float]], job: Job) -> list[str]:
     lines = [f"Time in {role}s: {shares(seconds)}." for role, seconds in spent.items() if seconds]
     idle = {role: seconds.get("waiting", 0) / (sum(seconds.values()) or 1) for role, seconds in spent.items()}
-    if job.runtime.backend != "inline" and job.actors and max(idle.values()) > 0.4:
+    uneven = all(spent.values()) and min(idle.values()) < 0.4 < max(idle.values())
+    if job.runtime.backend != "inline" and job.actors and uneven:
         busy = min(idle, key=idle.__getitem__)
         if busy == "learner" and job.shared:
             lines.append("The learner sets the pace, and a shared model has only one: more actors will not help.")

@@ -42,6 +42,13 @@ def _shown(value: Any) -> str:
     return ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
+def recording_flags(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> str:
+    """The flags of `evaluate --save-replay` that give the `wanted` task, where the `stored` one differs."""
+    old, new = ({**own, **own["experience"]} for own in (stored, wanted))
+    names = [name for name in ("observation", "reward", "gamma") if old[name] != new[name]]
+    return " ".join(f"{flag(name)} {_shown(new[name])}" for name in names)
+
+
 def _require_signals(theirs: Mapping[str, Any], ours: Mapping[str, Any], source: str) -> None:
     fix = "Use the scenario and --signals that it was made with. Only weights from --share fit other networks."
     for signal in {**ours, **theirs}:
