@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt
+# pip would compile on one core, and the libraries' own tests and tools too. Bytecode only saves time, so errors pass.
+COMPILE := -$(BIN)/python -W ignore -m compileall -qq -j0 -x '/(tests|testing|sumo/tools|rllib)/' .venv/lib
 PROJECT := pyproject.toml setup.py constraints.txt
 
 .PHONY: demo test test-long lint setup docs
@@ -30,9 +32,11 @@ docs: setup
 .venv/core: $(PROJECT)
 	$(PYTHON) -m venv .venv
 	$(INSTALL) -e .
+	$(COMPILE)
 	$(BIN)/python -m tsc.sim.install
 	touch $@
 
 .venv/extras: .venv/core
 	$(INSTALL) -e ".[envs,tune,tensorboard,ray,resco,dev]"
+	$(COMPILE)
 	touch $@

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 import toy
-from helpers import checkpoint, same_arrays
+from helpers import checkpoint, long, same_arrays
 
 from tsc import plugins
 from tsc.algorithms.base import Exploration
@@ -36,13 +36,12 @@ VARIANTS = [
     ("ddpg", {"model": "scorer"}),
     ("a2c", {"model": "scorer", "action": "duration"}),
 ]
-every_variant = pytest.mark.parametrize(
-    ("name", "options"), VARIANTS, ids=[f"{name}{options or ''}" for name, options in VARIANTS]
-)
+IDS = [f"{name}{options or ''}" for name, options in VARIANTS]
+every_variant = pytest.mark.parametrize(("name", "options"), VARIANTS, ids=IDS)
 FEW_STEPS = {"epochs": 2, "minibatches": 2}
 
 
-@every_variant
+@pytest.mark.parametrize(("name", "options"), [long(*case) if case[1] else case for case in VARIANTS], ids=IDS)
 def test_learns_a_toy_task_with_no_masked_action_and_reloads(name, options):
     algorithm = toy.make(
         name, {"epsilon": 0.3, "lr": {"ppo": 0.004, "ddpg": 0.003}.get(name, 0.01), **FEW_STEPS, **options}
@@ -85,7 +84,7 @@ def test_a_stacked_update_equals_separate_ones(name, options):
         assert array == pytest.approx(np.concatenate([alone.weights()[key] for alone in separate]), abs=2e-4)
 
 
-@pytest.mark.parametrize(("model", "solves"), [("gru", True), ("lstm", True), ("mlp", False)])
+@pytest.mark.parametrize(("model", "solves"), [long("gru", True), ("lstm", True), ("mlp", False)])
 def test_only_memory_solves_a_task_that_needs_it(model, solves):
     algorithm = toy.learn(toy.make("a2c", {"model": model}), 250, remember=True)
     scores = toy.accuracy(algorithm, algorithm.weights(), remember=True)

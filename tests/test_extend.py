@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from gymnasium.utils.env_checker import check_env
-from helpers import QUICK, ROOT, episodes, progress, record, scenario
+from helpers import QUICK, ROOT, episodes, long, progress, record, scenario
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import tsc
@@ -27,7 +27,7 @@ def python(*words, **options):
     return done.stdout
 
 
-@pytest.mark.parametrize("kind", ["script", "notebook"])
+@pytest.mark.parametrize("kind", ["script", long("notebook")])
 def test_the_api_needs_no_main_guard(kind):
     """A notebook's code has no file, as with `python -c`."""
     code = (
@@ -69,11 +69,13 @@ def test_the_rule_example_and_its_flag(cli):
     assert episodes("50")["delay"][0] > episodes("0")["delay"][0]
 
 
+@pytest.mark.long
 def test_the_reward_example():
     assert "delay" in python(EXAMPLES / "own_reward.py")
     assert record(next(Path("runs").glob("*dqn")))["options"]["power"] == 1.5
 
 
+@pytest.mark.long
 def test_the_algorithm_example_learns(cli):
     words = (
         "train",
@@ -94,6 +96,7 @@ def test_the_algorithm_example_learns(cli):
     assert after < before and progress("run")["loss"].notna().any()
 
 
+@pytest.mark.long
 def test_the_stable_baselines_example(monkeypatch, capfd):
     monkeypatch.setattr(sys, "argv", ["example", "600"])
     runpy.run_path(str(EXAMPLES / "stable_baselines.py"))

@@ -73,7 +73,7 @@ def assert_whole(budget=BUDGET):
 
 
 @pytest.mark.parametrize("when", [long("start-up"), "mid-run"])
-@pytest.mark.parametrize("victim", ["actor 1", "learner 0", "hub"])
+@pytest.mark.parametrize("victim", ["actor 1", long("learner 0"), long("hub")])
 def test_a_killed_worker_is_replaced(victim, when):
     with started(*DQN) as process:
         if when == "mid-run":
@@ -131,7 +131,7 @@ def test_nothing_outlives_a_killed_main_process_and_the_run_resumes(cli, refused
     assert_whole()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, long(signal.SIGTERM)])
 def test_a_signal_to_the_whole_job_saves_and_exits(number):
     with started(*DQN, "--episodes", 5000, "--save-interval", 600) as process:
         until(lambda: Path("run/episodes.csv").exists() and len(episodes("run")) >= 3)
@@ -197,7 +197,7 @@ def test_the_manager_listens_only_locally_and_wants_its_key():
             Client("\0" + next(entry.laddr for entry in sockets if entry.laddr)[1:], authkey=b"another key")
 
 
-@pytest.mark.parametrize("name", ["dqn", "apex", "ddpg", "a2c", "ppo"])
+@pytest.mark.parametrize("name", [long("dqn"), "apex", long("ddpg"), long("a2c"), long("ppo")])
 def test_resume_restores_everything_with_other_process_counts(name):
     tsc.train("double", name, end=200, episodes=3, validate_every=2, lr="linear:0.01:0.001", out="run", **QUICK)
     shutil.copytree("run", "before")

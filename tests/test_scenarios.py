@@ -15,6 +15,7 @@ from helpers import (
     edit,
     episodes,
     log,
+    long,
     mean_delay,
     plain_sumo,
     progress,
@@ -105,7 +106,7 @@ def test_the_safety_check_can_fail():
     assert "before the clearance" in " ".join(violations(recorded, ["G" * 12], yellow=2, all_red=2))
 
 
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", [name if name in (*EXEMPT, "nema", "odd_ids") else long(name) for name in FIGURES])
 def test_dqn_trains(name):
     end = "07:35:00" if name == "clock_begin" else 300
     run = tsc.train(scenario(name), "dqn", episodes=2, end=end, update_ratio=0.1, **QUICK)
@@ -115,7 +116,7 @@ def test_dqn_trains(name):
 
 
 @pytest.mark.parametrize("sumo", ["libsumo", "traci"])
-@pytest.mark.parametrize("name", ["double", "cologne1"])
+@pytest.mark.parametrize("name", ["double", long("cologne1")])
 def test_program_repeats_plain_sumo(name, sumo):
     trips = plain_sumo(catalog.locate(name), 1)
     row = tsc.evaluate(name, "program", episodes=1, sumo=sumo, quiet=True).episodes.iloc[0]
@@ -125,6 +126,7 @@ def test_program_repeats_plain_sumo(name, sumo):
     assert row.stops == pytest.approx(sum(int(trip["waitingCount"]) for trip in trips) / len(trips), abs=1e-4)
 
 
+@pytest.mark.long
 def test_one_seed_gives_one_result_however_often_libsumo_restarts():
     """On this junction SUMO's result depends on where in memory it loaded the network."""
     runs = [tsc.evaluate("cologne1", "greedy", episodes=1, end=26400, quiet=True) for _ in range(8)]

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from helpers import QUICK, episodes, progress, record, same_arrays, scenario, sumo_tool, weights
+from helpers import QUICK, episodes, long, progress, record, same_arrays, scenario, sumo_tool, weights
 
 import tsc
 from tsc.nn.scorer import Scorer
@@ -82,7 +82,7 @@ def test_the_plain_algorithms_keep_a_model_for_each_signal(trained):
 
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("apex", {}), ("ddpg", {}), ("ppo", {}), ("a2c", {"action": "duration"}), ("a2c", {"model": "gru"})],
+    [long("apex", {}), ("ddpg", {}), long("ppo", {}), long("a2c", {"action": "duration"}), ("a2c", {"model": "gru"})],
 )
 def test_any_algorithm_can_share(name, options):
     small = SMALL if name in ("apex", "ddpg") else {"end": 300, "rollout": 8, "trajectories": 2}

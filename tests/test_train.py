@@ -87,7 +87,7 @@ def test_a_terminal_gets_a_progress_bar():
     assert process.wait(60) == 0 and "━".encode() in shown and b" left" in shown
 
 
-@pytest.mark.parametrize("name", ["dqn", long("apex"), long("ddpg"), long("a2c"), "ppo"])
+@pytest.mark.parametrize("name", ["dqn", long("apex"), long("ddpg"), long("a2c"), long("ppo")])
 def test_an_inline_run_repeats_whenever_it_saves(name):
     runs = [
         tsc.train(controller=name, episodes=3, seed=seed, save_interval=interval, validate_every=2, **SHORT, **QUICK)
