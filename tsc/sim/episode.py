@@ -167,8 +167,7 @@ class Episode:
             started = time.perf_counter()
             self.simulation.close()
             self.sumo_seconds += time.perf_counter() - started
-            from_state = "load-state" in self.site.scenario.inputs
-            figures = score(self.launch.trips, self.launch.statistics, (self._now - self._begin) / 1000, from_state)
+            figures = score(self.launch, self._begin / 1000, self.time)
             if not figures:
                 raise InputError(
                     f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "

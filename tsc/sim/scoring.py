@@ -1,13 +1,13 @@
 """Score an episode from SUMO's trip records, which cover every vehicle that was due."""
 
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError
+from tsc.sim.launch import Launch
 from tsc.sim.xmlfiles import seconds
 
 GRIDLOCK_SECONDS = 300.0
@@ -22,11 +22,10 @@ def _column(text: str, attribute: str) -> Array:
         return np.array([seconds(value) for value in values])
 
 
-def score(trips: Path, statistics: Path, duration: float, from_state: bool) -> dict[str, float]:
-    """Figures for the vehicles, and for pedestrians and CO2 where SUMO recorded them. Empty if none was due.
-
-    In an episode that starts `from_state`, SUMO's count of insertions includes vehicles from before it.
-    """
+def score(launch: Launch, begin: float, end: float) -> dict[str, float]:
+    """Figures for the vehicles, and for pedestrians and CO2 where SUMO recorded them. Empty if none was due."""
+    trips, statistics, duration = launch.trips, launch.statistics, end - begin
+    from_state = "load-state" in launch.scenario.inputs
     text = trips.read_text(encoding="utf-8", errors="replace")
     if "</tripinfos>" not in text[-100:] or b"</statistics>" not in statistics.read_bytes():
         raise RunError(f"SUMO could not finish writing {trips}. Make room on that disk, or set TMPDIR to another.")
