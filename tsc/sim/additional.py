@@ -1,10 +1,11 @@
-"""Additional files name outputs of their own. Copies of them send those to the episode's folder."""
+"""What an episode must change in its copy of a network, route, additional or state file."""
 
 from collections.abc import Callable, Collection
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tsc.sim.xmlfiles import open_xml
+from tsc.sim.sumo_options import NOWHERE
+from tsc.sim.xmlfiles import located, seconds
 
 _DETECTORS = (
     "inductionLoop e1Detector instantInductionLoop laneAreaDetector e2Detector entryExitDetector e3Detector "
@@ -19,14 +20,13 @@ _INPUT_ATTRIBUTE = {
     "edgeData": "edgesFile",
     "laneData": "edgesFile",
 }
-_NOWHERE = ("NUL", "nul", "/dev/null")
 
 
 def output_attribute(tag: str, attributes: dict[str, str]) -> str | None:
     """The attribute in which an element names a file that SUMO writes."""
     names_file = tag == "param" and attributes.get("key") in ("file", "device.ssm.file", "device.toc.file")
     name = "value" if names_file else _OUTPUT_ATTRIBUTE.get(tag)
-    return name if name in attributes and attributes[name] not in _NOWHERE else None
+    return name if name in attributes and attributes[name] not in NOWHERE else None
 
 
 def input_attribute(tag: str, attributes: dict[str, str]) -> str | None:
@@ -35,16 +35,39 @@ def input_attribute(tag: str, attributes: dict[str, str]) -> str | None:
     return name if name in attributes else None
 
 
+def teleport_attributes(tag: str, attributes: dict[str, str]) -> list[str]:
+    """Those with which a vehicle type turns teleporting back on, whatever SUMO's options say."""
+    names = ("timeToTeleport", "timeToTeleportBidi") if tag == "vType" else ()
+    return [name for name in names if not attributes.get(name, "-1").startswith("-")]
+
+
+def is_late_flow(tag: str, attributes: dict[str, str], parent: str, time: float) -> bool:
+    """Whether this flow lasts to the simulation's end and begins after `time`. SUMO refuses it if that is the end."""
+    if not tag.lower().endswith("flow") or "end" in attributes or parent in ("interval", "calibrator"):
+        return False
+    begin = attributes.get("begin", "")
+    return begin[:1].isdigit() and seconds(begin) > time
+
+
+def prune(root: ElementTree.Element, released: Collection[str], end: float) -> None:
+    """Remove teleporting, flows that begin after the `end`, and the `released` signals' timetable of programs."""
+    for parent in root.iter():
+        parent[:] = [
+            child
+            for child in parent
+            if not (child.tag == "wautJunction" and child.get("junctionID") in released)
+            and not is_late_flow(child.tag, child.attrib, parent.tag, end)
+        ]
+        for name in teleport_attributes(parent.tag, parent.attrib):
+            del parent.attrib[name]
+
+
 def redirect(
-    source: Path, copy: Path, output: Callable[[str], str], staged: Callable[[Path], Path], released: Collection[str]
+    root: ElementTree.Element, folder: Path, output: Callable[[str], str], staged: Callable[[Path], Path]
 ) -> None:
-    """Write `copy`: `source` with its outputs moved, and no timetable of programs for the `released` signals."""
-    with open_xml(source) as file:
-        tree = ElementTree.parse(file)
-    for parent in tree.iter():
-        parent[:] = [c for c in parent if c.tag != "wautJunction" or c.get("junctionID") not in released]
-        if name := output_attribute(parent.tag, parent.attrib):
-            parent.set(name, output(parent.attrib[name]))
-        if name := input_attribute(parent.tag, parent.attrib):
-            parent.set(name, str(staged((source.parent / parent.attrib[name]).resolve())))
-    tree.write(copy, encoding="utf-8", xml_declaration=True)
+    """Move the outputs of a file from `folder`, and point it at the episode's copies of the files that it reads."""
+    for element in root.iter():
+        if name := output_attribute(element.tag, element.attrib):
+            element.set(name, output(element.attrib[name]))
+        if name := input_attribute(element.tag, element.attrib):
+            element.set(name, str(staged(located(folder / element.attrib[name]))))

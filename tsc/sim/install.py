@@ -37,14 +37,15 @@ def missing_library(reason: str) -> InputError:
     )
 
 
-def run(name: str, *arguments: str) -> subprocess.CompletedProcess[str]:
-    """Run one of SUMO's programs to its end."""
+def run(name: str, *arguments: str, folder: Path | None = None) -> subprocess.CompletedProcess[str]:
+    """Run one of SUMO's programs to its end, in the working directory `folder`."""
     try:
         done = subprocess.run(
             [binary(name), *arguments],
             capture_output=True,
             encoding="utf-8",
             errors="replace",
+            cwd=folder,
             env=environment(),
             timeout=LOAD_SECONDS,
             preexec_fn=kill_with_parent if os.name == "posix" else None,
@@ -58,7 +59,8 @@ def run(name: str, *arguments: str) -> subprocess.CompletedProcess[str]:
 
 def errors_in(messages: str) -> str:
     """SUMO's first errors on one line, without the warnings around them."""
-    _, found, rest = messages.partition("Error: ")
+    fatal = "\n".join(line for line in messages.splitlines() if "will not be able to depart" not in line)
+    _, found, rest = fatal.partition("Error: ")
     lines = [line.strip().removeprefix("Error: ") for line in rest.splitlines()] if found else []
     return " ".join([line for line in lines if line and not line.startswith(("Warning", "Quitting"))][:4])
 

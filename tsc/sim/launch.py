@@ -1,21 +1,28 @@
 """SUMO's command line for one episode, and the private folder that it writes into."""
 
-import gzip
+import math
+import re
 import shutil
 import tempfile
-import time
 from collections.abc import Collection
-from pathlib import Path, PurePath
+from dataclasses import replace
+from pathlib import Path
 from typing import ClassVar
+from xml.etree import ElementTree
 
 from tsc.errors import InputError
-from tsc.sim import additional, install, sumo_options
+from tsc.sim import additional, install, sumo_options, vanished
+from tsc.sim.outputs import Outputs
+from tsc.sim.saved_state import SignalStart
 from tsc.sim.scenario import Scenario
-from tsc.sim.xmlfiles import elements
+from tsc.sim.xmlfiles import read_tree, seconds
+
+# SUMO does not escape the ids in this output, so it may not be XML.
+_SIGNAL_STATE = re.compile(r'<tlsState time="[^"]*" id="(.*)" programID="(.*)" phase="(\d+)" state="(\w*)"')
 
 
 class Launch:
-    """Nothing is written beside the scenario: its outputs are redirected to `self.outputs`."""
+    """Nothing is written beside the scenario, provided that SUMO runs in `working_folder`."""
 
     scratch: ClassVar[str | None] = None  # a worker's parent names a folder, and removes it if the worker is killed
 
@@ -23,14 +30,18 @@ class Launch:
         """`extra` is the text of one more additional file. `released` signals leave their timetable of programs."""
         self.scenario = scenario
         self._temporary = tempfile.TemporaryDirectory(prefix="tsc-", dir=self.scratch, ignore_cleanup_errors=True)
-        self.folder = Path(self._temporary.name)
-        self.outputs = self.folder / "outputs"
+        self.folder = Path(self._temporary.name).resolve()
+        self.working_folder = self.folder / "working"  # for files that SUMO names itself, such as ssm_VEHICLE.xml
+        self.working_folder.mkdir()
         self.trips = self.folder / "trips.xml"
+        self.persons = self.folder / "persons.xml" if "personinfo-output" in scenario.outputs else self.trips
         self.statistics = self.folder / "statistics.xml"
         self.log = self.folder / "messages.txt"
         self._ours = {"tripinfo-output": self.trips, "statistic-output": self.statistics, "error-log": self.log}
-        self._released = released
-        self._prefix = scenario.prefix.replace("TIME", time.strftime("%Y-%m-%d-%H-%M-%S"))  # as SUMO does
+        if self.persons != self.trips:
+            self._ours["personinfo-output"] = self.persons
+        self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
+        self._extra, self._released = extra, released
         self._inputs = {name: [self._staged(path) for path in paths] for name, paths in scenario.inputs.items()}
         for name, text in (("route-files", scenario.generated), ("additional-files", extra)):
             if text:
@@ -45,11 +56,10 @@ class Launch:
             "xml-validation": "never",  # against schemas; it is slow, and SUMO checks what it needs without it
             "collision.check-junctions": str(junction_collisions).lower(),
             **scenario.settings,
-            **{name: ",".join(map(self._output, value.split(","))) for name, value in scenario.outputs.items()},
-            **{name: ",".join(map(str, paths)) for name, paths in self._inputs.items() if paths},
+            **{name: ",".join(map(self._outputs.path, value.split(","))) for name, value in scenario.outputs.items()},
+            **{name: ",".join(map(str, paths)) for name, paths in self._inputs.items()},
             **sumo_options.SCORING,
             **self._ours,
-            "output-suffix": "",
             "no-warnings": "true",  # on the terminal; they still reach the error log
             "seed": seed,
             "begin": scenario.begin,
@@ -58,40 +68,44 @@ class Launch:
             **({} if scenario.open_ended else {"end": scenario.end}),
             **{name.replace("_", "-"): value for name, value in settings.items()},
         }
+        if "device.emissions.probability" in settings.keys() - scenario.settings.keys():
+            options["device.emissions.deterministic"] = "true"  # a draw would change who gets other devices
+        if scenario.state and (later := float(str(options["begin"])) - scenario.begin) > 0:
+            # SUMO would go back to the saved time, unless the state is moved to the later one.
+            options["load-state.offset"] = seconds(scenario.settings.get("load-state.offset", "0")) - later
         return [word for name, value in options.items() for word in (f"--{name}", str(value))]
 
     def _staged(self, path: Path) -> Path:
-        """A copy of a file that names others, or whose path has a comma, which SUMO takes for a list."""
-        if path not in self.scenario.files:
+        """A copy of a file that must change, or in whose path SUMO would see a list or a variable."""
+        scenario = self.scenario
+        if path not in scenario.files:
             return path
-        copy = self.folder / f"input{self.scenario.files.index(path)}.xml"
-        if path in self.scenario.redirected:
-            additional.redirect(path, copy, self._output, self._staged, self._released)
-        elif "," in str(path):
+        copy = self.folder / f"input{scenario.files.index(path)}.xml"
+        if path in scenario.redirected:
+            root = read_tree(path)
+            additional.prune(root, self._released, math.inf if scenario.open_ended else scenario.end)
+            additional.redirect(root, path.parent, self._outputs.path, self._staged)
+            if scenario.state and root.tag == "snapshot":
+                scenario.state.prepare(root, self._extra)
+            ElementTree.ElementTree(root).write(copy, encoding="utf-8", xml_declaration=True)
+        elif "," in str(path) or "${" in str(path):
             shutil.copyfile(path, copy)
         else:
             return path
         return copy
 
-    def _output(self, name: str) -> str:
-        own = PurePath(name.strip().replace("\\", "/"))
-        named = own.parent / (self._prefix + own.name)
-        parts = [named.name] if named.is_absolute() else [part for part in named.parts if part != ".."]
-        path = self.outputs.joinpath(*(part.replace(":", "-") for part in parts))  # host:port would be a socket
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return str(path)
-
     def messages(self) -> str:
-        return self.log.read_text(encoding="utf-8", errors="replace") if self.log.exists() else ""
+        log = self.log.read_text(encoding="utf-8", errors="replace") if self.log.exists() else ""
+        return vanished.warning(log) + log
 
     def finished_outputs(self) -> dict[str, Path]:
         """The files that the scenario asked for, by their names, after SUMO has closed."""
         for name, ours in self._ours.items():
             if name in self.scenario.outputs:
-                theirs = self._output(self.scenario.outputs[name])
-                with ours.open("rb") as source, (gzip.open if theirs.endswith(".gz") else open)(theirs, "wb") as copy:
-                    shutil.copyfileobj(source, copy)
-        return {path.relative_to(self.outputs).as_posix(): path for path in self.outputs.rglob("*") if path.is_file()}
+                self._outputs.copy(ours, self.scenario.outputs[name], self.scenario.settings)
+        for path in list(self.working_folder.iterdir()):
+            path.replace(self._outputs.path(path.name))
+        return self._outputs.files()
 
     def refusal(self, reason: str) -> InputError:
         for number, path in enumerate(self.scenario.files):
@@ -106,18 +120,29 @@ class Launch:
         self._temporary.cleanup()
 
 
-def active_programs(scenario: Scenario) -> dict[str, str]:
-    """The program that each signal starts on, from one step of SUMO in a process of its own.
+def starting_signals(scenario: Scenario) -> dict[str, SignalStart]:
+    """What each signal shows at the begin, from one step of SUMO in a process of its own.
 
-    This is also where SUMO first checks the files: some faults in them would crash libsumo, and us with it.
+    This is also where SUMO first checks the files, before a run folder is made.
     """
-    launch = Launch(scenario, '<additional><timedEvent type="SaveTLSStates" dest="states.xml"/></additional>')
+    one_step = replace(scenario, end=scenario.begin + scenario.step, open_ended=False)
+    launch = Launch(one_step, '<additional><timedEvent type="SaveTLSStates" dest="states.xml"/></additional>')
     try:
-        done = install.run("sumo", *launch.arguments(0, end=scenario.begin + scenario.step))
+        done = install.run("sumo", *launch.arguments(0), folder=launch.working_folder)
         if done.returncode:
             raise launch.refusal(install.errors_in(done.stderr) or f"it crashed with status {done.returncode}.")
         states = launch.folder / "states.xml"
-        found = elements(states) if states.exists() else iter(())
-        return {values["id"]: values["programID"] for tag, values, _, _ in found if tag == "tlsState"}
+        found = _SIGNAL_STATE.findall(states.read_text(encoding="utf-8", errors="replace")) if states.exists() else []
     finally:
         launch.close()
+    saved = scenario.state.signals if scenario.state else {}
+    starts = {signal: SignalStart(program, int(phase), state, 0.0) for signal, program, phase, state in found}
+    # A saved phase may end at the very begin, and then the next one is new.
+    return {
+        signal: start._replace(spent=saved[signal].spent) if saved.get(signal, ())[:2] == start[:2] else start
+        for signal, start in starts.items()
+    }
+
+
+def active_programs(scenario: Scenario) -> dict[str, str]:
+    return {signal: start.program for signal, start in starting_signals(scenario).items()}

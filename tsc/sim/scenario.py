@@ -11,11 +11,13 @@ from tsc.options import option
 from tsc.sim import additional, catalog, demand, sumo_options
 from tsc.sim.demand import Demand
 from tsc.sim.roads import Roads, read_roads
-from tsc.sim.xmlfiles import Element, elements, seconds
+from tsc.sim.saved_state import SavedState, read_state, saved_time
+from tsc.sim.xmlfiles import Element, elements, located, seconds
 
 MAX_INCLUDE_DEPTH = 8
 GENERATED_SECONDS = 3600.0
 DRAIN_SECONDS = 3600.0  # how long after the last departure a scenario without an end may run
+_AS_SAVED = {"trip": "vehicle", "flow": "flowState"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class Scenario:
     inputs: dict[str, tuple[Path, ...]]  # by SUMO option
     outputs: dict[str, str]  # file names, by SUMO option
     settings: dict[str, str]  # the other SUMO options
-    prefix: str
+    prefix: str  # of every output's name
+    suffix: str
     files: tuple[Path, ...]  # all that SUMO or we read
     redirected: frozenset[Path]  # files that an episode needs its own copy of
     begin: float
@@ -50,6 +53,7 @@ class Scenario:
     demand: Demand
     generated: str = ""  # the text of a route file that we made
     notes: tuple[str, ...] = ()
+    state: SavedState | None = None
 
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each input, by its path from the folder that they share."""
@@ -79,31 +83,45 @@ class Scenario:
 
 @dataclass
 class _Scan:
-    """One pass over the route and additional files, and all that they include."""
+    """One pass over the state, route and additional files, and all that they include."""
 
     roads: Roads
     demand: Demand
     files: dict[Path, None] = field(default_factory=dict)
     redirected: set[Path] = field(default_factory=set)
-    calibrated: bool = False
+    saved: set[tuple[str, str]] = field(default_factory=set)  # the state's travellers, which route files repeat
+    teleporting: list[str] = field(default_factory=list)  # vehicle types
+    removing: set[str] = field(default_factory=set)  # tags
 
     def read(self, path: Path, depth: int = 0) -> None:
         if depth > MAX_INCLUDE_DEPTH:
             raise InputError(f"{path} is included more than {MAX_INCLUDE_DEPTH} files deep. Look for a cycle.")
         self.files[path] = None
         for element in elements(path):
-            self.demand.add(element, path, self.roads)
+            traveller = (_AS_SAVED.get(element.tag, element.tag), element.attributes.get("id", ""))
+            if traveller not in self.saved:
+                self.demand.add(element, path, self.roads)
+            if element.parent == "snapshot":
+                self.saved.add(traveller)
             self._note(element, path, depth)
 
     def _note(self, element: Element, path: Path, depth: int) -> None:
         tag, attributes, parent, _ = element
-        if "tlLogic" in (tag, parent):
+        if "tlLogic" in (tag, parent) and parent != "snapshot":
             self.roads.logic.append(element)
-        self.calibrated |= tag == "calibrator"
-        if tag == "wautJunction" or additional.output_attribute(tag, attributes):
+        if tag in ("calibrator", "vaporizer"):
+            self.removing.add(tag)
+        if teleports := additional.teleport_attributes(tag, attributes):
+            self.teleporting.append(attributes.get("id", ""))
+        if (
+            teleports
+            or tag in ("wautJunction", "snapshot")
+            or additional.output_attribute(tag, attributes)
+            or additional.is_late_flow(tag, attributes, parent, self.demand.begin)
+        ):
             self.redirected.add(path)
         if name := additional.input_attribute(tag, attributes):
-            other = (path.parent / attributes[name]).resolve()
+            other = located(path.parent / attributes[name])
             self.redirected.add(path)
             if tag == "include":
                 self.read(other, depth + 1)
@@ -131,16 +149,61 @@ def _gather(path: Path, options: ScenarioOptions) -> tuple[dict[str, tuple[Path,
                 kept = inputs.get(name, ()) if name == "additional-files" else ()
                 inputs[name] = kept + sumo_options.files_in(value, folder)
             elif name not in sumo_options.IGNORED:
-                settings[name] = value
+                settings[name] = sumo_options.expand(value)
     if options.routes:
-        inputs["route-files"] = tuple(Path(name).resolve() for name in options.routes)
+        inputs["route-files"] = tuple(located(Path(name).expanduser()) for name in options.routes)
     if options.end is not None:
         settings["end"] = options.end
     if len(inputs.get("net-file", ())) != 1:
         raise InputError(f'{path} must name one network. Add <net-file value="my.net.xml"/>.')
-    if settings.get("mesosim", "false").lower() not in ("false", "0", "off", "no"):
-        raise InputError(f"{path} asks for SUMO's mesoscopic model, which has no lanes to sense. Remove 'mesosim'.")
-    return inputs, settings
+    for name in ("mesosim", "meso-ltm"):
+        if sumo_options.is_on(settings.get(name, "false")):
+            raise InputError(f"{path} asks for SUMO's mesoscopic model, which has no lanes to sense. Remove '{name}'.")
+    for name in sumo_options.SCORED_OUTPUTS:
+        if settings.get(name, "").endswith(".parquet"):
+            raise InputError(f"tsc reads the {name} itself, and cannot write it as Parquet. Name a .xml or .csv file.")
+    return {name: paths for name, paths in inputs.items() if paths}, settings
+
+
+def _begin(inputs: dict[str, tuple[Path, ...]], settings: dict[str, str]) -> float:
+    """As in SUMO, a saved state sets the begin, unless both a begin and an offset are given."""
+    forced = "begin" in settings and "load-state.offset" in settings
+    begin = _time(settings, "begin", 0)
+    return saved_time(inputs["load-state"][0]) if "load-state" in inputs and not forced else begin
+
+
+def _notes(scan: _Scan, routes: tuple[Path, ...], settings: dict[str, str], state: SavedState | None) -> list[str]:
+    """Where the run differs from plain SUMO's, and which vehicles the score may lack."""
+    notes = [
+        f"The scenario's option {name}={settings[name]} is replaced by {value}, so that all runs are scored alike."
+        for name, value in sumo_options.SCORING.items()
+        if settings.get(name, value) != value
+    ]
+    if scan.teleporting:
+        names = ", ".join(f"'{name}'" for name in list(dict.fromkeys(scan.teleporting))[:5])
+        notes.append(f"timeToTeleport is removed from vehicle types ({names}), so that all runs are scored alike.")
+    if settings.get("output.format", "xml") != "xml":
+        notes.append("The option output.format is ignored. To get another format, name a file .csv or .parquet.")
+    if state and state.seeded:
+        notes.append("The random generators in the saved state are dropped, so that each seed gives its own episode.")
+    if state and state.foreign:
+        notes.append(
+            "Warning: the state was saved under signal programs that the scenario lacks, such as those of a tsc "
+            "controller. It does not hold their lamps, so these signals start on their own programs."
+        )
+    notes += [
+        f"Warning: {file.name} is not sorted by departure (line {line}), so SUMO leaves vehicles out. Sort it, or give "
+        '--sumo-args "--route-steps 0".'
+        for file, line in scan.demand.unsorted.items()
+        if file in routes and _time(dict(settings), "route-steps", 1) > 0
+    ]
+    notes += [
+        f"Warning: {tag}s change the number of vehicles as traffic goes, so controllers may face different demand."
+        for tag in sorted(scan.removing)
+    ]
+    if sumo_options.is_on(settings.get("ignore-route-errors", "false")):
+        notes.append("Warning: with ignore-route-errors, SUMO leaves out vehicles that have no route. See log.txt.")
+    return notes
 
 
 def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
@@ -148,29 +211,19 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
         raise InputError(f"Give --scenario: a .sumocfg, a .net.xml, or a name such as {catalog.bundled()[0]}.")
     path = catalog.locate(options.scenario)
     inputs, settings = _gather(path, options)
-    begin, end, step = _time(settings, "begin", 0), _time(settings, "end", -1), _time(settings, "step-length", 1)
+    begin, end, step = _begin(inputs, settings), _time(settings, "end", -1), _time(settings, "step-length", 1)
     if 0 <= end <= begin or (options.end is not None and end < 0):
         raise InputError(f"The end ({end:g} s) is not after the begin ({begin:g} s) of {path}. Give a later --end.")
     roads = read_roads(inputs["net-file"][0])
     scan = _Scan(roads, Demand(begin, end if end >= 0 else math.inf))
-    for file in (*inputs.get("additional-files", ()), *inputs.get("route-files", ())):
-        scan.read(file)
+    if any(additional.output_attribute(tag, attributes) for tag, attributes, _, _ in roads.logic):
+        scan.redirected.add(inputs["net-file"][0])
+    for name in ("load-state", "additional-files", "route-files"):
+        for file in inputs.get(name, ()):
+            scan.read(file)
+    state = read_state(inputs["load-state"][0], roads.logic) if "load-state" in inputs else None
 
-    notes = [
-        f"The scenario's option {name}={settings[name]} is replaced by {value}, so that all runs are scored alike."
-        for name, value in sumo_options.SCORING.items()
-        if settings.get(name, value) != value
-    ]
-    notes += [
-        f"Warning: {file.name} is not sorted by departure (line {line}), so SUMO leaves vehicles out. Sort it, or give "
-        '--sumo-args "--route-steps 0".'
-        for file, line in scan.demand.unsorted.items()
-        if file in inputs.get("route-files", ()) and settings.get("route-steps") != "0"
-    ]
-    if scan.calibrated:
-        notes.append(
-            "Warning: calibrators add and remove vehicles as traffic goes, so controllers may face different demand."
-        )
+    notes = _notes(scan, inputs.get("route-files", ()), settings, state)
     generated = ""
     if inputs["net-file"] == (path,) and "route-files" not in inputs:
         end = end if end >= 0 else begin + GENERATED_SECONDS
@@ -183,6 +236,12 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
 
     if "save-state.times" in settings or "save-state.period" in settings:
         settings.setdefault("save-state.prefix", "state")
+    # Every vehicle has the device anyway. A probability of 1 only draws random numbers, as it does in plain SUMO.
+    if state or settings.get("device.tripinfo.probability", "1").rstrip(".0") != "1":
+        settings.pop("device.tripinfo.probability", None)
+    settings.pop("output.format", None)
+    written = [name for name in settings if sumo_options.is_output(name)]
+    outputs = {name: settings.pop(name) for name in written if settings[name] not in sumo_options.NOWHERE}
     try:
         scale = float(settings.pop("scale", 1)) * options.scale
     except ValueError:
@@ -192,7 +251,8 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
         name=options.scenario if catalog.is_named(options.scenario) else path.name.split(".")[0],
         inputs=inputs,
         prefix=settings.pop("output-prefix", ""),
-        outputs={name: settings.pop(name) for name in list(settings) if sumo_options.is_output(name)},
+        suffix=settings.pop("output-suffix", ""),
+        outputs=outputs,
         settings=settings,
         files=tuple(dict.fromkeys([path, *others, *(file for file in scan.files if file.is_file())])),
         redirected=frozenset(scan.redirected),
@@ -204,5 +264,6 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
         demand=scan.demand,
         generated=generated,
         notes=tuple(notes),
+        state=state,
     )
     return scenario, roads

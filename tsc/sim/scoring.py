@@ -1,12 +1,14 @@
 """Score an episode from SUMO's trip records, which cover every vehicle that was due."""
 
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.errors import InputError, RunError
+from tsc.errors import RunError
+from tsc.sim import vanished
 from tsc.sim.launch import Launch
 from tsc.sim.xmlfiles import seconds
 
@@ -22,47 +24,64 @@ def _column(text: str, attribute: str) -> Array:
         return np.array([seconds(value) for value in values])
 
 
+def _finished(path: Path) -> str:
+    text = path.read_text(encoding="utf-8", errors="replace")
+    if not text.rstrip().endswith(("</tripinfos>", "</statistics>")):
+        raise RunError(f"SUMO could not finish writing {path}. Make room on that disk, or set TMPDIR to another.")
+    return text
+
+
+def _due(records: list[str], waiting: int, end: float, step: float) -> list[str]:
+    """Leave out vehicles that nobody triggered. SUMO records them as due at 0 s, but does not count them as waiting."""
+    outside = [number for number, record in enumerate(records) if ' depart="-' in record]
+    delays = _column("".join(records[number] for number in outside), "departDelay")
+    untriggered = max(int((delays >= step).sum()) - waiting, 0)
+    # A vehicle that really waited since 0 s has the same figures, so it does not matter which are taken.
+    dropped = set([number for number, delay in zip(outside, delays, strict=True) if delay > end - step][:untriggered])
+    return [record for number, record in enumerate(records) if number not in dropped]
+
+
+def _pedestrians(text: str) -> dict[str, float]:
+    """Figures for the persons who have begun a walk."""
+    walks = ["".join(re.findall(r'<walk depart="[^-][^>]*>', person)) for person in text.split("<personinfo ")[1:]]
+    if not (count := sum(map(bool, walks))):
+        return {}
+    waits = _column("".join(walks), "waitingTime").clip(0)
+    return {"persons": count, "person_wait": waits.sum() / count, "person_wait_max": waits.max(initial=0)}
+
+
 def score(launch: Launch, begin: float, end: float) -> dict[str, float]:
     """Figures for the vehicles, and for pedestrians and CO2 where SUMO recorded them. Empty if none was due."""
-    trips, statistics, duration = launch.trips, launch.statistics, end - begin
-    from_state = "load-state" in launch.scenario.inputs
-    text = trips.read_text(encoding="utf-8", errors="replace")
-    if "</tripinfos>" not in text[-100:] or b"</statistics>" not in statistics.read_bytes():
-        raise RunError(f"SUMO could not finish writing {trips}. Make room on that disk, or set TMPDIR to another.")
-    vehicles = "".join(re.findall(r"<tripinfo [^>]*>", text))
+    scenario, duration, text = launch.scenario, end - begin, _finished(launch.trips)
+    counters = {child.tag: child.attrib for child in ElementTree.fromstring(_finished(launch.statistics))}
+    records = _due(re.findall(r"<tripinfo [^>]*>", text), int(counters["vehicles"]["waiting"]), end, scenario.step)
+    vehicles = "".join(records)
+    undeparted = int((_column(vehicles, "depart") < 0).sum())
+    earlier = scenario.state.ended if scenario.state else 0
+    vanished.check(counters, launch.messages(), len(records) - undeparted, undeparted, earlier)
     if not vehicles:
         return {}
     outside = _column(vehicles, "departDelay")
     delay = _column(vehicles, "timeLoss") + outside
     waits = _column(vehicles, "waitingTime")
     arrived = int((_column(vehicles, "arrival") >= 0).sum())
-    summary = {child.tag: child.attrib for child in ElementTree.parse(statistics).getroot()}
     figures = {
         "delay": delay.mean(),
         "travel_time": (_column(vehicles, "duration") + outside).mean(),
         "vehicles": len(delay),
         "arrived": arrived,
-        "undeparted": int((_column(vehicles, "depart") < 0).sum()),
+        "undeparted": undeparted,
         "stops": _column(vehicles, "waitingCount").mean(),
         "queue": waits.sum() / duration,
         "throughput": arrived * 3600 / duration,
         "delay_p95": np.percentile(delay, 95),
         "wait_p95": np.percentile(waits, 95),
         "wait_max": waits.max(),
-        "emergency_brakings": int(summary["safety"]["emergencyBraking"]),
-        "collisions": int(summary["safety"]["collisions"]),
-        "teleports": int(summary["teleports"]["total"]),
+        "emergency_brakings": int(counters["safety"]["emergencyBraking"]),
+        "collisions": int(counters["safety"]["collisions"]),
+        "teleports": int(counters["teleports"]["total"]),
+        **_pedestrians(text if launch.persons == launch.trips else _finished(launch.persons)),
     }
-    if (missing := int(summary["vehicles"]["inserted"]) - len(delay) + figures["undeparted"]) > 0 and not from_state:
-        raise InputError(
-            f"{missing} vehicles left no trip record, so the delay would leave them out. Remove the parameters "
-            "has.tripinfo.device and device.tripinfo.probability from the scenario's vehicles and types."
-        )
-    if "<personinfo " in text:
-        walks = _column("".join(re.findall(r"<walk [^>]*>", text)), "waitingTime").clip(0)
-        figures["persons"] = text.count("<personinfo ")
-        figures["person_wait"] = walks.sum() / figures["persons"]
-        figures["person_wait_max"] = walks.max(initial=0)
     if "<emissions " in text:
         figures["co2_kg"] = _column(text, "CO2_abs").sum() / 1e6
     return {name: value if isinstance(value, int) else round(float(value), 4) for name, value in figures.items()}

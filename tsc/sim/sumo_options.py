@@ -1,15 +1,18 @@
 """Read SUMO's own options, from a .sumocfg or from --sumo-args, under their main names."""
 
 import os
+import re
 import shlex
-from functools import cache
+import tempfile
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from tsc.errors import InputError, suggestion
 from tsc.sim import install
-from tsc.sim.xmlfiles import elements
+from tsc.sim.xmlfiles import elements, located, read_tree
 
 INPUTS = frozenset(
     {
@@ -37,14 +40,22 @@ SCORING = {
     "time-to-teleport": "-1",
     "time-to-teleport.highways": "0",
     "time-to-teleport.disconnected": "-1",
+    "time-to-teleport.bidi": "-1",
+    "time-to-teleport.ride": "-1",
+    "time-to-teleport.railsignal-deadlock": "-1",
     "max-depart-delay": "-1",
     "collision.action": "warn",
-    "device.tripinfo.probability": "1",
+    "intermodal-collision.action": "warn",
     "tripinfo-output.write-unfinished": "true",
     "tripinfo-output.write-undeparted": "true",
 }
 
-# These would print, wait for another client, or stop SUMO from simulating.
+# We read these outputs ourselves, so SUMO writes them for us and the scenario gets a copy.
+SCORED_OUTPUTS = ("tripinfo-output", "personinfo-output", "statistic-output")
+NOWHERE = ("NUL", "nul", "/dev/null")
+_AT_THE_START = {name: f"${{{name}}}" for name in ("PID", "LOCALTIME", "UTC")}  # each episode has its own
+
+# These would print, wait for another client, stop SUMO from simulating, or hide vehicles from its records and its log.
 IGNORED = frozenset(
     {
         "seed",
@@ -59,7 +70,9 @@ IGNORED = frozenset(
         "save-configuration",
         "save-template",
         "save-schema",
-        "output.format",
+        "language",
+        "aggregate-warnings",
+        "device.tripinfo.deterministic",
         "device.tripinfo.explicit",
     }
 )
@@ -87,14 +100,44 @@ def _main_name(name: str, source: object) -> str:
     return names[name]
 
 
+def is_on(value: str) -> bool:
+    return value.lower() not in ("false", "f", "0", "off", "no", "-")
+
+
+def expand(value: str, variables: Mapping[str, str] = _AT_THE_START) -> str:
+    """Replace `~` and `${NAME}` as SUMO does when it uses a value. It saves a configuration with them left in."""
+    known = {**install.environment(), "HOME": str(Path.home()), **variables}
+    return re.sub(r"\$\{(.+?)\}", lambda name: known.get(name[1], ""), re.sub(r"(^|,)~", r"\1${HOME}", value))
+
+
+@lru_cache(64)
+def _resolved(config: bytes) -> tuple[str, str]:
+    """The configuration as SUMO saves it, and SUMO's messages.
+
+    SUMO reads a copy in its working directory, so that it leaves paths as they are and writes nothing beside them.
+    """
+    with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
+        Path(folder, "scenario.sumocfg").write_bytes(config)
+        silent = ("--help=false", "--version=false", "--print-options=false")
+        done = install.run("sumo", "-c", "scenario.sumocfg", "-C", "stdout", *silent, folder=Path(folder))
+    return done.stdout, done.stderr
+
+
 def read_config(path: Path) -> dict[str, str]:
-    options = {}
-    for tag, attributes, parent, _ in elements(path):
-        if not parent and tag in ("net", "routes", "additional"):
-            raise InputError(f"{path} is a <{tag}> file, not a SUMO configuration. Name a .sumocfg or a .net.xml.")
-        if value := attributes.get("value", attributes.get("v")):
-            options[_main_name(tag, path)] = os.path.expandvars(value)
-    return options
+    root, *_ = elements(path)
+    if root.tag in ("net", "routes", "additional", "snapshot"):
+        raise InputError(f"{path} is a <{root.tag}> file, not a SUMO configuration. Name a .sumocfg or a .net.xml.")
+    config = read_tree(path)
+    for section in config.iter():
+        section[:] = [entry for entry in section if entry.tag != "osg-view"]  # only builds with a 3D view know it
+    saved, messages = _resolved(ElementTree.tostring(config, encoding="utf-8"))
+    if unknown := re.search("No option with the name '(.+)' exists", messages):
+        _main_name(unknown[1], path)
+    if not saved or "While processing option" in messages:  # SUMO would go on without that option
+        raise InputError(f"SUMO cannot read {path}: {install.errors_in(messages)} Correct that.")
+    options = {entry.tag: entry.attrib["value"] for section in ElementTree.fromstring(saved) for entry in section}
+    # In a configuration, SUMO reads %20 in a file's name as a space.
+    return {name: unquote(value) if _template()[1][name] == "FILE" else value for name, value in options.items()}
 
 
 def read_arguments(text: str) -> dict[str, str]:
@@ -130,6 +173,5 @@ def absolute_arguments(text: str) -> str:
 
 
 def files_in(value: str, folder: Path) -> tuple[Path, ...]:
-    """The files of a SUMO file list. SUMO's own tools write a space in a name as %20."""
-    names = [name.strip() for name in value.split(",") if name.strip()]
-    return tuple((folder / (name if (folder / name).exists() else unquote(name))).resolve() for name in names)
+    """The files of a SUMO file list."""
+    return tuple(located(folder / expand(name.strip())) for name in value.split(",") if name.strip())

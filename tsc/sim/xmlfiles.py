@@ -1,5 +1,7 @@
 """Stream XML files, plain or gzipped, within limits that no real scenario reaches."""
 
+import codecs
+import contextlib
 import gzip
 import math
 import zlib
@@ -7,6 +9,7 @@ from collections.abc import Iterator
 from io import BufferedIOBase
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 from tsc.errors import InputError
@@ -16,6 +19,7 @@ MAX_EXPANSION = 200  # real networks and routes compress by 5 to 40
 MAX_DEPTH = 64
 MAX_ELEMENT_BYTES = 16 * 2**20
 _CHUNK = 2**20
+_DECLARATION_BYTES = 200
 
 
 class Element(NamedTuple):
@@ -25,10 +29,34 @@ class Element(NamedTuple):
     line: int
 
 
+def located(path: Path) -> Path:
+    """The absolute path. A link to a file stays one, since SUMO looks for the files that it names beside the link."""
+    return path.parent.resolve() / path.name
+
+
 def open_xml(path: Path) -> BufferedIOBase:
     with path.open("rb") as file:
         packed = file.read(2) == b"\x1f\x8b"
     return gzip.open(path) if packed else path.open("rb")
+
+
+def _chunks(path: Path) -> Iterator[bytes | str]:
+    """The file in pieces for expat, which decodes UTF-8 and UTF-16 itself but no other encoding of several bytes."""
+    with open_xml(path) as file:
+        declared: list[str] = []
+        parser = expat.ParserCreate("latin-1")
+        parser.XmlDeclHandler = lambda _, encoding, __: declared.append(encoding or "utf-8")
+        with contextlib.suppress(expat.ExpatError):
+            parser.Parse(file.read(_DECLARATION_BYTES))
+        file.seek(0)
+        chunks = iter(lambda: file.read(_CHUNK), b"")
+        native = not declared or declared[0].lower().startswith("utf")
+        yield from chunks if native else codecs.iterdecode(chunks, declared[0])
+
+
+def read_tree(path: Path) -> ElementTree.Element:
+    """The whole of a file that `elements` has accepted."""
+    return ElementTree.fromstringlist(_chunks(path))  # type: ignore[arg-type]
 
 
 def _check_size(path: Path) -> None:
@@ -70,20 +98,19 @@ def elements(path: Path) -> Iterator[Element]:
     parser.EntityDeclHandler = refuse_entity
     try:
         _check_size(path)
-        with open_xml(path) as file:
-            silent = 0
-            while chunk := file.read(_CHUNK):
-                parser.Parse(chunk, False)
-                silent = 0 if found else silent + len(chunk)
-                if silent > MAX_ELEMENT_BYTES:
-                    raise InputError(
-                        f"{path} has an element or text of over {MAX_ELEMENT_BYTES >> 20} MiB, which is the limit. "
-                        "Check that it is a SUMO file."
-                    )
-                yield from found
-                found.clear()
-            parser.Parse(b"", True)
+        silent = 0
+        for chunk in _chunks(path):
+            parser.Parse(chunk, False)
+            silent = 0 if found else silent + len(chunk)
+            if silent > MAX_ELEMENT_BYTES:
+                raise InputError(
+                    f"{path} has an element or text of over {MAX_ELEMENT_BYTES >> 20} MiB, which is the limit. "
+                    "Check that it is a SUMO file."
+                )
             yield from found
+            found.clear()
+        parser.Parse(b"", True)
+        yield from found
     except (expat.ExpatError, LookupError, ValueError) as error:
         raise InputError(f"{path} is cut short or is not XML ({error}). Repair it or export it again.") from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
