@@ -58,7 +58,7 @@ def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
         ]
         for row in summary.itertuples()
     ]
-    return header + ["person wait (s)"] * walkers, rows
+    return header + (["person wait (s)"] if walkers else []), rows
 
 
 def caption(summary: pd.DataFrame) -> str:
