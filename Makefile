@@ -1,11 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt
+# An isolated build would take the newest build requirements, whatever the lock says.
+EDITABLE := $(INSTALL) --no-build-isolation -e
+BUILD_REQUIREMENTS := $(PYTHON) -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['build-system']['requires'], sep='\n')"
 # pip would compile on one core, and the libraries' own tests and tools too. Bytecode only saves time, so errors pass.
 COMPILE := -$(BIN)/python -W ignore -m compileall -qq -j0 -x '/(tests|testing|sumo/tools|rllib)/' .venv/lib
 PROJECT := pyproject.toml setup.py constraints.txt
 
-.PHONY: demo test test-long lint setup docs
+.PHONY: demo test test-long lint setup docs lock
 
 demo: .venv/core
 	$(BIN)/tsc-run demo
@@ -29,14 +32,24 @@ setup: .venv/extras
 docs: setup
 	$(BIN)/python -m tsc.cli.reference > docs/flags.md
 
+# Pins stay unless pyproject.toml rules them out, or UPGRADE names them: make lock UPGRADE="numpy scipy"
+lock:
+	$(PYTHON) -m venv .venv/lock
+	.venv/lock/bin/python -m pip install --quiet --disable-pip-version-check uv==0.13.15
+	$(BUILD_REQUIREMENTS) | .venv/lock/bin/uv pip compile pyproject.toml - --all-extras --quiet \
+		--universal --python-version 3.11 --fork-strategy fewest $(addprefix --upgrade-package=,$(UPGRADE)) \
+		--no-annotate --custom-compile-command "make lock" --output-file constraints.txt
+
 .venv/core: $(PROJECT)
 	$(PYTHON) -m venv .venv
-	$(INSTALL) -e .
+	$(BUILD_REQUIREMENTS) > .venv/build.txt
+	$(INSTALL) -r .venv/build.txt
+	$(EDITABLE) .
 	$(COMPILE)
 	$(BIN)/python -m tsc.sim.install
 	touch $@
 
 .venv/extras: .venv/core
-	$(INSTALL) -e ".[envs,tune,tensorboard,ray,resco,dev]"
+	$(EDITABLE) ".[envs,tune,tensorboard,ray,resco,dev]"
 	$(COMPILE)
 	touch $@
