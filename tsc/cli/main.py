@@ -6,9 +6,11 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 
 from tsc.errors import InputError, RunError, unknown
 from tsc.lifetime import ONE_THREAD
+from tsc.streams import tolerant
 from tsc.version import VERSION
 
 PROGRAM = "tsc-run"
@@ -46,24 +48,26 @@ def _run(words: list[str]) -> int:
     return 0
 
 
+def _status(words: list[str]) -> int:
+    try:
+        status = _run(words)
+        sys.stdout.flush()
+        return status
+    except (InputError, RunError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # ids may hold letters that the terminal lacks
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
-    except (InputError, RunError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr)
-        return 130
-    except BrokenPipeError:  # as in `tsc-run inspect ... | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except OSError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 1
+        with redirect_stdout(tolerant(sys.stdout)), redirect_stderr(tolerant(sys.stderr)):
+            return _status(list(sys.argv[1:] if arguments is None else arguments))
     finally:
         signal.signal(signal.SIGTERM, before)

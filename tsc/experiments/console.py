@@ -4,6 +4,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tsc.streams import tolerant
+
 
 class Console:
     def __init__(self, quiet: bool = False) -> None:
@@ -14,19 +16,20 @@ class Console:
         if self._bar is not None:
             self._bar.console.print(text, markup=False, highlight=False, soft_wrap=True)
         elif not self.quiet:
-            print(text, flush=True)
+            print(text, file=tolerant(sys.stdout), flush=True)
 
     def progress(self, share: float, text: str, news: bool = True) -> None:
         """Without a terminal, a line is printed only for `news`."""
-        if self.quiet or not sys.stdout.isatty():
+        if self.quiet or (self._bar is None and not tolerant(sys.stdout).isatty()):
             if news:
                 self.say(f"[{share:4.0%}] {text}")
             return
         if self._bar is None:
-            from rich import progress
+            from rich import console, progress
 
             columns = (progress.BarColumn(bar_width=20), progress.TextColumn("{task.description}", markup=False))
-            self._bar = progress.Progress(*columns, transient=True, refresh_per_second=4)
+            terminal = console.Console(file=tolerant(sys.stdout))
+            self._bar = progress.Progress(*columns, console=terminal, transient=True, refresh_per_second=4)
             self._bar.add_task(text, total=1)
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], completed=share, description=text)

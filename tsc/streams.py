@@ -1,0 +1,41 @@
+"""Output whose reader may leave, as in `tsc-run train ... | head -1`, while the work goes on."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO, cast
+
+_READER_GONE = (errno.EPIPE, errno.EIO, errno.EINVAL)  # a pipe, a terminal, and a pipe on Windows
+
+
+class _Tolerant:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        with self._until_closed():
+            self._stream.write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with self._until_closed():
+            self._stream.flush()
+
+    @contextmanager
+    def _until_closed(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.errno not in _READER_GONE:
+                raise
+            with open(os.devnull, "wb") as nowhere:  # also for what is still buffered, and for new child processes
+                os.dup2(nowhere.fileno(), self._stream.fileno())
+
+
+def tolerant(stream: TextIO | None) -> TextIO:
+    """`stream`, but what nobody reads any more is dropped. Python gives None for one that was closed at its start."""
+    return cast(TextIO, _Tolerant(stream or open(os.devnull, "w", encoding="utf-8")))
