@@ -45,6 +45,7 @@ class Collector:
         return {
             "signal": log["signal"][first],
             "observation": log["observation"][first],
+            "mask": log["mask"][first],
             "action": log["action"][first],
             "reward": reward,
             "discount": discount,

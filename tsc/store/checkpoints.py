@@ -16,7 +16,7 @@ from tsc.arrays import Arrays
 from tsc.errors import InputError
 from tsc.store.files import json_bytes, write_durably
 
-CHECKPOINT_FORMAT = 1  # covers the manifest, weights, learner state and replay
+CHECKPOINT_FORMAT = 2  # covers the manifest, weights, learner state and replay
 KEPT = 2
 _MANIFEST = "manifest.json"
 
