@@ -1,5 +1,6 @@
 """One matrix over every algorithm and variant, then the faults known from published versions."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from tsc.nn.device import in_one_transfer, to_device
 from tsc.nn.distributions import Categorical, Gaussian
 from tsc.nn.models import Convolution, Model
 from tsc.nn.trainable import Trainable
+from tsc.replay.buffer import pack, record_type, unpack
+from tsc.replay.collector import Collector
 from tsc.store.checkpoints import write_checkpoint
 
 ON_POLICY = [
@@ -127,6 +130,38 @@ def test_without_double_targets_the_target_model_picks_too_and_huber_bounds_the_
     errors = np.abs(taken - batch["reward"] - batch["discount"] * best)
     losses = np.where(errors < 0.05, errors**2 / 2, 0.05 * (errors - 0.025))
     assert toy.update(algorithm, batch)["loss"].tolist() == pytest.approx(losses.mean(1), rel=1e-3)
+
+
+def test_the_conservative_penalty_counts_allowed_phases_only():
+    plain, cautious = toy.make("dqn", {}), toy.make("dqn", {"conservative": 0.5})
+    *_, batch = toy.batches(plain, np.random.default_rng(1), 8)
+    batch["action"][:, 0], batch["mask"][:, 0, 2] = 2, False  # a user's controller may ask for a masked phase
+    values = plain.q(plain.weights(), batch["observation"].astype(np.float32))
+    penalties = np.zeros(batch["action"].shape)
+    for at in np.ndindex(penalties.shape):
+        taken = int(batch["action"][at])
+        counted = {taken, *np.flatnonzero(batch["mask"][at])}
+        penalties[at] = math.log(sum(math.exp(values[at][phase]) for phase in counted)) - values[at][taken]
+    added = toy.update(cautious, batch)["loss"] - toy.update(plain, batch)["loss"]
+    assert (batch["mask"] != batch["next_mask"]).any()
+    assert added.tolist() == pytest.approx(0.5 * penalties.mean(1), rel=1e-4)
+
+
+def test_a_transition_keeps_the_mask_of_its_own_observation():
+    log = Collector(1)
+    for step, mask in enumerate(np.eye(4, dtype=bool)):
+        known = {"observation": np.full((1, 1), step), "reward": np.zeros((1, 1)), "discount": np.ones(1)}
+        log.add(np.ones(1, bool), **known, mask=mask[None], action=np.zeros(1))
+    rows = log.transitions(2, final=True)
+    assert rows["mask"].argmax(1).tolist() == [0, 1, 2] and rows["next_mask"].argmax(1).tolist() == [2, 3, 3]
+
+
+def test_a_replay_stored_without_masks_allows_each_signal_its_own_phases():
+    record = record_type(inputs=1, phases=3, rewards=1)
+    columns = unpack(np.zeros(3, record)) | {"signal": np.array([4, 4, 5])}
+    del columns["mask"]
+    columns["next_mask"] = np.array([[0, 1, 0], [1, 0, 0], [1, 1, 1]], bool)
+    assert pack(record, columns)["mask"].tolist() == [[1, 1, 0], [1, 1, 0], [1, 1, 1]]
 
 
 def test_a_temperature_explores_by_the_softmax_of_unscaled_values():

@@ -1,11 +1,12 @@
 """The interface of a learning algorithm, and the options that the runtime reads from it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from tsc.algorithms._contract import describe, wrong_return
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
 from tsc.mdp.task import Spaces
@@ -112,7 +113,7 @@ class Algorithm:
 
     def build(self) -> list[Model]:
         """The models to train, made with `self.model`."""
-        raise NotImplementedError
+        raise self._missing("build(self)")
 
     @property
     def state_size(self) -> int:
@@ -121,7 +122,11 @@ class Algorithm:
 
     def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
         """An action for each row of `observation` [S, inputs]. `explore` is None in validation and tests."""
-        raise NotImplementedError
+        raise self._missing("act(self, weights, observation, mask, state, explore)")
+
+    def warm_up_phases(self, advice: Array, mask: Array, explore: Exploration) -> Array:
+        """The phases [S] that replace those of `act` during warm-up. `advice` are the warm-up rule's."""
+        return advice
 
     def guarded_scores(self, weights: Arrays, observation: Array) -> Array | None:
         """Each phase's worth [S, P], if outside training the guard against gridlock is to choose in place of `act`."""
@@ -129,7 +134,7 @@ class Algorithm:
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """Learn from a batch. Returns figures, each [S] or a number, and perhaps `errors` [S, B] for priorities."""
-        raise NotImplementedError
+        raise self._missing("update(self, batch)")
 
     def errors(self, weights: Arrays, batch: Arrays) -> Array:
         """First priorities [S, B], computed by an actor."""
@@ -166,12 +171,12 @@ class Algorithm:
         rows = []
         for signal in signals:
             rng = np.random.default_rng([seed, signal])
-            rows.append({key: value for model in self.models for key, value in model.initial(rng).items()})
+            rows.append({key: value for model in self._built() for key, value in model.initial(rng).items()})
         return {key: np.stack([row[key] for row in rows]) for key in rows[0]}
 
     def start(self, weights: Arrays, device: str = "cpu") -> None:
         self.trainables = {
-            model.name: Trainable(model.name, weights, device, self.uses_targets) for model in self.models
+            model.name: Trainable(model.name, weights, device, self.uses_targets) for model in self._built()
         }
 
     def step(self, name: str, loss: Tensor, lr_factor: float = 1.0) -> Tensor:
@@ -189,3 +194,17 @@ class Algorithm:
     def set_state(self, state: Arrays) -> None:
         for part in self.trainables.values():
             part.set_state(state)
+
+    def _built(self) -> list[Model]:
+        """Checked here and not when built, since a subclass that keeps its own weights needs no models."""
+        models: Any = self.models
+        if not isinstance(models, Collection):
+            got = describe(models)
+        elif others := [model for model in models if not hasattr(model, "initial")]:
+            got = f"a {describe(models)} with a {describe(others[0])} in it"
+        else:
+            return self.models
+        raise wrong_return(self, "build", "a list of models made with self.model(name, outputs)", got)
+
+    def _missing(self, method: str) -> InputError:
+        return InputError(f"{type(self).__name__} has no method {method}. Add one, or check its spelling.")

@@ -59,18 +59,22 @@ class DQN(Algorithm):
         return float(self.options.epsilon(progress) ** (1 + self.options.epsilon_ladder * rank))
 
     def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
-        if explore is not None and explore.advice is not None:
-            action = explore.advice
-        else:
-            values = self.values(weights, observation[:, None])[:, 0]
-            if explore is not None and (temperature := self.options.boltzmann(explore.progress)):
-                values = values + temperature * weights["reward_scale"][:, None] * explore.rng.gumbel(size=mask.shape)
-            action = np.where(mask, values, -np.inf).argmax(1)
-        if explore is not None:
-            stray = explore.rng.random(len(mask)) < self.epsilon(explore.progress, explore.rank)
-            if stray.any():
-                action = np.where(stray, np.where(mask, explore.rng.random(mask.shape), -1).argmax(1), action)
-        return Act(action)
+        values = self.values(weights, observation[:, None])[:, 0]
+        exploring = explore if explore is not None and explore.advice is None else None
+        if exploring and (temperature := self.options.boltzmann(exploring.progress)):
+            values = values + temperature * weights["reward_scale"][:, None] * exploring.rng.gumbel(size=mask.shape)
+        action = np.where(mask, values, -np.inf).argmax(1)
+        return Act(self._stray(action, mask, exploring) if exploring else action)
+
+    def warm_up_phases(self, advice: Array, mask: Array, explore: Exploration) -> Array:
+        return self._stray(advice, mask, explore)
+
+    def _stray(self, action: Array, mask: Array, explore: Exploration) -> Array:
+        """With the chance epsilon, a random allowed phase in place of `action`."""
+        stray = explore.rng.random(len(mask)) < self.epsilon(explore.progress, explore.rank)
+        if not stray.any():
+            return action
+        return np.where(stray, np.where(mask, explore.rng.random(mask.shape), -1).argmax(1), action)
 
     def _targets(self, chooser: Parameters, judge: Parameters, batch: Mapping[str, Tensor]) -> Tensor:
         judged = self.values(judge, batch["next_observation"])
@@ -90,7 +94,9 @@ class DQN(Algorithm):
         losses = torch.nn.functional.huber_loss(taken, targets, reduction="none", delta=self.options.huber_delta)
         penalty = _OFFLINE_PENALTY * self.offline if self.options.conservative is None else self.options.conservative
         if penalty:
-            losses = losses + penalty * (values.logsumexp(-1) - taken)
+            # The phase taken always counts: without it the penalty would have no lower bound.
+            allowed = batch["mask"].scatter(-1, batch["action"].long()[..., None], True)
+            losses = losses + penalty * (ops.where(allowed, values, ops.MASKED).logsumexp(-1) - taken)
         assert losses.shape == batch["weight"].shape
         loss = (losses * batch["weight"]).mean(1)
         norm = self.step("q", loss)

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tsc.algorithms._contract import check_act, describe, wrong_return
 from tsc.algorithms.base import Act, Algorithm, Exploration, ReplayOptions
 from tsc.arrays import Array, Arrays
 from tsc.mdp.decisions import Decisions, Moment
@@ -37,6 +38,9 @@ class Agent:
             act = Act(self._guard.choose(traffic, scores))
         else:
             act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
+            check_act(self.algorithm, act, moment.deciding, self.state)
+            if explore is not None and explore.advice is not None:
+                act = Act(self.algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)
         self.action = act.action
         if log is not None:
             self._log(log, moment, act.log_probability)
@@ -54,5 +58,8 @@ class Agent:
         extras = {}
         if not isinstance(self.algorithm.options, ReplayOptions):
             chance = np.zeros(len(self.action)) if log_probability is None else log_probability
+            if not isinstance(chance, np.ndarray) or chance.shape[:1] != self.action.shape:
+                expected = f"as its log_probability a NumPy array of shape [{len(self.action)}]"
+                raise wrong_return(self.algorithm, "act", expected, describe(chance))
             extras = {"state": self.state, "log_probability": chance}
         log.add(**moment._asdict(), action=self.action, **extras)

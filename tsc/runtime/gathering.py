@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tsc.algorithms._contract import describe, wrong_return
 from tsc.algorithms.base import Algorithm
 from tsc.arrays import Array, Arrays
 from tsc.replay.buffer import pack
@@ -64,7 +65,11 @@ class Gathering:
         padded = np.minimum(starts[:, None] + np.arange(counts.max()), len(signal) - 1)  # [S, B]; the excess is unused
         batch = {name: column[padded] for name, column in columns.items()}
         batch["reward"] = batch["reward"] @ self._job.task.options.weights(progress) * weights["reward_scale"][:, None]
-        return self._algorithm.errors(weights, batch)[signal, np.arange(len(signal)) - starts[signal]]
+        errors = self._algorithm.errors(weights, batch)
+        if getattr(errors, "shape", None) != padded.shape:
+            expected = f"a NumPy array of shape {list(padded.shape)}, [signals, batch]"
+            raise wrong_return(self._algorithm, "errors", expected, describe(errors))
+        return errors[signal, np.arange(len(signal)) - starts[signal]]
 
     def _experience(self, arrays: Arrays, signal: Array, actions: Array, version: int) -> Experience:
         bins = _DURATION_BINS if self._durations else self._job.task.spaces.phases

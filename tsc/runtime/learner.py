@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tsc import lifetime
+from tsc.algorithms._contract import describe, wrong_return
 from tsc.arrays import Array, Arrays
 from tsc.errors import RunError
 from tsc.nn.device import choose_device, to_device
@@ -15,6 +16,12 @@ from tsc.replay.buffer import unpack
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Outcome, Round, Snapshot, Step
 from tsc.runtime.scaling import RewardScale
+
+_WRONG_SHAPE = (TypeError, ValueError, RuntimeError)  # NumPy's and torch's
+
+
+def _stack(values: list[Any]) -> Array:
+    return torch.stack(values).cpu().numpy() if torch.is_tensor(values[0]) else np.array(values, float)
 
 
 def _as_one_signal(array: Array) -> Array:
@@ -88,21 +95,35 @@ class Learner:
         algorithm.progress = work.progress
         series = defaultdict(list)
         for update in range(work.updates):
-            for name, value in algorithm.update({name: parts[update] for name, parts in batches.items()}).items():
+            returned = algorithm.update({name: parts[update] for name, parts in batches.items()})
+            if not hasattr(returned, "items"):
+                raise wrong_return(algorithm, "update", 'a dict of figures, such as {"loss": loss}', describe(returned))
+            for name, value in returned.items():
                 series[name].append(value.detach() if torch.is_tensor(value) else value)
             algorithm.updates += 1
-        stacked = {
-            name: torch.stack(values).cpu().numpy() if torch.is_tensor(values[0]) else np.array(values, float)
-            for name, values in series.items()
-        }
-        errors = stacked.pop("errors", None)
-        figures = {name: np.broadcast_to(values.mean(0), len(self._signals)) for name, values in stacked.items()}
+        errors = series.pop("errors", None)
+        figures = {name: self._figure(name, values) for name, values in series.items()}
         self._require_finite(figures)
         figures |= {
             "lr": np.full(len(self._signals), algorithm.options.lr(work.progress)),
             "reward_scale": np.broadcast_to(self._scale.scale, len(self._signals)),
         }
-        return figures, None if tickets is None or errors is None else (tickets, errors.reshape(tickets.shape))
+        return figures, None if tickets is None or errors is None else (tickets, self._errors(errors, tickets))
+
+    def _figure(self, name: str, values: list[Any]) -> Array:
+        """Its mean [S] over the round's updates."""
+        try:
+            return np.broadcast_to(_stack(values).mean(0), len(self._signals))
+        except _WRONG_SHAPE:
+            expected = f"as '{name}' a number, or a tensor with one number per signal"
+            raise wrong_return(self._algorithm, "update", expected, describe(values[0])) from None
+
+    def _errors(self, values: list[Any], tickets: Array) -> Array:
+        try:
+            return _stack(values).reshape(tickets.shape)
+        except _WRONG_SHAPE:
+            expected = "as 'errors', each time, a tensor with the shape of batch['weight']"
+            raise wrong_return(self._algorithm, "update", expected, describe(values[0])) from None
 
     def _require_finite(self, arrays: Arrays) -> None:
         for name, values in arrays.items():
