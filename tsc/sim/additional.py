@@ -45,8 +45,10 @@ def is_late_flow(tag: str, attributes: dict[str, str], parent: str, time: float)
     """Whether this flow lasts to the simulation's end and begins after `time`. SUMO refuses it if that is the end."""
     if not tag.lower().endswith("flow") or "end" in attributes or parent in ("interval", "calibrator"):
         return False
-    begin = attributes.get("begin", "")
-    return begin[:1].isdigit() and seconds(begin) > time
+    try:
+        return seconds(attributes.get("begin", "")) > time
+    except ValueError:  # such as "triggered"
+        return False
 
 
 def prune(root: ElementTree.Element, released: Collection[str], end: float) -> None:

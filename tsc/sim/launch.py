@@ -19,6 +19,7 @@ from tsc.sim.xmlfiles import read_tree, seconds
 
 # SUMO does not escape the ids in this output, so it may not be XML.
 _SIGNAL_STATE = re.compile(r'<tlsState time="[^"]*" id="(.*)" programID="(.*)" phase="(\d+)" state="(\w*)"')
+_FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
 
 
 class Launch:
@@ -40,6 +41,11 @@ class Launch:
         self._ours = {"tripinfo-output": self.trips, "statistic-output": self.statistics, "error-log": self.log}
         if self.persons != self.trips:
             self._ours["personinfo-output"] = self.persons
+        self.summary = self.folder / "summary.xml"
+        if not scenario.outputs.get("summary-output", "").endswith(".parquet"):
+            self._ours["summary-output"] = self.summary
+        self.scale = scenario.scale  # `arguments` sets this, and how many vehicles SUMO counts from before the begin
+        self.earlier = 0
         self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
         self._extra, self._released = extra, released
         self._inputs = {name: [self._staged(path) for path in paths] for name, paths in scenario.inputs.items()}
@@ -60,6 +66,7 @@ class Launch:
             **{name: ",".join(map(str, paths)) for name, paths in self._inputs.items()},
             **sumo_options.SCORING,
             **self._ours,
+            **({} if "summary-output" in scenario.outputs else {"summary-output.period": _FIRST_AND_LAST}),
             "no-warnings": "true",  # on the terminal; they still reach the error log
             "seed": seed,
             "begin": scenario.begin,
@@ -71,8 +78,13 @@ class Launch:
         if "device.emissions.probability" in settings.keys() - scenario.settings.keys():
             options["device.emissions.deterministic"] = "true"  # a draw would change who gets other devices
         if scenario.state and (later := float(str(options["begin"])) - scenario.begin) > 0:
-            # SUMO would go back to the saved time, unless the state is moved to the later one.
-            options["load-state.offset"] = seconds(scenario.settings.get("load-state.offset", "0")) - later
+            # SUMO would go back to the saved time. A later start has empty roads, as in any other scenario.
+            if "route-files" in scenario.inputs:
+                del options["load-state"]
+            else:  # the state holds all the demand
+                options["load-state.offset"] = seconds(scenario.settings.get("load-state.offset", "0")) - later
+        self.scale = float(str(options["scale"]))
+        self.earlier = scenario.state.ended if scenario.state and "load-state" in options else 0
         return [word for name, value in options.items() for word in (f"--{name}", str(value))]
 
     def _staged(self, path: Path) -> Path:
@@ -86,7 +98,7 @@ class Launch:
             additional.prune(root, self._released, math.inf if scenario.open_ended else scenario.end)
             additional.redirect(root, path.parent, self._outputs.path, self._staged)
             if scenario.state and root.tag == "snapshot":
-                scenario.state.prepare(root, self._extra)
+                scenario.state.prepare(root, self._extra, scenario.begin)
             ElementTree.ElementTree(root).write(copy, encoding="utf-8", xml_declaration=True)
         elif "," in str(path) or "${" in str(path):
             shutil.copyfile(path, copy)

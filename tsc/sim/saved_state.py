@@ -20,28 +20,38 @@ class SignalStart(NamedTuple):
 
 @dataclass(frozen=True)
 class SavedState:
-    time: float
     ended: int  # vehicles that had left before it, which SUMO goes on counting as inserted
     seeded: bool  # whether it holds SUMO's random generators
     signals: dict[str, SignalStart]
     foreign: frozenset[tuple[str, str]]  # signals and programs that the scenario lacks, such as those of a tsc run
 
-    def prepare(self, snapshot: ElementTree.Element, added: str) -> None:
+    @property
+    def lost(self) -> set[str]:
+        """The signals that ran a foreign program. SUMO does not save their lamps, and would never switch them again."""
+        return {signal for signal, _ in self.foreign} - self.signals.keys()
+
+    def prepare(self, snapshot: ElementTree.Element, added: str, begin: float) -> None:
         """Let the seed count, and go on from the saved lamps in the programs of the additional file `added`."""
-        programs = {logic.get("id", ""): logic for logic in ElementTree.fromstring(added or "<a/>").iter("tlLogic")}
+        try:
+            logics = ElementTree.fromstring(added or "<additional/>").iterfind(".//tlLogic[phase]")
+        except ElementTree.ParseError as error:
+            raise InputError(f"The controller's programs are not XML ({error}). Correct its programs().") from None
+        programs = {logic.get("id", ""): logic for logic in logics}
+        afresh = self.lost | programs.keys()
 
         def stays(child: ElementTree.Element) -> bool:
             signal, program = child.get("id"), child.get("programID")
-            replaced = child.tag == "tlLogic" and (signal in programs or (signal, program) in self.foreign)
+            replaced = child.tag == "tlLogic" and (signal in afresh or (signal, program) in self.foreign)
             return not replaced and child.tag != "rngState"
 
         snapshot[:] = filter(stays, snapshot)
         for signal, logic in programs.items():
-            if (saved := self.signals.get(signal)) and (phases := logic.findall("phase")):
+            if saved := self.signals.get(signal):
+                phases = logic.findall("phase")
                 alike = [sum(map(operator.eq, phase.get("state", ""), saved.state)) for phase in phases]
                 number = alike.index(max(alike))
                 left = seconds(phases[number].get("minDur", phases[number].get("duration", "0"))) - saved.spent
-                times = {"duration": saved.spent, "until": self.time + max(left, 0), "cycleTime": saved.spent}
+                times = {"duration": saved.spent, "until": begin + max(left, 0), "cycleTime": saved.spent}
                 values = {name: str(round(time * 1000)) for name, time in times.items()}
                 program = logic.get("programID", "")
                 ElementTree.SubElement(
@@ -92,4 +102,4 @@ def read_state(path: Path, logic: Iterable[Element]) -> SavedState:
                     signals[signal] = SignalStart(program, phase, programs[signal, program][phase], spent)
         except (KeyError, IndexError, ValueError):
             raise _wrong(path, line) from None
-    return SavedState(saved_time(path), ended, seeded, signals, frozenset(foreign))
+    return SavedState(ended, seeded, signals, frozenset(foreign))

@@ -54,6 +54,7 @@ class Scenario:
     generated: str = ""  # the text of a route file that we made
     notes: tuple[str, ...] = ()
     state: SavedState | None = None
+    discards: bool = False  # whether it asks SUMO to drop vehicles
 
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each input, by its path from the folder that they share."""
@@ -91,7 +92,8 @@ class _Scan:
     redirected: set[Path] = field(default_factory=set)
     saved: set[tuple[str, str]] = field(default_factory=set)  # the state's travellers, which route files repeat
     teleporting: list[str] = field(default_factory=list)  # vehicle types
-    removing: set[str] = field(default_factory=set)  # tags
+    calibrated: bool = False
+    scaled: bool = False  # whether a vehicle type has a scale of its own
 
     def read(self, path: Path, depth: int = 0) -> None:
         if depth > MAX_INCLUDE_DEPTH:
@@ -109,8 +111,8 @@ class _Scan:
         tag, attributes, parent, _ = element
         if "tlLogic" in (tag, parent) and parent != "snapshot":
             self.roads.logic.append(element)
-        if tag in ("calibrator", "vaporizer"):
-            self.removing.add(tag)
+        self.calibrated |= tag == "calibrator"
+        self.scaled |= tag == "vType" and "scale" in attributes
         if teleports := additional.teleport_attributes(tag, attributes):
             self.teleporting.append(attributes.get("id", ""))
         if (
@@ -172,6 +174,10 @@ def _begin(inputs: dict[str, tuple[Path, ...]], settings: dict[str, str]) -> flo
     return saved_time(inputs["load-state"][0]) if "load-state" in inputs and not forced else begin
 
 
+def _ignores_route_errors(settings: dict[str, str]) -> bool:
+    return sumo_options.is_on(settings.get("ignore-route-errors", "false"))
+
+
 def _notes(scan: _Scan, routes: tuple[Path, ...], settings: dict[str, str], state: SavedState | None) -> list[str]:
     """Where the run differs from plain SUMO's, and which vehicles the score may lack."""
     notes = [
@@ -186,7 +192,7 @@ def _notes(scan: _Scan, routes: tuple[Path, ...], settings: dict[str, str], stat
         notes.append("The option output.format is ignored. To get another format, name a file .csv or .parquet.")
     if state and state.seeded:
         notes.append("The random generators in the saved state are dropped, so that each seed gives its own episode.")
-    if state and state.foreign:
+    if state and state.lost:
         notes.append(
             "Warning: the state was saved under signal programs that the scenario lacks, such as those of a tsc "
             "controller. It does not hold their lamps, so these signals start on their own programs."
@@ -197,12 +203,15 @@ def _notes(scan: _Scan, routes: tuple[Path, ...], settings: dict[str, str], stat
         for file, line in scan.demand.unsorted.items()
         if file in routes and _time(dict(settings), "route-steps", 1) > 0
     ]
-    notes += [
-        f"Warning: {tag}s change the number of vehicles as traffic goes, so controllers may face different demand."
-        for tag in sorted(scan.removing)
-    ]
-    if sumo_options.is_on(settings.get("ignore-route-errors", "false")):
-        notes.append("Warning: with ignore-route-errors, SUMO leaves out vehicles that have no route. See log.txt.")
+    if scan.calibrated:
+        notes.append(
+            "Warning: calibrators add and remove vehicles as traffic goes, so controllers may face different demand."
+        )
+    if _ignores_route_errors(settings):
+        notes.append(
+            "Warning: with ignore-route-errors, a vehicle that has no route is left out, or blocks its road for good. "
+            "A run's log.txt names any."
+        )
     return notes
 
 
@@ -236,9 +245,12 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
 
     if "save-state.times" in settings or "save-state.period" in settings:
         settings.setdefault("save-state.prefix", "state")
-    # Every vehicle has the device anyway. A probability of 1 only draws random numbers, as it does in plain SUMO.
-    if state or settings.get("device.tripinfo.probability", "1").rstrip(".0") != "1":
-        settings.pop("device.tripinfo.probability", None)
+    # Every vehicle has this device anyway. A probability of 1 draws random numbers, as it does in plain SUMO.
+    probability = settings.pop("device.tripinfo.probability", "-1")
+    if probability.rstrip(".0") == "1" and not state:
+        settings["device.tripinfo.probability"] = "1"
+    elif probability != "-1":
+        notes.append("The option device.tripinfo.probability is ignored, so that every vehicle counts.")
     settings.pop("output.format", None)
     written = [name for name in settings if sumo_options.is_output(name)]
     outputs = {name: settings.pop(name) for name in written if settings[name] not in sumo_options.NOWHERE}
@@ -265,5 +277,6 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
         generated=generated,
         notes=tuple(notes),
         state=state,
+        discards=scan.calibrated or scan.scaled or _ignores_route_errors(settings),
     )
     return scenario, roads

@@ -26,7 +26,7 @@ def _column(text: str, attribute: str) -> Array:
 
 def _finished(path: Path) -> str:
     text = path.read_text(encoding="utf-8", errors="replace")
-    if not text.rstrip().endswith(("</tripinfos>", "</statistics>")):
+    if not text.rstrip().endswith(("</tripinfos>", "</statistics>", "</summary>")):
         raise RunError(f"SUMO could not finish writing {path}. Make room on that disk, or set TMPDIR to another.")
     return text
 
@@ -57,8 +57,11 @@ def score(launch: Launch, begin: float, end: float) -> dict[str, float]:
     records = _due(re.findall(r"<tripinfo [^>]*>", text), int(counters["vehicles"]["waiting"]), end, scenario.step)
     vehicles = "".join(records)
     undeparted = int((_column(vehicles, "depart") < 0).sum())
-    earlier = scenario.state.ended if scenario.state else 0
-    vanished.check(counters, launch.messages(), len(records) - undeparted, undeparted, earlier)
+    log = launch.messages()
+    vanished.check(counters, log, len(records) - undeparted, undeparted, launch.earlier)
+    if launch.scale >= 1 and not scenario.discards and launch.summary.exists():
+        last_step = _finished(launch.summary).rpartition("<step ")[2]
+        vanished.check_discarded(int(_column(last_step, "discarded").sum()), log)
     if not vehicles:
         return {}
     outside = _column(vehicles, "departDelay")

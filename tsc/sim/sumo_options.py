@@ -124,9 +124,9 @@ def _resolved(config: bytes) -> tuple[str, str]:
 
 
 def read_config(path: Path) -> dict[str, str]:
-    root, *_ = elements(path)
-    if root.tag in ("net", "routes", "additional", "snapshot"):
-        raise InputError(f"{path} is a <{root.tag}> file, not a SUMO configuration. Name a .sumocfg or a .net.xml.")
+    for tag, _, parent, _ in elements(path):
+        if not parent and tag in ("net", "routes", "additional", "snapshot"):
+            raise InputError(f"{path} is a <{tag}> file, not a SUMO configuration. Name a .sumocfg or a .net.xml.")
     config = read_tree(path)
     for section in config.iter():
         section[:] = [entry for entry in section if entry.tag != "osg-view"]  # only builds with a 3D view know it
@@ -174,4 +174,4 @@ def absolute_arguments(text: str) -> str:
 
 def files_in(value: str, folder: Path) -> tuple[Path, ...]:
     """The files of a SUMO file list."""
-    return tuple(located(folder / expand(name.strip())) for name in value.split(",") if name.strip())
+    return tuple(located(folder / name.strip()) for name in expand(value).split(",") if name.strip())

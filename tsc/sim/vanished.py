@@ -8,7 +8,8 @@ from tsc.errors import InputError, RunError
 # SUMO discards a vehicle that enters too fast to stop at a link which the running program never gives a `G`.
 _AT_A_SIGNAL = re.compile(r"Vehicle '(.*)' will not be able to depart .*\(tlLogic '(.*)' link (\d+) never switches")
 _DISCARDED = re.compile(
-    r"[Vv]ehicle '(.*)' (?:will not be able to depart|which has no valid route|is not allowed to depart)"
+    r"(?:Invalid depart\w+ definition for vehicle|Removing vehicle(?=.* no valid route)"
+    r"|Vehicle(?=.* (?:not be able|not allowed) to depart)) '([^']*)'"
 )
 _TELEPORT = re.compile(r"Teleporting vehicle .*")
 
@@ -33,6 +34,15 @@ def check(counters: Mapping[str, Mapping[str, str]], log: str, departed: int, un
         raise InputError(
             f"{missing} vehicles left no trip record, so the delay would leave them out. Remove the parameters "
             "has.tripinfo.device and device.tripinfo.probability from the scenario's vehicles and types."
+        )
+
+
+def check_discarded(discarded: int, log: str) -> None:
+    """For a scenario that does not ask SUMO to drop vehicles: the log must explain all that SUMO counts as dropped."""
+    if (silent := discarded - len(set(_DISCARDED.findall(log)))) > 0:
+        raise RunError(
+            f"SUMO discarded {silent} vehicles that waited to enter, so the delay would leave them out. "
+            "Remove what deletes them from the scenario, such as a <vaporizer>."
         )
 
 

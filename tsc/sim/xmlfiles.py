@@ -55,8 +55,14 @@ def _chunks(path: Path) -> Iterator[bytes | str]:
 
 
 def read_tree(path: Path) -> ElementTree.Element:
-    """The whole of a file that `elements` has accepted."""
-    return ElementTree.fromstringlist(_chunks(path))  # type: ignore[arg-type]
+    """The whole of a file that `elements` has accepted. As there, namespaces are left alone."""
+    builder, parser = ElementTree.TreeBuilder(), expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler = builder.data
+    for chunk in _chunks(path):
+        parser.Parse(chunk, False)
+    parser.Parse(b"", True)
+    return builder.close()
 
 
 def _check_size(path: Path) -> None:
