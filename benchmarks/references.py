@@ -45,7 +45,7 @@ def record_greedy(site, seed: int) -> tuple[dict[float, dict[str, str]], list[di
 
         def observe(self, episode) -> None:
             for signal in site.layout.ids:  # what was shown during the step before
-                state = episode.simulation.api.trafficlight.getRedYellowGreenState(signal)
+                state = episode.sensors.lamps(signal)
                 if episode.time > site.scenario.begin and shown.get(signal) != state:
                     shown[signal] = states.setdefault(episode.time - 1, {})[signal] = state
 

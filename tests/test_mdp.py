@@ -50,7 +50,7 @@ def test_the_sensors_equal_a_plain_reading_of_every_vehicle(name):
         ],
         0,
     )
-    with Episode(place, Setup(1)) as episode:
+    with Episode(place, Setup(1, exact=False)) as episode:
         api = episode.simulation.api.vehicle
         while traffic := episode.advance():
             plain = {
@@ -61,9 +61,12 @@ def test_the_sensors_equal_a_plain_reading_of_every_vehicle(name):
             rows = zip(
                 traffic.ids, traffic.signal, traffic.link, traffic.distance, traffic.speed, traffic.wait, strict=True
             )
-            assert {id_: (place.layout.ids[s], links[link].position, *rest) for id_, s, link, *rest in rows} == plain
+            sensed = {id_: (place.layout.ids[s], links[link].position, *rest) for id_, s, link, *rest in rows}
+            outside = set(episode.simulation.api.simulation.getPendingVehicles())
+            assert {id_: row for id_, row in sensed.items() if id_ not in outside} == plain
+            assert all(sensed[id_][3:] == (0, api.getDepartDelay(id_)) for id_ in outside & sensed.keys())
             for id_, link, metres in zip(traffic.ids, traffic.onward_link, traffic.onward_distance, strict=True):
-                first, *rest = api.getNextTLS(id_)
+                first, *rest = api.getNextTLS(id_) if id_ in plain else [None]
                 onward = [ahead[:3] for ahead in rest[:1] if ahead[2] <= first[2] + 200]
                 found = (
                     [(place.layout.ids[link // place.layout.links], links[link].position, metres)] if link >= 0 else []

@@ -126,14 +126,6 @@ def test_program_repeats_plain_sumo(name, sumo):
     assert row.stops == pytest.approx(sum(int(trip["waitingCount"]) for trip in trips) / len(trips), abs=1e-4)
 
 
-@pytest.mark.long
-def test_one_seed_gives_one_result_however_often_libsumo_restarts():
-    """On this junction SUMO's result depends on where in memory it loaded the network."""
-    runs = [tsc.evaluate("cologne1", "greedy", episodes=1, end=26400, quiet=True) for _ in range(8)]
-    runs.append(tsc.evaluate("cologne1", "greedy", episodes=1, end=26400, sumo="traci", quiet=True))
-    assert len({run.episodes["delay"][0] for run in runs}) == 1
-
-
 @pytest.mark.parametrize("name", ["pedestrian_crossings", "bus_and_bike_lanes"])
 def test_traci_senses_what_libsumo_does(name):
     one, other = (

@@ -6,13 +6,15 @@ import math
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import copy_of, edit, episodes, scenario
 from hypothesis import given
 from hypothesis import strategies as st
 from lamp_check import greens, recorded_states, spells, violations
 
-from tsc.sim.programs import Program, make_plan
+from tsc.sim.intergreens import Links, make_plan
+from tsc.sim.programs import Program
 from tsc.sim.signal import Signal
 from tsc.sim.site import load_site
 
@@ -35,7 +37,7 @@ def rules_of(name):
 @pytest.mark.parametrize("name", KINDS)
 @given(requests=REQUESTS, seed=st.integers(0, 1000), busy=st.floats(0.002, 0.2), stuck=st.floats(0, 1))
 def test_no_requests_break_the_limits(name, requests, seed, busy, stuck):
-    rules, rng, shown, states, waiting = rules_of(name), random.Random(seed), [], [], {}
+    rules, rng, shown, states, waiting = rules_of(name), random.Random(seed), [rules_of(name).greens[0]], [], {}
     signal, asked = Signal(rules, 0, shown.append, lambda lanes: rng.random() < stuck), itertools.cycle(requests)
     overdue = 0
     for second in range(700):
@@ -140,7 +142,7 @@ CLOSE_EW = [("rrryyyrrryyyrrrr", 3)]
 @pytest.mark.parametrize(
     ("phases", "count", "all_red", "walkers"),
     [
-        ([(NS, 30), ("yyyrrryyyrrrrGrG", 3), ("r" * 16, 4), (EW, 30), *CLOSE_EW], 2, 4, 7),
+        ([(NS, 30), ("yyyrrryyyrrrrGrG", 3), ("r" * 16, 4), (EW, 30), *CLOSE_EW], 2, 4, 4),
         (
             [(NS, 20), ("gGgrrryyyrrrrrrr", 3), ("gGg" + "r" * 13, 10), ("yyy" + "r" * 13, 3), (EW, 30), *CLOSE_EW],
             3,
@@ -157,7 +159,7 @@ CLOSE_EW = [("rrryyyrrryyyrrrr", 3)]
             ],
             2,
             7,
-            10,
+            0,
         ),
     ],
     ids=["crossing open through the yellow", "crossing closed as a yellow starts", "long all-red beside a slip lane"],
@@ -165,8 +167,8 @@ CLOSE_EW = [("rrryyyrrryyyrrrr", 3)]
 def test_clearances_are_found_however_a_program_writes_them(phases, count, all_red, walkers):
     """`walkers` is the time from a crossing's red to the next green."""
     program = Program("static", [{"state": state, "duration": str(time)} for state, time in phases])
-    plan = make_plan(program, range(16), range(12, 16))
-    assert (len(plan.greens), plan.all_red, plan.walk_clearance + 3 + plan.all_red) == (count, all_red, walkers)
+    plan = make_plan(program, Links(range(16), range(12, 16)))
+    assert (len(plan.greens), plan.all_red, np.nanmax(plan.matrix[12:], initial=0)) == (count, all_red, walkers)
 
 
 def test_a_signal_that_clears_too_slowly_for_the_maximum_wait_keeps_its_program():
@@ -188,5 +190,5 @@ def test_next_sets_the_order_and_hides_what_is_never_reached():
     ]
     listed += [(EW[:12] + "rrrr", 5), ("G" * 16, 0)]
     phases = [{"state": state, "duration": "3" if "y" in state else "9", "next": str(to)} for state, to in listed]
-    plan = make_plan(Program("actuated", phases), range(16), range(12, 16))
-    assert (plan.greens, plan.durations, plan.walk_clearance) == ((NS, EW), (9, 9), 9)
+    plan = make_plan(Program("actuated", phases), Links(range(16), range(12, 16)))
+    assert (plan.greens, plan.durations, plan.longest) == ((NS, EW), (9, 9), 9 + 3)

@@ -15,7 +15,7 @@ from tsc.sim.episode import Episode
 from tsc.sim.roads import Roads
 from tsc.sim.site import Site
 
-_LAMPS = {"G": "#009E73", "g": "#009E73", "y": "#F0C000", "Y": "#F0C000", "u": "#F0C000"}  # all others are red
+_LAMPS = dict.fromkeys("GgOo", "#009E73") | dict.fromkeys("yYu", "#F0C000")  # all others are red
 _RED = "#C02000"
 _MARGIN_METRES, _FRAME_MILLISECONDS, _INCHES = (110.0, 70.0), 120, 8.0
 
@@ -52,17 +52,15 @@ class Camera:
     def observe(self, episode: Episode) -> None:
         if episode.time < self._start:
             return
-        api, vehicles, colours = episode.simulation.api, episode.simulation.vehicles(), []
+        places, colours = np.array(episode.sensors.places()).reshape(-1, 3), []
         for signal in self._site.signals:
-            state = api.trafficlight.getRedYellowGreenState(signal.id)
+            state = episode.sensors.lamps(signal.id)
             for approach in range(len(signal.approaches)):
                 shown = [state[link.position] for link in signal.links if link.approach == approach]
                 colours.append(next((colour for letter, colour in _LAMPS.items() if letter in shown), _RED))
-        standing = [vehicles.wait(vehicle) > 0 for vehicle in vehicles.ids]
+        standing = places[:, 2] > 0
         self._lamps.set_color(colours)
-        self._vehicles.set_offsets(
-            np.array([api.vehicle.getPosition(vehicle) for vehicle in vehicles.ids]).reshape(-1, 2)
-        )
+        self._vehicles.set_offsets(places[:, :2])
         self._vehicles.set_color(["#222222" if stands else COLOURS[0] for stands in standing])
         self._caption.set_text(
             f"{self._label}   {episode.time - self._site.scenario.begin:.0f} s   standing (black): {sum(standing)}"

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from tsc.analysis.maps import draw_delays
 from tsc.analysis.style import axis_for_delays, legend, new_figure, shorten, styled
-from tsc.sim.programs import green_positions
+from tsc.sim.programs import YIELDING, going
 from tsc.sim.roads import Roads
 
 Pens = Mapping[str, Mapping[str, Any]]
@@ -136,8 +136,8 @@ def _phase_of(state: str, greens: list[str]) -> int | None:
     """None between greens."""
     if state in greens:
         return greens.index(state)
-    shown = green_positions(state)
-    return next((at for at, green in enumerate(greens) if shown == green_positions(green) and "y" not in state), None)
+    shown = going(state, YIELDING)
+    return next((at for at, green in enumerate(greens) if shown == going(green, YIELDING) and "y" not in state), None)
 
 
 def _timeline(scene: Scene, pens: Pens) -> Figure:

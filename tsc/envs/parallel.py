@@ -73,7 +73,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         episode, agents = self._episode, self.agents
         if episode is None:
             raise RunError("No episode is running. Call reset() first.")
-        episode.request(np.array([actions.get(agent, -1) for agent in agents], float))
+        episode.request(_phases(actions, agents))
         before = self._decisions.total.copy()
         traffic = episode.advance()
         over = traffic is None
@@ -104,3 +104,13 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         if self._episode is not None:
             self._episode.close()
         self._episode, self.agents = None, []
+
+
+def _phases(actions: Any, agents: list[str]) -> Array:
+    """An agent without an action keeps its green."""
+    try:
+        return np.array([actions.get(agent, -1) for agent in agents], float).reshape(len(agents))
+    except (AttributeError, TypeError, ValueError):
+        raise InputError(
+            f"step() needs one phase number for each agent, as in step({{{agents[0]!r}: 0}}), not {actions!r:.80}."
+        ) from None

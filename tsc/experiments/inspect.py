@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tsc.errors import InputError
 from tsc.experiments.console import Console
 from tsc.experiments.settings import CommonOptions, with_config
 from tsc.options import build, refuse_unknown
-from tsc.sim.programs import DEFAULT_YELLOW, gains
+from tsc.sim.programs import YIELDING, gains
 from tsc.sim.site import SITE_OPTIONS, Site, survey
 from tsc.sim.topology import Intersection
 from tsc.store.folder import fresh_path
@@ -71,12 +73,13 @@ def inspect(**options: Any) -> Path:
 def _describe(site: Site, signal: Intersection, console: Console) -> None:
     plan = signal.plan
     console.say(f"\nSignal '{signal.id}'")
-    console.say(
-        f"  yellow {site.timing.yellow_of(signal):g} s, all-red {site.timing.all_red_of(signal):g} s, "
-        f"red-yellow {plan.red_yellow:g} s, pedestrian clearance {plan.walk_clearance:g} s"
-    )
+    times = f"yellow {site.timing.yellow_of(signal):g} s, all-red {site.timing.all_red_of(signal):g} s"
+    walk = np.fmax.reduce(plan.matrix[plan.crossing], None, initial=0)
+    console.say(f"  at most: {times}, red-yellow {plan.red_yellow.max():g} s, pedestrian clearance {walk:g} s")
     for phase, (green, duration) in enumerate(zip(plan.greens, plan.durations, strict=True)):
         console.say(f"  phase {phase}  {green}  {duration:g} s in the program")
+    console.say("  intergreens of the program, in seconds from the end of a green (row) to the start of one (column):")
+    console.table(*_intergreens(signal))
     for number, approach in enumerate(signal.approaches):
         turns = "".join(link.direction for link in signal.links if link.approach == number)
         kind = "crossing" if approach.crossing else f"turns {turns}, senses {approach.reach:.0f} m"
@@ -84,10 +87,25 @@ def _describe(site: Site, signal: Intersection, console: Console) -> None:
     console.say(f"  neighbours: {', '.join(signal.neighbours) or 'none'}")
 
 
+def _intergreens(signal: Intersection) -> tuple[list[str], list[list[str]]]:
+    """Links whose rows and columns are alike stand together, as a signal group."""
+    cells = np.array([["-" if np.isnan(time) else f"{time:g}" for time in row] for row in signal.plan.matrix])
+    groups: dict[tuple[str, ...], list[int]] = {}
+    for at in sorted({link.position for link in signal.links}):
+        groups.setdefault((*cells[at], *cells[:, at]), []).append(at)
+    firsts = [links[0] for links in groups.values()]
+    names = [f"G{number + 1}" for number in range(len(firsts))]
+    rows = [
+        [f"    {name}: {' '.join(map(str, links))}", *cells[links[0], firsts]]
+        for name, links in zip(names, groups.values(), strict=True)
+    ]
+    return ["    group: links", *names], rows
+
+
 def _suspect(signal: Intersection) -> list[str]:
     plan, found = signal.plan, []
     driven = [link for link in signal.links if not link.kerbs]
-    if never := {link.position for link in signal.links if all(green[link.position] == "r" for green in plan.greens)}:
+    if never := {link.position for link in signal.links if not plan.best[link.position]}:
         found.append(f"links {sorted(never)} never get a green.")
     for phase, green in enumerate(plan.greens):
         protected = [link for link in signal.links if green[link.position] == "G"]
@@ -102,10 +120,9 @@ def _suspect(signal: Intersection) -> list[str]:
         if pairs:
             found.append(f"phase {phase} gives a protected green to links that cross or merge: {sorted(pairs)}.")
     stopped = set().union(*(gains(one, other) for one in plan.greens for other in plan.greens))
-    if bare := sorted(
-        {link.position for link in driven if link.position in stopped and not plan.yellow[link.position]}
-    ):
-        found.append(f"its program has no yellow for links {bare}; tsc shows {max(plan.yellow) or DEFAULT_YELLOW:g} s.")
-    if short := [a.lane for a in signal.approaches if not a.crossing and a.reach < _SHORT_METRES]:
+    warned = {link.position for link in driven if plan.best[link.position] >= YIELDING} & stopped
+    if bare := sorted(at for at in warned if not plan.own_yellow[at]):
+        found.append(f"its program has no yellow for links {bare}; tsc shows {plan.yellow[bare[0]]:g} s.")
+    if short := [a.lane for a in signal.approaches if not (a.crossing or a.inner) and a.reach < _SHORT_METRES]:
         found.append(f"less than {_SHORT_METRES:g} m of queue can be sensed on {', '.join(short)}.")
     return found

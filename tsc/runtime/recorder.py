@@ -82,9 +82,7 @@ class QueueSeries:
         self.values: list[tuple[float, int]] = []
 
     def observe(self, episode: Episode) -> None:
-        vehicles, outside = episode.simulation.vehicles(), episode.simulation.api.simulation.getPendingVehicles()
-        standing = sum(vehicles.wait(vehicle) > 0 for vehicle in vehicles.ids)
-        self.values.append((episode.time - episode.site.scenario.begin, standing + len(outside)))
+        self.values.append((episode.time - episode.site.scenario.begin, episode.sensors.standing()))
 
 
 class LampSeries:
@@ -101,7 +99,7 @@ class LampSeries:
 
     def observe(self, episode: Episode) -> None:
         if 0 <= episode.time - self._begin - self._start < self._SECONDS:
-            self._states.append(episode.simulation.api.trafficlight.getRedYellowGreenState(self._signal.id))
+            self._states.append(episode.sensors.lamps(self._signal.id))
 
     def record(self) -> dict[str, Any]:
         return {

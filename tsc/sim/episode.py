@@ -12,7 +12,7 @@ import numpy as np
 from tsc import lifetime
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError
-from tsc.sim import sumo
+from tsc.sim import fresh, install, sumo
 from tsc.sim.lamps import Lamps
 from tsc.sim.launch import Launch
 from tsc.sim.scoring import GRIDLOCK_SECONDS, score
@@ -45,7 +45,7 @@ class Setup:
     skip: float = 0.0  # seconds of the demand to leave out at the start
     scale: float = 1.0
     gui: bool = False
-    exact: bool = True  # whether the seed must repeat exactly, which costs a little memory each time
+    exact: bool = True  # whether the seed must repeat exactly, for which SUMO gets a process of its own
     junction_collisions: bool = True  # looking for them changes no trajectory, but takes time
     settings: dict[str, object] = field(default_factory=dict)  # more SUMO options
 
@@ -64,22 +64,40 @@ class Episode:
             setup.seed, setup.junction_collisions, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
         )
         try:
-            self.simulation = sumo.start(self.launch, arguments, "gui" if setup.gui else site.options.sumo, setup.exact)
+            self.simulation, self.sensors = self._start(arguments)
         except BaseException:
             self.launch.close()
             raise
-        self.sensors = Sensors(site.wiring, self.simulation)
+        self._overhead = time.perf_counter() - self._started  # of starting and closing SUMO
         self._lamps = None
         if setup.programs is None:
-            show = self.simulation.api.trafficlight.setRedYellowGreenState
-            self._lamps = Lamps(site.layout, site.rules, self._now, show, self.sensors.blocked)
+            self._lamps = Lamps(site.layout, site.rules, self._now, self.simulation, self.sensors, scenario.state)
         self._gridlock = False
         # Each alarm is a time and a function that returns the seconds until its next call.
         self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, self._watch_for_gridlock)]
         self._alarms += [(self._now, self._calling(observer)) for observer in observers]
         if scenario.open_ended:
             self._alarms.append((self._now, self._watch_for_the_end))
-        self.sumo_seconds = time.perf_counter() - self._started
+
+    def _start(self, arguments: list[str]) -> tuple[sumo.Simulation, Sensors]:
+        site, setup, launch = self.site, self.setup, self.launch
+
+        def explain(said: str) -> Exception:
+            return launch.refusal(install.errors_in(launch.messages()) or said)
+
+        embedded = site.options.sumo == "libsumo" and not setup.gui
+        if embedded and setup.exact and fresh.AVAILABLE:
+            return fresh.start(arguments, launch.working_folder, site.wiring, explain)
+        simulation = (
+            sumo.InProcess(arguments, launch.working_folder, explain)
+            if embedded and not sumo.InProcess.is_taken()
+            else sumo.OverSocket(arguments, launch.working_folder, explain, "sumo-gui" if setup.gui else "sumo")
+        )
+        return simulation, Sensors(site.wiring, simulation)
+
+    @property
+    def sumo_seconds(self) -> float:
+        return self._overhead + self.simulation.seconds
 
     @property
     def time(self) -> float:
@@ -91,9 +109,7 @@ class Episode:
         while self._now < self._end:
             target = min(self._end, min([at for at, _ in alarms]), lamps.next_wake() if lamps else self._end)
             if target > self._now:
-                started = time.perf_counter()
                 self.simulation.step(target / 1000)
-                self.sumo_seconds += time.perf_counter() - started
                 self._now = target
                 lifetime.beat()
             for number, (at, ring) in enumerate(alarms):
@@ -157,16 +173,16 @@ class Episode:
         return 1e9 if self._gridlock else left
 
     def _watch_for_the_end(self) -> float:
-        if self._now > self._begin and not self.simulation.api.simulation.getMinExpectedNumber():
+        if self._now > self._begin and not self.sensors.expected():
             self._end = self._now
         return 1.0
 
     def finish(self, outputs: Path | None = None, pack: bool = False) -> Outcome:
         """Close SUMO and score the episode. The scenario's own outputs move to the folder `outputs`."""
         try:
-            started = time.perf_counter()
+            started = time.perf_counter() - self.simulation.seconds  # steps may still be due
             self.simulation.close()
-            self.sumo_seconds += time.perf_counter() - started
+            self._overhead += time.perf_counter() - self.simulation.seconds - started
             figures = score(self.launch, self._begin / 1000, self.time)
             if not figures:
                 raise InputError(
@@ -188,7 +204,7 @@ class Episode:
             self.close()
 
     def close(self) -> None:
-        self.simulation.close()
+        self.simulation.abandon()
         self.launch.close()
 
     def __enter__(self) -> "Episode":

@@ -1,14 +1,17 @@
 """All controlled signals of one episode: their state machines, and who waits at their reds."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from tsc.arrays import Array
 from tsc.sim.layout import Layout
+from tsc.sim.saved_state import SavedState, SignalStart
+from tsc.sim.sensors import Sensors
 from tsc.sim.signal import Rules, Signal
+from tsc.sim.sumo import Simulation
 from tsc.sim.traffic import Traffic
 
 
@@ -20,24 +23,45 @@ class Lamps:
         layout: Layout,
         rules: Sequence[Rules],
         now: int,
-        show: Callable[[str, str], None],
-        blocked: Callable[[Sequence[str]], bool],
+        simulation: Simulation,
+        sensors: Sensors,
+        saved: SavedState | None,
     ) -> None:
-        self.layout = layout
-        self.signals = [Signal(own, now, partial(show, own.signal.id), blocked) for own in rules]
+        """An episode that starts from a `saved` state goes on from its lamps."""
+        self.layout, self._simulation, self._sensors = layout, simulation, sensors
+        self.signals = [Signal(own, now, partial(simulation.show, own.signal.id), sensors.blocked) for own in rules]
+        self._changing = set(range(len(rules)) if saved else ())  # still on their own programs
+        for own in () if saved else rules:
+            simulation.take_over(own.signal.id, own.greens[0], own.signal.plan.protected)
         self._limited = min(layout.timing.max_green, layout.timing.max_wait) < math.inf
         self._ready: list[int] = []
         self._waiting: list[dict[int, float]] = [{} for _ in rules]  # since when, by red link
         self._lost_green: list[dict[int, int]] = [{} for _ in rules]
         self._servable = [frozenset().union(*own.serves) for own in rules]
+        for row in sorted(self._changing):
+            self._take_over(row, now, saved.signals.get(layout.ids[row]) if saved else None)
 
     def next_wake(self) -> int:
         return min([signal.wake_at for signal in self.signals])
 
     def wake(self, now: int) -> bool:
         """Move changes along. True if some signal is ready for a decision."""
+        for row in sorted(self._changing):
+            self._take_over(row, now)
         self._ready = [row for row, signal in enumerate(self.signals) if signal.wake_at <= now and signal.wake(now)]
         return bool(self._ready)
+
+    def _take_over(self, row: int, now: int, saved: SignalStart | None = None) -> None:
+        """A program that was saved in the middle of a change finishes it first."""
+        signal = self.signals[row]
+        rules, state = signal.rules, self._sensors.lamps(signal.rules.signal.id)
+        if state in rules.greens:
+            self._simulation.take_over(rules.signal.id, state, rules.signal.plan.protected)
+            shown = saved.spent if saved and saved.state == state else 0
+            signal.continue_green(now, rules.greens.index(state), round(shown * 1000))
+            self._changing.remove(row)
+        else:
+            signal.wake_at = now + rules.step
 
     def describe(self, now: int, traffic: Traffic) -> None:
         """Fill in the signals' side of `traffic`."""

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tsc.sim.programs import STOP_FIRST, rank
 from tsc.sim.timing import Timing
 from tsc.sim.topology import Intersection
 
 YIELDING_SERVICE = 0.5
+_SERVICE = np.array([0, YIELDING_SERVICE, YIELDING_SERVICE, 1])  # by right of way
 
 
 class Layout:
@@ -41,9 +43,10 @@ class Layout:
                 self.link_crossing[row, number] = bool(link.kerbs)
                 self.link_coupled[row, number] = signal.approaches[link.approach].coupled
                 self.foes[row, number, sorted(link.foes)] = True
-                for phase, green in enumerate(signal.plan.greens):
-                    self.on_red[row, phase, number] = green[link.position] == "s"
-                    self.service[row, phase, number] = {"G": 1, "g": YIELDING_SERVICE}.get(green[link.position], 0)
+                ranks = np.array([rank(green[link.position]) for green in signal.plan.greens])
+                on_red = (ranks == STOP_FIRST) & (ranks.max() > STOP_FIRST)  # otherwise that is all the green it has
+                self.on_red[row, : len(ranks), number] = on_red
+                self.service[row, : len(ranks), number] = _SERVICE[ranks] * ~on_red
         # A flat link is row * K + link, and a flat approach is row * A + approach.
         self.flat_approach = (self.link_approach + self.rows[:, None] * approaches).ravel()
         self.flat_service = self.service.transpose(0, 2, 1).reshape(count * links, phases)

@@ -1,17 +1,17 @@
-"""Find the greens and the clearance times in a signal's own program."""
+"""A signal's own program: its phases, the order that they can run in, and which of them are greens."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from tsc.sim.xmlfiles import Element, seconds
 
-GREEN = "Gg"
-YELLOW = "yY"
-RIGHT_OF_WAY = {"G": 2, "O": 2, "g": 1, "o": 1}  # any other letter has none
-DEFAULT_YELLOW = 3.0
-_LONGEST_WALK = 30.0  # seconds; a longer time without a new green is not for the walkers
-_LONGEST_CLEARANCE = 6.0  # a phase that starts nothing new and lasts longer is a green
+STOP_FIRST, YIELDING, PROTECTED = 1, 2, 3
+RIGHT_OF_WAY = {"s": STOP_FIRST, "g": YIELDING, "o": YIELDING, "G": PROTECTED, "O": PROTECTED}  # others have none
+YELLOW, RED_YELLOW = "yY", "u"
+SHORTEST_GREEN = 5.0  # seconds; a shorter phase is part of a change
+LONGEST_ALL_RED = 6.0  # a phase that starts nothing new and lasts longer is a green
+LONGEST_WALK = 30.0  # a longer time without a new green is not for the walkers
 
 
 @dataclass
@@ -22,15 +22,27 @@ class Program:
 
 
 @dataclass(frozen=True)
-class Plan:
-    """What a program allows. Times are in seconds."""
+class Phase:
+    state: str
+    duration: float
+    shortest: float
+    longest: float
+    onward: tuple[int, ...]  # the phases that can follow
 
-    greens: tuple[str, ...]
-    durations: tuple[float, ...]  # of each green in the program
-    yellow: tuple[float, ...]  # by position in the state; 0 where the program shows none
-    all_red: float = 0.0
-    red_yellow: float = 0.0
-    walk_clearance: float = 0.0
+
+@dataclass(frozen=True)
+class Spell:
+    """One unbroken showing of a state, however many phases it is cut into."""
+
+    state: str
+    phases: frozenset[int]
+    duration: float
+    longest: float
+    before: frozenset[str]  # the states that can precede it
+
+    def starts(self) -> set[int]:
+        """The positions that it can take from red."""
+        return {at for state in self.before for at in going(self.state) - going(state)}
 
 
 def read_programs(logic: Iterable[Element]) -> dict[tuple[str, str], Program]:
@@ -48,115 +60,111 @@ def read_programs(logic: Iterable[Element]) -> dict[tuple[str, str], Program]:
     return programs
 
 
+def rank(letter: str) -> int:
+    return RIGHT_OF_WAY.get(letter, 0)
+
+
+def going(state: str, least: int = STOP_FIRST) -> set[int]:
+    """The positions that have at least this right of way."""
+    return {at for at, letter in enumerate(state) if rank(letter) >= least}
+
+
 def gains(before: str, after: str) -> set[int]:
     """The positions at which `after` gives more right of way than `before`."""
-    pairs = enumerate(zip(before, after, strict=True))
-    return {at for at, (old, new) in pairs if RIGHT_OF_WAY.get(new, 0) > RIGHT_OF_WAY.get(old, 0)}
+    return {at for at, (old, new) in enumerate(zip(before, after, strict=True)) if rank(new) > rank(old)}
 
 
-def green_positions(state: str) -> set[int]:
-    return {at for at, letter in enumerate(state) if letter in GREEN}
-
-
-def make_plan(program: Program, used: Collection[int], crossings: Collection[int]) -> Plan:
-    """`used` are the positions that control a link, and `crossings` those of them that control only walkers."""
-    if program.kind == "NEMA":
-        return _dual_ring(program)
-    order = _running_order(program)
-    states = [program.phases[number]["state"] for number in order]
-    durations = [seconds(program.phases[number]["duration"]) for number in order]
-    switched = set(used) - set.intersection(*map(green_positions, states))  # a slip lane may always be green
-    roles = [
-        _role(states[at - 1], state, durations[at], set(used), switched, crossings) for at, state in enumerate(states)
-    ]
-    for at in list(range(len(states))) * 2:  # the same state again continues its phase
-        if states[at] == states[at - 1] and len(set(states)) > 1:
-            roles[at] = roles[at - 1]
-
-    greens = {at: state for at, state in enumerate(states) if roles[at] == "green"}
-    for at, state in enumerate(states):
-        served = {position for green in greens.values() for position in green_positions(green)}
-        if (green_positions(state) - served) & set(used):  # these links would starve
-            greens[at] = "".join("r" if letter in "yYu" else letter for letter in state)
-    shown: dict[str, float] = {}
-    for at in sorted(greens):
-        shown[greens[at]] = shown.get(greens[at], 0) + durations[at] / order.count(order[at])
-
-    def longest(marked: list[bool]) -> float:
-        """The longest unbroken time for which marked phases run."""
-        runs = itertools.groupby(zip(marked * 2, durations * 2, strict=True), key=lambda pair: pair[0])
-        return min(max((sum(time for _, time in run) for mark, run in runs if mark), default=0), sum(durations))
-
-    yellow = tuple(longest([state[at] in YELLOW for state in states]) for at in range(len(states[0])))
-    all_red, red_yellow, walk = (longest([r == role for r in roles]) for role in ("all-red", "red-yellow", "walk"))
-    vehicles_clear = min(filter(None, yellow), default=DEFAULT_YELLOW) + all_red + red_yellow
-    walk = max(walk, _walkers_clear(states, durations, crossings) - vehicles_clear)
-    return Plan(tuple(shown), tuple(shown.values()), yellow, all_red, red_yellow, walk)
-
-
-def _running_order(program: Program) -> list[int]:
-    """A tour from the first phase along every step that `next` allows. Unreachable phases are left out."""
+def running_phases(program: Program) -> list[Phase]:
+    """Those that can be reached from the first, in the order that they are met and numbered in that order."""
     count = len(program.phases)
+    # Only SUMO's actuated logic chooses among several `next`; the others take the first.
+    choices = None if program.kind == "actuated" else 1
     onward = [
-        [int(number) % count for number in phase.get("next", "").split() if int(number) >= 0] or [(at + 1) % count]
+        [int(n) % count for n in phase.get("next", "").split() if int(n) >= 0][:choices] or [(at + 1) % count]
         for at, phase in enumerate(program.phases)
     ]
-    tour = [0]
+    numbers: dict[int, int] = {}
+    ahead = [0]
+    while ahead:
+        if (at := ahead.pop()) not in numbers:
+            numbers[at] = len(numbers)
+            ahead += reversed(onward[at])
 
-    def extend(wanted: Callable[[int, int], bool]) -> bool:
-        """By the shortest way that ends in a wanted step."""
-        ways, seen = [[tour[-1]]], {tour[-1]}
-        for way in ways:
-            for following in onward[way[-1]]:
-                if wanted(way[-1], following):
-                    tour.extend([*way[1:], following])
-                    return True
-                if following not in seen:
-                    seen.add(following)
-                    ways.append([*way, following])
-        return False
+    def limit(phase: dict[str, str], name: str) -> float:
+        time = seconds(phase.get(name, "-1"))
+        return seconds(phase["duration"]) if time < 0 or program.kind == "static" else time
 
-    while extend(lambda *step: step not in itertools.pairwise(tour)):
-        pass
-    if tour[-1]:
-        extend(lambda _, following: following == 0)
-    return tour[:-1]
-
-
-def _walkers_clear(states: list[str], durations: list[float], crossings: Collection[int]) -> float:
-    """The longest time from a crossing's red to the next new green, whatever phases fill it."""
-    longest = 0.0
-    for first, state in enumerate(states):
-        if gains(state, states[first - 1]) & set(crossings):
-            phases = [(first + step) % len(states) for step in range(len(states))]
-            quiet = itertools.takewhile(
-                lambda at: green_positions(states[at]) <= green_positions(states[at - 1]), phases
-            )
-            longest = max(longest, sum(durations[at] for at in quiet))
-    return min(longest, _LONGEST_WALK)
+    return [
+        Phase(
+            (phase := program.phases[at])["state"],
+            seconds(phase["duration"]),
+            limit(phase, "minDur"),
+            max(limit(phase, "maxDur"), seconds(phase["duration"])),
+            tuple(numbers[following] for following in onward[at]),
+        )
+        for at in numbers
+    ]
 
 
-def _role(
-    before: str, state: str, duration: float, used: set[int], switched: set[int], crossings: Collection[int]
-) -> str:
-    if any(letter in YELLOW for letter in state):
-        return "yellow"
-    if "u" in state:
-        return "red-yellow"
-    starts, stops = gains(before, state), gains(state, before)
-    follows_yellow = any(letter in YELLOW for letter in before)
-    if not follows_yellow and not starts - green_positions(before) and stops and stops <= set(crossings):
-        return "walk"
-    idle = not green_positions(state) & switched
-    if not green_positions(state) & used or (
-        follows_yellow and not starts and (idle or duration <= _LONGEST_CLEARANCE)
-    ):
-        return "all-red"
-    return "green"
+def spells(phases: list[Phase]) -> list[Spell]:
+    steps = [(at, following) for at, phase in enumerate(phases) for following in phase.onward]
+    joined = {at: frozenset([at]) for at in range(len(phases))}
+    for at, following in steps:
+        if phases[at].state == phases[following].state:
+            both = joined[at] | joined[following]
+            joined |= dict.fromkeys(both, both)
+    return [
+        Spell(
+            phases[min(members)].state,
+            members,
+            sum(phases[at].duration for at in members),
+            sum(phases[at].longest for at in members),
+            frozenset(phases[at].state for at, following in steps if following in members and at not in members),
+        )
+        for members in dict.fromkeys(joined.values())
+    ]
 
 
-def _dual_ring(program: Program) -> Plan:
-    """A NEMA program shows one phase of each ring, both from the same side of the barrier."""
+def find_greens(found: list[Spell], used: Collection[int], crossings: Collection[int]) -> dict[Spell, str]:
+    """The spells that a controller may choose, each with the state to show for it.
+
+    `used` are the positions that control a link, and `crossings` those of them that control only walkers.
+    """
+    # A turn on red is no reason for a green, unless its link has nothing better.
+    better = set().union(*(going(spell.state, YIELDING) for spell in found))
+
+    def plain(state: str) -> str:
+        unused = (at not in used or (letter == "s" and at in better) for at, letter in enumerate(state))
+        return "".join("r" if hidden else letter for letter, hidden in zip(state, unused, strict=True))
+
+    # A slip lane may always have its green.
+    always = "".join(min(letters, key=rank) for letters in zip(*(plain(spell.state) for spell in found), strict=True))
+
+    def is_green(spell: Spell) -> bool:
+        state = plain(spell.state)
+        if _shows(state, YELLOW + RED_YELLOW) or not gains(always, state) or spell.longest < SHORTEST_GREEN:
+            return False
+        return not any(clears(plain(before), state, spell.longest) for before in spell.before)
+
+    def clears(before: str, state: str, time: float) -> bool:
+        if _shows(before, YELLOW):
+            return not gains(before, state) and time <= LONGEST_ALL_RED
+        stops = gains(state, before)
+        return bool(stops) and stops <= set(crossings) and going(state) <= going(before) and time <= LONGEST_WALK
+
+    greens = {spell: spell.state for spell in found if is_green(spell)}
+    for spell in sorted(found, key=lambda spell: (_shows(spell.state, YELLOW + RED_YELLOW), -spell.longest)):
+        if going(plain(spell.state)).difference(*(going(plain(green)) for green in greens.values())):  # they'd starve
+            greens[spell] = "".join("r" if letter in YELLOW + RED_YELLOW else letter for letter in spell.state)
+    return {spell: greens[spell] for spell in found if spell in greens}
+
+
+def _shows(state: str, letters: str) -> bool:
+    return any(letter in letters for letter in state)
+
+
+def dual_ring_greens(program: Program) -> dict[str, float]:
+    """With their seconds. A NEMA program shows one phase of each ring, both from the same side of the barrier."""
     phases = {phase.get("name", ""): phase for phase in program.phases}
 
     def names(key: str) -> list[str]:
@@ -178,8 +186,6 @@ def _dual_ring(program: Program) -> Plan:
     for first, second in zip(sides(names("ring1")), sides(names("ring2")), strict=True):
         for pair in itertools.product(first or second[:1], second or first[:1]):
             letters = zip(*(phases[name]["state"] for name in pair), strict=True)
-            state = "".join(max(both, key=lambda letter: "rsgG".find(letter)) for both in letters)
+            state = "".join(max(both, key=rank) for both in letters)
             greens[state] = min(seconds(phases[name].get("maxDur", phases[name]["duration"])) for name in pair)
-    yellow = max(seconds(phase.get("yellow", "0")) for phase in program.phases)
-    all_red = max(seconds(phase.get("red", "0")) for phase in program.phases)
-    return Plan(tuple(greens), tuple(greens.values()), (yellow,) * len(program.phases[0]["state"]), all_red)
+    return greens

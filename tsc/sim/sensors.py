@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,30 +25,44 @@ class Reading(NamedTuple):
     inside: Sequence[int] = ()  # the flat link of each crawling vehicle within a junction
 
 
+def _road(lane: str) -> str:
+    return lane.rpartition("_")[0]
+
+
 class Wiring:
     """The lookup tables from SUMO's names to a layout's numbers. Episodes share them."""
 
     def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+        self.exit_lanes, self.reach = layout.exit_lanes, layout.sensor_range
+        self.approach: list[int] = layout.flat_approach.tolist()
         self.zone = frozenset(lane for s in layout.signals for approach in s.approaches for lane in approach.zone)
         # By signal and position: the flat link, or for a shared position its links by lane ("" is the default).
         self.links: dict[str, dict[int, int | dict[str, int]]] = {}
         self.kerbs: dict[str, dict[str, int]] = {}  # by walking area and crossing
         self.inside: dict[str, int] = {}  # the flat link of each lane within a junction
+        self.inner: dict[str, int] = {}  # the flat link of each lane that ends at a second stop line
+        self.turns: dict[tuple[str, str], dict[str, int]] = {}  # by the roads before and after: flat links by lane
         for row, signal in enumerate(layout.signals):
             sharing: dict[int, list[int]] = {}
             for number, link in enumerate(signal.links):
                 sharing.setdefault(link.position, []).append(number)
                 self.inside |= dict.fromkeys(link.inside, row * layout.links + number)
+                approach = signal.approaches[link.approach]
+                if approach.inner:
+                    self.inner[approach.lane] = row * layout.links + number
+                elif link.exit:
+                    roads = (_road(approach.lane), _road(link.exit[0][0]))
+                    self.turns.setdefault(roads, {}).setdefault(approach.lane, row * layout.links + number)
                 for area, crossing in link.kerbs:
                     self.kerbs.setdefault(area, {})[crossing] = row * layout.links + number
             self.links[signal.id] = {
-                position: row * layout.links + numbers[0] if len(numbers) == 1 else self._by_lane(row, numbers)
+                position: row * layout.links + numbers[0] if len(numbers) == 1 else self._by_lane(layout, row, numbers)
                 for position, numbers in sharing.items()
             }
 
-    def _by_lane(self, row: int, numbers: list[int]) -> dict[str, int]:
-        signal, first = self.layout.signals[row], row * self.layout.links
+    @staticmethod
+    def _by_lane(layout: Layout, row: int, numbers: list[int]) -> dict[str, int]:
+        signal, first = layout.signals[row], row * layout.links
         approaches = {first + number: signal.approaches[signal.links[number].approach] for number in reversed(numbers)}
         upstream = {lane: link for link, approach in approaches.items() for lane in approach.zone}
         return {"": first + numbers[0], **upstream, **{approach.lane: link for link, approach in approaches.items()}}
@@ -57,12 +72,13 @@ class Sensors:
     def __init__(self, wiring: Wiring, simulation: Simulation) -> None:
         self.wiring, self.simulation = wiring, simulation
         self.seconds = 0.0  # spent reading
+        self._entering: dict[str, tuple[int, float] | None] = {}  # those outside: the link that is near, and how near
 
     def read(self) -> Reading:
         """Each vehicle counts for the link of the next controlled signal on its route."""
         started = time.perf_counter()
         wiring = self.wiring
-        zone, links, exit_lanes, reach = wiring.zone, wiring.links, wiring.layout.exit_lanes, wiring.layout.sensor_range
+        zone, links, exit_lanes, reach = wiring.zone, wiring.links, wiring.exit_lanes, wiring.reach
         ids, lane_of, position_of, speed_of, wait_of, stop_state, next_signals = self.simulation.vehicles()
         seen: list[str] = []
         rows: list[float] = []
@@ -79,6 +95,11 @@ class Sensors:
                 if lane in wiring.inside:
                     inside.append(wiring.inside[lane])
             if lane in zone:
+                if lane in wiring.inner:  # SUMO names no next signal there
+                    metres = self.simulation.api.lane.getLength(lane) - position_of(vehicle)
+                    rows += (wiring.inner[lane], metres, speed, wait, -1, 0)
+                    seen.append(vehicle)
+                    continue
                 limit, found = reach, False
                 for signal, position, metres, _ in next_signals(vehicle):
                     if metres > limit:
@@ -91,11 +112,38 @@ class Sensors:
                         rows += (flat, metres, speed, wait, -1, 0)
                         seen.append(vehicle)
                         limit, found = metres + onward, True
+        if outside := self.simulation.api.simulation.getPendingVehicles():
+            self._read_entering(outside, seen, rows)
         if wiring.kerbs:
             self._read_persons(seen, rows)
         reading = Reading(seen, np.array(rows, float).reshape(-1, 6).T, exits, inside)
         self.seconds += time.perf_counter() - started
         return reading
+
+    def _read_entering(self, outside: Sequence[str], seen: list[str], rows: list[float]) -> None:
+        """Vehicles that wait to enter just before a stop line, unless a vehicle on that approach shows the need."""
+        known, approach = self._entering, self.wiring.approach
+        self._entering = {name: known[name] if name in known else self._first_link(name) for name in outside}
+        occupied = {approach[int(link)] for link in rows[::6]}
+        for vehicle, near in self._entering.items():
+            if near is not None and approach[near[0]] not in occupied:
+                rows += (*near, 0.0, self.simulation.api.vehicle.getDepartDelay(vehicle), -1, 0)
+                seen.append(vehicle)
+
+    def _first_link(self, vehicle: str) -> tuple[int, float] | None:
+        """SUMO tells neither its lane nor its place, so it is taken to start where its first road does."""
+        api, reach = self.simulation.api, self.wiring.reach
+        first, metres = None, 0.0
+        for roads in pairwise(api.vehicle.getRoute(vehicle)):
+            metres += api.lane.getLength(f"{roads[0]}_0")
+            first = metres if first is None else first
+            if metres - first > reach:
+                break
+            if links := self.wiring.turns.get(roads):
+                kind = api.vehicle.getVehicleClass(vehicle)
+                lane = min(links, key=lambda lane: kind in api.lane.getDisallowed(lane))
+                return links[lane], min(metres, reach)
+        return None
 
     def _read_persons(self, seen: list[str], rows: list[float]) -> None:
         api = self.simulation.api
@@ -122,3 +170,20 @@ class Sensors:
         """The longest time for which any vehicle has now stood on end, outside a planned stop."""
         vehicles = self.simulation.vehicles()
         return max(map(vehicles.wait, vehicles.ids), default=0.0)
+
+    def standing(self) -> int:
+        """The vehicles that stand, those that wait to enter the network included."""
+        vehicles, outside = self.simulation.vehicles(), self.simulation.api.simulation.getPendingVehicles()
+        return sum(vehicles.wait(vehicle) > 0 for vehicle in vehicles.ids) + len(outside)
+
+    def places(self) -> list[tuple[float, ...]]:
+        """Each vehicle's x and y, and whether it stands."""
+        vehicles, place = self.simulation.vehicles(), self.simulation.api.vehicle.getPosition
+        return [(*place(vehicle), vehicles.wait(vehicle) > 0) for vehicle in vehicles.ids]
+
+    def lamps(self, signal: str) -> str:
+        return str(self.simulation.api.trafficlight.getRedYellowGreenState(signal))
+
+    def expected(self) -> int:
+        """The vehicles and persons that are on their way or still to come."""
+        return int(self.simulation.api.simulation.getMinExpectedNumber())

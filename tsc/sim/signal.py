@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
-from tsc.sim.programs import GREEN
-from tsc.sim.timing import Change, Stage, Timing
+from tsc.sim.changes import Change, Stage
+from tsc.sim.programs import rank
+from tsc.sim.timing import Timing
 from tsc.sim.topology import Intersection
 
 _HOLD_CHECK_SECONDS = 1.0
@@ -18,26 +19,31 @@ class Rules:
         self.signal, self.timing = signal, timing
         self.greens = signal.plan.greens
         self.serves = [
-            frozenset(number for number, link in enumerate(signal.links) if green[link.position] in GREEN)
+            frozenset(number for number, link in enumerate(signal.links) if rank(green[link.position]))
             for green in self.greens
         ]
         self.interval, self.min_green = timing.ticks(timing.interval), timing.ticks(timing.min_green)
         self.max_wait, self.max_hold = timing.max_wait * 1000, timing.ticks(timing.max_hold)
-        # Vehicles keep their green while walkers clear the crossing, so that time counts against the maximum.
-        walk = [any(signal.links[link].kerbs for link in served) * signal.plan.walk_clearance for served in self.serves]
-        step = self.step = timing.ticks(timing.step)
-        self.max_green = [
-            max((timing.max_green - time) * 1000 // step * step, self.min_green)
-            if timing.max_green < math.inf
-            else math.inf
-            for time in walk
-        ]
+        self.step = timing.ticks(timing.step)
         self._changes: dict[tuple[int, int], Change] = {}
 
     def change(self, start: int, target: int) -> Change:
         if (start, target) not in self._changes:
             self._changes[start, target] = self.timing.change(self.signal, start, target)
         return self._changes[start, target]
+
+    @cached_property
+    def max_green(self) -> list[float]:
+        """Some links go on into the next change, or start before the last has ended. That time counts too."""
+        phases, limit = range(len(self.greens)), self.timing.max_green * 1000
+        if limit == math.inf:
+            return [limit for _ in phases]
+        extra = [
+            max(self.change(phase, other).lingering for other in phases if other != phase)
+            + max(self.change(other, phase).early for other in phases if other != phase)
+            for phase in phases
+        ]
+        return [max((limit - time) // self.step * self.step, self.min_green) for time in extra]
 
     @cached_property
     def longest_change(self) -> int:
@@ -78,8 +84,8 @@ class Rules:
 class Signal:
     """Shows a green until a controller asks for another, and inserts all that must come between them.
 
-    The owner calls `wake` at `wake_at`. When that returns True the signal is `ready`: it must be told who is
-    waiting, with `allowed`, and then be given a `request`.
+    The owner shows the first green, and calls `wake` at `wake_at`. When that returns True the signal is `ready`: it
+    must be told who is waiting, with `allowed`, and then be given a `request`.
     """
 
     def __init__(self, rules: Rules, now: int, show: Callable[[str], None], blocked: Callable[[Sequence[str]], bool]):
@@ -96,7 +102,13 @@ class Signal:
         self._starting = False
         self._slack: list[float] | None = None
         self._allowed = [True] * len(rules.greens)
-        show(rules.greens[0])
+
+    def continue_green(self, now: int, phase: int, shown: int) -> None:
+        """Start from a green that the signal's own program has shown for some time, in place of the first."""
+        rules = self.rules
+        self.phase, self.green_since = phase, now - shown
+        clear = rules.timing.ticks(rules.signal.plan.longest)  # for whatever ended just before it
+        self.wake_at = self._on_clock(max(now, self.green_since + max(rules.min_green, clear)))
 
     def wake(self, now: int) -> bool:
         change = self._change

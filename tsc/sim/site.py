@@ -84,7 +84,7 @@ def survey(values: Mapping[str, Any]) -> tuple[Site, Roads]:
     scenario, roads = load_scenario(options)
     timing = resolve_timing(timing_options, scenario.name, scenario.step)
     active = active_programs(scenario)
-    plans, uncontrolled = choose_signals(roads, read_programs(roads.logic), active, options.signals)
+    plans, uncontrolled = choose_signals(roads, read_programs(roads.logic), active, options.signals, {})
 
     def site(dropped: dict[str, str]) -> Site:
         kept = {signal: plan for signal, plan in plans.items() if signal not in dropped}

@@ -10,17 +10,16 @@ import time
 import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tsc.lifetime import kill_with_parent
-from tsc.sim import heap, install
-from tsc.sim.launch import Launch
+from tsc.sim import install
 
 _CLOSE_SECONDS = 60
-_REPLY_SECONDS = 600
-# Linux ties a child's life to the thread that started it, so that must not be a user's short-lived one.
-_starter = ThreadPoolExecutor(1)
+REPLY_SECONDS = 600
+_FOR_EVER = 1e9  # seconds
 
 
 class Vehicles(NamedTuple):
@@ -36,22 +35,44 @@ class Vehicles(NamedTuple):
 
 
 class Simulation:
-    """`api` has the domains that libsumo and traci share: `vehicle`, `lane`, `trafficlight` and so on."""
+    """`api` has the domains that libsumo and traci share: `vehicle`, `lane`, `trafficlight` and so on.
+
+    It runs in a `folder` of its own, where SUMO puts the files that it names itself.
+    """
 
     api: Any
     _errors: tuple[type[BaseException], ...]
 
-    def __init__(self, launch: Launch) -> None:
-        self.launch = launch
+    def __init__(self, explain: Callable[[str], Exception]) -> None:
+        """`explain` turns what SUMO said of its input into the error to raise."""
+        self._explain = explain
+        self.seconds = 0.0  # spent in steps
 
     def step(self, until: float) -> None:
+        started = time.perf_counter()
         try:
             self.api.simulationStep(until)
         except self._errors as error:
-            raise self._explain(error) from None
+            raise self._failure(error) from None
+        self.seconds += time.perf_counter() - started
 
-    def _explain(self, error: BaseException) -> Exception:
-        raise NotImplementedError
+    def take_over(self, signal: str, state: str, protected: str) -> None:
+        """Stop the signal's program at `state`. `protected` has a G wherever that program ever has one.
+
+        SUMO discards a vehicle that enters too fast to stop, unless some phase gives its link a protected green. So
+        ours has a second phase that says so, and never comes. `show` rewrites the first.
+        """
+        lights = self.api.trafficlight
+        phases = [lights.Phase(_FOR_EVER, state), lights.Phase(_FOR_EVER, protected)]
+        lights.setProgramLogic(signal, lights.Logic("online", 0, 0, phases))
+        lights.setProgram(signal, "online")
+        lights.setPhaseDuration(signal, _FOR_EVER)
+
+    def show(self, signal: str, state: str) -> None:
+        self.api.trafficlight.setRedYellowGreenState(signal, state)
+
+    def _failure(self, error: BaseException) -> Exception:
+        return self._explain(" ".join(str(error).split()))
 
     def vehicles(self) -> Vehicles:
         raise NotImplementedError
@@ -63,17 +84,33 @@ class Simulation:
     def close(self) -> None:
         raise NotImplementedError
 
+    def abandon(self) -> None:
+        """Close without a need for SUMO's files."""
+        self.close()
+
+
+def import_libsumo() -> Any:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):  # it comments on the version of pyarrow
+            import libsumo
+    except ImportError as error:
+        raise install.missing_library(str(error)) from None
+    return libsumo
+
 
 class InProcess(Simulation):
+    """libsumo holds one simulation, and a second start would silently replace it: ask `is_taken` first."""
+
     current: "weakref.ref[InProcess] | None" = None
 
-    def __init__(self, launch: Launch, arguments: list[str], exact: bool) -> None:
-        super().__init__(launch)
-        try:
-            with contextlib.redirect_stdout(io.StringIO()):  # it comments on the version of pyarrow
-                import libsumo
-        except ImportError as error:
-            raise install.missing_library(str(error)) from None
+    @staticmethod
+    def is_taken() -> bool:
+        return InProcess.current is not None and InProcess.current() is not None
+
+    def __init__(self, arguments: list[str], folder: Path, explain: Callable[[str], Exception]) -> None:
+        super().__init__(explain)
+        self._folder = folder
+        libsumo = import_libsumo()
         self.api, self._errors = libsumo, (libsumo.TraCIException, libsumo.FatalTraCIError)
         # The compiled functions cost less than half of what their Python wrappers do.
         raw = self._raw = libsumo._libsumo
@@ -86,14 +123,15 @@ class InProcess(Simulation):
             raw.vehicle_getNextTLS,
         )
         try:
-            with heap.without_gaps() if exact else contextlib.nullcontext():
+            with contextlib.chdir(folder):
                 libsumo.start(["sumo", *arguments])
         except self._errors as error:
-            raise self._explain(error) from None
+            raise self._failure(error) from None
         InProcess.current = weakref.ref(self)
 
-    def _explain(self, error: BaseException) -> Exception:
-        return self.launch.refusal(install.errors_in(self.launch.messages()) or " ".join(str(error).split()))
+    def step(self, until: float) -> None:
+        with contextlib.chdir(self._folder):
+            super().step(until)
 
     def vehicles(self) -> Vehicles:
         return Vehicles(self._raw.vehicle_getIDList(), *self._getters)
@@ -105,12 +143,13 @@ class InProcess(Simulation):
     def close(self) -> None:
         if InProcess.current is not None and InProcess.current() is self:
             InProcess.current = None
-            self.api.close()
+            with contextlib.chdir(self._folder):
+                self.api.close()
 
 
 class OverSocket(Simulation):
-    def __init__(self, launch: Launch, arguments: list[str], program: str) -> None:
-        super().__init__(launch)
+    def __init__(self, arguments: list[str], folder: Path, explain: Callable[[str], Exception], program: str) -> None:
+        super().__init__(explain)
         import traci
         from filelock import FileLock
         from sumolib.miscutils import getFreeSocketPort
@@ -120,15 +159,20 @@ class OverSocket(Simulation):
         # Between choosing a port and SUMO binding it, another start could take it and get our simulation.
         with FileLock(Path(tempfile.gettempdir()) / f"tsc-traci-{_user()}.lock", timeout=install.LOAD_SECONDS):
             port = getFreeSocketPort()
-            self._process = _starter.submit(
-                subprocess.Popen,
-                [install.binary(program), *arguments, "--remote-port", str(port)],
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env=install.environment(),
-                start_new_session=True,  # Ctrl-C is ours to handle
-                preexec_fn=kill_with_parent if os.name == "posix" else None,
-            ).result(install.LOAD_SECONDS)
+            self._process = (
+                _starter(os.getpid())
+                .submit(
+                    subprocess.Popen,
+                    [install.binary(program), *arguments, "--remote-port", str(port)],
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    cwd=folder,
+                    env=install.environment(),
+                    start_new_session=True,  # Ctrl-C is ours to handle
+                    preexec_fn=kill_with_parent if os.name == "posix" else None,
+                )
+                .result(install.LOAD_SECONDS)
+            )
             self._kill = weakref.finalize(self, self._process.kill)
             deadline = time.monotonic() + install.LOAD_SECONDS
             while not hasattr(self, "api"):
@@ -136,21 +180,21 @@ class OverSocket(Simulation):
                     self.api = traci.connection.Connection("127.0.0.1", port, None, None, False)
                 except OSError as error:
                     if self._process.poll() is not None or time.monotonic() > deadline:
-                        raise self._explain(error) from None
+                        raise self._failure(error) from None
                     time.sleep(0.02)
         if program == "sumo":  # a person may pause sumo-gui for as long as they like
-            self.api._socket.settimeout(_REPLY_SECONDS)
+            self.api._socket.settimeout(REPLY_SECONDS)
         try:
             self.api.getVersion()
         except self._errors as error:
-            raise self._explain(error) from None
+            raise self._failure(error) from None
 
-    def _explain(self, error: BaseException) -> Exception:
+    def _failure(self, error: BaseException) -> Exception:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(2)
         self._kill()
-        if reason := install.errors_in(self.launch.messages()):
-            return self.launch.refusal(reason)
+        if self._process.poll() == 1:  # how it ends after an error in its input
+            return self._explain(str(error))
         return ConnectionError(f"SUMO stopped answering ({error}); its exit status is {self._process.poll()}.")
 
     def _columns(self, *wanted: int) -> list[dict[str, Any]]:
@@ -184,11 +228,10 @@ def _user() -> str:
     return str(os.getuid()) if hasattr(os, "getuid") else getpass.getuser()
 
 
-def start(launch: Launch, arguments: list[str], how: str, exact: bool) -> Simulation:
-    """`how` is libsumo, traci or gui. `exact` makes libsumo repeat what a fresh process would do.
+@cache
+def _starter(process: int) -> ThreadPoolExecutor:
+    """Linux ties a child's life to the thread that started it, so that must not be a user's short-lived one.
 
-    libsumo holds one simulation and a second start would silently replace it, so any further one goes over traci.
+    A fork leaves threads behind, so each `process` has its own.
     """
-    if how == "libsumo" and (InProcess.current is None or InProcess.current() is None):
-        return InProcess(launch, arguments, exact)
-    return OverSocket(launch, arguments, "sumo-gui" if how == "gui" else "sumo")
+    return ThreadPoolExecutor(1)

@@ -1,12 +1,11 @@
-"""The times that every controller must keep, and the lamp sequence of each change of green."""
+"""The times that every controller must keep."""
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from tsc.errors import InputError
 from tsc.options import option
-from tsc.sim.programs import DEFAULT_YELLOW, gains, green_positions
+from tsc.sim.changes import Change, Clearances, plan_change, ticks
 from tsc.sim.topology import Intersection
 
 MIN_GREEN, MAX_GREEN, MAX_WAIT, MAX_HOLD, DECISION_INTERVAL = 5.0, 60.0, 120.0, 10.0, 2.0
@@ -38,21 +37,6 @@ class TimingOptions:
     )
 
 
-class Stage(NamedTuple):
-    state: str
-    milliseconds: int
-
-
-class Change(NamedTuple):
-    """The way from one green to another: `clearing`, then a hold on `cleared` if needed, then `starting`."""
-
-    clearing: tuple[Stage, ...]
-    cleared: str
-    starting: tuple[Stage, ...]
-    conflicts: tuple[str, ...]  # lanes inside the junction on which a vehicle would block the new green
-    milliseconds: int
-
-
 @dataclass(frozen=True)
 class Timing:
     """In seconds. `yellow` and `all_red` are None where each signal's program decides."""
@@ -73,50 +57,20 @@ class Timing:
         return self.max_green if self.max_green < math.inf else max(MAX_GREEN, self.min_green)
 
     def ticks(self, time: float) -> int:
-        """Milliseconds, rounded up to whole simulation steps so that no clearance is cut."""
-        step = round(self.step * 1000)
-        return max(-(-round(time * 1000) // step), int(time > 0)) * step
+        """Milliseconds, in whole simulation steps."""
+        return ticks(time, self.step)
 
-    def yellow_of(self, signal: Intersection, positions: set[int] | None = None) -> float:
-        if self.yellow is not None:
-            return self.yellow
-        own = signal.plan.yellow
-        longest = max(own) or DEFAULT_YELLOW
-        return max(own[at] or longest for at in positions) if positions else longest
+    def yellow_of(self, signal: Intersection) -> float:
+        """The longest."""
+        return float(signal.plan.yellow.max()) if self.yellow is None else self.yellow
 
     def all_red_of(self, signal: Intersection) -> float:
+        """The longest, from the end of a yellow to the red-yellow or green of a conflicting vehicle."""
         return signal.plan.all_red if self.all_red is None else self.all_red
 
     def change(self, signal: Intersection, start: int, target: int) -> Change:
-        plan = signal.plan
-        old, new = plan.greens[start], plan.greens[target]
-        losing = gains(new, old)
-        driving = {link.position for link in signal.links if not link.kerbs}
-        walking = losing & {link.position for link in signal.links} - driving
-
-        def lamps(state: str, positions: set[int], letter: str) -> str:
-            return "".join(letter if at in positions else shown for at, shown in enumerate(state))
-
-        closed = lamps(old, walking, "r")
-        stopping = {at for at, pair in enumerate(zip(old, new, strict=True)) if pair == ("s", "r")}
-        yellow = lamps(lamps(closed, stopping, "r"), losing - walking, "y")
-        cleared = lamps(yellow, losing, "r")
-        opening = {at for at in green_positions(new) & driving if cleared[at] == "r"}
-        clearing = [(closed, plan.walk_clearance if walking else 0)]
-        if losing or self.lockstep:
-            clearing += [(yellow, self.yellow_of(signal, losing - walking)), (cleared, self.all_red_of(signal))]
-        starting = [(lamps(cleared, opening, "u"), plan.red_yellow if opening and not self.lockstep else 0)]
-        before, after = (
-            tuple(Stage(state, self.ticks(time)) for state, time in stages if time) for stages in (clearing, starting)
-        )
-
-        gaining = gains(cleared, new)
-        crossed = {foe for link in signal.links if link.position in gaining for foe in link.foes}
-        leaving = [
-            signal.links[foe] for foe in sorted(crossed) if signal.links[foe].position not in green_positions(new)
-        ]
-        conflicts = tuple(lane for link in leaving if not link.kerbs for lane in link.inside)
-        return Change(before, cleared, after, conflicts, sum(stage.milliseconds for stage in before + after))
+        clearances = Clearances(self.yellow, self.all_red, self.min_green, self.step, self.lockstep)
+        return plan_change(signal, start, target, clearances)
 
 
 def resolve_timing(options: TimingOptions, scenario: str, step: float) -> Timing:

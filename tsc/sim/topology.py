@@ -2,11 +2,12 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from tsc.errors import InputError, unknown
-from tsc.sim.programs import Plan, Program, make_plan
+from tsc.sim.intergreens import Links, Plan, make_plan
+from tsc.sim.programs import Program
 from tsc.sim.roads import Connection, Roads
 
 EXIT_METRES = 100.0
@@ -24,6 +25,7 @@ class Approach:
     zone: frozenset[str]  # the lanes within sensor range upstream, those inside junctions included
     reach: float  # metres of road in the zone, along its longest branch
     coupled: bool = False  # whether it starts just after another controlled stop line
+    inner: bool = False  # whether it lies within the junction, before a second stop line
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Link:
     position: int  # in the signal's state; several links may share one
     approach: int
     direction: str
-    inside: tuple[str, ...]  # its lanes within the junction
+    inside: tuple[str, ...]  # its lanes within the junction, less any that ends at a second stop line
     exit: tuple[tuple[str, float], ...]  # the lanes that follow, each with the metres before it
     foes: frozenset[int]  # the links that cross or merge with it
     kerbs: tuple[tuple[str, str], ...]  # for a crossing: each walking area that it serves, with the crossing's edge
@@ -54,12 +56,38 @@ def _crossing(roads: Roads, connection: Connection) -> str | None:
     return next((lane for lane in lanes if roads.lanes[lane].function == "crossing"), None)
 
 
+def _inside(roads: Roads, connection: Connection) -> tuple[str, ...]:
+    return (crossing,) if (crossing := _crossing(roads, connection)) else roads.inside(connection)
+
+
+def _foes(roads: Roads, connections: list[Connection]) -> list[frozenset[int]]:
+    """For each connection, the numbers of those that cross or merge with it."""
+    inside = [_inside(roads, connection) for connection in connections]
+    crossed = [{foe for lane in lanes for foe in roads.foes.get(lane, ())} for lanes in inside]
+    return [frozenset(other for other, theirs in enumerate(inside) if own.intersection(theirs)) for own in crossed]
+
+
+def _links(roads: Roads, connections: list[Connection]) -> Links:
+    places = [connection.position for connection in connections]
+    driven = {connection.position for connection in connections if not _crossing(roads, connection)}
+    foes = {(places[one], places[other]) for one, own in enumerate(_foes(roads, connections)) for other in own}
+    return Links(set(places), set(places) - driven, foes)
+
+
 def choose_signals(
-    roads: Roads, programs: Mapping[tuple[str, str], Program], active: Mapping[str, str], wanted: Collection[str]
+    roads: Roads,
+    programs: Mapping[tuple[str, str], Program],
+    active: Mapping[str, str],
+    wanted: Collection[str],
+    greens: Mapping[str, Sequence[str]],
 ) -> tuple[dict[str, Plan], dict[str, str]]:
-    """The plans of the signals to control, and for each other signal the reason why it keeps its program."""
+    """The plans of the signals to control, and for each other signal the reason why it keeps its program.
+
+    If `greens` are given, as a stored run was trained on them, only their signals are controlled.
+    """
     by_signal = _by_signal(roads)
     plans, skipped = {}, {}
+    made: dict[str, Plan] = {}  # a grid's signals are mostly alike, and may share the work
     everything = sorted({*active, *by_signal, *roads.rail_devices})
     for signal in everything:
         program = programs.get((signal, active.get(signal, "")))
@@ -70,13 +98,14 @@ def choose_signals(
         elif signal not in by_signal:
             skipped[signal] = "it controls no connection"
         else:
-            used = {connection.position for connection in by_signal[signal]}
-            driven = {c.position for c in by_signal[signal] if not _crossing(roads, c)}
-            plan = make_plan(program, used, used - driven)
+            facts = (program, _links(roads, by_signal[signal]), greens.get(signal, ()))
+            plan = made[repr(facts)] = made.get(repr(facts)) or make_plan(*facts)
             if len(plan.greens) < 2:
                 skipped[signal] = f"its program has {'only one green' if plan.greens else 'no green'} to choose"
             elif wanted and signal not in wanted:
                 skipped[signal] = "it is not in --signals"
+            elif greens and signal not in greens:
+                skipped[signal] = "the run was trained without it"
             else:
                 plans[signal] = plan
     for signal in wanted:
@@ -127,20 +156,17 @@ class Surveyor:
         crossings = [_crossing(roads, connection) for connection in connections]
         sources = [crossing or c.source for crossing, c in zip(crossings, connections, strict=True)]
         lanes = list(dict.fromkeys(sources))
-        inside = [
-            (crossing,) if crossing else roads.inside(c) for crossing, c in zip(crossings, connections, strict=True)
-        ]
-        links = []
+        foes, links = _foes(roads, connections), []
         for number, connection in enumerate(connections):
-            crossed = {foe for lane in inside[number] for foe in roads.foes.get(lane, ())}
+            inside = _inside(roads, connection)
             links.append(
                 Link(
                     position=connection.position,
                     approach=lanes.index(sources[number]),
                     direction=connection.direction,
-                    inside=inside[number],
+                    inside=inside if crossings[number] else tuple(lane for lane in inside if lane not in lanes),
                     exit=() if crossings[number] else self._exit(connection.target),
-                    foes=frozenset(other for other, theirs in enumerate(inside) if crossed.intersection(theirs)),
+                    foes=foes[number],
                     kerbs=self._kerbs(connection, crossings[number], sources.count(sources[number])),
                 )
             )
@@ -181,7 +207,8 @@ class Surveyor:
                 for beside in self.roads.edges[lanes[lane].edge]:
                     heapq.heappush(frontier, (metres, beside))
         coupled = reach < min(COUPLED_METRES, self.range) and not zone.isdisjoint(self.exits)
-        return Approach(start, False, lanes[start].speed, frozenset(zone), min(reach, self.range), coupled)
+        inner = lanes[start].function == "internal"
+        return Approach(start, False, lanes[start].speed, frozenset(zone), min(reach, self.range), coupled, inner)
 
     def _exit(self, lane: str) -> tuple[tuple[str, float], ...]:
         """The straightest way on, as far as the next controlled stop line."""
