@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from tsc.backends.team import Fault, make_worker
+from tsc.backends.team import Fault, Team, make_worker
 from tsc.runtime.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Snapshot, Step, Worker
@@ -11,7 +11,7 @@ from tsc.runtime.messages import Snapshot, Step, Worker
 _ROUNDS_PER_TURN = 10
 
 
-class InlineTeam:
+class InlineTeam(Team):
     def __init__(self) -> None:
         self._workers: dict[str, Worker] = {}
         self._learning = True
@@ -45,7 +45,7 @@ class InlineTeam:
                         if name.startswith("actor"):
                             worker.step()
                     break
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # a hang ends the run: the same turns would lead to it again
             return [Fault.of(name, error)]
         return []
 

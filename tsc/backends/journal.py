@@ -9,6 +9,7 @@ from tsc.runtime.job import Job
 from tsc.runtime.messages import Episode, Progress, Snapshot
 from tsc.store.board import Board
 from tsc.store.checkpoints import write_checkpoint
+from tsc.store.code import CODE, save_code
 from tsc.store.folder import EPISODE_COLUMNS, PROGRESS_COLUMNS, RunFolder, episode_outputs
 from tsc.store.tables import Table
 
@@ -61,6 +62,7 @@ class Journal:
                 for first in range(0, signals, each):
                     yield f"replay-{first:05d}", export(range(first, min(first + each, signals)))
 
+        save_code(job.values, self._folder.path / CODE)
         self._episodes.sync()
         self._progress.sync()
         rows = {"episode_rows": self._episodes.count, "progress_rows": self._progress.count}

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc.backends.spawning import Child, end
-from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, TeamLost, work
+from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, Team, TeamLost, work
 from tsc.runtime.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Snapshot
@@ -50,7 +50,7 @@ def _work(pipe: Connection, job_file: Path, name: str, address: Any, key: bytes)
     pipe.send(work(name, pickle.loads(job_file.read_bytes()), hub))
 
 
-class ProcessTeam:
+class ProcessTeam(Team):
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="tsc-", ignore_cleanup_errors=True)
         # Passed as an argument, a large job would block us until the child reads it, with no deadline.
@@ -115,6 +115,9 @@ class ProcessTeam:
                 except (EOFError, OSError):
                     faults.append(Fault(name, child.how_it_died()))
         return faults
+
+    def whereabouts(self, name: str) -> str:
+        return self._children[name].whereabouts()
 
     def close(self) -> None:
         """All that matters has been saved, so nothing is gained by asking the workers to stop."""

@@ -15,7 +15,7 @@ import psutil
 from tsc import plugins
 from tsc.backends.spawning import WORKER_ENVIRONMENT
 from tsc.backends.sweeper import sweeping
-from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, TeamLost, work
+from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, Team, TeamLost, work
 from tsc.errors import InputError, require_extra
 from tsc.runtime.hub import Hub
 from tsc.runtime.job import Job
@@ -25,30 +25,28 @@ _TICK = 0.05
 
 
 class Parcel(NamedTuple):
-    """A job with the contents of its scenario and of the user's own Python files."""
+    """A job with the contents of its scenario and of the snapshot of the user's code."""
 
     job: Job
     scenario: dict[str, bytes]
-    sources: dict[str, bytes]  # by their paths on the sender's machine
+    code: dict[str, bytes]
 
     @staticmethod
     def of(job: Job) -> "Parcel":
         scenario = {name: path.read_bytes() for path, name in job.site.scenario.relative_names().items()}
-        return Parcel(job, scenario, {str(path): path.read_bytes() for path in plugins.files_named(job.values)})
+        snapshot = plugins.snapshot_of(job.values)
+        files = snapshot.contents().items() if snapshot else ()
+        return Parcel(job, scenario, {name: f.read_bytes() if isinstance(f, Path) else f for name, f in files})
 
     def unpack(self, folder: Path) -> Job:
-        moved = {path: folder / f"code{number}" / Path(path).name for number, path in enumerate(self.sources)}
-        files = {folder / "scenario" / name: content for name, content in self.scenario.items()}
-        for path, content in (files | {moved[path]: content for path, content in self.sources.items()}).items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-
-        def relocated(spec: str) -> str:
-            parts = plugins.in_file(spec)
-            return f"{moved[str(parts[0])]}:{parts[1]}" if parts else spec
-
-        site = replace(self.job.site, scenario=self.job.site.scenario.moved_to(folder / "scenario"))
-        return Job(site, plugins.map_specs(self.job.values, relocated), None, self.job.launch)
+        for name, content in self.scenario.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        values = self.job.values
+        if not all(path.is_file() for path in plugins.files_named(values)):  # on another machine
+            values = plugins.pin_stored(values, self.code.__getitem__, folder)
+        site = replace(self.job.site, scenario=self.job.site.scenario.moved_to(folder))
+        return Job(site, values, None, self.job.launch)
 
 
 class _Host:
@@ -119,7 +117,7 @@ def connected(address: str | None) -> Iterator[None]:
             ray.shutdown()
 
 
-class RayTeam:
+class RayTeam(Team):
     def __init__(self) -> None:
         import ray
 

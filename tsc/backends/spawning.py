@@ -1,16 +1,21 @@
 """Start child processes that are safe from a script, a notebook or the command line."""
 
+import faulthandler
 import multiprocessing
 import os
+import re
 import signal
 import sys
+import time
 import types
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 from tsc import lifetime
+from tsc.plugins.installed import is_installed_file
 from tsc.sim.launch import Launch
 
 CONTEXT = multiprocessing.get_context("spawn")  # forking with a simulation open corrupts its outputs
@@ -20,12 +25,15 @@ WORKER_ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
     "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
 }
-_EXIT_SECONDS = 10
+_EXIT_SECONDS, _DUMP_SECONDS = 10, 0.3
 
 
 def _child_main(pipe: Connection, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
     lifetime.become_worker()
     Launch.scratch = scratch
+    if os.name == "posix":
+        stack = os.open(Path(scratch, f"stack-{os.getpid()}"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+        faulthandler.register(signal.SIGPROF, stack, all_threads=False)
     with suppress(EOFError, ConnectionError):  # the parent or the hub is gone
         target(pipe, *arguments)
     sys.stdout.flush()
@@ -36,6 +44,7 @@ class Child:
     """A process that runs `target(pipe, *arguments)`. Large arguments belong on the pipe."""
 
     def __init__(self, name: str, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
+        self._scratch = scratch
         self.pipe, theirs = CONTEXT.Pipe()
         self.process = CONTEXT.Process(
             target=_child_main, args=(theirs, scratch, target, *arguments), name=name, daemon=True
@@ -55,6 +64,18 @@ class Child:
             theirs.close()
             if blocked is not None:
                 signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
+    def whereabouts(self) -> str:
+        """A sentence on where it is in a user's code, even inside a library that Python cannot interrupt."""
+        file = Path(self._scratch, f"stack-{self.process.pid}")
+        if self.process.pid is None or not self.process.is_alive() or not file.exists():
+            return ""
+        os.kill(self.process.pid, signal.SIGPROF)
+        time.sleep(_DUMP_SECONDS)
+        for path, line, function in re.findall(r'File "(.*)", line (\d+) in (.*)', file.read_text()):
+            if not path.startswith("<") and not is_installed_file(path):
+                return f" Your code hung in {function}, at {path}, line {line}."
+        return ""
 
     def how_it_died(self) -> str:
         self.process.join(_EXIT_SECONDS)

@@ -16,6 +16,7 @@ from tsc.backends.inline import InlineTeam
 from tsc.backends.journal import Journal
 from tsc.backends.processes import ProcessTeam
 from tsc.backends.team import START_SECONDS, AwakeClock, Fault, Team, TeamLost, worker_names
+from tsc.backends.watchdog import GRACE_SECONDS
 from tsc.errors import RunError
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Episode, Progress, Snapshot, Status
@@ -122,7 +123,7 @@ class Supervisor:
                             raise KeyboardInterrupt
                         return status
             self._display.show(status)
-            self._recover(team, status, faults + self._stalled(status), ending)
+            self._recover(team, status, faults + self._stalled(team, status), ending)
             if ending:
                 continue
             if self._interrupted and not (started or status.updates):
@@ -132,13 +133,14 @@ class Supervisor:
                 team.call("request_snapshot", ending)
                 save_at = float("inf")
 
-    def _stalled(self, status: Status) -> list[Fault]:
+    def _stalled(self, team: Team, status: Status) -> list[Fault]:
         now, patience, faults = self._clock(), self._job.runtime.stall_timeout, []
         for name, (calls, deadline) in self._heard.items():
             if status.calls.get(name, 0) != calls:
-                self._heard[name] = (status.calls[name], now + patience)
+                self._heard[name] = (status.calls[name], now + patience + GRACE_SECONDS)
             elif now > deadline and self._job.runtime.backend != "inline":
-                faults.append(Fault(name, f"it stopped responding (--stall-timeout is {patience:g} s)."))
+                cause = f"it stopped responding (--stall-timeout is {patience:g} s).{team.whereabouts(name)}"
+                faults.append(Fault(name, cause))
         return faults
 
     def _recover(self, team: Team, status: Status, faults: list[Fault], ending: bool) -> None:

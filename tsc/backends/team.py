@@ -5,6 +5,7 @@ import traceback
 from typing import Any, NamedTuple, Protocol
 
 from tsc import plugins
+from tsc.backends.watchdog import watchdog
 from tsc.errors import InputError, RunError
 from tsc.runtime.actor import Actor
 from tsc.runtime.job import Job
@@ -21,13 +22,15 @@ class Fault(NamedTuple):
     worker: str  # "actor 0", "learner 1" or "hub"
     cause: str
     fatal: type[Exception] | None = None  # the error to end the run with, if a restart cannot help
+    died: bool = False  # whether its process ended without a word
 
     @staticmethod
     def of(worker: str, error: BaseException) -> "Fault":
         if isinstance(error, InputError | RunError):
             return Fault(worker, str(error), type(error))
-        if text := plugins.user_traceback(error):
-            return Fault(worker, f"your code raised an error.\n{text}")
+        if text := plugins.user_failure(error):
+            exits = isinstance(error, SystemExit)
+            return Fault(worker, f"Your code {text}", RunError) if exits else Fault(worker, f"your code {text}")
         return Fault(worker, "it raised an error.\n" + "".join(traceback.format_exception(error)).rstrip())
 
 
@@ -54,6 +57,10 @@ class Team(Protocol):
     def wait(self) -> list[Fault]:
         """Let the workers work for a moment."""
 
+    def whereabouts(self, name: str) -> str:
+        """A sentence on where a silent worker is in the user's code, if that can be told."""
+        return ""
+
     def close(self) -> None:
         """End every process of the team."""
 
@@ -71,15 +78,16 @@ def work(name: str, job: Job, hub: Any) -> Fault | None:
     """A worker's whole life. At a barrier it asks again after a pause that grows."""
     worker = make_worker(name, job, hub)
     try:
-        worker.setup()
-        pause = _SHORTEST_PAUSE
-        while (step := worker.step()) is not Step.DONE:
-            if step is Step.WAITING:
-                started = time.perf_counter()
-                time.sleep(pause)
-                worker.seconds["waiting"] += time.perf_counter() - started
-            pause = min(2 * pause, _LONGEST_PAUSE) if step is Step.WAITING else _SHORTEST_PAUSE
-    except Exception as error:
+        with watchdog(job.runtime.stall_timeout):
+            worker.setup()
+            pause = _SHORTEST_PAUSE
+            while (step := worker.step()) is not Step.DONE:
+                if step is Step.WAITING:
+                    started = time.perf_counter()
+                    time.sleep(pause)
+                    worker.seconds["waiting"] += time.perf_counter() - started
+                pause = min(2 * pause, _LONGEST_PAUSE) if step is Step.WAITING else _SHORTEST_PAUSE
+    except plugins.FAILURES as error:
         return Fault.of(name, error)
     finally:
         worker.close()

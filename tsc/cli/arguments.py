@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from tsc.errors import InputError, suggestion
+from tsc.experiments.command import running_user_code
 from tsc.experiments.settings import implied_defaults, with_config
 from tsc.options import Field, fields, flag
 
@@ -72,6 +73,13 @@ def parse(program: str, summary: str, command: ModuleType, words: list[str]) -> 
 
     The `command` module says which with `owners(values)`. With `defaults(values)` it may correct what help shows.
     """
+    limit = _Parser(program, add_help=False, allow_abbrev=False, argument_default=argparse.SUPPRESS)
+    limit.add_argument(flag("stall_timeout"))  # a user's file may hang when it is imported for its flags
+    with running_user_code(vars(limit.parse_known_args(words)[0])):
+        return _parse(program, summary, command, words)
+
+
+def _parse(program: str, summary: str, command: ModuleType, words: list[str]) -> dict[str, Any]:
     owners, defaults, words = command.owners, getattr(command, "defaults", implied_defaults), list(words)
     while "--sumo-args" in words[:-1]:  # its value starts with a dash
         at = words.index("--sumo-args")

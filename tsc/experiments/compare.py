@@ -12,10 +12,10 @@ from tsc import plugins
 from tsc.algorithms.phase_dqn import GuardOption
 from tsc.backends.pool import failure
 from tsc.errors import InputError, RunError, unknown
+from tsc.experiments.command import WorkerOption, running_user_code
 from tsc.experiments.console import Console
 from tsc.experiments.contest import Contest, Ground
 from tsc.experiments.entries import Entry, TrainingBudget, make_entry, require_same, split_entry
-from tsc.experiments.evaluate import WorkerOption
 from tsc.experiments.results import Comparison
 from tsc.experiments.saved import SavedRun
 from tsc.experiments.settings import CommonOptions, Values, controller_owners, is_run, resolved, with_config
@@ -55,7 +55,7 @@ def compare(
     """Test controllers on the same seeds, training those that learn. `options` are the flags of `compare`."""
     given = with_config({"scenario": scenario, "controllers": controllers, **options})
     common = build(CommonOptions, given)
-    with plugins.user_errors(), closing(Console(common.quiet)) as console:
+    with running_user_code(given), closing(Console(common.quiet)) as console:
         refuse_unknown(given, owners(given), "compare with these controllers")
         chosen, budget = build(CompareOptions, given), build(TrainingBudget, given)
         entries = _entries(chosen, given)
@@ -70,7 +70,7 @@ def compare(
         record: Values = {
             "command": "compare",
             "options": {name: value for name, value in settings.items() if name not in _NOT_PART_OF_IT},
-            "entries": {entry.label: entry.values | contest.fingerprint(entry) for entry in entries},
+            "entries": {entry.label: plugins.unpinned(entry.values) | contest.fingerprint(entry) for entry in entries},
             "inputs": {
                 f"{ground.label}: {name}": digest
                 for ground in grounds
@@ -86,8 +86,12 @@ def compare(
             notes += contest.notes() + _ignored_options(chosen, entries, grounds[0].values)
             for note in notes:
                 console.say(note)
+            contest.load(path)
             contest.run(folder, build(WorkerOption, given))
             console.close()
+            for warning in contest.warnings():
+                console.say(warning)
+                notes.append(warning)
             if contest.rows():
                 from tsc.experiments.publish import publish
 

@@ -1,16 +1,18 @@
 """The trainings and test episodes of a comparison. Each is stored when it ends, so a repeat does only the rest."""
 
+import itertools
 import json
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tsc import plugins
 from tsc.backends.pool import Pool
 from tsc.backends.team import Fault
 from tsc.errors import InputError
+from tsc.experiments.command import WorkerOption
 from tsc.experiments.console import Console
 from tsc.experiments.entries import Entry, TrainingBudget, train_once
-from tsc.experiments.evaluate import WorkerOption
 from tsc.experiments.preparation import prepare
 from tsc.experiments.saved import SavedRun
 from tsc.experiments.settings import Values
@@ -19,6 +21,7 @@ from tsc.runtime.player import Player, Wishes, play
 from tsc.runtime.recorder import LampSeries, QueueSeries
 from tsc.sim.site import Site
 from tsc.sim.xmlfiles import elements, seconds
+from tsc.store.code import CODE, code_warnings, edited_since, save_code
 from tsc.store.files import json_bytes, slug, write_atomically
 from tsc.store.folder import RunFolder, episode_outputs
 
@@ -37,12 +40,13 @@ class Cell(NamedTuple):
     ground: Ground
     entry: Entry
     train_seed: int | None
+    version: str = ""  # the entry's folder name, which tells the versions of a user's code apart
 
     @property
     def name(self) -> Path:
         return Path(
             slug(self.ground.label),
-            self.entry.folder_name,
+            self.version,
             "" if self.train_seed is None else f"seed-{self.train_seed}",
         )
 
@@ -62,7 +66,8 @@ def test_episode(site: Site, player: Player, seed: int, outputs: Path, detailed:
         for edge in found
         if users[edge["id"]] and "timeLoss" in edge
     }
-    details = {"lamps": lamps.record(), "roads": lost} if detailed else {}
+    details: Values = {"lamps": lamps.record(), "roads": lost} if detailed else {}
+    details |= {"warnings": played.warnings} if played.warnings else {}
     return {"figures": played.figures, "queues": queues.values, "messages": played.messages, **details}
 
 
@@ -86,6 +91,10 @@ class Contest:
         self.results: dict[tuple[int, int], dict[str, Any]] = {}  # by cell number and seed
         self.failures: dict[tuple[str, str], Fault] = {}
         self._runs = {e.label: SavedRun.open(e.values["controller"], console.say) for e in entries if e.kind == "run"}
+        for run in self._runs.values():
+            if run.record["command"] == "train":
+                run.record["options"] = plugins.pin(run.record["options"])
+        self._code = {e.label: self._runs[e.label].record["options"] if e.kind == "run" else e.values for e in entries}
         for cell in self.cells:
             if cell.train_seed == 0:
                 prepare(self._training(cell), cell.ground.site)
@@ -117,22 +126,61 @@ class Contest:
             if run.is_transfer(ground.site)
         ]
 
+    def warnings(self) -> list[str]:
+        """About the users' code, once the episodes have run."""
+        lines = [
+            *(f"{c.entry.label}: {line}" for c, _, result in self.finished() for line in result.get("warnings", ())),
+            *(f"{label}: {line}" for label, values in self._code.items() for line in code_warnings(values)),
+        ]
+        return list(dict.fromkeys(lines))
+
+    def _version(self, entry: Entry) -> str:
+        """The name under which the entry's code, as it is now, has its results. An edit that is undone finds them."""
+        snapshot, name = plugins.snapshot_of(self._code[entry.label]), entry.folder_name
+        for number in itertools.count(2):
+            if snapshot is None or snapshot.adopt(self._path / CODE / name):
+                break
+            if not (self._path / CODE / name).exists():
+                results = [
+                    *self._path.glob(f"episodes/*/{name}/**/*.json"),
+                    *self._path.glob(f"trainings/*/{name}/*/*"),
+                ]
+                if not edited_since(self._code[entry.label], results):
+                    break
+            name = f"{entry.folder_name}-{number}"
+        return name
+
+    def _save_code(self, cell: Cell) -> None:
+        save_code(self._code[cell.entry.label], self._path / CODE / cell.version)
+
     def _file(self, number: int, seed: int) -> Path:
         return self._path / "episodes" / self.cells[number].name / f"{seed}.json"
 
+    def load(self, path: Path) -> None:
+        """Take the episodes that the folder holds of the entries as they are now."""
+        self._path = path.resolve()
+        versions = {entry.label: self._version(entry) for entry in self.entries}
+        self.cells = [cell._replace(version=versions[cell.entry.label]) for cell in self.cells]
+        keys = ((number, seed) for number in range(len(self.cells)) for seed in self.seeds)
+        self.results = {key: json.loads(self._file(*key).read_bytes()) for key in keys if self._file(*key).is_file()}
+
+    @property
+    def total(self) -> int:
+        return len(self.cells) * len(self.seeds)
+
     def run(self, folder: RunFolder, workers: WorkerOption) -> None:
-        self._path, total = folder.path.resolve(), len(self.cells) * len(self.seeds)
-        for key in ((number, seed) for number in range(len(self.cells)) for seed in self.seeds):
-            if self._file(*key).is_file():
-                self.results[key] = json.loads(self._file(*key).read_bytes())
+        total = self.total
         if self.results:
             self._console.say(f"{len(self.results)} of {total} test episodes were done before and are kept.")
-        with Pool(workers.count(total), isolated=True) as pool:
+        for cell in self.cells:
+            self._save_code(cell)
+        with workers.pool(total) as pool:
             for number, cell in enumerate(self.cells):
                 if cell.entry.kind != "algorithm":
                     self._add_tests(pool, number)
                 elif self._missing(number):
-                    pool.add((number, None), train_once, self._training(cell), self.training_folder(cell))
+                    values = self._training(cell) | {"stall_timeout": workers.stall_timeout}
+                    pool.add((number, None), train_once, values, self.training_folder(cell))
             for (number, seed), result in pool:
                 cell = self.cells[number]
                 what = (
@@ -142,7 +190,9 @@ class Contest:
                 if isinstance(result, Fault):
                     self._fail(cell, result)
                     folder.log(f"{what} failed: {result.cause}")
+                    pool.drop(lambda key: self._has_failed(self.cells[key[0]]))
                     continue
+                self._save_code(cell)
                 if seed is None:
                     self._add_tests(pool, number)
                 else:
@@ -158,6 +208,9 @@ class Contest:
     def _missing(self, number: int) -> list[int]:
         return [seed for seed in self.seeds if (number, seed) not in self.results]
 
+    def _has_failed(self, cell: Cell) -> bool:
+        return (cell.ground.label, cell.entry.label) in self.failures
+
     def _fail(self, cell: Cell, fault: Fault) -> None:
         key = (cell.ground.label, cell.entry.label)
         if key not in self.failures:
@@ -169,7 +222,7 @@ class Contest:
         site, player = cell.ground.site, Player(cell.entry.values)
         if folder := self.training_folder(cell):
             try:
-                run = self._runs.get(cell.entry.label) or SavedRun.open(str(folder), self._console.say)
+                run = self._runs.get(cell.entry.label) or SavedRun.open(str(folder), self._console.say, player.values)
                 guard = cell.entry.values.get("guard") if cell.entry.kind == "run" else None
                 player, _ = trained_player(run, site, "best", guard)
             except InputError as error:
@@ -190,7 +243,7 @@ class Contest:
         return [
             (cell, seed, self.results[number, seed])
             for number, cell in enumerate(self.cells)
-            if (cell.ground.label, cell.entry.label) not in self.failures
+            if not self._has_failed(cell)
             for seed in self.seeds
         ]
 

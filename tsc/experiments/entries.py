@@ -11,6 +11,7 @@ from typing import Any
 from tsc import plugins
 from tsc.algorithms.phase_dqn import GuardOption
 from tsc.errors import InputError
+from tsc.experiments.saved import read_run
 from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, read_config, resolved
 from tsc.experiments.subject import has_guard
 from tsc.experiments.train import train
@@ -18,6 +19,7 @@ from tsc.options import option, pick, refuse_unknown
 from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
 from tsc.runtime.registry import find, learns
 from tsc.sim.site import SITE_OPTIONS
+from tsc.store.code import CODE
 from tsc.store.files import slug
 from tsc.store.folder import read_record
 
@@ -54,7 +56,6 @@ class Entry:
 
     @cached_property
     def folder_name(self) -> str:
-        """It changes with the user's code, so that an entry that was edited runs again and the others are kept."""
         code = b"".join(path.read_bytes() for path in plugins.files_named(self.values))
         return slug(self.label) + (f"-{hashlib.sha256(code).hexdigest()[:8]}" if code else "")
 
@@ -74,7 +75,7 @@ def make_entry(label: str, own: Values, shared: Mapping[str, Any]) -> Entry:
     """An entry's file wins over the `shared` flags. Its scenario and timing are ignored: all face the same."""
     spec = str(own["controller"])
     if is_run(spec):
-        record = read_record(Path(spec))
+        record = read_run(Path(spec))
         asked = "guard" in own or ("guard" in shared and has_guard(record))
         guard = resolved({**shared, **own}, GuardOption) if asked else {}
         return Entry(label, "run", {"controller": str(Path(spec).resolve()), **guard})
@@ -83,20 +84,23 @@ def make_entry(label: str, own: Values, shared: Mapping[str, Any]) -> Entry:
     given = pick({**shared, **own}, *owners)
     values = {name: value for name, value in resolved(given, *owners).items() if name in given}
     if not learns(find(spec)):
-        return Entry(label, "classical", resolved(given, *owners))
+        return Entry(label, "classical", plugins.pin(resolved(given, *owners)))
     training = {
         name: value for name, value in resolved(own, TrainOptions).items() if name in own and name in _OWN_TRAINING
     }
-    return Entry(label, "algorithm", values | training)
+    return Entry(label, "algorithm", plugins.pin(values | training))
 
 
 def train_once(values: Values, path: Path) -> Path:
     """Train into `path`, going on from whatever an earlier attempt left there."""
-    if not (path / "run.json").exists():
+    snapshot = plugins.snapshot_of(values)
+    stale = snapshot and (path / CODE).exists() and not snapshot.adopt(path / CODE, whole=False)
+    if stale or not (path / "run.json").exists():
         shutil.rmtree(path, ignore_errors=True)
         train(**values, out=path, quiet=True)
     elif read_record(path)["status"] != "done":
-        train(resume=path, quiet=True)
+        kept = {name: values[name] for name in (*plugins.NAMING, "stall_timeout") if name in values}
+        train(resume=path, quiet=True, **kept)
     return path
 
 

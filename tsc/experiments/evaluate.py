@@ -15,6 +15,7 @@ from tsc.arrays import Arrays
 from tsc.backends.pool import Pool, failure
 from tsc.backends.team import Fault
 from tsc.errors import InputError
+from tsc.experiments.command import WorkerOption, running_user_code
 from tsc.experiments.console import Console, shares
 from tsc.experiments.results import Run
 from tsc.experiments.saved import input_hashes
@@ -24,12 +25,13 @@ from tsc.mdp.signature import signature
 from tsc.mdp.task import Task, task_owners
 from tsc.options import build, option, plain, refuse_unknown
 from tsc.replay.buffer import pack, record_type, unpack
-from tsc.runtime.job import Job, cores
+from tsc.runtime.job import Job
 from tsc.runtime.player import Played, Wishes, play
 from tsc.runtime.registry import find
 from tsc.sim import seeds
 from tsc.sim.seeds import MAX_SEED
 from tsc.store.checkpoints import write_checkpoint
+from tsc.store.code import CODE, code_warnings, save_code
 from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs, fresh_path, occupy
 from tsc.store.tables import Table
 
@@ -46,14 +48,6 @@ _SHOWN = {
     "emergency_brakings": "brakings",
     "collisions": "collisions",
 }
-
-
-@dataclass(frozen=True)
-class WorkerOption:
-    workers: int | None = option(None, "simulations at once (default: one per core)", low=1)
-
-    def count(self, errands: int) -> int:
-        return max(min(self.workers or cores(), errands), 1)
 
 
 @dataclass(frozen=True)
@@ -81,7 +75,7 @@ def owners(values: Mapping[str, Any]) -> list[type]:
 def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | None = None, **options: Any) -> Run:
     """Score a controller or a trained run on test seeds. `options` are the flags of `evaluate`."""
     given = with_config({"scenario": scenario, "controller": controller, **options})
-    with plugins.user_errors(), closing(Console(build(CommonOptions, given).quiet)) as console:
+    with running_user_code(given), closing(Console(build(CommonOptions, given).quiet)) as console:
         refuse_unknown(given, owners(given), f"evaluate with {given.get('controller', 'no --controller')}")
         chosen, out = build(EvaluateOptions, given), build(CommonOptions, given).out
         first = chosen.seed if chosen.seed is not None else seeds.RECORDING if chosen.save_replay else 1
@@ -92,7 +86,7 @@ def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | 
         record = {
             "command": "evaluate",
             "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
-            "options": {**player.values, **plain(chosen), "seed": first},
+            "options": {**plugins.unpinned(player.values), **plain(chosen), "seed": first},
             "subject": subject.label,
             "checkpoint": subject.checkpoint,
             "inputs": input_hashes(site, player.values),
@@ -108,7 +102,9 @@ def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | 
             for line in lines:
                 console.say(line)
                 folder.log(line)
-            pool = Pool(build(WorkerOption, given).count(chosen.episodes))
+            save_code(player.values, path / CODE)
+            # Only a process of its own can be ended wherever it hangs.
+            pool = build(WorkerOption, given).pool(chosen.episodes, isolated="stall_timeout" in given)
             _run(subject, chosen, range(first, first + chosen.episodes), pool, folder, console)
     return Run(path)
 
@@ -135,6 +131,7 @@ def _run(
     rows: list[dict[str, Any]] = []
     replays, spent = [], Counter[str]()
     early: dict[int, Played] = {}  # results that came before their turn
+    warnings: list[str] = []
     with pool:
         for seed in numbers:
             wishes = Wishes(
@@ -154,6 +151,7 @@ def _run(
                 episodes.append(rows[-1:])
                 folder.log_sumo(seed, played.messages)
                 spent.update(played.seconds)
+                warnings += played.warnings
                 for table, new in ((trace, played.trace), (series, played.series)):
                     if table:
                         table.append([{"seed": seed, **row} for row in new])
@@ -162,10 +160,14 @@ def _run(
                     len(rows) / len(numbers), f"episode {len(rows)}/{len(numbers)}", news=len(numbers) > 20
                 )
     console.close()
+    save_code(subject.player.values, folder.path / CODE)
     if chosen.save_replay:
         task = Task(subject.site.layout, subject.player.values)
         write_checkpoint(folder.path, ((f"replay-{n:05d}", _stored(task, part)) for n, part in enumerate(replays)), {})
     _print(rows, console)
+    for warning in dict.fromkeys([*warnings, *code_warnings(subject.player.values)]):
+        console.say(warning)
+        folder.log(warning)
     if refused := sum(row["refused"] for row in rows):
         console.say(f"{refused} requests were out of range or against the timing limits, and were not followed.")
     console.say(f"Time: {shares(spent)}.")

@@ -31,7 +31,7 @@ def require_algorithm(spec: str) -> None:
 def prepare(given: Mapping[str, Any], site: Site | None = None) -> Job:
     require_algorithm(str(given["controller"]))
     given = with_implied(given)
-    values = resolved(given, *JOB_OPTIONS, *controller_owners(given))
+    values = plugins.pin(resolved(given, *JOB_OPTIONS, *controller_owners(given)))
     site = site or load_site(values)
     if values["actors"] is None:
         values["actors"] = (
@@ -53,8 +53,8 @@ def _check_experience(job: Job) -> None:
     if not job.replays:
         if training.load_replay or not job.actors:
             raise InputError(
-                f"{job.values['controller']} learns from fresh experience only, so it takes neither --load-replay nor "
-                "--actors 0. Use a replay algorithm for those."
+                f"{plugins.short(job.values['controller'])} learns from fresh experience only, so it takes neither "
+                "--load-replay nor --actors 0. Use a replay algorithm for those."
             )
         return
     if not job.actors and (

@@ -18,6 +18,7 @@ from tsc.runtime.job import Job, shares_model
 from tsc.sim import seeds
 from tsc.sim.site import Site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
+from tsc.store.code import CODE, with_stored_code
 from tsc.store.folder import read_record
 
 Say = Callable[[str], None]
@@ -28,8 +29,19 @@ def input_hashes(site: Site, values: Mapping[str, Any]) -> dict[str, str]:
     return site.scenario.hashes() | code
 
 
-def changed_inputs(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
-    return [name for name in {**before, **now} if before.get(name) != now.get(name)]
+def read_run(path: Path, pinned: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """A run's record, with options that point to its own copy of the user's code, or to the same code in `pinned`."""
+    record = read_record(path)
+    if pinned and plugins.snapshot_of(pinned):
+        return record | {"options": record["options"] | {key: pinned[key] for key in plugins.NAMING if key in pinned}}
+    return record | {"options": with_stored_code(record["options"], path / CODE)}
+
+
+def changed_inputs(before: Mapping[str, str], site: Site, values: Mapping[str, Any]) -> list[str]:
+    """The files that a stored run reads in place, and that are not as they were."""
+    now, snapshot = input_hashes(site, values), plugins.snapshot_of(values)
+    changed = [name for name in {**before, **now} if before.get(name) != now.get(name)]
+    return changed + (snapshot.changed("elsewhere") if snapshot else [])
 
 
 @dataclass(frozen=True)
@@ -39,9 +51,9 @@ class SavedRun:
     checkpoint: Checkpoint
 
     @staticmethod
-    def open(name: str, say: Say) -> "SavedRun":
+    def open(name: str, say: Say, pinned: Mapping[str, Any] | None = None) -> "SavedRun":
         path = Path(name).expanduser()
-        record, checkpoint = read_record(path), latest_checkpoint(path, say)
+        record, checkpoint = read_run(path, pinned), latest_checkpoint(path, say)
         if checkpoint is None:
             fix = (
                 "Let it train, or resume it." if record["command"] == "train" else "Name the folder of a training run."
@@ -76,7 +88,7 @@ class SavedRun:
         """Weights that fit `job`, and a description of which they are."""
         if not self.checkpoint.has("weights"):
             raise InputError(f"{self.path} holds no weights. Name the folder of a training run.")
-        theirs = self.record["options"]
+        theirs, ours = plugins.unpinned(self.record["options"]), plugins.unpinned(job.values)
         self._require_match(job, experience=False)
         if job.shared and not self.shared:
             raise InputError(
@@ -88,9 +100,7 @@ class SavedRun:
         wanted = {key: value.shape[1:] for key, value in algorithm.initial_weights(0, range(1)).items()}
         if wanted != {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}:
             names = [
-                name
-                for name in ("controller", "model", "hidden", "dueling")
-                if theirs.get(name) != job.values.get(name)
+                name for name in ("controller", "model", "hidden", "dueling") if theirs.get(name) != ours.get(name)
             ]
             raise InputError(
                 f"The model of {self.path} has another shape, for signal '{job.site.signals[0].id}' and all others. It "
@@ -114,11 +124,12 @@ class SavedRun:
         return weights, description + ", trained on other signals" * elsewhere
 
     def _require_match(self, job: Job, experience: bool) -> None:
-        here, trained = signature(job.task, job.durations), self.record["options"]["controller"]
+        here = signature(job.task, job.durations)
+        trained, wanted = (plugins.unpinned(values)["controller"] for values in (self.record["options"], job.values))
         try:
             require_match(self.record["signature"], here, str(self.path), experience, self.portable and not experience)
         except InputError as error:
-            if self.record["command"] == "train" and trained != job.values["controller"]:
+            if self.record["command"] == "train" and trained != wanted:
                 raise InputError(f"{error} It was trained with --controller {trained}.") from None
             if self.record["command"] != "train" and (flags := recording_flags(self.record["signature"], here)):
                 raise InputError(f"{error} Or record it again with {flags}.") from None
@@ -135,10 +146,17 @@ class SavedRun:
 
     def warn_of_changed_code(self, job: Job, say: Say) -> None:
         """A reward or observation from a user's file may have kept its name and changed its meaning."""
-        now = input_hashes(job.site, job.values)
-        for name in (path.name for path in plugins.files_named(job.values)):
-            if self.record["inputs"].get(name, now[name]) != now[name]:
-                say(f"Warning: {name} has changed since {self.path} was made. Check that it still means the same.")
+        now, names = input_hashes(job.site, job.values), [path.name for path in plugins.files_named(job.values)]
+        changed = [name for name in names if self.record["inputs"].get(name, now[name]) != now[name]]
+        ours, theirs = plugins.snapshot_of(job.values), plugins.snapshot_of(self.record["options"])
+        if ours and theirs:
+            old, new = ({Path(p).name: v for p, v in own.inputs("modules", "data").items()} for own in (theirs, ours))
+            changed += [name for name in new if old.get(name, new[name]) != new[name]]
+        for name in dict.fromkeys(changed):
+            say(
+                f"Warning: {name} has changed since {self.path} was made. Check that it still means the same"
+                + (f", or name the copy in {self.path / CODE}." if theirs else ".")
+            )
 
 
 def replay_sizes(sources: Sequence[SavedRun], signals: int) -> Array:

@@ -1,6 +1,9 @@
 """An Optuna study over options, kept in a file."""
 
-from collections.abc import Mapping, Sequence
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -51,20 +54,46 @@ class Search:
         import optuna
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        self._space, self._states = space, optuna.trial.TrialState
-        storage = optuna.storages.RDBStorage(f"sqlite:///{file.resolve()}")
-        self._study = optuna.create_study(storage=storage, study_name="tsc", load_if_exists=True)
-        earlier = self._study.trials
-        # A new sampler with the old seed would repeat the first trials.
-        self._study.sampler = optuna.samplers.TPESampler(seed=seed + len(earlier))
-        for trial in earlier:
-            if trial.state == self._states.RUNNING:  # cut off, so it does not count
-                self._study.tell(trial.number, state=self._states.FAIL)
-        self._defaults = {
-            trial.number for trial in earlier if trial.state == self._states.COMPLETE and not trial.params
-        }
+        self._file, self._space, self._states = file.resolve(), space, optuna.trial.TrialState
+        # A URL would give a meaning to ? and % in the path.
+        connect = partial(sqlite3.connect, self._file, check_same_thread=False)
+        with self._storing():
+            self._storage = optuna.storages.RDBStorage("sqlite://", engine_kwargs={"creator": connect})
+            self._study = optuna.create_study(storage=self._storage, study_name="tsc", load_if_exists=True)
+            earlier = self._study.trials
+            # A new sampler with the old seed would repeat the first trials.
+            self._study.sampler = optuna.samplers.TPESampler(seed=seed + len(earlier))
+            self._defaults = {t.number for t in earlier if t.state == self._states.COMPLETE and not t.params}
+            for trial in earlier:
+                if trial.state == self._states.RUNNING:  # cut off, so it does not count
+                    self._study.tell(trial.number, state=self._states.FAIL)
+                    if self._defaults and trial.params:
+                        self._study.enqueue_trial(trial.params)
+
+    @contextmanager
+    def _storing(self) -> Iterator[None]:
+        """Optuna and SQLAlchemy each wrap the database's errors in their own."""
+        try:
+            yield
+        except Exception as error:
+            cause: BaseException | None = error
+            while cause is not None and not isinstance(cause, sqlite3.DatabaseError):
+                cause = cause.__cause__ or cause.__context__
+            if isinstance(cause, sqlite3.OperationalError):
+                raise OSError(None, str(cause), str(self._file)) from error
+            if cause is not None:
+                raise InputError(f"{self._file} is damaged ({cause}). Restore it, or give another --out.") from None
+            raise
+
+    def close(self) -> None:
+        self._storage.remove_session()
+        self._storage.engine.dispose()
 
     def ask(self) -> tuple[int, dict[str, Any]]:
+        with self._storing():
+            return self._ask()
+
+    def _ask(self) -> tuple[int, dict[str, Any]]:
         trial = self._study.ask()
         if not self._defaults:
             self._defaults.add(trial.number)
@@ -82,7 +111,8 @@ class Search:
 
     def tell(self, number: int, delay: float | None) -> None:
         """None for a setting that failed. It counts as a trial, and the search learns to avoid it."""
-        self._study.tell(number, delay, state=self._states.PRUNED if delay is None else self._states.COMPLETE)
+        with self._storing():
+            self._study.tell(number, delay, state=self._states.PRUNED if delay is None else self._states.COMPLETE)
 
     def rows(self) -> list[dict[str, Any]]:
         trials = self._study.get_trials(deepcopy=False, states=(self._states.COMPLETE, self._states.PRUNED))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tsc import plugins
 from tsc.algorithms.phase_dqn import GuardOption, PhaseDQN
 from tsc.errors import InputError
-from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes
+from tsc.experiments.saved import SavedRun, Say, changed_inputs
 from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, resolved
 from tsc.mdp.task import task_owners
 from tsc.options import build, flag, option, pick
@@ -59,12 +59,11 @@ def has_guard(record: Mapping[str, Any]) -> bool:
 def trained_player(run: SavedRun, site: Site, which: str, guard: bool | None = None) -> tuple[Player, str]:
     if run.record["command"] != "train":
         raise InputError(f"{run.path} holds no weights. Name the folder of a training run.")
-    values = run.record["options"]
+    values = plugins.pin(run.record["options"])
     if guard is not None:
         if not has_guard(run.record):
-            raise InputError(
-                f"{run.path} is a run of {values['controller']}, which has no guard. Leave that option out."
-            )
+            name = plugins.short(values["controller"])
+            raise InputError(f"{run.path} is a run of {name}, which has no guard. Leave that option out.")
         values = values | {"guard": guard}
     weights, description = run.weights(Job(site, values), which)
     return Player(values, weights), description
@@ -87,7 +86,7 @@ def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bo
         player, which = trained_player(
             run, site, build(CheckpointOption, given).checkpoint, build(GuardOption, given).guard
         )
-        changed = changed_inputs(run.record["inputs"], input_hashes(site, player.values))
+        changed = changed_inputs(run.record["inputs"], site, player.values)
         if changed and not given.get("scenario") and not given.get("routes"):
             say(f"Warning: {', '.join(changed)} changed since {spec} was trained.")
         for name in ("scale", "sumo_args") if given.get("scenario") else ():
@@ -99,5 +98,5 @@ def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bo
         raise InputError(
             f"{spec} must be trained first. Give the folder that train wrote, as in ./{spec} or runs/{spec}."
         )
-    values = resolved(given, *subject_owners(given), *(task_owners(given) if recording else ()))
+    values = plugins.pin(resolved(given, *subject_owners(given), *(task_owners(given) if recording else ())))
     return Subject(load_site(values), Player(values), plugins.short(spec), None)

@@ -13,18 +13,21 @@ from typing import Any
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
 from tsc.backends.supervisor import Origin, Supervisor
+from tsc.backends.watchdog import watchdog
 from tsc.errors import InputError
+from tsc.experiments.command import running_user_code
 from tsc.experiments.console import Console, clock, shares
 from tsc.experiments.preparation import JOB_OPTIONS, prepare
 from tsc.experiments.results import Training
-from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes, merged_replay, replay_sizes
+from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes, merged_replay, read_run, replay_sizes
 from tsc.experiments.settings import CommonOptions, Values, controller_owners, implied_defaults, resolved, with_config
 from tsc.mdp.signature import signature
 from tsc.options import build, fields, flag, option, refuse_unknown
-from tsc.runtime.job import Job, RuntimeOptions
+from tsc.runtime.job import Job, RuntimeOptions, TrainOptions
 from tsc.runtime.messages import Episode, Status
 from tsc.schedule import Schedule
-from tsc.store.folder import RunFolder, fresh_path, occupy, read_record
+from tsc.store.code import CODE, code_warnings, save_code, stored_copies
+from tsc.store.folder import RunFolder, fresh_path, occupy, versions
 
 _BUDGETS = ("episodes", "updates", "minutes")
 # Besides the runtime options. A scenario may have moved; its files are checked by their contents.
@@ -39,22 +42,37 @@ class ResumeOption:
 
 
 def owners(values: Mapping[str, Any]) -> list[type]:
-    stored = read_record(Path(str(values["resume"])))["options"] if values.get("resume") else _DEFAULTS
-    return [CommonOptions, ResumeOption, *JOB_OPTIONS, *controller_owners({**stored, **values})]
+    stored = read_run(Path(str(values["resume"])), values)["options"] if values.get("resume") else _DEFAULTS
+    return [CommonOptions, ResumeOption, *JOB_OPTIONS, *controller_owners(stored | _with_runs_code(values))]
+
+
+def _with_runs_code(given: Mapping[str, Any]) -> Values:
+    """A resumed run keeps its code. A new one takes a file that is gone from the run that it starts from."""
+    if not plugins.files_named(given) or plugins.snapshot_of(given):
+        return dict(given)
+    if given.get("resume"):
+        stored = read_run(Path(str(given["resume"])))["options"]
+        own = {plugins.short(spec): spec for key in plugins.NAMING for spec in plugins.specs_in(stored, key)}
+        return plugins.map_specs(given, lambda spec: own.get(plugins.short(spec), spec))
+    sources = build(TrainOptions, given)
+    for run in filter(None, (sources.load_weights, *sources.load_replay)):
+        given = stored_copies(given, Path(run) / CODE)
+    return dict(given)
 
 
 def defaults(values: Mapping[str, Any]) -> Values:
-    return {} if values.get("resume") else implied_defaults({**_DEFAULTS, **values})
+    return {} if values.get("resume") else implied_defaults(_DEFAULTS | _with_runs_code(values))
 
 
 def train(scenario: str | Path | None = None, controller: str | None = None, **options: Any) -> Training:
     """Train an algorithm, or without one the default learner. `options` are the flags of `train`, as in `seed=1`."""
     given = with_config({"scenario": scenario, "controller": controller, **options})
     common = build(CommonOptions, given)
-    with plugins.user_errors(), closing(Console(common.quiet)) as console:
+    with running_user_code(given), closing(Console(common.quiet)) as console:
+        given = _with_runs_code(given)
         if given.get("resume"):
             path = Path(str(given["resume"]))
-            before = read_record(path)
+            before = read_run(path, given)
             job, record = _resumed(path, before, given)
         else:
             before = {}
@@ -72,13 +90,15 @@ def train(scenario: str | Path | None = None, controller: str | None = None, **o
         with occupy(path, record, existing=origin is None) as folder:
             for warning in _warnings(job, given, before):
                 console.say(f"Warning: {warning}")
-            _run(replace(job, folder=path.resolve()), folder, origin, console)
+            save_code(job.values, path / CODE)
+            with watchdog(job.runtime.stall_timeout):
+                _run(replace(job, folder=path.resolve()), folder, origin, console)
     return Training(path)
 
 
 def _describe(job: Job) -> Values:
     return {
-        "options": job.values,
+        "options": plugins.unpinned(job.values),
         "inputs": input_hashes(job.site, job.values),
         "signature": signature(job.task, job.durations),
         "uncontrolled": job.site.uncontrolled,
@@ -115,17 +135,16 @@ def _resumed(path: Path, record: Values, given: Values) -> tuple[Job, Values]:
     for name in given.keys() & stored.keys() - {*_MAY_CHANGE, *fields(RuntimeOptions)}:
         if values[name] != stored[name]:
             raise InputError(
-                f"{flag(name)} cannot change when a run is resumed; it is {stored[name]}. "
+                f"{flag(name)} cannot change when a run is resumed; it is {plugins.unpinned(stored)[name]}. "
                 "Leave it out, or start a new run with --load-weights."
             )
     job = prepare(values)
-    described = _describe(job)
-    if changed := changed_inputs(record["inputs"], described["inputs"]):
+    if changed := changed_inputs(record["inputs"], job.site, job.values):
         raise InputError(
             f"{', '.join(changed)} changed since {path} started. Restore the old contents, or start a new run with "
             "--load-weights."
         )
-    return job, record | described
+    return job, record | _describe(job) | {"versions": versions()}
 
 
 def _origin(job: Job, say: Say) -> Origin:
@@ -179,6 +198,8 @@ def _run(job: Job, folder: RunFolder, origin: Origin | None, console: Console) -
     budget = next((name for name, spent in reached.items() if spent), "--minutes")
     took = clock(time.monotonic() - display.began)
     say(f"Done in {took}: {status.episodes} episodes and {status.updates} updates. The {budget} budget is spent.")
+    for warning in code_warnings(job.values):
+        say(warning)
     if not status.updates and job.training.updates != 0:
         say(
             "Warning: the budget ended before learning began, so the weights are untrained. Raise it, or "

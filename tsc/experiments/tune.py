@@ -1,7 +1,11 @@
 """The `tune` command."""
 
+import errno
 import json
+import os
 import shutil
+import tempfile
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
-from tsc.backends.pool import Pool, failure
+from tsc.backends.pool import failure
 from tsc.backends.team import Fault
 from tsc.errors import InputError, require_extra
+from tsc.experiments.command import WorkerOption, running_user_code
 from tsc.experiments.console import Console
 from tsc.experiments.entries import Entry, TrainingBudget, make_entry, require_same, train_once
-from tsc.experiments.evaluate import WorkerOption
 from tsc.experiments.preparation import prepare
 from tsc.experiments.saved import SavedRun, input_hashes
 from tsc.experiments.search import Search, search_space
@@ -32,12 +36,15 @@ from tsc.options import build, option, pick, plain, refuse_unknown
 from tsc.runtime.player import Player, Wishes, play
 from tsc.sim import seeds
 from tsc.sim.site import SITE_OPTIONS, Site, load_site
+from tsc.store.code import CODE, code_warnings, edited_since, save_code
 from tsc.store.files import write_atomically
-from tsc.store.folder import RunFolder, fresh_path, is_vacant, occupy
+from tsc.store.folder import DiskError, RunFolder, fresh_path, is_vacant, occupy
 from tsc.store.tables import write_rows
 
 # Apart from the seeds on which a training picks its own checkpoint.
 _FIRST_SEED = seeds.VALIDATION + 1000
+_MOST_DEATHS = 3  # a trial whose worker dies this often is taken to be the cause
+_LEAST_FREE_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -62,20 +69,20 @@ def owners(values: Mapping[str, Any]) -> list[type]:
     ]
 
 
-def run_trial(site: Site, values: Values, training: Path | None, episodes: int) -> float:
-    """The mean delay on validation seeds, after training in the folder `training` if there is one."""
+def run_trial(site: Site, values: Values, training: Path | None, episodes: int) -> tuple[float, list[str]]:
+    """The mean delay on validation seeds and any warnings, after training in the folder `training` if there is one."""
     player = Player(values)
     if training is not None:
-        player, _ = trained_player(SavedRun.open(str(train_once(values, training)), print), site, "best")
-        shutil.rmtree(training / "checkpoints")
-    return sum(play(site, player, _FIRST_SEED + n, Wishes()).figures["delay"] for n in range(episodes)) / episodes
+        player, _ = trained_player(SavedRun.open(str(train_once(values, training)), print, values), site, "best")
+    played = [play(site, player, _FIRST_SEED + n, Wishes()) for n in range(episodes)]
+    return sum(own.figures["delay"] for own in played) / episodes, [line for own in played for line in own.warnings]
 
 
 def tune(**options: Any) -> Path:
     """Search a controller's options on validation seeds. Returns the TOML file with the best."""
     given = with_config(options)
     common = build(CommonOptions, given)
-    with plugins.user_errors(), closing(Console(common.quiet)) as console:
+    with running_user_code(given), closing(Console(common.quiet)) as console:
         refuse_unknown(given, owners(given), f"tune with {given.get('controller', 'no --controller')}")
         require_extra("optuna", "tune", "tune")
         spec = build(ControllerOption, given).controller
@@ -94,30 +101,33 @@ def tune(**options: Any) -> Path:
         }
         record = {
             "command": "tune",
-            "options": settings | {"train_episodes": budget.train_episodes},
+            "options": plugins.unpinned(settings) | {"train_episodes": budget.train_episodes},
             "inputs": input_hashes(site, fixed),
         }
         path = Path(common.out) if common.out else fresh_path(site.scenario.name, entry.label, "tune")
         if existing := not is_vacant(path):
             require_same(path, json.loads(json.dumps(record)), ("options", "inputs"))
+            _require_same_code(path, fixed)
         with occupy(path, record, existing) as folder:
             console.say(f"Tuning {', '.join(space)} of {entry.label} on {site.scenario.name} in {path}")
-            search = Search(path / "study.db", space, chosen.seed)
-            kept = {
-                name: fixed[name] for name in pick(given, ControllerOption, *SITE_OPTIONS, *controller_owners(given))
-            }
-            _run(
-                search,
-                site,
-                entry,
-                fixed,
-                kept,
-                chosen,
-                build(WorkerOption, given).count(chosen.trials),
-                folder,
-                console,
-            )
+            save_code(fixed, path / CODE)
+            named = pick(given, ControllerOption, *SITE_OPTIONS, *controller_owners(given))
+            kept = plugins.unpinned({name: fixed[name] for name in named})
+            with closing(Search(path / "study.db", space, chosen.seed)) as search:
+                _run(search, site, entry, fixed, kept, chosen, build(WorkerOption, given), folder, console)
     return path / "best.toml"
+
+
+def _require_same_code(path: Path, values: Values) -> None:
+    snapshot, stored = plugins.snapshot_of(values), path / CODE
+    if snapshot is None or not (path / "trials.csv").exists():
+        return
+    if not snapshot.adopt(stored) if stored.exists() else edited_since(values, [path / "trials.csv"]):
+        old = f" from {stored}" * stored.exists()
+        raise InputError(
+            f"Your code, or a file that it reads, has changed since the trials in {path} ran. "
+            f"Restore it{old} to continue, or give another --out."
+        )
 
 
 def _run(
@@ -127,40 +137,58 @@ def _run(
     fixed: Values,
     kept: Values,
     chosen: TuneOptions,
-    workers: int,
+    workers: WorkerOption,
     folder: RunFolder,
     console: Console,
 ) -> None:
     started, fault = len(search.rows()), None
-    with Pool(workers, isolated=True) as pool:
+    settings: dict[int, Values] = {}
+    deaths, warnings = Counter[int](), []
+    trainings = folder.path.resolve() / "trainings" if entry.kind == "algorithm" else None
+    with workers.pool(chosen.trials) as pool:
+
+        def run(number: int) -> None:
+            values = fixed | settings[number] | ({"stall_timeout": workers.stall_timeout} if trainings else {})
+            pool.add(number, run_trial, site, values, trainings and trainings / str(number), chosen.episodes)
 
         def start() -> None:
             nonlocal started
             if started < chosen.trials:
                 started += 1
                 number, values = search.ask()
-                training = folder.path.resolve() / "trainings" / str(number) if entry.kind == "algorithm" else None
-                pool.add(number, run_trial, site, fixed | values, training, chosen.episodes)
+                settings[number] = values
+                run(number)
 
-        for _ in range(workers):
+        for _ in range(workers.count(chosen.trials)):
             start()
         for number, result in pool:
             if isinstance(result, Fault):
+                _require_room(result, folder)
+                deaths[number] += result.died
+                if result.died and deaths[number] < _MOST_DEATHS:
+                    console.say(f"Trial {number} runs again, since its worker died: {result.cause}")
+                    run(number)
+                    continue
                 if search.is_default(number):
                     raise failure(result)  # a fault of the controller, not of a setting
-                fault = result
+                fault, delay, outcome = result, None, f"failed: {result.cause.splitlines()[0]}"
                 folder.log(f"Trial {number} failed: {result.cause}")
-            search.tell(number, None if isinstance(result, Fault) else result)
+            else:
+                delay, outcome = result[0], f"delay {result[0]:.2f} s"
+                warnings += result[1]
+            save_code(fixed, folder.path / CODE)
+            search.tell(number, delay)
+            if trainings:
+                shutil.rmtree(trainings / str(number) / "checkpoints", ignore_errors=True)
             best = _write(search, kept, folder)
-            outcome = (
-                f"failed: {result.cause.splitlines()[0]}" if isinstance(result, Fault) else f"delay {result:.2f} s"
-            )
             console.progress(
                 len(search.rows()) / chosen.trials,
                 f"trial {number}: {outcome}" + (f", best {best['delay']:.2f} s" if best else ""),
             )
             start()
     console.close()
+    for warning in dict.fromkeys([*warnings, *code_warnings(fixed)]):
+        console.say(warning)
     if not (best := _write(search, kept, folder)):
         raise failure(fault) if fault else InputError(f"Every trial failed; see {folder.path / 'log.txt'}.")
     default = next(
@@ -169,6 +197,15 @@ def _run(
     console.say(
         f"Best validation delay: {best['delay']:.2f} s{default}. Use it with: --config {folder.path / 'best.toml'}"
     )
+
+
+def _require_room(fault: Fault, folder: RunFolder) -> None:
+    """A full disk says nothing about a setting. SUMO shows it in many ways, so the disks are asked."""
+    if fault.fatal is DiskError:
+        raise failure(fault)
+    for place in (folder.path, tempfile.gettempdir()):
+        if shutil.disk_usage(place).free < _LEAST_FREE_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(place))
 
 
 def _write(search: Search, kept: Values, folder: RunFolder) -> Values | None:

@@ -36,7 +36,7 @@ def owners(values: Mapping[str, Any]) -> list[type]:
 def watch(**options: Any) -> None:
     """Show one episode in sumo-gui, or record a part of it."""
     given = with_config(options)
-    with plugins.user_errors():
+    with plugins.user_code():
         refuse_unknown(given, owners(given), "watch")
         chosen = build(WatchOptions, given)
         console = Console(chosen.quiet)

@@ -37,6 +37,11 @@ class TaskOptions:
     def __post_init__(self) -> None:
         if not self.observation or not self.reward:
             raise InputError("--observation and --reward each need at least one name. Give one, or leave them out.")
+        for kind in _BUILT_IN:
+            names = [plugins.absolute(spec) for spec in getattr(self, kind)]
+            if twice := next((name for name in names if names.count(name) > 1), None):
+                weigh = " To give it more weight, use --reward-weights." * (kind == "reward")
+                raise InputError(f"--{kind} names '{plugins.short(twice)}' twice. Name it once.{weigh}")
         if self.reward_weights and len(self.reward_weights) != len(self.reward):
             raise InputError(f"--reward-weights needs {len(self.reward)} values: one for each name in --reward.")
 
@@ -110,14 +115,14 @@ class Task:
     def _checked(self, spec: str, values: Array, dimensions: int) -> Array:
         if spec in observations.OBSERVATIONS or spec in REWARDS:
             return values
-        array = np.asarray(values, float)
+        array, name = np.asarray(values, float), plugins.short(spec)
         if array.ndim != dimensions or len(array) != self.layout.count:
             wanted = f"[{self.layout.count}{', features' if dimensions == 2 else ''}]"
-            raise RunError(f"{spec} must return an array of shape {wanted}, a row per signal. It gave {array.shape}.")
+            raise RunError(f"{name} must return an array of shape {wanted}, a row per signal. It gave {array.shape}.")
         if self._shapes.setdefault(spec, array.shape) != array.shape:
-            raise RunError(f"{spec} must always return one shape. It gave {self._shapes[spec]} and then {array.shape}.")
+            raise RunError(f"{name} must always return one shape. It gave {self._shapes[spec]} and then {array.shape}.")
         if not np.isfinite(array).all():
-            raise RunError(f"{spec} returned NaN or infinity. Check that it also works when no vehicle is sensed.")
+            raise RunError(f"{name} returned NaN or infinity. Check that it also works when no vehicle is sensed.")
         return array
 
     def observe(self, parts: Mapping[str, Sense], traffic: Traffic) -> Array:

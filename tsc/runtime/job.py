@@ -18,6 +18,7 @@ from tsc.schedule import Schedule
 from tsc.sim.site import Site
 
 DEFAULT_EPISODES = 30
+STALL_SECONDS = 300.0
 _REPLAY_SIZE, _REPLAY_BYTES = 50_000, 2**30
 
 
@@ -50,7 +51,7 @@ class RuntimeOptions:
     device: str = option("cpu", "where learners compute", choices=("cpu", "cuda", "auto"))
     save_interval: float = option(60.0, "seconds between checkpoints", above=0)
     max_restarts: int = option(3, "faults of one worker that the run recovers from", low=0)
-    stall_timeout: float = option(300.0, "seconds of silence after which a worker is restarted", low=1)
+    stall_timeout: float = option(STALL_SECONDS, "seconds of silence after which a worker is restarted", low=1)
     tensorboard: bool = option(False, "also write TensorBoard events, to tensorboard/ in the run folder")
 
 

@@ -1,5 +1,6 @@
 """Run one test episode under a classical controller or trained weights."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,13 @@ from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
 from tsc.runtime.registry import find
 from tsc.sim.episode import Episode, Observer, Setup
 from tsc.sim.site import Site
+from tsc.sim.traffic import Traffic
+
+_NAN = (
+    "gave NaN scores to traffic.best, which takes NaN for the highest",
+    "returned NaN as a phase, which was not followed",
+    "returned NaN as a length of green, which was ignored",
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,14 @@ class Played:
     trace: list[dict[str, Any]]
     series: list[dict[str, Any]]
     transitions: Arrays | None
+    warnings: list[str]  # about the user's controller
+
+
+def _nan_warnings(name: str, traffic: Traffic, answer: tuple[Any, ...]) -> Iterator[str]:
+    parts = zip((traffic.best_scores, *answer), _NAN, strict=False)
+    for values, warning in parts:
+        if values is not None and np.isnan(np.asarray(values, float)[traffic.due]).any():
+            yield f"Warning: {name}.decide {warning}. Look for a 0 / 0."
 
 
 def play(site: Site, player: Player, seed: int, wishes: Wishes, *observers: Observer) -> Played:
@@ -63,12 +79,16 @@ def play(site: Site, player: Player, seed: int, wishes: Wishes, *observers: Obse
         controller = Agent(job.task, job.algorithm(), player.weights, rewards=recording)
         recorder = DecisionRecorder(job.task, controller.decisions) if recording else None
     series = [ApproachSeries(wishes.series_period)] if wishes.series_period else []
+    users_own, warnings = not type(controller).__module__.startswith("tsc."), set[str]()
 
     setup = Setup(seed, programs, gui=wishes.gui, settings=wishes.settings)
     with Episode(site, setup, *series, *observers) as episode:
         while (traffic := episode.advance()) is not None:
             answer = controller.decide(traffic)
-            episode.request(*(answer if isinstance(answer, tuple) else (answer,)))
+            request = answer if isinstance(answer, tuple) else (answer,)
+            episode.request(*request)
+            if users_own:
+                warnings.update(_nan_warnings(type(controller).__name__, traffic, request))
             if recorder and isinstance(controller, Agent):
                 recorder.add(traffic, controller.moment, controller.action, wishes.trace)
             elif recorder:
@@ -84,4 +104,5 @@ def play(site: Site, player: Player, seed: int, wishes: Wishes, *observers: Obse
         recorder.rows if recorder else [],
         series[0].rows if series else [],
         recorder.transitions() if recorder and wishes.replay else None,
+        sorted(warnings),
     )

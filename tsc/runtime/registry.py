@@ -19,7 +19,9 @@ def find(spec: str) -> Any:
     for group in _PACKAGES:
         if (found := plugins.load_external(spec, group)) is not None:
             if not (isinstance(found, type) and issubclass(found, Controller | Algorithm)):
-                raise InputError(f"{spec} is not a controller. Make it a subclass of tsc.Controller or tsc.Algorithm.")
+                raise InputError(
+                    f"{plugins.short(spec)} is not a controller. Make it a subclass of tsc.Controller or tsc.Algorithm."
+                )
             _check_constructor(found)
             return found
     names = [name for package in _PACKAGES for name in (*plugins.built_in(package), *plugins.entry_points(package))]

@@ -22,6 +22,7 @@ class Traffic:
     mask: Array  # [S, P] the greens that may be asked for
     ready: Array  # [S] whether the signal could change now
     due: Array  # [S] whether it is ready and any duration asked for is over; only these take a request
+    best_scores: Array | None = None  # [S] the highest scores that `best` last found, which show a NaN among them
 
     def __init__(
         self, layout: Layout, time: float, read: Callable[[], Reading], losses: Callable[[], dict[str, float]] = dict
@@ -161,7 +162,8 @@ class Traffic:
     def best(self, scores: Array) -> Array:
         """[S, P] to [S]: the allowed phase with the highest score. A tie keeps the current one."""
         scores = np.where(self.mask, scores, -np.inf)
-        stays = scores[self.layout.rows, self.phase] >= scores.max(1)
+        self.best_scores = highest = scores.max(1)
+        stays = scores[self.layout.rows, self.phase] >= highest
         return np.where(stays, self.phase, scores.argmax(1))
 
     def next_in_cycle(self, wanted: Array | None = None) -> Array:

@@ -13,15 +13,20 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from tsc import plugins
 from tsc.errors import InputError, RunError
 from tsc.store.files import decode, json_bytes, slug, write_atomically
 from tsc.version import VERSION
 
-RUN_FORMAT = 1
+RUN_FORMAT = 2
 EPISODE_COLUMNS = ("kind", "seed", "delay", "travel_time", "vehicles", "arrived", "undeparted", "gridlock")
 PROGRESS_COLUMNS = ("seconds", "signal", "updates", "replay_size", "transitions")
 _LOCK = ".lock"
 _MOST_SUMO_LINES = 200  # per episode
+
+
+class DiskError(RunError):
+    """Results cannot be written, which is no fault of what was being run."""
 
 
 def read_record(path: Path) -> dict[str, Any]:
@@ -115,19 +120,20 @@ def occupy(path: Path, record: dict[str, Any], existing: bool = False) -> Iterat
     try:
         if not existing and not is_vacant(path):
             raise taken
-        folder = RunFolder(path, {"format": RUN_FORMAT, **record, "versions": versions()})
+        folder = RunFolder(path, {"format": RUN_FORMAT, "versions": versions(), **record})
         try:
             folder.update(status="running", error=None)
             yield folder
             folder.update(status="done")
         except BaseException as error:
             stopped = isinstance(error, KeyboardInterrupt)
+            cause = f"Your code {text}" if (text := plugins.user_failure(error)) else str(error)
             with suppress(OSError):
-                folder.update(status="interrupted" if stopped else "failed", error=None if stopped else str(error))
-                folder.log("Interrupted." if stopped else f"Failed: {error}")
-            if isinstance(error, OSError) and not isinstance(error, ConnectionError):
+                folder.update(status="interrupted" if stopped else "failed", error=None if stopped else cause)
+                folder.log("Interrupted." if stopped else f"Failed: {cause}")
+            if isinstance(error, OSError) and not isinstance(error, ConnectionError) and not text:
                 free = shutil.disk_usage(path).free >> 20
-                raise RunError(
+                raise DiskError(
                     f"Cannot write {error.filename or path}: {error.strerror or error} ({free} MiB are free on the "
                     "run's disk). What was saved before is whole. Make room, then resume or repeat the command."
                 ) from error

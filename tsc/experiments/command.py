@@ -1,0 +1,33 @@
+"""What surrounds every command that may run a user's code."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from tsc import plugins
+from tsc.backends.pool import Pool
+from tsc.backends.watchdog import watchdog
+from tsc.options import build, option
+from tsc.runtime.job import STALL_SECONDS, cores
+
+
+@dataclass(frozen=True)
+class WorkerOption:
+    workers: int | None = option(None, "simulations at once (default: one per core)", low=1)
+    stall_timeout: float = option(
+        2 * STALL_SECONDS, "seconds without progress after which an episode or a training fails", low=1
+    )
+
+    def count(self, errands: int) -> int:
+        return max(min(self.workers or cores(), errands), 1)
+
+    def pool(self, errands: int, isolated: bool = True) -> Pool:
+        return Pool(self.count(errands), self.stall_timeout, isolated)
+
+
+@contextmanager
+def running_user_code(given: Mapping[str, Any]) -> Iterator[None]:
+    """Its errors, exits and hangs become a `RunError`, and nothing of it stays in this process."""
+    with plugins.user_code(), watchdog(build(WorkerOption, given).stall_timeout):
+        yield
