@@ -68,7 +68,7 @@ READERS = {
     "by name": "import importlib\ndef value(): return importlib.import_module('helper').VALUE",
     "package": "def value():\n    import pack.inner\n    return pack.inner.VALUE",
     "no __init__": "def value():\n    from lib import far\n    return far.VALUE",
-    "path from the file": "sys.path.insert(0, str(HERE.parent / 'up'))\ndef value():\n    import up\n    return up.VALUE",
+    "path above": "sys.path.insert(0, str(HERE.parent / 'up'))\ndef value():\n    import up\n    return up.VALUE",
     "path from cwd": "sys.path.append('code/lib')\nimport far\ndef value(): return far.VALUE",
     "path in a function": "def value():\n    sys.path.append(str(HERE / 'lib'))\n    import far\n    return far.VALUE",
     "text at import": "VALUE = int((HERE / 'value.txt').read_text())\ndef value(): return VALUE",
