@@ -13,7 +13,7 @@ import tsc
 from tsc.errors import InputError
 from tsc.sim import install
 from tsc.sim.episode import Episode, Setup
-from tsc.sim.launch import starting_signals
+from tsc.sim.launch import active_programs
 from tsc.sim.scenario import ScenarioOptions, load_scenario
 from tsc.sim.site import load_site
 
@@ -122,7 +122,7 @@ def test_a_signal_with_an_ampersand_in_its_id():
     config = variant()
     edit(config.parent / "scenario.net.xml", '<tlLogic id="C"', '<tlLogic id="Main&amp;5th"')
     edit(config.parent / "scenario.net.xml", 'tl="C"', 'tl="Main&amp;5th"')
-    assert starting_signals(loaded(config)) == {"Main&5th": ("0", 0, "GGgrrrGGgrrr", 0)}
+    assert active_programs(loaded(config)) == {"Main&5th": "0"}
 
 
 def test_only_those_who_walk_are_pedestrians_wherever_their_records_go():
@@ -174,7 +174,7 @@ def test_a_saved_state_gives_the_time_the_vehicles_and_the_lamps():
     row = assert_as_plain_sumo(config)
     assert (row.vehicles, round(row.throughput)) == (118, round(118 * 3600 / 570))
     assert loaded(config).begin == 330 and loaded(config).demand.vehicles == pytest.approx(118, abs=4)
-    assert starting_signals(loaded(config)) == {"C": ("0", 2, "rrrGGgrrrGGg", 15)}
+    assert loaded(config).state.signals == {"C": ("0", 2, "rrrGGgrrrGGg", 15)}
 
 
 @pytest.mark.parametrize("controller", ["actuated", long("delay-based")])

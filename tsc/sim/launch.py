@@ -13,12 +13,11 @@ from xml.etree import ElementTree
 from tsc.errors import InputError
 from tsc.sim import additional, install, sumo_options, vanished
 from tsc.sim.outputs import Outputs
-from tsc.sim.saved_state import SignalStart
 from tsc.sim.scenario import Scenario
 from tsc.sim.xmlfiles import read_tree, seconds
 
 # SUMO does not escape the ids in this output, so it may not be XML.
-_SIGNAL_STATE = re.compile(r'<tlsState time="[^"]*" id="(.*)" programID="(.*)" phase="(\d+)" state="(\w*)"')
+_SIGNAL_STATE = re.compile(r'<tlsState time="[^"]*" id="(.*)" programID="(.*)" phase="')
 _FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
 
 
@@ -132,8 +131,8 @@ class Launch:
         self._temporary.cleanup()
 
 
-def starting_signals(scenario: Scenario) -> dict[str, SignalStart]:
-    """What each signal shows at the begin, from one step of SUMO in a process of its own.
+def active_programs(scenario: Scenario) -> dict[str, str]:
+    """The program that each signal starts on, from one step of SUMO in a process of its own.
 
     This is also where SUMO first checks the files, before a run folder is made.
     """
@@ -147,14 +146,4 @@ def starting_signals(scenario: Scenario) -> dict[str, SignalStart]:
         found = _SIGNAL_STATE.findall(states.read_text(encoding="utf-8", errors="replace")) if states.exists() else []
     finally:
         launch.close()
-    saved = scenario.state.signals if scenario.state else {}
-    starts = {signal: SignalStart(program, int(phase), state, 0.0) for signal, program, phase, state in found}
-    # A saved phase may end at the very begin, and then the next one is new.
-    return {
-        signal: start._replace(spent=saved[signal].spent) if saved.get(signal, ())[:2] == start[:2] else start
-        for signal, start in starts.items()
-    }
-
-
-def active_programs(scenario: Scenario) -> dict[str, str]:
-    return {signal: start.program for signal, start in starting_signals(scenario).items()}
+    return dict(found)

@@ -78,7 +78,8 @@ class Rules:
             self.slack(0, phase, phase, dict.fromkeys(everyone - served, 0.0))
             for phase, served in enumerate(self.serves)
         )
-        return (self.max_wait - worst + self.longest_change) / 1000
+        # Someone who was left behind has waited for a whole turn by the first decision in the new green.
+        return (self.max_wait - worst + max(self.turn - self.interval, 0)) / 1000
 
 
 class Signal:
