@@ -33,6 +33,7 @@ from helpers import (
 )
 
 import tsc
+from tsc.store.tables import read_rows
 
 BUDGET = 24
 TRAIN = (
@@ -309,3 +310,32 @@ def test_a_pool_survives_a_worker_that_dies_or_stalls():
     assert results["works"] == 3 and isinstance(results["dies"], Fault)
     assert "SIGABRT" in results["dies"].cause and "no progress" in results["stalls"].cause
     assert not [child for child in alive(psutil.Process().children()) if "spawn_main" in " ".join(child.cmdline())]
+
+
+def test_tune_runs_a_trial_again_when_its_worker_is_killed(cli):
+    """The folder's name would mean something else in a URL."""
+    Path("mine.py").write_text(
+        "import os\nfrom tsc.runtime.registry import find\n"
+        "class Mine(find('sotl')):\n"
+        "    def reset(self):\n"
+        "        super().reset()\n"
+        "        if self.options != self.Options() and not os.path.isdir('killed'):\n"
+        "            os.mkdir('killed')\n"
+        "            os.kill(os.getpid(), 9)\n"
+    )
+    words = ("--scenario", "single", "--end", 60, "--controller", "mine.py:Mine", "--episodes", 1, "--workers", 1)
+    assert "Trial 1 runs again" in cli("tune", *words, "--trials", 2, "--out", "a?b%20c").out
+    assert [row["delay"] > 0 for row in read_rows(Path("a?b%20c/trials.csv"), ("trial", "delay"))] == [True, True]
+    assert Path("a?b%20c/study.db").stat().st_size and not Path("a").exists()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("blocks", [40, 150])
+def test_tune_on_a_full_disk_says_so_in_one_line_and_continues_later(cli, blocks):
+    words = ("tune", "--scenario", "single", "--end", 30, "--controller", "sotl", "--episodes", 1, "--trials", 3)
+    limited = ["sh", "-c", f'ulimit -f {blocks} && exec "$@"', "sh", *COMMAND]
+    with started(*words, "--out", "out", "--quiet", prefix=limited) as process:
+        assert process.wait(120) == 1
+    assert output().startswith("Error: Cannot write") and output().count("\n") == 1
+    cli(*words, "--out", "out")
+    assert [row["delay"] > 0 for row in read_rows(Path("out/trials.csv"), ("trial", "delay"))] == [True] * 3

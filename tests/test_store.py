@@ -7,14 +7,19 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import DATA, QUICK, checkpoint, episodes, progress, replay
+from helpers import DATA, QUICK, checkpoint, episodes, progress, record, replay
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import tsc
 from tsc.store.tables import read_rows, write_rows
 
-SAMPLES = sorted((DATA / "formats").glob("*/*"))
+STUDIES = {
+    "comparison": "compare --scenario single --end 100 --controllers actuated,delay-based,dqn --hidden 4 --episodes 2 "
+    "--train-seeds 1 --train-episodes 1 --workers 1 --out comparison",
+    "search": "tune --scenario single --end 100 --controller actuated --episodes 1 --trials 3 --workers 1 --out search",
+}
+SAMPLES = sorted(path for path in (DATA / "formats").glob("*/*") if path.name not in STUDIES)
 REQUIRED = ("kind", "seed", "delay")
 
 
@@ -36,6 +41,45 @@ def test_every_released_format_opens_whole(cli, sample):
         updates = checkpoint("run").facts["updates"]
         tsc.train(resume="run", episodes=3, quiet=True)
         assert len(episodes("run")) > before and progress("run")["updates"].iloc[-1] > updates
+
+
+def earlier(name):
+    """A copy of a study of format 1, and the command that made it."""
+    shutil.copytree(DATA / "formats" / "1" / name, name)
+    return STUDIES[name].split()
+
+
+def test_a_finished_comparison_of_format_1_is_reported_again(cli, refused):
+    words = earlier("comparison")
+    before = episodes("comparison")
+    assert "other entries (actuated)" in refused(*words, "--max-gap", 9)
+    assert "other options (end)" in refused(*words, "--end", 90)
+    text = cli(*words).out
+    assert "6 of 6 test episodes were done" in text and episodes("comparison")[before.columns].equals(before)
+    assert "An earlier release" in text and "An earlier release" in Path("comparison/report.html").read_text()
+    assert record("comparison")["format"] == 1
+
+
+@pytest.mark.long
+def test_an_unfinished_comparison_of_format_1_keeps_its_trainings_and_measures_all_again(cli):
+    words, old = earlier("comparison"), Path("comparison/episodes/single/actuated/1.json")
+    Path("comparison/episodes/single/dqn/seed-0/2.json").unlink()
+    marked = json.loads(old.read_text())
+    old.write_text(json.dumps(marked | {"figures": marked["figures"] | {"delay": 999.0}}))
+    assert "measured again" in cli(*words).out and episodes("comparison")["delay"].lt(999).sum() == 6
+    assert len(list(Path("comparison/earlier-release/episodes").rglob("*.json"))) == 5
+    assert record("comparison/trainings/single/dqn/seed-0")["format"] == 1 < record("comparison")["format"]
+    assert "6 of 6 test episodes were done" in cli(*words).out
+
+
+def test_a_search_of_format_1_goes_on_and_says_what_is_mixed(cli):
+    words = earlier("search")
+    before = read_rows(Path("search/trials.csv"), ("trial",))
+    text = cli(*words).out
+    assert "8.07 s" in text and "earlier release of tsc measured trials 0 to 2" in text and "mixed" not in text
+    assert "mixed" in cli(*words, "--trials", 4).out and "mixed" in Path("search/best.toml").read_text()
+    rows = read_rows(Path("search/trials.csv"), ("trial",))
+    assert len(rows) == 4 and all(old.items() <= new.items() for old, new in zip(before, rows, strict=False))
 
 
 def test_there_is_a_sample_of_the_current_format():

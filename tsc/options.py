@@ -8,6 +8,7 @@ import typing
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from tsc.errors import InputError, suggestion, unknown
 from tsc.schedule import Schedule
@@ -38,10 +39,15 @@ def option(
     """A dataclass field that becomes a flag.
 
     `low` and `high` are inclusive limits and `above` an exclusive one. `search` is the range that `tune` tries.
-    `paths` marks file names, which are never split at a comma if the file exists.
+    `paths` marks file names: `~` is the home folder, and they are never split at a comma if the file exists.
     """
     facts = {"help": help, "choices": choices, "low": low, "above": above, "high": high, "search": search}
     return dataclasses.field(default=default, metadata={**facts, "paths": paths})
+
+
+def at_home(value: Any) -> Any:
+    """A path with its `~` replaced. A shell leaves that to us in --out=~/a, after a comma, and in a file."""
+    return os.path.expanduser(value) if isinstance(value, str | os.PathLike) else value
 
 
 def flag(name: str) -> str:
@@ -73,13 +79,13 @@ class Field:
             return self._one(value)
         parts: list[Any] = []
         for item in value if isinstance(value, list | tuple) else [value]:
-            whole = not isinstance(item, str) or (self.paths and os.path.exists(item))
+            whole = not isinstance(item, str) or (self.paths and os.path.exists(at_home(item)))
             parts += [item] if whole else [part.strip() for part in item.split(",") if part.strip()]
         return tuple(self._one(part) for part in parts)
 
     def _one(self, raw: Any) -> Any:
         try:
-            value = _convert(self.kind, raw)
+            value = _convert(self.kind, at_home(raw) if self.paths else raw)
         except (ValueError, TypeError, OverflowError):
             wanted = _WANTED.get(self.kind, self.kind.__name__)
             raise InputError(f"{flag(self.name)} needs {wanted}, not {raw!r}.") from None
@@ -95,7 +101,9 @@ class Field:
         return value
 
 
-_FIELDS: dict[type, dict[str, Field]] = {}
+# Weak, since a user's classes go when their command ends.
+_FIELDS: WeakKeyDictionary[type, dict[str, Field]] = WeakKeyDictionary()
+_RENAMED: WeakKeyDictionary[type, dict[tuple[str, ...], type]] = WeakKeyDictionary()
 
 
 def _convert(kind: type, raw: Any) -> Any:
@@ -113,10 +121,10 @@ def _convert(kind: type, raw: Any) -> Any:
 
 def fields(owner: type) -> dict[str, Field]:
     """The options of a dataclass. A subclass that only changes a default keeps its parent's help and limits."""
+    if isinstance(owner, type) and owner in _FIELDS:
+        return _FIELDS[owner]
     if not (isinstance(owner, type) and dataclasses.is_dataclass(owner)):
         raise InputError(f"{getattr(owner, '__qualname__', owner)} is not a dataclass. Put @dataclass above it.")
-    if owner in _FIELDS:
-        return _FIELDS[owner]
     hints = typing.get_type_hints(owner)
     found = {}
     for field in dataclasses.fields(owner):
@@ -132,6 +140,18 @@ def fields(owner: type) -> dict[str, Field]:
             field.name, typing.get_args(kind)[0] if many else kind, many, optional, field.default, **facts
         )
     return _FIELDS.setdefault(owner, found)
+
+
+def renamed(owner: type, names: tuple[str, ...]) -> type:
+    """An owner with the options of `owner`, in their order, under other `names`."""
+    if names == tuple(fields(owner)):
+        return owner
+    made = _RENAMED.setdefault(owner, {})
+    if names not in made:
+        made[names] = type(owner.__qualname__, (types.SimpleNamespace,), {"__module__": owner.__module__})
+        pairs = zip(names, fields(owner).values(), strict=True)
+        _FIELDS[made[names]] = {name: dataclasses.replace(field, name=name) for name, field in pairs}
+    return made[names]
 
 
 def build(owner: type[T], values: Mapping[str, Any]) -> T:

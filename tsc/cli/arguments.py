@@ -1,6 +1,7 @@
 """Flags from the option dataclasses. Values stay text here; the options convert and check them."""
 
 import argparse
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from types import ModuleType
@@ -8,11 +9,13 @@ from typing import Any, NoReturn
 
 from tsc.errors import InputError, suggestion
 from tsc.experiments.command import running_user_code
-from tsc.experiments.settings import implied_defaults, with_config
+from tsc.experiments.settings import implied_defaults, named_owners, with_config
+from tsc.mdp.owners import kept_apart
 from tsc.options import Field, fields, flag
 
 _CHOOSING = ("config", "controller", "resume")  # read first, since they say whose flags the others are
 _POSITIONAL = "runs"
+_QUALIFIED = re.compile(r"--(no-)?([\w-]+\.[\w-]+)(?:=(.*))?", re.DOTALL)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -68,6 +71,23 @@ def _parser(
     return parser, flags
 
 
+def _take_qualified(words: list[str]) -> tuple[dict[str, Any], list[str]]:
+    """Flags such as --reward.clip, which the command checks, and the other words."""
+    values: dict[str, list[Any]] = {}
+    switches, rest, taking = {}, [], None
+    for word in words:
+        if found := _QUALIFIED.fullmatch(word):
+            name = found[2].lower().replace("-", "_")
+            taking = values[name] = [] if found[3] is None else [found[3]]
+            switches[name] = not found[1]
+        elif taking is not None and not word.startswith("--") and word != "-h":
+            taking.append(word)
+        else:
+            taking = None
+            rest.append(word)
+    return {name: own[0] if len(own) == 1 else own or switches[name] for name, own in values.items()}, rest
+
+
 def parse(program: str, summary: str, command: ModuleType, words: list[str]) -> dict[str, Any]:
     """A controller brings flags of its own, and those may name an observation that brings more.
 
@@ -84,6 +104,7 @@ def _parse(program: str, summary: str, command: ModuleType, words: list[str]) ->
     while "--sumo-args" in words[:-1]:  # its value starts with a dash
         at = words.index("--sumo-args")
         words[at : at + 2] = [f"--sumo-args={words[at + 1]}"]
+    qualified, words = _take_qualified(words)
     current: list[type] = []
     wanted = [owner for owner in owners({}) if not fields(owner).keys().isdisjoint(_CHOOSING)]
     values: dict[str, Any] = {}
@@ -92,6 +113,8 @@ def _parse(program: str, summary: str, command: ModuleType, words: list[str]) ->
         values = vars(_parser(program, summary, current, {}, with_help=False)[0].parse_known_args(words)[0])
         wanted = list(dict.fromkeys([*current, *owners(with_config(values))]))
     given = with_config(values)
+    if "--help" in words or "-h" in words:
+        given = kept_apart(given, named_owners(given))
     parser, flags = _parser(program, summary, owners(given), defaults(given), with_help=True)
     namespace, extra = parser.parse_known_args(words)
     if extra:
@@ -101,4 +124,4 @@ def _parse(program: str, summary: str, command: ModuleType, words: list[str]) ->
         chosen = f" with {values['controller']}" if "controller" in values else ""
         hint = suggestion(word, flags) or f" See {program}{chosen and ' --controller ' + values['controller']} --help."
         raise InputError(f"{word} is not an option of {program.split()[-1]}{chosen}.{hint}")
-    return vars(namespace)
+    return vars(namespace) | qualified

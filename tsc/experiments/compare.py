@@ -1,6 +1,5 @@
 """The `compare` command."""
 
-import json
 import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -15,15 +14,25 @@ from tsc.errors import InputError, RunError, unknown
 from tsc.experiments.command import WorkerOption, running_user_code
 from tsc.experiments.console import Console
 from tsc.experiments.contest import Contest, Ground
-from tsc.experiments.entries import Entry, TrainingBudget, make_entry, require_same, split_entry
+from tsc.experiments.continuing import EARLIER, is_earlier, require_same, set_aside
+from tsc.experiments.entries import Entry, TrainingBudget, make_entry, split_entry
 from tsc.experiments.results import Comparison
 from tsc.experiments.saved import SavedRun
-from tsc.experiments.settings import CommonOptions, Values, controller_owners, is_run, resolved, with_config
+from tsc.experiments.settings import (
+    CommonOptions,
+    Values,
+    controller_owners,
+    is_run,
+    named_owners,
+    resolved,
+    with_config,
+)
 from tsc.experiments.subject import site_defaults
+from tsc.mdp.owners import is_known
 from tsc.options import build, flag, option, pick, plain, refuse_unknown
 from tsc.sim import seeds
 from tsc.sim.site import SITE_OPTIONS, load_site
-from tsc.store.folder import fresh_path, is_vacant, occupy
+from tsc.store.folder import RUN_FORMAT, fresh_path, is_vacant, occupy, versions
 
 _NOT_PART_OF_IT = ("baseline", "save_interval")  # these may change when a comparison continues
 
@@ -56,8 +65,11 @@ def compare(
     given = with_config({"scenario": scenario, "controllers": controllers, **options})
     common = build(CommonOptions, given)
     with running_user_code(given), closing(Console(common.quiet)) as console:
-        refuse_unknown(given, owners(given), "compare with these controllers")
         chosen, budget = build(CompareOptions, given), build(TrainingBudget, given)
+        written = [{**given, **split_entry(spec)} for spec in chosen.controllers]
+        named = [owner for values in written for owner in named_owners(values)]
+        others = [name for name in given if not any(is_known(name, [owner]) for owner in named)]
+        refuse_unknown(others, owners(given), "compare with these controllers")
         entries = _entries(chosen, given)
         baseline = chosen.baseline or entries[0].label
         if baseline not in [entry.label for entry in entries]:
@@ -78,15 +90,20 @@ def compare(
             },
         }
         path = Path(common.out) if common.out else fresh_path("compare")
-        if existing := not is_vacant(path):
-            require_same(path, json.loads(json.dumps(record)), ("options", "entries", "inputs"))
-        with occupy(path, record, existing) as folder:
+        stored = None if is_vacant(path) else require_same(path, record, {name for own in written for name in own})
+        earlier = stored if stored and is_earlier(stored) else None
+        with occupy(path, earlier or record, existing=stored is not None) as folder:
             console.say(f"Comparing (controllers: {len(entries)}, test seeds: {chosen.episodes}) in {path}")
             notes = [f"{ground.label}: {note}" for ground in grounds for note in ground.site.notes()]
             notes += contest.notes() + _ignored_options(chosen, entries, grounds[0].values)
+            contest.load(path)
+            if earlier and len(contest.results) < contest.total:
+                set_aside(path)
+                contest.results.clear()
+                folder.update(**record, format=RUN_FORMAT, versions=versions())
+            notes += _release_notes(folder.record, path)
             for note in notes:
                 console.say(note)
-            contest.load(path)
             contest.run(folder, build(WorkerOption, given))
             console.close()
             for warning in contest.warnings():
@@ -123,6 +140,19 @@ def _grounds(chosen: CompareOptions, entries: list[Entry], given: Values, consol
         names = (shared["scenario"],)
     values = [resolved({**shared, "scenario": name}, *SITE_OPTIONS) for name in names]
     return [Ground(name, own, load_site(own)) for name, own in zip(names, values, strict=True)]
+
+
+def _release_notes(record: Values, path: Path) -> list[str]:
+    if is_earlier(record):
+        return [
+            "An earlier release of tsc measured these episodes, under other clearances and defaults. "
+            "Give another --out to measure them again."
+        ]
+    note = (
+        "An earlier release of tsc began this comparison, under other clearances and defaults. Its trainings are "
+        f"kept, its test episodes are in {EARLIER}/, and all those shown here were measured again."
+    )
+    return [note] * (path / EARLIER).exists()
 
 
 def _ignored_options(chosen: CompareOptions, entries: list[Entry], shared: Values) -> list[str]:

@@ -176,9 +176,11 @@ class Contest:
             self._save_code(cell)
         with workers.pool(total) as pool:
             for number, cell in enumerate(self.cells):
+                if not self._missing(number):
+                    continue
                 if cell.entry.kind != "algorithm":
                     self._add_tests(pool, number)
-                elif self._missing(number):
+                else:
                     values = self._training(cell) | {"stall_timeout": workers.stall_timeout}
                     pool.add((number, None), train_once, values, self.training_folder(cell))
             for (number, seed), result in pool:

@@ -12,10 +12,19 @@ from tsc import plugins
 from tsc.algorithms.phase_dqn import GuardOption
 from tsc.errors import InputError
 from tsc.experiments.saved import read_run
-from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, read_config, resolved
+from tsc.experiments.settings import (
+    ControllerOption,
+    Values,
+    controller_owners,
+    is_run,
+    named_owners,
+    read_config,
+    resolved,
+)
 from tsc.experiments.subject import has_guard
 from tsc.experiments.train import train
-from tsc.options import option, pick, refuse_unknown
+from tsc.mdp.owners import kept_apart, resolve_names, spell_out
+from tsc.options import at_home, option, pick, refuse_unknown
 from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
 from tsc.runtime.registry import find, learns
 from tsc.sim.site import SITE_OPTIONS
@@ -65,7 +74,7 @@ def split_entry(spec: str) -> Values:
     if not spec.lower().endswith(".toml"):
         return {"controller": spec}
     name, _, file = ("", "", spec) if Path(spec).exists() else spec.rpartition("@")
-    values = read_config(Path(file)) | ({"controller": name} if name else {})
+    values = read_config(file) | ({"controller": at_home(name)} if name else {})
     if "controller" not in values:
         raise InputError(f"{file} names no controller. Add controller = 'name' to it, or write name@{file}.")
     return values
@@ -79,7 +88,9 @@ def make_entry(label: str, own: Values, shared: Mapping[str, Any]) -> Entry:
         asked = "guard" in own or ("guard" in shared and has_guard(record))
         guard = resolved({**shared, **own}, GuardOption) if asked else {}
         return Entry(label, "run", {"controller": str(Path(spec).resolve()), **guard})
-    owners = [ControllerOption, *controller_owners({**shared, **own})]
+    named = named_owners({**shared, **own})
+    shared, own = resolve_names(shared, named), resolve_names(own, named)
+    owners = [ControllerOption, *controller_owners(kept_apart({**shared, **own}, named))]
     refuse_unknown(own, [*owners, *SITE_OPTIONS, TrainOptions, RuntimeOptions], label)
     given = pick({**shared, **own}, *owners)
     values = {name: value for name, value in resolved(given, *owners).items() if name in given}
@@ -97,23 +108,8 @@ def train_once(values: Values, path: Path) -> Path:
     stale = snapshot and (path / CODE).exists() and not snapshot.adopt(path / CODE, whole=False)
     if stale or not (path / "run.json").exists():
         shutil.rmtree(path, ignore_errors=True)
-        train(**values, out=path, quiet=True)
+        train(**spell_out(values, named_owners(values)), out=path, quiet=True)
     elif read_record(path)["status"] != "done":
         kept = {name: values[name] for name in (*plugins.NAMING, "stall_timeout") if name in values}
         train(resume=path, quiet=True, **kept)
     return path
-
-
-def require_same(path: Path, record: Mapping[str, Any], keys: tuple[str, ...]) -> None:
-    """A command continues only in a folder that the same command began."""
-    stored = read_record(path)
-    if stored["command"] != record["command"]:
-        raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
-    for key in keys:
-        if changed := [
-            name for name in {**stored[key], **record[key]} if stored[key].get(name) != record[key].get(name)
-        ]:
-            raise InputError(
-                f"{path} holds a {record['command']} with other {key} ({', '.join(changed)}). "
-                f"{'Restore those files' if key == 'inputs' else 'Use the same'} to continue it, or give another --out."
-            )

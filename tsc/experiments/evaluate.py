@@ -19,8 +19,9 @@ from tsc.experiments.command import WorkerOption, running_user_code
 from tsc.experiments.console import Console, shares
 from tsc.experiments.results import Run
 from tsc.experiments.saved import input_hashes
-from tsc.experiments.settings import CommonOptions, is_run, with_config
+from tsc.experiments.settings import CommonOptions, is_run, named_owners, with_config
 from tsc.experiments.subject import Subject, load_subject, subject_owners
+from tsc.mdp.owners import resolve_names
 from tsc.mdp.signature import signature
 from tsc.mdp.task import Task, task_owners
 from tsc.options import build, option, plain, refuse_unknown
@@ -76,6 +77,7 @@ def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | 
     """Score a controller or a trained run on test seeds. `options` are the flags of `evaluate`."""
     given = with_config({"scenario": scenario, "controller": controller, **options})
     with running_user_code(given), closing(Console(build(CommonOptions, given).quiet)) as console:
+        given = resolve_names(given, named_owners(given, bool(given.get("trace") or given.get("save_replay"))))
         refuse_unknown(given, owners(given), f"evaluate with {given.get('controller', 'no --controller')}")
         chosen, out = build(EvaluateOptions, given), build(CommonOptions, given).out
         first = chosen.seed if chosen.seed is not None else seeds.RECORDING if chosen.save_replay else 1

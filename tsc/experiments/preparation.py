@@ -9,7 +9,8 @@ import psutil
 
 from tsc import plugins
 from tsc.errors import InputError, require_extra
-from tsc.experiments.settings import ControllerOption, controller_owners, is_run, resolved, with_implied
+from tsc.experiments.settings import ControllerOption, controller_owners, is_run, named_owners, resolved, with_implied
+from tsc.mdp.owners import kept_apart
 from tsc.nn.device import choose_device
 from tsc.replay.buffer import Replay
 from tsc.runtime.job import DEFAULT_EPISODES, Job, RuntimeOptions, TrainOptions, cores, shares_model
@@ -30,7 +31,7 @@ def require_algorithm(spec: str) -> None:
 
 def prepare(given: Mapping[str, Any], site: Site | None = None) -> Job:
     require_algorithm(str(given["controller"]))
-    given = with_implied(given)
+    given = kept_apart(with_implied(given), named_owners(given))
     values = plugins.pin(resolved(given, *JOB_OPTIONS, *controller_owners(given)))
     site = site or load_site(values)
     if values["actors"] is None:

@@ -32,8 +32,8 @@ def input_hashes(site: Site, values: Mapping[str, Any]) -> dict[str, str]:
 def read_run(path: Path, pinned: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """A run's record, with options that point to its own copy of the user's code, or to the same code in `pinned`."""
     record = read_record(path)
-    if pinned and plugins.snapshot_of(pinned):
-        return record | {"options": record["options"] | {key: pinned[key] for key in plugins.NAMING if key in pinned}}
+    if snapshot := plugins.snapshot_of(pinned or {}):
+        return record | {"options": plugins.pin_to(snapshot, record["options"])}
     return record | {"options": with_stored_code(record["options"], path / CODE)}
 
 
@@ -52,7 +52,7 @@ class SavedRun:
 
     @staticmethod
     def open(name: str, say: Say, pinned: Mapping[str, Any] | None = None) -> "SavedRun":
-        path = Path(name).expanduser()
+        path = Path(name)
         record, checkpoint = read_run(path, pinned), latest_checkpoint(path, say)
         if checkpoint is None:
             fix = (

@@ -1,7 +1,7 @@
 """An Optuna study over options, kept in a file."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -15,12 +15,16 @@ from tsc.schedule import Schedule
 Space = dict[str, list[Any] | tuple[Any, Any]]
 
 
-def search_space(owners: Sequence[type], wanted: Sequence[str], given: Mapping[str, Any], label: str) -> Space:
+def search_space(
+    owners: Sequence[type], wanted: Sequence[str], given: Mapping[str, Any], label: str, resolve: Callable[[str], str]
+) -> Space:
     known = {name: field for owner in owners for name, field in fields(owner).items()}
     space: Space = {}
-    for item in wanted or [name for name, field in known.items() if field.search and name not in given]:
+    if not wanted:
+        space = {name: _range(field, "") for name, field in known.items() if field.search and name not in given}
+    for item in wanted:
         name, _, text = item.partition("=")
-        name = name.lstrip("-").replace("-", "_")
+        name = resolve(name.lstrip("-").replace("-", "_"))
         if name not in known:
             raise unknown(f"option of {label} in --search:", name, known)
         space[name] = _range(known[name], text)

@@ -1,6 +1,7 @@
 """Options from flags, a config file or Python, merged into one plain mapping."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,8 +11,9 @@ from typing import Any
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
 from tsc.errors import InputError
-from tsc.mdp.task import task_owners
-from tsc.options import build, fields, option, plain
+from tsc.mdp.owners import CONTROLLER, Owner
+from tsc.mdp.task import part_owners, task_owners
+from tsc.options import at_home, build, fields, option, plain
 from tsc.runtime.job import shares_model, sharing_owners
 from tsc.runtime.registry import find, learns
 from tsc.sim import catalog, sumo_options
@@ -20,6 +22,8 @@ from tsc.store.files import decode
 Values = dict[str, Any]
 MAX_CONFIG_BYTES = 2**20
 _PATHS = ("scenario", "routes", "controller", "controllers", "observation", "reward", "load_weights", "load_replay")
+_SINGLE_PATHS = ("scenario", "controller", "baseline", "config", "out", "resume", "load_weights", "gif")
+_DOTTED_KEY = re.compile(r"^\s*([\w-]+\.[\w-]+)(?=\s*=)")  # TOML would take reward.clip for a part of reward
 _OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}
 
 
@@ -39,7 +43,8 @@ class ControllerOption:
     )
 
 
-def read_config(path: Path) -> Values:
+def read_config(file: str) -> Values:
+    path = Path(at_home(file))
     if not path.is_file():
         raise InputError(f"The config file {path} does not exist. Check the path.")
     if path.stat().st_size > MAX_CONFIG_BYTES:
@@ -47,7 +52,8 @@ def read_config(path: Path) -> Values:
             f"{path} is larger than the limit of 1 MiB for a config file. Check that it is the right file."
         )
     try:
-        table = tomllib.loads("\n".join(decode(path.read_bytes()).rstrip("\x1a").splitlines()))
+        lines = decode(path.read_bytes()).rstrip("\x1a").splitlines()
+        table = tomllib.loads("\n".join(_DOTTED_KEY.sub(r'"\1"', line) for line in lines))
     except (ValueError, RecursionError, OSError) as error:
         raise InputError(
             f"{path} is not valid TOML ({error}). Write each line as name = 2.5 or name = 'text', with plain quotes; "
@@ -70,7 +76,12 @@ def read_config(path: Path) -> Values:
         values[name] = items if isinstance(value, list) else items[0]
     if not values:
         raise InputError(f"{path} holds no options. Add some, or leave out --config.")
-    return values
+    return _paths_at_home(values)
+
+
+def _paths_at_home(values: Mapping[str, Any]) -> Values:
+    """These are used before their options are built. Lists of paths get the same when they are split."""
+    return {name: at_home(value) if name in _SINGLE_PATHS else value for name, value in values.items()}
 
 
 def _beside(config: Path, name: str) -> str:
@@ -82,9 +93,9 @@ def _beside(config: Path, name: str) -> str:
 
 
 def with_config(given: Mapping[str, Any]) -> Values:
-    values = {name: value for name, value in given.items() if value is not None}
+    values = _paths_at_home({name: value for name, value in given.items() if value is not None})
     config = values.pop("config", None)
-    return values if config is None else {**read_config(Path(str(config))), **values}
+    return values if config is None else {**read_config(str(config)), **values}
 
 
 def is_run(spec: str) -> bool:
@@ -129,12 +140,20 @@ def controller_owners(values: Mapping[str, Any]) -> list[type]:
     return [kind.Options, *sharing_owners(values), *task_owners(values)]
 
 
+def named_owners(values: Mapping[str, Any], recording: bool = False) -> list[Owner]:
+    """The controller and, if it learns or is recorded, its observations and rewards."""
+    if (kind := _named(values)) is None:
+        return []
+    parts = part_owners(with_implied(values)) if learns(kind) else part_owners(values) if recording else []
+    return [Owner(CONTROLLER, CONTROLLER, kind.Options), *parts]
+
+
 def resolved(values: Mapping[str, Any], *owners: type) -> Values:
     """Every option of `owners`, checked, and with paths that mean the same from any working directory."""
     full = plugins.map_specs(plain(*(build(owner, values) for owner in owners)), plugins.absolute)
 
     def absolute(name: str) -> str:
-        return str(Path(name).expanduser().resolve())
+        return str(Path(name).resolve())
 
     if full.get("scenario") and not catalog.is_named(full["scenario"]):
         full["scenario"] = str(catalog.locate(full["scenario"]))

@@ -8,7 +8,8 @@ from tsc import plugins
 from tsc.algorithms.phase_dqn import GuardOption, PhaseDQN
 from tsc.errors import InputError
 from tsc.experiments.saved import SavedRun, Say, changed_inputs
-from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, resolved
+from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, named_owners, resolved
+from tsc.mdp.owners import kept_apart
 from tsc.mdp.task import task_owners
 from tsc.options import build, flag, option, pick
 from tsc.runtime.job import Job
@@ -98,5 +99,6 @@ def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bo
         raise InputError(
             f"{spec} must be trained first. Give the folder that train wrote, as in ./{spec} or runs/{spec}."
         )
+    given = kept_apart(given, named_owners(given, recording))
     values = plugins.pin(resolved(given, *subject_owners(given), *(task_owners(given) if recording else ())))
     return Subject(load_site(values), Player(values), plugins.short(spec), None)

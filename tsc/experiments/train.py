@@ -20,7 +20,16 @@ from tsc.experiments.console import Console, clock, shares
 from tsc.experiments.preparation import JOB_OPTIONS, prepare
 from tsc.experiments.results import Training
 from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes, merged_replay, read_run, replay_sizes
-from tsc.experiments.settings import CommonOptions, Values, controller_owners, implied_defaults, resolved, with_config
+from tsc.experiments.settings import (
+    CommonOptions,
+    Values,
+    controller_owners,
+    implied_defaults,
+    named_owners,
+    resolved,
+    with_config,
+)
+from tsc.mdp.owners import kept_apart, resolve_names
 from tsc.mdp.signature import signature
 from tsc.options import build, fields, flag, option, refuse_unknown
 from tsc.runtime.job import Job, RuntimeOptions, TrainOptions
@@ -77,6 +86,7 @@ def train(scenario: str | Path | None = None, controller: str | None = None, **o
         else:
             before = {}
             given = _DEFAULTS | given
+            given = resolve_names(given, named_owners(given))
             refuse_unknown(given, owners(given), f"train with {given['controller']}")
             job = prepare(given)
             record = {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"), **_describe(job)}
@@ -123,10 +133,12 @@ def _resumed(path: Path, record: Values, given: Values) -> tuple[Job, Values]:
         raise InputError(
             f"{path} was written by {record['command']}, not by train. Repeat that command to continue it."
         )
+    named = named_owners(record["options"])
+    given = resolve_names(given, named)
     refuse_unknown(given, owners(given), "train --resume")
     if given.get("out") and Path(str(given["out"])).resolve() != path.resolve():
         raise InputError("A resumed run stays in its folder. Leave out --out, or use --load-weights for a new run.")
-    stored = dict(record["options"])
+    stored = kept_apart(record["options"], named, stored=True)
     stored = resolved(stored, *controller_owners(stored)) | stored  # an older run lacks newer options
     if given.get("backend", stored["backend"]) != stored["backend"]:
         stored |= {"ray_address": None, "actors": None if stored["actors"] else 0, "learners": None}

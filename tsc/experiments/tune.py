@@ -18,7 +18,8 @@ from tsc.backends.team import Fault
 from tsc.errors import InputError, require_extra
 from tsc.experiments.command import WorkerOption, running_user_code
 from tsc.experiments.console import Console
-from tsc.experiments.entries import Entry, TrainingBudget, make_entry, require_same, train_once
+from tsc.experiments.continuing import is_earlier, require_same
+from tsc.experiments.entries import Entry, TrainingBudget, make_entry, train_once
 from tsc.experiments.preparation import prepare
 from tsc.experiments.saved import SavedRun, input_hashes
 from tsc.experiments.search import Search, search_space
@@ -28,17 +29,19 @@ from tsc.experiments.settings import (
     Values,
     controller_owners,
     is_run,
+    named_owners,
     resolved,
     with_config,
 )
 from tsc.experiments.subject import trained_player
+from tsc.mdp.owners import kept_apart, resolve_name, resolve_names, spell_out
 from tsc.options import build, option, pick, plain, refuse_unknown
 from tsc.runtime.player import Player, Wishes, play
 from tsc.sim import seeds
 from tsc.sim.site import SITE_OPTIONS, Site, load_site
 from tsc.store.code import CODE, code_warnings, edited_since, save_code
 from tsc.store.files import write_atomically
-from tsc.store.folder import DiskError, RunFolder, fresh_path, is_vacant, occupy
+from tsc.store.folder import RUN_FORMAT, DiskError, RunFolder, fresh_path, is_vacant, occupy, versions
 from tsc.store.tables import write_rows
 
 # Apart from the seeds on which a training picks its own checkpoint.
@@ -83,14 +86,17 @@ def tune(**options: Any) -> Path:
     given = with_config(options)
     common = build(CommonOptions, given)
     with running_user_code(given), closing(Console(common.quiet)) as console:
+        written, named = given, named_owners(given)
+        given = resolve_names(written, named)
         refuse_unknown(given, owners(given), f"tune with {given.get('controller', 'no --controller')}")
         require_extra("optuna", "tune", "tune")
         spec = build(ControllerOption, given).controller
         if not spec or is_run(spec):
             raise InputError("tune needs --controller: the name of a controller or an algorithm, or file.py:Class.")
         chosen, budget = build(TuneOptions, given), build(TrainingBudget, given)
-        entry = make_entry(plugins.short(spec), {"controller": spec}, given)
-        space = search_space(controller_owners(given), chosen.search, given, entry.label)
+        entry = make_entry(plugins.short(spec), {"controller": spec}, written)
+        own = controller_owners(kept_apart(given, named))
+        space = search_space(own, chosen.search, given, entry.label, lambda name: resolve_name(name, named))
         ground = resolved(given, *SITE_OPTIONS)
         site, fixed = load_site(ground), ground | entry.values
         if entry.kind == "algorithm":
@@ -105,15 +111,16 @@ def tune(**options: Any) -> Path:
             "inputs": input_hashes(site, fixed),
         }
         path = Path(common.out) if common.out else fresh_path(site.scenario.name, entry.label, "tune")
-        if existing := not is_vacant(path):
-            require_same(path, json.loads(json.dumps(record)), ("options", "inputs"))
-            _require_same_code(path, fixed)
-        with occupy(path, record, existing) as folder:
+        stored = {} if is_vacant(path) else require_same(path, record, given)
+        _require_same_code(path, fixed)
+        with occupy(path, stored or record, existing=bool(stored)) as folder:
             console.say(f"Tuning {', '.join(space)} of {entry.label} on {site.scenario.name} in {path}")
             save_code(fixed, path / CODE)
-            named = pick(given, ControllerOption, *SITE_OPTIONS, *controller_owners(given))
-            kept = plugins.unpinned({name: fixed[name] for name in named})
+            kept = {name: fixed[name] for name in pick(given, ControllerOption, *SITE_OPTIONS, *own)}
             with closing(Search(path / "study.db", space, chosen.seed)) as search:
+                if is_earlier(folder.record):
+                    earlier = {"trials": [row["trial"] for row in search.rows()], "options": stored["options"]}
+                    folder.update(**record, earlier=earlier, format=RUN_FORMAT, versions=versions())
                 _run(search, site, entry, fixed, kept, chosen, build(WorkerOption, given), folder, console)
     return path / "best.toml"
 
@@ -187,7 +194,7 @@ def _run(
             )
             start()
     console.close()
-    for warning in dict.fromkeys([*warnings, *code_warnings(fixed)]):
+    for warning in dict.fromkeys([*warnings, *code_warnings(fixed), *_release_notes(search, folder)]):
         console.say(warning)
     if not (best := _write(search, kept, folder)):
         raise failure(fault) if fault else InputError(f"Every trial failed; see {folder.path / 'log.txt'}.")
@@ -208,15 +215,29 @@ def _require_room(fault: Fault, folder: RunFolder) -> None:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(place))
 
 
+def _release_notes(search: Search, folder: RunFolder) -> list[str]:
+    old, new = folder.record.get("earlier", {}).get("trials", []), len(search.rows())
+    note = f"An earlier release of tsc measured trials 0 to {max(old, default=0)}, under other clearances and defaults."
+    if new > len(old):
+        note += " Their delays are mixed with this release's, and do not compare with them."
+    return [f"{note} Give another --out to search anew."] * bool(old)
+
+
 def _write(search: Search, kept: Values, folder: RunFolder) -> Values | None:
     rows = search.rows()
     write_rows(folder.path / "trials.csv", rows, ("trial", "delay"))
     best = min((row for row in rows if row["delay"] is not None), key=lambda row: row["delay"], default=None)
     if best is not None:
         values = kept | {name: value for name, value in best.items() if name not in ("trial", "delay")}
+        if best["trial"] in (earlier := folder.record.get("earlier", {})).get("trials", ()):
+            now = folder.record["options"]
+            values = {name: old for name, old in earlier["options"].items() if now.get(name, old) != old} | values
         lines = [
-            f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}" for name, value in values.items()
+            f"# The best of {len(rows)} trials: a delay of {best['delay']:.2f} s on validation seeds.",
+            *(f"# {note}" for note in _release_notes(search, folder)),
         ]
-        heading = f"# The best of {len(rows)} trials: a delay of {best['delay']:.2f} s on validation seeds."
-        write_atomically(folder.path / "best.toml", "\n".join([heading, *lines, ""]).encode())
+        for name, value in plugins.unpinned(spell_out(values, named_owners(values))).items():
+            key = name.replace("_", "-")
+            lines.append(f"{json.dumps(key) if '.' in key else key} = {json.dumps(value, ensure_ascii=False)}")
+        write_atomically(folder.path / "best.toml", "\n".join([*lines, ""]).encode())
     return best

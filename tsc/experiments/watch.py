@@ -10,8 +10,9 @@ from typing import Any
 from tsc import plugins
 from tsc.errors import InputError
 from tsc.experiments.console import Console
-from tsc.experiments.settings import with_config
+from tsc.experiments.settings import named_owners, with_config
 from tsc.experiments.subject import Subject, load_subject, subject_owners
+from tsc.mdp.owners import resolve_names
 from tsc.options import build, option, refuse_unknown
 from tsc.runtime.player import Wishes, play
 from tsc.sim.roads import read_roads
@@ -37,6 +38,7 @@ def watch(**options: Any) -> None:
     """Show one episode in sumo-gui, or record a part of it."""
     given = with_config(options)
     with plugins.user_code():
+        given = resolve_names(given, named_owners(given))
         refuse_unknown(given, owners(given), "watch")
         chosen = build(WatchOptions, given)
         console = Console(chosen.quiet)

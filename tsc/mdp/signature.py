@@ -17,6 +17,9 @@ def signal_signature(signal: Intersection) -> dict[str, list[str]]:
 def signature(task: Task, durations: bool) -> dict[str, Any]:
     options, timing = task.options, task.layout.timing
     own_options = plain(*(build(owner, task.values) for owner in task_owners(task.values)[1:]))
+    # Whether an option needs its owner's name depends on the controller, and a replay serves any.
+    names = [key.rpartition(".")[2] for key in own_options]
+    own_options = {n if names.count(n) == 1 else k: own_options[k] for n, k in zip(names, own_options, strict=True)}
     return {
         "signals": {signal.id: signal_signature(signal) for signal in task.layout.signals},
         "action": "duration" if durations else "phase",

@@ -11,6 +11,7 @@ from tsc.arrays import Array
 from tsc.errors import InputError, RunError, unknown
 from tsc.mdp import observations
 from tsc.mdp.forecast import PRIOR
+from tsc.mdp.owners import Owner
 from tsc.mdp.rewards import REWARDS
 from tsc.options import build, option
 from tsc.schedule import Schedule
@@ -25,9 +26,11 @@ _BUILT_IN = {"observation": observations.OBSERVATIONS, "reward": REWARDS}
 @dataclass(frozen=True)
 class TaskOptions:
     observation: tuple[str, ...] = option(
-        ("counts", "phases", "waiting"), f"any of {', '.join(observations.OBSERVATIONS)}, or file.py:name"
+        ("counts", "phases", "waiting"), f"any of {', '.join(observations.OBSERVATIONS)}, or file.py:name", paths=True
     )
-    reward: tuple[str, ...] = option(("delay",), f"any of {', '.join(REWARDS)}, or file.py:name; they are added")
+    reward: tuple[str, ...] = option(
+        ("delay",), f"any of {', '.join(REWARDS)}, or file.py:name; they are added", paths=True
+    )
     reward_weights: tuple[Schedule, ...] = option((), "a weight or schedule for each reward (default: 1)")
     frame_stack: int = option(1, "decisions whose observations the agent sees at once", low=1, high=64)
     neighbours: int = option(0, "nearest signals whose observations are added", low=0, high=16)
@@ -71,11 +74,20 @@ def find_part(kind: str, spec: str) -> Any:
     return part
 
 
+def _owner(kind: str, spec: str) -> Owner | None:
+    part, name = find_part(kind, spec), spec.rpartition(":")[2].lower().replace("-", "_")
+    return Owner(kind, name, part.Options) if hasattr(part, "Options") else None
+
+
+def part_owners(values: Mapping[str, Any]) -> list[Owner]:
+    """The observations and rewards that `values` name, if they have options."""
+    options = build(TaskOptions, values)
+    return [owner for kind in _BUILT_IN for spec in getattr(options, kind) if (owner := _owner(kind, spec))]
+
+
 def task_owners(values: Mapping[str, Any]) -> list[type]:
     """`TaskOptions`, and the options of the observations and rewards that it names."""
-    options = build(TaskOptions, values)
-    parts = [find_part(kind, spec) for kind in _BUILT_IN for spec in getattr(options, kind)]
-    return [TaskOptions, *(part.Options for part in parts if hasattr(part, "Options"))]
+    return [TaskOptions, *(owner.as_in(values) for owner in part_owners(values))]
 
 
 class Task:
@@ -108,7 +120,7 @@ class Task:
         for spec in self.observation_names if kind == "observation" else self.options.reward:
             part = find_part(kind, spec)
             if isinstance(part, type):
-                part = part(build(part.Options, self.values)) if hasattr(part, "Options") else part()
+                part = part(owner.build(self.values)) if (owner := _owner(kind, spec)) else part()
             made[spec] = part
         return made
 

@@ -9,7 +9,7 @@ from typing import Any
 from tsc.errors import InputError, unknown
 from tsc.plugins.failures import FAILURES, Hung, entry_point_files, is_users, user_failure
 from tsc.plugins.specs import NAMING, absolute, files_named, in_file, map_specs, short, specs_in
-from tsc.plugins.versions import load_file, pin, pin_stored, snapshot_of, unpinned, user_code, user_errors
+from tsc.plugins.versions import load_file, pin, pin_stored, pin_to, snapshot_of, unpinned, user_code, user_errors
 
 __all__ = [
     "FAILURES",
@@ -26,6 +26,7 @@ __all__ = [
     "map_specs",
     "pin",
     "pin_stored",
+    "pin_to",
     "short",
     "snapshot_of",
     "specs_in",

@@ -113,7 +113,11 @@ def pin_stored(values: Mapping[str, Any], read: Callable[[str], bytes], source: 
         snapshot = _new_snapshot()
         snapshot.restore(read, source)
         _shared[key] = snapshot
-    return _into(_shared[key], values, original)
+    return pin_to(_shared[key], values)
+
+
+def pin_to(snapshot: Snapshot, values: Mapping[str, Any]) -> dict[str, Any]:
+    return _into(snapshot, values, original)
 
 
 def unpinned(values: Mapping[str, Any]) -> dict[str, Any]:

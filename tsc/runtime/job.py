@@ -32,7 +32,7 @@ class TrainOptions:
     updates: int | None = option(None, "updates per signal", low=0)
     minutes: float | None = option(None, "wall time; the first budget reached ends the run", above=0)
     seed: int = option(0, "fixes initial weights, exploration and episode seeds", low=0)
-    load_weights: str | None = option(None, "a run whose weights to start from")
+    load_weights: str | None = option(None, "a run whose weights to start from", paths=True)
     load_replay: tuple[str, ...] = option((), "runs whose experience to start with", paths=True)
     publish_interval: int = option(40, "updates between new weights for the actors (replay algorithms)", low=1)
     validate_every: int = option(20, "training episodes between validations; 0 for none", low=0)

@@ -1,0 +1,61 @@
+"""Go on in the folder of a comparison or a search, which an earlier release may have begun."""
+
+import json
+import shutil
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from tsc.errors import InputError
+from tsc.store.folder import read_record
+
+EARLIER = "earlier-release"
+# Format 2 came with other clearances and other defaults, so episodes from before it cannot stand beside new ones.
+_COMPARABLE_FROM = 2
+_EARLIER_DEFAULTS = {
+    "actuated": {"max_gap": 3.0, "detector_gap": 2.0},
+    "delay-based": {"detector_range": 100.0, "min_time_loss": 1.0},
+}
+_RESULTS = ("episodes", "episodes.csv", "summary.csv", "summary.md", "summary.tex", "report.html", "figures")
+
+
+def is_earlier(record: Mapping[str, Any]) -> bool:
+    return bool(record["format"] < _COMPARABLE_FROM)
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any], given: Collection[str]) -> list[str]:
+    """Between options of an earlier release and today's. What the user left to a default may differ."""
+    defaults = _EARLIER_DEFAULTS.get(old.get("controller", ""), {})
+    chosen = [name for name in old if name not in defaults or old[name] != defaults[name]]
+    return [name for name in {**old, **new} if (name in given or name in chosen) and old.get(name) != new.get(name)]
+
+
+def require_same(path: Path, record: Mapping[str, Any], given: Collection[str]) -> dict[str, Any]:
+    """The stored record. A command continues only in a folder that the same command began."""
+    stored, record = read_record(path), json.loads(json.dumps(record))
+    if stored["command"] != record["command"]:
+        raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
+    for key in (key for key in ("options", "entries", "inputs") if key in record):
+        old, new = stored[key], record[key]
+        changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
+        if is_earlier(stored) and key == "entries":
+            changed = [label for label in changed if _differences(old.get(label, {}), new.get(label, {}), given)]
+        elif is_earlier(stored):
+            changed = (
+                _differences(old, new, given) if key == "options" else [n for n in changed if n in old and n in new]
+            )
+        if changed:
+            raise InputError(
+                f"{path} holds a {record['command']} with other {key} ({', '.join(changed)}). "
+                f"{'Restore those files' if key == 'inputs' else 'Use the same'} to continue it, or give another --out."
+            )
+    return stored
+
+
+def set_aside(path: Path) -> None:
+    """Move a comparison's test results out of the way of new ones. Its trainings stay."""
+    (path / EARLIER).mkdir(exist_ok=True)
+    shutil.copy(path / "run.json", path / EARLIER)
+    for name in _RESULTS:
+        if (path / name).exists():
+            (path / name).rename(path / EARLIER / name)
