@@ -89,6 +89,7 @@ def test_each_owner_of_a_name_keeps_its_own_value(cli, refused):
     assert record("b")["options"]["clip"] == "0.2" and rates("b") == [-3, -3]
 
 
+@pytest.mark.long
 def test_two_rewards_are_told_apart_by_their_names(cli, refused):
     Path("own.py").write_text(OWN)
     both = (*PPO, "--reward", "own.py:Fine")

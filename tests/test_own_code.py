@@ -133,6 +133,7 @@ def test_a_file_whose_name_is_made_at_run_time_counts_too(name, monkeypatch, tmp
 
 def test_code_writes_beside_itself_and_that_is_no_change():
     reader = "def value():\n    with open(HERE / 'log.txt', 'a') as f: f.write((HERE / 'value.txt').read_text())"
+    reader += "\n    import safetensors.numpy\n    safetensors.numpy.save_file({}, HERE / 'out.safetensors')"
     for _ in range(2):
         with plugins.user_code():
             values = plugins.pin(project(reader, 1))
@@ -276,7 +277,7 @@ def test_compare_names_each_faulty_class(cli):
         (("evaluate", *X, "--controller", "gone.py:Rule"), "sys.exit() in <module>"),
         ((*TRAIN, "--reward", "bad.py:exits", "--backend", "inline"), "sys.exit() in exits"),
         long((*TRAIN, "--reward", "bad.py:exits"), "sys.exit() in exits"),
-        (("evaluate", *X, "--controller", "bad.py:Hangs", "--stall-timeout", 1), "bad.py, line 15"),
+        long(("evaluate", *X, "--controller", "bad.py:Hangs", "--stall-timeout", 1), "bad.py, line 15"),
         long(("evaluate", *X, "--controller", "stuck.py:Rule", "--stall-timeout", 1), "stuck.py, line 2"),
         ((*TRAIN, "--reward", "bad.py:hangs", "--backend", "inline", "--stall-timeout", 1), "bad.py, line 19"),
         long((*TRAIN, "--reward", "bad.py:hangs", "--stall-timeout", 3), "bad.py, line 19"),

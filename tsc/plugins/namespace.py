@@ -222,7 +222,7 @@ class Namespace:
         if opened.parent.name == "__pycache__":
             if not flags & os.O_WRONLY and opened.suffix == ".pyc":
                 self._reads(str(opened.parent.parent / f"{opened.name.partition('.')[0]}.py"))
-        elif not os.path.isdir(opened) and not flags & os.O_EXCL:  # that is a temporary file or a lock
+        elif name not in sys.path and not os.path.isdir(opened) and not flags & os.O_EXCL:  # a temporary file or lock
             if not flags & (os.O_WRONLY | os.O_TRUNC):
                 self._reads(name)
             if flags & (os.O_WRONLY | os.O_RDWR):

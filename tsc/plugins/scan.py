@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 # Their names are often put together at run time, and some loaders open them without Python's knowledge.
 _WEIGHTS = (".safetensors", ".onnx", ".h5", ".pt", ".pth", ".npy", ".npz")
+_SAVERS = ("save", "save_file")
 _LONGEST_NAME = 1000
 
 
@@ -18,6 +19,9 @@ class Mentions(NamedTuple):
 
 
 def _nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """Without what only a script runs, and without calls such as torch.save, whose files are no inputs."""
+    if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in _SAVERS:
+        return
     yield node
     script = isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
     for child in node.orelse if script and isinstance(node, ast.If) else ast.iter_child_nodes(node):
