@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from tsc.sim import install
 
@@ -19,7 +20,12 @@ INPUTS, PHASES, BATCH, UPDATES = 40, 4, 64, 60
 
 def cpu_of(work: Callable[[], object]) -> float:
     def now() -> float:
-        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        """The launcher of fresh SUMO processes counts each one's time once it has ended."""
+        deadline = time.monotonic() + 5
+        while any(child.children() for child in psutil.Process().children()) and time.monotonic() < deadline:
+            time.sleep(0.01)
+        living = sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children())
+        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) + living
 
     before = now()
     work()
