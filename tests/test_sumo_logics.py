@@ -78,7 +78,7 @@ def test_a_pedestrian_calls_a_green_of_its_own():
     assert 1 <= times_shown(states)[greens[2]] <= 2 and 0 < episodes("recorded")["person_wait_max"][0] < 60
 
 
-@pytest.mark.parametrize(("yield_wait", "protected"), [(10, True), (1000, False)])
+@pytest.mark.parametrize(("yield_wait", "protected"), [(5, True), (1000, False)])
 def test_standing_at_a_yielding_green_calls_a_protected_one(yield_wait, protected):
     left = '<flow id="left" from="S_C" to="C_W" end="900" vehsPerHour="300"/>'
     config = with_greens(("GGgrrrGGgrrr", SOUTH, "rrrGGgrrrGGg"), BUSY.replace("700", "1800", 1) + left)
@@ -113,3 +113,15 @@ def test_an_option_reaches_sumo(name, change):
 def test_actuated_on_real_cities(city, most):
     rows = tsc.evaluate(city, "actuated", episodes=10, workers=1, quiet=True).episodes
     assert rows["delay"].mean() <= most and not rows["gridlock"].any()
+
+
+@pytest.mark.parametrize(("max_hold", "longest"), [(10, 10), (4, 4), (0, 0)])
+def test_actuated_holds_a_change_while_a_turning_vehicle_stands_in_the_junction(max_hold, longest):
+    """The first vehicle parks on the exit, right behind the junction, so that the second cannot leave it."""
+    demand = """<vType id="pushy" jmIgnoreKeepClearTime="0"/>
+        <trip id="parked" from="C_E" to="C_E" depart="0" departPos="5"><stop lane="C_E_0" endPos="6" duration="200"/></trip>
+        <trip id="left" type="pushy" from="N_C" to="C_E" depart="1"/>
+        <trip id="across" from="E_C" to="C_W" depart="30"/>"""
+    config = with_greens(("GGgrrrGGgrrr", "rrrGGgrrrGGg"), demand)
+    states = recorded_states(config, "actuated", max_hold=max_hold, end=100)["C"]
+    assert sum(state == "r" * 12 for _, state, _ in states) == longest

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement
 
+from tsc.sim.changes import Stage
 from tsc.sim.timing import Timing
 from tsc.sim.topology import Intersection
 
@@ -42,13 +43,16 @@ def green_phase(timing: Timing, state: str, longest: float) -> Phase:
     return {"state": state, "duration": shortest, "minDur": shortest, "maxDur": f"{longest:.3f}"}
 
 
-def change_phases(timing: Timing, signal: Intersection, start: int, target: int) -> list[Phase]:
-    change = timing.change(signal, start, target)
-    return [{"state": state, "duration": str(time / 1000)} for state, time in change.clearing + change.starting]
+def longest_green(timing: Timing, signal: Intersection, phase: int) -> float:
+    """The maximum green, less the time for which the phase's links also go during the changes around it."""
+    others = [other for other in range(len(signal.plan.greens)) if other != phase]
+    lingering = max(timing.change(signal, phase, other).lingering for other in others)
+    early = max(timing.change(signal, other, phase).early for other in others)
+    return max(timing.longest_green - (lingering + early) / 1000, timing.min_green)
 
 
-def seconds_of(phases: Iterable[Phase]) -> float:
-    return sum(float(phase["duration"]) for phase in phases)
+def stage_phases(stages: Iterable[Stage]) -> list[Phase]:
+    return [{"state": state, "duration": str(milliseconds / 1000)} for state, milliseconds in stages]
 
 
 def add_program(root: Element, signal: Intersection, kind: str, phases: Iterable[Phase]) -> Element:

@@ -7,15 +7,16 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from tsc.controllers._sumo_logic import (
     Phase,
     add_program,
-    change_phases,
     green_phase,
     lane_positions,
+    longest_green,
     needed_greens,
     right_of_way,
-    seconds_of,
+    stage_phases,
 )
 from tsc.controllers.base import Controller
 from tsc.options import option
+from tsc.sim.sensors import CLEARING_SPEED
 from tsc.sim.timing import Timing
 from tsc.sim.topology import Intersection
 
@@ -23,12 +24,13 @@ __all__ = ["Actuated"]
 
 _HEADWAY_SECONDS, _VEHICLE_METRES = 1.9, 7.5  # in a queue; SUMO places its own loops by the same figures
 _RULE_SECONDS = 1.0  # how often SUMO applies the rules
+_DETECTOR = {"friendlyPos": "true", "file": "NUL"}
 
 
 @dataclass(frozen=True)
 class ActuatedOptions:
-    max_gap: float = option(3.0, "seconds between vehicles that end a green", above=0, search=(1, 6))
-    detector_gap: float = option(2.0, "seconds of driving from detector to stop line", above=0, search=(0.5, 4))
+    max_gap: float = option(2.5, "seconds between vehicles that end a green", above=0, search=(1, 6))
+    detector_gap: float = option(1.5, "seconds of driving from detector to stop line", above=0, search=(0.5, 4))
     jam_threshold: float = option(
         5.0, "seconds on a detector after which a vehicle no longer holds the green", above=0, search=(2, 30)
     )
@@ -36,7 +38,7 @@ class ActuatedOptions:
         40.0, "metres before a red within which a vehicle calls for a green", low=5, search=(10, 100)
     )
     yield_wait: float = option(
-        10.0, "seconds of standing at a yielding green that call for a protected one", above=0, search=(2, 60)
+        5.0, "seconds of standing at a yielding green that call for a protected one", above=0, search=(2, 60)
     )
 
 
@@ -71,23 +73,24 @@ class _Program:
         self.signal, self.timing, self.options = signal, timing, options
         self.greens, self.lanes, self.needed = signal.plan.greens, lane_positions(signal), needed_greens(signal)
         self.loop, self.zone = ({lane: f"{name}-{kind}{lane}" for lane in self.lanes} for kind in ("loop", "zone"))
-        # A rule stands on the first phase of a change, so each change needs one.
-        self.changes = {
-            (start, target): change_phases(timing, signal, start, target)
-            or [{"state": self.greens[target], "duration": str(timing.step)}]
-            for start, target in itertools.permutations(range(len(self.greens)), 2)
-        }
+        pairs = itertools.permutations(range(len(self.greens)), 2)
+        self.changes = {pair: timing.change(signal, *pair) for pair in pairs}
+        inside = dict.fromkeys(lane for pair in self.changes for _, lane in self._blockers(*pair))
+        self.inside = {lane: f"{name}-inside{number}" for number, lane in enumerate(inside)}
 
     def add_to(self, root: Element) -> None:
         cleared = (self.timing.min_green / _HEADWAY_SECONDS + 0.5) * _VEHICLE_METRES  # by the shortest green
         for lane in self.lanes:
             approach = self.signal.approaches[lane]
             metres = max(min(self.options.detector_gap * approach.speed, cleared), 0.1)
-            place = {"lane": approach.lane, "friendlyPos": "true", "file": "NUL"}
+            place = _DETECTOR | {"lane": approach.lane}
             SubElement(root, "inductionLoop", place, id=self.loop[lane], pos=str(-metres))
             SubElement(
                 root, "laneAreaDetector", place, id=self.zone[lane], endPos="-0.01", length=str(self.options.call_range)
             )
+        for lane, name in self.inside.items():
+            slow = {"speedThreshold": str(CLEARING_SPEED), "timeThreshold": "0"}
+            SubElement(root, "laneAreaDetector", _DETECTOR | slow, id=name, lane=lane, pos="0", endPos="-0.01")
         logic = add_program(root, self.signal, "actuated", self._phases())
         for lane, loop in self.loop.items():  # in place of loops of SUMO's own
             SubElement(logic, "param", key=self.signal.approaches[lane].lane, value=loop)
@@ -96,21 +99,49 @@ class _Program:
     def _phases(self) -> list[Phase]:
         """The greens, then the changes. SUMO takes the first of a green's `next` whose rule holds, or else the last."""
         count = len(self.greens)
-        phases = [green_phase(self.timing, green, self.timing.longest_green) for green in self.greens]
+        phases = [
+            green_phase(self.timing, green, longest_green(self.timing, self.signal, phase))
+            for phase, green in enumerate(self.greens)
+        ]
         for start in range(count):
             onward = []
             for target in ((start + ahead) % count for ahead in range(1, count)):
-                change = self.changes[start, target]
                 rule = f"!pressed and {self._calls(start, target)}"
                 if target in self.needed:
                     rule = f"({rule}) or (pressed and !ahead{target})"
-                change[0] |= {"earlyTarget": rule, "finalTarget": rule}
-                change[-1]["next"] = str(target)
                 onward.append(len(phases))
-                phases += change
+                phases += self._change(start, target, len(phases))
+                phases[onward[-1]] |= {"earlyTarget": rule, "finalTarget": rule}
             phases[start]["next"] = " ".join(map(str, (start, *onward, start)))
             phases[start]["earlyTarget"] = f"!overdue and {self._flows(start)}"
         return phases
+
+    def _change(self, start: int, target: int, first: int) -> list[Phase]:
+        """Its phases, to be numbered from `first`. There is always one, to carry the rule that starts the change."""
+        change, step = self.changes[start, target], str(self.timing.step)
+        phases = stage_phases(change.clearing + change.starting) or [{"state": self.greens[target], "duration": step}]
+        phases[-1]["next"] = str(target)
+        if blockers := self._blockers(start, target):
+            onward = f"{first + len(phases)} {first + len(change.clearing) if change.starting else target}"
+            phases[len(change.clearing) - 1]["next"] = onward
+            limit = self.timing.max_hold + 0.001 - _RULE_SECONDS
+            stuck = _any(f"(w:{self.inside[lane]} > 0 and r:{at} < {limit:.3f})" for at, lane in blockers)
+            hold = {"state": change.cleared, "duration": str(_RULE_SECONDS), "next": onward}
+            phases.append(hold | {"finalTarget": f"!pressed and {stuck}"})
+        return phases
+
+    def _blockers(self, start: int, target: int) -> list[tuple[int, str]]:
+        """Positions, and lanes inside the junction, where a vehicle that had to yield would block the new green."""
+        change, old = self.changes[start, target], self.greens[start]
+        if not change.clearing or self.timing.max_hold < _RULE_SECONDS:
+            return []
+        return [
+            (link.position, lane)
+            for link in self.signal.links
+            if old[link.position] in "gos" and change.cleared[link.position] == "r"
+            for lane in link.inside
+            if lane in change.conflicts
+        ]
 
     def _served(self, phase: int, lane: int) -> list[bool]:
         return [right_of_way(self.greens[phase], at) > 0 for at in self.lanes[lane]]
@@ -143,7 +174,7 @@ class _Program:
         The signal is `pressed` when no other green fits in before them, and `overdue` when they must start.
         """
         timing = self.timing
-        change = max(map(seconds_of, self.changes.values()))
+        change = max(timing.step, *(change.milliseconds / 1000 for change in self.changes.values()))
         turn = change + timing.min_green
         wait = timing.max_wait if timing.max_wait < math.inf else len(self.greens) * (change + timing.longest_green)
         limit = wait - change - timing.ticks(_RULE_SECONDS) / 1000

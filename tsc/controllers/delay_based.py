@@ -5,12 +5,12 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from tsc.controllers._sumo_logic import (
     Phase,
     add_program,
-    change_phases,
     green_phase,
     lane_positions,
+    longest_green,
     needed_greens,
     right_of_way,
-    seconds_of,
+    stage_phases,
 )
 from tsc.controllers.base import Controller
 from tsc.options import option
@@ -28,7 +28,7 @@ class DelayBased(Controller):
     @dataclass(frozen=True)
     class Options:
         detector_range: float = option(100.0, "metres that the detectors cover", above=0, search=(20, 200))
-        min_time_loss: float = option(1.0, "seconds lost by a vehicle that extend a green", low=0, search=(0.2, 10))
+        min_time_loss: float = option(0.5, "seconds lost by a vehicle that extend a green", low=0, search=(0.2, 10))
         full_cycle_every: int = option(
             3,
             "cycles from one with all greens to the next; others have the needed ones",
@@ -55,7 +55,7 @@ class DelayBased(Controller):
         steps = list(zip(order, order[1:] + order[:1], strict=True))
         # Before a green comes again, each other green is shown at most once, and each is left once.
         leaving = [
-            max(seconds_of(change_phases(timing, signal, *step)) for step in steps if step[0] == phase)
+            max(timing.change(signal, *step).milliseconds / 1000 for step in steps if step[0] == phase)
             for phase in range(len(greens))
         ]
         spare = timing.max_wait - sum(leaving) - (len(greens) - 1) * timing.min_green
@@ -65,12 +65,13 @@ class DelayBased(Controller):
         phases = []
         for start, target in steps:
             longest = timing.min_green + math.floor(share * extensions[start] / timing.step) * timing.step
-            phases += [green_phase(timing, greens[start], longest), *change_phases(timing, signal, start, target)]
+            change = timing.change(signal, start, target)
+            phases += [green_phase(timing, greens[start], longest), *stage_phases(change.clearing + change.starting)]
         return phases
 
     def _longest(self, signal: Intersection, phase: int) -> float:
         """The logic counts vehicles that stand at a red in a shared lane, and would hold a turning phase for them."""
-        green, longest = signal.plan.greens[phase], self.layout.timing.longest_green
+        green, longest = signal.plan.greens[phase], longest_green(self.layout.timing, signal, phase)
         served = ({right_of_way(green, at) > 0 for at in positions} for positions in lane_positions(signal).values())
         if {True, False} in served:
             return min(self.options.shared_lane_factor * signal.plan.durations[phase], longest)
