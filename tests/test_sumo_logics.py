@@ -5,7 +5,9 @@ from collections import Counter
 
 import pytest
 from helpers import copy_of, episodes, long, scenario
+from intergreen_check import Oracle
 from lamp_check import recorded_states, spells
+from random_programs import random_program, with_program
 
 import tsc
 
@@ -63,6 +65,19 @@ def test_every_link_gets_a_green_within_the_maximum_wait(name, west, max_wait):
     config = with_greens((NORTH, EAST, SOUTH, west), UNSEEN * (west == WEST) + BUSY.replace("700", "1500"))
     states = recorded_states(config, name, max_wait=max_wait, end=600)["C"]
     assert max_wait / 2 < longest_without_green(states) <= max_wait
+
+
+@pytest.mark.parametrize("seed", [0, *map(long, range(1, 30))])
+@pytest.mark.parametrize("name", ["actuated", "delay-based"])
+def test_any_legal_program_keeps_its_intergreens(name, seed):
+    logic, hold = random_program(seed), 10 * (name == "actuated")
+    states = recorded_states(with_program(logic), name, end=400)["C"]
+    assert len(spells(states, str)) > 10 and Oracle(logic).violations(states, hold) == []
+
+
+def test_actuated_serves_a_dual_ring_in_four_greens_of_its_eight():
+    shown = times_shown(recorded_states(scenario("nema"), "actuated", end=400)["C"])
+    assert len([state for state in shown if "G" in state and "y" not in state]) == 4
 
 
 def test_actuated_recalls_an_unseen_vehicle_without_a_maximum_wait():

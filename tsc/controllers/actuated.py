@@ -23,16 +23,17 @@ from tsc.sim.topology import Intersection
 __all__ = ["Actuated"]
 
 _HEADWAY_SECONDS, _VEHICLE_METRES = 1.9, 7.5  # in a queue; SUMO places its own loops by the same figures
+_LOOP_METRES = 3.0  # longer than the gap between standing vehicles, so that no queue can miss a loop
 _RULE_SECONDS = 1.0  # how often SUMO applies the rules
 _DETECTOR = {"friendlyPos": "true", "file": "NUL"}
 
 
 @dataclass(frozen=True)
 class ActuatedOptions:
-    max_gap: float = option(2.5, "seconds between vehicles that end a green", above=0, search=(1, 6))
+    max_gap: float = option(2.0, "seconds between vehicles that end a green", above=0, search=(1, 6))
     detector_gap: float = option(1.5, "seconds of driving from detector to stop line", above=0, search=(0.5, 4))
     jam_threshold: float = option(
-        5.0, "seconds on a detector after which a vehicle no longer holds the green", above=0, search=(2, 30)
+        10.0, "seconds on a detector after which a vehicle no longer holds the green", above=0, search=(2, 30)
     )
     call_range: float = option(
         40.0, "metres before a red within which a vehicle calls for a green", low=5, search=(10, 100)
@@ -46,7 +47,8 @@ class Actuated(Controller):
     """SUMO's gap-based actuation: a green lasts while vehicles keep coming, and those that nobody calls are skipped.
 
     Departure: the program has switching rules, since SUMO's default rule may skip for ever a link whose travellers
-    its loops cannot see. Under these, every link gets a green within the maximum wait, called or not.
+    its loops cannot see. Under these, every link gets a green within the maximum wait, called or not, and a change
+    holds while the junction is blocked, as for any other controller.
     """
 
     Options = ActuatedOptions
@@ -66,7 +68,7 @@ class _Program:
     """One signal's. Each lane has a loop that extends its green, and a zone before the stop line that calls one.
 
     In SUMO's rules, `z:` is the time since a loop was left, `w:` how long someone has stood on a detector, `a:` the
-    vehicles in a zone, `p:` the walkers before a crossing, and `r:` how long a link has been red.
+    vehicles in a zone, `p:` the walkers before a crossing, and `r:` and `g:` how long a link has been red or green.
     """
 
     def __init__(self, signal: Intersection, name: str, timing: Timing, options: ActuatedOptions) -> None:
@@ -84,7 +86,7 @@ class _Program:
             approach = self.signal.approaches[lane]
             metres = max(min(self.options.detector_gap * approach.speed, cleared), 0.1)
             place = _DETECTOR | {"lane": approach.lane}
-            SubElement(root, "inductionLoop", place, id=self.loop[lane], pos=str(-metres))
+            SubElement(root, "inductionLoop", place, id=self.loop[lane], pos=str(-metres), length=str(_LOOP_METRES))
             SubElement(
                 root, "laneAreaDetector", place, id=self.zone[lane], endPos="-0.01", length=str(self.options.call_range)
             )
@@ -148,8 +150,14 @@ class _Program:
 
     def _flows(self, phase: int) -> str:
         gap, jam = self.options.max_gap, self.options.jam_threshold
-        loops = (loop for lane, loop in self.loop.items() if any(self._served(phase, lane)))
-        return _any(f"(z:{loop} < {gap} and w:{loop} < {jam})" for loop in loops)
+        flows = []
+        for lane, loop in self.loop.items():
+            if any(served := self._served(phase, lane)):
+                # A queue's time at the red is no jam, unless a link that is still red may block the lane.
+                going = [at for at in self.lanes[lane] if self.greens[phase][at] in "Gg"]
+                fresh = f" or g:{going[0]} < {jam}" if going and all(served) else ""
+                flows.append(f"(z:{loop} < {gap} and (w:{loop} < {jam}{fresh}))")
+        return _any(flows)
 
     def _calls(self, start: int, target: int) -> str:
         old, new = self.greens[start], self.greens[target]
@@ -159,6 +167,11 @@ class _Program:
             if link.kerbs and right_of_way(new, link.position) and not right_of_way(old, link.position)
         ]
         for lane, positions in self.lanes.items():
+            if target not in self.needed and any(
+                all(right_of_way(self.greens[other], at) >= right_of_way(new, at) for at in positions)
+                for other in self.needed
+            ):
+                continue  # a green that comes in any case serves this lane as well
             gaining = [right_of_way(old, at) for at in positions if right_of_way(new, at) > right_of_way(old, at)]
             # A detector cannot tell where a vehicle is going, so it calls a green for its whole lane if there is one.
             whole = [phase for phase in range(len(self.greens)) if all(self._served(phase, lane))]
