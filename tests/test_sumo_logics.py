@@ -7,7 +7,8 @@ import pytest
 from helpers import copy_of, episodes, long, scenario
 from intergreen_check import Oracle
 from lamp_check import recorded_states, spells
-from random_programs import random_program, with_program
+from random_programs import random_program
+from test_intergreens import with_program
 
 import tsc
 
@@ -134,7 +135,8 @@ def test_actuated_on_real_cities(city, most):
 def test_actuated_holds_a_change_while_a_turning_vehicle_stands_in_the_junction(max_hold, longest):
     """The first vehicle parks on the exit, right behind the junction, so that the second cannot leave it."""
     demand = """<vType id="pushy" jmIgnoreKeepClearTime="0"/>
-        <trip id="parked" from="C_E" to="C_E" depart="0" departPos="5"><stop lane="C_E_0" endPos="6" duration="200"/></trip>
+        <trip id="parked" from="C_E" to="C_E" depart="0" departPos="5">
+            <stop lane="C_E_0" endPos="6" duration="200"/></trip>
         <trip id="left" type="pushy" from="N_C" to="C_E" depart="1"/>
         <trip id="across" from="E_C" to="C_W" depart="30"/>"""
     config = with_greens(("GGgrrrGGgrrr", "rrrGGgrrrGGg"), demand)
