@@ -90,9 +90,9 @@ class _Program:
             SubElement(
                 root, "laneAreaDetector", place, id=self.zone[lane], endPos="-0.01", length=str(self.options.call_range)
             )
-        for lane, name in self.inside.items():
+        for inside, name in self.inside.items():
             slow = {"speedThreshold": str(CLEARING_SPEED), "timeThreshold": "0"}
-            SubElement(root, "laneAreaDetector", _DETECTOR | slow, id=name, lane=lane, pos="0", endPos="-0.01")
+            SubElement(root, "laneAreaDetector", _DETECTOR | slow, id=name, lane=inside, pos="0", endPos="-0.01")
         logic = add_program(root, self.signal, "actuated", self._phases())
         for lane, loop in self.loop.items():  # in place of loops of SUMO's own
             SubElement(logic, "param", key=self.signal.approaches[lane].lane, value=loop)
