@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import scenario, scene
+from helpers import long, scenario, scene
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -24,7 +24,7 @@ def layout():
 
 def features(layout, traffic):
     """By name: [S, P, width]."""
-    blocks = Forecast()(traffic)[:, : layout.phases * len(PRIOR)].reshape(2, layout.phases, -1)
+    blocks = Forecast(Forecast.Options())(traffic)[:, : layout.phases * len(PRIOR)].reshape(2, layout.phases, -1)
     ends = np.cumsum([len(weights) for weights in FEATURES.values()])
     return dict(zip(FEATURES, np.split(4 * np.expm1(blocks / 2), ends[:-1], 2), strict=True))
 
@@ -60,7 +60,7 @@ def test_each_vehicle_counts_for_the_phases_that_would_let_it_cross(layout):
 
 
 def test_the_usual_flow_is_that_of_the_vehicles_that_came_into_view(layout):
-    forecast, link = Forecast(), int((layout.service[0, 0] == 1).argmax())
+    forecast, link = Forecast(Forecast.Options()), int((layout.service[0, 0] == 1).argmax())
     for step in range(600):  # a new vehicle every 5 s, each seen twice
         row = forecast(scene(layout, 5 * step, {step + at: (link, 50 + 50 * at, 10, 0) for at in range(2)}))
     assert 4 * np.expm1(row[0, len(PRIOR) - 7] / 2) == pytest.approx(2, rel=0.01)
@@ -113,3 +113,25 @@ def test_letting_vehicles_into_an_approach_pays_only_when_it_is_full(layout, que
         return paid(layout, scenes, entry_bonus=40)[0]
 
     assert after(2) - after(0) == pytest.approx(bonus)
+
+
+@pytest.mark.parametrize(
+    ("version", "timing", "least", "most"),
+    [(2, "resco", 0.92, 1), long(2, "network", 0.99, 1.01), long(1, "resco", 0.4, 0.55)],
+)
+def test_the_usual_flow_counts_a_vehicle_at_every_signal_that_it_comes_to(version, timing, least, most):
+    site = load_site({"scenario": "ingolstadt7", "end": 58200, "timing": timing})
+    forecast, counted, met = Forecast(Forecast.Options(version)), 0, set()
+
+    class EverySecond:
+        period = 1.0
+
+        def observe(self, episode):
+            traffic = episode.look()
+            met.update(zip(traffic.ids, traffic.signal.tolist(), strict=True))
+
+    with Episode(site, Setup(1), EverySecond()) as episode:
+        while traffic := episode.advance():
+            counted += forecast._arrivals(traffic).sum()
+            episode.request(traffic.best(traffic.per_phase(traffic.per_link())))
+    assert least < counted / len(met) < most

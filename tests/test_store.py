@@ -5,13 +5,18 @@ import io
 import json
 import shutil
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
-from helpers import DATA, QUICK, checkpoint, episodes, progress, record, replay
+from helpers import DATA, QUICK, checkpoint, episodes, log, progress, record, replay
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from intergreen_check import Oracle
+from lamp_check import recorded_states, spells
 
 import tsc
+from tsc.experiments.saved import read_run
+from tsc.sim.site import load_site
 from tsc.store.tables import read_rows, write_rows
 
 STUDIES = {
@@ -19,7 +24,7 @@ STUDIES = {
     "--train-seeds 1 --train-episodes 1 --workers 1 --out comparison",
     "search": "tune --scenario single --end 100 --controller actuated --episodes 1 --trials 3 --workers 1 --out search",
 }
-SAMPLES = sorted(path for path in (DATA / "formats").glob("*/*") if path.name not in STUDIES)
+SAMPLES = sorted(path for path in (DATA / "formats").glob("*/*") if path.name not in (*STUDIES, "other-greens"))
 REQUIRED = ("kind", "seed", "delay")
 
 
@@ -29,6 +34,8 @@ def test_every_released_format_opens_whole(cli, sample):
     shutil.copytree(sample, "run")
     stored = json.loads(Path("run/run.json").read_text())
     cli("plot", "run")
+    if Path("run/code").exists():  # the original is gone
+        stored["options"]["observation"] = "run/code/obs.py:see"
     if any(checkpoint("run").replay()):
         algorithm = "ddpg" if stored["signature"]["action"] == "duration" else "dqn"
         task = {name: stored["options"][name] for name in ("observation", "reward", "gamma")}
@@ -41,6 +48,37 @@ def test_every_released_format_opens_whole(cli, sample):
         updates = checkpoint("run").facts["updates"]
         tsc.train(resume="run", episodes=3, quiet=True)
         assert len(episodes("run")) > before and progress("run")["updates"].iloc[-1] > updates
+
+
+def test_a_run_of_format_1_keeps_its_greens_under_the_corrected_clearances(cli):
+    """Format 1 took this program's two clearances of 2 s for greens, and left 3 s between crossing ones."""
+    shutil.copytree(DATA / "formats" / "1" / "other-greens", "run")
+    place = DATA / "awkward" / "clearance_read_as_green"
+    greens = record("run")["signature"]["signals"]["C"]["greens"]
+    assert len(greens) == 4 and len(load_site({"scenario": place}).signals[0].plan.greens) == 2
+    shown = recorded_states(place, "run", end=600)["C"]
+    own = Oracle(ElementTree.parse(place / "lamps.add.xml").find("tlLogic"))
+    assert len(spells(shown, str)) > 20 and not [fault for fault in own.violations(shown) if "only" in fault]
+    assert "keeps the greens" in log("recorded")
+
+    tsc.train(resume="run", scenario=place, episodes=3, quiet=True)
+    again = tsc.train(place, "dqn", hidden=4, end=100, load_weights="run", load_replay="run", episodes=1, **QUICK)
+    assert [record(run)["signature"]["signals"]["C"]["greens"] for run in ("run", again)] == [greens, greens]
+    words = ("--scenario", place, "--end", 60, "--episodes", 1, "--workers", 1)
+    assert cli("compare", *words, "--controllers", f"run,{again}").out.count("keeps the greens") == 2
+
+
+@pytest.mark.parametrize(("sample", "version"), [("1", 1), ("2", 2)])
+def test_a_stored_run_keeps_its_count_of_the_usual_flow(sample, version):
+    assert read_run(DATA / "formats" / sample / "phase-dqn")["options"]["forecast_version"] == version
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("name", "said"), [("comparison", "6 of 6 test episodes were done"), ("search", "Best")])
+def test_a_study_of_format_2_opens_with_all_its_results(cli, name, said):
+    shutil.copytree(DATA / "formats" / "2" / name, name)
+    tables = {path: path.read_bytes() for path in Path(name).glob("*.csv")}
+    assert said in cli(*STUDIES[name].split()).out and tables == {path: path.read_bytes() for path in tables} != {}
 
 
 def earlier(name):

@@ -8,6 +8,8 @@ import sys
 import threading
 from collections.abc import Callable
 
+from tsc.streams import tolerant
+
 # Our processes run side by side; threads within each would only compete. These count when NumPy or torch is imported.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _PR_SET_PDEATHSIG = 1
@@ -33,6 +35,7 @@ def become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Slurm and systemd signal every process of a job; the parent needs its workers to save.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.stdout, sys.stderr = tolerant(sys.stdout), tolerant(sys.stderr)
     kill_with_parent()
     parent = multiprocessing.parent_process()
 

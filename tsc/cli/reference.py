@@ -8,6 +8,7 @@ from tsc.algorithms.phase_dqn import GuardOption
 from tsc.cli.arguments import describe, title
 from tsc.cli.main import COMMANDS, PROGRAM
 from tsc.experiments.settings import controller_owners, implied_defaults
+from tsc.mdp.forecast import Forecast
 from tsc.mdp.task import TaskOptions
 from tsc.mdp.time_loss import TimeLoss
 from tsc.options import fields, flag
@@ -67,6 +68,9 @@ def reference() -> str:
         "With `--reward time-loss`:",
         "",
         *_table([TimeLoss.Options]),
+        "With `--observation forecast`:",
+        "",
+        *_table([Forecast.Options]),
     ]
     for heading, package in (("Controllers", "tsc.controllers"), ("Algorithms", "tsc.algorithms")):
         lines += [f"## {heading}", ""]

@@ -10,7 +10,8 @@ from gymnasium import spaces
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError
 from tsc.mdp.decisions import Decisions, Moment
-from tsc.mdp.task import Task, task_owners
+from tsc.mdp.owners import resolve_names
+from tsc.mdp.task import Task, part_owners, task_owners
 from tsc.options import refuse_unknown
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.seeds import MAX_SEED, TRAINING
@@ -30,6 +31,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
     def __init__(self, scenario: str | Path, **options: Any) -> None:
         """`options` are the scenario, timing, observation and reward flags, as in `timing="resco"`."""
         values = {"scenario": scenario, **options}
+        values = resolve_names(values, part_owners(values))
         refuse_unknown(values, [*SITE_OPTIONS, *task_owners(values)], "the environment")
         self._site = load_site(values)
         self._task = Task(self._site.layout, values)

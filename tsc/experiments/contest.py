@@ -14,7 +14,7 @@ from tsc.experiments.command import WorkerOption
 from tsc.experiments.console import Console
 from tsc.experiments.entries import Entry, TrainingBudget, train_once
 from tsc.experiments.preparation import prepare
-from tsc.experiments.saved import SavedRun
+from tsc.experiments.saved import SavedRun, as_trained
 from tsc.experiments.settings import Values
 from tsc.experiments.subject import trained_player
 from tsc.runtime.player import Player, Wishes, play
@@ -116,19 +116,33 @@ class Contest:
 
     def learned_here(self, cell: Cell) -> bool:
         """Whether its training's delays belong beside these tests."""
-        return cell.entry.kind != "run" or self._runs[cell.entry.label].learned_on(cell.ground.site)
+        return cell.entry.kind != "run" or self._runs[cell.entry.label].learned_on(self._site(cell))
+
+    def _site(self, cell: Cell) -> Site:
+        return as_trained(self._runs[cell.entry.label].record, cell.ground.site)
 
     def notes(self) -> list[str]:
-        return [
-            f"{ground.label}: {label} was trained on other signals."
-            for ground in self.grounds
-            for label, run in self._runs.items()
-            if run.is_transfer(ground.site)
-        ]
+        notes = []
+        for cell in (cell for cell in self.cells if cell.entry.kind == "run"):
+            site, name = self._site(cell), f"{cell.ground.label}: {cell.entry.label}"
+            notes += [f"{name} was trained on other signals."] * self._runs[cell.entry.label].is_transfer(site)
+            notes += [
+                f"{name} keeps the greens that it was trained on, which differ from the others'."
+            ] * site.as_trained
+        return notes
 
     def warnings(self) -> list[str]:
-        """About the users' code, once the episodes have run."""
+        """About the users' code and the demand, once the episodes have run."""
+        due: dict[tuple[str, int], set[int]] = {}
+        for cell, seed, result in self.finished():
+            due.setdefault((cell.ground.label, seed), set()).add(result["figures"]["vehicles"])
         lines = [
+            *(
+                f"Warning: on {label} with seed {seed}, {min(counts)} to {max(counts)} vehicles were due, depending on "
+                "the controller, so the delays are not of the same demand. See SUMO's messages in log.txt."
+                for (label, seed), counts in due.items()
+                if len(counts) > 1
+            ),
             *(f"{c.entry.label}: {line}" for c, _, result in self.finished() for line in result.get("warnings", ())),
             *(f"{label}: {line}" for label, values in self._code.items() for line in code_warnings(values)),
         ]
@@ -226,6 +240,7 @@ class Contest:
             try:
                 run = self._runs.get(cell.entry.label) or SavedRun.open(str(folder), self._console.say, player.values)
                 guard = cell.entry.values.get("guard") if cell.entry.kind == "run" else None
+                site = as_trained(run.record, site)
                 player, _ = trained_player(run, site, "best", guard)
             except InputError as error:
                 self._fail(cell, Fault.of("", error))

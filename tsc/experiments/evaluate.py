@@ -93,6 +93,7 @@ def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | 
             "checkpoint": subject.checkpoint,
             "inputs": input_hashes(site, player.values),
             "uncontrolled": site.uncontrolled,
+            "as_trained": site.as_trained,
         }
         if chosen.trace or chosen.save_replay:
             record["signature"] = _signature(subject)

@@ -17,6 +17,7 @@ from tsc.nn.transfer import without_faint_inputs
 from tsc.runtime.job import Job, shares_model
 from tsc.sim import seeds
 from tsc.sim.site import Site
+from tsc.sim.topology import NOT_CHOSEN
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
 from tsc.store.code import CODE, with_stored_code
 from tsc.store.folder import read_record
@@ -32,9 +33,30 @@ def input_hashes(site: Site, values: Mapping[str, Any]) -> dict[str, str]:
 def read_run(path: Path, pinned: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """A run's record, with options that point to its own copy of the user's code, or to the same code in `pinned`."""
     record = read_record(path)
+    if record["format"] == 1 and "forecast" in record["options"].get("observation", ()):
+        record["options"].setdefault("forecast_version", 1)
     if snapshot := plugins.snapshot_of(pinned or {}):
         return record | {"options": plugins.pin_to(snapshot, record["options"])}
     return record | {"options": with_stored_code(record["options"], path / CODE)}
+
+
+def as_trained(record: Mapping[str, Any], site: Site) -> Site:
+    """Format 1 found other greens in some programs. Its runs keep them, and so do the runs that start from those."""
+    if not (record["format"] == 1 or record.get("as_trained")) or "signature" not in record:
+        return site
+    if _is_portable(record) and not _has_network(record, site):
+        return site
+    alone = {signal: () for signal, reason in record["uncontrolled"].items() if reason != NOT_CHOSEN}
+    return site.with_greens(alone | {signal: own["greens"] for signal, own in record["signature"]["signals"].items()})
+
+
+def _is_portable(record: Mapping[str, Any]) -> bool:
+    return record["command"] == "train" and shares_model(record["options"]) and record["options"]["model"] == "scorer"
+
+
+def _has_network(record: Mapping[str, Any], site: Site) -> bool:
+    scenario = site.scenario
+    return scenario.hashes()[scenario.relative_names()[scenario.inputs["net-file"][0]]] in record["inputs"].values()
 
 
 def changed_inputs(before: Mapping[str, str], site: Site, values: Mapping[str, Any]) -> list[str]:
@@ -68,7 +90,7 @@ class SavedRun:
     @property
     def portable(self) -> bool:
         """Whether its weights fit other networks."""
-        return self.shared and bool(self.record["options"]["model"] == "scorer")
+        return _is_portable(self.record)
 
     def learned_on(self, site: Site) -> bool:
         """Whether its training had the same files and controlled the same signals."""
@@ -79,10 +101,9 @@ class SavedRun:
         """Whether its weights fit `site`, though they never controlled all its signals. Ids recur between networks."""
         if not self.portable:
             return False
-        scenario, known = site.scenario, self.record["signature"]["signals"]
-        net = scenario.hashes()[scenario.relative_names()[scenario.inputs["net-file"][0]]]
+        known = self.record["signature"]["signals"]
         others = any(known.get(signal.id) != signal_signature(signal) for signal in site.signals)
-        return others or net not in self.record["inputs"].values()
+        return others or not _has_network(self.record, site)
 
     def weights(self, job: Job, which: str = "best") -> tuple[Arrays, str]:
         """Weights that fit `job`, and a description of which they are."""

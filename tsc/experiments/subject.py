@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tsc import plugins
 from tsc.algorithms.phase_dqn import GuardOption, PhaseDQN
 from tsc.errors import InputError
-from tsc.experiments.saved import SavedRun, Say, changed_inputs
+from tsc.experiments.saved import SavedRun, Say, as_trained, changed_inputs
 from tsc.experiments.settings import ControllerOption, Values, controller_owners, is_run, named_owners, resolved
 from tsc.mdp.owners import kept_apart
 from tsc.mdp.task import task_owners
@@ -83,7 +83,7 @@ def load_subject(given: Mapping[str, Any], command: str, say: Say, recording: bo
             raise InputError(
                 f"{spec} was trained on {values['scenario']}, which is gone. Give --scenario where it is now."
             )
-        site = load_site(values)
+        site = as_trained(run.record, load_site(values))
         player, which = trained_player(
             run, site, build(CheckpointOption, given).checkpoint, build(GuardOption, given).guard
         )

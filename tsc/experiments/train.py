@@ -19,7 +19,16 @@ from tsc.experiments.command import running_user_code
 from tsc.experiments.console import Console, clock, shares
 from tsc.experiments.preparation import JOB_OPTIONS, prepare
 from tsc.experiments.results import Training
-from tsc.experiments.saved import SavedRun, Say, changed_inputs, input_hashes, merged_replay, read_run, replay_sizes
+from tsc.experiments.saved import (
+    SavedRun,
+    Say,
+    as_trained,
+    changed_inputs,
+    input_hashes,
+    merged_replay,
+    read_run,
+    replay_sizes,
+)
 from tsc.experiments.settings import (
     CommonOptions,
     Values,
@@ -35,6 +44,7 @@ from tsc.options import build, fields, flag, option, refuse_unknown
 from tsc.runtime.job import Job, RuntimeOptions, TrainOptions
 from tsc.runtime.messages import Episode, Status
 from tsc.schedule import Schedule
+from tsc.sim.site import Site
 from tsc.store.code import CODE, code_warnings, save_code, stored_copies
 from tsc.store.folder import RunFolder, fresh_path, occupy, versions
 
@@ -89,6 +99,8 @@ def train(scenario: str | Path | None = None, controller: str | None = None, **o
             given = resolve_names(given, named_owners(given))
             refuse_unknown(given, owners(given), f"train with {given['controller']}")
             job = prepare(given)
+            for source in (*job.training.load_replay, *filter(None, [job.training.load_weights])):
+                job = _on(job, as_trained(read_run(Path(source)), job.site))
             record = {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"), **_describe(job)}
         origin = None if given.get("resume") else _origin(job, console.say)
         if origin is not None:
@@ -106,12 +118,17 @@ def train(scenario: str | Path | None = None, controller: str | None = None, **o
     return Training(path)
 
 
+def _on(job: Job, site: Site) -> Job:
+    return job if site is job.site else prepare(job.values, site)
+
+
 def _describe(job: Job) -> Values:
     return {
         "options": plugins.unpinned(job.values),
         "inputs": input_hashes(job.site, job.values),
         "signature": signature(job.task, job.durations),
         "uncontrolled": job.site.uncontrolled,
+        "as_trained": job.site.as_trained,
     }
 
 
@@ -151,6 +168,7 @@ def _resumed(path: Path, record: Values, given: Values) -> tuple[Job, Values]:
                 "Leave it out, or start a new run with --load-weights."
             )
     job = prepare(values)
+    job = _on(job, as_trained(record, job.site))
     if changed := changed_inputs(record["inputs"], job.site, job.values):
         raise InputError(
             f"{', '.join(changed)} changed since {path} started. Restore the old contents, or start a new run with "

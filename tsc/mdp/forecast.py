@@ -1,9 +1,12 @@
 """The `forecast` observation: what each phase would do to the traffic, in terms that fit any intersection."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from tsc.arrays import Array
 from tsc.mdp.flow import Flow
+from tsc.options import option
 from tsc.sim.layout import YIELDING_SERVICE, Layout
 from tsc.sim.sensors import CRAWLING_SPEED
 from tsc.sim.topology import EXIT_METRES
@@ -39,6 +42,7 @@ _ACCELERATION, _CRUISE, _ONWARD_SPEED = 2.0, 14.0, 11.0  # m/s², m/s, m/s
 _BRISK = 8.0  # m/s; from here on a stop costs its full price
 _HEADWAY, _SPACING = 2.0, 7.0  # seconds between those who leave a queue, and metres between those in it
 _TICKS, _HORIZON = 4, 40  # per second, and seconds
+_NOWHERE = (-1, -1)
 
 
 def _bands(*knots: float) -> Array:
@@ -117,9 +121,16 @@ def _upstream(traffic: Traffic, times: Array, now: Array) -> Array:
 class Forecast:
     """A block of `FEATURES` for each phase, and then totals for the signal. No width depends on the network."""
 
-    def __init__(self) -> None:
+    @dataclass(frozen=True)
+    class Options:
+        forecast_version: int = option(
+            2, "1 counts a vehicle's flow only where it came into view, as runs of format 1 did", low=1, high=2
+        )
+
+    def __init__(self, options: Options) -> None:
+        self._version = options.forecast_version
         self._time: float | None = None
-        self._seen: set[str] = set()
+        self._seen: dict[str, tuple[int, int]] = {}  # each traveller's signal, and its link at the next or -1
 
     def _start(self, layout: Layout) -> None:
         self._green = (layout.service > 0).astype(float)
@@ -137,11 +148,23 @@ class Forecast:
         self._clearance = (layout.yellow + layout.all_red) / 4
         self._flow = Flow(self._unseen.shape)
 
+    def _arrivals(self, traffic: Traffic) -> Array:
+        """[S, K] those who have come to each signal since the last call."""
+        before, links = self._seen, traffic.layout.links
+        places = zip(traffic.signal.tolist(), traffic.onward_link.tolist(), strict=True)
+        now = self._seen = dict(zip(traffic.ids, places, strict=True))
+        if self._version == 1:
+            return traffic.per_link(np.array([name not in before for name in now]))
+        count = traffic.per_link(np.array([before.get(name, _NOWHERE)[0] != at for name, (at, _) in now.items()]))
+        for name, (signal, onward) in before.items():  # a short approach may be crossed between two calls
+            if onward >= 0 and len({signal, onward // links, now.get(name, _NOWHERE)[0]}) == 3:
+                count.flat[onward] += 1
+        return count
+
     def _flows(self, traffic: Traffic) -> Array:
-        """[S, K] vehicles per 10 s, from those that have come into view lately."""
-        seconds = 0.0 if self._time is None else traffic.time - self._time
-        self._flow.add(traffic.per_link(np.array([name not in self._seen for name in traffic.ids])), seconds)
-        self._time, self._seen = traffic.time, set(traffic.ids)
+        """[S, K] vehicles per 10 s, from those that have come lately."""
+        self._flow.add(self._arrivals(traffic), 0.0 if self._time is None else traffic.time - self._time)
+        self._time = traffic.time
         return self._flow.expected(10)
 
     def __call__(self, traffic: Traffic) -> Array:

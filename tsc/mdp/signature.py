@@ -76,7 +76,9 @@ def require_match(
         _require_signals(stored["signals"], ours, source)
     settings = {name: (stored[name], wanted[name]) for name in wanted if name not in skipped}
     if experience:
-        settings |= {name: (stored["experience"].get(name), value) for name, value in wanted["experience"].items()}
+        settings |= {
+            name: (stored["experience"].get(name, value), value) for name, value in wanted["experience"].items()
+        }
     for name, (old, new) in settings.items():
         if old != new:
             fix = (

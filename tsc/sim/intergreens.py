@@ -47,6 +47,11 @@ class Plan:
         """[N] what a link shows when its green ends. Walkers have none."""
         return _yellows(self.own_yellow, self.crossing)
 
+    def allows(self, state: str) -> bool:
+        """Whether the program shows each two of its greens together at some time."""
+        shown = _rights([state])[0]
+        return len(shown) == len(self.together) and bool(self.together[np.ix_(shown, shown)].all())
+
     def intergreens(self, old: Array, had: Array, new: Array) -> Array:
         """[N, N] from each link that ends to each that starts, or NaN for no conflict.
 

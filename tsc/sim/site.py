@@ -1,8 +1,8 @@
 """A site: a scenario with its signals surveyed and its timing settled. It is built once and sent to workers."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +29,7 @@ class Site:
     timing: Timing
     signals: tuple[Intersection, ...]
     uncontrolled: dict[str, str]  # each with the reason
+    as_trained: bool = False  # whether its signals have a stored run's greens, and not those that we read today
 
     @cached_property
     def layout(self) -> Layout:
@@ -48,6 +49,9 @@ class Site:
         for signal, reason in self.uncontrolled.items():
             reasons.setdefault(reason, []).append(f"'{signal}'")
         kept = [f"Not controlled, because {why}: {', '.join(signals)}." for why, signals in reasons.items()]
+        if self.as_trained:
+            kept.append("The run keeps the greens that it was trained on, which tsc now reads differently.")
+            kept += [f"Warning: signal '{signal}': {reason}." for signal, reason in self.too_slow().items()]
         return [*self.scenario.notes, *kept]
 
     def problems(self) -> list[str]:
@@ -68,6 +72,14 @@ class Site:
             found.append(f"Signal '{signal}': {reason}. Raise --max-wait, or lower --min-green, --yellow or --all-red.")
         return found
 
+    def with_greens(self, greens: Mapping[str, Sequence[str]]) -> "Site":
+        """The same with a stored run's `greens`, under today's clearances. A signal with none keeps its program."""
+        own = {signal.id: signal.plan.greens for signal in self.signals}
+        if all(own.get(signal, ()) == tuple(theirs) for signal, theirs in greens.items()):
+            return self
+        site, _ = _survey(self.options, self.timing_options, greens)
+        return replace(site, as_trained={signal.id: signal.plan.greens for signal in site.signals} != own)
+
     def too_slow(self) -> dict[str, str]:
         """The signals that cannot keep the maximum wait."""
         limit = self.timing.max_wait
@@ -80,11 +92,16 @@ class Site:
 
 def survey(values: Mapping[str, Any]) -> tuple[Site, Roads]:
     """Load and check all files. The site may still have `problems`."""
-    options, timing_options = build(ScenarioOptions, values), build(TimingOptions, values)
+    return _survey(build(ScenarioOptions, values), build(TimingOptions, values), {})
+
+
+def _survey(
+    options: ScenarioOptions, timing_options: TimingOptions, greens: Mapping[str, Sequence[str]]
+) -> tuple[Site, Roads]:
     scenario, roads = load_scenario(options)
     timing = resolve_timing(timing_options, scenario.name, scenario.step)
     active = active_programs(scenario)
-    plans, uncontrolled = choose_signals(roads, read_programs(roads.logic), active, options.signals, {})
+    plans, uncontrolled = choose_signals(roads, read_programs(roads.logic), active, options.signals, greens)
 
     def site(dropped: dict[str, str]) -> Site:
         kept = {signal: plan for signal, plan in plans.items() if signal not in dropped}
@@ -94,6 +111,7 @@ def survey(values: Mapping[str, Any]) -> tuple[Site, Roads]:
     whole = site({})
     # If no flag is to blame, the signal's own clearances are, as on a one-lane bridge.
     slow = whole.too_slow() if timing_options == TimingOptions() and not options.signals else {}
+    slow = {signal: reason for signal, reason in slow.items() if signal not in greens}
     return site(slow) if slow else whole, roads
 
 

@@ -13,6 +13,7 @@ from tsc.sim.roads import Connection, Roads
 EXIT_METRES = 100.0
 COUPLED_METRES = 60.0  # two stop lines this close cannot store a queue between them
 NEIGHBOUR_METRES = 1500.0
+NOT_CHOSEN = "it is not in --signals"
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ def choose_signals(
 ) -> tuple[dict[str, Plan], dict[str, str]]:
     """The plans of the signals to control, and for each other signal the reason why it keeps its program.
 
-    If `greens` are given, as a stored run was trained on them, only their signals are controlled.
+    `greens` are those that a stored run was trained on, or none for a signal that it left alone. They hold wherever
+    the program allows them.
     """
     by_signal = _by_signal(roads)
     plans, skipped = {}, {}
@@ -98,13 +100,15 @@ def choose_signals(
         elif signal not in by_signal:
             skipped[signal] = "it controls no connection"
         else:
-            facts = (program, _links(roads, by_signal[signal]), greens.get(signal, ()))
+            facts = (program, _links(roads, by_signal[signal]))
             plan = made[repr(facts)] = made.get(repr(facts)) or make_plan(*facts)
+            if (own := greens.get(signal)) and tuple(own) != plan.greens and all(map(plan.allows, own)):
+                plan = make_plan(*facts, own)
             if len(plan.greens) < 2:
                 skipped[signal] = f"its program has {'only one green' if plan.greens else 'no green'} to choose"
             elif wanted and signal not in wanted:
-                skipped[signal] = "it is not in --signals"
-            elif greens and signal not in greens:
+                skipped[signal] = NOT_CHOSEN
+            elif signal in greens and not greens[signal] and not wanted:
                 skipped[signal] = "the run was trained without it"
             else:
                 plans[signal] = plan
