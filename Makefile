@@ -46,7 +46,7 @@ lock:
 	$(INSTALL) -r .venv/build.txt
 	$(EDITABLE) .
 	$(COMPILE)
-	$(BIN)/python -m tsc.sim.install
+	$(BIN)/python -m tsc.scenario.install
 	touch $@
 
 .venv/extras: .venv/core

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from tsc.sim import install
+from tsc.scenario import install
 
 CITY = {"scenario": "cologne8", "timing": "resco"}
 INPUTS, PHASES, BATCH, UPDATES = 40, 4, 64, 60
@@ -96,7 +96,7 @@ def _sumo_rl_episode(seed: int, actions: list[dict[str, int]]) -> float:
     """Its multi-agent environment, without the PettingZoo wrappers that it puts around that."""
     from sumo_rl import SumoEnvironment
 
-    from tsc.sim.catalog import locate
+    from tsc.scenario.catalog import locate
 
     stem = str(locate(CITY["scenario"]).with_suffix(""))
     times = {"begin_time": 25200, "num_seconds": 3600, "delta_time": 10, "yellow_time": 3, "min_green": 5}

@@ -29,11 +29,11 @@ from references import CITY, cpu_of
 
 from tsc.backends.processes import ProcessTeam
 from tsc.backends.team import make_worker
+from tsc.config.training import prepare
 from tsc.envs import ParallelEnv
-from tsc.experiments.preparation import prepare
-from tsc.runtime.hub import Hub
+from tsc.runtime.episodes import Player, Recording, play
+from tsc.runtime.hub.hub import Hub
 from tsc.runtime.messages import Snapshot
-from tsc.runtime.player import Player, Wishes, play
 from tsc.sim.site import load_site
 
 COMMAND = [sys.executable, "-m", "tsc"]
@@ -63,7 +63,7 @@ def greedy(seed: int) -> Figures:
     site, player = load_site(CITY), Player({"controller": "greedy"})
     states, _ = references.record_greedy(site, seed)
     ours, bare, scored, plain = least(
-        lambda: cpu_of(lambda: play(site, player, seed, Wishes())),
+        lambda: cpu_of(lambda: play(site, player, seed, Recording())),
         lambda: cpu_of(lambda: references.replay(site, seed, states)),
         lambda: cpu_of(lambda: references.replay(site, seed, states, scored=True)),
         lambda: references.plain_sumo(site, seed),
@@ -73,7 +73,7 @@ def greedy(seed: int) -> Figures:
     yield "greedy / that replay with the records that a score needs", ours / scored
     yield "greedy / plain sumo (target: at most 1.0)", ours / plain
     yield "bare libsumo replay / plain sumo", bare / plain
-    for name, seconds in play(site, player, seed, Wishes()).seconds.items():
+    for name, seconds in play(site, player, seed, Recording()).seconds.items():
         yield f"of a greedy episode: {name} (s)", seconds
 
 

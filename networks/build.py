@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from tsc.controllers.webster import START_UP, webster_greens
-from tsc.sim import install
+from tsc.scenario import install
 
 # Columns, rows, and peak vehicles per hour at each east or west border and at each north or south one.
 SCENARIOS = {

@@ -10,13 +10,13 @@ from tsc.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from tsc.algorithms.base import Act, Algorithm, ReplayOptions, TrajectoryOptions
+    from tsc.commands.compare import compare
+    from tsc.commands.evaluate import evaluate
+    from tsc.commands.train import train
     from tsc.controllers.base import Controller
     from tsc.errors import InputError, RunError
-    from tsc.experiments.compare import compare
-    from tsc.experiments.evaluate import evaluate
-    from tsc.experiments.train import train
     from tsc.options import option
-    from tsc.sim.traffic import Traffic
+    from tsc.sensing.traffic import Traffic
 
 __all__ = [
     "Act",
@@ -38,9 +38,9 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(("Act", "Algorithm", "ReplayOptions", "TrajectoryOptions"), "algorithms.base"),
     **dict.fromkeys(("InputError", "RunError"), "errors"),
-    **{name: f"experiments.{name}" for name in ("compare", "evaluate", "train")},
+    **{name: f"commands.{name}" for name in ("compare", "evaluate", "train")},
     "Controller": "controllers.base",
-    "Traffic": "sim.traffic",
+    "Traffic": "sensing.traffic",
     "option": "options",
 }
 

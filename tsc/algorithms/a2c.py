@@ -19,6 +19,6 @@ class A2C(ActorCritic):
         log_ratio = (log_probability - batch["log_probability"]).detach()
         if self.options.asynchronous:
             advantages = advantages * log_ratio.exp().clamp(max=1)
-        figures = self.descend(advantages * log_probability, entropy, values, targets, valid)
+        metrics = self.descend(advantages * log_probability, entropy, values, targets, valid)
         truncated = (log_ratio > 1e-3) & self.options.asynchronous
-        return figures | {"kl": approximate_kl(log_ratio, valid), "clip_fraction": mean(truncated.float(), valid)}
+        return metrics | {"kl": approximate_kl(log_ratio, valid), "clip_fraction": mean(truncated.float(), valid)}

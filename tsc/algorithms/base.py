@@ -133,7 +133,7 @@ class Algorithm:
         return None
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
-        """Learn from a batch. Returns figures, each [S] or a number, and perhaps `errors` [S, B] for priorities."""
+        """Learn from a batch. Returns metrics, each [S] or a number, and perhaps `errors` [S, B] for priorities."""
         raise self._missing("update(self, batch)")
 
     def errors(self, weights: Arrays, batch: Arrays) -> Array:

@@ -41,7 +41,7 @@ class PPO(ActorCritic):
                 log_ratio = (log_probability - part["log_probability"]) * part["valid"]
                 ratio, advantage = log_ratio.exp(), advantages[:, chosen]
                 gain = torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage)
-                figures = self.descend(gain, entropy, values, targets[:, chosen], part["valid"])
+                metrics = self.descend(gain, entropy, values, targets[:, chosen], part["valid"])
                 clipped = mean(((ratio - 1).abs() > clip).float(), part["valid"])
-                steps.append(figures | {"kl": approximate_kl(log_ratio, part["valid"]), "clip_fraction": clipped})
+                steps.append(metrics | {"kl": approximate_kl(log_ratio, part["valid"]), "clip_fraction": clipped})
         return {name: sum(step[name] for step in steps) / len(steps) for name in steps[0]} | {"clip": clip}

@@ -11,8 +11,8 @@ from PIL import Image
 from tsc.analysis.maps import ROAD, draw_lanes, driven_lanes
 from tsc.analysis.style import COLOURS, shorten, styled
 from tsc.errors import InputError
+from tsc.scenario.roads import Roads
 from tsc.sim.episode import Episode
-from tsc.sim.roads import Roads
 from tsc.sim.site import Site
 
 _LAMPS = dict.fromkeys("GgOo", "#009E73") | dict.fromkeys("yYu", "#F0C000")  # all others are red

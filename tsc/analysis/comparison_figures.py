@@ -13,8 +13,8 @@ from matplotlib.ticker import MaxNLocator
 
 from tsc.analysis.maps import draw_delays
 from tsc.analysis.style import axis_for_delays, legend, new_figure, shorten, styled
-from tsc.sim.programs import YIELDING, going
-from tsc.sim.roads import Roads
+from tsc.scenario.programs import YIELDING, going
+from tsc.scenario.roads import Roads
 
 Pens = Mapping[str, Mapping[str, Any]]
 

@@ -9,7 +9,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
 from tsc.analysis.style import COLOURS, WIDTH, legend, new_figure, shorten, styled
-from tsc.sim.roads import Roads
+from tsc.scenario.roads import Roads
 from tsc.sim.site import Site
 
 ROAD = "#c8c8c8"

@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from tsc.backends.team import Fault, Team, make_worker
-from tsc.runtime.hub import Hub
+from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Snapshot, Step, Worker
 

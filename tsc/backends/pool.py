@@ -1,4 +1,4 @@
-"""Run independent errands in parallel. One that fails, crashes or stalls does not lose the others."""
+"""Run independent tasks in parallel. One that fails, crashes or stalls does not lose the others."""
 
 import tempfile
 from collections import deque
@@ -14,7 +14,7 @@ from tsc.backends.watchdog import GRACE_SECONDS, watchdog
 from tsc.errors import RunError
 
 
-class Errand(NamedTuple):
+class PoolTask(NamedTuple):
     key: Any
     function: Callable[..., Any]  # at the top level of a module
     arguments: tuple[Any, ...]
@@ -42,84 +42,84 @@ def _serve(pipe: Connection, beats: Any, stall_seconds: float) -> None:
             pipe.send(_attempt(*pipe.recv()))
 
 
-class _Hand:
+class _Worker:
     def __init__(self, scratch: str, now: float, stall_seconds: float) -> None:
         self.beats = CONTEXT.RawValue("q", 0)
         self.child = Child("worker", scratch, _serve, self.beats, stall_seconds)
-        self.errand: Errand | None = None
+        self.task: PoolTask | None = None
         self.ready = False
         self.heard = (0, now)
 
 
 class Pool:
-    """Add errands, also while iterating over the results. A result is the errand's value, or a `Fault`."""
+    """Add tasks, also while iterating over the results. A result is the task's value, or a `Fault`."""
 
     def __init__(self, workers: int, stall_seconds: float, isolated: bool = False) -> None:
-        """With one worker the errands run in this process, under its watchdog, unless they must be `isolated`."""
+        """With one worker the tasks run in this process, under its watchdog, unless they must be `isolated`."""
         self._workers, self._here, self._patience = workers, workers == 1 and not isolated, stall_seconds
-        self._waiting: deque[Errand] = deque()
-        self._hands: list[_Hand] = []
+        self._waiting: deque[PoolTask] = deque()
+        self._started: list[_Worker] = []
         self._scratch = tempfile.TemporaryDirectory(prefix="tsc-", ignore_cleanup_errors=True)
 
     def add(self, key: Any, function: Callable[..., Any], *arguments: Any) -> None:
-        self._waiting.append(Errand(key, function, arguments))
+        self._waiting.append(PoolTask(key, function, arguments))
 
     def drop(self, unwanted: Callable[[Any], bool]) -> None:
-        """Forget the errands that have not begun and whose keys are `unwanted`."""
-        self._waiting = deque(errand for errand in self._waiting if not unwanted(errand.key))
+        """Forget the tasks that have not begun and whose keys are `unwanted`."""
+        self._waiting = deque(task for task in self._waiting if not unwanted(task.key))
 
     def __enter__(self) -> "Pool":
         return self
 
     def __exit__(self, *_: object) -> None:
-        end(hand.child for hand in self._hands)
+        end(worker.child for worker in self._started)
         self._scratch.cleanup()
 
     def __iter__(self) -> Iterator[tuple[Any, Any]]:
         while self._here and self._waiting:
-            errand = self._waiting.popleft()
-            yield errand.key, _attempt(errand.function, errand.arguments)
+            task = self._waiting.popleft()
+            yield task.key, _attempt(task.function, task.arguments)
         clock = AwakeClock()
-        while self._waiting or any(hand.errand for hand in self._hands):
+        while self._waiting or any(worker.task for worker in self._started):
             while self._waiting:
-                hand = next((hand for hand in self._hands if hand.errand is None), None)
-                if hand is None and len(self._hands) < self._workers:
-                    self._hands.append(hand := _Hand(self._scratch.name, clock(), self._patience))
-                if hand is None:
+                worker = next((worker for worker in self._started if worker.task is None), None)
+                if worker is None and len(self._started) < self._workers:
+                    self._started.append(worker := _Worker(self._scratch.name, clock(), self._patience))
+                if worker is None:
                     break
-                hand.errand, hand.heard = self._waiting.popleft(), (hand.beats.value, clock())
-                if hand.ready:
-                    self._send(hand)
-            readable = wait([hand.child.pipe for hand in self._hands if hand.errand], 0.5)
-            for hand in [hand for hand in self._hands if hand.errand]:
-                yield from self._check(hand, hand.child.pipe in readable, clock())
+                worker.task, worker.heard = self._waiting.popleft(), (worker.beats.value, clock())
+                if worker.ready:
+                    self._send(worker)
+            readable = wait([worker.child.pipe for worker in self._started if worker.task], 0.5)
+            for worker in [worker for worker in self._started if worker.task]:
+                yield from self._check(worker, worker.child.pipe in readable, clock())
 
-    def _send(self, hand: _Hand) -> None:
-        assert hand.errand is not None
+    def _send(self, worker: _Worker) -> None:
+        assert worker.task is not None
         with suppress(OSError):  # a dead worker shows when its pipe is read
-            hand.child.pipe.send(hand.errand[1:])
+            worker.child.pipe.send(worker.task[1:])
 
-    def _check(self, hand: _Hand, readable: bool, now: float) -> Iterator[tuple[Any, Any]]:
-        assert hand.errand is not None
-        key, fault = hand.errand.key, None
+    def _check(self, worker: _Worker, readable: bool, now: float) -> Iterator[tuple[Any, Any]]:
+        assert worker.task is not None
+        key, fault = worker.task.key, None
         if readable:
             try:
-                result = hand.child.pipe.recv()
+                result = worker.child.pipe.recv()
             except (EOFError, OSError):
-                fault = Fault("The simulation", hand.child.how_it_died(), died=True)
+                fault = Fault("The simulation", worker.child.how_it_died(), died=True)
             else:
-                if hand.ready:
-                    hand.errand = None
+                if worker.ready:
+                    worker.task = None
                     yield key, result
                 else:
-                    hand.ready, hand.heard = True, (hand.beats.value, now)
-                    self._send(hand)
-        elif hand.beats.value != hand.heard[0]:
-            hand.heard = (hand.beats.value, now)
-        elif now - hand.heard[1] > (self._patience + GRACE_SECONDS if hand.ready else START_SECONDS):
-            cause = f"it made no progress for {self._patience:g} s (--stall-timeout).{hand.child.whereabouts()}"
+                    worker.ready, worker.heard = True, (worker.beats.value, now)
+                    self._send(worker)
+        elif worker.beats.value != worker.heard[0]:
+            worker.heard = (worker.beats.value, now)
+        elif now - worker.heard[1] > (self._patience + GRACE_SECONDS if worker.ready else START_SECONDS):
+            cause = f"it made no progress for {self._patience:g} s (--stall-timeout).{worker.child.whereabouts()}"
             fault = Fault("The simulation", cause)
         if fault:
-            end([hand.child])
-            self._hands.remove(hand)
+            end([worker.child])
+            self._started.remove(worker)
             yield key, fault

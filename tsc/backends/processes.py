@@ -16,7 +16,7 @@ from typing import Any
 
 from tsc.backends.spawning import Child, end
 from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, Team, TeamLost, work
-from tsc.runtime.hub import Hub
+from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Snapshot
 
@@ -57,21 +57,21 @@ class ProcessTeam(Team):
         self._job_file = Path(self._scratch.name) / "job"
         self._key = os.urandom(32)
         self._children: dict[str, Child] = {}
-        self._errands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
-        threading.Thread(target=self._run_errands, daemon=True).start()
+        self._requests: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
+        threading.Thread(target=self._run_requests, daemon=True).start()
 
-    def _run_errands(self) -> None:
+    def _run_requests(self) -> None:
         """A proxy call has no timeout, so it is made here while the supervisor watches the clock."""
-        while errand := self._errands.get():
+        while request := self._requests.get():
             try:
-                errand[1].set_result(errand[0]())
+                request[1].set_result(request[0]())
             except Exception as error:
-                errand[1].set_exception(error)
-            del errand
+                request[1].set_exception(error)
+            del request
 
     def _with_deadline(self, function: Callable[[], Any], seconds: float) -> Any:
         future: Future[Any] = Future()
-        self._errands.put((function, future))
+        self._requests.put((function, future))
         clock = AwakeClock()
         while clock() < seconds:
             try:
@@ -122,5 +122,5 @@ class ProcessTeam(Team):
     def close(self) -> None:
         """All that matters has been saved, so nothing is gained by asking the workers to stop."""
         end(reversed(self._children.values()))
-        self._errands.put(None)
+        self._requests.put(None)
         self._scratch.cleanup()

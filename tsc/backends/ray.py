@@ -17,14 +17,14 @@ from tsc.backends.spawning import WORKER_ENVIRONMENT
 from tsc.backends.sweeper import sweeping
 from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, Team, TeamLost, work
 from tsc.errors import InputError, require_extra
-from tsc.runtime.hub import Hub
+from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Snapshot
 
 _TICK = 0.05
 
 
-class Parcel(NamedTuple):
+class PackedJob(NamedTuple):
     """A job with the contents of its scenario and of the snapshot of the user's code."""
 
     job: Job
@@ -32,11 +32,11 @@ class Parcel(NamedTuple):
     code: dict[str, bytes]
 
     @staticmethod
-    def of(job: Job) -> "Parcel":
+    def of(job: Job) -> "PackedJob":
         scenario = {name: path.read_bytes() for path, name in job.site.scenario.relative_names().items()}
         snapshot = plugins.snapshot_of(job.values)
         files = snapshot.contents().items() if snapshot else ()
-        return Parcel(job, scenario, {name: f.read_bytes() if isinstance(f, Path) else f for name, f in files})
+        return PackedJob(job, scenario, {name: f.read_bytes() if isinstance(f, Path) else f for name, f in files})
 
     def unpack(self, folder: Path) -> Job:
         for name, content in self.scenario.items():
@@ -52,9 +52,9 @@ class Parcel(NamedTuple):
 class _Host:
     """A Ray actor that holds the hub, or lives as one worker."""
 
-    def hold(self, parcel: Parcel, start: Snapshot) -> None:
+    def hold(self, packed: PackedJob, start: Snapshot) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="tsc-")
-        self._hub = Hub(parcel.unpack(Path(self._folder.name)), start)
+        self._hub = Hub(packed.unpack(Path(self._folder.name)), start)
 
     def call(self, method: str, *arguments: Any) -> Any:
         return getattr(self._hub, method)(*arguments)
@@ -64,9 +64,9 @@ class _Host:
 
         return f"process {os.getpid()} on node {ray.get_runtime_context().get_node_id()[:8]}"
 
-    def work(self, parcel: Parcel, name: str, hub: Any) -> Fault | None:
+    def work(self, packed: PackedJob, name: str, hub: Any) -> Fault | None:
         with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
-            return work(name, parcel.unpack(Path(folder)), _Remote(hub, parcel.job.runtime.stall_timeout))
+            return work(name, packed.unpack(Path(folder)), _Remote(hub, packed.job.runtime.stall_timeout))
 
 
 class _Remote:
@@ -137,11 +137,11 @@ class RayTeam(Team):
     def start_hub(self, job: Job, start: Snapshot) -> None:
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-        self._job, self._parcel = job, self._ray.put(Parcel.of(job))
+        self._job, self._packed = job, self._ray.put(PackedJob.of(job))
         # Beside the supervisor, which writes the replay to disk and without which the run ends anyway.
         here = NodeAffinitySchedulingStrategy(self._ray.get_runtime_context().get_node_id(), soft=True)
         host = self._start(HUB, num_cpus=0, scheduling_strategy=here, max_task_retries=3)
-        self._answer(host.hold.remote(self._parcel, start), START_SECONDS)
+        self._answer(host.hold.remote(self._packed, start), START_SECONDS)
         self.hub_place = self._answer(host.place.remote(), START_SECONDS)
 
     def start_worker(self, name: str) -> str:
@@ -153,7 +153,7 @@ class RayTeam(Team):
             gpus = 1 / -(-len(job.shares) // int(resources["GPU"])) // 0.01 / 100
         host = self._start(name, num_cpus=cpus, num_gpus=gpus, scheduling_strategy="SPREAD")
         place = host.place.remote()
-        self._lives[host.work.remote(self._parcel, name, self._hosts[HUB])] = name
+        self._lives[host.work.remote(self._packed, name, self._hosts[HUB])] = name
         try:
             return str(_get(place, START_SECONDS))
         except (TimeoutError, self._ray.exceptions.RayError):

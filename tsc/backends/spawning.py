@@ -16,7 +16,7 @@ from typing import Any
 
 from tsc import lifetime
 from tsc.plugins.installed import is_installed_file
-from tsc.sim.launch import Launch
+from tsc.sim.sumo.launch import Launch
 
 CONTEXT = multiprocessing.get_context("spawn")  # forking with a simulation open corrupts its outputs
 WORKER_ENVIRONMENT = {

@@ -7,11 +7,11 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any, NoReturn
 
+from tsc.config.given import implied_defaults, named_owners, with_config
 from tsc.errors import InputError, suggestion
-from tsc.experiments.command import running_user_code
-from tsc.experiments.settings import implied_defaults, named_owners, with_config
 from tsc.mdp.owners import kept_apart
 from tsc.options import Field, fields, flag
+from tsc.studies.workers import running_user_code
 
 _CHOOSING = ("config", "controller", "resume")  # read first, since they say whose flags the others are
 _POSITIONAL = "runs"

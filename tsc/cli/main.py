@@ -43,7 +43,7 @@ def _run(words: list[str]) -> int:
     os.environ.update(ONE_THREAD | dict(os.environ))
     from tsc.cli.arguments import parse
 
-    module = importlib.import_module(f"tsc.experiments.{words[0]}")
+    module = importlib.import_module(f"tsc.commands.{words[0]}")
     getattr(module, words[0])(**parse(f"{PROGRAM} {words[0]}", COMMANDS[words[0]], module, words[1:]))
     return 0
 

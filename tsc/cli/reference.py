@@ -7,7 +7,7 @@ from tsc.algorithms import DEFAULT_LEARNER
 from tsc.algorithms.phase_dqn import GuardOption
 from tsc.cli.arguments import describe, title
 from tsc.cli.main import COMMANDS, PROGRAM
-from tsc.experiments.settings import controller_owners, implied_defaults
+from tsc.config.given import controller_owners, implied_defaults
 from tsc.mdp.forecast import Forecast
 from tsc.mdp.task import TaskOptions
 from tsc.mdp.time_loss import TimeLoss
@@ -29,7 +29,7 @@ def _table(owners: list[type]) -> list[str]:
 def reference() -> str:
     learner = controller_owners({"controller": DEFAULT_LEARNER})  # these have tables of their own
     commands = {
-        name: [owner for owner in importlib.import_module(f"tsc.experiments.{name}").owners({}) if owner not in learner]
+        name: [owner for owner in importlib.import_module(f"tsc.commands.{name}").owners({}) if owner not in learner]
         + [GuardOption] * (name in ("evaluate", "compare", "watch"))  # which comes with a trained run
         for name in COMMANDS
     }

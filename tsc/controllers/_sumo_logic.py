@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement
 
+from tsc.scenario.topology import Intersection
 from tsc.sim.changes import Stage
 from tsc.sim.timing import Timing
-from tsc.sim.topology import Intersection
 
 _RIGHT_OF_WAY = {"G": 3, "O": 3, "g": 2, "o": 2, "s": 1}
 

@@ -16,9 +16,9 @@ from tsc.controllers._sumo_logic import (
 )
 from tsc.controllers.base import Controller
 from tsc.options import option
+from tsc.scenario.topology import Intersection
 from tsc.sim.sensors import CLEARING_SPEED
 from tsc.sim.timing import Timing
-from tsc.sim.topology import Intersection
 
 __all__ = ["Actuated"]
 

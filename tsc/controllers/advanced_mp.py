@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from tsc.arrays import Array
 from tsc.controllers.base import Controller
 from tsc.options import option
-from tsc.sim.traffic import Traffic
+from tsc.sensing.traffic import Traffic
 
 __all__ = ["AdvancedMaxPressure"]
 

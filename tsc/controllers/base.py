@@ -7,8 +7,8 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.errors import InputError
 from tsc.options import NoOptions
+from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import Layout
-from tsc.sim.traffic import Traffic
 
 
 class Controller:

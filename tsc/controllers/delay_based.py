@@ -14,7 +14,7 @@ from tsc.controllers._sumo_logic import (
 )
 from tsc.controllers.base import Controller
 from tsc.options import option
-from tsc.sim.topology import Intersection
+from tsc.scenario.topology import Intersection
 
 __all__ = ["DelayBased"]
 

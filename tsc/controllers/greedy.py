@@ -5,8 +5,8 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.controllers.base import Controller
 from tsc.options import option
+from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import YIELDING_SERVICE
-from tsc.sim.traffic import Traffic
 
 __all__ = ["Greedy"]
 

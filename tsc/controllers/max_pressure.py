@@ -2,7 +2,7 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.controllers.base import Controller
-from tsc.sim.traffic import Traffic
+from tsc.sensing.traffic import Traffic
 
 __all__ = ["MaxPressure"]
 

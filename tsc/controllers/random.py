@@ -1,6 +1,6 @@
 from tsc.arrays import Array
 from tsc.controllers.base import Controller
-from tsc.sim.traffic import Traffic
+from tsc.sensing.traffic import Traffic
 
 __all__ = ["Random"]
 

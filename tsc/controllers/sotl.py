@@ -5,7 +5,7 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.controllers.base import Controller
 from tsc.options import option
-from tsc.sim.traffic import Traffic
+from tsc.sensing.traffic import Traffic
 
 __all__ = ["Sotl"]
 

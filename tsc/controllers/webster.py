@@ -6,7 +6,7 @@ from tsc.arrays import Array
 from tsc.controllers.base import Controller
 from tsc.errors import InputError
 from tsc.options import option
-from tsc.sim.traffic import Traffic
+from tsc.sensing.traffic import Traffic
 
 __all__ = ["Webster"]
 

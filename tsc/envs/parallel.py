@@ -13,10 +13,10 @@ from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.owners import resolve_names
 from tsc.mdp.task import Task, part_owners, task_owners
 from tsc.options import refuse_unknown
+from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.seeds import MAX_SEED, TRAINING
 from tsc.sim.site import SITE_OPTIONS, load_site
-from tsc.sim.traffic import Traffic
 
 
 class ParallelEnv(pettingzoo.ParallelEnv):
@@ -83,7 +83,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         moment, infos = self._see(traffic, over), self._infos(traffic)
         rewards = ((self._decisions.total - before) @ self._weights).tolist()
         if over:
-            score = episode.finish().figures
+            score = episode.finish().metrics
             infos = {agent: {**info, "score": score} for agent, info in infos.items()}
             self.close()
         observations, earned = (dict(zip(agents, values, strict=True)) for values in (moment.observation, rewards))

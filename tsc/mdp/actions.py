@@ -3,8 +3,8 @@
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import Layout
-from tsc.sim.traffic import Traffic
 
 _CALLING_METRES = 50.0
 

@@ -8,7 +8,7 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.mdp.actions import ChooseDuration, ChoosePhase
 from tsc.mdp.task import Task
-from tsc.sim.traffic import Traffic
+from tsc.sensing.traffic import Traffic
 
 
 class Moment(NamedTuple):

@@ -7,10 +7,10 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.mdp.flow import Flow
 from tsc.options import option
+from tsc.scenario.topology import EXIT_METRES
+from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import YIELDING_SERVICE, Layout
 from tsc.sim.sensors import CRAWLING_SPEED
-from tsc.sim.topology import EXIT_METRES
-from tsc.sim.traffic import Traffic
 
 # A phase's features in their order, each with what it is worth before any learning.
 FEATURES = {

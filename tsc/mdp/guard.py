@@ -7,8 +7,8 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.mdp.forecast import crossing_times, onward_times
+from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import YIELDING_SERVICE, Layout
-from tsc.sim.traffic import Traffic
 
 _LONGEST_HOLD = 30.0  # seconds; a junction that has not cleared by then is not helped by waiting
 _OVERDUE = (180.0, 330.0)  # seconds stood between which a vehicle must be served; after them no green will move it

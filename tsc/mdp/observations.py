@@ -7,8 +7,8 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.mdp.forecast import Forecast
-from tsc.sim.topology import EXIT_METRES
-from tsc.sim.traffic import Traffic
+from tsc.scenario.topology import EXIT_METRES
+from tsc.sensing.traffic import Traffic
 
 CELLS, CELL_METRES = 16, 7.5
 _BAND_EDGES = np.array([30.0, 80.0])  # metres; moving vehicles are counted as near, middle or far

@@ -7,7 +7,7 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.mdp.time_loss import TimeLoss
-from tsc.sim.traffic import Traffic
+from tsc.sensing.traffic import Traffic
 
 
 def queue(traffic: Traffic) -> Array:

@@ -7,7 +7,7 @@ from tsc import plugins
 from tsc.errors import InputError
 from tsc.mdp.task import Task, task_owners
 from tsc.options import build, flag, plain
-from tsc.sim.topology import Intersection
+from tsc.scenario.topology import Intersection
 
 
 def signal_signature(signal: Intersection) -> dict[str, list[str]]:

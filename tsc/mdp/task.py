@@ -15,9 +15,9 @@ from tsc.mdp.owners import Owner
 from tsc.mdp.rewards import REWARDS
 from tsc.options import build, option
 from tsc.schedule import Schedule
+from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import Layout
 from tsc.sim.sensors import Reading
-from tsc.sim.traffic import Traffic
 
 Sense = Callable[[Traffic], Array]
 _BUILT_IN = {"observation": observations.OBSERVATIONS, "reward": REWARDS}

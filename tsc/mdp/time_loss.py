@@ -9,8 +9,8 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.mdp.flow import Flow
 from tsc.options import option
+from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import Layout
-from tsc.sim.traffic import Traffic
 
 _SPEEDING_UP = 10.0  # seconds after its last sighting in which a vehicle still loses time to a signal
 _CLOSE = (40.0, 120.0)  # metres between two stop lines over which they cease to share a vehicle's loss

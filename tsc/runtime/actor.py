@@ -132,9 +132,9 @@ class Actor:
             outcome = episode.finish(
                 episode_outputs(job.folder, assignment.kind, assignment.seed, validated and validated.updates)
             )
-        figures = {**outcome.figures, "version": (validated or self._published).version}
+        metrics = {**outcome.metrics, "version": (validated or self._published).version}
         rewards = None
         if validated is None:
             rewards = self._agent.decisions.total @ job.task.options.weights(self._published.progress)
-            figures |= {"reward": round(float(rewards.sum()), 2), "scale": round(self._scale, 4)}
-        return Result(figures, rewards, outcome.messages, outcome.files)
+            metrics |= {"reward": round(float(rewards.sum()), 2), "scale": round(self._scale, 4)}
+        return Result(metrics, rewards, outcome.messages, outcome.files)

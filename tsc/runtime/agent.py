@@ -11,7 +11,7 @@ from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.guard import Guard
 from tsc.mdp.task import Task
 from tsc.replay.collector import Collector
-from tsc.sim.traffic import Traffic
+from tsc.sensing.traffic import Traffic
 
 
 class Agent:

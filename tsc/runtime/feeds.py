@@ -75,7 +75,7 @@ class ReplayFeed:
     def sizes(self) -> Array:
         return self.replay.sizes
 
-    def figures(self) -> dict[str, float]:
+    def metrics(self) -> dict[str, float]:
         return {}
 
     def counters(self) -> dict[str, Any]:
@@ -120,7 +120,7 @@ class TrajectoryFeed:
             (experience.transitions for _, experience in self._waiting), np.zeros(len(self._job.site.signals), int)
         )
 
-    def figures(self) -> dict[str, float]:
+    def metrics(self) -> dict[str, float]:
         """The mean lag in versions since the last call, and the trajectories dropped so far."""
         lags, self._lags = self._lags, []
         return {**({"lag": round(sum(lags) / len(lags), 3)} if lags else {}), "dropped": self._dropped}

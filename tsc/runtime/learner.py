@@ -60,7 +60,7 @@ class Learner:
         self.seconds["waiting" if isinstance(work, Step) else "hub"] += answered - started
         if isinstance(work, Step):
             return work
-        figures, priorities = self._learn(work, work.batch) if work.batch else ({}, None)
+        metrics, priorities = self._learn(work, work.batch) if work.batch else ({}, None)
         weights = state = None
         if work.publish or work.save:
             weights = {**self._algorithm.weights(), "reward_scale": self._scale.scale}
@@ -68,7 +68,7 @@ class Learner:
         if work.save:
             state = {**self._algorithm.get_state(), "reward_sums": self._scale.sums.copy()}
         self.seconds["learning"] += time.perf_counter() - answered
-        self._outcome = Outcome(work.number, dict(self.seconds), figures, priorities, weights, state)
+        self._outcome = Outcome(work.number, dict(self.seconds), metrics, priorities, weights, state)
         lifetime.beat()
         return Step.WORKED
 
@@ -97,20 +97,20 @@ class Learner:
         for update in range(work.updates):
             returned = algorithm.update({name: parts[update] for name, parts in batches.items()})
             if not hasattr(returned, "items"):
-                raise wrong_return(algorithm, "update", 'a dict of figures, such as {"loss": loss}', describe(returned))
+                raise wrong_return(algorithm, "update", 'a dict of metrics, such as {"loss": loss}', describe(returned))
             for name, value in returned.items():
                 series[name].append(value.detach() if torch.is_tensor(value) else value)
             algorithm.updates += 1
         errors = series.pop("errors", None)
-        figures = {name: self._figure(name, values) for name, values in series.items()}
-        self._require_finite(figures)
-        figures |= {
+        metrics = {name: self._metric(name, values) for name, values in series.items()}
+        self._require_finite(metrics)
+        metrics |= {
             "lr": np.full(len(self._signals), algorithm.options.lr(work.progress)),
             "reward_scale": np.broadcast_to(self._scale.scale, len(self._signals)),
         }
-        return figures, None if tickets is None or errors is None else (tickets, self._errors(errors, tickets))
+        return metrics, None if tickets is None or errors is None else (tickets, self._errors(errors, tickets))
 
-    def _figure(self, name: str, values: list[Any]) -> Array:
+    def _metric(self, name: str, values: list[Any]) -> Array:
         """Its mean [S] over the round's updates."""
         try:
             return np.broadcast_to(_stack(values).mean(0), len(self._signals))

@@ -56,7 +56,7 @@ class Experience(NamedTuple):
 class Result(NamedTuple):
     """The end of an assignment."""
 
-    figures: dict[str, float]
+    metrics: dict[str, float]
     rewards: Array | None  # [S]
     messages: str
     files: dict[str, bytes]  # the scenario's outputs, from an actor that cannot reach the run folder
@@ -100,7 +100,7 @@ class Outcome(NamedTuple):
 
     number: int
     seconds: dict[str, float]
-    figures: Arrays
+    metrics: Arrays
     priorities: tuple[Array, Array] | None  # tickets and errors
     weights: Arrays | None
     state: Arrays | None

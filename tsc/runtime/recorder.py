@@ -10,9 +10,9 @@ from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.task import Task
 from tsc.options import fields
 from tsc.replay.collector import Collector
+from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode
 from tsc.sim.site import Site
-from tsc.sim.traffic import Traffic
 
 
 class DecisionRecorder:

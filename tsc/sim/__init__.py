@@ -1,1 +1,1 @@
-"""SUMO scenarios, their signals, sensors and scoring."""
+"""A running simulation: SUMO, the state machine and the score."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.sim.intergreens import Plan, ranks
-from tsc.sim.programs import YIELDING, gains, going
-from tsc.sim.topology import Intersection
+from tsc.scenario.intergreens import Plan, ranks
+from tsc.scenario.programs import YIELDING, gains, going
+from tsc.scenario.topology import Intersection
 
 
 class Stage(NamedTuple):

@@ -12,13 +12,14 @@ import numpy as np
 from tsc import lifetime
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError
-from tsc.sim import fresh, install, sumo
+from tsc.scenario import install
+from tsc.sensing.traffic import Traffic
 from tsc.sim.lamps import Lamps
-from tsc.sim.launch import Launch
 from tsc.sim.scoring import GRIDLOCK_SECONDS, score
 from tsc.sim.sensors import Sensors
 from tsc.sim.site import Site
-from tsc.sim.traffic import Traffic
+from tsc.sim.sumo import connection, fresh
+from tsc.sim.sumo.launch import Launch
 
 
 class Observer(Protocol):
@@ -31,7 +32,7 @@ class Observer(Protocol):
 
 @dataclass(frozen=True)
 class Outcome:
-    figures: dict[str, float]
+    metrics: dict[str, float]
     messages: str  # SUMO's warnings
     files: dict[str, bytes]  # the scenario's own outputs, if they were to be packed
 
@@ -79,7 +80,7 @@ class Episode:
         if scenario.open_ended:
             self._alarms.append((self._now, self._watch_for_the_end))
 
-    def _start(self, arguments: list[str]) -> tuple[sumo.Simulation, Sensors]:
+    def _start(self, arguments: list[str]) -> tuple[connection.Simulation, Sensors]:
         site, setup, launch = self.site, self.setup, self.launch
 
         def explain(said: str) -> Exception:
@@ -89,9 +90,9 @@ class Episode:
         if embedded and setup.exact and fresh.AVAILABLE:
             return fresh.start(arguments, launch.working_folder, site.wiring, explain)
         simulation = (
-            sumo.InProcess(arguments, launch.working_folder, explain)
-            if embedded and not sumo.InProcess.is_taken()
-            else sumo.OverSocket(arguments, launch.working_folder, explain, "sumo-gui" if setup.gui else "sumo")
+            connection.InProcess(arguments, launch.working_folder, explain)
+            if embedded and not connection.InProcess.is_taken()
+            else connection.OverSocket(arguments, launch.working_folder, explain, "sumo-gui" if setup.gui else "sumo")
         )
         return simulation, Sensors(site.wiring, simulation)
 
@@ -183,8 +184,8 @@ class Episode:
             started = time.perf_counter() - self.simulation.seconds  # steps may still be due
             self.simulation.close()
             self._overhead += time.perf_counter() - self.simulation.seconds - started
-            figures = score(self.launch, self._begin / 1000, self.time)
-            if not figures:
+            metrics = score(self.launch, self._begin / 1000, self.time)
+            if not metrics:
                 raise InputError(
                     f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "
                     "no delay to report. Raise --scale or --end."
@@ -198,7 +199,7 @@ class Episode:
                     shutil.move(path, outputs / name)
             refused = sum(signal.refused for signal in self._lamps.signals) if self._lamps else 0
             return Outcome(
-                {**figures, "gridlock": int(self._gridlock), "refused": refused}, self.launch.messages(), files
+                {**metrics, "gridlock": int(self._gridlock), "refused": refused}, self.launch.messages(), files
             )
         finally:
             self.close()

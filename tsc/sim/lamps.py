@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.scenario.saved_state import SavedState, SignalStart
+from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import Layout
-from tsc.sim.saved_state import SavedState, SignalStart
 from tsc.sim.sensors import Sensors
-from tsc.sim.signal import Rules, Signal
-from tsc.sim.sumo import Simulation
-from tsc.sim.traffic import Traffic
+from tsc.sim.state_machine import Rules, Signal
+from tsc.sim.sumo.connection import Simulation
 
 
 class Lamps:

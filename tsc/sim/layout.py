@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tsc.sim.programs import STOP_FIRST, rank
+from tsc.scenario.programs import STOP_FIRST, rank
+from tsc.scenario.topology import Intersection
 from tsc.sim.timing import Timing
-from tsc.sim.topology import Intersection
 
 YIELDING_SERVICE = 0.5
 _SERVICE = np.array([0, YIELDING_SERVICE, YIELDING_SERVICE, 1])  # by right of way

@@ -8,9 +8,9 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.errors import RunError
-from tsc.sim import vanished
-from tsc.sim.launch import Launch
-from tsc.sim.xmlfiles import seconds
+from tsc.scenario.xmlfiles import seconds
+from tsc.sim.sumo import vanished
+from tsc.sim.sumo.launch import Launch
 
 GRIDLOCK_SECONDS = 300.0
 
@@ -36,13 +36,13 @@ def _due(records: list[str], waiting: int, end: float, step: float) -> list[str]
     outside = [number for number, record in enumerate(records) if ' depart="-' in record]
     delays = _column("".join(records[number] for number in outside), "departDelay")
     untriggered = max(int((delays >= step).sum()) - waiting, 0)
-    # A vehicle that really waited since 0 s has the same figures, so it does not matter which are taken.
+    # A vehicle that really waited since 0 s has the same metrics, so it does not matter which are taken.
     dropped = set([number for number, delay in zip(outside, delays, strict=True) if delay > end - step][:untriggered])
     return [record for number, record in enumerate(records) if number not in dropped]
 
 
 def _pedestrians(text: str) -> dict[str, float]:
-    """Figures for the persons who have begun a walk."""
+    """Metrics for the persons who have begun a walk."""
     walks = ["".join(re.findall(r'<walk depart="[^-][^>]*>', person)) for person in text.split("<personinfo ")[1:]]
     if not (count := sum(map(bool, walks))):
         return {}
@@ -51,7 +51,7 @@ def _pedestrians(text: str) -> dict[str, float]:
 
 
 def score(launch: Launch, begin: float, end: float) -> dict[str, float]:
-    """Figures for the vehicles, and for pedestrians and CO2 where SUMO recorded them. Empty if none was due."""
+    """Metrics for the vehicles, and for pedestrians and CO2 where SUMO recorded them. Empty if none was due."""
     scenario, duration, text = launch.scenario, end - begin, _finished(launch.trips)
     counters = {child.tag: child.attrib for child in ElementTree.fromstring(_finished(launch.statistics))}
     records = _due(re.findall(r"<tripinfo [^>]*>", text), int(counters["vehicles"]["waiting"]), end, scenario.step)
@@ -68,7 +68,7 @@ def score(launch: Launch, begin: float, end: float) -> dict[str, float]:
     delay = _column(vehicles, "timeLoss") + outside
     waits = _column(vehicles, "waitingTime")
     arrived = int((_column(vehicles, "arrival") >= 0).sum())
-    figures = {
+    metrics = {
         "delay": delay.mean(),
         "travel_time": (_column(vehicles, "duration") + outside).mean(),
         "vehicles": len(delay),
@@ -86,5 +86,5 @@ def score(launch: Launch, begin: float, end: float) -> dict[str, float]:
         **_pedestrians(text if launch.persons == launch.trips else _finished(launch.persons)),
     }
     if "<emissions " in text:
-        figures["co2_kg"] = _column(text, "CO2_abs").sum() / 1e6
-    return {name: value if isinstance(value, int) else round(float(value), 4) for name, value in figures.items()}
+        metrics["co2_kg"] = _column(text, "CO2_abs").sum() / 1e6
+    return {name: value if isinstance(value, int) else round(float(value), 4) for name, value in metrics.items()}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.scenario.topology import COUPLED_METRES
 from tsc.sim.layout import Layout
-from tsc.sim.sumo import Simulation
-from tsc.sim.topology import COUPLED_METRES
+from tsc.sim.sumo.connection import Simulation
 
 HALTING_SPEED = 0.1  # m/s, as in SUMO
 CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit

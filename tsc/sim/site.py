@@ -8,15 +8,15 @@ from typing import Any
 
 from tsc.errors import InputError
 from tsc.options import build
-from tsc.sim.launch import active_programs
+from tsc.scenario.description import Scenario, ScenarioOptions, load_scenario
+from tsc.scenario.programs import read_programs
+from tsc.scenario.roads import Roads
+from tsc.scenario.topology import Intersection, Surveyor, choose_signals
 from tsc.sim.layout import Layout
-from tsc.sim.programs import read_programs
-from tsc.sim.roads import Roads
-from tsc.sim.scenario import Scenario, ScenarioOptions, load_scenario
 from tsc.sim.sensors import Wiring
-from tsc.sim.signal import Rules
+from tsc.sim.state_machine import Rules
+from tsc.sim.sumo.launch import active_programs
 from tsc.sim.timing import Timing, TimingOptions, resolve_timing
-from tsc.sim.topology import Intersection, Surveyor, choose_signals
 
 SITE_OPTIONS = (ScenarioOptions, TimingOptions)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from tsc.errors import InputError
 from tsc.options import option
+from tsc.scenario.topology import Intersection
 from tsc.sim.changes import Change, Clearances, plan_change, ticks
-from tsc.sim.topology import Intersection
 
 MIN_GREEN, MAX_GREEN, MAX_WAIT, MAX_HOLD, DECISION_INTERVAL = 5.0, 60.0, 120.0, 10.0, 2.0
 # The published protocol of the RESCO benchmark: seconds between decisions, and seconds of yellow.

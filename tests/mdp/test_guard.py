@@ -1,0 +1,127 @@
+"""The default learner's rules against gridlock."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import DATA, QUICK, checkpoint, episodes, scenario, scene, site_of, sumo_tool, weights
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tsc
+from tsc.mdp.guard import Guard
+from tsc.runtime.job import Job
+from tsc.store.checkpoints import write_checkpoint
+from tsc.studies.subject import load_subject
+
+
+@pytest.fixture(scope="module")
+def layout(tmp_path_factory):
+    """Two crossroads 40 m apart. Phase 0 serves the north and south, and phase 1 the road that joins them."""
+    net = tmp_path_factory.mktemp("close") / "close.net.xml"
+    shape = ("--grid.x-number", 2, "--grid.y-number", 1, "--grid.length", 40, "--grid.attach-length", 200)
+    sumo_tool("netgenerate", "--grid", *shape, "--tls.set", "A0,B0", "--no-turnarounds", "-o", net)
+    return site_of({"scenario": net, "end": 60}).layout
+
+
+def link(layout, road, direction):
+    return next(
+        row * layout.links + number
+        for row, signal in enumerate(layout.signals)
+        for number, own in enumerate(signal.links)
+        if signal.approaches[own.approach].lane == f"{road}_0" and own.direction == direction
+    )
+
+
+def test_no_green_crosses_a_held_up_vehicle_for_half_a_minute(layout):
+    def picks(direction):
+        guard, inside = Guard(layout), [link(layout, "top0A0", direction)]
+        return [guard.choose(scene(layout, time, {}, inside=inside), np.eye(2)[[1, 1]])[0] for time in (0, 20, 30)]
+
+    assert picks("s") == [0, 0, 1]
+    assert picks("l") == [1, 1, 1]  # it only waits for a gap
+
+
+@pytest.mark.parametrize(("wait", "phase"), [(170, 0), (180, 1), (400, 0)])
+def test_a_long_wait_gets_a_green_while_that_may_still_help(layout, wait, phase):
+    traffic = scene(layout, 0, {"a": (link(layout, "left0A0", "s"), 1, 0, wait)})
+    assert Guard(layout).choose(traffic, np.eye(2)[[0, 0]]).tolist() == [phase, 0]
+
+
+def test_turns_never_yield_at_both_ends_of_a_short_road(layout):
+    west = (link(layout, "B0A0", "l"), 5, 0, 3)
+
+    def picks(metres, gains, ready=(True, True)):
+        east = (link(layout, "left0A0", "s"), metres, 13, 0, link(layout, "A0B0", "l"), metres + 40)
+        traffic = scene(layout, 0, {"west": west, "east": east})
+        traffic.phase, traffic.ready = np.ones(2, int), np.array(ready)
+        return Guard(layout).choose(traffic, np.column_stack([(0, 0), gains])).tolist()
+
+    assert picks(50, (1, 2)) == [0, 1] and picks(50, (2, 1)) == [1, 0]
+    assert picks(50, (1, 2), ready=(False, True)) == [1, 0]
+    assert picks(190, (1, 2)) == [1, 1]
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 23), st.floats(0, 100), st.just(0), st.floats(0, 400)), max_size=8),
+    st.lists(st.integers(0, 23), max_size=3),
+    st.lists(st.sampled_from([(True, True), (True, False), (False, True)]), min_size=2, max_size=2),
+    st.integers(0, 99),
+)
+def test_it_picks_only_what_the_signals_allow(layout, travellers, inside, mask, seed):
+    traffic = scene(layout, 0, dict(enumerate(travellers)), inside=inside)
+    traffic.mask = np.array(mask)
+    assert traffic.mask[layout.rows, Guard(layout).choose(traffic, np.random.default_rng(seed).random((2, 2)))].all()
+
+
+def train_never_to_change(cli, *flags):
+    ground = ("--scenario", scenario("plain_cross"), "--timing", "resco", "--end", 500)
+    cli("train", *ground, "--updates", 0, "--backend", "inline", "--out", "run", *flags)
+    zeros = {key: np.zeros_like(value) for key, value in weights("run").items()}
+    write_checkpoint(Path("run"), [("weights", zeros)], checkpoint("run").facts)
+
+
+@pytest.mark.parametrize(
+    ("trained", "other", "gridlocks"), [("--guard", "--no-guard", [0, 1]), ("--no-guard", "--guard", [1, 0])]
+)
+def test_it_keeps_a_policy_that_never_changes_out_of_gridlock(cli, trained, other, gridlocks):
+    train_never_to_change(cli, trained)
+    for out, flags, gridlock in zip(("own", "other"), ((), (other,)), gridlocks, strict=True):
+        said = cli("evaluate", "--controller", "run", "--episodes", 1, "--out", out, *flags).out
+        assert f"Guard: {'off' if gridlock else 'on'}." in said
+    assert [episodes(out, "test")["gridlock"].sum() for out in ("own", "other")] == gridlocks
+
+
+def test_a_comparison_can_test_one_run_with_and_without_it(cli):
+    train_never_to_change(cli)
+    Path("off.toml").write_text("guard = false\ngamma = 0.5")
+    said = cli("compare", "--controllers", "run,run@off.toml", "--episodes", 1, "--workers", 1, "--out", "a").out
+    assert episodes("a", "test")["gridlock"].tolist() == [0, 1] and "run@off.toml sets --gamma. That is ignored" in said
+
+
+def test_the_flag_of_a_comparison_reaches_every_run_whose_file_does_not_say(cli):
+    train_never_to_change(cli)
+    Path("on.toml").write_text("guard = true")
+    cli("compare", "--controllers", "run,run@on.toml", "--no-guard", "--episodes", 1, "--workers", 1, "--out", "a")
+    assert episodes("a", "test")["gridlock"].tolist() == [1, 0]
+
+
+def test_a_plain_algorithm_has_none(refused, trained):
+    assert "has no guard" in refused("evaluate", "--controller", trained, "--guard")
+    assert "None of these controllers has a guard" in refused("compare", "--controllers", trained, "--guard")
+
+
+def test_it_has_no_part_in_training():
+    options = {"timing": "resco", "end": 900, "episodes": 2, "warmup_rule": "none", "batch_size": 8, **QUICK}
+    stubborn = {"boltzmann": 1000, "decision_interval": 100}  # so that many wait long
+    on, off = (tsc.train(scenario("plain_cross"), guard=guard, **options, **stubborn) for guard in (True, False))
+    assert on.episodes["wait_max"].max() > 280 and on.episodes["delay"].equals(off.episodes["delay"])
+
+
+def test_a_run_stored_without_the_option_acts_unguarded():
+    shutil.copytree(DATA / "formats" / "1" / "phase-dqn", "run")
+    for _ in range(2):
+        subject = load_subject({"controller": "run"}, "evaluate", print)
+        assert not Job(subject.site, subject.player.values).options.guard
+        tsc.train(resume="run", episodes=3, quiet=True)

@@ -1,0 +1,205 @@
+"""Stored formats, and CSV files that a spreadsheet has saved again."""
+
+import csv
+import io
+import json
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from helpers import DATA, QUICK, checkpoint, episodes, log, progress, record, replay, site_of
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from intergreen_check import Oracle
+from lamp_check import recorded_states, spells
+
+import tsc
+from tsc.store.tables import read_rows, write_rows
+from tsc.studies.saved_run import read_run
+
+STUDIES = {
+    "comparison": "compare --scenario single --end 100 --controllers actuated,delay-based,dqn --hidden 4 --episodes 2 "
+    "--train-seeds 1 --train-episodes 1 --workers 1 --out comparison",
+    "search": "tune --scenario single --end 100 --controller actuated --episodes 1 --trials 3 --workers 1 --out search",
+}
+SAMPLES = sorted(path for path in (DATA / "formats").glob("*/*") if path.name not in (*STUDIES, "other-greens"))
+REQUIRED = ("kind", "seed", "delay")
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=[f"{path.parent.name}-{path.name}" for path in SAMPLES])
+def test_every_released_format_opens_whole(cli, sample):
+    """tests/data/formats/README.md says how a sample is made."""
+    shutil.copytree(sample, "run")
+    stored = json.loads(Path("run/run.json").read_text())
+    cli("plot", "run")
+    if Path("run/code").exists():  # the original is gone
+        stored["options"]["observation"] = "run/code/obs.py:see"
+    if any(checkpoint("run").replay()):
+        algorithm = "ddpg" if stored["signature"]["action"] == "duration" else "dqn"
+        task = {name: stored["options"][name] for name in ("observation", "reward", "gamma")}
+        run = tsc.train("single", algorithm, actors=0, updates=2, load_replay="run", **task, **QUICK)
+        assert run.progress["replay_size"].iloc[-1] == len(replay("run")["signal"]) > 0
+    if stored["command"] == "train":
+        checks, before = episodes("run", "validation"), len(episodes("run"))
+        test = tsc.evaluate(controller="run", checkpoint="last", seed=1_000_000, episodes=1, quiet=True)
+        assert test.episodes["delay"][0] == checks["delay"].iloc[-1]
+        updates = checkpoint("run").facts["updates"]
+        tsc.train(resume="run", episodes=3, quiet=True)
+        assert len(episodes("run")) > before and progress("run")["updates"].iloc[-1] > updates
+
+
+def test_a_run_of_format_1_keeps_its_greens_under_the_corrected_clearances(cli):
+    """Format 1 took this program's two clearances of 2 s for greens, and left 3 s between crossing ones."""
+    shutil.copytree(DATA / "formats" / "1" / "other-greens", "run")
+    place = DATA / "awkward" / "clearance_read_as_green"
+    greens = record("run")["signature"]["signals"]["C"]["greens"]
+    assert len(greens) == 4 and len(site_of({"scenario": place}).signals[0].plan.greens) == 2
+    shown = recorded_states(place, "run", end=600)["C"]
+    own = Oracle(ElementTree.parse(place / "lamps.add.xml").find("tlLogic"))
+    assert len(spells(shown, str)) > 20 and not [fault for fault in own.violations(shown) if "only" in fault]
+    assert "keeps the greens" in log("recorded")
+
+    tsc.train(resume="run", scenario=place, episodes=3, quiet=True)
+    again = tsc.train(place, "dqn", hidden=4, end=100, load_weights="run", load_replay="run", episodes=1, **QUICK)
+    assert [record(run)["signature"]["signals"]["C"]["greens"] for run in ("run", again)] == [greens, greens]
+    words = ("--scenario", place, "--end", 60, "--episodes", 1, "--workers", 1)
+    assert cli("compare", *words, "--controllers", f"run,{again}").out.count("keeps the greens") == 2
+
+
+@pytest.mark.parametrize(("sample", "version"), [("1", 1), ("2", 2)])
+def test_a_stored_run_keeps_its_count_of_the_usual_flow(sample, version):
+    assert read_run(DATA / "formats" / sample / "phase-dqn")["options"]["forecast_version"] == version
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("name", "said"), [("comparison", "6 of 6 test episodes were done"), ("search", "Best")])
+def test_a_study_of_format_2_opens_with_all_its_results(cli, name, said):
+    shutil.copytree(DATA / "formats" / "2" / name, name)
+    tables = {path: path.read_bytes() for path in Path(name).glob("*.csv")}
+    assert said in cli(*STUDIES[name].split()).out and tables == {path: path.read_bytes() for path in tables} != {}
+
+
+def earlier(name):
+    """A copy of a study of format 1, and the command that made it."""
+    shutil.copytree(DATA / "formats" / "1" / name, name)
+    return STUDIES[name].split()
+
+
+def test_a_finished_comparison_of_format_1_is_reported_again(cli, refused):
+    words = earlier("comparison")
+    before = episodes("comparison")
+    assert "other entries (actuated)" in refused(*words, "--max-gap", 9)
+    assert "other options (end)" in refused(*words, "--end", 90)
+    text = cli(*words).out
+    assert "6 of 6 test episodes were done" in text and episodes("comparison")[before.columns].equals(before)
+    assert "An earlier release" in text and "An earlier release" in Path("comparison/report.html").read_text()
+    assert record("comparison")["format"] == 1
+
+
+@pytest.mark.long
+def test_an_unfinished_comparison_of_format_1_keeps_its_trainings_and_measures_all_again(cli):
+    words, old = earlier("comparison"), Path("comparison/episodes/single/actuated/1.json")
+    Path("comparison/episodes/single/dqn/seed-0/2.json").unlink()
+    marked = json.loads(old.read_text())
+    old.write_text(json.dumps(marked | {"figures": marked["figures"] | {"delay": 999.0}}))
+    assert "measured again" in cli(*words).out and episodes("comparison")["delay"].lt(999).sum() == 6
+    assert len(list(Path("comparison/earlier-release/episodes").rglob("*.json"))) == 5
+    assert record("comparison/trainings/single/dqn/seed-0")["format"] == 1 < record("comparison")["format"]
+    assert "6 of 6 test episodes were done" in cli(*words).out
+
+
+def test_a_search_of_format_1_goes_on_and_says_what_is_mixed(cli):
+    words = earlier("search")
+    before = read_rows(Path("search/trials.csv"), ("trial",))
+    text = cli(*words).out
+    assert "8.07 s" in text and "earlier release of tsc measured trials 0 to 2" in text and "mixed" not in text
+    assert "mixed" in cli(*words, "--trials", 4).out and "mixed" in Path("search/best.toml").read_text()
+    rows = read_rows(Path("search/trials.csv"), ("trial",))
+    assert len(rows) == 4 and all(old.items() <= new.items() for old, new in zip(before, rows, strict=False))
+
+
+def test_there_is_a_sample_of_the_current_format():
+    from tsc.store.checkpoints import CHECKPOINT_FORMAT
+    from tsc.store.folder import RUN_FORMAT
+
+    assert RUN_FORMAT in {json.loads((path / "run.json").read_text())["format"] for path in SAMPLES}
+    assert CHECKPOINT_FORMAT in {
+        json.loads(path.read_text())["format"] for path in DATA.glob("formats/**/manifest.json")
+    }
+
+
+def test_a_newer_or_damaged_run_is_refused(refused, trained):
+    shutil.copytree(trained, "run")
+    for text, expected in (('{"format": 99, "command": "train", "options": {}}', "newer tsc"), ("{", "is damaged")):
+        Path("run/run.json").write_text(text)
+        assert expected in refused("evaluate", "--controller", "run")
+
+
+def test_a_checkpoint_holds_no_pickle(trained):
+    assert {path.suffix for path in checkpoint(trained).path.iterdir()} == {".safetensors", ".json"}
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(
+        st.fixed_dictionaries(
+            {
+                "signal": st.text("=+-@'\",;01e.aé<b", min_size=1),
+                "updates": st.integers(0, 10**9),
+                "loss": st.floats(allow_nan=False, allow_infinity=False) | st.none(),
+            }
+        ),
+        max_size=6,
+    )
+)
+def test_rows_come_back_as_written_and_no_id_is_a_formula(rows):
+    write_rows(Path("table.csv"), rows, ("signal", "updates", "loss"))
+    assert read_rows(Path("table.csv"), ("signal", "updates")) == rows
+    assert not any(
+        cells[0][0] in "=+-@" for cells in csv.reader(io.StringIO(Path("table.csv").read_text(encoding="utf-8")))
+    )
+
+
+CLEAN = "kind,seed,delay,vehicles\ntrain,1000001,20.125,2046\ntest,2,1234.5,218\n"
+RESAVED = {
+    "windows": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "german": CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"),
+    "thousands marks": b'kind,seed,delay,vehicles\ntrain,"1,000,001",20.125,"2,046"\ntest,2,"1,234.5",218',
+    "german thousands": b"sep=;\nkind;seed;delay;vehicles\ntrain;1.000.001;20,125;2.046\ntest;2;1.234,5;218\n",
+    "title and padding": b"My results,,,,\n\nKind, Seed "
+    b",Delay,Vehicles,\ntrain,1000001.0,20.125,2046,\n,,,,\ntest,2,1.2345E+03,218,\n",
+}
+
+
+@pytest.mark.parametrize("kind", RESAVED)
+def test_a_csv_saved_by_a_spreadsheet_reads_as_the_clean_one(kind):
+    Path("clean.csv").write_text(CLEAN)
+    Path("resaved.csv").write_bytes(RESAVED[kind])
+    assert read_rows(Path("resaved.csv"), REQUIRED) == read_rows(Path("clean.csv"), REQUIRED)
+    assert read_rows(Path("clean.csv"), REQUIRED)[0] == {
+        "kind": "train",
+        "seed": 1000001,
+        "delay": 20.125,
+        "vehicles": 2046,
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "kind;seed;delay\ntest;1;1,234\n",
+            "line 2: '1,234' in column 'delay' may have a decimal mark or a thousands mark",
+        ),
+        ("kind,seed,delay\ntest,1,20,5\n", "more values than the header"),
+        ("kind,seed,delay\ntest,1,May-20\n", "'May-20' in column 'delay' is not a number"),
+        ("kind,seed,delay\nTest,1,2\nTotal,1,2\n", "line 3: 'total' is not one of"),
+        ("a,b\n1,2\n", "no header line"),
+    ],
+)
+def test_an_ambiguous_csv_says_why(refused, text, expected):
+    Path("run").mkdir()
+    Path("run/episodes.csv").write_text(text)
+    assert expected in refused("plot", "run")

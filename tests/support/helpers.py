@@ -1,0 +1,172 @@
+"""What several test files need."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import psutil
+import pytest
+
+from tsc.config.training import prepare
+from tsc.mdp.task import Task
+from tsc.scenario import install
+from tsc.sensing.traffic import Traffic
+from tsc.sim.sensors import Reading
+from tsc.sim.site import load_site
+from tsc.store.checkpoints import latest_checkpoint
+from tsc.store.tables import read_frame
+
+ROOT = Path(__file__).parents[2]
+DATA = ROOT / "tests" / "data"
+COMMAND = [sys.executable, str(ROOT / "run_experiment.py")]
+QUICK = {"backend": "inline", "quiet": True}
+
+
+def long(*values):
+    """A case for `make test-long`, of a test that has another case in the quick suite."""
+    return pytest.param(*values, marks=pytest.mark.long)
+
+
+def scenario(name):
+    return DATA / "scenarios" / name / "scenario.sumocfg"
+
+
+def copy_of(name, folder="copy"):
+    shutil.copytree(scenario(name).parent, folder)
+    return Path(folder).resolve() / "scenario.sumocfg"
+
+
+def edit(path, old, new):
+    text = Path(path).read_text(encoding="utf-8")
+    assert old in text
+    Path(path).write_text(text.replace(old, new), encoding="utf-8")
+
+
+def sumo_tool(name, *arguments):
+    done = install.run(name, *map(str, arguments))
+    assert done.returncode == 0, done.stderr
+
+
+def plain_sumo(config, seed, *more):
+    """The trip records of the `sumo` program, with none of our code in the way."""
+    options = ["--tripinfo-output", "plain.xml", "--tripinfo-output.write-undeparted", "--time-to-teleport", "-1"]
+    sumo_tool("sumo", "-c", config, "--seed", seed, *options, *more)
+    return [trip.attrib for trip in ElementTree.parse("plain.xml").getroot().iter("tripinfo")]
+
+
+def mean_delay(trips):
+    return sum(float(trip["timeLoss"]) + float(trip["departDelay"]) for trip in trips) / len(trips)
+
+
+def scene(layout, time, travellers, lost=None, inside=()):
+    """Travellers map ids to (flat link, metres, speed, wait), perhaps with the onward link and its metres."""
+    rows = np.array([(*row, -1, 0)[:6] for row in travellers.values()], float).reshape(-1, 6).T
+    traffic = Traffic(layout, time, lambda: Reading(list(travellers), rows, [], inside), lambda: lost or {})
+    traffic.phase, traffic.elapsed, traffic.mask = np.zeros(2, int), np.full(2, 5.0), layout.valid
+    traffic.ready = np.ones(2, bool)
+    return traffic
+
+
+def episodes(run, kind=None):
+    rows = read_frame(Path(run) / "episodes.csv", ("kind", "seed"))
+    return rows if kind is None else rows[rows["kind"] == kind]
+
+
+def progress(run):
+    return read_frame(Path(run) / "progress.csv", ("seconds", "signal"))
+
+
+def record(run):
+    return json.loads((Path(run) / "run.json").read_text(encoding="utf-8"))
+
+
+def checkpoint(run):
+    return latest_checkpoint(Path(run), print)
+
+
+def replay(run):
+    parts = list(checkpoint(run).replay())
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def weights(run):
+    return checkpoint(run).load("weights")
+
+
+def same_arrays(one, other):
+    return one.keys() == other.keys() and all(np.array_equal(one[name], other[name]) for name in one)
+
+
+def log(run):
+    path = Path(run) / "log.txt"
+    return path.read_text(encoding="utf-8") if path.exists() else ""
+
+
+def until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the awaited moment never came"
+        time.sleep(0.02)
+    return value
+
+
+def worker(run, name):
+    """The newest process of "actor 0", "learner 0" or "hub"."""
+    return psutil.Process(int(until(lambda: re.findall(rf"{name} (?:as|is) process (\d+)", log(run)))[-1]))
+
+
+def alive(processes):
+    def running(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    return [process for process in processes if running(process)]
+
+
+@contextmanager
+def started(*words, prefix=COMMAND):
+    """A command in a process of its own. Whatever is left of it is ended afterwards."""
+    with open("output.txt", "w") as output:
+        process = psutil.Popen(
+            [*prefix, *map(str, words)], stdout=output, stderr=subprocess.STDOUT, start_new_session=True
+        )
+    try:
+        yield process
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            for member in [*process.children(recursive=True), process]:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+        process.wait(10)
+
+
+def output():
+    return Path("output.txt").read_text()
+
+
+def with_program(logic, routes=None):
+    config = copy_of("plain_cross")
+    (config.parent / "own.add.xml").write_bytes(b"<additional>%b</additional>" % ElementTree.tostring(logic))
+    edit(config, "</configuration>", '<additional-files value="own.add.xml"/></configuration>')
+    if routes:
+        (config.parent / "scenario.rou.xml").write_text(f"<routes>{routes}</routes>")
+    return config
+
+
+def site_of(options):
+    return load_site(options)
+
+
+def task_of(layout, options):
+    return Task(layout, options)
+
+
+def job_of(options):
+    return prepare(options)

@@ -1,0 +1,128 @@
+"""The `inspect` command."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tsc.config.given import CommonOptions, with_config
+from tsc.console import Console
+from tsc.errors import InputError
+from tsc.options import build, refuse_unknown
+from tsc.scenario.programs import YIELDING, gains
+from tsc.scenario.topology import Intersection
+from tsc.sim.site import SITE_OPTIONS, Site, survey
+from tsc.store.folder import fresh_path
+
+_SHORT_METRES = 30.0
+_BUSY_PER_APPROACH = 900.0  # vehicles per hour; half of what a lane carries on a constant green
+
+
+def owners(values: Mapping[str, Any]) -> list[type]:
+    return [CommonOptions, *SITE_OPTIONS]
+
+
+def inspect(**options: Any) -> Path:
+    """Print what tsc makes of a scenario, and draw it. Returns the drawing."""
+    from tsc.analysis.maps import draw_site
+    from tsc.analysis.style import save
+
+    given = with_config(options)
+    refuse_unknown(given, owners(given), "inspect")
+    common = build(CommonOptions, given)
+    console = Console(common.quiet)
+    site, roads = survey(given)
+    scenario, timing, demand = site.scenario, site.timing, site.scenario.demand
+    until = f"until it is empty, at most to {scenario.end:g} s" if scenario.open_ended else f"to {scenario.end:g} s"
+    hours = max((demand.last - scenario.begin) / 3600, 1 / 3600)
+    console.say(f"Scenario  {scenario.files[0]}")
+    console.say(f"Time      from {scenario.begin:g} s {until}, in steps of {scenario.step:g} s")
+    console.say(f"Network   {len(roads.ends)} roads, {len(site.signals)} controlled signals")
+    vehicles = demand.vehicles * scenario.scale
+    console.say(
+        f"Demand    about {vehicles:.0f} vehicles ({vehicles / hours:.0f} per hour) and {demand.persons:.0f} persons"
+    )
+    limits = f"max green {timing.max_green:g} s, max wait {timing.max_wait:g} s".replace("inf s", "none")
+    console.say(
+        f"Timing    {site.timing_options.timing}: decisions every {timing.interval:g} s, min green "
+        f"{timing.min_green:g} s, {limits}"
+    )
+    for signal in site.signals:
+        _describe(site, signal, console)
+
+    suspect = [*site.notes(), *(f"Signal '{s.id}': {text}" for s in site.signals for text in _suspect(s))]
+    if site.signals and vehicles / hours > _BUSY_PER_APPROACH * sum(len(s.approaches) for s in site.signals):
+        suspect.append(
+            "The demand is more than the signals can serve if it all passes them; expect vehicles left outside."
+        )
+    console.say("\nWorth a look:" if suspect else "\nNothing looks suspect.")
+    for line in suspect:
+        console.say(f"  - {line}")
+
+    folder = Path(common.out) if common.out else fresh_path(scenario.name, "inspect")
+    if (folder / "network.png").exists():
+        raise InputError(f"{folder / 'network.png'} exists and is never overwritten. Give another --out.")
+    drawing = save(draw_site(roads, site), folder / "network.png")
+    console.say(f"\nDrawing: {drawing}")
+    if problems := site.problems():
+        raise InputError(problems[0])
+    return drawing
+
+
+def _describe(site: Site, signal: Intersection, console: Console) -> None:
+    plan = signal.plan
+    console.say(f"\nSignal '{signal.id}'")
+    times = f"yellow {site.timing.yellow_of(signal):g} s, all-red {site.timing.all_red_of(signal):g} s"
+    walk = np.fmax.reduce(plan.matrix[plan.crossing], None, initial=0)
+    console.say(f"  at most: {times}, red-yellow {plan.red_yellow.max():g} s, pedestrian clearance {walk:g} s")
+    for phase, (green, duration) in enumerate(zip(plan.greens, plan.durations, strict=True)):
+        console.say(f"  phase {phase}  {green}  {duration:g} s in the program")
+    console.say("  intergreens of the program, in seconds from the end of a green (row) to the start of one (column):")
+    console.table(*_intergreens(signal))
+    for number, approach in enumerate(signal.approaches):
+        turns = "".join(link.direction for link in signal.links if link.approach == number)
+        kind = "crossing" if approach.crossing else f"turns {turns}, senses {approach.reach:.0f} m"
+        console.say(f"  approach {approach.lane}  {kind}")
+    console.say(f"  neighbours: {', '.join(signal.neighbours) or 'none'}")
+
+
+def _intergreens(signal: Intersection) -> tuple[list[str], list[list[str]]]:
+    """Links whose rows and columns are alike stand together, as a signal group."""
+    cells = np.array([["-" if np.isnan(time) else f"{time:g}" for time in row] for row in signal.plan.matrix])
+    groups: dict[tuple[str, ...], list[int]] = {}
+    for at in sorted({link.position for link in signal.links}):
+        groups.setdefault((*cells[at], *cells[:, at]), []).append(at)
+    firsts = [links[0] for links in groups.values()]
+    names = [f"G{number + 1}" for number in range(len(firsts))]
+    rows = [
+        [f"    {name}: {' '.join(map(str, links))}", *cells[links[0], firsts]]
+        for name, links in zip(names, groups.values(), strict=True)
+    ]
+    return ["    group: links", *names], rows
+
+
+def _suspect(signal: Intersection) -> list[str]:
+    plan, found = signal.plan, []
+    driven = [link for link in signal.links if not link.kerbs]
+    if never := {link.position for link in signal.links if not plan.best[link.position]}:
+        found.append(f"links {sorted(never)} never get a green.")
+    for phase, green in enumerate(plan.greens):
+        protected = [link for link in signal.links if green[link.position] == "G"]
+        pairs = {
+            (link.position, signal.links[foe].position)
+            for link in protected
+            for foe in link.foes
+            if signal.links[foe] in protected
+            and link.position < signal.links[foe].position
+            and link.approach != signal.links[foe].approach
+        }
+        if pairs:
+            found.append(f"phase {phase} gives a protected green to links that cross or merge: {sorted(pairs)}.")
+    stopped = set().union(*(gains(one, other) for one in plan.greens for other in plan.greens))
+    warned = {link.position for link in driven if plan.best[link.position] >= YIELDING} & stopped
+    if bare := sorted(at for at in warned if not plan.own_yellow[at]):
+        found.append(f"its program has no yellow for links {bare}; tsc shows {plan.yellow[bare[0]]:g} s.")
+    if short := [a.lane for a in signal.approaches if not (a.crossing or a.inner) and a.reach < _SHORT_METRES]:
+        found.append(f"less than {_SHORT_METRES:g} m of queue can be sensed on {', '.join(short)}.")
+    return found

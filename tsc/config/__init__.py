@@ -1,0 +1,1 @@
+"""From flags, TOML and keywords to a `RunConfig`."""

@@ -1,0 +1,1 @@
+"""A run's only shared state."""

@@ -1,0 +1,100 @@
+"""Which actor runs which episode, and which weights have validated best."""
+
+from typing import Any
+
+from tsc.arrays import Arrays
+from tsc.runtime.job import Job
+from tsc.runtime.messages import Assignment, Episode, Result, Snapshot, Weights
+from tsc.sim import seeds
+
+
+class Assignments:
+    def __init__(self, job: Job, start: Snapshot) -> None:
+        self._job, self._options = job, job.training
+        self.episodes: int = start.counters.get("episodes", 0)
+        self.leases: dict[int, Assignment] = {}
+        self.present: set[int] = set()  # the actors that are alive
+        self._drawn = 0
+        self._to_stagger = set(range(1, job.actors))
+        self.validated: dict[str, Any] | None = start.counters.get("validated")  # the last validation
+        self.best: dict[str, Any] | None = start.counters.get("best")
+        self.best_weights: Arrays | None = start.best
+        self._candidate: tuple[Weights, int] | None = None  # with the episode count when it was taken
+        self._unassigned: list[int] = []
+        self._results: list[Episode] = []
+
+    @property
+    def exhausted(self) -> bool:
+        return self._options.episodes is not None and self.episodes >= self._options.episodes
+
+    @property
+    def validating(self) -> bool:
+        return self._candidate is not None
+
+    def gatherers(self) -> set[int]:
+        """The actors that gather experience, or will when they next ask."""
+        idle = self.present - self.leases.keys() if self._episodes_left() else set()
+        return idle | {actor for actor, lease in self.leases.items() if lease.kind != "validation"}
+
+    def _episodes_left(self) -> bool:
+        leased = sum(lease.kind == "train" for lease in self.leases.values())
+        return self._options.episodes is None or self.episodes + leased < self._options.episodes
+
+    def assign(self, actor: int, may_train: bool) -> Assignment | None:
+        if self._candidate and self._unassigned:
+            lease = Assignment("validation", self._unassigned.pop(0), weights=self._candidate[0])
+        elif not may_train or not self._episodes_left():
+            return None
+        else:
+            seed = seeds.training_seed(self._options.seed, self._job.launch, self._drawn)
+            lease = Assignment("train", seed, self._drawn)
+            self._drawn += 1
+            if actor in self._to_stagger:
+                self._to_stagger.remove(actor)
+                scenario = self._job.site.scenario
+                skip = (scenario.demand.last - scenario.begin) * actor / self._job.actors
+                if skip >= 1:
+                    lease = lease._replace(kind="stagger", skip=int(skip))
+        self.leases[actor] = lease
+        return lease
+
+    def release(self, actor: int) -> None:
+        """Take back an episode that will not be finished. A training seed is not given out again."""
+        lease = self.leases.pop(actor, None)
+        if lease and lease.kind == "validation":
+            self._unassigned.append(lease.seed)
+
+    def complete(self, actor: int, result: Result, facts: dict[str, Any]) -> list[Episode]:
+        """The rows to write now. Those of a validation come together, so that a checkpoint has all or none."""
+        lease = self.leases.pop(actor)
+        if lease.kind == "stagger":
+            return []
+        row = {"kind": lease.kind, "seed": lease.seed, **result.metrics, **facts, "actor": actor}
+        if lease.kind == "train":
+            self.episodes += 1
+            return [Episode({**row, "episode": self.episodes}, result.messages, result.files)]
+        assert self._candidate is not None
+        weights, episodes = self._candidate
+        self._results.append(
+            Episode({**row, "episode": episodes, "updates": weights.updates}, result.messages, result.files)
+        )
+        if len(self._results) < self._options.validation_episodes:
+            return []
+        done, self._results, self._candidate = sorted(self._results, key=lambda e: e.row["seed"]), [], None
+        delay = sum(episode.row["delay"] for episode in done) / len(done)
+        self.validated = {"episodes": episodes, "updates": weights.updates, "delay": round(delay, 4)}
+        if self.best is None or delay < self.best["delay"]:
+            self.best, self.best_weights = self.validated, weights.joined()
+        return done
+
+    def consider_validation(self, weights: Weights, final: bool) -> None:
+        """Start one if it is due. The `final` weights get theirs whenever there is a best to compare them with."""
+        last, every = self.validated or {"episodes": 0, "updates": 0}, self._options.validate_every
+        if self.validating or weights.updates == last["updates"] or not self._job.actors:
+            return
+        if (every and self.episodes // every > last["episodes"] // every) or (final and self.best):
+            self._candidate = (weights, self.episodes)
+            self._unassigned = [seeds.VALIDATION + number for number in range(self._options.validation_episodes)]
+
+    def counters(self) -> dict[str, Any]:
+        return {"episodes": self.episodes, "validated": self.validated, "best": self.best}

@@ -1,0 +1,1 @@
+"""From files to a description: roads, demand, programs, intergreens and topology."""

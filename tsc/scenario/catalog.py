@@ -1,0 +1,42 @@
+"""Scenarios that have a name: our own, and those of the RESCO benchmark."""
+
+import importlib.util
+from pathlib import Path
+
+from tsc.errors import InputError, require_extra, unknown
+from tsc.scenario.xmlfiles import located
+
+RESCO = ("cologne1", "cologne3", "cologne8", "ingolstadt1", "ingolstadt7", "ingolstadt21", "grid4x4", "arterial4x4")
+
+
+def _bundled_folder() -> Path:
+    package = Path(__file__).resolve().parent.parent
+    return package / "networks" if (package / "networks").is_dir() else package.parent / "networks"
+
+
+def bundled() -> list[str]:
+    return sorted(path.stem for path in _bundled_folder().glob("*.sumocfg"))
+
+
+def is_named(scenario: str) -> bool:
+    return scenario in RESCO or scenario in bundled()
+
+
+def locate(scenario: str) -> Path:
+    """The .sumocfg or .net.xml that a name or a path stands for."""
+    if scenario in bundled():
+        return _bundled_folder() / f"{scenario}.sumocfg"
+    if scenario in RESCO:
+        require_extra("sumo_rl", "resco", f"The scenario {scenario}")
+        spec = importlib.util.find_spec("sumo_rl")  # importing it would need SUMO_HOME
+        assert spec is not None and spec.origin is not None
+        return Path(spec.origin).parent / "nets" / "RESCO" / scenario / f"{scenario}.sumocfg"
+    path = Path(scenario).expanduser()
+    if path.is_dir():
+        configs = sorted(path.glob("*.sumocfg"))
+        if len(configs) != 1:
+            raise InputError(f"{path} holds {len(configs)} .sumocfg files. Name one .sumocfg or .net.xml file.")
+        path = configs[0]
+    if not path.exists() and not path.suffix and len(path.parts) <= 1:
+        raise unknown("scenario", scenario, [*bundled(), *RESCO], ", or name a .sumocfg or .net.xml file")
+    return located(path)

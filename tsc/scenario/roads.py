@@ -1,0 +1,103 @@
+"""The road network of a .net.xml: lanes, connections and which of them cross."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from tsc.errors import InputError
+from tsc.scenario.xmlfiles import Element, elements
+
+
+class Lane(NamedTuple):
+    edge: str
+    function: str  # normal, internal, crossing or walkingarea
+    length: float
+    speed: float
+    cars: bool  # whether passenger cars may use it
+    shape: str
+
+    def points(self) -> list[tuple[float, float]]:
+        return [(float(point[0]), float(point[1])) for point in (text.split(",") for text in self.shape.split())]
+
+
+class Connection(NamedTuple):
+    source: str
+    target: str
+    via: str  # the first lane inside the junction, or ""
+    signal: str
+    position: int  # in the signal's state
+    direction: str
+
+
+@dataclass
+class Roads:
+    lanes: dict[str, Lane] = field(default_factory=dict)
+    edges: dict[str, list[str]] = field(default_factory=dict)  # to their lanes
+    ends: dict[str, tuple[str, str]] = field(default_factory=dict)  # the junctions of each normal edge
+    outgoing: dict[str, list[Connection]] = field(default_factory=lambda: defaultdict(list))  # by source lane
+    foes: dict[str, list[str]] = field(default_factory=dict)  # between lanes inside one junction
+    rail_devices: dict[str, str] = field(default_factory=dict)
+    logic: list[Element] = field(default_factory=list)  # the elements of the signal programs
+
+    def connections(self) -> list[Connection]:
+        return [connection for group in self.outgoing.values() for connection in group]
+
+    def inside(self, connection: Connection) -> tuple[str, ...]:
+        """The lanes that a connection runs over within its junction."""
+        lanes: list[str] = []
+        lane = connection.via
+        while lane and lane not in lanes:
+            lanes.append(lane)
+            lane = next((onward.via for onward in self.outgoing.get(lane, ())), "")
+        return tuple(lanes)
+
+
+def _takes_cars(lane: dict[str, str]) -> bool:
+    if "allow" in lane:
+        return bool({"passenger", "all"} & set(lane["allow"].split()))
+    return not {"passenger", "all"} & set(lane.get("disallow", "").split())
+
+
+def read_roads(path: Path) -> Roads:
+    roads = Roads()
+    edge, function, inner = "", "", []
+    for element in elements(path):
+        tag, values, parent, line = element
+        try:
+            if tag == "lane" and parent == "edge":
+                length, speed = float(values["length"]), float(values["speed"])
+                roads.lanes[values["id"]] = Lane(edge, function, length, speed, _takes_cars(values), values["shape"])
+                roads.edges[edge].append(values["id"])
+            elif tag == "edge":
+                edge, function = values["id"], values.get("function", "normal")
+                roads.edges[edge] = []
+                if function == "normal":
+                    roads.ends[edge] = (values["from"], values["to"])
+            elif tag == "connection":
+                source = roads.edges[values["from"]][int(values["fromLane"])]
+                target = roads.edges[values["to"]][int(values["toLane"])]
+                via, signal, position = values.get("via", ""), values.get("tl", ""), int(values.get("linkIndex", -1))
+                if via and via not in roads.lanes:
+                    raise KeyError(via)
+                roads.outgoing[source].append(Connection(source, target, via, signal, position, values.get("dir", "")))
+            elif tag == "junction":
+                inner = values.get("intLanes", "").split()
+                if values.get("type") in ("rail_signal", "rail_crossing"):
+                    roads.rail_devices[values["id"]] = values["type"].replace("_", " ")
+            elif tag == "request" and int(values["index"]) < len(inner):
+                bits = reversed(values["foes"])
+                roads.foes[inner[int(values["index"])]] = [
+                    lane for lane, bit in zip(inner, bits, strict=False) if bit == "1"
+                ]
+            elif "tlLogic" in (tag, parent):
+                roads.logic.append(element)
+            elif not parent and tag != "net":
+                raise InputError(f"{path} is a <{tag}> file, not a SUMO network. Name a .sumocfg or a .net.xml.")
+        except (KeyError, IndexError, ValueError) as error:
+            raise InputError(
+                f"{path}, line {line}: <{tag}> has a missing or wrong value ({error}). Rebuild it with netconvert."
+            ) from None
+    if not roads.ends:
+        raise InputError(f"{path} holds no roads. Rebuild it with netconvert.")
+    return roads

@@ -1,0 +1,105 @@
+"""A state that SUMO saved (`load-state`): its time, its lamps, and the changes that an episode needs in it."""
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from tsc.errors import InputError
+from tsc.scenario.xmlfiles import Element, elements, seconds
+
+
+class SignalStart(NamedTuple):
+    program: str
+    phase: int
+    state: str
+    spent: float  # seconds in that phase so far; 0 if they are not known
+
+
+@dataclass(frozen=True)
+class SavedState:
+    ended: int  # vehicles that had left before it, which SUMO goes on counting as inserted
+    seeded: bool  # whether it holds SUMO's random generators
+    signals: dict[str, SignalStart]
+    foreign: frozenset[tuple[str, str]]  # signals and programs that the scenario lacks, such as those of a tsc run
+
+    @property
+    def lost(self) -> set[str]:
+        """The signals that ran a foreign program. SUMO does not save their lamps, and would never switch them again."""
+        return {signal for signal, _ in self.foreign} - self.signals.keys()
+
+    def prepare(self, snapshot: ElementTree.Element, added: str, begin: float) -> None:
+        """Let the seed count, and go on from the saved lamps in the programs of the additional file `added`."""
+        try:
+            logics = ElementTree.fromstring(added or "<additional/>").iterfind(".//tlLogic[phase]")
+        except ElementTree.ParseError as error:
+            raise InputError(f"The controller's programs are not XML ({error}). Correct its programs().") from None
+        programs = {logic.get("id", ""): logic for logic in logics}
+        afresh = self.lost | programs.keys()
+
+        def stays(child: ElementTree.Element) -> bool:
+            signal, program = child.get("id"), child.get("programID")
+            replaced = child.tag == "tlLogic" and (signal in afresh or (signal, program) in self.foreign)
+            return not replaced and child.tag != "rngState"
+
+        snapshot[:] = filter(stays, snapshot)
+        for signal, logic in programs.items():
+            if saved := self.signals.get(signal):
+                phases = logic.findall("phase")
+                alike = [sum(map(operator.eq, phase.get("state", ""), saved.state)) for phase in phases]
+                number = alike.index(max(alike))
+                left = seconds(phases[number].get("minDur", phases[number].get("duration", "0"))) - saved.spent
+                times = {"duration": saved.spent, "until": begin + max(left, 0), "cycleTime": saved.spent}
+                values = {name: str(round(time * 1000)) for name, time in times.items()}
+                program = logic.get("programID", "")
+                ElementTree.SubElement(
+                    snapshot, "tlLogic", values, id=signal, programID=program, phase=str(number), active="1"
+                )
+
+
+def _phases(logic: Iterable[Element]) -> dict[tuple[str, str], list[str]]:
+    """The lamps of each phase, by signal and program."""
+    programs: dict[tuple[str, str], list[str]] = {}
+    current: list[str] = []
+    for tag, values, _, _ in logic:
+        if tag == "tlLogic":
+            current = programs.setdefault((values.get("id", ""), values.get("programID", "<unknown>")), [])
+        elif tag == "phase":
+            current.append(values.get("state", ""))
+    return programs
+
+
+def _wrong(path: Path, line: int) -> InputError:
+    return InputError(f"{path}, line {line}: this is no state that SUMO saved of this scenario. Save it again.")
+
+
+def saved_time(path: Path) -> float:
+    _, values, _, line = next(elements(path))
+    try:
+        return seconds(values["time"])
+    except (KeyError, ValueError):
+        raise _wrong(path, line) from None
+
+
+def read_state(path: Path, logic: Iterable[Element]) -> SavedState:
+    """`logic` holds the elements of the scenario's signal programs."""
+    programs = _phases(logic)
+    programmed = {signal for signal, _ in programs}  # rail signals are not
+    ended, seeded, signals, foreign = 0, False, {}, set()
+    for tag, values, _, line in elements(path):
+        try:
+            seeded |= tag == "rngState"
+            if tag == "delay":
+                ended = int(values["end"])
+            elif tag == "tlLogic" and values["id"] in programmed and values["programID"] != "off":
+                signal, program, phase = values["id"], values["programID"], int(values["phase"])
+                if (signal, program) not in programs:
+                    foreign.add((signal, program))
+                elif values.get("active", "1") in ("1", "true"):
+                    spent = float(values["duration"]) / 1000
+                    signals[signal] = SignalStart(program, phase, programs[signal, program][phase], spent)
+        except (KeyError, IndexError, ValueError):
+            raise _wrong(path, line) from None
+    return SavedState(ended, seeded, signals, frozenset(foreign))

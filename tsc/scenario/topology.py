@@ -1,0 +1,248 @@
+"""Derive each signal's links, approaches, sensing zones, exits and neighbours from the roads."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from tsc.errors import InputError, unknown
+from tsc.scenario.intergreens import Links, Plan, make_plan
+from tsc.scenario.programs import Program
+from tsc.scenario.roads import Connection, Roads
+
+EXIT_METRES = 100.0
+COUPLED_METRES = 60.0  # two stop lines this close cannot store a queue between them
+NEIGHBOUR_METRES = 1500.0
+NOT_CHOSEN = "it is not in --signals"
+
+
+@dataclass(frozen=True)
+class Approach:
+    """A lane that ends at the signal's stop line, or a pedestrian crossing."""
+
+    lane: str
+    crossing: bool
+    speed: float
+    zone: frozenset[str]  # the lanes within sensor range upstream, those inside junctions included
+    reach: float  # metres of road in the zone, along its longest branch
+    coupled: bool = False  # whether it starts just after another controlled stop line
+    inner: bool = False  # whether it lies within the junction, before a second stop line
+
+
+@dataclass(frozen=True)
+class Link:
+    position: int  # in the signal's state; several links may share one
+    approach: int
+    direction: str
+    inside: tuple[str, ...]  # its lanes within the junction, less any that ends at a second stop line
+    exit: tuple[tuple[str, float], ...]  # the lanes that follow, each with the metres before it
+    foes: frozenset[int]  # the links that cross or merge with it
+    kerbs: tuple[tuple[str, str], ...]  # for a crossing: each walking area that it serves, with the crossing's edge
+
+
+@dataclass(frozen=True)
+class Intersection:
+    """One controlled signal, which may span several junctions."""
+
+    id: str
+    plan: Plan
+    approaches: tuple[Approach, ...]
+    links: tuple[Link, ...]
+    neighbours: tuple[str, ...]  # nearest first
+    position: tuple[float, float]
+
+
+def _crossing(roads: Roads, connection: Connection) -> str | None:
+    lanes = (connection.target, connection.source)
+    return next((lane for lane in lanes if roads.lanes[lane].function == "crossing"), None)
+
+
+def _inside(roads: Roads, connection: Connection) -> tuple[str, ...]:
+    return (crossing,) if (crossing := _crossing(roads, connection)) else roads.inside(connection)
+
+
+def _foes(roads: Roads, connections: list[Connection]) -> list[frozenset[int]]:
+    """For each connection, the numbers of those that cross or merge with it."""
+    inside = [_inside(roads, connection) for connection in connections]
+    crossed = [{foe for lane in lanes for foe in roads.foes.get(lane, ())} for lanes in inside]
+    return [frozenset(other for other, theirs in enumerate(inside) if own.intersection(theirs)) for own in crossed]
+
+
+def _links(roads: Roads, connections: list[Connection]) -> Links:
+    places = [connection.position for connection in connections]
+    driven = {connection.position for connection in connections if not _crossing(roads, connection)}
+    foes = {(places[one], places[other]) for one, own in enumerate(_foes(roads, connections)) for other in own}
+    return Links(set(places), set(places) - driven, foes)
+
+
+def choose_signals(
+    roads: Roads,
+    programs: Mapping[tuple[str, str], Program],
+    active: Mapping[str, str],
+    wanted: Collection[str],
+    greens: Mapping[str, Sequence[str]],
+) -> tuple[dict[str, Plan], dict[str, str]]:
+    """The plans of the signals to control, and for each other signal the reason why it keeps its program.
+
+    `greens` are those that a stored run was trained on, or none for a signal that it left alone. They hold wherever
+    the program allows them.
+    """
+    by_signal = _by_signal(roads)
+    plans, skipped = {}, {}
+    made: dict[str, Plan] = {}  # a grid's signals are mostly alike, and may share the work
+    everything = sorted({*active, *by_signal, *roads.rail_devices})
+    for signal in everything:
+        program = programs.get((signal, active.get(signal, "")))
+        if signal in roads.rail_devices:
+            skipped[signal] = f"it is a {roads.rail_devices[signal]}"
+        elif program is None or not program.phases:
+            skipped[signal] = "it is switched off or has no phases"
+        elif signal not in by_signal:
+            skipped[signal] = "it controls no connection"
+        else:
+            facts = (program, _links(roads, by_signal[signal]))
+            plan = made[repr(facts)] = made.get(repr(facts)) or make_plan(*facts)
+            if (own := greens.get(signal)) and tuple(own) != plan.greens and all(map(plan.allows, own)):
+                plan = make_plan(*facts, own)
+            if len(plan.greens) < 2:
+                skipped[signal] = f"its program has {'only one green' if plan.greens else 'no green'} to choose"
+            elif wanted and signal not in wanted:
+                skipped[signal] = NOT_CHOSEN
+            elif signal in greens and not greens[signal] and not wanted:
+                skipped[signal] = "the run was trained without it"
+            else:
+                plans[signal] = plan
+    for signal in wanted:
+        if signal in skipped:
+            raise InputError(f"Signal '{signal}' cannot be controlled: {skipped[signal]}. Remove it from --signals.")
+        if signal not in plans:
+            raise unknown("signal in --signals:", signal, everything)
+    return plans, skipped
+
+
+def _by_signal(roads: Roads) -> dict[str, list[Connection]]:
+    groups = defaultdict(list)
+    for connection in sorted(roads.connections(), key=lambda connection: connection.position):
+        if connection.signal and connection.position >= 0:
+            groups[connection.signal].append(connection)
+    return groups
+
+
+class Surveyor:
+    """Walks the lane graph around the controlled signals."""
+
+    def __init__(self, roads: Roads, plans: Mapping[str, Plan], sensor_range: float) -> None:
+        self.roads, self.plans, self.range = roads, plans, sensor_range
+        self.connections = _by_signal(roads)
+        self.exits = {connection.target for signal in plans for connection in self.connections[signal]}
+        self.upstream: dict[str, list[str]] = defaultdict(list)  # never across a controlled stop line
+        self.kerbs: dict[str, list[str]] = defaultdict(list)  # the walking areas at each crossing's ends
+        for connection in roads.connections():
+            if crossing := _crossing(roads, connection):
+                other = connection.source if crossing == connection.target else connection.target
+                self.kerbs[crossing].append(roads.lanes[other].edge)
+            elif not self._controlled(connection) and roads.lanes[connection.source].function != "walkingarea":
+                self.upstream[connection.via or connection.target].append(connection.source)
+
+    def _controlled(self, connection: Connection) -> bool:
+        return connection.signal in self.plans and connection.position >= 0
+
+    def intersections(self) -> tuple[Intersection, ...]:
+        distances: dict[str, dict[str, float]] = defaultdict(dict)
+        for signal in self.plans:
+            for other, metres in self._signals_downstream(signal).items():
+                nearest = min(metres, distances[signal].get(other, metres))
+                distances[signal][other] = distances[other][signal] = nearest
+        return tuple(self._intersection(signal, distances[signal]) for signal in self.plans)
+
+    def _intersection(self, signal: str, distances: dict[str, float]) -> Intersection:
+        roads, connections = self.roads, self.connections[signal]
+        crossings = [_crossing(roads, connection) for connection in connections]
+        sources = [crossing or c.source for crossing, c in zip(crossings, connections, strict=True)]
+        lanes = list(dict.fromkeys(sources))
+        foes, links = _foes(roads, connections), []
+        for number, connection in enumerate(connections):
+            inside = _inside(roads, connection)
+            links.append(
+                Link(
+                    position=connection.position,
+                    approach=lanes.index(sources[number]),
+                    direction=connection.direction,
+                    inside=inside if crossings[number] else tuple(lane for lane in inside if lane not in lanes),
+                    exit=() if crossings[number] else self._exit(connection.target),
+                    foes=foes[number],
+                    kerbs=self._kerbs(connection, crossings[number], sources.count(sources[number])),
+                )
+            )
+        stops = [roads.lanes[lane].points()[-1] for lane in lanes]
+        return Intersection(
+            id=signal,
+            plan=self.plans[signal],
+            approaches=tuple(self._approach(lane) for lane in lanes),
+            links=tuple(links),
+            neighbours=tuple(sorted(distances, key=lambda other: (distances[other], other))),
+            position=(sum(x for x, _ in stops) / len(stops), sum(y for _, y in stops) / len(stops)),
+        )
+
+    def _kerbs(self, connection: Connection, crossing: str | None, directions: int) -> tuple[tuple[str, str], ...]:
+        if crossing is None:
+            return ()
+        own = self.roads.lanes[connection.source if crossing == connection.target else connection.target].edge
+        # A crossing has one link for both directions, unless the network gives each its own.
+        return tuple(
+            (area, self.roads.lanes[crossing].edge) for area in ([own] if directions > 1 else self.kerbs[crossing])
+        )
+
+    def _approach(self, start: str) -> Approach:
+        lanes = self.roads.lanes
+        if lanes[start].function == "crossing":
+            return Approach(start, True, lanes[start].speed, frozenset(), 0.0)
+        zone: set[str] = set()
+        reach, frontier = 0.0, [(0.0, start)]
+        while frontier:
+            metres, lane = heapq.heappop(frontier)
+            if lane in zone or metres >= self.range:
+                continue
+            zone.add(lane)
+            reach = max(reach, metres + lanes[lane].length)
+            for before in self.upstream.get(lane, ()):
+                heapq.heappush(frontier, (metres + lanes[lane].length, before))
+            if lane != start and lanes[lane].function == "normal":  # a vehicle may yet change lanes
+                for beside in self.roads.edges[lanes[lane].edge]:
+                    heapq.heappush(frontier, (metres, beside))
+        coupled = reach < min(COUPLED_METRES, self.range) and not zone.isdisjoint(self.exits)
+        inner = lanes[start].function == "internal"
+        return Approach(start, False, lanes[start].speed, frozenset(zone), min(reach, self.range), coupled, inner)
+
+    def _exit(self, lane: str) -> tuple[tuple[str, float], ...]:
+        """The straightest way on, as far as the next controlled stop line."""
+        chain: dict[str, float] = {}
+        metres = 0.0
+        while metres < EXIT_METRES and lane not in chain:
+            chain[lane] = metres
+            metres += self.roads.lanes[lane].length
+            onward = [c for c in self.roads.outgoing.get(lane, ()) if c.direction not in "tT"]
+            if not onward or any(map(self._controlled, onward)):
+                break
+            straightest = min(onward, key=lambda connection: connection.direction != "s")
+            lane = straightest.via or straightest.target
+        return tuple(chain.items())
+
+    def _signals_downstream(self, signal: str) -> dict[str, float]:
+        lanes = self.roads.lanes
+        frontier = sorted((0.0, lanes[connection.target].edge) for connection in self.connections[signal])
+        seen: set[str] = set()
+        found: dict[str, float] = {}
+        while frontier:
+            metres, edge = heapq.heappop(frontier)
+            if edge in seen or edge not in self.roads.ends:
+                continue
+            seen.add(edge)
+            metres += lanes[self.roads.edges[edge][0]].length
+            for connection in (c for lane in self.roads.edges[edge] for c in self.roads.outgoing.get(lane, ())):
+                if self._controlled(connection):
+                    found.setdefault(connection.signal, metres)
+                elif metres < NEIGHBOUR_METRES:
+                    heapq.heappush(frontier, (metres, lanes[connection.target].edge))
+        found.pop(signal, None)
+        return found

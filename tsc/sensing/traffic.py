@@ -1,0 +1,175 @@
+"""What a controller sees at one moment."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.scenario.topology import COUPLED_METRES, EXIT_METRES
+from tsc.sim.layout import Layout
+from tsc.sim.sensors import Reading
+
+
+class Traffic:
+    """The signals' state and their sensors, as arrays over S signals, P phases, K links and A approaches.
+
+    Sensors are read on first use, so use them before returning from `decide`.
+    """
+
+    phase: Array  # [S] the green that is shown, or that a change leads to
+    elapsed: Array  # [S] seconds for which it has been shown
+    mask: Array  # [S, P] the greens that may be asked for
+    ready: Array  # [S] whether the signal could change now
+    due: Array  # [S] whether it is ready and any duration asked for is over; only these take a request
+    best_scores: Array | None = None  # [S] the highest scores that `best` last found, which show a NaN among them
+
+    def __init__(
+        self, layout: Layout, time: float, read: Callable[[], Reading], losses: Callable[[], dict[str, float]] = dict
+    ) -> None:
+        self.layout, self.time, self._read, self._losses = layout, time, read, losses
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return self._read()
+
+    @cached_property
+    def time_lost(self) -> dict[str, float]:
+        """The seconds that each vehicle on the road has lost so far, by id. It is for rewards: no sensor knows it."""
+        return self._losses()
+
+    # One entry per sensed vehicle or pedestrian.
+
+    @property
+    def ids(self) -> list[str]:
+        return self._reading.ids
+
+    @cached_property
+    def link(self) -> Array:
+        """The link that each will use, as signal * K + link."""
+        return self._reading.travellers[0].astype(np.intp)
+
+    @cached_property
+    def signal(self) -> Array:
+        return self.link // self.layout.links
+
+    @cached_property
+    def approach(self) -> Array:
+        """As signal * A + approach."""
+        return self.layout.flat_approach[self.link]
+
+    @property
+    def distance(self) -> Array:
+        """Metres to the stop line."""
+        return self._reading.travellers[1]
+
+    @property
+    def speed(self) -> Array:
+        return self._reading.travellers[2]
+
+    @property
+    def wait(self) -> Array:
+        """Seconds that each has stood on end."""
+        return self._reading.travellers[3]
+
+    @cached_property
+    def onward_link(self) -> Array:
+        """The link of a second signal that each will meet within sensor range of the first, or -1."""
+        return self._reading.travellers[4].astype(np.intp)
+
+    @property
+    def onward_distance(self) -> Array:
+        """Metres to that link's stop line, where there is one."""
+        return self._reading.travellers[5]
+
+    @cached_property
+    def coupled_link(self) -> Array:
+        """The onward link if it is within 60 m of the first, or -1."""
+        return np.where(self.onward_distance <= self.distance + COUPLED_METRES, self.onward_link, -1)
+
+    @cached_property
+    def queued(self) -> Array:
+        return self.wait > 0
+
+    @cached_property
+    def passes(self) -> Array:
+        """[n, P] whether each could cross under a phase: it has a green, and nobody ahead in its lane has a red."""
+        layout, distance = self.layout, self.distance[:, None]
+        first_red = np.full((layout.count * layout.approaches, layout.phases), np.inf)
+        np.minimum.at(first_red, self.approach, layout.flat_red.take(self.link, 0) + distance)
+        return distance < first_red.take(self.approach, 0)
+
+    def served(self, values: Array) -> Array:
+        """[n] to [S, P]: the sum over those whom each phase lets cross, a yielding green counting half."""
+        sums = np.zeros((self.layout.count, self.layout.phases))
+        np.add.at(sums, self.signal, self.layout.flat_service.take(self.link, 0) * self.passes * values[:, None])
+        return sums
+
+    def pressure(self, counted: Array) -> Array:
+        """[n] to [S, P]: as `served`, after taking the queue on each link's exit off its count, down to zero."""
+        share = 1 - self.exit_queue / np.maximum(self.per_link(counted), 1e-9)
+        return self.served(counted * np.maximum(share, 0).ravel()[self.link])
+
+    # Sums of one value per traveller; without values they count.
+
+    def per_signal(self, values: Array | None = None) -> Array:
+        return np.bincount(self.signal, values, self.layout.count)
+
+    def per_link(self, values: Array | None = None) -> Array:
+        layout = self.layout
+        return np.bincount(self.link, values, layout.count * layout.links).reshape(layout.count, -1)
+
+    def per_approach(self, values: Array | None = None) -> Array:
+        layout = self.layout
+        return np.bincount(self.approach, values, layout.count * layout.approaches).reshape(layout.count, -1)
+
+    def per_phase(self, link_values: Array) -> Array:
+        """[S, K] to [S, P]: the sum over the links that each phase serves, a yielding green counting half."""
+        return (self.layout.service @ link_values[:, :, None])[:, :, 0]
+
+    @cached_property
+    def queue(self) -> Array:
+        """[S, K] those who stand, waiting for each link."""
+        return self.per_link(self.queued)
+
+    @cached_property
+    def approach_wait(self) -> Array:
+        """[S, A] the longest time that anyone has stood."""
+        longest = np.zeros(self.layout.count * self.layout.approaches)
+        np.maximum.at(longest, self.approach, self.wait)
+        return longest.reshape(self.layout.count, -1)
+
+    @cached_property
+    def exit_queue(self) -> Array:
+        """[S, K] the vehicles that stand or crawl on each link's exit."""
+        lanes = np.array(self._reading.exits[::2], np.intp)
+        return np.bincount(lanes, minlength=len(self.layout.exit_lanes) + 1)[self.layout.exit_lane].sum(0)
+
+    @cached_property
+    def inside(self) -> Array:
+        """[S, K] the vehicles that stand or crawl on each link within the junction."""
+        layout, links = self.layout, np.array(self._reading.inside, np.intp)
+        return np.bincount(links, minlength=layout.count * layout.links).reshape(layout.count, -1)
+
+    @cached_property
+    def room(self) -> Array:
+        """[S, K] metres from the junction to the first such vehicle, at most 100."""
+        layout, exits = self.layout, self._reading.exits
+        tail = np.full(len(layout.exit_lanes) + 1, EXIT_METRES)
+        np.minimum.at(tail, np.array(exits[::2], np.intp), exits[1::2])
+        return (tail[layout.exit_lane] + layout.exit_offset).min(0)
+
+    def best(self, scores: Array) -> Array:
+        """[S, P] to [S]: the allowed phase with the highest score. A tie keeps the current one."""
+        scores = np.where(self.mask, scores, -np.inf)
+        self.best_scores = highest = scores.max(1)
+        stays = scores[self.layout.rows, self.phase] >= highest
+        return np.where(stays, self.phase, scores.argmax(1))
+
+    def next_in_cycle(self, wanted: Array | None = None) -> Array:
+        """[S] the first allowed phase after the current one, of those `wanted` [S, P] if any is allowed."""
+        layout = self.layout
+        steps = (np.arange(layout.phases) - self.phase[:, None] - 1) % layout.phase_count[:, None]
+        if wanted is not None:
+            steps = steps + layout.phases * ~wanted
+        return np.where(self.mask, steps, 2 * layout.phases).argmin(1)

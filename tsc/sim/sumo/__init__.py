@@ -1,0 +1,1 @@
+"""Start SUMO, talk to it, and collect what it wrote."""

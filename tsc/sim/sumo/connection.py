@@ -1,0 +1,237 @@
+"""The only file that imports SUMO: a running simulation, in this process (libsumo) or beside it (traci)."""
+
+import contextlib
+import getpass
+import io
+import os
+import subprocess
+import tempfile
+import time
+import weakref
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tsc.lifetime import kill_with_parent
+from tsc.scenario import install
+
+_CLOSE_SECONDS = 60
+REPLY_SECONDS = 600
+_FOR_EVER = 1e9  # seconds
+
+
+class Vehicles(NamedTuple):
+    """The vehicles on the road now, and functions from a vehicle's id to its values."""
+
+    ids: Sequence[str]
+    lane: Callable[[str], str]
+    position: Callable[[str], float]
+    speed: Callable[[str], float]
+    wait: Callable[[str], float]
+    stop_state: Callable[[str], int]
+    next_signals: Callable[[str], Sequence[tuple[str, int, float, str]]]
+
+
+class Simulation:
+    """`api` has the domains that libsumo and traci share: `vehicle`, `lane`, `trafficlight` and so on.
+
+    It runs in a `folder` of its own, where SUMO puts the files that it names itself.
+    """
+
+    api: Any
+    _errors: tuple[type[BaseException], ...]
+
+    def __init__(self, explain: Callable[[str], Exception]) -> None:
+        """`explain` turns what SUMO said of its input into the error to raise."""
+        self._explain = explain
+        self.seconds = 0.0  # spent in steps
+
+    def step(self, until: float) -> None:
+        started = time.perf_counter()
+        try:
+            self.api.simulationStep(until)
+        except self._errors as error:
+            raise self._failure(error) from None
+        self.seconds += time.perf_counter() - started
+
+    def take_over(self, signal: str, state: str, protected: str) -> None:
+        """Stop the signal's program at `state`. `protected` has a G wherever that program ever has one.
+
+        SUMO discards a vehicle that enters too fast to stop, unless some phase gives its link a protected green. So
+        ours has a second phase that says so, and never comes. `show` rewrites the first.
+        """
+        lights = self.api.trafficlight
+        phases = [lights.Phase(_FOR_EVER, state), lights.Phase(_FOR_EVER, protected)]
+        lights.setProgramLogic(signal, lights.Logic("online", 0, 0, phases))
+        lights.setProgram(signal, "online")
+        lights.setPhaseDuration(signal, _FOR_EVER)
+
+    def show(self, signal: str, state: str) -> None:
+        self.api.trafficlight.setRedYellowGreenState(signal, state)
+
+    def _failure(self, error: BaseException) -> Exception:
+        return self._explain(" ".join(str(error).split()))
+
+    def vehicles(self) -> Vehicles:
+        raise NotImplementedError
+
+    def losses(self) -> dict[str, float]:
+        """Each vehicle's time loss so far."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def abandon(self) -> None:
+        """Close without a need for SUMO's files."""
+        self.close()
+
+
+def import_libsumo() -> Any:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):  # it comments on the version of pyarrow
+            import libsumo
+    except ImportError as error:
+        raise install.missing_library(str(error)) from None
+    return libsumo
+
+
+class InProcess(Simulation):
+    """libsumo holds one simulation, and a second start would silently replace it: ask `is_taken` first."""
+
+    current: "weakref.ref[InProcess] | None" = None
+
+    @staticmethod
+    def is_taken() -> bool:
+        return InProcess.current is not None and InProcess.current() is not None
+
+    def __init__(self, arguments: list[str], folder: Path, explain: Callable[[str], Exception]) -> None:
+        super().__init__(explain)
+        self._folder = folder
+        libsumo = import_libsumo()
+        self.api, self._errors = libsumo, (libsumo.TraCIException, libsumo.FatalTraCIError)
+        # The compiled functions cost less than half of what their Python wrappers do.
+        raw = self._raw = libsumo._libsumo
+        self._getters = (
+            raw.vehicle_getLaneID,
+            raw.vehicle_getLanePosition,
+            raw.vehicle_getSpeed,
+            raw.vehicle_getWaitingTime,
+            raw.vehicle_getStopState,
+            raw.vehicle_getNextTLS,
+        )
+        try:
+            with contextlib.chdir(folder):
+                libsumo.start(["sumo", *arguments])
+        except self._errors as error:
+            raise self._failure(error) from None
+        InProcess.current = weakref.ref(self)
+
+    def step(self, until: float) -> None:
+        with contextlib.chdir(self._folder):
+            super().step(until)
+
+    def vehicles(self) -> Vehicles:
+        return Vehicles(self._raw.vehicle_getIDList(), *self._getters)
+
+    def losses(self) -> dict[str, float]:
+        ids = self._raw.vehicle_getIDList()
+        return dict(zip(ids, map(self._raw.vehicle_getTimeLoss, ids), strict=True))
+
+    def close(self) -> None:
+        if InProcess.current is not None and InProcess.current() is self:
+            InProcess.current = None
+            with contextlib.chdir(self._folder):
+                self.api.close()
+
+
+class OverSocket(Simulation):
+    def __init__(self, arguments: list[str], folder: Path, explain: Callable[[str], Exception], program: str) -> None:
+        super().__init__(explain)
+        import traci
+        from filelock import FileLock
+        from sumolib.miscutils import getFreeSocketPort
+
+        self._constants = traci.constants
+        self._errors = (traci.TraCIException, traci.FatalTraCIError, OSError)
+        # Between choosing a port and SUMO binding it, another start could take it and get our simulation.
+        with FileLock(Path(tempfile.gettempdir()) / f"tsc-traci-{_user()}.lock", timeout=install.LOAD_SECONDS):
+            port = getFreeSocketPort()
+            self._process = (
+                _starter(os.getpid())
+                .submit(
+                    subprocess.Popen,
+                    [install.binary(program), *arguments, "--remote-port", str(port)],
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    cwd=folder,
+                    env=install.environment(),
+                    start_new_session=True,  # Ctrl-C is ours to handle
+                    preexec_fn=kill_with_parent if os.name == "posix" else None,
+                )
+                .result(install.LOAD_SECONDS)
+            )
+            self._kill = weakref.finalize(self, self._process.kill)
+            deadline = time.monotonic() + install.LOAD_SECONDS
+            while not hasattr(self, "api"):
+                try:
+                    self.api = traci.connection.Connection("127.0.0.1", port, None, None, False)
+                except OSError as error:
+                    if self._process.poll() is not None or time.monotonic() > deadline:
+                        raise self._failure(error) from None
+                    time.sleep(0.02)
+        if program == "sumo":  # a person may pause sumo-gui for as long as they like
+            self.api._socket.settimeout(REPLY_SECONDS)
+        try:
+            self.api.getVersion()
+        except self._errors as error:
+            raise self._failure(error) from None
+
+    def _failure(self, error: BaseException) -> Exception:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(2)
+        self._kill()
+        if self._process.poll() == 1:  # how it ends after an error in its input
+            return self._explain(str(error))
+        return ConnectionError(f"SUMO stopped answering ({error}); its exit status is {self._process.poll()}.")
+
+    def _columns(self, *wanted: int) -> list[dict[str, Any]]:
+        """One round trip for all vehicles, through a subscription that expires at once."""
+        simulation = self.api.simulation
+        now = simulation.getTime()
+        simulation.subscribeContext("", self._constants.CMD_GET_VEHICLE_VARIABLE, 0, wanted, now, now)
+        found = sorted((simulation.getContextSubscriptionResults("") or {}).items())
+        return [{vehicle: values[key] for vehicle, values in found} for key in wanted]
+
+    def vehicles(self) -> Vehicles:
+        tc = self._constants
+        columns = self._columns(
+            tc.VAR_LANE_ID, tc.VAR_LANEPOSITION, tc.VAR_SPEED, tc.VAR_WAITING_TIME, tc.VAR_STOPSTATE, tc.VAR_NEXT_TLS
+        )
+        return Vehicles(list(columns[0]), *(column.__getitem__ for column in columns))
+
+    def losses(self) -> dict[str, float]:
+        return self._columns(self._constants.VAR_TIMELOSS)[0]
+
+    def close(self) -> None:
+        if self._process.poll() is None:
+            with contextlib.suppress(*self._errors, subprocess.TimeoutExpired):
+                self.api.close(wait=False)
+                self._process.wait(_CLOSE_SECONDS)
+            self._kill()
+            self._process.wait(_CLOSE_SECONDS)
+
+
+def _user() -> str:
+    return str(os.getuid()) if hasattr(os, "getuid") else getpass.getuser()
+
+
+@cache
+def _starter(process: int) -> ThreadPoolExecutor:
+    """Linux ties a child's life to the thread that started it, so that must not be a user's short-lived one.
+
+    A fork leaves threads behind, so each `process` has its own.
+    """
+    return ThreadPoolExecutor(1)

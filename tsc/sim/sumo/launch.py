@@ -1,0 +1,150 @@
+"""SUMO's command line for one episode, and the private folder that it writes into."""
+
+import math
+import re
+import shutil
+import tempfile
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+from xml.etree import ElementTree
+
+from tsc.errors import InputError
+from tsc.scenario import additional, install, sumo_options
+from tsc.scenario.description import Scenario
+from tsc.scenario.xmlfiles import read_tree, seconds
+from tsc.sim.sumo import vanished
+from tsc.sim.sumo.outputs import Outputs
+
+# SUMO does not escape the ids in this output, so it may not be XML.
+_SIGNAL_STATE = re.compile(r'<tlsState time="[^"]*" id="(.*)" programID="(.*)" phase="')
+_FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
+
+
+class Launch:
+    """Nothing is written beside the scenario, provided that SUMO runs in `working_folder`."""
+
+    scratch: ClassVar[str | None] = None  # a worker's parent names a folder, and removes it if the worker is killed
+
+    def __init__(self, scenario: Scenario, extra: str = "", released: Collection[str] = ()) -> None:
+        """`extra` is the text of one more additional file. `released` signals leave their timetable of programs."""
+        self.scenario = scenario
+        self._temporary = tempfile.TemporaryDirectory(prefix="tsc-", dir=self.scratch, ignore_cleanup_errors=True)
+        self.folder = Path(self._temporary.name).resolve()
+        self.working_folder = self.folder / "working"  # for files that SUMO names itself, such as ssm_VEHICLE.xml
+        self.working_folder.mkdir()
+        self.trips = self.folder / "trips.xml"
+        self.persons = self.folder / "persons.xml" if "personinfo-output" in scenario.outputs else self.trips
+        self.statistics = self.folder / "statistics.xml"
+        self.log = self.folder / "messages.txt"
+        self._ours = {"tripinfo-output": self.trips, "statistic-output": self.statistics, "error-log": self.log}
+        if self.persons != self.trips:
+            self._ours["personinfo-output"] = self.persons
+        self.summary = self.folder / "summary.xml"
+        if not scenario.outputs.get("summary-output", "").endswith(".parquet"):
+            self._ours["summary-output"] = self.summary
+        self.scale = scenario.scale  # `arguments` sets this, and how many vehicles SUMO counts from before the begin
+        self.earlier = 0
+        self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
+        self._extra, self._released = extra, released
+        self._inputs = {name: [self._staged(path) for path in paths] for name, paths in scenario.inputs.items()}
+        for name, text in (("route-files", scenario.generated), ("additional-files", extra)):
+            if text:
+                (self.folder / f"{name}.xml").write_text(text, encoding="utf-8")
+                self._inputs.setdefault(name, []).append(self.folder / f"{name}.xml")
+
+    def arguments(self, seed: int, junction_collisions: bool = False, **settings: object) -> list[str]:
+        scenario = self.scenario
+        options: dict[str, object] = {
+            "no-step-log": "true",
+            "duration-log.disable": "true",
+            "xml-validation": "never",  # against schemas; it is slow, and SUMO checks what it needs without it
+            "collision.check-junctions": str(junction_collisions).lower(),
+            **scenario.settings,
+            **{name: ",".join(map(self._outputs.path, value.split(","))) for name, value in scenario.outputs.items()},
+            **{name: ",".join(map(str, paths)) for name, paths in self._inputs.items()},
+            **sumo_options.SCORING,
+            **self._ours,
+            **({} if "summary-output" in scenario.outputs else {"summary-output.period": _FIRST_AND_LAST}),
+            "no-warnings": "true",  # on the terminal; they still reach the error log
+            "seed": seed,
+            "begin": scenario.begin,
+            "step-length": scenario.step,
+            "scale": scenario.scale,
+            **({} if scenario.open_ended else {"end": scenario.end}),
+            **{name.replace("_", "-"): value for name, value in settings.items()},
+        }
+        if "device.emissions.probability" in settings.keys() - scenario.settings.keys():
+            options["device.emissions.deterministic"] = "true"  # a draw would change who gets other devices
+        if scenario.state and (later := float(str(options["begin"])) - scenario.begin) > 0:
+            # SUMO would go back to the saved time. A later start has empty roads, as in any other scenario.
+            if "route-files" in scenario.inputs:
+                del options["load-state"]
+            else:  # the state holds all the demand
+                options["load-state.offset"] = seconds(scenario.settings.get("load-state.offset", "0")) - later
+        self.scale = float(str(options["scale"]))
+        self.earlier = scenario.state.ended if scenario.state and "load-state" in options else 0
+        return [word for name, value in options.items() for word in (f"--{name}", str(value))]
+
+    def _staged(self, path: Path) -> Path:
+        """A copy of a file that must change, or in whose path SUMO would see a list or a variable."""
+        scenario = self.scenario
+        if path not in scenario.files:
+            return path
+        copy = self.folder / f"input{scenario.files.index(path)}.xml"
+        if path in scenario.redirected:
+            root = read_tree(path)
+            additional.prune(root, self._released, math.inf if scenario.open_ended else scenario.end)
+            additional.redirect(root, path.parent, self._outputs.path, self._staged)
+            if scenario.state and root.tag == "snapshot":
+                scenario.state.prepare(root, self._extra, scenario.begin)
+            ElementTree.ElementTree(root).write(copy, encoding="utf-8", xml_declaration=True)
+        elif "," in str(path) or "${" in str(path):
+            shutil.copyfile(path, copy)
+        else:
+            return path
+        return copy
+
+    def messages(self) -> str:
+        log = self.log.read_text(encoding="utf-8", errors="replace") if self.log.exists() else ""
+        return vanished.warning(log) + log
+
+    def finished_outputs(self) -> dict[str, Path]:
+        """The files that the scenario asked for, by their names, after SUMO has closed."""
+        for name, ours in self._ours.items():
+            if name in self.scenario.outputs:
+                self._outputs.copy(ours, self.scenario.outputs[name], self.scenario.settings)
+        for path in list(self.working_folder.iterdir()):
+            path.replace(self._outputs.path(path.name))
+        return self._outputs.files()
+
+    def refusal(self, reason: str) -> InputError:
+        for number, path in enumerate(self.scenario.files):
+            reason = reason.replace(str(self.folder / f"input{number}.xml"), str(path))
+        names = ", ".join(path.name for path in self.scenario.files[1:6])
+        return InputError(
+            f"SUMO cannot run {self.scenario.files[0]}: {reason.strip()} "
+            f"Correct that in the scenario's files{f' ({names})' if names else ''} or in --sumo-args."
+        )
+
+    def close(self) -> None:
+        self._temporary.cleanup()
+
+
+def active_programs(scenario: Scenario) -> dict[str, str]:
+    """The program that each signal starts on, from one step of SUMO in a process of its own.
+
+    This is also where SUMO first checks the files, before a run folder is made.
+    """
+    one_step = replace(scenario, end=scenario.begin + scenario.step, open_ended=False)
+    launch = Launch(one_step, '<additional><timedEvent type="SaveTLSStates" dest="states.xml"/></additional>')
+    try:
+        done = install.run("sumo", *launch.arguments(0), folder=launch.working_folder)
+        if done.returncode:
+            raise launch.refusal(install.errors_in(done.stderr) or f"it crashed with status {done.returncode}.")
+        states = launch.folder / "states.xml"
+        found = _SIGNAL_STATE.findall(states.read_text(encoding="utf-8", errors="replace")) if states.exists() else []
+    finally:
+        launch.close()
+    return dict(found)

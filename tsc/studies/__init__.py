@@ -1,0 +1,1 @@
+"""Trainings, comparisons and searches: what each must run, and what its folder has already."""
