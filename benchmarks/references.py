@@ -13,6 +13,7 @@ import numpy as np
 import psutil
 
 from tsc.scenario import install
+from tsc.sensing.sensors import ideal
 
 CITY = {"scenario": "cologne8", "timing": "resco"}
 INPUTS, PHASES, BATCH, UPDATES = 40, 4, 64, 60
@@ -51,14 +52,14 @@ def record_greedy(site, seed: int) -> tuple[dict[float, dict[str, str]], list[di
 
         def observe(self, episode) -> None:
             for signal in site.layout.ids:  # what was shown during the step before
-                state = episode.sensors.lamps(signal)
+                state = episode.reader.lamps(signal)
                 if episode.time > site.scenario.begin and shown.get(signal) != state:
                     shown[signal] = states.setdefault(episode.time - 1, {})[signal] = state
 
     states, shown, actions, rule = {}, {}, [], Greedy(site.layout, Greedy.Options(), None)
     with Episode(site, Setup(seed), Lamps()) as episode:
-        while traffic := episode.advance():
-            episode.request(rule.decide(traffic))
+        while truth := episode.advance():
+            episode.request(rule.decide(ideal(truth)))
             actions.append(dict(zip(site.layout.ids, episode.phases().tolist(), strict=True)))
     return states, actions
 

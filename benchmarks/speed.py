@@ -29,10 +29,13 @@ from references import CITY, cpu_of
 
 from tsc.backends.processes import ProcessTeam
 from tsc.backends.team import make_worker
+from tsc.config.policy import resolve_policy
+from tsc.config.run import resolve_run, resolve_site
 from tsc.config.training import prepare
 from tsc.envs import ParallelEnv
-from tsc.runtime.episodes import Player, Recording, play
+from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.runtime.hub.hub import Hub
+from tsc.runtime.job import Job
 from tsc.runtime.messages import Snapshot
 from tsc.sim.site import load_site
 
@@ -45,6 +48,10 @@ def run(*words: object) -> tuple[float, float]:
     began = time.perf_counter()
     cpu = cpu_of(lambda: subprocess.run([*COMMAND, *map(str, words)], check=True, capture_output=True, timeout=1800))
     return cpu, time.perf_counter() - began
+
+
+def job_of(options: dict) -> Job:
+    return prepare(resolve_run(options), load_site(*resolve_site(options)))
 
 
 def least(*sides: Callable[[], float]) -> list[float]:
@@ -60,25 +67,25 @@ def per_episode(short: int, long: int, *words: object) -> tuple[float, float]:
 
 
 def greedy(seed: int) -> Figures:
-    site, player = load_site(CITY), Player({"controller": "greedy"})
+    site, policy = load_site(*resolve_site(CITY)), resolve_policy({"controller": "greedy"})
     states, _ = references.record_greedy(site, seed)
     ours, bare, scored, plain = least(
-        lambda: cpu_of(lambda: play(site, player, seed, Recording())),
+        lambda: cpu_of(lambda: run_episode(site, policy, seed, RecordingOptions())),
         lambda: cpu_of(lambda: references.replay(site, seed, states)),
         lambda: cpu_of(lambda: references.replay(site, seed, states, scored=True)),
         lambda: references.plain_sumo(site, seed),
     )
     yield "greedy episode (s)", ours
-    yield "greedy / bare libsumo replay (target: at most 1.2)", ours / bare
+    yield "greedy / bare libsumo replay", ours / bare
     yield "greedy / that replay with the records that a score needs", ours / scored
-    yield "greedy / plain sumo (target: at most 1.0)", ours / plain
+    yield "greedy / plain sumo", ours / plain
     yield "bare libsumo replay / plain sumo", bare / plain
-    for name, seconds in play(site, player, seed, Recording()).seconds.items():
+    for name, seconds in run_episode(site, policy, seed, RecordingOptions()).seconds.items():
         yield f"of a greedy episode: {name} (s)", seconds
 
 
 def environment(seed: int) -> Figures:
-    site = load_site(CITY)
+    site = load_site(*resolve_site(CITY))
     states, actions = references.record_greedy(site, seed)
     env = ParallelEnv(**CITY)
 
@@ -92,32 +99,32 @@ def environment(seed: int) -> Figures:
         lambda: references.sumo_rl(seed, actions, True),
         lambda: cpu_of(lambda: references.replay(site, seed, states)),
     )
-    yield "sumo-rl on libsumo / our environment (target: at least 1.3)", theirs / ours
+    yield "sumo-rl on libsumo / our environment", theirs / ours
     yield "sumo-rl on libsumo / bare libsumo replay", theirs / bare
-    yield "sumo-rl on traci / our environment (target: at least 10)", references.sumo_rl(seed, actions, False) / ours
+    yield "sumo-rl on traci / our environment", references.sumo_rl(seed, actions, False) / ours
 
 
 def training(seed: int) -> Figures:
     cpu, wall = per_episode(4, 24, "--scenario", CITY["scenario"], "--seed", seed)
     updates = json.loads(max(Path("runs").glob("*/checkpoints/*/manifest.json")).read_text())["facts"]["updates"]
-    site = load_site(CITY)
+    site = load_site(*resolve_site(CITY))
     yield "updates per episode", updates / 24
     yield "dqn episode (s)", cpu
-    yield "dqn episode / plain sumo (target: at most 2.2)", cpu / least(lambda: references.plain_sumo(site, seed))[0]
+    yield "dqn episode / plain sumo", cpu / least(lambda: references.plain_sumo(site, seed))[0]
     _, inline = per_episode(4, 24, "--scenario", CITY["scenario"], "--seed", seed, "--backend", "inline")
-    yield "inline / processes, wall (target: at least 1.6)", inline / wall
+    yield "inline / processes, wall", inline / wall
 
 
 def stacking(seed: int) -> Figures:
     stacked = references.our_updates(21, together=True)
     yield "stacked update of 21 (ms)", stacked * 1000
-    yield "loop of torch modules / stacked (target: at least 5)", references.usual_updates(21) / stacked
+    yield "loop of torch modules / stacked", references.usual_updates(21) / stacked
     yield "loop of our own update / stacked", references.our_updates(21, together=False) / stacked
 
 
 def hub(seed: int) -> Figures:
     """One actor's real reports are sent again to a hub in a Manager, which answers each with all the weights."""
-    job = prepare({**CITY, "controller": "dqn", "seed": seed, "actors": 1, "episodes": 9, "update_ratio": 1e-9})
+    job = job_of({**CITY, "controller": "dqn", "seed": seed, "actors": 1, "episodes": 9, "update_ratio": 1e-9})
     local, reports = Hub(job, Snapshot({})), []
     learner, actor = (make_worker(name, job, local) for name in ("learner 0", "actor 0"))
     learner.setup(), actor.setup(), learner.step()
@@ -136,7 +143,7 @@ def hub(seed: int) -> Figures:
         per_call = (sum(process.cpu_times()[:2]) - before) / 2000
     assert orders.weights is not None
     yield "hub call (ms)", per_call * 1000
-    yield "actors that one hub can feed (target: at least 64)", between_calls / per_call
+    yield "actors that one hub can feed", between_calls / per_call
 
 
 def scaling(seed: int) -> Figures:
@@ -147,14 +154,14 @@ def scaling(seed: int) -> Figures:
             / side**2
         )
         yield f"CPU per signal and episode, {side**2} signals (ms)", costs[-1] * 1000
-    yield "largest / smallest CPU per signal (target: at most 1.5)", max(costs) / min(costs)
+    yield "largest / smallest CPU per signal", max(costs) / min(costs)
 
 
 def memory(seed: int) -> Figures:
     """The replay is filled by loading one episode many times. The peak covers training and checkpoints."""
     common = ("--scenario", references.grid(20), "--timing", "resco")
     run("evaluate", *common, "--controller", "greedy", "--episodes", 1, "--save-replay", "--out", f"rule{seed}")
-    size = prepare({"scenario": references.grid(20), "controller": "dqn"}).replay_size
+    size = job_of({"scenario": references.grid(20), "controller": "dqn"}).replay_size
     loads = ("--load-replay", *[f"rule{seed}"] * (size // 60 + 1), "--update-ratio", 0.1)
     words = (
         "train",
@@ -176,11 +183,11 @@ def memory(seed: int) -> Figures:
             peak = max(peak, sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]))
         time.sleep(0.05)
     assert process.wait(1) == 0 and f",{size}," in Path(f"full{seed}/progress.csv").read_text()
-    yield "resident memory at 400 signals (GB; target: at most 4)", peak / 1e9
+    yield "resident memory at 400 signals (GB)", peak / 1e9
 
 
 def start(seed: int) -> Figures:
-    yield "--help, wall (s; target: at most 0.3)", run("--help")[1]
+    yield "--help, wall (s)", run("--help")[1]
     yield "train --help, wall (s)", run("train", "--help")[1]
 
 

@@ -103,7 +103,6 @@ class Field:
 
 # Weak, since a user's classes go when their command ends.
 _FIELDS: WeakKeyDictionary[type, dict[str, Field]] = WeakKeyDictionary()
-_RENAMED: WeakKeyDictionary[type, dict[tuple[str, ...], type]] = WeakKeyDictionary()
 
 
 def _convert(kind: type, raw: Any) -> Any:
@@ -140,18 +139,6 @@ def fields(owner: type) -> dict[str, Field]:
             field.name, typing.get_args(kind)[0] if many else kind, many, optional, field.default, **facts
         )
     return _FIELDS.setdefault(owner, found)
-
-
-def renamed(owner: type, names: tuple[str, ...]) -> type:
-    """An owner with the options of `owner`, in their order, under other `names`."""
-    if names == tuple(fields(owner)):
-        return owner
-    made = _RENAMED.setdefault(owner, {})
-    if names not in made:
-        made[names] = type(owner.__qualname__, (types.SimpleNamespace,), {"__module__": owner.__module__})
-        pairs = zip(names, fields(owner).values(), strict=True)
-        _FIELDS[made[names]] = {name: dataclasses.replace(field, name=name) for name, field in pairs}
-    return made[names]
 
 
 def build(owner: type[T], values: Mapping[str, Any]) -> T:

@@ -315,7 +315,7 @@ def test_a_pool_survives_a_worker_that_dies_or_stalls():
 def test_tune_runs_a_trial_again_when_its_worker_is_killed(cli):
     """The folder's name would mean something else in a URL."""
     Path("mine.py").write_text(
-        "import os\nfrom tsc.runtime.registry import find\n"
+        "import os\nfrom tsc.runtime.policy import find\n"
         "class Mine(find('sotl')):\n"
         "    def reset(self):\n"
         "        super().reset()\n"

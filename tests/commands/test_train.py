@@ -17,6 +17,7 @@ from helpers import (
     QUICK,
     checkpoint,
     episodes,
+    job_of,
     log,
     long,
     output,
@@ -24,15 +25,13 @@ from helpers import (
     record,
     replay,
     same_arrays,
-    site_of,
     started,
     until,
 )
 
 import tsc
-from tsc.commands.train import _time_report
-from tsc.runtime.job import Job
 from tsc.store.tables import read_frame
+from tsc.studies.training_display import time_report
 
 SHORT = {"scenario": "double", "end": 200}
 WORDS = ("--scenario", "double", "--end", 200)
@@ -319,7 +318,7 @@ def test_a_trace_holds_what_the_policy_saw_and_did(cli, trained):
     trace, options = read_frame(Path("test/trace.csv"), ("seed", "time")), record(trained)["options"]
     own = trace[trace["signal"] == "A1"]
     seen = np.stack([own.filter(like="obs_").to_numpy(np.float32)] * 2)
-    values = Job(site_of(options), options).algorithm().values(checkpoint(trained).load("weights"), seen)[0]
+    values = job_of(options).algorithm().values(checkpoint(trained).load("weights"), seen)[0]
     assert (values.argmax(1) == own["action"]).mean() > 0.95 and (own["reward"] <= 0).all() and own["reward"].min() < -1
     cli("plot", "test")
     assert {path.name for path in Path("test/plots").iterdir()} == {"delay.png", "trace.png", "queues.png"}
@@ -348,12 +347,16 @@ import sys
 from tsc.cli.main import main
 main(["--help"])
 assert "numpy" not in sys.modules
-from tsc.config.training import prepare
-from tsc.runtime.episodes import Player, Recording, play
+from dataclasses import replace
+from tsc.config.run import resolve_run
+from tsc.runtime.episodes import RecordingOptions, run_episode
+from tsc.sim.site import load_site
 import tsc.backends.processes
 for name in ("apex", "ddpg", "ppo"):
-    job = prepare({"scenario": "single", "end": 60, "controller": name})
-    play(job.site, Player(job.values, job.algorithm().initial_weights(0, range(1))), 1, Recording())
+    config = resolve_run({"scenario": "single", "end": 60, "controller": name})
+    site, policy = load_site(config.scenario, config.timing), config.policy
+    weights = policy.algorithm(policy.task_at(site.layout)).initial_weights(0, range(1))
+    run_episode(site, replace(policy, weights=weights), 1, RecordingOptions())
 try:
     main(["train", "--controller", "ppo", "--help"])
 finally:
@@ -408,4 +411,4 @@ def test_more_processes_are_advised_only_for_a_role_that_works_while_the_other_w
     waits = {"actor": actor, "learner": learner}
     spent = {role: {"waiting": share, "hub": 1 - share} if share else {} for role, share in waits.items()}
     job = SimpleNamespace(runtime=SimpleNamespace(backend="processes"), actors=1, shared=False)
-    assert [line.split()[-1] for line in _time_report(spent, job) if "the pace" in line] == advice
+    assert [line.split()[-1] for line in time_report(spent, job) if "the pace" in line] == advice

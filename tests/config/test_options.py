@@ -79,12 +79,12 @@ def test_each_owner_of_a_name_keeps_its_own_value(cli, refused):
     assert "--controller.clip" in message and "--reward.clip" in message
     assert "--reward.clap is not an option" in refused(*PPO, "--reward.clap", 1)
     cli(*PPO, "--controller.clip", 0.3, "--out", "a")
-    assert record("a")["options"]["clip"] == "0.3" and rates("a") == [7]
+    assert record("a")["options"]["controller.clip"] == "0.3" and rates("a") == [7]
     Path("b.toml").write_text("reward = 'own.py:Pay'\nreward.clip = -3")
     cli(*PPO, "--config", "b.toml", "--out", "b")
     assert "--reward.clip cannot change" in refused("train", "--resume", "b", "--reward.clip=2")
     tsc.train(resume="b", episodes=2, quiet=True, **{"reward.clip": -3})
-    assert record("b")["options"]["clip"] == "0.2" and rates("b") == [-3, -3]
+    assert record("b")["options"]["controller.clip"] == "0.2" and rates("b") == [-3, -3]
 
 
 @pytest.mark.long
@@ -101,6 +101,7 @@ def test_a_run_of_format_1_keeps_one_value_for_both_owners(cli):
     cli(*PPO, "--controller.clip", 0.5, "--reward.clip", 0.5, "--out", "a")
     stored = record("a") | {"format": 1}
     del stored["options"]["reward.clip"]
+    stored["options"]["clip"] = stored["options"].pop("controller.clip")
     Path("a/run.json").write_text(json.dumps(stored))
     shutil.rmtree("a/code")
     assert task_of(site_of(stored["options"]).layout, stored["options"]).parts("reward").popitem()[1].clip == 0.5
@@ -122,4 +123,4 @@ def test_compare_and_tune_take_qualified_names(cli, refused):
     assert rates("t/trainings/0") == [7] != rates("t/trainings/1")
     assert tomllib.loads(Path("t/best.toml").read_text())["controller.clip"] == "0.1"
     cli("train", "--config", "t/best.toml", "--episodes", 1, "--backend", "inline", "--out", "best")
-    assert record("best")["options"]["clip"] == "0.1"
+    assert record("best")["options"]["controller.clip"] == "0.1"

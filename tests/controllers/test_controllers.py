@@ -3,16 +3,14 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import copy_of, scenario, site_of
+from helpers import copy_of, scenario, scene, site_of
 from lamp_check import recorded_states, spells, violations
 
 import tsc
 from tsc import plugins
 from tsc.controllers.webster import webster_greens
 from tsc.options import build
-from tsc.runtime.registry import find
-from tsc.sensing.traffic import Traffic
-from tsc.sim.sensors import Reading
+from tsc.runtime.policy import find
 
 CLASSICAL = plugins.built_in("tsc.controllers")
 NORTH, NORTH_LEFT, EAST = 1, 2, 4  # links of the one-junction scenarios
@@ -69,17 +67,9 @@ def decide(name, travellers, exits=(), place="plain_cross", times=(0,), **option
     """The phase asked for after phase 0. Travellers are (link, metres, speed, wait)."""
     layout = site_of({"scenario": scenario(place), **options}).layout
     controller = find(name)(layout, build(find(name).Options, options), np.random.default_rng(0))
-    rows = np.array([(*row, -1, 0) for row in travellers], float).T
     blocked = [value for link, metres in exits for value in (layout.exit_lane[0, 0, link], metres)]
     for time in times:
-        traffic = Traffic(layout, time, lambda: Reading([], rows, blocked))
-        traffic.phase, traffic.elapsed, traffic.mask, traffic.due = (
-            np.zeros(1, int),
-            np.full(1, 6.0),
-            layout.valid,
-            np.ones(1, bool),
-        )
-        answer = controller.decide(traffic)
+        answer = controller.decide(scene(layout, time, dict(enumerate(travellers)), exits=blocked))
     return int(answer[0])
 
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
-from helpers import long, scenario, scene, site_of, task_of
+from helpers import decisions_of, long, scenario, scene, site_of, task_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tsc.mdp.decisions import Decisions
 from tsc.mdp.forecast import FEATURES, PRIOR, Forecast, crossing_times
 from tsc.mdp.time_loss import TimeLoss
+from tsc.sensing.sensors import ideal
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.layout import Layout
 
@@ -69,10 +70,10 @@ def test_the_reward_adds_up_to_the_delay_that_is_scored(sumo):
     site = site_of({"scenario": scenario("plain_cross"), "timing": "resco", "end": 600, "sumo": sumo})
     decisions = Decisions(task_of(site.layout, {"reward": "time-loss", **PLAIN}), durations=False)
     with Episode(site, Setup(1)) as episode:
-        while traffic := episode.advance():
-            decisions.at(traffic)
+        for traffic in decisions_of(episode):
+            decisions.accrue(episode.look())
             episode.request(traffic.next_in_cycle() if traffic.time % 30 == 0 else traffic.phase)
-        decisions.at(episode.look(), final=True)
+        decisions.accrue(episode.look())
         figures = episode.finish().metrics
     assert 0.85 < -decisions.total.sum() / (figures["delay"] * figures["vehicles"]) <= 1
 
@@ -125,11 +126,11 @@ def test_the_usual_flow_counts_a_vehicle_at_every_signal_that_it_comes_to(versio
         period = 1.0
 
         def observe(self, episode):
-            traffic = episode.look()
+            traffic = ideal(episode.look())
             met.update(zip(traffic.ids, traffic.signal.tolist(), strict=True))
 
     with Episode(site, Setup(1), EverySecond()) as episode:
-        while traffic := episode.advance():
+        for traffic in decisions_of(episode):
             counted += forecast._arrivals(traffic).sum()
             episode.request(traffic.best(traffic.per_phase(traffic.per_link())))
     assert least < counted / len(met) < most

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 import tsc
 from tsc.mdp.guard import Guard
-from tsc.runtime.job import Job
 from tsc.store.checkpoints import write_checkpoint
-from tsc.studies.subject import load_subject
+from tsc.studies.testing import load_for_testing
 
 
 @pytest.fixture(scope="module")
@@ -107,9 +106,39 @@ def test_the_flag_of_a_comparison_reaches_every_run_whose_file_does_not_say(cli)
     assert episodes("a", "test")["gridlock"].tolist() == [1, 0]
 
 
-def test_a_plain_algorithm_has_none(refused, trained):
-    assert "has no guard" in refused("evaluate", "--controller", trained, "--guard")
-    assert "None of these controllers has a guard" in refused("compare", "--controllers", trained, "--guard")
+STUBBORN = """import tsc
+class Scores(tsc.Controller):
+    def decide(self, traffic):
+        return traffic.best(traffic.mask * 0.0)
+class Stays(tsc.Controller):
+    def decide(self, traffic):
+        return traffic.phase
+"""
+
+
+def test_it_serves_any_rule_that_scores_phases_and_says_so_of_one_that_does_not(cli):
+    Path("own.py").write_text(STUBBORN)
+    words = ("evaluate", "--scenario", scenario("plain_cross"), "--timing", "resco", "--end", 500, "--episodes", 1)
+    cli(*words, "--controller", "own.py:Scores", "--out", "off")
+    assert "no effect" not in cli(*words, "--controller", "own.py:Scores", "--guard", "--out", "on").out
+    assert "Stays gave no scores" in cli(*words, "--controller", "own.py:Stays", "--guard", "--out", "none").out
+    assert [episodes(out)["gridlock"][0] for out in ("off", "on", "none")] == [1, 0, 1]
+
+
+@pytest.mark.parametrize("name", ["dqn", "ppo"])
+def test_it_serves_a_plain_algorithm(cli, name):
+    train_never_to_change(cli, "--controller", name)
+    runs = [tsc.evaluate(controller="run", guard=guard, episodes=1, quiet=True) for guard in (None, True)]
+    assert [run.episodes["gridlock"][0] for run in runs] == [1, 0]
+
+
+def test_it_keeps_a_rules_choice_among_equal_scores(layout):
+    assert Guard(layout).choose(scene(layout, 0, {}), np.zeros((2, 2)), np.array([1, 0])).tolist() == [1, 0]
+
+
+def test_a_controller_that_picks_no_phases_cannot_have_it(refused):
+    for words in ("evaluate --controller actuated", "train --controller ddpg", "compare --controllers program"):
+        assert "phases" in refused(*words.split(), "--scenario", "single", "--guard")
 
 
 def test_it_has_no_part_in_training():
@@ -122,6 +151,5 @@ def test_it_has_no_part_in_training():
 def test_a_run_stored_without_the_option_acts_unguarded():
     shutil.copytree(DATA / "formats" / "1" / "phase-dqn", "run")
     for _ in range(2):
-        subject = load_subject({"controller": "run"}, "evaluate", print)
-        assert not Job(subject.site, subject.player.values).options.guard
+        assert not load_for_testing({"controller": "run"}, "evaluate", print)[1].guard
         tsc.train(resume="run", episodes=3, quiet=True)

@@ -7,7 +7,7 @@ from itertools import repeat
 import numpy as np
 import pytest
 import toy
-from helpers import scenario, site_of, task_of
+from helpers import decisions_of, scenario, site_of, task_of, truth_of
 
 from tsc.algorithms.base import Exploration
 from tsc.mdp import observations, rewards
@@ -16,10 +16,10 @@ from tsc.mdp.decisions import Decisions
 from tsc.options import build
 from tsc.replay.collector import Collector
 from tsc.runtime.agent import Agent
-from tsc.runtime.registry import find
-from tsc.sensing.traffic import Traffic
+from tsc.runtime.episodes import ControlLoop
+from tsc.runtime.policy import find
+from tsc.sensing.traffic import TrueTraffic
 from tsc.sim.episode import Episode, Setup
-from tsc.sim.sensors import Reading
 
 
 @pytest.fixture(scope="module")
@@ -27,13 +27,12 @@ def site():
     return site_of({"scenario": "double", "end": 300})
 
 
-def traffic_at(site, time, travellers, ready=(True, True)):
-    """Travellers are (flat link, metres, speed, wait)."""
-    rows = np.array([(*row, -1, 0) for row in travellers], float).reshape(-1, 6).T
-    traffic = Traffic(site.layout, time, lambda: Reading([], rows, []))
-    traffic.phase, traffic.elapsed, traffic.mask = np.zeros(2, int), np.full(2, 5.0), site.layout.valid
-    traffic.ready = traffic.due = np.array(ready)
-    return traffic
+def truth_at(site, time, travellers, ready=True):
+    return truth_of(site.layout, time, dict(enumerate(travellers)), ready=ready)
+
+
+def traffic_at(*arguments):
+    return TrueTraffic(truth_at(*arguments))
 
 
 @pytest.mark.parametrize("name", ["ingolstadt7", "grouped_indices"])
@@ -50,7 +49,7 @@ def test_the_sensors_equal_a_plain_reading_of_every_vehicle(name):
     )
     with Episode(place, Setup(1, exact=False)) as episode:
         api = episode.simulation.api.vehicle
-        while traffic := episode.advance():
+        for traffic in decisions_of(episode):
             plain = {
                 vehicle: (*ahead[0][:3], api.getSpeed(vehicle), api.getWaitingTime(vehicle))
                 for vehicle in api.getIDList()
@@ -105,6 +104,7 @@ def test_a_reward_is_the_discounted_integral_over_the_signals_own_interval(site)
         [(1, 2, 0, 9), (13, 2, 0, 9)],
     )
     for time, ready in ((0, (True, True)), (2, (True, False)), (7, (True, True))):
+        decisions.accrue(truth_at(site, time, standing))
         moment = decisions.at(traffic_at(site, time, standing, ready))
     assert moment.discount == pytest.approx([0.9**5, 0.9**7])
     assert moment.reward[:, 0] == pytest.approx([(1 - 0.9**seconds) / math.log(0.9) for seconds in (5, 7)])
@@ -130,7 +130,7 @@ def test_a_duration_action_sets_the_length_of_the_green(action, seconds):
     place, lengths = site_of({"scenario": scenario("oversaturated")}), set()
     actions = ChooseDuration(place.layout)
     with Episode(place, Setup(1)) as episode:
-        while traffic := episode.advance():
+        for traffic in decisions_of(episode):
             episode.request(*actions.requests(traffic, actions.deciding(traffic), np.full(1, float(action))))
             if episode.phases() != traffic.phase and traffic.time > 60:
                 lengths.add(traffic.elapsed[0])
@@ -143,9 +143,10 @@ def test_memory_is_stored_with_each_trajectory_and_starts_empty_in_each_episode(
     algorithm.start(weights := algorithm.initial_weights(0, range(2)))
     for seed in (1, 2):
         agent, log, parts = Agent(task, algorithm, weights, rewards=True), Collector(2), []
+        agent.explore, agent.log = Exploration(np.random.default_rng(0), 0, 0), log
         with Episode(site, Setup(seed)) as episode:
-            while traffic := episode.advance():
-                episode.request(*agent.decide(traffic, Exploration(np.random.default_rng(0), 0, 0), log))
+            loop = ControlLoop(episode, agent, guard=False)
+            while loop.step():
                 parts += [log.trajectories(8, final=False)] if log.counts.max() > 8 else []
         assert not parts[0]["state"].any() and parts[1]["state"].any()
     batch = toy.to_device({name: np.stack([part[name] for part in parts], 1) for name in parts[0]}, "cpu")

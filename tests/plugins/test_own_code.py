@@ -14,14 +14,13 @@ from safetensors.numpy import save_file
 import tsc
 from tsc import plugins
 from tsc.backends.ray import PackedJob
-from tsc.store.code import save_code, with_stored_code
+from tsc.store.code import save_code, stored_code
 
 SHORT = {"scenario": "single", "end": 150, "episodes": 1, "workers": 1}
 X = [word for name, value in SHORT.items() for word in (f"--{name}", value)]
 RULE = """
 import tsc
 from pathlib import Path
-HERE = Path(__file__).parent.parent
 {head}
 class Rule(tsc.Controller):
     def decide(self, traffic):
@@ -57,8 +56,16 @@ def delays(tmp_path_factory):
     return found
 
 
-def call(values):
-    return plugins.load_external(values["reward"][0], "")()
+def pin(spec):
+    return plugins.pinned(plugins.take_snapshot([spec], []), plugins.absolute(spec))
+
+
+def code(spec):
+    return plugins.snapshot_of([spec])
+
+
+def call(spec):
+    return plugins.load_external(spec, "")()
 
 
 READERS = {
@@ -90,19 +97,19 @@ def project(reader, value):
     )
     np.save("code/w.npy", [value])
     save_file({"w": np.array([value])}, "code/w.safetensors")
-    return {"reward": ["code/main.py:value"]}
+    return "code/main.py:value"
 
 
 @pytest.mark.parametrize("kind", READERS)
 def test_a_snapshot_holds_what_the_code_imports_and_reads(kind, monkeypatch):
     modules, path = set(sys.modules), sys.path[:]
     with plugins.user_code():
-        first = plugins.pin(project(READERS[kind], 1))
-        save_code(first, Path("stored"))
-        second = plugins.pin(project(READERS[kind], 2))
+        first = pin(project(READERS[kind], 1))
+        save_code(code(first), Path("stored"))
+        second = pin(project(READERS[kind], 2))
         assert [call(values) for values in (first, second, first)] == [1, 2, 1]
-        assert not plugins.snapshot_of(second).adopt(Path("stored"))
-        assert plugins.snapshot_of(plugins.pin(project(READERS[kind], 1))).adopt(Path("stored"))
+        assert not code(second).adopt(Path("stored"))
+        assert code(pin(project(READERS[kind], 1))).adopt(Path("stored"))
         stored = plugins.unpinned(first)
     assert not {"helper", "pack", "far", "up", "lib"} & (set(sys.modules) - modules) and sys.path == path
     assert not list(Path("stored").rglob("other.txt")) and not list(Path().rglob("__pycache__"))
@@ -111,7 +118,7 @@ def test_a_snapshot_holds_what_the_code_imports_and_reads(kind, monkeypatch):
     moved = Path("stored").rename("moved").resolve()
     monkeypatch.chdir(moved)
     with plugins.user_code():
-        assert call(with_stored_code(stored, moved)) == 1
+        assert call(plugins.pinned(stored_code(moved), stored)) == 1
 
 
 @pytest.mark.parametrize("name", ["'oth' + 'er.txt'", "os.environ['FAR']", "HERE / ('oth' + 'er.txt')"])
@@ -123,10 +130,10 @@ def test_a_file_whose_name_is_made_at_run_time_counts_too(name, monkeypatch, tmp
         for file in (far, Path("other.txt")):
             file.write_text(str(value))
         with plugins.user_code():
-            values = plugins.pin(project(f"import os\ndef value(): return int(open({name}).read())", value))
-            same.append(plugins.snapshot_of(values).adopt(Path("stored")))
+            values = pin(project(f"import os\ndef value(): return int(open({name}).read())", value))
+            same.append(code(values).adopt(Path("stored")))
             assert call(values) == value
-            save_code(values, Path("stored"))
+            save_code(code(values), Path("stored"))
     assert same == [False, True, False]
 
 
@@ -135,12 +142,12 @@ def test_code_writes_beside_itself_and_that_is_no_change():
     reader += "\n    import safetensors.numpy\n    safetensors.numpy.save_file({}, HERE / 'out.safetensors')"
     for _ in range(2):
         with plugins.user_code():
-            values = plugins.pin(project(reader, 1))
-            reused = plugins.snapshot_of(values).adopt(Path("stored"))
+            values = pin(project(reader, 1))
+            reused = code(values).adopt(Path("stored"))
             call(values)
             Path("code/value.txt").write_text("2")
             call(values)
-            save_code(values, Path("stored"))
+            save_code(code(values), Path("stored"))
     assert reused and Path("code/log.txt").read_text() == "1111"
 
 
@@ -152,7 +159,7 @@ def test_a_notebooks_own_module_and_pickles_are_left_alone(monkeypatch):
     try:
         with plugins.user_code():
             reader = "import helper, pickle\ndef value(): return helper.VALUE, pickle.loads(b'cmodel\\nModel\\n.').size"
-            assert call(plugins.pin(project(reader, 1))) == (1, 3)
+            assert call(pin(project(reader, 1))) == (1, 3)
         assert sys.modules["helper"] is helper
     finally:
         del sys.modules["helper"]
@@ -211,10 +218,12 @@ def test_a_moved_run_acts_as_it_was_trained(cli, backend):
         cli("watch", "--controller", "moved", "--gif", "a.gif", "--gif-seconds", 2)
 
 
-def test_a_parcel_carries_the_code_to_a_node_without_the_files():
+def test_a_packed_job_carries_the_code_to_a_node_without_the_files():
     reader = READERS["package"].replace("value()", "value(traffic)") + " + traffic.per_signal()"
     with plugins.user_code():
-        sent = pickle.dumps(PackedJob.of(job_of({"scenario": "single", "controller": "dqn", **project(reader, 4)})))
+        sent = pickle.dumps(
+            PackedJob.of(job_of({"scenario": "single", "controller": "dqn", "reward": project(reader, 4)}))
+        )
     shutil.rmtree("code")
     with plugins.user_code():
         job = pickle.loads(sent).unpack(Path("node"))

@@ -15,8 +15,8 @@ from intergreen_check import Oracle
 from lamp_check import recorded_states, spells
 
 import tsc
+from tsc.config.stored import read_run
 from tsc.store.tables import read_rows, write_rows
-from tsc.studies.saved_run import read_run
 
 STUDIES = {
     "comparison": "compare --scenario single --end 100 --controllers actuated,delay-based,dqn --hidden 4 --episodes 2 "

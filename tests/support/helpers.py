@@ -14,12 +14,15 @@ import numpy as np
 import psutil
 import pytest
 
+from tsc.config.policy import preset, resolve_task
+from tsc.config.run import resolve_run, resolve_site
 from tsc.config.training import prepare
 from tsc.mdp.task import Task
 from tsc.scenario import install
-from tsc.sensing.traffic import Traffic
-from tsc.sim.sensors import Reading
+from tsc.sensing.sensors import ideal
+from tsc.sensing.traffic import TrueTraffic
 from tsc.sim.site import load_site
+from tsc.sim.truth import TRAVELLER, Reading, Truth
 from tsc.store.checkpoints import latest_checkpoint
 from tsc.store.tables import read_frame
 
@@ -65,13 +68,22 @@ def mean_delay(trips):
     return sum(float(trip["timeLoss"]) + float(trip["departDelay"]) for trip in trips) / len(trips)
 
 
-def scene(layout, time, travellers, lost=None, inside=()):
+def truth_of(layout, time, travellers, lost=None, inside=(), exits=(), ready=True):
     """Travellers map ids to (flat link, metres, speed, wait), perhaps with the onward link and its metres."""
-    rows = np.array([(*row, -1, 0)[:6] for row in travellers.values()], float).reshape(-1, 6).T
-    traffic = Traffic(layout, time, lambda: Reading(list(travellers), rows, [], inside), lambda: lost or {})
-    traffic.phase, traffic.elapsed, traffic.mask = np.zeros(2, int), np.full(2, 5.0), layout.valid
-    traffic.ready = np.ones(2, bool)
-    return traffic
+    rows = np.array([(*row, -1, 0)[:6] for row in travellers.values()], TRAVELLER)
+    truth = Truth(layout, time, lambda: Reading(list(travellers), rows, exits, inside), lambda: lost or {})
+    ready = np.full(layout.count, ready)
+    truth.signals = truth.signals._replace(elapsed=np.full(layout.count, 5.0), ready=ready, due=ready)
+    return truth
+
+
+def scene(*arguments, **more):
+    return TrueTraffic(truth_of(*arguments, **more))
+
+
+def decisions_of(episode):
+    """What the controller sees at each decision of an episode."""
+    return map(ideal, iter(episode.advance, None))
 
 
 def episodes(run, kind=None):
@@ -161,12 +173,12 @@ def with_program(logic, routes=None):
 
 
 def site_of(options):
-    return load_site(options)
+    return load_site(*resolve_site(options))
 
 
 def task_of(layout, options):
-    return Task(layout, options)
+    return Task(layout, resolve_task(options))
 
 
 def job_of(options):
-    return prepare(options)
+    return prepare(resolve_run(preset(options) | options), site_of(options))

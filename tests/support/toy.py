@@ -8,7 +8,7 @@ from tsc.nn.device import to_device
 from tsc.options import build
 from tsc.replay.buffer import Replay, pack, record_type, unpack
 from tsc.replay.collector import Collector
-from tsc.runtime.registry import find
+from tsc.runtime.policy import find
 
 SIGNALS, PHASES, STEPS = 2, 3, 4
 SPACES = Spaces(inputs=35, phases=PHASES, grid=(1, 16))

@@ -75,7 +75,7 @@ class ActorCritic(Algorithm):
             state = np.concatenate([memory, self.value.unroll(weights, step, state[:, None, size:])[1]], 2)[:, 0]
         choices = self._choices(outputs[:, 0, 0], observation, mask)
         if explore is None:
-            return Act(choices.mode(), state)
+            return Act(choices.mode(), state, scores=getattr(choices, "log_probabilities", None))
         action = choices.sample(explore.rng)
         return Act(action, state, choices.log_probability(action))
 

@@ -86,6 +86,7 @@ class Act(NamedTuple):
     action: Array  # [S] a phase, or a duration from -1 to 1
     state: Array | None = None  # [S, state_size]
     log_probability: Array | None = None  # [S]
+    scores: Array | None = None  # [S, P] each phase's worth, for the guard
 
 
 class Algorithm:
@@ -127,10 +128,6 @@ class Algorithm:
     def warm_up_phases(self, advice: Array, mask: Array, explore: Exploration) -> Array:
         """The phases [S] that replace those of `act` during warm-up. `advice` are the warm-up rule's."""
         return advice
-
-    def guarded_scores(self, weights: Arrays, observation: Array) -> Array | None:
-        """Each phase's worth [S, P], if outside training the guard against gridlock is to choose in place of `act`."""
-        return None
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """Learn from a batch. Returns metrics, each [S] or a number, and perhaps `errors` [S, B] for priorities."""

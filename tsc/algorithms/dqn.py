@@ -64,7 +64,7 @@ class DQN(Algorithm):
         if exploring and (temperature := self.options.boltzmann(exploring.progress)):
             values = values + temperature * weights["reward_scale"][:, None] * exploring.rng.gumbel(size=mask.shape)
         action = np.where(mask, values, -np.inf).argmax(1)
-        return Act(self._stray(action, mask, exploring) if exploring else action)
+        return Act(self._stray(action, mask, exploring) if exploring else action, scores=values)
 
     def warm_up_phases(self, advice: Array, mask: Array, explore: Exploration) -> Array:
         return self._stray(advice, mask, explore)

@@ -3,7 +3,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from tsc.algorithms.dqn import DQN, DQNOptions
-from tsc.arrays import Array, Arrays
 from tsc.options import option
 from tsc.schedule import Schedule
 
@@ -23,15 +22,6 @@ class PhaseDQNOptions(DQNOptions):
     target_freq: int = 50
     epsilon: Schedule = Schedule("0")
     boltzmann: Schedule = Schedule("linear:4:1")
-    # On in `run_defaults`, not here, so that a run that was stored without this option acts as it did.
-    guard: bool = option(False, "in validation and tests, rule out phases that risk gridlock")
-
-
-@dataclass(frozen=True)
-class GuardOption:
-    """For a trained run. The guard has no part in training, so a test may change it."""
-
-    guard: bool | None = option(None, "for a run of phase-dqn: rule out phases that risk gridlock (default: the run's)")
 
 
 class PhaseDQN(DQN):
@@ -48,6 +38,3 @@ class PhaseDQN(DQN):
         "validate_every": 0,
         "guard": True,
     }
-
-    def guarded_scores(self, weights: Arrays, observation: Array) -> Array | None:
-        return self.values(weights, observation[:, None])[:, 0] if self.options.guard else None

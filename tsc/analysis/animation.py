@@ -52,9 +52,9 @@ class Camera:
     def observe(self, episode: Episode) -> None:
         if episode.time < self._start:
             return
-        places, colours = np.array(episode.sensors.places()).reshape(-1, 3), []
+        places, colours = np.array(episode.reader.places()).reshape(-1, 3), []
         for signal in self._site.signals:
-            state = episode.sensors.lamps(signal.id)
+            state = episode.reader.lamps(signal.id)
             for approach in range(len(signal.approaches)):
                 shown = [state[link.position] for link in signal.links if link.approach == approach]
                 colours.append(next((colour for letter, colour in _LAMPS.items() if letter in shown), _RED))

@@ -62,7 +62,7 @@ class Journal:
                 for first in range(0, signals, each):
                     yield f"replay-{first:05d}", export(range(first, min(first + each, signals)))
 
-        save_code(job.values, self._folder.path / CODE)
+        save_code(job.policy.code, self._folder.path / CODE)
         self._episodes.sync()
         self._progress.sync()
         rows = {"episode_rows": self._episodes.count, "progress_rows": self._progress.count}

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,19 +35,19 @@ class PackedJob(NamedTuple):
     @staticmethod
     def of(job: Job) -> "PackedJob":
         scenario = {name: path.read_bytes() for path, name in job.site.scenario.relative_names().items()}
-        snapshot = plugins.snapshot_of(job.values)
-        files = snapshot.contents().items() if snapshot else ()
+        files = snapshot.contents().items() if (snapshot := job.policy.code) else ()
         return PackedJob(job, scenario, {name: f.read_bytes() if isinstance(f, Path) else f for name, f in files})
 
     def unpack(self, folder: Path) -> Job:
         for name, content in self.scenario.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        values = self.job.values
-        if not all(path.is_file() for path in plugins.files_named(values)):  # on another machine
-            values = plugins.pin_stored(values, self.code.__getitem__, folder)
-        site = replace(self.job.site, scenario=self.job.site.scenario.moved_to(folder))
-        return Job(site, values, None, self.job.launch)
+        job, policy = self.job, self.job.policy
+        if not all(path.is_file() for path in plugins.files_named(policy.names)):  # on another machine
+            policy = policy.renamed(partial(plugins.pinned, plugins.stored_snapshot(self.code.__getitem__, folder)))
+        return replace(
+            job, site=replace(job.site, scenario=job.site.scenario.moved_to(folder)), policy=policy, folder=None
+        )
 
 
 class _Host:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any, NoReturn
 
-from tsc.config.given import implied_defaults, named_owners, with_config
+from tsc.config.given import with_config
+from tsc.config.policy import preset
 from tsc.errors import InputError, suggestion
-from tsc.mdp.owners import kept_apart
 from tsc.options import Field, fields, flag
 from tsc.studies.workers import running_user_code
 
@@ -100,7 +100,7 @@ def parse(program: str, summary: str, command: ModuleType, words: list[str]) -> 
 
 
 def _parse(program: str, summary: str, command: ModuleType, words: list[str]) -> dict[str, Any]:
-    owners, defaults, words = command.owners, getattr(command, "defaults", implied_defaults), list(words)
+    owners, defaults, words = command.owners, getattr(command, "defaults", preset), list(words)
     while "--sumo-args" in words[:-1]:  # its value starts with a dash
         at = words.index("--sumo-args")
         words[at : at + 2] = [f"--sumo-args={words[at + 1]}"]
@@ -113,8 +113,6 @@ def _parse(program: str, summary: str, command: ModuleType, words: list[str]) ->
         values = vars(_parser(program, summary, current, {}, with_help=False)[0].parse_known_args(words)[0])
         wanted = list(dict.fromkeys([*current, *owners(with_config(values))]))
     given = with_config(values)
-    if "--help" in words or "-h" in words:
-        given = kept_apart(given, named_owners(given))
     parser, flags = _parser(program, summary, owners(given), defaults(given), with_help=True)
     namespace, extra = parser.parse_known_args(words)
     if extra:

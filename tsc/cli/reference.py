@@ -4,16 +4,14 @@ import importlib
 
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
-from tsc.algorithms.phase_dqn import GuardOption
 from tsc.cli.arguments import describe, title
 from tsc.cli.main import COMMANDS, PROGRAM
-from tsc.config.given import controller_owners, implied_defaults
+from tsc.config.policy import GuardOption, SharingOption, policy_owners, preset
 from tsc.mdp.forecast import Forecast
 from tsc.mdp.task import TaskOptions
 from tsc.mdp.time_loss import TimeLoss
 from tsc.options import fields, flag
-from tsc.runtime.job import SharingOption
-from tsc.runtime.registry import find
+from tsc.runtime.policy import find
 
 
 def _table(owners: list[type]) -> list[str]:
@@ -27,10 +25,10 @@ def _table(owners: list[type]) -> list[str]:
 
 
 def reference() -> str:
-    learner = controller_owners({"controller": DEFAULT_LEARNER})  # these have tables of their own
+    learner = policy_owners({"controller": DEFAULT_LEARNER})  # these have tables of their own
     commands = {
         name: [owner for owner in importlib.import_module(f"tsc.commands.{name}").owners({}) if owner not in learner]
-        + [GuardOption] * (name in ("evaluate", "compare", "watch"))  # which comes with a trained run
+        + [GuardOption] * (name in ("train", "evaluate", "compare", "tune", "watch"))  # it comes with a controller
         for name in COMMANDS
     }
     users = [owner for owners in commands.values() for owner in owners]
@@ -77,8 +75,8 @@ def reference() -> str:
         for name in plugins.built_in(package):
             lines += [f"### {name}", "", *_table([find(name).Options])]
             if getattr(find(name), "run_defaults", None):
-                preset = implied_defaults({"controller": name})
-                words = [flag(key) if value is True else f"{flag(key)} {value}" for key, value in preset.items()]
+                implied = preset({"controller": name})
+                words = [flag(key) if value is True else f"{flag(key)} {value}" for key, value in implied.items()]
                 lines += [f"Its other defaults: `{' '.join(words)}`.", ""]
     return "\n".join(lines)
 

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from tsc.config.given import CommonOptions, with_config
+from tsc.config.run import SITE_OPTIONS, resolve_site
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.options import build, refuse_unknown
 from tsc.scenario.programs import YIELDING, gains
 from tsc.scenario.topology import Intersection
-from tsc.sim.site import SITE_OPTIONS, Site, survey
+from tsc.sim.site import Site, survey
 from tsc.store.folder import fresh_path
 
 _SHORT_METRES = 30.0
@@ -32,7 +33,7 @@ def inspect(**options: Any) -> Path:
     refuse_unknown(given, owners(given), "inspect")
     common = build(CommonOptions, given)
     console = Console(common.quiet)
-    site, roads = survey(given)
+    site, roads = survey(*resolve_site(given), {})
     scenario, timing, demand = site.scenario, site.timing, site.scenario.demand
     until = f"until it is empty, at most to {scenario.end:g} s" if scenario.open_ended else f"to {scenario.end:g} s"
     hours = max((demand.last - scenario.begin) / 3600, 1 / 3600)

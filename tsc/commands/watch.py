@@ -8,15 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
-from tsc.config.given import named_owners, with_config
+from tsc.config.given import with_config
+from tsc.config.names import checked_names
+from tsc.config.policy import components_of
 from tsc.console import Console
 from tsc.errors import InputError
-from tsc.mdp.owners import resolve_names
-from tsc.options import build, option, refuse_unknown
-from tsc.runtime.episodes import Recording, play
+from tsc.options import build, option
+from tsc.runtime.episodes import RecordingOptions, run_episode
+from tsc.runtime.policy import Policy
 from tsc.scenario.roads import read_roads
-from tsc.sim.seeds import MAX_SEED
-from tsc.studies.subject import Subject, load_subject, subject_owners
+from tsc.seeds import MAX_SEED
+from tsc.sim.site import Site
+from tsc.studies.testing import load_for_testing, owners_for_testing
 
 
 @dataclass(frozen=True)
@@ -31,43 +34,44 @@ class WatchOptions:
 
 
 def owners(values: Mapping[str, Any]) -> list[type]:
-    return [WatchOptions, *subject_owners(values)]
+    return [WatchOptions, *owners_for_testing(values)]
 
 
 def watch(**options: Any) -> None:
     """Show one episode in sumo-gui, or record a part of it."""
     given = with_config(options)
     with plugins.user_code():
-        given = resolve_names(given, named_owners(given))
-        refuse_unknown(given, owners(given), "watch")
+        given = checked_names(given, owners(given), components_of(given), "watch")
         chosen = build(WatchOptions, given)
         console = Console(chosen.quiet)
         if not chosen.gif and sys.platform == "linux" and not os.environ.get("DISPLAY"):
             raise InputError("There is no display for sumo-gui. Record an animation instead, with --gif FILE.gif.")
         if chosen.gif and os.path.exists(chosen.gif):
             raise InputError(f"{chosen.gif} exists and is never overwritten. Give --gif another name.")
-        subject = load_subject(given, "watch", console.say)
+        site, policy, _ = load_for_testing(given, "watch", console.say)
         if chosen.gif:
-            _record(subject, chosen, Path(chosen.gif))
+            _record(site, policy, plugins.short(str(given["controller"])), chosen)
             console.say(f"Wrote {chosen.gif}")
             return
-        wishes = Recording(gui=True, settings={"start": "true", "quit-on-end": "true", "delay": chosen.delay})
+        window = RecordingOptions(
+            gui=True, sumo_options={"start": "true", "quit-on-end": "true", "delay": chosen.delay}
+        )
         try:
-            console.say(f"Delay: {play(subject.site, subject.player, chosen.seed, wishes).metrics['delay']:.2f} s")
+            console.say(f"Delay: {run_episode(site, policy, chosen.seed, window).metrics['delay']:.2f} s")
         except ConnectionError:
             console.say("sumo-gui was closed before the episode ended.")
 
 
-def _record(subject: Subject, chosen: WatchOptions, file: Path) -> None:
+def _record(site: Site, policy: Policy, label: str, chosen: WatchOptions) -> None:
     from tsc.analysis.animation import Camera
 
-    scenario = subject.site.scenario
+    scenario = site.scenario
     start = scenario.begin + (
         (scenario.demand.last - scenario.begin) // 3 if chosen.gif_from is None else chosen.gif_from
     )
     if start >= scenario.end:
         raise InputError(f"The episode lasts {scenario.end - scenario.begin:g} s. Lower --gif-from.")
     shortened = replace(scenario, end=min(start + chosen.gif_seconds, scenario.end), open_ended=False)
-    camera = Camera(read_roads(scenario.inputs["net-file"][0]), subject.site, start, subject.label)
-    play(replace(subject.site, scenario=shortened), subject.player, chosen.seed, Recording(), camera)
-    camera.save(file)
+    camera = Camera(read_roads(scenario.inputs["net-file"][0]), site, start, label)
+    run_episode(replace(site, scenario=shortened), policy, chosen.seed, RecordingOptions(), camera)
+    camera.save(Path(str(chosen.gif)))

@@ -1,30 +1,25 @@
-"""Options from flags, a config file or Python, merged into one plain mapping."""
+"""Options from flags, a config file or Python, merged into one mapping. Nothing in it is checked yet."""
 
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tsc import plugins
-from tsc.algorithms import DEFAULT_LEARNER
-from tsc.errors import InputError
-from tsc.mdp.owners import CONTROLLER, Owner
-from tsc.mdp.task import part_owners, task_owners
-from tsc.options import at_home, build, fields, option, plain
-from tsc.runtime.job import shares_model, sharing_owners
-from tsc.runtime.registry import find, learns
-from tsc.scenario import catalog, sumo_options
-from tsc.store.files import decode
+import tomli_w
 
-Values = dict[str, Any]
+from tsc import plugins
+from tsc.errors import InputError
+from tsc.options import at_home, option
+from tsc.store.files import decode, write_atomically
+
+Given = dict[str, Any]
 MAX_CONFIG_BYTES = 2**20
 _PATHS = ("scenario", "routes", "controller", "controllers", "observation", "reward", "load_weights", "load_replay")
 _SINGLE_PATHS = ("scenario", "controller", "baseline", "config", "out", "resume", "load_weights", "gif")
 _DOTTED_KEY = re.compile(r"^\s*([\w-]+\.[\w-]+)(?=\s*=)")  # TOML would take reward.clip for a part of reward
-_OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}
 
 
 @dataclass(frozen=True)
@@ -34,16 +29,7 @@ class CommonOptions:
     quiet: bool = option(False, "print nothing but errors")
 
 
-@dataclass(frozen=True)
-class ControllerOption:
-    controller: str | None = option(
-        None,
-        f"a controller's or algorithm's name, a trained run's folder, or file.py:Class; "
-        f"train defaults to {DEFAULT_LEARNER}, which presets the task too",
-    )
-
-
-def read_config(file: str) -> Values:
+def read_config(file: str) -> Given:
     path = Path(at_home(file))
     if not path.is_file():
         raise InputError(f"The config file {path} does not exist. Check the path.")
@@ -59,7 +45,7 @@ def read_config(file: str) -> Values:
             f"{path} is not valid TOML ({error}). Write each line as name = 2.5 or name = 'text', with plain quotes; "
             "a Windows path needs single quotes."
         ) from None
-    values: Values = {}
+    values: Given = {}
     for key, value in table.items():
         name = key.strip().lstrip("-").replace("-", "_").lower()
         items = value if isinstance(value, list) else [value]
@@ -79,7 +65,7 @@ def read_config(file: str) -> Values:
     return _paths_at_home(values)
 
 
-def _paths_at_home(values: Mapping[str, Any]) -> Values:
+def _paths_at_home(values: Mapping[str, Any]) -> Given:
     """These are used before their options are built. Lists of paths get the same when they are split."""
     return {name: at_home(value) if name in _SINGLE_PATHS else value for name, value in values.items()}
 
@@ -92,73 +78,12 @@ def _beside(config: Path, name: str) -> str:
     return str(config.parent / file) + colon + rest if is_path and os.path.exists(config.parent / file) else name
 
 
-def with_config(given: Mapping[str, Any]) -> Values:
+def with_config(given: Mapping[str, Any]) -> Given:
     values = _paths_at_home({name: value for name, value in given.items() if value is not None})
     config = values.pop("config", None)
     return values if config is None else {**read_config(str(config)), **values}
 
 
-def is_run(spec: str) -> bool:
-    """Whether `--controller` names a folder. A built-in name wins over a folder of the same name."""
-    built_in = (*plugins.built_in("tsc.controllers"), *plugins.built_in("tsc.algorithms"))
-    return (
-        spec not in built_in
-        and not plugins.in_file(spec)
-        and (os.path.isdir(spec) or (Path(spec).name != spec and not spec.endswith(".py")))
-    )
-
-
-def with_implied(values: Mapping[str, Any]) -> Values:
-    """`values` over the defaults that follow from them: an algorithm's task, and the input that its model needs."""
-    kind = find(str(values["controller"]))
-    values = {**kind.run_defaults, **values}
-    model = values.get("model", "scorer" if shares_model(values) else fields(kind.Options)["model"].default)
-    observation = {"observation": _OBSERVATIONS[model]} if str(model) in _OBSERVATIONS else {}
-    return {"model": model, **observation, **values}
-
-
-def _named(values: Mapping[str, Any]) -> Any:
-    """The class that `--controller` names, or None if it names a run or a file of settings."""
-    spec = str(values.get("controller") or "")
-    return None if not spec or is_run(spec) or spec.endswith(".toml") else find(spec)
-
-
-def implied_defaults(values: Mapping[str, Any]) -> Values:
-    """The defaults that hold in place of the options' own, for help to show."""
-    if (kind := _named(values)) is None or not learns(kind):
-        return {}
-    return {name: value for name, value in with_implied(values).items() if name not in values} | dict(kind.run_defaults)
-
-
-def controller_owners(values: Mapping[str, Any]) -> list[type]:
-    """The option classes that come with the chosen controller or algorithm."""
-    if (kind := _named(values)) is None:
-        return []
-    if not learns(kind):
-        return [kind.Options]
-    values = with_implied(values)
-    return [kind.Options, *sharing_owners(values), *task_owners(values)]
-
-
-def named_owners(values: Mapping[str, Any], recording: bool = False) -> list[Owner]:
-    """The controller and, if it learns or is recorded, its observations and rewards."""
-    if (kind := _named(values)) is None:
-        return []
-    parts = part_owners(with_implied(values)) if learns(kind) else part_owners(values) if recording else []
-    return [Owner(CONTROLLER, CONTROLLER, kind.Options), *parts]
-
-
-def resolved(values: Mapping[str, Any], *owners: type) -> Values:
-    """Every option of `owners`, checked, and with paths that mean the same from any working directory."""
-    full = plugins.map_specs(plain(*(build(owner, values) for owner in owners)), plugins.absolute)
-
-    def absolute(name: str) -> str:
-        return str(Path(name).resolve())
-
-    if full.get("scenario") and not catalog.is_named(full["scenario"]):
-        full["scenario"] = str(catalog.locate(full["scenario"]))
-    if full.get("load_weights"):
-        full["load_weights"] = absolute(full["load_weights"])
-    if full.get("sumo_args"):
-        full["sumo_args"] = sumo_options.absolute_arguments(full["sumo_args"])
-    return full | {name: [absolute(item) for item in full[name]] for name in ("routes", "load_replay") if name in full}
+def write_config(path: Path, values: Mapping[str, Any], comments: Iterable[str]) -> None:
+    table = tomli_w.dumps({name.replace("_", "-"): value for name, value in values.items() if value is not None})
+    write_atomically(path, "".join([*(f"# {line}\n" for line in comments), table]).encode())

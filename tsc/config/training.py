@@ -1,48 +1,31 @@
 """Check a training run's options, and turn them into a job, before anything starts."""
 
-from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import psutil
 
 from tsc import plugins
-from tsc.config.given import ControllerOption, controller_owners, is_run, named_owners, resolved, with_implied
+from tsc.config.run import RunConfig
 from tsc.errors import InputError, require_extra
-from tsc.mdp.owners import kept_apart
 from tsc.nn.device import choose_device
 from tsc.replay.buffer import Replay
-from tsc.runtime.job import DEFAULT_EPISODES, Job, RuntimeOptions, TrainOptions, cores, shares_model
-from tsc.runtime.registry import find, learns
-from tsc.sim.site import SITE_OPTIONS, Site, load_site
+from tsc.runtime.job import DEFAULT_EPISODES, Job, cores
+from tsc.sim.site import Site
 
-JOB_OPTIONS = (ControllerOption, *SITE_OPTIONS, TrainOptions, RuntimeOptions)
 _MOST_DEFAULT_ACTORS = 8
 
 
-def require_algorithm(spec: str) -> None:
-    names = ", ".join(plugins.built_in("tsc.algorithms"))
-    if is_run(spec):
-        raise InputError(f"{spec} is a folder. Continue it with --resume {spec}, or start from it with --load-weights.")
-    if not learns(find(spec)):
-        raise InputError(f"{spec} does not learn; use evaluate to score it. train takes one of {names}.")
-
-
-def prepare(given: Mapping[str, Any], site: Site | None = None) -> Job:
-    require_algorithm(str(given["controller"]))
-    given = kept_apart(with_implied(given), named_owners(given))
-    values = plugins.pin(resolved(given, *JOB_OPTIONS, *controller_owners(given)))
-    site = site or load_site(values)
-    if values["actors"] is None:
-        values["actors"] = (
-            1 if values["backend"] == "inline" else min(cores(), _MOST_DEFAULT_ACTORS, values["episodes"] or 99)
-        )
-    models = 1 if shares_model(values) else len(site.signals)
-    values["learners"] = min(values["learners"] or max(values["actors"] // 4, 1), models)
-    if all(values[budget] is None for budget in ("episodes", "updates", "minutes")) and values["actors"]:
-        values["episodes"] = DEFAULT_EPISODES
-    job = Job(site, values)
+def prepare(config: RunConfig, site: Site) -> Job:
+    """Fill in the defaults that depend on the site and on this machine."""
+    training, runtime, actors = config.training, config.runtime, config.runtime.actors
+    if actors is None:
+        actors = 1 if runtime.backend == "inline" else min(cores(), _MOST_DEFAULT_ACTORS, training.episodes or 99)
+    learners = min(runtime.learners or max(actors // 4, 1), 1 if config.policy.shared else len(site.signals))
+    if actors and (training.episodes, training.updates, training.minutes) == (None, None, None):
+        training = replace(training, episodes=DEFAULT_EPISODES)
+    job = Job(site, config.policy, training, replace(runtime, actors=actors, learners=learners))
     job.algorithm()  # its models refuse inputs that they cannot use
     _check_experience(job)
     _check_machine(job)
@@ -54,7 +37,7 @@ def _check_experience(job: Job) -> None:
     if not job.replays:
         if training.load_replay or not job.actors:
             raise InputError(
-                f"{plugins.short(job.values['controller'])} learns from fresh experience only, so it takes neither "
+                f"{plugins.short(job.policy.controller.name)} learns from fresh experience only, so it takes neither "
                 "--load-replay nor --actors 0. Use a replay algorithm for those."
             )
         return

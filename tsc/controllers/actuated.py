@@ -17,7 +17,7 @@ from tsc.controllers._sumo_logic import (
 from tsc.controllers.base import Controller
 from tsc.options import option
 from tsc.scenario.topology import Intersection
-from tsc.sim.sensors import CLEARING_SPEED
+from tsc.sim.reader import CLEARING_SPEED
 from tsc.sim.timing import Timing
 
 __all__ = ["Actuated"]

@@ -8,15 +8,17 @@ import pettingzoo
 from gymnasium import spaces
 
 from tsc.arrays import Array
+from tsc.config.names import checked_names
+from tsc.config.policy import parts_of, resolve_task
+from tsc.config.run import SITE_OPTIONS, resolve_site
 from tsc.errors import InputError, RunError
 from tsc.mdp.decisions import Decisions, Moment
-from tsc.mdp.owners import resolve_names
-from tsc.mdp.task import Task, part_owners, task_owners
-from tsc.options import refuse_unknown
-from tsc.sensing.traffic import Traffic
+from tsc.mdp.task import Task, TaskOptions
+from tsc.seeds import MAX_SEED, TRAINING
+from tsc.sensing import sensors
 from tsc.sim.episode import Episode, Setup
-from tsc.sim.seeds import MAX_SEED, TRAINING
-from tsc.sim.site import SITE_OPTIONS, load_site
+from tsc.sim.site import load_site
+from tsc.sim.truth import Truth
 
 
 class ParallelEnv(pettingzoo.ParallelEnv):
@@ -30,11 +32,11 @@ class ParallelEnv(pettingzoo.ParallelEnv):
 
     def __init__(self, scenario: str | Path, **options: Any) -> None:
         """`options` are the scenario, timing, observation and reward flags, as in `timing="resco"`."""
-        values = {"scenario": scenario, **options}
-        values = resolve_names(values, part_owners(values))
-        refuse_unknown(values, [*SITE_OPTIONS, *task_owners(values)], "the environment")
-        self._site = load_site(values)
-        self._task = Task(self._site.layout, values)
+        given = {"scenario": scenario, **options}
+        owners = [*SITE_OPTIONS, TaskOptions, *(part.owner for part in parts_of(given))]
+        given = checked_names(given, owners, parts_of(given), "the environment")
+        self._site = load_site(*resolve_site(given))
+        self._task = Task(self._site.layout, resolve_task(given))
         self._weights = self._task.options.weights(0.0)
         self._phases = self._site.layout.phase_count.tolist()
         self._rng = np.random.default_rng()
@@ -63,11 +65,11 @@ class ParallelEnv(pettingzoo.ParallelEnv):
             self._rng = np.random.default_rng(seed)
         self._episode = Episode(self._site, Setup(int(seed) % (MAX_SEED + 1)))
         self._decisions = Decisions(self._task, durations=False)
-        if (traffic := self._episode.advance()) is None:
+        if (truth := self._episode.advance()) is None:
             raise InputError("The episode ends before any signal can decide. Give a later end.")
         self.agents = list(self.possible_agents)
-        moment = self._see(traffic, final=False)
-        return dict(zip(self.agents, moment.observation, strict=True)), self._infos(traffic)
+        moment = self._see(truth, final=False)
+        return dict(zip(self.agents, moment.observation, strict=True)), self._infos(truth)
 
     def step(
         self, actions: dict[str, Any]
@@ -77,10 +79,10 @@ class ParallelEnv(pettingzoo.ParallelEnv):
             raise RunError("No episode is running. Call reset() first.")
         episode.request(_phases(actions, agents))
         before = self._decisions.total.copy()
-        traffic = episode.advance()
-        over = traffic is None
-        traffic = traffic or episode.look()
-        moment, infos = self._see(traffic, over), self._infos(traffic)
+        truth = episode.advance()
+        over = truth is None
+        truth = truth or episode.look()
+        moment, infos = self._see(truth, over), self._infos(truth)
         rewards = ((self._decisions.total - before) @ self._weights).tolist()
         if over:
             score = episode.finish().metrics
@@ -89,17 +91,19 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         observations, earned = (dict(zip(agents, values, strict=True)) for values in (moment.observation, rewards))
         return observations, earned, dict.fromkeys(agents, False), dict.fromkeys(agents, over), infos
 
-    def _see(self, traffic: Traffic, final: bool) -> Moment:
-        moment = self._decisions.at(traffic, final)
+    def _see(self, truth: Truth, final: bool) -> Moment:
+        self._decisions.accrue(truth)
+        moment = self._decisions.at(sensors.ideal(truth), final)
         assert moment is not None
         return moment
 
-    def _infos(self, traffic: Traffic) -> dict[str, dict[str, Any]]:
-        staying = np.arange(traffic.layout.phases) == traffic.phase[:, None]
-        masks = np.where(traffic.due[:, None], traffic.mask, staying).astype(np.int8)
-        rows = zip(self.agents, masks, self._phases, traffic.due.tolist(), strict=True)
+    def _infos(self, truth: Truth) -> dict[str, dict[str, Any]]:
+        signals = truth.signals
+        staying = np.arange(truth.layout.phases) == signals.phase[:, None]
+        masks = np.where(signals.due[:, None], signals.mask, staying).astype(np.int8)
+        rows = zip(self.agents, masks, self._phases, signals.due.tolist(), strict=True)
         return {
-            agent: {"action_mask": mask[:count], "due": due, "time": traffic.time} for agent, mask, count, due in rows
+            agent: {"action_mask": mask[:count], "due": due, "time": truth.time} for agent, mask, count, due in rows
         }
 
     def close(self) -> None:

@@ -8,7 +8,8 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.mdp.actions import ChooseDuration, ChoosePhase
 from tsc.mdp.task import Task
-from tsc.sensing.traffic import Traffic
+from tsc.sensing.traffic import Traffic, TrueTraffic
+from tsc.sim.truth import Truth
 
 
 class Moment(NamedTuple):
@@ -39,9 +40,7 @@ class Decisions:
         self.total = np.zeros_like(self._reward)  # the episode's undiscounted reward
 
     def at(self, traffic: Traffic, final: bool = False) -> Moment | None:
-        """Call with every `Traffic`, and at the episode's end with `final`. None if no agent decides now."""
-        if self._rewards is not None:
-            self._accrue(self.task.rates(self._rewards, traffic), traffic.time)
+        """Call after `accrue`, and at the episode's end with `final`. None if no agent decides now."""
         deciding = np.ones(len(self._frames), bool) if final else self.actions.deciding(traffic)
         if not deciding.any():
             return None
@@ -54,8 +53,11 @@ class Decisions:
         self._discount = np.where(deciding, 1, self._discount)
         return moment
 
-    def _accrue(self, rate: Array, time: float) -> None:
-        """Between two readings the rate is taken as their mean, unless a reward has measured that mean itself."""
+    def accrue(self, truth: Truth) -> None:
+        """Between two calls the rate is taken as their mean, unless a reward has measured that mean itself."""
+        if self._rewards is None:
+            return
+        rate, time = self.task.rates(self._rewards, TrueTraffic(truth)), truth.time
         if self._rate is not None:
             seconds, gamma = time - self._time, self.task.options.gamma
             mean, decay = np.where(self._sampled, (self._rate + rate) / 2, rate), gamma**seconds

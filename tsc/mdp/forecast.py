@@ -10,7 +10,7 @@ from tsc.options import option
 from tsc.scenario.topology import EXIT_METRES
 from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import YIELDING_SERVICE, Layout
-from tsc.sim.sensors import CRAWLING_SPEED
+from tsc.sim.reader import CRAWLING_SPEED
 
 # A phase's features in their order, each with what it is worth before any learning.
 FEATURES = {

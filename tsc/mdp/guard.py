@@ -52,9 +52,12 @@ class Guard:
         self._roads = _short_roads(layout)
         self._blocked_since = np.full(layout.count, np.inf)
 
-    def choose(self, traffic: Traffic, scores: Array) -> Array:
-        """[S, P] to [S]."""
+    def choose(self, traffic: Traffic, scores: Array, wanted: Array | None = None) -> Array:
+        """[S, P] to [S]. The phases that the controller `wanted` come first, which settles ties as it did."""
         mask = traffic.mask
+        if wanted is not None:
+            first = np.nextafter(np.where(mask, scores, -np.inf).max(1, keepdims=True), np.inf)
+            scores = np.where(np.arange(mask.shape[1]) == np.reshape(wanted, (-1, 1)), first, scores)
         for allowed in (self._clear(traffic), self._overdue(traffic)):
             mask = np.where((mask & allowed).any(1, keepdims=True), mask & allowed, mask)
         scores = np.where(mask, scores, -np.inf)

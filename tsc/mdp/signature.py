@@ -5,8 +5,8 @@ from typing import Any
 
 from tsc import plugins
 from tsc.errors import InputError
-from tsc.mdp.task import Task, task_owners
-from tsc.options import build, flag, plain
+from tsc.mdp.task import Task
+from tsc.options import flag
 from tsc.scenario.topology import Intersection
 
 
@@ -16,10 +16,9 @@ def signal_signature(signal: Intersection) -> dict[str, list[str]]:
 
 def signature(task: Task, durations: bool) -> dict[str, Any]:
     options, timing = task.options, task.layout.timing
-    own_options = plain(*(build(owner, task.values) for owner in task_owners(task.values)[1:]))
-    # Whether an option needs its owner's name depends on the controller, and a replay serves any.
-    names = [key.rpartition(".")[2] for key in own_options]
-    own_options = {n if names.count(n) == 1 else k: own_options[k] for n, k in zip(names, own_options, strict=True)}
+    own = [(part.label, *setting) for part in task.config.parts for setting in part.settings]
+    names = [name for _, name, _ in own]
+    own_options = {name if names.count(name) == 1 else f"{label}.{name}": value for label, name, value in own}
     return {
         "signals": {signal.id: signal_signature(signal) for signal in task.layout.signals},
         "action": "duration" if durations else "phase",

@@ -1,7 +1,7 @@
 """A task: what agents at a site observe, do and are rewarded for."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,13 +11,14 @@ from tsc.arrays import Array
 from tsc.errors import InputError, RunError, unknown
 from tsc.mdp import observations
 from tsc.mdp.forecast import PRIOR
-from tsc.mdp.owners import Owner
 from tsc.mdp.rewards import REWARDS
-from tsc.options import build, option
+from tsc.options import option
+from tsc.plugins.component import Component
 from tsc.schedule import Schedule
-from tsc.sensing.traffic import Traffic
+from tsc.sensing import sensors
+from tsc.sensing.traffic import Traffic, TrueTraffic
 from tsc.sim.layout import Layout
-from tsc.sim.sensors import Reading
+from tsc.sim.truth import Truth
 
 Sense = Callable[[Traffic], Array]
 _BUILT_IN = {"observation": observations.OBSERVATIONS, "reward": REWARDS}
@@ -63,38 +64,43 @@ class Spaces(NamedTuple):
     prior: tuple[float, ...] | None = None  # when it starts with a block for each phase: the features' first weights
 
 
-def find_part(kind: str, spec: str) -> Any:
+class Part(Component):
     """An observation or reward: a function of `Traffic`, or a class built from its `Options` whose instances are."""
-    part = _BUILT_IN[kind].get(spec) or plugins.load_external(spec, f"tsc.{kind}s")
-    if part is None:
-        names = [*_BUILT_IN[kind], *plugins.entry_points(f"tsc.{kind}s")]
-        raise unknown(f"--{kind}", spec, names, ", or write file.py:name")
-    if not callable(part):
-        raise InputError(f"--{kind} {spec} is not a function or a class. Name a function that takes the traffic.")
-    return part
+
+    @property
+    def kind(self) -> Any:
+        built_in, group = _BUILT_IN[self.role], f"tsc.{self.role}s"
+        part = built_in.get(self.name) or plugins.load_external(self.name, group)
+        if part is None:
+            names = [*built_in, *plugins.entry_points(group)]
+            raise unknown(f"--{self.role}", self.name, names, ", or write file.py:name")
+        if not callable(part):
+            raise InputError(
+                f"--{self.role} {self.name} is not a function or a class. Name a function that takes the traffic."
+            )
+        return part
+
+    def start(self) -> Sense:
+        """A new instance, since a class may keep state over an episode."""
+        kind = self.kind
+        return kind if not isinstance(kind, type) else kind(self.options) if hasattr(kind, "Options") else kind()
 
 
-def _owner(kind: str, spec: str) -> Owner | None:
-    part, name = find_part(kind, spec), spec.rpartition(":")[2].lower().replace("-", "_")
-    return Owner(kind, name, part.Options) if hasattr(part, "Options") else None
+@dataclass(frozen=True)
+class TaskConfig:
+    options: TaskOptions
+    parts: tuple[Part, ...]  # the observations and rewards that the options name
 
-
-def part_owners(values: Mapping[str, Any]) -> list[Owner]:
-    """The observations and rewards that `values` name, if they have options."""
-    options = build(TaskOptions, values)
-    return [owner for kind in _BUILT_IN for spec in getattr(options, kind) if (owner := _owner(kind, spec))]
-
-
-def task_owners(values: Mapping[str, Any]) -> list[type]:
-    """`TaskOptions`, and the options of the observations and rewards that it names."""
-    return [TaskOptions, *(owner.as_in(values) for owner in part_owners(values))]
+    def renamed(self, change: Callable[[str], str]) -> "TaskConfig":
+        names: dict[str, Any] = {role: tuple(map(change, getattr(self.options, role))) for role in _BUILT_IN}
+        return TaskConfig(replace(self.options, **names), tuple(part.renamed(change) for part in self.parts))
 
 
 class Task:
-    def __init__(self, layout: Layout, values: Mapping[str, Any]) -> None:
-        self.layout, self.values = layout, values
+    def __init__(self, layout: Layout, config: TaskConfig) -> None:
+        self.layout, self.config = layout, config
         self._shapes: dict[str, tuple[int, ...]] = {}  # of what the user's functions return
-        options = self.options = build(TaskOptions, values)
+        options = self.options = config.options
         self.observation_names = sorted(options.observation, key=lambda name: (name != "cells", name != "forecast"))
         rows = {signal: row for row, signal in enumerate(layout.ids)}
         near = [[rows[other] for other in signal.neighbours] for signal in layout.signals]
@@ -104,25 +110,18 @@ class Task:
         self._rewarded = np.array([own + [layout.count] * (most - len(own)) for own in near])
         self._share = options.neighbour_reward / np.array([max(len(own), 1) for own in near])[:, None]
 
-        empty = Traffic(layout, 0.0, lambda: Reading([], np.zeros((6, 0)), []))
-        empty.phase, empty.elapsed, empty.mask = np.zeros(layout.count, int), np.zeros(layout.count), layout.valid
-        empty.ready = empty.due = np.ones(layout.count, bool)
-        frame = self.observe(self.parts("observation"), empty).shape[1]
-        self.rates(self.parts("reward"), empty)
+        empty = Truth(layout, 0.0)
+        frame = self.observe(self.parts("observation"), sensors.ideal(empty)).shape[1]
+        self.rates(self.parts("reward"), TrueTraffic(empty))
         grid = (layout.approaches, observations.CELLS) if "cells" in options.observation else None
         phase_at = frame // (1 + options.neighbours) - layout.phases - 1
         prior = PRIOR if self.observation_names[0] == "forecast" else None
         self.spaces = Spaces(frame * options.frame_stack, layout.phases, options.frame_stack, grid, phase_at, prior)
 
-    def parts(self, kind: str) -> dict[str, Sense]:
-        """New instances, since a user's class may keep state over an episode."""
-        made = {}
-        for spec in self.observation_names if kind == "observation" else self.options.reward:
-            part = find_part(kind, spec)
-            if isinstance(part, type):
-                part = part(owner.build(self.values)) if (owner := _owner(kind, spec)) else part()
-            made[spec] = part
-        return made
+    def parts(self, role: str) -> dict[str, Sense]:
+        """Those of one episode, by name."""
+        own = {part.name: part for part in self.config.parts if part.role == role}
+        return {name: own[name].start() for name in (self.observation_names if role == "observation" else own)}
 
     def _checked(self, spec: str, values: Array, dimensions: int) -> Array:
         if spec in observations.OBSERVATIONS or spec in REWARDS:
@@ -146,7 +145,7 @@ class Task:
         padded = np.concatenate([own, np.zeros_like(own[:1])])
         return np.concatenate([own, padded[self._seen].reshape(len(own), -1)], 1)
 
-    def rates(self, parts: Mapping[str, Sense], traffic: Traffic) -> Array:
+    def rates(self, parts: Mapping[str, Sense], traffic: TrueTraffic) -> Array:
         """[S, rewards], per second and unweighted."""
         own = np.array([self._checked(spec, part(traffic), 1) for spec, part in parts.items()], float).T
         if not self.options.neighbour_reward:

@@ -9,7 +9,7 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.mdp.flow import Flow
 from tsc.options import option
-from tsc.sensing.traffic import Traffic
+from tsc.sensing.traffic import TrueTraffic
 from tsc.sim.layout import Layout
 
 _SPEEDING_UP = 10.0  # seconds after its last sighting in which a vehicle still loses time to a signal
@@ -61,7 +61,7 @@ class TimeLoss:
             self._room[row, : len(signal.approaches)] = [max(a.reach, _SHORTEST) / _SPACING for a in signal.approaches]
         self._full, self._flow = np.zeros(self._room.shape), Flow(self._room.shape)
 
-    def __call__(self, traffic: Traffic) -> Array:
+    def __call__(self, traffic: TrueTraffic) -> Array:
         if math.isnan(self._time):
             self._start(traffic.layout)
             self._time = traffic.time
@@ -79,7 +79,7 @@ class TimeLoss:
         self._time, self._lost = traffic.time, traffic.time_lost
         return earned / seconds if seconds else np.zeros_like(earned)
 
-    def _sight(self, traffic: Traffic) -> dict[str, _Sighting]:
+    def _sight(self, traffic: TrueTraffic) -> dict[str, _Sighting]:
         closeness = np.interp(traffic.onward_distance - traffic.distance, _CLOSE, (1, 0)) * (traffic.onward_link >= 0)
         ahead = zip((traffic.onward_link // traffic.layout.links).tolist(), closeness.tolist(), strict=True)
         found = {}
@@ -91,7 +91,7 @@ class TimeLoss:
             found[name] = _Sighting(traffic.time, signal, onward, behind)
         return found
 
-    def _losses(self, traffic: Traffic, sightings: dict[str, _Sighting], seconds: float) -> Array:
+    def _losses(self, traffic: TrueTraffic, sightings: dict[str, _Sighting], seconds: float) -> Array:
         """SUMO keeps no such count for pedestrians, so theirs is the time that they have stood."""
         lost, share = traffic.time_lost, self.options.cooperation
         sums = [0.0] * traffic.layout.count
@@ -104,17 +104,17 @@ class TimeLoss:
         walking = traffic.layout.link_crossing.take(traffic.link)
         return sums + traffic.per_signal(walking * np.minimum(traffic.wait, seconds))
 
-    def _spills(self, traffic: Traffic, now: dict[str, _Sighting], seconds: float) -> Array:
+    def _spills(self, traffic: TrueTraffic, now: dict[str, _Sighting], seconds: float) -> Array:
         """Seconds stood on a coupled approach, for the signals at both its ends, or in the junction after one."""
         coupled = traffic.layout.link_coupled
         stood = np.minimum(traffic.wait, seconds) * coupled.take(traffic.link)
         sums = traffic.per_signal(stood) + (traffic.inside * coupled).sum(1) * seconds / 2
-        for at in stood.nonzero()[0]:
+        for at in stood.nonzero()[0].tolist():
             signal, closeness = now[traffic.ids[at]].behind
             sums[signal] += stood[at] * (closeness > 0)
         return sums
 
-    def _extra_entries(self, traffic: Traffic, entered: Array, seconds: float) -> Array:
+    def _extra_entries(self, traffic: TrueTraffic, entered: Array, seconds: float) -> Array:
         count = traffic.per_approach(entered)
         extra = (self._full * (count - self._flow.expected(seconds))).sum(1)
         self._flow.add(count, seconds)

@@ -8,33 +8,8 @@ from typing import Any
 
 from tsc.errors import InputError, unknown
 from tsc.plugins.failures import FAILURES, Hung, entry_point_files, is_users, user_failure
-from tsc.plugins.specs import NAMING, absolute, files_named, in_file, map_specs, short, specs_in
-from tsc.plugins.versions import load_file, pin, pin_stored, pin_to, snapshot_of, unpinned, user_code, user_errors
-
-__all__ = [
-    "FAILURES",
-    "NAMING",
-    "Hung",
-    "absolute",
-    "built_in",
-    "entry_points",
-    "files_named",
-    "in_file",
-    "is_users",
-    "load_built_in",
-    "load_external",
-    "map_specs",
-    "pin",
-    "pin_stored",
-    "pin_to",
-    "short",
-    "snapshot_of",
-    "specs_in",
-    "unpinned",
-    "user_code",
-    "user_errors",
-    "user_failure",
-]
+from tsc.plugins.specs import absolute, files_named, in_file, relocated, short
+from tsc.plugins.versions import load_file, pinned, snapshot_of, stored_snapshot, take_snapshot, unpinned, user_code
 
 
 def built_in(package: str) -> list[str]:

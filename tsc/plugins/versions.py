@@ -1,4 +1,4 @@
-"""Pin option values to one version of the user's code.
+"""Pin names to one version of the user's code.
 
 A pinned name points into a snapshot, so it means the same code in every process until the command ends.
 """
@@ -6,19 +6,17 @@ A pinned name points into a snapshot, so it means the same code in every process
 import atexit
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from tsc.errors import InputError, RunError
 from tsc.plugins.failures import FAILURES, user_failure
 from tsc.plugins.namespace import Namespace
 from tsc.plugins.snapshot import Snapshot, home_of, original
-from tsc.plugins.specs import NAMING, files_named, map_specs
+from tsc.plugins.specs import files_named, relocated
 
-_OURS = (*NAMING, "controllers", "scenario", "routes", "config", "out", "gif")  # their files are not the code's
 _snapshots: dict[Path, Snapshot] = {}  # by their folders
 _made: list[Path] = []  # those that this process must remove
 _namespaces: dict[tuple[Path, Path], Namespace] = {}  # by the folders of the snapshot and of the user's file
@@ -50,9 +48,9 @@ def _holding(path: Path) -> Snapshot | None:
     return None if home is None else _snapshots[home]
 
 
-def snapshot_of(values: Mapping[str, Any]) -> Snapshot | None:
-    """None if `values` name no file of the user's, or are not pinned."""
-    return next(filter(None, map(_holding, files_named(values))), None)
+def snapshot_of(specs: Iterable[str]) -> Snapshot | None:
+    """None if `specs` name no file of the user's, or are not pinned."""
+    return next(filter(None, map(_holding, files_named(specs))), None)
 
 
 def _namespace(snapshot: Snapshot, path: Path, pinned: bool = True) -> Namespace:
@@ -84,50 +82,31 @@ def load_file(file: Path) -> ModuleType:
         return _namespace(_shared[path], path, pinned=False).load(path)
 
 
-def _into(snapshot: Snapshot, values: Mapping[str, Any], locate: Callable[[Path], Path]) -> dict[str, Any]:
-    def pinned(spec: str) -> str:
-        file, _, name = spec.rpartition(":")
-        return f"{snapshot.copy_of(locate(Path(file)))}:{name}"
-
-    return map_specs(values, pinned)
-
-
-def pin(values: Mapping[str, Any]) -> dict[str, Any]:
-    """`values` with a new snapshot of the files that they name, unless they have one."""
-    if not files_named(values) or snapshot_of(values):
-        return dict(values)
-    paths, snapshot = [_existing(file) for file in files_named(values)], _new_snapshot()
-    items = (
-        v for key, value in values.items() if key not in _OURS for v in (value if type(value) is list else [value])
-    )
-    texts = [str(item) for item in items if isinstance(item, str | Path) and str(item)]
+def take_snapshot(specs: Iterable[str], texts: Sequence[str]) -> Snapshot:
+    """Of the files that `specs` name. `texts` are the values of their options, which may name more."""
+    paths, snapshot = [_existing(file) for file in files_named(specs)], _new_snapshot()
     for path in paths:
         _namespace(snapshot, path).load(path)
         _namespace(snapshot, path).keep_all(path, texts)
-    return _into(snapshot, values, Path.resolve)
+    return snapshot
 
 
-def pin_stored(values: Mapping[str, Any], read: Callable[[str], bytes], source: Path) -> dict[str, Any]:
-    """`values` with the stored snapshot whose files `read` gives."""
+def stored_snapshot(read: Callable[[str], bytes], source: Path) -> Snapshot:
+    """The one whose files `read` gives."""
     if (key := source.resolve()) not in _shared:
         snapshot = _new_snapshot()
         snapshot.restore(read, source)
         _shared[key] = snapshot
-    return pin_to(_shared[key], values)
+    return _shared[key]
 
 
-def pin_to(snapshot: Snapshot, values: Mapping[str, Any]) -> dict[str, Any]:
-    return _into(snapshot, values, original)
+def pinned(snapshot: Snapshot, spec: str) -> str:
+    return relocated(spec, lambda file: snapshot.copy_of(original(file)))
 
 
-def unpinned(values: Mapping[str, Any]) -> dict[str, Any]:
-    """`values` with the paths of the originals, as they are stored and shown."""
-
-    def named(spec: str) -> str:
-        file, _, name = spec.rpartition(":")
-        return f"{original(Path(file))}:{name}"
-
-    return map_specs(values, named)
+def unpinned(spec: str) -> str:
+    """With the path of the original, as it is stored and shown."""
+    return relocated(spec, original)
 
 
 @contextmanager

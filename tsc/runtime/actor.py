@@ -6,13 +6,13 @@ from typing import Any
 
 from tsc.algorithms.base import Exploration
 from tsc.arrays import Arrays
-from tsc.options import build
 from tsc.runtime.agent import Agent
+from tsc.runtime.episodes import ControlLoop
 from tsc.runtime.feeds import DECISIONS_PER_REPORT
 from tsc.runtime.gathering import Gathering
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Assignment, Experience, Orders, Report, Result, Step, Weights
-from tsc.runtime.registry import find
+from tsc.runtime.policy import Method
 from tsc.sim.episode import Episode, Setup
 from tsc.store.folder import episode_outputs
 
@@ -56,11 +56,11 @@ class Actor:
         if orders.assignment is not None:
             self._begin(orders.assignment)
         elif self._episode is not None:
-            before = (self._episode.sumo_seconds, self._episode.sensors.seconds)
+            before = (self._episode.sumo_seconds, self._episode.reader.seconds)
         episode = self._episode
         assert episode is not None
         self._simulate(episode, orders.warm)
-        sumo, sensing = episode.sumo_seconds - before[0], episode.sensors.seconds - before[1]
+        sumo, sensing = episode.sumo_seconds - before[0], episode.reader.seconds - before[1]
         self.seconds["SUMO"] += sumo
         self.seconds["sensing"] += sensing
         self.seconds["acting"] += time.perf_counter() - started - sumo - sensing
@@ -91,33 +91,28 @@ class Actor:
         self._rank = (
             self._number / (job.actors - 1) if job.actors > 1 else assignment.number % _LONE_RUNGS / (_LONE_RUNGS - 1)
         )
+        if self._gathering:
+            self._agent.log = self._gathering.log
+        self._loop = ControlLoop(self._episode, self._agent, guard=bool(job.policy.guard) and not training)
         self._rule = None
         if job.replays and not job.durations and job.options.warmup_rule != "none" and not job.training.load_weights:
-            rule = find(job.options.warmup_rule)
-            self._rule = rule(job.site.layout, build(rule.Options, {}), self._rng)
+            rule = Method("controller", job.options.warmup_rule)
+            self._rule = rule.kind(job.site.layout, rule.options, self._rng)
 
     def _simulate(self, episode: Episode, warm: bool) -> None:
         agent, gathering, published = self._agent, self._gathering, self._published
-        explore = Exploration(self._rng, published.progress, self._rank)
         if gathering is not None:
-            agent.weights = self._weights
+            agent.weights, agent.adviser = self._weights, None if warm else self._rule
+            agent.explore = Exploration(self._rng, published.progress, self._rank)
         for _ in range(DECISIONS_PER_REPORT):
-            if (traffic := episode.advance()) is None:
-                break
-            if gathering is None:
-                episode.request(*agent.decide(traffic))
-                continue
-            advised = explore if warm or self._rule is None else explore._replace(advice=self._rule.decide(traffic))
-            episode.request(*agent.decide(traffic, advised, gathering.log))
-            if gathering.full(published.version):
+            over = not self._loop.step()
+            if over or (gathering and gathering.full(published.version)):
                 break
         if gathering is not None:
-            if traffic is None:
-                agent.end(episode.look(), gathering.log)
             judges = self._job.replays and self._job.options.actor_priorities and published.updates > 0
             judge = (self._weights, published.progress) if judges else None
-            self._experience = gathering.take(traffic is None, published.version, judge)
-        if traffic is None:
+            self._experience = gathering.take(over, published.version, judge)
+        if over:
             self._result = self._finish(episode)
             self.close()
 

@@ -1,14 +1,12 @@
 """Trained weights in control of one episode."""
 
-from functools import cached_property
-
 import numpy as np
 
 from tsc.algorithms._contract import check_act, describe, wrong_return
 from tsc.algorithms.base import Act, Algorithm, Exploration, ReplayOptions
 from tsc.arrays import Array, Arrays
+from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions, Moment
-from tsc.mdp.guard import Guard
 from tsc.mdp.task import Task
 from tsc.replay.collector import Collector
 from tsc.sensing.traffic import Traffic
@@ -23,36 +21,33 @@ class Agent:
         self.state = np.zeros((task.layout.count, algorithm.state_size), np.float32)
         self.moment: Moment | None = None  # of the last call, if any signal decided
         self.action = np.zeros(task.layout.count)
+        # An actor sets these for a training episode.
+        self.explore: Exploration | None = None
+        self.adviser: Controller | None = None  # the rule that picks phases during warm-up
+        self.log: Collector | None = None
 
-    @cached_property
-    def _guard(self) -> Guard:
-        return Guard(self.decisions.task.layout)
-
-    def decide(
-        self, traffic: Traffic, explore: Exploration | None = None, log: Collector | None = None
-    ) -> tuple[Array, Array | None]:
+    def decide(self, traffic: Traffic) -> tuple[Array, Array | None]:
+        explore = self.explore
+        if explore and self.adviser:
+            explore = explore._replace(advice=np.asarray(self.adviser.decide(traffic)))
         moment = self.moment = self.decisions.at(traffic)
         if moment is None:
             return self.decisions.actions.requests(traffic, np.zeros_like(traffic.due), self.action)
-        if explore is None and (scores := self.algorithm.guarded_scores(self.weights, moment.observation)) is not None:
-            act = Act(self._guard.choose(traffic, scores))
-        else:
-            act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
-            check_act(self.algorithm, act, moment.deciding, self.state)
-            if explore is not None and explore.advice is not None:
-                act = Act(self.algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)
-        self.action = act.action
-        if log is not None:
-            self._log(log, moment, act.log_probability)
+        act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
+        check_act(self.algorithm, act, moment.deciding, self.state)
+        if explore is not None and explore.advice is not None:
+            act = Act(self.algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)
+        self.action, traffic.scores = act.action, getattr(act, "scores", None)
+        if self.log is not None:
+            self._log(self.log, moment, act.log_probability)
         if act.state is not None:
             self.state = np.where(moment.deciding[:, None], act.state, self.state).astype(np.float32)
         return self.decisions.actions.requests(traffic, moment.deciding, act.action)
 
-    def end(self, traffic: Traffic, log: Collector) -> None:
+    def end(self, traffic: Traffic) -> None:
         """Log the last observation, which the episode's last decisions bootstrap from."""
-        moment = self.decisions.at(traffic, final=True)
-        assert moment is not None
-        self._log(log, moment, None)
+        if self.log is not None and (moment := self.decisions.at(traffic, final=True)):
+            self._log(self.log, moment, None)
 
     def _log(self, log: Collector, moment: Moment, log_probability: Array | None) -> None:
         extras = {}

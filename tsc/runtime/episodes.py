@@ -1,20 +1,20 @@
-"""Run one test episode under a classical controller or trained weights."""
+"""Run an episode under a policy. Every command's episodes, and those of training, pass through this loop."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tsc.arrays import Arrays
+from tsc.arrays import Array, Arrays
+from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions
-from tsc.mdp.task import Task
-from tsc.options import build
+from tsc.mdp.guard import Guard
 from tsc.runtime.agent import Agent
-from tsc.runtime.job import Job
+from tsc.runtime.policy import Policy
 from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
-from tsc.runtime.registry import find
+from tsc.sensing import sensors
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Observer, Setup
 from tsc.sim.site import Site
@@ -27,15 +27,7 @@ _NAN = (
 
 
 @dataclass(frozen=True)
-class Player:
-    """A controller with its options, and its weights if it has learned any."""
-
-    values: dict[str, Any]
-    weights: Arrays | None = None
-
-
-@dataclass(frozen=True)
-class Recording:
+class RecordingOptions:
     """What to keep of an episode besides its score."""
 
     outputs: Path | None = None
@@ -43,7 +35,7 @@ class Recording:
     replay: bool = False
     series_period: float | None = None
     gui: bool = False
-    settings: dict[str, object] = field(default_factory=dict)
+    sumo_options: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -54,55 +46,89 @@ class EpisodeResult:
     trace: list[dict[str, Any]]
     series: list[dict[str, Any]]
     transitions: Arrays | None
-    warnings: list[str]  # about the user's controller
+    warnings: list[str]  # about the controller
 
 
-def _nan_warnings(name: str, traffic: Traffic, answer: tuple[Any, ...]) -> Iterator[str]:
-    parts = zip((traffic.best_scores, *answer), _NAN, strict=False)
-    for values, warning in parts:
-        if values is not None and np.isnan(np.asarray(values, float)[traffic.due]).any():
-            yield f"Warning: {name}.decide {warning}. Look for a 0 / 0."
+class ControlLoop:
+    """The truth goes to rewards, and through the sensors to the controller and its guard."""
+
+    def __init__(
+        self, episode: Episode, controller: Controller | Agent, guard: bool, recorder: DecisionRecorder | None = None
+    ) -> None:
+        self.episode, self.controller, self._recorder = episode, controller, recorder
+        self._agent = controller if isinstance(controller, Agent) else None
+        self._decisions = followed.decisions if (followed := self._agent or recorder) else None
+        self._guard, self._unscored = Guard(episode.site.layout) if guard else None, guard
+        self._name = type(self._agent.algorithm if self._agent else controller).__name__
+        self._users_own, self._slips = not type(controller).__module__.startswith("tsc."), set[str]()
+
+    def step(self) -> bool:
+        """Simulate to the next decision and make it. False when the episode is over."""
+        due = self.episode.advance()
+        truth = due or self.episode.look()
+        if self._decisions:
+            self._decisions.accrue(truth)
+        traffic = sensors.ideal(truth)
+        if due:
+            self._decide(traffic)
+        elif self._recorder:
+            self._recorder.add(traffic, self._recorder.decisions.at(traffic, final=True), None)
+        elif self._agent:
+            self._agent.end(traffic)
+        return due is not None
+
+    def _decide(self, traffic: Traffic) -> None:
+        answer = self.controller.decide(traffic)
+        phases, durations = (*answer, None)[:2] if isinstance(answer, tuple) else (answer, None)
+        if self._guard and traffic.scores is not None:
+            phases, self._unscored = self._guard.choose(traffic, traffic.scores, phases), False
+        self.episode.request(phases, durations)
+        if self._users_own:
+            self._note_nan(traffic, phases, durations)
+        if self._recorder and self._agent:
+            self._recorder.add(traffic, self._agent.moment, phases if durations is None else self._agent.action)
+        elif self._recorder:
+            self._recorder.add(traffic, self._recorder.decisions.at(traffic), self.episode.phases())
+
+    def _note_nan(self, traffic: Traffic, *request: Array | None) -> None:
+        for values, slip in zip((traffic.scores, *request), _NAN, strict=True):
+            if values is not None and np.isnan(np.asarray(values, float)[traffic.due]).any():
+                self._slips.add(f"Warning: {self._name}.decide {slip}. Look for a 0 / 0.")
+
+    def warnings(self) -> list[str]:
+        how = "Return them as tsc.Act(action, scores=...)" if self._agent else "Give them to traffic.best"
+        unscored = f"Warning: {self._name} gave no scores for its phases, so --guard had no effect. {how}."
+        return sorted(self._slips) + [unscored] * self._unscored
 
 
-def play(site: Site, player: Player, seed: int, wishes: Recording, *observers: Observer) -> EpisodeResult:
-    recording = wishes.trace or wishes.replay
-    recorder, programs = None, None
-    if player.weights is None:
-        kind = find(player.values["controller"])
-        controller = kind(site.layout, build(kind.Options, player.values), np.random.default_rng(seed))
+def run_episode(
+    site: Site, policy: Policy, seed: int, recording: RecordingOptions, *observers: Observer
+) -> EpisodeResult:
+    """One test or validation episode, without exploration."""
+    recorded, programs = recording.trace or recording.replay, None
+    if policy.weights is None:
+        controller = policy.controller.kind(site.layout, policy.controller.options, np.random.default_rng(seed))
         programs = controller.programs()
-        if recording:
-            task = Task(site.layout, player.values)
-            recorder = DecisionRecorder(task, Decisions(task, durations=False))
+        decisions = Decisions(policy.task_at(site.layout), durations=False) if recorded else None
     else:
-        job = Job(site, player.values)
-        controller = Agent(job.task, job.algorithm(), player.weights, rewards=recording)
-        recorder = DecisionRecorder(job.task, controller.decisions) if recording else None
-    series = [ApproachSeries(wishes.series_period)] if wishes.series_period else []
-    users_own, warnings = not type(controller).__module__.startswith("tsc."), set[str]()
+        task = policy.task_at(site.layout)
+        controller = Agent(task, policy.algorithm(task), policy.weights, rewards=recorded)
+        decisions = controller.decisions
+    recorder = DecisionRecorder(decisions, recording.trace) if decisions and recorded else None
+    series = [ApproachSeries(recording.series_period)] if recording.series_period else []
 
-    setup = Setup(seed, programs, gui=wishes.gui, settings=wishes.settings)
+    setup = Setup(seed, programs, gui=recording.gui, settings=recording.sumo_options)
     with Episode(site, setup, *series, *observers) as episode:
-        while (traffic := episode.advance()) is not None:
-            answer = controller.decide(traffic)
-            request = answer if isinstance(answer, tuple) else (answer,)
-            episode.request(*request)
-            if users_own:
-                warnings.update(_nan_warnings(type(controller).__name__, traffic, request))
-            if recorder and isinstance(controller, Agent):
-                recorder.add(traffic, controller.moment, controller.action, wishes.trace)
-            elif recorder:
-                recorder.add(traffic, recorder.decisions.at(traffic), episode.phases(), wishes.trace)
-        if recorder:
-            traffic = episode.look()
-            recorder.add(traffic, recorder.decisions.at(traffic, final=True), None, wishes.trace)
-        outcome = episode.finish(wishes.outputs)
+        loop = ControlLoop(episode, controller, bool(policy.guard), recorder)
+        while loop.step():
+            pass
+        outcome = episode.finish(recording.outputs)
     return EpisodeResult(
         outcome.metrics,
         outcome.messages,
         episode.seconds(),
         recorder.rows if recorder else [],
         series[0].rows if series else [],
-        recorder.transitions() if recorder and wishes.replay else None,
-        sorted(warnings),
+        recorder.transitions() if recorder and recording.replay else None,
+        loop.warnings(),
     )

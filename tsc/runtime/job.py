@@ -1,8 +1,7 @@
 """All that a training run's workers need to know. It travels to every process."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from tsc.algorithms.base import Algorithm, ReplayOptions
-from tsc.mdp.task import Task, task_owners
-from tsc.options import build, fields, option
+from tsc.mdp.task import Task
+from tsc.options import option
 from tsc.replay.buffer import Replay, record_type
-from tsc.runtime.registry import find
+from tsc.runtime.policy import Policy
 from tsc.schedule import Schedule
 from tsc.sim.site import Site
 
@@ -56,64 +55,43 @@ class RuntimeOptions:
 
 
 @dataclass(frozen=True)
-class SharingOption:
-    share: bool = option(False, "one model for all signals; it makes scorer the default --model")
-
-
-def sharing_owners(values: Mapping[str, Any]) -> list[type]:
-    """Empty if the user's own code has an option named `share`, which then keeps its meaning."""
-    owners = [find(str(values["controller"])).Options, *task_owners(values)]
-    return [] if any("share" in fields(owner) for owner in owners) else [SharingOption]
-
-
-def shares_model(values: Mapping[str, Any]) -> bool:
-    return bool(sharing_owners(values)) and build(SharingOption, values).share
-
-
-@dataclass(frozen=True)
 class Job:
     site: Site
-    values: dict[str, Any]  # every option, resolved and plain
+    policy: Policy
+    training: TrainOptions
+    runtime: RuntimeOptions
     folder: Path | None = None  # where actors leave a scenario's outputs; None if they cannot reach it
     launch: int = 0  # how often the run's workers were started before
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """Leave the cached parts behind: they may be of classes from a user's file."""
-        return Job, (self.site, self.values, self.folder, self.launch)
-
-    @cached_property
-    def training(self) -> TrainOptions:
-        return build(TrainOptions, self.values)
-
-    @cached_property
-    def runtime(self) -> RuntimeOptions:
-        return build(RuntimeOptions, self.values)
+        return Job, tuple(getattr(self, field.name) for field in fields(self))
 
     @cached_property
     def task(self) -> Task:
-        return Task(self.site.layout, self.values)
+        return self.policy.task_at(self.site.layout)
 
     @cached_property
     def options(self) -> Any:
         """The algorithm's."""
-        return build(find(self.values["controller"]).Options, self.values)
+        return self.policy.controller.options
 
     def algorithm(self) -> Algorithm:
-        made: Algorithm = find(self.values["controller"])(self.options, self.task.spaces)
-        made.offline = self.values.get("actors") == 0
+        made = self.policy.algorithm(self.task)
+        made.offline = not self.actors
         return made
 
-    @property
+    @cached_property
     def durations(self) -> bool:
-        return bool(find(self.values["controller"]).picks_durations(self.options))
+        return self.policy.durations
 
     @property
     def replays(self) -> bool:
         return isinstance(self.options, ReplayOptions)
 
-    @cached_property
+    @property
     def shared(self) -> bool:
-        return shares_model(self.values)
+        return self.policy.shared
 
     @property
     def batch_size(self) -> int:
@@ -136,12 +114,12 @@ class Job:
 
     @property
     def actors(self) -> int:
-        return int(self.values["actors"])
+        return self.runtime.actors or 0
 
     @cached_property
     def shares(self) -> list[range]:
         """The signals of each learner."""
-        parts = np.array_split(np.arange(len(self.site.signals)), self.values["learners"])
+        parts = np.array_split(np.arange(len(self.site.signals)), self.runtime.learners or 1)
         return [range(part[0], part[-1] + 1) for part in parts]
 
     def rng(self, *purpose: int) -> np.random.Generator:

@@ -7,27 +7,26 @@ import numpy as np
 from tsc.algorithms.base import ReplayOptions
 from tsc.arrays import Array, Arrays
 from tsc.mdp.decisions import Decisions, Moment
-from tsc.mdp.task import Task
 from tsc.options import fields
 from tsc.replay.collector import Collector
-from tsc.sensing.traffic import Traffic
+from tsc.sensing.traffic import Traffic, TrueTraffic
 from tsc.sim.episode import Episode
 from tsc.sim.site import Site
 
 
 class DecisionRecorder:
-    def __init__(self, task: Task, decisions: Decisions) -> None:
-        self._task, self.decisions = task, decisions
-        self._log = Collector(task.layout.count)
+    def __init__(self, decisions: Decisions, trace: bool) -> None:
+        self._task, self.decisions, self._trace = decisions.task, decisions, trace
+        self._log = Collector(self._task.layout.count)
         self.rows: list[dict[str, Any]] = []
         self._open: dict[int, dict[str, Any]] = {}  # each signal's last row, which awaits its reward
 
-    def add(self, traffic: Traffic, moment: Moment | None, action: Array | None, trace: bool) -> None:
+    def add(self, traffic: Traffic, moment: Moment | None, action: Array | None) -> None:
         """`action` is None at the episode's end."""
         if moment is None:
             return
         self._log.add(**moment._asdict(), action=np.zeros(len(moment.deciding)) if action is None else action)
-        if not trace:
+        if not self._trace:
             return
         rewards, queues = moment.reward @ self._task.options.weights(1.0), traffic.queue.sum(1)
         for row in moment.deciding.nonzero()[0].tolist():
@@ -57,7 +56,7 @@ class ApproachSeries:
         self.rows: list[dict[str, Any]] = []
 
     def observe(self, episode: Episode) -> None:
-        traffic = episode.look()
+        traffic = TrueTraffic(episode.look())
         present, queued, waits = traffic.per_approach(), traffic.per_approach(traffic.queued), traffic.approach_wait
         self.rows += [
             {
@@ -82,7 +81,7 @@ class QueueSeries:
         self.values: list[tuple[float, int]] = []
 
     def observe(self, episode: Episode) -> None:
-        self.values.append((episode.time - episode.site.scenario.begin, episode.sensors.standing()))
+        self.values.append((episode.time - episode.site.scenario.begin, episode.reader.standing()))
 
 
 class LampSeries:
@@ -99,7 +98,7 @@ class LampSeries:
 
     def observe(self, episode: Episode) -> None:
         if 0 <= episode.time - self._begin - self._start < self._SECONDS:
-            self._states.append(episode.sensors.lamps(self._signal.id))
+            self._states.append(episode.reader.lamps(self._signal.id))
 
     def record(self) -> dict[str, Any]:
         return {

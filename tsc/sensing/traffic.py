@@ -1,6 +1,6 @@
 """What a controller sees at one moment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.scenario.topology import COUPLED_METRES, EXIT_METRES
 from tsc.sim.layout import Layout
-from tsc.sim.sensors import Reading
+from tsc.sim.truth import Reading, SignalStates, Truth
 
 
 class Traffic:
@@ -22,32 +22,26 @@ class Traffic:
     mask: Array  # [S, P] the greens that may be asked for
     ready: Array  # [S] whether the signal could change now
     due: Array  # [S] whether it is ready and any duration asked for is over; only these take a request
-    best_scores: Array | None = None  # [S] the highest scores that `best` last found, which show a NaN among them
+    scores: Array | None = None  # [S, P] what `best` was last given; the guard chooses by them
 
-    def __init__(
-        self, layout: Layout, time: float, read: Callable[[], Reading], losses: Callable[[], dict[str, float]] = dict
-    ) -> None:
-        self.layout, self.time, self._read, self._losses = layout, time, read, losses
+    def __init__(self, layout: Layout, time: float, signals: SignalStates, read: Callable[[], Reading]) -> None:
+        self.layout, self.time, self._read = layout, time, read
+        self.phase, self.elapsed, self.mask, self.ready, self.due = signals
 
     @cached_property
     def _reading(self) -> Reading:
         return self._read()
 
-    @cached_property
-    def time_lost(self) -> dict[str, float]:
-        """The seconds that each vehicle on the road has lost so far, by id. It is for rewards: no sensor knows it."""
-        return self._losses()
-
     # One entry per sensed vehicle or pedestrian.
 
     @property
-    def ids(self) -> list[str]:
+    def ids(self) -> Sequence[str]:
         return self._reading.ids
 
     @cached_property
     def link(self) -> Array:
         """The link that each will use, as signal * K + link."""
-        return self._reading.travellers[0].astype(np.intp)
+        return self._reading.travellers["link"].astype(np.intp)
 
     @cached_property
     def signal(self) -> Array:
@@ -61,26 +55,26 @@ class Traffic:
     @property
     def distance(self) -> Array:
         """Metres to the stop line."""
-        return self._reading.travellers[1]
+        return self._reading.travellers["distance"]
 
     @property
     def speed(self) -> Array:
-        return self._reading.travellers[2]
+        return self._reading.travellers["speed"]
 
     @property
     def wait(self) -> Array:
         """Seconds that each has stood on end."""
-        return self._reading.travellers[3]
+        return self._reading.travellers["wait"]
 
     @cached_property
     def onward_link(self) -> Array:
         """The link of a second signal that each will meet within sensor range of the first, or -1."""
-        return self._reading.travellers[4].astype(np.intp)
+        return self._reading.travellers["onward_link"].astype(np.intp)
 
     @property
     def onward_distance(self) -> Array:
         """Metres to that link's stop line, where there is one."""
-        return self._reading.travellers[5]
+        return self._reading.travellers["onward_distance"]
 
     @cached_property
     def coupled_link(self) -> Array:
@@ -161,9 +155,8 @@ class Traffic:
 
     def best(self, scores: Array) -> Array:
         """[S, P] to [S]: the allowed phase with the highest score. A tie keeps the current one."""
-        scores = np.where(self.mask, scores, -np.inf)
-        self.best_scores = highest = scores.max(1)
-        stays = scores[self.layout.rows, self.phase] >= highest
+        self.scores = scores = np.where(self.mask, scores, -np.inf)
+        stays = scores[self.layout.rows, self.phase] >= scores.max(1)
         return np.where(stays, self.phase, scores.argmax(1))
 
     def next_in_cycle(self, wanted: Array | None = None) -> Array:
@@ -173,3 +166,16 @@ class Traffic:
         if wanted is not None:
             steps = steps + layout.phases * ~wanted
         return np.where(self.mask, steps, 2 * layout.phases).argmin(1)
+
+
+class TrueTraffic(Traffic):
+    """What a reward gets: the truth, whatever the sensors saw."""
+
+    def __init__(self, truth: Truth) -> None:
+        super().__init__(truth.layout, truth.time, truth.signals, lambda: truth.reading)
+        self._truth = truth
+
+    @property
+    def time_lost(self) -> dict[str, float]:
+        """The seconds that each vehicle on the road has lost so far, by id. No sensor knows it."""
+        return self._truth.time_lost

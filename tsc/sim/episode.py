@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -13,13 +13,13 @@ from tsc import lifetime
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError
 from tsc.scenario import install
-from tsc.sensing.traffic import Traffic
 from tsc.sim.lamps import Lamps
+from tsc.sim.reader import TruthReader
 from tsc.sim.scoring import GRIDLOCK_SECONDS, score
-from tsc.sim.sensors import Sensors
 from tsc.sim.site import Site
 from tsc.sim.sumo import connection, fresh
 from tsc.sim.sumo.launch import Launch
+from tsc.sim.truth import Truth
 
 
 class Observer(Protocol):
@@ -48,7 +48,7 @@ class Setup:
     gui: bool = False
     exact: bool = True  # whether the seed must repeat exactly, for which SUMO gets a process of its own
     junction_collisions: bool = True  # looking for them changes no trajectory, but takes time
-    settings: dict[str, object] = field(default_factory=dict)  # more SUMO options
+    settings: Mapping[str, object] = field(default_factory=dict)  # more SUMO options
 
 
 class Episode:
@@ -65,14 +65,14 @@ class Episode:
             setup.seed, setup.junction_collisions, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
         )
         try:
-            self.simulation, self.sensors = self._start(arguments)
+            self.simulation, self.reader = self._start(arguments)
         except BaseException:
             self.launch.close()
             raise
         self._overhead = time.perf_counter() - self._started  # of starting and closing SUMO
         self._lamps = None
         if setup.programs is None:
-            self._lamps = Lamps(site.layout, site.rules, self._now, self.simulation, self.sensors, scenario.state)
+            self._lamps = Lamps(site.layout, site.rules, self._now, self.simulation, self.reader, scenario.state)
         self._gridlock = False
         # Each alarm is a time and a function that returns the seconds until its next call.
         self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, self._watch_for_gridlock)]
@@ -80,7 +80,7 @@ class Episode:
         if scenario.open_ended:
             self._alarms.append((self._now, self._watch_for_the_end))
 
-    def _start(self, arguments: list[str]) -> tuple[connection.Simulation, Sensors]:
+    def _start(self, arguments: list[str]) -> tuple[connection.Simulation, TruthReader]:
         site, setup, launch = self.site, self.setup, self.launch
 
         def explain(said: str) -> Exception:
@@ -94,7 +94,7 @@ class Episode:
             if embedded and not connection.InProcess.is_taken()
             else connection.OverSocket(arguments, launch.working_folder, explain, "sumo-gui" if setup.gui else "sumo")
         )
-        return simulation, Sensors(site.wiring, simulation)
+        return simulation, TruthReader(site.wiring, simulation)
 
     @property
     def sumo_seconds(self) -> float:
@@ -104,7 +104,7 @@ class Episode:
     def time(self) -> float:
         return self._now / 1000
 
-    def advance(self) -> Traffic | None:
+    def advance(self) -> Truth | None:
         """Simulate until some signal is ready for a decision. None when the episode is over."""
         lamps, alarms = self._lamps, self._alarms
         while self._now < self._end:
@@ -120,19 +120,18 @@ class Episode:
                 return self.look()
         return None
 
-    def look(self) -> Traffic:
-        """The traffic now. Under SUMO's own programs it has sensors only."""
+    def look(self) -> Truth:
         now = self._now
 
-        def sensors() -> Sensors:
+        def reader() -> TruthReader:
             if self._now != now:
                 raise RunError("Sensors were read after the simulation had moved on. Keep the arrays, not the Traffic.")
-            return self.sensors
+            return self.reader
 
-        traffic = Traffic(self.site.layout, self.time, lambda: sensors().read(), lambda: sensors().losses())
+        truth = Truth(self.site.layout, self.time, lambda: reader().read(), lambda: reader().losses())
         if self._lamps:
-            self._lamps.describe(now, traffic)
-        return traffic
+            truth.signals = self._lamps.states(now, truth)
+        return truth
 
     def request(self, phases: Array, durations: Array | None = None) -> None:
         """Ask for a green at each signal that is due, and perhaps for its seconds."""
@@ -148,7 +147,7 @@ class Episode:
 
     def seconds(self) -> dict[str, float]:
         """Where the time since the start went."""
-        spent = {"SUMO": self.sumo_seconds, "sensing": self.sensors.seconds}
+        spent = {"SUMO": self.sumo_seconds, "sensing": self.reader.seconds}
         return {**spent, "acting": time.perf_counter() - self._started - sum(spent.values())}
 
     def _per_signal(self, values: Array) -> Array:
@@ -169,12 +168,12 @@ class Episode:
 
     def _watch_for_gridlock(self) -> float:
         """Nobody can reach the limit sooner than the vehicle that has stood longest, so this misses nothing."""
-        left = GRIDLOCK_SECONDS - self.sensors.longest_stand()
+        left = GRIDLOCK_SECONDS - self.reader.longest_stand()
         self._gridlock |= left < 1e-3
         return 1e9 if self._gridlock else left
 
     def _watch_for_the_end(self) -> float:
-        if self._now > self._begin and not self.sensors.expected():
+        if self._now > self._begin and not self.reader.expected():
             self._end = self._now
         return 1.0
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.scenario.saved_state import SavedState, SignalStart
-from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import Layout
-from tsc.sim.sensors import Sensors
+from tsc.sim.reader import TruthReader
 from tsc.sim.state_machine import Rules, Signal
 from tsc.sim.sumo.connection import Simulation
+from tsc.sim.truth import SignalStates, Truth
 
 
 class Lamps:
@@ -24,12 +24,12 @@ class Lamps:
         rules: Sequence[Rules],
         now: int,
         simulation: Simulation,
-        sensors: Sensors,
+        reader: TruthReader,
         saved: SavedState | None,
     ) -> None:
         """An episode that starts from a `saved` state goes on from its lamps."""
-        self.layout, self._simulation, self._sensors = layout, simulation, sensors
-        self.signals = [Signal(own, now, partial(simulation.show, own.signal.id), sensors.blocked) for own in rules]
+        self.layout, self._simulation, self._reader = layout, simulation, reader
+        self.signals = [Signal(own, now, partial(simulation.show, own.signal.id), reader.blocked) for own in rules]
         self._changing = set(range(len(rules)) if saved else ())  # still on their own programs
         for own in () if saved else rules:
             simulation.take_over(own.signal.id, own.greens[0], own.signal.plan.protected)
@@ -54,7 +54,7 @@ class Lamps:
     def _take_over(self, row: int, now: int, saved: SignalStart | None = None) -> None:
         """A program that was saved in the middle of a change finishes it first."""
         signal = self.signals[row]
-        rules, state = signal.rules, self._sensors.lamps(signal.rules.signal.id)
+        rules, state = signal.rules, self._reader.lamps(signal.rules.signal.id)
         if state in rules.greens:
             self._simulation.take_over(rules.signal.id, state, rules.signal.plan.protected)
             shown = saved.spent if saved and saved.state == state else 0
@@ -63,30 +63,26 @@ class Lamps:
         else:
             signal.wake_at = now + rules.step
 
-    def describe(self, now: int, traffic: Traffic) -> None:
-        """Fill in the signals' side of `traffic`."""
-        signals, count = self.signals, self.layout.count
-        traffic.phase = np.array([signal.phase for signal in signals])
-        traffic.elapsed = np.array([(now - signal.green_since) / 1000 for signal in signals])
-        traffic.mask = self.layout.valid.copy()
-        ready, due = [False] * count, [False] * count
+    def states(self, now: int, truth: Truth) -> SignalStates:
+        signals, mask = self.signals, self.layout.valid.copy()
+        ready, due = [False] * len(signals), [False] * len(signals)
         if self._limited and self._ready:
-            self._note_waiting(now, traffic)
+            self._note_waiting(now, truth.reading.travellers)
         for row in self._ready:
             signal, may_stay = signals[row], True
             if self._limited:
                 allowed = signal.allowed(now, self._waiting[row])
                 if not all(allowed):
-                    traffic.mask[row, : len(allowed)], may_stay = allowed, allowed[signal.phase]
+                    mask[row, : len(allowed)], may_stay = allowed, allowed[signal.phase]
             ready[row], due[row] = True, now >= signal.committed_until or not may_stay
-        traffic.ready, traffic.due = np.array(ready), np.array(due)
-        self._due = due
+        self._due, elapsed = due, [(now - signal.green_since) / 1000 for signal in signals]
+        return SignalStates(self.phases(), np.array(elapsed), mask, np.array(ready), np.array(due))
 
-    def _note_waiting(self, now: int, traffic: Traffic) -> None:
+    def _note_waiting(self, now: int, travellers: Array) -> None:
         """A wait lasts while anyone is there for that link, even if the queue creeps forward."""
         fresh: dict[int, dict[int, float]] = {row: {} for row in self._ready}
         links = self.layout.links
-        for flat, wait in zip(traffic.link.tolist(), traffic.wait.tolist(), strict=True):
+        for flat, wait in zip(travellers["link"].astype(int).tolist(), travellers["wait"].tolist(), strict=True):
             if (row := flat // links) in fresh:
                 link, signal = flat % links, self.signals[row]
                 if link not in signal.rules.serves[signal.phase] and link in self._servable[row]:

@@ -4,21 +4,17 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 from tsc.errors import InputError
-from tsc.options import build
 from tsc.scenario.description import Scenario, ScenarioOptions, load_scenario
 from tsc.scenario.programs import read_programs
 from tsc.scenario.roads import Roads
 from tsc.scenario.topology import Intersection, Surveyor, choose_signals
 from tsc.sim.layout import Layout
-from tsc.sim.sensors import Wiring
+from tsc.sim.reader import Wiring
 from tsc.sim.state_machine import Rules
 from tsc.sim.sumo.launch import active_programs
 from tsc.sim.timing import Timing, TimingOptions, resolve_timing
-
-SITE_OPTIONS = (ScenarioOptions, TimingOptions)
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,7 @@ class Site:
         own = {signal.id: signal.plan.greens for signal in self.signals}
         if all(own.get(signal, ()) == tuple(theirs) for signal, theirs in greens.items()):
             return self
-        site, _ = _survey(self.options, self.timing_options, greens)
+        site, _ = survey(self.options, self.timing_options, greens)
         return replace(site, as_trained={signal.id: signal.plan.greens for signal in site.signals} != own)
 
     def too_slow(self) -> dict[str, str]:
@@ -90,14 +86,10 @@ class Site:
         }
 
 
-def survey(values: Mapping[str, Any]) -> tuple[Site, Roads]:
-    """Load and check all files. The site may still have `problems`."""
-    return _survey(build(ScenarioOptions, values), build(TimingOptions, values), {})
-
-
-def _survey(
+def survey(
     options: ScenarioOptions, timing_options: TimingOptions, greens: Mapping[str, Sequence[str]]
 ) -> tuple[Site, Roads]:
+    """Load and check all files. The site may still have `problems`. `greens` are a stored run's, if there is one."""
     scenario, roads = load_scenario(options)
     timing = resolve_timing(timing_options, scenario.name, scenario.step)
     active = active_programs(scenario)
@@ -115,8 +107,8 @@ def _survey(
     return site(slow) if slow else whole, roads
 
 
-def load_site(values: Mapping[str, Any]) -> Site:
-    site, _ = survey(values)
+def load_site(options: ScenarioOptions, timing_options: TimingOptions) -> Site:
+    site, _ = survey(options, timing_options, {})
     if problems := site.problems():
         raise InputError(problems[0])
     return site

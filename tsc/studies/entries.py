@@ -1,36 +1,37 @@
-"""The entries of a comparison or a search: what each one is, and how it is trained and tested."""
+"""The entries of a comparison or a search: what each one is, and how it is trained."""
 
 import hashlib
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from tsc import plugins
-from tsc.algorithms.phase_dqn import GuardOption
-from tsc.commands.train import train
-from tsc.config.given import (
-    ControllerOption,
-    Values,
-    controller_owners,
+from tsc.config.given import Given, read_config
+from tsc.config.names import checked_names, shortened
+from tsc.config.policy import (
+    GuardOption,
+    check_guard,
+    components_of,
     is_run,
-    named_owners,
-    read_config,
-    resolved,
+    plain_policy,
+    policy_owners,
+    preset,
+    resolve_policy,
 )
+from tsc.config.run import RUN_OPTIONS, RunConfig, resolve_training
+from tsc.config.stored import read_run
+from tsc.console import Console
 from tsc.errors import InputError
-from tsc.mdp.owners import kept_apart, resolve_names, spell_out
-from tsc.options import at_home, option, pick, refuse_unknown
+from tsc.options import at_home, build, option, plain
 from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
-from tsc.runtime.registry import find, learns
-from tsc.sim.site import SITE_OPTIONS
+from tsc.runtime.policy import Policy
+from tsc.sim.site import Site
 from tsc.store.code import CODE
 from tsc.store.files import slug
-from tsc.store.folder import read_record
-from tsc.studies.saved_run import read_run
-from tsc.studies.subject import has_guard
+from tsc.studies import training
+from tsc.studies.saved_run import SavedRun
 
 # What an entry's own training may differ in. Its budget and seed are the comparison's.
 _OWN_TRAINING = (
@@ -52,24 +53,37 @@ class TrainingBudget:
     minutes: float | None = option(None, "wall time of each training, which has one core", above=0)
     save_interval: float = option(20.0, "seconds between each training's checkpoints", above=0)
 
-    def values(self) -> Values:
-        budget = {"episodes": self.train_episodes, "updates": self.updates, "minutes": self.minutes}
-        return {**budget, "save_interval": self.save_interval, "backend": "inline"}
-
 
 @dataclass(frozen=True)
 class Entry:
-    label: str
-    kind: str  # classical, algorithm or run
-    values: Values  # its own options; for a run, only `controller` and perhaps `guard`
+    """A named policy. It is a rule, a trained `run`, or an algorithm that still needs its `training`."""
 
-    @cached_property
+    label: str
+    policy: Policy
+    run: SavedRun | None = None
+    training: TrainOptions | None = None
+
+    @property
     def folder_name(self) -> str:
-        code = b"".join(path.read_bytes() for path in plugins.files_named(self.values))
+        code = b"".join(path.read_bytes() for path in plugins.files_named(() if self.run else self.policy.names))
         return slug(self.label) + (f"-{hashlib.sha256(code).hexdigest()[:8]}" if code else "")
 
+    def record(self) -> dict[str, Any]:
+        """All that its results depend on. A run's weights change with more training."""
+        if self.run is None:
+            own = plain(self.training) if self.training else {}
+            return plain_policy(self.policy) | {name: own[name] for name in _OWN_TRAINING if name in own}
+        files = {name: own for name, own in self.run.checkpoint.files.items() if name.startswith(("weights", "best"))}
+        return {"controller": str(self.run.path), "guard": bool(self.policy.guard), **files}
 
-def split_entry(spec: str) -> Values:
+    def config(self, site: Site, budget: TrainingBudget, seed: int, stall_timeout: float) -> RunConfig:
+        assert self.training is not None
+        own = replace(self.training, episodes=budget.train_episodes, updates=budget.updates, minutes=budget.minutes)
+        runtime = RuntimeOptions(backend="inline", save_interval=budget.save_interval, stall_timeout=stall_timeout)
+        return RunConfig(site.options, site.timing_options, self.policy, replace(own, seed=seed), runtime)
+
+
+def split_entry(spec: str) -> Given:
     """The options in `name`, `options.toml` or `name@options.toml`."""
     if not spec.lower().endswith(".toml"):
         return {"controller": spec}
@@ -80,36 +94,33 @@ def split_entry(spec: str) -> Values:
     return values
 
 
-def make_entry(label: str, own: Values, shared: Mapping[str, Any]) -> Entry:
+def make_entry(label: str, own: Given, shared: Mapping[str, Any], console: Console) -> Entry:
     """An entry's file wins over the `shared` flags. Its scenario and timing are ignored: all face the same."""
-    spec = str(own["controller"])
+    spec, both = str(own["controller"]), {**shared, **own}
     if is_run(spec):
-        record = read_run(Path(spec))
-        asked = "guard" in own or ("guard" in shared and has_guard(record))
-        guard = resolved({**shared, **own}, GuardOption) if asked else {}
-        return Entry(label, "run", {"controller": str(Path(spec).resolve()), **guard})
-    named = named_owners({**shared, **own})
-    shared, own = resolve_names(shared, named), resolve_names(own, named)
-    owners = [ControllerOption, *controller_owners(kept_apart({**shared, **own}, named))]
-    refuse_unknown(own, [*owners, *SITE_OPTIONS, TrainOptions, RuntimeOptions], label)
-    given = pick({**shared, **own}, *owners)
-    values = {name: value for name, value in resolved(given, *owners).items() if name in given}
-    if not learns(find(spec)):
-        return Entry(label, "classical", plugins.pin(resolved(given, *owners)))
-    training = {
-        name: value for name, value in resolved(own, TrainOptions).items() if name in own and name in _OWN_TRAINING
-    }
-    return Entry(label, "algorithm", plugins.pin(values | training))
+        run = SavedRun.open(str(Path(spec).resolve()), console.say)
+        entry, guard = Entry(label, run.policy(), run), build(GuardOption, both).guard
+    else:
+        components, owners = components_of(both), policy_owners(both)
+        own = checked_names(own, [*owners, *RUN_OPTIONS], components, label)
+        guard = build(GuardOption, both).guard if GuardOption in owners else None
+        values = preset(both) | shortened(shared, components) | own
+        policy = resolve_policy(values if guard is None else values | {"guard": None})
+        chosen = {name: value for name, value in (preset(both) | own).items() if name in _OWN_TRAINING}
+        entry = Entry(label, policy, None, resolve_training(chosen) if policy.learns else None)
+    if guard is None or not ("guard" in own or entry.policy.picks_phases):  # the flag is for those that it suits
+        return entry
+    return replace(entry, policy=check_guard(replace(entry.policy, guard=guard)))
 
 
-def train_once(values: Values, path: Path) -> Path:
+def train_once(config: RunConfig, site: Site, path: Path) -> Path:
     """Train into `path`, going on from whatever an earlier attempt left there."""
-    snapshot = plugins.snapshot_of(values)
-    stale = snapshot and (path / CODE).exists() and not snapshot.adopt(path / CODE, whole=False)
-    if stale or not (path / "run.json").exists():
-        shutil.rmtree(path, ignore_errors=True)
-        train(**spell_out(values, named_owners(values)), out=path, quiet=True)
-    elif read_record(path)["status"] != "done":
-        kept = {name: values[name] for name in (*plugins.NAMING, "stall_timeout") if name in values}
-        train(resume=path, quiet=True, **kept)
+    code, console = config.policy.code, Console(quiet=True)
+    stale = code and (path / CODE).exists() and not code.adopt(path / CODE, whole=False)
+    with plugins.user_code():
+        if stale or not (path / "run.json").exists():
+            shutil.rmtree(path, ignore_errors=True)
+            training.start(config, path, console, site)
+        elif (record := read_run(path, code))["status"] != "done":
+            training.resume(path, record, {"stall_timeout": config.runtime.stall_timeout}, console)
     return path

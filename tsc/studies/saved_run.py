@@ -1,6 +1,5 @@
 """Open what earlier runs have stored."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,36 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from tsc import plugins
+from tsc import plugins, seeds
 from tsc.arrays import Array, Arrays
+from tsc.config.policy import plain_policy, resolve_policy
+from tsc.config.stored import read_run
 from tsc.errors import InputError
 from tsc.mdp.signature import recording_flags, require_match, signal_signature, signature
+from tsc.mdp.task import Task
 from tsc.nn.scorer import Scorer
 from tsc.nn.transfer import without_faint_inputs
-from tsc.runtime.job import Job, shares_model
+from tsc.plugins.snapshot import Snapshot, digest
+from tsc.runtime.job import Job
+from tsc.runtime.policy import Policy
 from tsc.scenario.topology import NOT_CHOSEN
-from tsc.sim import seeds
 from tsc.sim.site import Site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
-from tsc.store.code import CODE, with_stored_code
-from tsc.store.folder import read_record
-
-Say = Callable[[str], None]
+from tsc.store.code import CODE, stored_code
 
 
-def input_hashes(site: Site, values: Mapping[str, Any]) -> dict[str, str]:
-    code = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in plugins.files_named(values)}
-    return site.scenario.hashes() | code
-
-
-def read_run(path: Path, pinned: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    """A run's record, with options that point to its own copy of the user's code, or to the same code in `pinned`."""
-    record = read_record(path)
-    if record["format"] == 1 and "forecast" in record["options"].get("observation", ()):
-        record["options"].setdefault("forecast_version", 1)
-    if snapshot := plugins.snapshot_of(pinned or {}):
-        return record | {"options": plugins.pin_to(snapshot, record["options"])}
-    return record | {"options": with_stored_code(record["options"], path / CODE)}
+def input_hashes(site: Site, policy: Policy) -> dict[str, str]:
+    return site.scenario.hashes() | {path.name: digest(path) for path in plugins.files_named(policy.names)}
 
 
 def as_trained(record: Mapping[str, Any], site: Site) -> Site:
@@ -51,7 +40,8 @@ def as_trained(record: Mapping[str, Any], site: Site) -> Site:
 
 
 def _is_portable(record: Mapping[str, Any]) -> bool:
-    return record["command"] == "train" and shares_model(record["options"]) and record["options"]["model"] == "scorer"
+    options = record["options"]
+    return record["command"] == "train" and options["model"] == "scorer" and resolve_policy(options).shared
 
 
 def _has_network(record: Mapping[str, Any], site: Site) -> bool:
@@ -59,9 +49,9 @@ def _has_network(record: Mapping[str, Any], site: Site) -> bool:
     return scenario.hashes()[scenario.relative_names()[scenario.inputs["net-file"][0]]] in record["inputs"].values()
 
 
-def changed_inputs(before: Mapping[str, str], site: Site, values: Mapping[str, Any]) -> list[str]:
+def changed_inputs(before: Mapping[str, str], site: Site, policy: Policy) -> list[str]:
     """The files that a stored run reads in place, and that are not as they were."""
-    now, snapshot = input_hashes(site, values), plugins.snapshot_of(values)
+    now, snapshot = input_hashes(site, policy), policy.code
     changed = [name for name in {**before, **now} if before.get(name) != now.get(name)]
     return changed + (snapshot.changed("elsewhere") if snapshot else [])
 
@@ -73,9 +63,9 @@ class SavedRun:
     checkpoint: Checkpoint
 
     @staticmethod
-    def open(name: str, say: Say, pinned: Mapping[str, Any] | None = None) -> "SavedRun":
+    def open(name: str, say: Callable[[str], None], code: Snapshot | None = None) -> "SavedRun":
         path = Path(name)
-        record, checkpoint = read_run(path, pinned), latest_checkpoint(path, say)
+        record, checkpoint = read_run(path, code), latest_checkpoint(path, say)
         if checkpoint is None:
             fix = (
                 "Let it train, or resume it." if record["command"] == "train" else "Name the folder of a training run."
@@ -83,9 +73,11 @@ class SavedRun:
             raise InputError(f"{path} has no checkpoint. {fix}")
         return SavedRun(path, record, checkpoint)
 
-    @property
-    def shared(self) -> bool:
-        return self.record["command"] == "train" and shares_model(self.record["options"])
+    def policy(self) -> Policy:
+        """As it was trained, and as yet without weights."""
+        if self.record["command"] != "train":
+            raise InputError(f"{self.path} holds no weights. Name the folder of a training run.")
+        return resolve_policy(self.record["options"])
 
     @property
     def portable(self) -> bool:
@@ -105,38 +97,37 @@ class SavedRun:
         others = any(known.get(signal.id) != signal_signature(signal) for signal in site.signals)
         return others or not _has_network(self.record, site)
 
-    def weights(self, job: Job, which: str = "best") -> tuple[Arrays, str]:
-        """Weights that fit `job`, and a description of which they are."""
-        if not self.checkpoint.has("weights"):
-            raise InputError(f"{self.path} holds no weights. Name the folder of a training run.")
-        theirs, ours = plugins.unpinned(self.record["options"]), plugins.unpinned(job.values)
-        self._require_match(job, experience=False)
-        if job.shared and not self.shared:
+    def weights(self, site: Site, policy: Policy, which: str = "best") -> tuple[Arrays, str]:
+        """Weights that fit `policy` at `site`, and a description of which they are."""
+        trained, task = self.policy(), policy.task_at(site.layout)
+        self._require_match(task, policy, experience=False)
+        if policy.shared and not trained.shared:
             raise InputError(
                 f"{self.path} has a model for each signal, so it cannot start a shared one. Give --no-share."
             )
         facts, best = self.checkpoint.facts, which == "best" and self.checkpoint.has("best")
         weights = self.checkpoint.load("best" if best else "weights")
-        algorithm = job.algorithm()
+        algorithm = policy.algorithm(task)
         wanted = {key: value.shape[1:] for key, value in algorithm.initial_weights(0, range(1)).items()}
         if wanted != {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}:
+            theirs, ours = plain_policy(trained), plain_policy(policy)
             names = [
                 name for name in ("controller", "model", "hidden", "dueling") if theirs.get(name) != ours.get(name)
             ]
             raise InputError(
-                f"The model of {self.path} has another shape, for signal '{job.site.signals[0].id}' and all others. It "
+                f"The model of {self.path} has another shape, for signal '{site.signals[0].id}' and all others. It "
                 f"was trained with {', '.join(f'{name} {theirs.get(name)}' for name in names)}. Give the same options."
                 if names
                 else f"The model of {self.path} does not fit this network, since the width of its observation depends "
                 "on the network. Train it with --observation forecast alone, no --neighbours and no --frame-stack."
             )
-        elsewhere = self.is_transfer(job.site)
+        elsewhere = self.is_transfer(site)
         if elsewhere and self.checkpoint.has("learner"):
             state = self.checkpoint.load("learner")
             for model in (model for model in algorithm.models if isinstance(model, Scorer)):
                 weights = without_faint_inputs(model, weights, state)
-        if self.shared and not job.shared:
-            weights = {key: value.repeat(len(job.site.signals), 0) for key, value in weights.items()}
+        if trained.shared and not policy.shared:
+            weights = {key: value.repeat(len(site.signals), 0) for key, value in weights.items()}
         description = (
             f"best (validation delay {facts['best']['delay']:.1f} s, after {facts['best']['updates']} updates)"
             if best
@@ -144,9 +135,9 @@ class SavedRun:
         )
         return weights, description + ", trained on other signals" * elsewhere
 
-    def _require_match(self, job: Job, experience: bool) -> None:
-        here = signature(job.task, job.durations)
-        trained, wanted = (plugins.unpinned(values)["controller"] for values in (self.record["options"], job.values))
+    def _require_match(self, task: Task, policy: Policy, experience: bool) -> None:
+        here = signature(task, policy.durations)
+        trained, wanted = map(plugins.unpinned, (self.record["options"]["controller"], policy.controller.name))
         try:
             require_match(self.record["signature"], here, str(self.path), experience, self.portable and not experience)
         except InputError as error:
@@ -156,20 +147,20 @@ class SavedRun:
                 raise InputError(f"{error} Or record it again with {flags}.") from None
             raise
 
-    def check_replay(self, job: Job, say: Say) -> None:
+    def check_replay(self, job: Job, say: Callable[[str], None]) -> None:
         if not any(name.startswith("replay-") for name in self.checkpoint.files):
             raise InputError(
                 f"{self.path} holds no replay. Use a run of a replay algorithm, or evaluate --save-replay."
             )
-        self._require_match(job, experience=True)
+        self._require_match(job.task, job.policy, experience=True)
         if self.record["command"] == "evaluate" and self.record["options"]["seed"] < seeds.VALIDATION:
             say(f"Warning: {self.path} was recorded on test seeds. Test what learns from it on other seeds.")
 
-    def warn_of_changed_code(self, job: Job, say: Say) -> None:
+    def warn_of_changed_code(self, job: Job, say: Callable[[str], None]) -> None:
         """A reward or observation from a user's file may have kept its name and changed its meaning."""
-        now, names = input_hashes(job.site, job.values), [path.name for path in plugins.files_named(job.values)]
+        now, names = input_hashes(job.site, job.policy), [path.name for path in plugins.files_named(job.policy.names)]
         changed = [name for name in names if self.record["inputs"].get(name, now[name]) != now[name]]
-        ours, theirs = plugins.snapshot_of(job.values), plugins.snapshot_of(self.record["options"])
+        ours, theirs = job.policy.code, stored_code(self.path / CODE)
         if ours and theirs:
             old, new = ({Path(p).name: v for p, v in own.inputs("modules", "data").items()} for own in (theirs, ours))
             changed += [name for name in new if old.get(name, new[name]) != new[name]]

@@ -1,14 +1,16 @@
 """An Optuna study over options, kept in a file."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tsc.config.names import shortest_name
 from tsc.errors import InputError, unknown
 from tsc.options import Field, fields
+from tsc.plugins.component import Component
 from tsc.schedule import Schedule
 
 # For each option: a list of choices, or a tuple of its lowest and highest value.
@@ -16,15 +18,24 @@ Space = dict[str, list[Any] | tuple[Any, Any]]
 
 
 def search_space(
-    owners: Sequence[type], wanted: Sequence[str], given: Mapping[str, Any], label: str, resolve: Callable[[str], str]
+    owners: Sequence[type],
+    names: Mapping[str, tuple[Component, Field]],
+    wanted: Sequence[str],
+    given: Collection[str],
+    label: str,
 ) -> Space:
-    known = {name: field for owner in owners for name, field in fields(owner).items()}
+    """`names` are the options of the policy's components, some of which may need their owner's name."""
+    qualified = {key: field for key, (_, field) in names.items() if key != field.name}
+    known = {
+        name: field for owner in owners for name, field in fields(owner).items() if field not in qualified.values()
+    }
+    known |= qualified
     space: Space = {}
     if not wanted:
         space = {name: _range(field, "") for name, field in known.items() if field.search and name not in given}
     for item in wanted:
         name, _, text = item.partition("=")
-        name = resolve(name.lstrip("-").replace("-", "_"))
+        name = shortest_name(name.lstrip("-").replace("-", "_"), names)
         if name not in known:
             raise unknown(f"option of {label} in --search:", name, known)
         space[name] = _range(known[name], text)

@@ -1,4 +1,4 @@
-"""What surrounds every command that may run a user's code."""
+"""The workers of a study, and what surrounds any command that may run a user's code."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -19,11 +19,11 @@ class WorkerOption:
         2 * STALL_SECONDS, "seconds without progress after which an episode or a training fails", low=1
     )
 
-    def count(self, errands: int) -> int:
-        return max(min(self.workers or cores(), errands), 1)
+    def count(self, tasks: int) -> int:
+        return max(min(self.workers or cores(), tasks), 1)
 
-    def pool(self, errands: int, isolated: bool = True) -> Pool:
-        return Pool(self.count(errands), self.stall_timeout, isolated)
+    def pool(self, tasks: int, isolated: bool = True) -> Pool:
+        return Pool(self.count(tasks), self.stall_timeout, isolated)
 
 
 @contextmanager

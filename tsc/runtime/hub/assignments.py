@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from tsc import seeds
 from tsc.arrays import Arrays
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Assignment, Episode, Result, Snapshot, Weights
-from tsc.sim import seeds
 
 
 class Assignments:

@@ -21,7 +21,7 @@ from typing import Any
 
 from tsc import lifetime
 from tsc.errors import InputError
-from tsc.sim.sensors import Sensors, Wiring
+from tsc.sim.reader import TruthReader, Wiring
 from tsc.sim.sumo import connection
 
 AVAILABLE = sys.platform == "linux"
@@ -56,7 +56,7 @@ class _Line:
 
     def __init__(self, explain: Callable[[str], Exception]) -> None:
         self._explain, self._queued = explain, list[tuple[str, str, tuple[Any, ...]]]()
-        self.seconds = {"simulation": 0.0, "sensors": 0.0}
+        self.seconds = {"simulation": 0.0, "reader": 0.0}
         self._socket, theirs = socket.socketpair()
         with theirs:
             try:
@@ -103,7 +103,7 @@ class _Line:
 
 
 class _Remote:
-    """Stands for the `Simulation` or the `Sensors` in the episode's process."""
+    """Stands for the `Simulation` or the `TruthReader` in the episode's process."""
 
     def __init__(self, line: _Line, part: str) -> None:
         self._line, self._part, self.close, self.abandon = line, part, line.close, line.hang_up
@@ -121,14 +121,14 @@ class _Refusal(Exception):
 
 
 def start(arguments: list[str], folder: Path, wiring: Wiring, explain: Callable[[str], Exception]) -> tuple[Any, Any]:
-    """A `Simulation` without its `api`, and its `Sensors`."""
+    """A `Simulation` without its `api`, and its `TruthReader`."""
     line = _Line(explain)
     try:
         line.ask((arguments, folder, dict(os.environ), pickle.dumps(wiring)))
     except Exception:
         line.hang_up()
         raise
-    return _Remote(line, "simulation"), _Remote(line, "sensors")
+    return _Remote(line, "simulation"), _Remote(line, "reader")
 
 
 def _serve(line: socket.socket) -> None:
@@ -145,7 +145,7 @@ def _serve(line: socket.socket) -> None:
             if not parts:
                 # glibc gives a new thread a heap of its own, which has none of the gaps that Python has left.
                 simulation = ThreadPoolExecutor(1).submit(connection.InProcess, arguments, folder, _Refusal).result()
-                parts = {"simulation": simulation, "sensors": Sensors(pickle.loads(wiring), simulation)}
+                parts = {"simulation": simulation, "reader": TruthReader(pickle.loads(wiring), simulation)}
             for part, method, given in calls:
                 value = getattr(parts[part], method)(*given)
         except Exception as error:

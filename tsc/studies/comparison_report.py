@@ -11,10 +11,10 @@ from tsc.store.tables import read_frame, write_rows
 from tsc.studies.comparison import ComparisonPlan
 
 
-def publish(
-    contest: ComparisonPlan, folder: RunFolder, baseline: str, command: str, notes: list[str], console: Console
+def write_comparison(
+    plan: ComparisonPlan, folder: RunFolder, baseline: str, command: str, notes: list[str], console: Console
 ) -> None:
-    rows = contest.rows()
+    rows = plan.rows()
     episodes = pd.DataFrame(rows)
     summary = summarise(episodes, baseline)
     write_rows(folder.path / "episodes.csv", rows)
@@ -22,26 +22,26 @@ def publish(
     export.write_tables(summary, folder.path)
 
     scenes = []
-    for ground in contest.grounds:
-        own = [(cell, result) for cell, _, result in contest.finished() if cell.ground is ground]
+    for scenario, site in plan.sites.items():
+        own = [(cell, result) for cell, _, result in plan.finished() if cell.scenario == scenario]
         scene = comparison_figures.Scene(
-            ground.label,
-            episodes[episodes["scenario"] == ground.label],
-            read_roads(ground.site.scenario.inputs["net-file"][0]),
+            scenario,
+            episodes[episodes["scenario"] == scenario],
+            read_roads(site.scenario.inputs["net-file"][0]),
         )
         for cell, result in own:
             scene.add_episode(cell.entry.label, result)
         for cell in {cell.name: cell for cell, _ in own}.values():
-            training = contest.training_folder(cell)
-            if training and contest.learned_here(cell) and (training / "episodes.csv").is_file():
+            training = plan.training_folder(cell)
+            if plan.learned_here(cell) and (training / "episodes.csv").is_file():
                 curve = read_frame(training / "episodes.csv", ("kind", "seed", "delay"))
                 scene.trainings.setdefault(cell.entry.label, []).append(curve)
         scenes += [scene] * bool(own)
-    failures = [(label, scenario, fault.cause) for (scenario, label), fault in contest.failures.items()]
-    labels = [entry.label for entry in contest.entries]
+    failures = [(label, scenario, fault.cause) for (scenario, label), fault in plan.failures.items()]
+    labels = [entry.label for entry in plan.entries]
     report.write_report(folder.path, summary, scenes, labels, report.Context(command, folder.record, failures, notes))
 
-    for scenario, part in summary.groupby("scenario", sort=False):
-        console.say(f"\n{scenario}")
+    for name, part in summary.groupby("scenario", sort=False):
+        console.say(f"\n{name}")
         console.table(*export.cells(part))
     console.say(f"\n{export.caption(summary)}\nReport: {folder.path / 'report.html'}")

@@ -1,28 +1,19 @@
-"""Read vehicles and pedestrians from SUMO into arrays."""
+"""Read the true vehicles, pedestrians and lamps from SUMO."""
 
 import time
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from tsc.arrays import Array
 from tsc.scenario.topology import COUPLED_METRES
 from tsc.sim.layout import Layout
 from tsc.sim.sumo.connection import Simulation
+from tsc.sim.truth import TRAVELLER, Reading
 
 HALTING_SPEED = 0.1  # m/s, as in SUMO
 CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit
 CLEARING_SPEED = 3.0  # m/s; a slower vehicle inside the junction holds a change
-
-
-class Reading(NamedTuple):
-    ids: list[str]
-    # [6, n]: flat link, metres to the stop line, speed, seconds stood; the next signal's link or -1, and metres to it
-    travellers: Array
-    exits: list[float]  # for each crawling vehicle on an exit: the lane's number, then its position
-    inside: Sequence[int] = ()  # the flat link of each crawling vehicle within a junction
 
 
 def _road(lane: str) -> str:
@@ -68,7 +59,7 @@ class Wiring:
         return {"": first + numbers[0], **upstream, **{approach.lane: link for link, approach in approaches.items()}}
 
 
-class Sensors:
+class TruthReader:
     def __init__(self, wiring: Wiring, simulation: Simulation) -> None:
         self.wiring, self.simulation = wiring, simulation
         self.seconds = 0.0  # spent reading
@@ -81,7 +72,7 @@ class Sensors:
         zone, links, exit_lanes, reach = wiring.zone, wiring.links, wiring.exit_lanes, wiring.reach
         ids, lane_of, position_of, speed_of, wait_of, stop_state, next_signals = self.simulation.vehicles()
         seen: list[str] = []
-        rows: list[float] = []
+        rows: list[float] = []  # the columns of one traveller after another
         exits: list[float] = []
         inside: list[int] = []
         onward = max(reach, COUPLED_METRES)
@@ -116,7 +107,7 @@ class Sensors:
             self._read_entering(outside, seen, rows)
         if wiring.kerbs:
             self._read_persons(seen, rows)
-        reading = Reading(seen, np.array(rows, float).reshape(-1, 6).T, exits, inside)
+        reading = Reading(seen, np.array(rows, float).view(TRAVELLER), exits, inside)
         self.seconds += time.perf_counter() - started
         return reading
 
@@ -124,7 +115,7 @@ class Sensors:
         """Vehicles that wait to enter just before a stop line, unless a vehicle on that approach shows the need."""
         known, approach = self._entering, self.wiring.approach
         self._entering = {name: known[name] if name in known else self._first_link(name) for name in outside}
-        occupied = {approach[int(link)] for link in rows[::6]}
+        occupied = {approach[int(link)] for link in rows[:: len(TRAVELLER.descr)]}
         for vehicle, near in self._entering.items():
             if near is not None and approach[near[0]] not in occupied:
                 rows += (*near, 0.0, self.simulation.api.vehicle.getDepartDelay(vehicle), -1, 0)

@@ -1,0 +1,134 @@
+"""From `--controller`, and the options that it brings with it, to a `Policy` and back."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tsc import plugins
+from tsc.algorithms import DEFAULT_LEARNER
+from tsc.config.code import map_specs, pin
+from tsc.config.names import option_names, with_settings
+from tsc.errors import InputError
+from tsc.mdp.task import Part, TaskConfig, TaskOptions
+from tsc.options import build, fields, option, plain
+from tsc.plugins.component import Component
+from tsc.runtime.policy import Method, Policy
+
+_OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}  # that a model needs
+
+
+@dataclass(frozen=True)
+class ControllerOption:
+    controller: str | None = option(
+        None,
+        f"a controller's or algorithm's name, a trained run's folder, or file.py:Class; "
+        f"train defaults to {DEFAULT_LEARNER}, which presets the task too",
+    )
+
+
+@dataclass(frozen=True)
+class SharingOption:
+    share: bool = option(False, "one model for all signals; it makes scorer the default --model")
+
+
+@dataclass(frozen=True)
+class GuardOption:
+    guard: bool | None = option(
+        None, "outside training, rule out phases that risk gridlock (default: a trained run's own choice, else off)"
+    )
+
+
+def is_run(spec: str) -> bool:
+    """Whether `--controller` names a folder. A built-in name wins over a folder of the same name."""
+    built_in = (*plugins.built_in("tsc.controllers"), *plugins.built_in("tsc.algorithms"))
+    return (
+        spec not in built_in
+        and not plugins.in_file(spec)
+        and (os.path.isdir(spec) or (Path(spec).name != spec and not spec.endswith(".py")))
+    )
+
+
+def _method(given: Mapping[str, Any]) -> Method | None:
+    """None if `--controller` names a run or a file of settings."""
+    spec = str(given.get("controller") or "")
+    return None if not spec or is_run(spec) or spec.endswith(".toml") else Method("controller", spec)
+
+
+def parts_of(given: Mapping[str, Any]) -> list[Part]:
+    options = build(TaskOptions, given)
+    return [Part(role, name) for role in ("observation", "reward") for name in getattr(options, role)]
+
+
+def _wrappers(components: Sequence[Component], learns: bool) -> list[type]:
+    """A user's own option named `share` or `guard` keeps its meaning."""
+    taken = {name for component in components for name in fields(component.owner)}
+    return [owner for owner in (*[SharingOption] * learns, GuardOption) if taken.isdisjoint(fields(owner))]
+
+
+def preset(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The defaults that follow from `given`: an algorithm's task, and the input that its model needs."""
+    if (method := _method(given)) is None or not method.learns:
+        return {}
+    values = {**method.kind.run_defaults, **given}
+    shared = SharingOption in _wrappers([method, *parts_of(values)], True) and build(SharingOption, values).share
+    model = values.get("model", "scorer" if shared else fields(method.owner)["model"].default)
+    observation = {"observation": _OBSERVATIONS[model]} if str(model) in _OBSERVATIONS else {}
+    return {"model": model, **observation, **method.kind.run_defaults}
+
+
+def components_of(given: Mapping[str, Any], recorded: bool = False) -> list[Component]:
+    """The controller and, if it learns or its decisions are `recorded`, its observations and rewards."""
+    if (method := _method(given)) is None:
+        return []
+    return [method, *(parts_of({**preset(given), **given}) if method.learns or recorded else ())]
+
+
+def policy_owners(given: Mapping[str, Any], recorded: bool = False) -> list[type]:
+    """The option classes that come with the chosen controller."""
+    if (method := _method(given)) is None:
+        return [GuardOption] * bool(given.get("controller"))
+    _, *parts = components = components_of(given, recorded)
+    task = [TaskOptions, *(part.owner for part in parts)] if parts else []
+    return [method.owner, *_wrappers(components, method.learns), *task]
+
+
+def resolve_task(values: Mapping[str, Any], *others: Component) -> TaskConfig:
+    parts = parts_of(values)
+    return TaskConfig(build(TaskOptions, values), tuple(with_settings(p, [*others, *parts], values) for p in parts))
+
+
+def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> Policy:
+    """`values` have the shortest names and, unless they are a stored run's, lie over their `preset`."""
+    values = map_specs(values, plugins.absolute)
+    method = Method("controller", str(values["controller"]))
+    task = resolve_task(values, method) if method.learns or recorded else None
+    components = [method, *(task.parts if task else ())]
+    wrappers = _wrappers(components, method.learns)
+    policy = Policy(
+        with_settings(method, components, values),
+        task,
+        shared=SharingOption in wrappers and build(SharingOption, values).share,
+        guard=build(GuardOption, values).guard if GuardOption in wrappers else None,
+    )
+    return pin(check_guard(policy))
+
+
+def check_guard(policy: Policy) -> Policy:
+    if policy.guard and not policy.picks_phases:
+        name = plugins.short(policy.controller.name)
+        raise InputError(f"{name} does not score phases, so --guard has nothing to choose by. Leave that option out.")
+    return policy
+
+
+def plain_policy(policy: Policy) -> dict[str, Any]:
+    """As it is stored. `resolve_policy` makes the same policy of it."""
+    values = {
+        "controller": policy.controller.name,
+        **({"share": policy.shared} if SharingOption in _wrappers(policy.components, policy.learns) else {}),
+        **({} if policy.guard is None else {"guard": policy.guard}),
+        **(plain(policy.task.options) if policy.task else {}),
+        **{key: dict(own.settings)[field.name] for key, (own, field) in option_names(policy.components).items()},
+    }
+    return map_specs(values, plugins.unpinned)

@@ -1,0 +1,64 @@
+"""The options that a run has stored, and how new ones combine with them."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tsc import plugins
+from tsc.config.code import ROLES, map_specs, pinned_to, specs_in
+from tsc.config.run import SITE_OPTIONS, RunConfig, resolve_run, resolve_site
+from tsc.errors import InputError
+from tsc.options import build, fields, flag, pick
+from tsc.plugins.snapshot import Snapshot
+from tsc.runtime.job import RuntimeOptions, TrainOptions
+from tsc.sim.timing import TimingOptions
+from tsc.store.code import CODE, stored_code, stored_copy
+from tsc.store.folder import read_record
+
+BUDGETS = ("episodes", "updates", "minutes")
+# A scenario may have moved; its files are checked by their contents.
+_MAY_CHANGE = (*BUDGETS, "sumo", "scenario", "routes", *fields(RuntimeOptions))
+
+
+def read_run(path: Path, code: Snapshot | None = None) -> dict[str, Any]:
+    """A run's record, with options that point to its own copy of the user's code, or to the same `code`."""
+    record = read_record(path)
+    if record["format"] == 1 and "forecast" in record["options"].get("observation", ()):
+        record["options"].setdefault("forecast_version", 1)
+    return record | {"options": pinned_to(code or stored_code(path / CODE), record["options"])}
+
+
+def with_runs_code(given: Mapping[str, Any]) -> dict[str, Any]:
+    """A resumed run keeps its code. A new one takes a file that is gone from the run that it starts from."""
+    if given.get("resume"):
+        stored = read_run(Path(str(given["resume"])))["options"]
+        own = {plugins.short(spec): spec for role in ROLES for spec in specs_in(stored, role)}
+        return map_specs(given, lambda spec: own.get(plugins.short(spec), spec))
+    sources = build(TrainOptions, given)
+    for run in filter(None, (sources.load_weights, *sources.load_replay)):
+        given = map_specs(given, partial(plugins.relocated, change=partial(stored_copy, Path(run) / CODE)))
+    return dict(given)
+
+
+def resolve_resumed(stored: Mapping[str, Any], given: Mapping[str, Any]) -> RunConfig:
+    if given.get("backend", stored["backend"]) != stored["backend"]:
+        stored = {**stored, "ray_address": None, "actors": None if stored["actors"] else 0, "learners": None}
+    config = resolve_run({**stored, **given})
+    # The scenario's old place may be gone, and need not be found.
+    before, now = resolve_run({**stored, "scenario": None}).plain(), config.plain()
+    for name in sorted(given.keys() & now.keys() - {*_MAY_CHANGE}):
+        if before.get(name) != now[name]:
+            raise InputError(
+                f"{flag(name)} cannot change when a run is resumed; it is {before.get(name)}. "
+                "Leave it out, or start a new run with --load-weights."
+            )
+    return config
+
+
+def site_defaults(stored: Mapping[str, Any], given: Mapping[str, Any], portable: bool) -> dict[str, Any]:
+    """A run's site options, less those that only made sense with a scenario or timing that is now replaced."""
+    dropped = [*fields(TimingOptions)] if given.get("timing", stored["timing"]) != stored["timing"] else []
+    if given.get("scenario") and resolve_site(given)[0].scenario != stored["scenario"]:
+        dropped += ["routes", "demand_rate", "end", *["signals"] * portable]
+    return {name: value for name, value in pick(stored, *SITE_OPTIONS).items() if name not in dropped}

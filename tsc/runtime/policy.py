@@ -1,0 +1,105 @@
+"""The one description of whatever controls the lights: a rule, an algorithm that is yet to learn, or a trained one."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tsc import plugins
+from tsc.algorithms.base import Algorithm
+from tsc.arrays import Arrays
+from tsc.controllers.base import Controller
+from tsc.errors import InputError, unknown
+from tsc.mdp.task import Task, TaskConfig
+from tsc.plugins.component import Component
+from tsc.plugins.snapshot import Snapshot
+from tsc.sim.layout import Layout
+
+_PACKAGES = ("tsc.controllers", "tsc.algorithms")  # also the names of the entry point groups
+
+
+def find(spec: str) -> Any:
+    """A subclass of `Controller` or of `Algorithm`."""
+    for package in _PACKAGES:
+        if spec in plugins.built_in(package):
+            return plugins.load_built_in(package, spec)
+    for group in _PACKAGES:
+        if (found := plugins.load_external(spec, group)) is not None:
+            if not (isinstance(found, type) and issubclass(found, Controller | Algorithm)):
+                raise InputError(
+                    f"{plugins.short(spec)} is not a controller. Make it a subclass of tsc.Controller or tsc.Algorithm."
+                )
+            _check_constructor(found)
+            return found
+    names = [name for package in _PACKAGES for name in (*plugins.built_in(package), *plugins.entry_points(package))]
+    raise unknown("controller", spec, names, ", a trained run's folder, or file.py:Class")
+
+
+def _check_constructor(kind: type) -> None:
+    wanted = ("options", "spaces") if issubclass(kind, Algorithm) else ("layout", "options", "rng")
+    try:
+        inspect.signature(kind).bind(*wanted)
+    except TypeError:
+        raise InputError(
+            f"{kind.__name__}.__init__ must take ({', '.join(wanted)}) and pass them on. Or leave it out."
+        ) from None
+
+
+class Method(Component):
+    """A controller or an algorithm."""
+
+    @property
+    def kind(self) -> Any:
+        return find(self.name)
+
+    @property
+    def learns(self) -> bool:
+        return issubclass(self.kind, Algorithm)
+
+
+@dataclass(frozen=True)
+class Policy:
+    """It is small, and means the same in every process."""
+
+    controller: Method
+    task: TaskConfig | None = None  # a rule has one only if its decisions are recorded
+    shared: bool = False  # whether one model serves all signals
+    guard: bool | None = None  # None if nobody said
+    weights: Arrays | None = field(default=None, compare=False)
+
+    @property
+    def learns(self) -> bool:
+        return self.controller.learns
+
+    @property
+    def durations(self) -> bool:
+        """Whether it is an algorithm whose actions are lengths of green."""
+        return self.learns and bool(self.controller.kind.picks_durations(self.controller.options))
+
+    @property
+    def picks_phases(self) -> bool:
+        return not self.durations if self.learns else self.controller.kind.programs is Controller.programs
+
+    @property
+    def components(self) -> tuple[Component, ...]:
+        return (self.controller, *(self.task.parts if self.task else ()))
+
+    @property
+    def names(self) -> list[str]:
+        return [component.name for component in self.components]
+
+    @property
+    def code(self) -> Snapshot | None:
+        """The version of the user's code that it runs, if it has any."""
+        return plugins.snapshot_of(self.names)
+
+    def renamed(self, change: Callable[[str], str]) -> "Policy":
+        return replace(self, controller=self.controller.renamed(change), task=self.task and self.task.renamed(change))
+
+    def task_at(self, layout: Layout) -> Task:
+        assert self.task is not None
+        return Task(layout, self.task)
+
+    def algorithm(self, task: Task) -> Algorithm:
+        made: Algorithm = self.controller.kind(self.controller.options, task.spaces)
+        return made

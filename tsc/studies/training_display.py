@@ -1,0 +1,86 @@
+"""What a training prints and logs."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from tsc import plugins
+from tsc.console import Console, clock, shares
+from tsc.runtime.job import Job
+from tsc.runtime.messages import Episode, Status
+from tsc.store.folder import RunFolder
+
+_SILENT_SECONDS = 15.0
+
+
+class TrainingDisplay:
+    def __init__(self, job: Job, folder: RunFolder, console: Console) -> None:
+        self._job, self._folder, self._console, self.say = job, folder, console, console.say
+        self._began = self._printed = time.monotonic()
+        self._first: tuple[float, float] | None = None  # the time and progress when work started
+        self._delay: float | None = None
+        self.note(
+            f"Training {plugins.short(job.policy.controller.name)} on {job.site.scenario.name} "
+            f"(signals: {len(job.site.signals)}, actors: {job.actors}, learners: {len(job.shares)}, "
+            f"backend: {job.runtime.backend}) in {folder.path}",
+            *job.site.notes(),
+        )
+
+    def note(self, *lines: str) -> None:
+        for line in lines:
+            self.say(line)
+            self._folder.log(line)
+
+    def show(self, status: Status) -> None:
+        now, rows = time.monotonic(), [event.row for event in status.events if isinstance(event, Episode)]
+        if checks := [row["delay"] for row in rows if row["kind"] == "validation"]:
+            self.say(f"Validation: delay {sum(checks) / len(checks):.1f} s")
+        trained = [row["delay"] for row in rows if row["kind"] == "train"]
+        self._delay = trained[-1] if trained else self._delay
+        if status.started and self._first is None:
+            self._first = (now, status.progress)
+        budget = self._job.training.episodes
+        parts = [f"episode {status.episodes}{f'/{budget}' if budget else ''}", f"{status.updates} updates"]
+        if self._delay is not None:
+            parts.append(f"delay {self._delay:.1f} s")
+        if self._first and status.progress > self._first[1]:
+            pace = (now - self._first[0]) / (status.progress - self._first[1])
+            parts.append(f"{clock(pace * (1 - status.progress))} left")
+        news = bool(trained) or now > self._printed + _SILENT_SECONDS
+        self._printed = now if news else self._printed
+        self._console.progress(status.progress, ", ".join(parts), news)
+
+    def conclude(self, status: Status, warnings: Iterable[str]) -> None:
+        self._console.close()
+        training, took = self._job.training, clock(time.monotonic() - self._began)
+        reached = {
+            "--episodes": status.episodes >= (training.episodes or math.inf),
+            "--updates": status.updates == training.updates,
+        }
+        budget = next((name for name, spent in reached.items() if spent), "--minutes")
+        work = f"{status.episodes} episodes and {status.updates} updates"
+        self.note(f"Done in {took}: {work}. The {budget} budget is spent.", *warnings)
+        if not status.updates and training.updates != 0:
+            self.note(
+                "Warning: the budget ended before learning began, so the weights are untrained. Raise it, or "
+                "lower --warmup."
+            )
+        spent = {role: Counter[str]() for role in ("actor", "learner")}
+        for worker, seconds in status.seconds.items():
+            spent[worker.split()[0]].update(seconds)
+        self._folder.update(seconds={role: {k: round(v, 2) for k, v in own.items()} for role, own in spent.items()})
+        self.note(*time_report(spent, self._job))
+
+
+def time_report(spent: Mapping[str, Mapping[str, float]], job: Job) -> list[str]:
+    lines = [f"Time in {role}s: {shares(seconds)}." for role, seconds in spent.items() if seconds]
+    idle = {role: seconds.get("waiting", 0) / (sum(seconds.values()) or 1) for role, seconds in spent.items()}
+    uneven = all(spent.values()) and min(idle.values()) < 0.4 < max(idle.values())
+    if job.runtime.backend != "inline" and job.actors and uneven:
+        busy = min(idle, key=idle.__getitem__)
+        if busy == "learner" and job.shared:
+            lines.append("The learner sets the pace, and a shared model has only one: more actors will not help.")
+        else:
+            lines.append(f"The {busy}s set the pace: with cores to spare, raise --{busy}s.")
+    return lines
