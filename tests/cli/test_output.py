@@ -1,11 +1,18 @@
 """What commands print, also when nobody reads it."""
 
 import os
+import pty
 import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, checkpoint, episodes, long, scenario
+from helpers import (
+    COMMAND,
+    checkpoint,
+    episodes,
+    long,
+    scenario,
+)
 
 from tsc.store.tables import read_rows
 
@@ -75,3 +82,28 @@ def test_a_comparison_with_pedestrians_reports_their_wait(cli):
     wait = float(read_rows(Path("both/summary.csv"), ("person_wait",))[0]["person_wait"])
     for text in (printed, *(Path("both", name).read_text("utf-8") for name in ("report.html", "summary.md"))):
         assert wait > 0 and "person wait (s)" in text and f"{wait:.1f}" in text
+
+
+def test_a_terminal_gets_a_progress_bar():
+    ours, theirs = pty.openpty()
+    words = [
+        "train",
+        "--scenario",
+        "double",
+        "--end",
+        "400",
+        "--controller",
+        "dqn",
+        "--episodes",
+        "6",
+        "--backend",
+        "inline",
+    ]
+    process = subprocess.Popen([*COMMAND, *words], stdout=theirs, env={**os.environ, "TERM": "xterm", "COLUMNS": "100"})
+    os.close(theirs)
+    shown = b""
+    with pytest.raises(OSError):  # how a terminal ends
+        while chunk := os.read(ours, 4096):
+            shown += chunk
+        raise OSError
+    assert process.wait(60) == 0 and "━".encode() in shown and b" left" in shown

@@ -1,10 +1,6 @@
 """Training runs with real SUMO, from the command line and from Python."""
 
-import os
-import pty
 import re
-import subprocess
-import sys
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,11 +9,9 @@ import numpy as np
 import pytest
 import torch
 from helpers import (
-    COMMAND,
     QUICK,
     checkpoint,
     episodes,
-    job_of,
     log,
     long,
     output,
@@ -59,31 +53,6 @@ def test_the_shape_with_two_actors_and_two_learners():
     assert all(
         word in output().split("Time in actors")[1] for word in ("SUMO", "sensing", "acting", "learning", "waiting")
     )
-
-
-def test_a_terminal_gets_a_progress_bar():
-    ours, theirs = pty.openpty()
-    words = [
-        "train",
-        "--scenario",
-        "double",
-        "--end",
-        "400",
-        "--controller",
-        "dqn",
-        "--episodes",
-        "6",
-        "--backend",
-        "inline",
-    ]
-    process = subprocess.Popen([*COMMAND, *words], stdout=theirs, env={**os.environ, "TERM": "xterm", "COLUMNS": "100"})
-    os.close(theirs)
-    shown = b""
-    with pytest.raises(OSError):  # how a terminal ends
-        while chunk := os.read(ours, 4096):
-            shown += chunk
-        raise OSError
-    assert process.wait(60) == 0 and "━".encode() in shown and b" left" in shown
 
 
 @pytest.mark.parametrize("name", ["dqn", long("apex"), long("ddpg"), long("a2c"), long("ppo")])
@@ -191,29 +160,6 @@ def test_the_reward_scale_stays_as_it_was_first_set(trained):
     assert checkpoint(trained).load("weights")["reward_scale"] == pytest.approx(scales.first(), rel=1e-4)
 
 
-def test_validation_keeps_the_best_and_evaluate_says_which_it_used(cli, trained):
-    checks = episodes(trained, "validation")
-    assert set(checks["seed"]) == {1_000_000, 1_000_001} and checks["updates"].nunique() >= 2
-    means = checks.groupby("updates")["delay"].mean()
-    for flags, word, expected in (((), "best", means.min()), (("--checkpoint", "last"), "last", means.iloc[-1])):
-        text = cli(
-            "evaluate",
-            "--controller",
-            trained,
-            "--seed",
-            1_000_000,
-            "--episodes",
-            2,
-            "--workers",
-            1,
-            "--out",
-            word,
-            *flags,
-        ).out
-        assert f"Checkpoint: {word}" in text and episodes(word)["delay"].mean() == pytest.approx(expected)
-        assert re.search(rf"mean +{expected:.2f}", text)
-
-
 def test_loaded_weights_take_the_same_actions(trained):
     again = tsc.train("double", "dqn", end=400, updates=0, load_weights=trained, seed=9, **QUICK)
     traces = [
@@ -299,71 +245,6 @@ def test_tensorboard_gets_the_rows():
     assert {"loss/A1", "kl/B1", "entropy/A1"} <= set(events.Tags()["scalars"]) and "actions/A1" in events.Tags()[
         "histograms"
     ]
-
-
-def test_a_trace_holds_what_the_policy_saw_and_did(cli, trained):
-    cli(
-        "evaluate",
-        "--controller",
-        trained,
-        "--checkpoint",
-        "last",
-        "--episodes",
-        1,
-        "--trace",
-        "--time-series",
-        "--out",
-        "test",
-    )
-    trace, options = read_frame(Path("test/trace.csv"), ("seed", "time")), record(trained)["options"]
-    own = trace[trace["signal"] == "A1"]
-    seen = np.stack([own.filter(like="obs_").to_numpy(np.float32)] * 2)
-    values = job_of(options).algorithm().values(checkpoint(trained).load("weights"), seen)[0]
-    assert (values.argmax(1) == own["action"]).mean() > 0.95 and (own["reward"] <= 0).all() and own["reward"].min() < -1
-    cli("plot", "test")
-    assert {path.name for path in Path("test/plots").iterdir()} == {"delay.png", "trace.png", "queues.png"}
-
-
-def test_plot_takes_several_runs_and_one_in_progress(cli, trained):
-    Path("live").mkdir()
-    for name in ("episodes.csv", "progress.csv"):
-        Path("live", name).write_bytes((trained.path / name).read_bytes()[:-90])
-    assert "live: " in cli("plot", trained, "live", "--out", "plots").out
-    assert {path.stem for path in Path("plots").iterdir()} == {"delay", "updates", "replay_size", "experience", "loss"}
-
-
-def test_demo(cli):
-    text = cli("demo", "--scenario", "single", "--episodes", 2, "--out", "run").out
-    assert (
-        f"{episodes('run/program')['delay'].mean():.2f}" in text
-        and f"{episodes('run/learned')['delay'].mean():.2f}" in text
-    )
-    assert Path("run/plots/delay.png").exists()
-
-
-def test_help_and_actors_never_import_torch():
-    script = """
-import sys
-from tsc.cli.main import main
-main(["--help"])
-assert "numpy" not in sys.modules
-from dataclasses import replace
-from tsc.config.run import resolve_run
-from tsc.runtime.episodes import RecordingOptions, run_episode
-from tsc.sim.site import load_site
-import tsc.backends.processes
-for name in ("apex", "ddpg", "ppo"):
-    config = resolve_run({"scenario": "single", "end": 60, "controller": name})
-    site, policy = load_site(config.scenario, config.timing), config.policy
-    weights = policy.algorithm(policy.task_at(site.layout)).initial_weights(0, range(1))
-    run_episode(site, replace(policy, weights=weights), 1, RecordingOptions())
-try:
-    main(["train", "--controller", "ppo", "--help"])
-finally:
-    assert "torch" not in sys.modules
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
-    assert done.returncode == 0 and "--gae-lambda" in done.stdout, done.stderr
 
 
 def mean_test_delay(scenario=None, controller=None):

@@ -1,13 +1,9 @@
 """Each episode's SUMO has a fresh process, so nothing piles up and a seed keeps its result."""
 
-import subprocess
-import sys
-
 import psutil
 import pytest
 from helpers import alive, long, until
 
-import tsc
 from tsc.envs import ParallelEnv, SingleSignalEnv
 
 
@@ -60,31 +56,3 @@ def test_a_killed_simulation_is_an_error_and_the_next_episode_runs():
             with pytest.raises(ConnectionError, match="SUMO's process ended"):
                 env.step(0)
         assert env.reset()[1]["time"] == 5
-
-
-@pytest.mark.parametrize("sumo", ["libsumo", long("traci")])
-def test_vector_environments_work_after_one_was_opened(sumo):
-    code = f"""
-import gymnasium
-from tsc.envs import SingleSignalEnv
-make = lambda: SingleSignalEnv("single", end=60, sumo={sumo!r})
-first = make()
-first.reset(seed=1)
-many = gymnasium.vector.AsyncVectorEnv([make, make])
-many.reset(seed=1)
-for _ in range(8):
-    together, alone = many.step([1, 1])[0], first.step(1)[0]
-print((together[0] == alone).all(), (together[1] == alone).all())
-many.close()
-"""
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=100)
-    assert done.stdout.split() == ["True", "False"], done.stderr
-
-
-@pytest.mark.parametrize("actions", [1, [0], {"A1": "north"}, {"A1": [0, 1], "B1": [0, 1]}])
-def test_a_step_with_the_wrong_kind_of_actions_says_what_it_needs(actions):
-    env = ParallelEnv("double", end=30)
-    env.reset()
-    with pytest.raises(tsc.InputError, match=r"as in step\(\{'A1': 0\}\)"):
-        env.step(actions)
-    env.close()

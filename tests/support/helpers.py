@@ -159,6 +159,12 @@ def started(*words, prefix=COMMAND):
         process.wait(10)
 
 
+def python(*words, **options):
+    done = subprocess.run([sys.executable, *map(str, words)], capture_output=True, text=True, timeout=250, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
 def output():
     return Path("output.txt").read_text()
 

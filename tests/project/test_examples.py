@@ -1,0 +1,71 @@
+"""The scripts in examples/."""
+
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, episodes, progress, python, record
+
+import tsc
+
+EXAMPLES = ROOT / "examples"
+
+
+def test_the_examples_are_short():
+    assert [len(path.read_text().splitlines()) < 40 for path in EXAMPLES.glob("*.py")] == [True] * 4
+
+
+def test_the_rule_example_and_its_flag(cli):
+    assert "LongestQueue" in python(EXAMPLES / "own_rule.py")
+    for bonus in (0, 50):
+        cli(
+            "evaluate",
+            "--scenario",
+            "single",
+            "--controller",
+            f"{EXAMPLES}/own_rule.py:LongestQueue",
+            "--bonus",
+            bonus,
+            "--end",
+            300,
+            "--episodes",
+            1,
+            "--out",
+            bonus,
+        )
+    assert episodes("50")["delay"][0] > episodes("0")["delay"][0]
+
+
+@pytest.mark.long
+def test_the_reward_example():
+    assert "delay" in python(EXAMPLES / "own_reward.py")
+    assert record(next(Path("runs").glob("*dqn")))["options"]["power"] == 1.5
+
+
+@pytest.mark.long
+def test_the_algorithm_example_learns(cli):
+    words = (
+        "train",
+        "--scenario",
+        "single",
+        "--end",
+        900,
+        "--controller",
+        f"{EXAMPLES}/own_algorithm.py:SoftQ",
+        "--temperature",
+        0.02,
+    )
+    cli(*words, "--episodes", 6, "--out", "run")
+    cli(*words, "--updates", 0, "--backend", "inline", "--out", "untrained")
+    after, before = (
+        tsc.evaluate(controller=run, episodes=1, quiet=True).episodes["delay"][0] for run in ("run", "untrained")
+    )
+    assert after < before and progress("run")["loss"].notna().any()
+
+
+@pytest.mark.long
+def test_the_stable_baselines_example(monkeypatch, capfd):
+    monkeypatch.setattr(sys, "argv", ["example", "600"])
+    runpy.run_path(str(EXAMPLES / "stable_baselines.py"))
+    assert "Delay on test seed 1" in capfd.readouterr().out

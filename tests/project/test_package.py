@@ -1,0 +1,48 @@
+"""The Python API, and the installed package."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, long, python
+
+import tsc
+
+
+@pytest.mark.parametrize("kind", ["script", long("notebook")])
+def test_the_api_needs_no_main_guard(kind):
+    """A notebook's code has no file, as with `python -c`."""
+    code = (
+        "import tsc\nprint('once')\n"
+        "run = tsc.train('single', 'dqn', end=100, episodes=2, quiet=True)\n"
+        "print(type(run.progress).__name__, len(tsc.evaluate(controller=run, episodes=2, quiet=True).episodes))"
+    )
+    Path("script.py").write_text(code)
+    assert python(*(["script.py"] if kind == "script" else ["-c", code])).split() == ["once", "DataFrame", "2"]
+
+
+def test_the_api_raises_input_errors():
+    with pytest.raises(tsc.InputError, match="Did you mean '--episodes'"):
+        tsc.evaluate("single", "greedy", episode=1)
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_demo_works_when_installed_outside_the_checkout(source):
+    subprocess.run(["git", "clone", "--quiet", ROOT, "clone"], check=True, timeout=120)
+    target = f"git+{Path('clone').resolve().as_uri()}"
+    if source == "wheel":
+        python("-m", "build", "--wheel", "--outdir", "dist", "clone")
+        target = next(Path("dist").glob("*.whl"))
+    python("-m", "venv", "env")
+    subprocess.run(
+        ["env/bin/pip", "install", "--quiet", "-c", ROOT / "constraints.txt", target], check=True, timeout=600
+    )
+    done = subprocess.run(["env/bin/tsc-run", "demo"], capture_output=True, text=True, timeout=180, check=True)
+    assert "less delay than the program" in done.stdout
+    subprocess.run(
+        ["env/bin/tsc-run", "compare", "--scenario", "grid", "--controllers", "program", "--end", "60"],
+        check=True,
+        timeout=120,
+    )

@@ -1,0 +1,73 @@
+"""The search for options behind `tune`."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+from helpers import episodes, record
+
+import tsc
+from tsc.store.tables import read_frame
+
+
+def test_tune_continues_and_its_file_is_read_by_evaluate_and_compare(cli):
+    words = (
+        "tune",
+        "--scenario",
+        "single",
+        "--end",
+        300,
+        "--controller",
+        "sotl",
+        "--mu",
+        4,
+        "--episodes",
+        1,
+        "--out",
+        "tuned",
+    )
+    cli(*words, "--trials", 4)
+    first = Path("tuned/trials.csv").read_text()
+    cli(*words, "--trials", 8)
+    trials, best = (
+        read_frame(Path("tuned/trials.csv"), ("trial", "delay")),
+        tomllib.loads(Path("tuned/best.toml").read_text()),
+    )
+    assert (
+        Path("tuned/trials.csv").read_text().startswith(first) and len(trials) == 8 and trials["theta"].nunique() == 7
+    )
+    assert best["mu"] == 4 and best["theta"] == trials.loc[trials["delay"].idxmin(), "theta"]
+    cli("evaluate", "--config", "tuned/best.toml", "--seed", 1_001_000, "--episodes", 1, "--out", "again")
+    assert episodes("again")["delay"][0] == trials["delay"].min()
+    result = tsc.compare("single", "sotl,sotl@tuned/best.toml", end=300, episodes=2, quiet=True)
+    assert (
+        record(result)["entries"]["sotl@tuned/best.toml"]["theta"] == best["theta"]
+        and result.summary["delay"].is_unique
+    )
+
+
+def test_tune_trains_an_algorithm(cli):
+    words = (
+        "--train-episodes",
+        2,
+        "--trials",
+        3,
+        "--episodes",
+        1,
+        "--workers",
+        1,
+        "--search",
+        "lr",
+        "hidden=8|16",
+        "dueling",
+    )
+    cli("tune", "--scenario", "single", "--end", 100, "--controller", "dqn", *words, "--out", "tuned")
+    trials = read_frame(Path("tuned/trials.csv"), ("trial", "delay"))
+    assert trials["delay"].notna().all() and float(record("tuned/trainings/2")["options"]["lr"]) == trials["lr"][2]
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+def test_tune_improves_sotl_on_test_seeds(cli):
+    cli("tune", "--scenario", "double", "--controller", "sotl", "--trials", 40, "--out", "tuned")
+    assert tsc.compare("double", "sotl,tuned/best.toml", quiet=True).summary["verdict"][1] == "better"
