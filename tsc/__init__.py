@@ -10,39 +10,30 @@ from tsc.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from tsc.algorithms.base import Act, Algorithm, ReplayOptions, TrajectoryOptions
+    from tsc.arrays import Array
     from tsc.commands.compare import compare
     from tsc.commands.evaluate import evaluate
     from tsc.commands.train import train
     from tsc.controllers.base import Controller
     from tsc.errors import InputError, RunError
+    from tsc.mdp.features import Features
     from tsc.options import option
-    from tsc.sensing.traffic import Traffic
-
-__all__ = [
-    "Act",
-    "Algorithm",
-    "Controller",
-    "InputError",
-    "ReplayOptions",
-    "RunError",
-    "Traffic",
-    "TrajectoryOptions",
-    "__version__",
-    "compare",
-    "evaluate",
-    "option",
-    "train",
-]
+    from tsc.sensing.traffic import Traffic, TrueTraffic
+    from tsc.sim.layout import Layout, Signal
 
 # Imported at first use, so that `tsc-run --help` starts at once.
 _HOMES = {
     **dict.fromkeys(("Act", "Algorithm", "ReplayOptions", "TrajectoryOptions"), "algorithms.base"),
     **dict.fromkeys(("InputError", "RunError"), "errors"),
+    **dict.fromkeys(("Layout", "Signal"), "sim.layout"),
+    **dict.fromkeys(("Traffic", "TrueTraffic"), "sensing.traffic"),
     **{name: f"commands.{name}" for name in ("compare", "evaluate", "train")},
+    "Array": "arrays",
     "Controller": "controllers.base",
-    "Traffic": "sensing.traffic",
+    "Features": "mdp.features",
     "option": "options",
 }
+__all__ = ["__version__", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

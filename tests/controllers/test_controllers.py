@@ -26,7 +26,8 @@ assert "torch" not in sys.modules
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=200, check=True)
     delays = {name: float(delay) for name, delay in map(str.split, done.stdout.splitlines())}
-    assert len(delays) == 10 and max(delays, key=delays.get) == "random" and min(delays, key=delays.get) == "greedy"
+    assert list(delays) == CLASSICAL
+    assert max(delays, key=delays.get) == "random" and min(delays, key=delays.get) == "greedy"
 
 
 def test_websters_formula_on_a_worked_example():

@@ -62,7 +62,9 @@ def test_the_usual_flow_is_that_of_the_vehicles_that_came_into_view(layout):
     forecast, link = Forecast(Forecast.Options()), int((layout.service[0, 0] == 1).argmax())
     for step in range(600):  # a new vehicle every 5 s, each seen twice
         row = forecast(scene(layout, 5 * step, {step + at: (link, 50 + 50 * at, 10, 0) for at in range(2)}))
-    assert 4 * np.expm1(row[0, len(PRIOR) - 7] / 2) == pytest.approx(2, rel=0.01)
+    names = task_of(layout, {"observation": "forecast"}).spaces.features
+    column = names.index("forecast/served/phase 0/usual flow: all, out of sight, yielding, gaining green/0")
+    assert 4 * np.expm1(row[0, column] / 2) == pytest.approx(2, rel=0.01)
 
 
 @pytest.mark.parametrize("sumo", ["libsumo", "traci"])

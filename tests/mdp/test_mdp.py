@@ -10,9 +10,10 @@ import toy
 from helpers import decisions_of, scenario, site_of, task_of, truth_of
 
 from tsc.algorithms.base import Exploration
-from tsc.mdp import observations, rewards
+from tsc.mdp import observations
 from tsc.mdp.actions import ChooseDuration
 from tsc.mdp.decisions import Decisions
+from tsc.mdp.task import REWARDS
 from tsc.options import build
 from tsc.replay.collector import Collector
 from tsc.runtime.agent import Agent
@@ -95,7 +96,7 @@ def test_each_observation_and_reward_on_a_small_scene(site):
     grid = observations.cells(traffic).reshape(2, 8, 16, 2)
     assert grid[0, 0, :, 0].nonzero()[0].tolist() == [0, 1, 6] and grid[0, 0, 6, 1] == 0.5 and grid[..., 0].sum() == 4
     expected = {"queue": [-2, 0], "delay": [-2.5, 0], "pressure": [-3, -1], "waiting": [-0.6, 0]}
-    assert {name: rewards.REWARDS[name](traffic).tolist() for name in expected} == expected
+    assert {name: REWARDS[name](traffic).tolist() for name in expected} == expected
 
 
 def test_a_reward_is_the_discounted_integral_over_the_signals_own_interval(site):

@@ -4,27 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from tsc.controllers._sumo_logic import (
-    Phase,
-    add_program,
-    green_phase,
-    lane_positions,
-    longest_green,
-    needed_greens,
-    right_of_way,
-    stage_phases,
-)
-from tsc.controllers.base import Controller
-from tsc.options import option
-from tsc.scenario.topology import Intersection
-from tsc.sim.reader import CLEARING_SPEED
-from tsc.sim.timing import Timing
+from tsc import Controller, Signal, option
+from tsc.controllers._sumo_logic import Phase, add_program, green_phase, longest_green, needed_greens, stage_phases
 
 __all__ = ["Actuated"]
 
 _HEADWAY_SECONDS, _VEHICLE_METRES = 1.9, 7.5  # in a queue; SUMO places its own loops by the same figures
 _LOOP_METRES = 3.0  # longer than the gap between standing vehicles, so that no queue can miss a loop
 _RULE_SECONDS = 1.0  # how often SUMO applies the rules
+_CLEARING_SPEED = 3.0  # m/s; a slower vehicle inside the junction holds a change, as under any other controller
 _DETECTOR = {"friendlyPos": "true", "file": "NUL"}
 
 
@@ -55,13 +43,18 @@ class Actuated(Controller):
 
     def programs(self) -> str:
         root = Element("additional")
-        for row, signal in enumerate(self.layout.signals):
-            _Program(signal, f"tsc-{row}", self.layout.timing, self.options).add_to(root)
+        for row in self.layout.rows:
+            _Program(self.layout.describe(row), f"tsc-{row}", self.options).add_to(root)
         return tostring(root, encoding="unicode")
 
 
 def _any(terms: Iterable[str]) -> str:
     return f"({' or '.join(terms) or 0})"
+
+
+def _numbered(prefix: str, lanes: Iterable[str]) -> dict[str, str]:
+    """A detector's id for each lane. A lane's own id may hold signs that SUMO's rules would read as operators."""
+    return {lane: f"{prefix}{number}" for number, lane in enumerate(dict.fromkeys(lanes))}
 
 
 class _Program:
@@ -71,40 +64,35 @@ class _Program:
     vehicles in a zone, `p:` the walkers before a crossing, and `r:` and `g:` how long a link has been red or green.
     """
 
-    def __init__(self, signal: Intersection, name: str, timing: Timing, options: ActuatedOptions) -> None:
-        self.signal, self.timing, self.options = signal, timing, options
-        self.greens, self.lanes, self.needed = signal.plan.greens, lane_positions(signal), needed_greens(signal)
-        self.loop, self.zone = ({lane: f"{name}-{kind}{lane}" for lane in self.lanes} for kind in ("loop", "zone"))
+    def __init__(self, signal: Signal, name: str, options: ActuatedOptions) -> None:
+        self.signal, self.timing, self.options = signal, signal.timing, options
+        self.greens, self.lanes, self.needed = signal.greens, signal.lanes, needed_greens(signal)
+        self.loop, self.zone = _numbered(f"{name}-loop", self.lanes), _numbered(f"{name}-zone", self.lanes)
         pairs = itertools.permutations(range(len(self.greens)), 2)
-        self.changes = {pair: timing.change(signal, *pair) for pair in pairs}
-        inside = dict.fromkeys(lane for pair in self.changes for _, lane in self._blockers(*pair))
-        self.inside = {lane: f"{name}-inside{number}" for number, lane in enumerate(inside)}
+        self.changes = {pair: signal.change(*pair) for pair in pairs}
+        self.inside = _numbered(f"{name}-inside", (lane for pair in self.changes for _, lane in self._blockers(*pair)))
 
     def add_to(self, root: Element) -> None:
         cleared = (self.timing.min_green / _HEADWAY_SECONDS + 0.5) * _VEHICLE_METRES  # by the shortest green
         for lane in self.lanes:
-            approach = self.signal.approaches[lane]
-            metres = max(min(self.options.detector_gap * approach.speed, cleared), 0.1)
-            place = _DETECTOR | {"lane": approach.lane}
+            metres = max(min(self.options.detector_gap * self.signal.speeds[lane], cleared), 0.1)
+            place = _DETECTOR | {"lane": lane}
             SubElement(root, "inductionLoop", place, id=self.loop[lane], pos=str(-metres), length=str(_LOOP_METRES))
             SubElement(
                 root, "laneAreaDetector", place, id=self.zone[lane], endPos="-0.01", length=str(self.options.call_range)
             )
         for inside, name in self.inside.items():
-            slow = {"speedThreshold": str(CLEARING_SPEED), "timeThreshold": "0"}
+            slow = {"speedThreshold": str(_CLEARING_SPEED), "timeThreshold": "0"}
             SubElement(root, "laneAreaDetector", _DETECTOR | slow, id=name, lane=inside, pos="0", endPos="-0.01")
         logic = add_program(root, self.signal, "actuated", self._phases())
         for lane, loop in self.loop.items():  # in place of loops of SUMO's own
-            SubElement(logic, "param", key=self.signal.approaches[lane].lane, value=loop)
+            SubElement(logic, "param", key=lane, value=loop)
         self._add_deadlines(logic)
 
     def _phases(self) -> list[Phase]:
         """The greens, then the changes. SUMO takes the first of a green's `next` whose rule holds, or else the last."""
         count = len(self.greens)
-        phases = [
-            green_phase(self.timing, green, longest_green(self.timing, self.signal, phase))
-            for phase, green in enumerate(self.greens)
-        ]
+        phases = [green_phase(self.signal, phase, longest_green(self.signal, phase)) for phase in range(count)]
         for start in range(count):
             onward = []
             for target in ((start + ahead) % count for ahead in range(1, count)):
@@ -137,22 +125,14 @@ class _Program:
         change, old = self.changes[start, target], self.greens[start]
         if not change.clearing or self.timing.max_hold < _RULE_SECONDS:
             return []
-        return [
-            (link.position, lane)
-            for link in self.signal.links
-            if old[link.position] in "gos" and change.cleared[link.position] == "r"
-            for lane in link.inside
-            if lane in change.conflicts
-        ]
-
-    def _served(self, phase: int, lane: int) -> list[bool]:
-        return [right_of_way(self.greens[phase], at) > 0 for at in self.lanes[lane]]
+        stopped = [(at, lane) for at, lane in self.signal.inside if old[at] in "gos" and change.cleared[at] == "r"]
+        return [(at, lane) for at, lane in stopped if lane in change.conflicts]
 
     def _flows(self, phase: int) -> str:
         gap, jam = self.options.max_gap, self.options.jam_threshold
         flows = []
         for lane, loop in self.loop.items():
-            if any(served := self._served(phase, lane)):
+            if any(served := self.signal.right_of_way[phase, self.lanes[lane]]):
                 # A queue's time at the red is no jam, unless a link that is still red may block the lane.
                 going = [at for at in self.lanes[lane] if self.greens[phase][at] in "Gg"]
                 fresh = f" or g:{going[0]} < {jam}" if going and all(served) else ""
@@ -160,21 +140,15 @@ class _Program:
         return _any(flows)
 
     def _calls(self, start: int, target: int) -> str:
-        old, new = self.greens[start], self.greens[target]
-        calls = [
-            f"p:{link.position}"
-            for link in self.signal.links
-            if link.kerbs and right_of_way(new, link.position) and not right_of_way(old, link.position)
-        ]
+        rights = self.signal.right_of_way
+        calls = [f"p:{at}" for at in self.signal.crossings if rights[target, at] and not rights[start, at]]
         for lane, positions in self.lanes.items():
-            if target not in self.needed and any(
-                all(right_of_way(self.greens[other], at) >= right_of_way(new, at) for at in positions)
-                for other in self.needed
-            ):
+            own = rights[:, positions]
+            if target not in self.needed and any((own[other] >= own[target]).all() for other in self.needed):
                 continue  # a green that comes in any case serves this lane as well
-            gaining = [right_of_way(old, at) for at in positions if right_of_way(new, at) > right_of_way(old, at)]
+            gaining = own[start, own[target] > own[start]]
             # A detector cannot tell where a vehicle is going, so it calls a green for its whole lane if there is one.
-            whole = [phase for phase in range(len(self.greens)) if all(self._served(phase, lane))]
+            whole = [phase for phase, served in enumerate(own) if served.all()]
             if 0 in gaining and (target in whole or not whole):
                 calls.append(f"a:{self.zone[lane]}")
             elif any(gaining):
@@ -190,7 +164,7 @@ class _Program:
         change = max(timing.step, *(change.milliseconds / 1000 for change in self.changes.values()))
         turn = change + timing.min_green
         wait = timing.max_wait if timing.max_wait < math.inf else len(self.greens) * (change + timing.longest_green)
-        limit = wait - change - timing.ticks(_RULE_SECONDS) / 1000
+        limit = wait - change - math.ceil(_RULE_SECONDS / timing.step) * timing.step
 
         def keep_largest(name: str, terms: Iterable[str]) -> None:
             for number, term in enumerate(terms):

@@ -1,9 +1,6 @@
 from dataclasses import dataclass
 
-from tsc.arrays import Array
-from tsc.controllers.base import Controller
-from tsc.options import option
-from tsc.sensing.traffic import Traffic
+from tsc import Array, Controller, Traffic, option
 
 __all__ = ["AdvancedMaxPressure"]
 

@@ -2,19 +2,8 @@ import math
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from tsc.controllers._sumo_logic import (
-    Phase,
-    add_program,
-    green_phase,
-    lane_positions,
-    longest_green,
-    needed_greens,
-    right_of_way,
-    stage_phases,
-)
-from tsc.controllers.base import Controller
-from tsc.options import option
-from tsc.scenario.topology import Intersection
+from tsc import Controller, Signal, option
+from tsc.controllers._sumo_logic import Phase, add_program, green_phase, longest_green, needed_greens, stage_phases
 
 __all__ = ["DelayBased"]
 
@@ -42,20 +31,20 @@ class DelayBased(Controller):
 
     def programs(self) -> str:
         root = Element("additional")
-        for signal in self.layout.signals:
+        for signal in map(self.layout.describe, self.layout.rows):
             logic = add_program(root, signal, "delay_based", self._phases(signal))
             SubElement(logic, "param", key="detectorRange", value=str(self.options.detector_range))
             # SUMO's manual has minTimeLoss, which SUMO ignores.
             SubElement(logic, "param", key="minTimeloss", value=str(self.options.min_time_loss))
         return tostring(root, encoding="unicode")
 
-    def _phases(self, signal: Intersection) -> list[Phase]:
-        timing, greens, needed = self.layout.timing, signal.plan.greens, sorted(needed_greens(signal))
+    def _phases(self, signal: Signal) -> list[Phase]:
+        timing, greens, needed = signal.timing, signal.greens, sorted(needed_greens(signal))
         order = list(range(len(greens))) + (needed * (self.options.full_cycle_every - 1) if len(needed) > 1 else [])
         steps = list(zip(order, order[1:] + order[:1], strict=True))
         # Before a green comes again, each other green is shown at most once, and each is left once.
         leaving = [
-            max(timing.change(signal, *step).milliseconds / 1000 for step in steps if step[0] == phase)
+            max(signal.change(*step).milliseconds / 1000 for step in steps if step[0] == phase)
             for phase in range(len(greens))
         ]
         spare = timing.max_wait - sum(leaving) - (len(greens) - 1) * timing.min_green
@@ -65,14 +54,13 @@ class DelayBased(Controller):
         phases = []
         for start, target in steps:
             longest = timing.min_green + math.floor(share * extensions[start] / timing.step) * timing.step
-            change = timing.change(signal, start, target)
-            phases += [green_phase(timing, greens[start], longest), *stage_phases(change.clearing + change.starting)]
+            change = signal.change(start, target)
+            phases += [green_phase(signal, start, longest), *stage_phases(change.clearing + change.starting)]
         return phases
 
-    def _longest(self, signal: Intersection, phase: int) -> float:
+    def _longest(self, signal: Signal, phase: int) -> float:
         """The logic counts vehicles that stand at a red in a shared lane, and would hold a turning phase for them."""
-        green, longest = signal.plan.greens[phase], longest_green(self.layout.timing, signal, phase)
-        served = ({right_of_way(green, at) > 0 for at in positions} for positions in lane_positions(signal).values())
-        if {True, False} in served:
-            return min(self.options.shared_lane_factor * signal.plan.durations[phase], longest)
+        served, longest = signal.right_of_way[phase] > 0, longest_green(signal, phase)
+        if any(served[positions].any() and not served[positions].all() for positions in signal.lanes.values()):
+            return min(self.options.shared_lane_factor * signal.durations[phase], longest)
         return longest

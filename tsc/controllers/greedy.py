@@ -2,17 +2,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsc.arrays import Array
-from tsc.controllers.base import Controller
-from tsc.options import option
-from tsc.sensing.traffic import Traffic
-from tsc.sim.layout import YIELDING_SERVICE
+from tsc import Array, Controller, Traffic, option
 
 __all__ = ["Greedy"]
 
 _FUTILE_SHARE = 0.3  # of the weight of a vehicle that a green does not move, or only moves to a red just ahead
 _BLOCKED_SHARE = 0.05  # of the weight of one whose exit is full
 _SPILL_WEIGHT = 10.0  # of one that is between two close signals, where it blocks others
+_CLOSE = 60.0  # metres between two stop lines that cannot store a queue
 
 
 class Greedy(Controller):
@@ -39,7 +36,7 @@ class Greedy(Controller):
 
     def reset(self) -> None:
         layout, options = self.layout, self.options
-        self.service = np.where(layout.flat_service == YIELDING_SERVICE, options.yielding, layout.flat_service)
+        self.service = np.where(layout.flat_service == 0.5, options.yielding, layout.flat_service)
         self.urgent_service = self.service * np.where(layout.link_coupled, _SPILL_WEIGHT, 1).reshape(-1, 1)
         self.momentum = 1 + options.momentum * (layout.yellow + layout.all_red)
         self.any_coupled = layout.link_coupled.any()
@@ -53,8 +50,8 @@ class Greedy(Controller):
         weight = np.where(queued, 1 + wait / options.patience, nearness)
         scores = np.zeros((layout.count, layout.phases))
         if self.any_coupled:
-            pairs = (traffic.coupled_link >= 0).nonzero()[0]
-            onward = traffic.coupled_link[pairs]
+            pairs = ((traffic.onward_link >= 0) & (traffic.onward_distance <= traffic.distance + _CLOSE)).nonzero()[0]
+            onward = traffic.onward_link[pairs]
             second, released = onward // layout.links, service[current][pairs] > 0
             np.add.at(scores, second, self.service[onward] * (options.pull * released * weight[pairs])[:, None])
             weight[pairs] *= np.where(self.service[onward, traffic.phase[second]], 1, _FUTILE_SHARE)

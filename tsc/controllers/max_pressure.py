@@ -1,8 +1,6 @@
 import numpy as np
 
-from tsc.arrays import Array
-from tsc.controllers.base import Controller
-from tsc.sensing.traffic import Traffic
+from tsc import Array, Controller, Traffic
 
 __all__ = ["MaxPressure"]
 

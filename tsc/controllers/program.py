@@ -1,4 +1,4 @@
-from tsc.controllers.base import Controller
+from tsc import Controller
 
 __all__ = ["Program"]
 

@@ -1,6 +1,4 @@
-from tsc.arrays import Array
-from tsc.controllers.base import Controller
-from tsc.sensing.traffic import Traffic
+from tsc import Array, Controller, Traffic
 
 __all__ = ["Random"]
 

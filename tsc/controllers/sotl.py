@@ -2,10 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsc.arrays import Array
-from tsc.controllers.base import Controller
-from tsc.options import option
-from tsc.sensing.traffic import Traffic
+from tsc import Array, Controller, Traffic, option
 
 __all__ = ["Sotl"]
 

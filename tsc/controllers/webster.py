@@ -2,11 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsc.arrays import Array
-from tsc.controllers.base import Controller
-from tsc.errors import InputError
-from tsc.options import option
-from tsc.sensing.traffic import Traffic
+from tsc import Array, Controller, InputError, Traffic, option
 
 __all__ = ["Webster"]
 
@@ -41,8 +37,8 @@ class Webster(Controller):
     def reset(self) -> None:
         layout = self.layout
         self.greens = np.zeros((layout.count, layout.phases))
-        for row, signal in enumerate(layout.signals):
-            self.greens[row, : len(signal.plan.durations)] = signal.plan.durations
+        self.signals = [layout.describe(row) for row in layout.rows]
+        self.greens[layout.valid] = [seconds for signal in self.signals for seconds in signal.durations]
         self.sensed: dict[tuple[str, int], int] = {}  # the link of each vehicle at each signal
         self.passed = np.zeros(layout.count * layout.links)
         self.since: float | None = None
@@ -64,17 +60,16 @@ class Webster(Controller):
     def retime(self, flows: Array) -> None:
         """`flows` [S, K] are vehicles per hour."""
         layout, options = self.layout, self.options
-        for row, signal in enumerate(layout.signals):
-            phases = len(signal.plan.greens)
+        for row, signal in enumerate(self.signals):
+            phases = len(signal.greens)
             ratios = np.zeros(phases)
-            for approach in range(len(signal.approaches)):
+            for approach in range(layout.approaches):
                 own = flows[row] * (layout.link_approach[row] == approach) * ~layout.link_crossing[row]
                 service = layout.service[row, :phases]
                 phase = ((service > 0) @ own * 1000 + service @ own).argmax()
                 ratios[phase] = max(ratios[phase], own.sum() / options.saturation_flow)
-            changes = [layout.timing.change(signal, phase, (phase + 1) % phases) for phase in range(phases)]
-            lost = sum(change.milliseconds for change in changes) / 1000
+            lost = sum(signal.change(phase, (phase + 1) % phases).milliseconds for phase in range(phases)) / 1000
             # A phase that is no approach's main one still takes its minimum green.
-            lost += np.where(ratios > 0, START_UP, layout.timing.min_green).sum()
+            lost += np.where(ratios > 0, START_UP, signal.timing.min_green).sum()
             greens = webster_greens(ratios, lost, options.min_cycle, options.max_cycle) + START_UP
-            self.greens[row, :phases] = greens.clip(layout.timing.min_green, layout.timing.max_green)
+            self.greens[row, :phases] = greens.clip(signal.timing.min_green, signal.timing.max_green)

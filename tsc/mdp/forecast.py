@@ -4,13 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsc.arrays import Array
-from tsc.mdp.flow import Flow
-from tsc.options import option
-from tsc.scenario.topology import EXIT_METRES
-from tsc.sensing.traffic import Traffic
-from tsc.sim.layout import YIELDING_SERVICE, Layout
-from tsc.sim.reader import CRAWLING_SPEED
+from tsc import Array, Features, Layout, Traffic, option
+from tsc.mdp._flow import Flow
 
 # A phase's features in their order, each with what it is worth before any learning.
 FEATURES = {
@@ -36,12 +31,15 @@ FEATURES = {
     "lanes, yielding links, links": (0, 0, 0),
 }
 PRIOR = tuple(weight for weights in FEATURES.values() for weight in weights)
+_NAMES = [f"{group}/{at}" for group, weights in FEATURES.items() for at in range(len(weights))]
+_TOTALS = (*_NAMES[: _NAMES.index("must yield/0")], "usual flow", "standing in the junction", "clearance", "phases")
 
 # A rough model of urban driving. It only orders the inputs: what they are worth is learned.
 _ACCELERATION, _CRUISE, _ONWARD_SPEED = 2.0, 14.0, 11.0  # m/s², m/s, m/s
-_BRISK = 8.0  # m/s; from here on a stop costs its full price
+_CRAWLING, _BRISK = 2.0, 8.0  # m/s; below the first one is in a queue, and from the second a stop costs its full price
 _HEADWAY, _SPACING = 2.0, 7.0  # seconds between those who leave a queue, and metres between those in it
 _TICKS, _HORIZON = 4, 40  # per second, and seconds
+_YIELDING = 0.5  # in `layout.service`
 _NOWHERE = (-1, -1)
 
 
@@ -94,16 +92,17 @@ def _prospects(traffic: Traffic, tick: Array, now: Array) -> list[Array]:
     layout, onward, gap = traffic.layout, traffic.onward_link, traffic.onward_distance - traffic.distance
     soon, first, room = _SOON[tick], _FINE[tick, 0], traffic.room.take(traffic.link)
     close = soon * (onward >= 0) * np.interp(gap, (30, 150), (1, 0))
-    lamp = layout.flat_service[onward, traffic.phase[onward // layout.links]]
-    queue = traffic.per_approach(traffic.speed < CRAWLING_SPEED).take(layout.flat_approach[onward])
+    second = onward // layout.links
+    lamp = layout.flat_service[onward, traffic.phase[second]]
+    queue = traffic.per_approach(traffic.speed < _CRAWLING)[second, layout.link_approach.take(onward)]
     return [
         np.minimum(traffic.wait / 60, 2),
         first * np.minimum(traffic.wait / 45, 5),
         now * np.minimum(np.minimum(traffic.wait, traffic.elapsed.clip(0)[traffic.signal]) / 10, 1),
-        now * first * (traffic.speed < CRAWLING_SPEED),
+        now * first * (traffic.speed < _CRAWLING),
         soon * np.maximum(1 - room / 30, 0),
-        soon * np.maximum(1 - room / EXIT_METRES, 0),
-        *(close * (lamp == service) for service in (0, YIELDING_SERVICE, 1)),
+        soon * np.maximum(1 - room / 100, 0),
+        *(close * (lamp == service) for service in (0, _YIELDING, 1)),
         soon * (onward >= 0) * np.minimum(queue * _SPACING / np.maximum(gap, 10), 1),
         layout.link_coupled.take(traffic.link),
     ]
@@ -118,6 +117,7 @@ def _upstream(traffic: Traffic, times: Array, now: Array) -> Array:
     return _sums(onward // layout.links, layout.count, layout.flat_service[onward] > 0, values)
 
 
+@Features({"served": ["phase", _NAMES], "total": [_TOTALS]}, version="forecast_version", prior=PRIOR)
 class Forecast:
     """A block of `FEATURES` for each phase, and then totals for the signal. No width depends on the network."""
 
@@ -136,14 +136,11 @@ class Forecast:
         self._green = (layout.service > 0).astype(float)
         # The links at red that cross one of a phase's greens.
         self._blocked_by = ((layout.service > 0) @ layout.foes.swapaxes(1, 2)) * (1 - self._green)
-        self._unseen = np.zeros((layout.count, layout.links))  # the share of sensor range that the road lacks
+        # The share of sensor range that the road lacks.
+        self._unseen = 1 - np.take_along_axis(layout.reach, layout.link_approach, 1) / layout.sensor_range
         self._free = layout.on_red.any(1)
-        lanes = np.zeros((layout.count, layout.phases, layout.approaches))
-        for row, signal in enumerate(layout.signals):
-            for number, link in enumerate(signal.links):
-                self._unseen[row, number] = 1 - signal.approaches[link.approach].reach / layout.sensor_range
-                lanes[row, :, link.approach] += self._green[row, :, number]
-        shape = [(lanes > 0).sum(2), (layout.service == YIELDING_SERVICE).sum(2), self._green.sum(2)]
+        lanes = self._green @ np.eye(layout.approaches)[layout.link_approach]
+        shape = [(lanes > 0).sum(2), (layout.service == _YIELDING).sum(2), self._green.sum(2)]
         self._shape = np.stack(shape, 2) / 4
         self._clearance = (layout.yellow + layout.all_red) / 4
         self._flow = Flow(self._unseen.shape)
@@ -183,7 +180,7 @@ class Forecast:
         others = go * service * coarse[:, :3].sum(1, keepdims=True)
 
         # Whom a phase lets cross; who of those must yield; who has green already; who has it behind someone's red.
-        groups = [go, go & (service == YIELDING_SERVICE), go & now[:, None], (service > 0) & ~go]
+        groups = [go, go & (service == _YIELDING), go & now[:, None], (service > 0) & ~go]
         everyone = np.ones((len(times), 1))
         sums = _sums(
             traffic.signal, count, np.column_stack([*groups, everyone]), np.column_stack([own, coarse, others])
@@ -201,10 +198,10 @@ class Forecast:
             _upstream(traffic, times, now),
             self._blocked_by @ inside,
             self._green @ np.dstack([inside, flows, flows * self._unseen]),
-            (layout.service == YIELDING_SERVICE) @ flows[..., None],
+            (layout.service == _YIELDING) @ flows[..., None],
             np.maximum(self._green - self._green[layout.rows, traffic.phase][:, None], 0) @ flows[..., None],
             self._shape,
         ]
-        totals = [total[:, :first], flows.sum(1), inside.sum(1), self._clearance, layout.phase_count / 4]
+        totals = [total[:, :first], flows.sum(1), inside.sum(1), self._clearance, layout.valid.sum(1) / 4]
         rows = np.column_stack([np.concatenate(blocks, 2).reshape(count, -1), *totals])
         return 2 * np.log1p(rows / 4)

@@ -1,17 +1,14 @@
 """Observations by name. Each maps `Traffic` to one row per signal, with values of about 0 to 1."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
-from tsc.arrays import Array
-from tsc.mdp.forecast import Forecast
-from tsc.scenario.topology import EXIT_METRES
-from tsc.sensing.traffic import Traffic
+from tsc import Array, Features, Traffic
+
+__all__ = ["cells", "counts", "phases", "pressure", "waiting"]
 
 CELLS, CELL_METRES = 16, 7.5
-_BAND_EDGES = np.array([30.0, 80.0])  # metres; moving vehicles are counted as near, middle or far
+_BAND_EDGES = np.array([30.0, 80.0])  # metres
+_KINDS = ("near", "middle", "far", "queued")
 
 
 def _squash(values: Array) -> Array:
@@ -20,10 +17,11 @@ def _squash(values: Array) -> Array:
 
 
 def _kinds(traffic: Traffic) -> Array:
-    """0 to 2 for a moving traveller, by distance, and 3 for a queued one."""
+    """[n] each traveller's place in `_KINDS`."""
     return np.where(traffic.queued, 3, _BAND_EDGES.searchsorted(traffic.distance))
 
 
+@Features({"count": ["approach", _KINDS]})
 def counts(traffic: Traffic) -> Array:
     """For each approach: the moving vehicles in three bands of distance, and the queue."""
     layout = traffic.layout
@@ -31,6 +29,7 @@ def counts(traffic: Traffic) -> Array:
     return _squash(found.reshape(layout.count, -1))
 
 
+@Features({"served": ["phase", _KINDS], "served now": [_KINDS]})
 def phases(traffic: Traffic) -> Array:
     """For each phase: the same four counts over the links that it serves, and the same for the current phase."""
     layout = traffic.layout
@@ -39,18 +38,21 @@ def phases(traffic: Traffic) -> Array:
     return np.concatenate([served.reshape(layout.count, -1), served[layout.rows, traffic.phase]], 1)
 
 
+@Features({"net": ["phase"], "full": ["phase"]})
 def pressure(traffic: Traffic) -> Array:
     """For each phase: its vehicles less the queues on their exits, and how full those exits are."""
     net = traffic.per_phase(traffic.per_link() - traffic.exit_queue)
-    full = traffic.per_phase(1 - traffic.room / EXIT_METRES) / traffic.layout.service.sum(2).clip(1)
+    full = traffic.per_phase(1 - traffic.room / 100) / traffic.layout.service.sum(2).clip(1)
     return np.concatenate([np.sign(net) * _squash(np.abs(net)), full], 1)
 
 
+@Features({"longest": ["approach"]})
 def waiting(traffic: Traffic) -> Array:
     """For each approach: the longest time that anyone has stood."""
     return _squash(traffic.approach_wait / 10)
 
 
+@Features({"grid": ["approach", CELLS, ("occupied", "speed")]})
 def cells(traffic: Traffic) -> Array:
     """A grid [approach, cell, 2] over the first 120 m: whether a vehicle's front is in the cell, and its speed."""
     layout = traffic.layout
@@ -63,15 +65,7 @@ def cells(traffic: Traffic) -> Array:
     return grid.reshape(layout.count, -1)
 
 
+@Features({"shown": ["phase"], "age": []})
 def lamps(traffic: Traffic) -> Array:
     """Part of every observation: the current phase, one-hot, and how long it has been green."""
-    rows = np.zeros((traffic.layout.count, traffic.layout.phases + 1))
-    rows[traffic.layout.rows, traffic.phase] = 1
-    rows[:, -1] = _squash(traffic.elapsed / 10)
-    return rows
-
-
-OBSERVATIONS: dict[str, Callable[..., Any]] = {
-    **{function.__name__: function for function in (counts, phases, pressure, waiting, cells)},
-    "forecast": Forecast,
-}
+    return np.column_stack([np.eye(traffic.layout.phases)[traffic.phase], _squash(traffic.elapsed / 10)])

@@ -1,13 +1,10 @@
 """Rewards by name. Each maps `Traffic` to a rate per second for each signal; the agent gets its integral."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
-from tsc.arrays import Array
-from tsc.mdp.time_loss import TimeLoss
-from tsc.sensing.traffic import Traffic
+from tsc import Array, Traffic
+
+__all__ = ["delay", "pressure", "queue", "waiting"]
 
 
 def queue(traffic: Traffic) -> Array:
@@ -29,9 +26,3 @@ def pressure(traffic: Traffic) -> Array:
 def waiting(traffic: Traffic) -> Array:
     """Minus the minutes that all have stood so far, which weighs a long wait more than several short ones."""
     return -traffic.per_signal(traffic.wait) / 60
-
-
-REWARDS: dict[str, Callable[..., Any]] = {
-    **{function.__name__: function for function in (queue, delay, pressure, waiting)},
-    "time-loss": TimeLoss,
-}

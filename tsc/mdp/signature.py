@@ -19,10 +19,14 @@ def signature(task: Task, durations: bool) -> dict[str, Any]:
     own = [(part.label, *setting) for part in task.config.parts for setting in part.settings]
     names = [name for _, name, _ in own]
     own_options = {name if names.count(name) == 1 else f"{label}.{name}": value for label, name, value in own}
+    settings = {part.name: dict(part.settings) for part in task.config.parts if part.role == "observation"}
+    versions = {spec: settings.get(spec, {}).get(str(f.version), f.version) for spec, f in task.declared.items()}
     return {
         "signals": {signal.id: signal_signature(signal) for signal in task.layout.signals},
         "action": "duration" if durations else "phase",
         "observation": [plugins.short(spec) for spec in task.observation_names],
+        "versions": {plugins.short(spec): version for spec, version in versions.items()},
+        "features": list(task.spaces.features),
         "frame_stack": options.frame_stack,
         "neighbours": options.neighbours,
         "sensor_range": task.layout.sensor_range,
@@ -66,11 +70,24 @@ def _require_signals(theirs: Mapping[str, Any], ours: Mapping[str, Any], source:
                 )
 
 
+def require_versions(stored: Mapping[str, Any], wanted: Mapping[str, Any], source: str) -> None:
+    for name, old in stored.get("versions", {}).items():  # early runs have none
+        if (new := wanted["versions"].get(name, old)) != old:
+            fix = (
+                f"Make the run again, or give {old} to the option that sets it, if it has one like --forecast-version."
+            )
+            raise InputError(f"{source} has version {old} of the observation '{name}', and this is {new}. {fix}")
+
+
 def require_match(
     stored: Mapping[str, Any], wanted: Mapping[str, Any], source: str, experience: bool, portable: bool = False
 ) -> None:
     """Refuse the first difference. `experience` adds what only a replay depends on. `portable` weights fit anywhere."""
-    ours, skipped = wanted["signals"], ("signals", "experience", *(["inputs"] if portable else []))
+    ours, skipped = (
+        wanted["signals"],
+        ("signals", "experience", "versions", "features", *(["inputs"] if portable else [])),
+    )
+    require_versions(stored, wanted, source)
     if not portable:
         _require_signals(stored["signals"], ours, source)
     settings = {name: (stored[name], wanted[name]) for name in wanted if name not in skipped}

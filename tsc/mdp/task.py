@@ -9,9 +9,10 @@ import numpy as np
 from tsc import plugins
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError, unknown
-from tsc.mdp import observations
-from tsc.mdp.forecast import PRIOR
-from tsc.mdp.rewards import REWARDS
+from tsc.mdp import observations, rewards
+from tsc.mdp.features import Features
+from tsc.mdp.forecast import Forecast
+from tsc.mdp.time_loss import TimeLoss
 from tsc.options import option
 from tsc.plugins.component import Component
 from tsc.schedule import Schedule
@@ -21,13 +22,16 @@ from tsc.sim.layout import Layout
 from tsc.sim.truth import Truth
 
 Sense = Callable[[Traffic], Array]
-_BUILT_IN = {"observation": observations.OBSERVATIONS, "reward": REWARDS}
+OBSERVATIONS = {name: getattr(observations, name) for name in observations.__all__} | {"forecast": Forecast}
+REWARDS = {name: getattr(rewards, name) for name in rewards.__all__} | {"time-loss": TimeLoss}
+_BUILT_IN = {"observation": OBSERVATIONS, "reward": REWARDS}
+_LAMPS = "current green"  # ends every observation
 
 
 @dataclass(frozen=True)
 class TaskOptions:
     observation: tuple[str, ...] = option(
-        ("counts", "phases", "waiting"), f"any of {', '.join(observations.OBSERVATIONS)}, or file.py:name", paths=True
+        ("counts", "phases", "waiting"), f"any of {', '.join(OBSERVATIONS)}, or file.py:name", paths=True
     )
     reward: tuple[str, ...] = option(
         ("delay",), f"any of {', '.join(REWARDS)}, or file.py:name; they are added", paths=True
@@ -62,6 +66,7 @@ class Spaces(NamedTuple):
     grid: tuple[int, int] | None = None  # approaches and cells, when each frame starts with a grid of two channels
     phase_at: int | None = None  # where the current phase, one-hot, starts in an observation
     prior: tuple[float, ...] | None = None  # when it starts with a block for each phase: the features' first weights
+    features: tuple[str, ...] = ()  # the names of a signal's own inputs; neighbours and older frames repeat them
 
 
 class Part(Component):
@@ -96,12 +101,18 @@ class TaskConfig:
         return TaskConfig(replace(self.options, **names), tuple(part.renamed(change) for part in self.parts))
 
 
+def _declared(observation: Any) -> Features:
+    return getattr(observation, "_tsc_features", Features({}))
+
+
 class Task:
     def __init__(self, layout: Layout, config: TaskConfig) -> None:
         self.layout, self.config = layout, config
         self._shapes: dict[str, tuple[int, ...]] = {}  # of what the user's functions return
         options = self.options = config.options
-        self.observation_names = sorted(options.observation, key=lambda name: (name != "cells", name != "forecast"))
+        own = {part.name: _declared(part.kind) for part in config.parts if part.role == "observation"}
+        # Models look for a grid, or else for the blocks that they score, at the start.
+        self.observation_names = sorted(own, key=lambda name: (not own[name].grid(layout), not own[name].prior))
         rows = {signal: row for row, signal in enumerate(layout.ids)}
         near = [[rows[other] for other in signal.neighbours] for signal in layout.signals]
         # Row `count` of a padded array is all zeros, for a neighbour that does not exist.
@@ -110,21 +121,31 @@ class Task:
         self._rewarded = np.array([own + [layout.count] * (most - len(own)) for own in near])
         self._share = options.neighbour_reward / np.array([max(len(own), 1) for own in near])[:, None]
 
-        empty = Truth(layout, 0.0)
-        frame = self.observe(self.parts("observation"), sensors.ideal(empty)).shape[1]
+        empty, parts = Truth(layout, 0.0), self.parts("observation")
         self.rates(self.parts("reward"), TrueTraffic(empty))
-        grid = (layout.approaches, observations.CELLS) if "cells" in options.observation else None
-        phase_at = frame // (1 + options.neighbours) - layout.phases - 1
-        prior = PRIOR if self.observation_names[0] == "forecast" else None
-        self.spaces = Spaces(frame * options.frame_stack, layout.phases, options.frame_stack, grid, phase_at, prior)
+        self.declared = {spec: _declared(part) for spec, part in parts.items()}
+        names = tuple(name for spec, part in parts.items() for name in self._names(spec, part, sensors.ideal(empty)))
+        inputs, first = len(names) * (1 + options.neighbours) * options.frame_stack, own[self.observation_names[0]]
+        phase_at, grid = names.index(f"{_LAMPS}/shown/phase 0"), first.grid(layout)
+        self.spaces = Spaces(inputs, layout.phases, options.frame_stack, grid, phase_at, first.prior, names)
 
     def parts(self, role: str) -> dict[str, Sense]:
         """Those of one episode, by name."""
         own = {part.name: part for part in self.config.parts if part.role == role}
-        return {name: own[name].start() for name in (self.observation_names if role == "observation" else own)}
+        if role == "reward":
+            return {name: part.start() for name, part in own.items()}
+        return {name: own[name].start() for name in self.observation_names} | {_LAMPS: observations.lamps}
+
+    def _names(self, spec: str, part: Sense, traffic: Traffic) -> list[str]:
+        """Columns that have no declared names are numbered."""
+        width, label = self._checked(spec, part(traffic), 2).shape[1], plugins.short(spec)
+        names = _declared(part).names(self.layout) or list(map(str, range(width)))
+        if len(names) != width:
+            raise RunError(f"{label} returns {width} columns, but its tsc.Features name {len(names)}. Make them agree.")
+        return [f"{label}/{name}" for name in names]
 
     def _checked(self, spec: str, values: Array, dimensions: int) -> Array:
-        if spec in observations.OBSERVATIONS or spec in REWARDS:
+        if spec in OBSERVATIONS or spec in REWARDS or spec == _LAMPS:
             return values
         array, name = np.asarray(values, float), plugins.short(spec)
         if array.ndim != dimensions or len(array) != self.layout.count:
@@ -139,7 +160,7 @@ class Task:
     def observe(self, parts: Mapping[str, Sense], traffic: Traffic) -> Array:
         """[S, one frame]"""
         blocks = [self._checked(spec, part(traffic), 2) for spec, part in parts.items()]
-        own = np.concatenate([*blocks, observations.lamps(traffic)], 1, dtype=np.float32)
+        own = np.concatenate(blocks, 1, dtype=np.float32)
         if not self.options.neighbours:
             return own
         padded = np.concatenate([own, np.zeros_like(own[:1])])

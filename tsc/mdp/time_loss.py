@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsc.arrays import Array
-from tsc.mdp.flow import Flow
-from tsc.options import option
-from tsc.sensing.traffic import TrueTraffic
-from tsc.sim.layout import Layout
+from tsc import Array, TrueTraffic, option
+from tsc.mdp._flow import Flow
 
 _SPEEDING_UP = 10.0  # seconds after its last sighting in which a vehicle still loses time to a signal
 _CLOSE = (40.0, 120.0)  # metres between two stop lines over which they cease to share a vehicle's loss
@@ -55,15 +52,10 @@ class TimeLoss:
         self._lost: dict[str, float] = {}
         self._seen: dict[str, _Sighting] = {}
 
-    def _start(self, layout: Layout) -> None:
-        self._room = np.full((layout.count, layout.approaches), _SHORTEST / _SPACING)
-        for row, signal in enumerate(layout.signals):
-            self._room[row, : len(signal.approaches)] = [max(a.reach, _SHORTEST) / _SPACING for a in signal.approaches]
-        self._full, self._flow = np.zeros(self._room.shape), Flow(self._room.shape)
-
     def __call__(self, traffic: TrueTraffic) -> Array:
         if math.isnan(self._time):
-            self._start(traffic.layout)
+            self._room = np.maximum(traffic.layout.reach, _SHORTEST) / _SPACING
+            self._full, self._flow = np.zeros(self._room.shape), Flow(self._room.shape)
             self._time = traffic.time
         seconds, before = traffic.time - self._time, self._seen
         now = self._sight(traffic)

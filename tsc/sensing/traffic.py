@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.scenario.topology import COUPLED_METRES, EXIT_METRES
+from tsc.scenario.topology import EXIT_METRES
 from tsc.sim.layout import Layout
 from tsc.sim.truth import Reading, SignalStates, Truth
 
@@ -75,11 +75,6 @@ class Traffic:
     def onward_distance(self) -> Array:
         """Metres to that link's stop line, where there is one."""
         return self._reading.travellers["onward_distance"]
-
-    @cached_property
-    def coupled_link(self) -> Array:
-        """The onward link if it is within 60 m of the first, or -1."""
-        return np.where(self.onward_distance <= self.distance + COUPLED_METRES, self.onward_link, -1)
 
     @cached_property
     def queued(self) -> Array:

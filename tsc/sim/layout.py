@@ -4,15 +4,34 @@ Shapes use S for signals, P for phases, K for links and A for approaches.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from tsc.scenario.programs import STOP_FIRST, rank
+from tsc.arrays import Array
+from tsc.scenario.intergreens import ranks
+from tsc.scenario.programs import STOP_FIRST
 from tsc.scenario.topology import Intersection
 from tsc.sim.timing import Timing
 
 YIELDING_SERVICE = 0.5
 _SERVICE = np.array([0, YIELDING_SERVICE, YIELDING_SERVICE, 1])  # by right of way
+
+
+class Signal:
+    """One signal in SUMO's terms, for a rule that plans cycles. A position is that of a letter in a green's state."""
+
+    def __init__(self, own: Intersection, timing: Timing) -> None:
+        self.id, self.greens, self.durations, self.timing = own.id, own.plan.greens, own.plan.durations, timing
+        self.right_of_way: Array = np.array([ranks(green) for green in self.greens])  # [greens, positions]
+        self.change = partial(timing.change, own)
+        self.speeds = {approach.lane: approach.speed for approach in own.approaches}
+        self.crossings = [link.position for link in own.links if link.kerbs]
+        self.inside = [(link.position, lane) for link in own.links for lane in link.inside]
+        self.lanes: dict[str, list[int]] = {}  # for each lane of vehicles, its positions that some green serves
+        for link in own.links:
+            if not link.kerbs and self.right_of_way[:, link.position].any():
+                self.lanes.setdefault(own.approaches[link.approach].lane, []).append(link.position)
 
 
 class Layout:
@@ -23,41 +42,43 @@ class Layout:
         phases = self.phases = max(len(signal.plan.greens) for signal in signals)
         links = self.links = max(len(signal.links) for signal in signals)
         approaches = self.approaches = max(len(signal.approaches) for signal in signals)
-        self.rows = np.arange(count)
+        self.rows: Array = np.arange(count)
         self.phase_count = np.array([len(signal.plan.greens) for signal in signals])
         self.valid = np.arange(phases) < self.phase_count[:, None]  # [S, P]
         self.yellow = np.array([timing.yellow_of(signal) for signal in signals])  # [S] seconds
         self.all_red = np.array([timing.all_red_of(signal) for signal in signals])  # [S] seconds
 
-        self.service = np.zeros((count, phases, links))  # 1 under a protected green, 0.5 under a yielding one
+        self.reach = np.zeros((count, approaches))  # metres of road within sensor range
         self.link_approach = np.zeros((count, links), int)
         self.link_speed = np.ones((count, links))  # the speed limit, m/s
         self.link_crossing = np.zeros((count, links), bool)
         self.link_coupled = np.zeros((count, links), bool)  # whether a queue here soon blocks the junction before
         self.foes = np.zeros((count, links, links), bool)
-        self.on_red = np.zeros(self.service.shape, bool)  # whether a link may be taken on red, after a stop
+        self.exit_lanes: dict[str, int] = {}  # numbered from 1; 0 pads
+        depth = max(len(link.exit) for signal in signals for link in signal.links)
+        self.exit_lane = np.zeros((max(depth, 1), count, links), int)
+        self.exit_offset = np.zeros(self.exit_lane.shape)
+        rights = np.zeros((count, phases, links), int)
         for row, signal in enumerate(signals):
+            self.reach[row, : len(signal.approaches)] = [approach.reach for approach in signal.approaches]
+            for phase, green in enumerate(signal.plan.greens):
+                rights[row, phase, : len(signal.links)] = ranks(green)[[link.position for link in signal.links]]
             for number, link in enumerate(signal.links):
                 self.link_approach[row, number] = link.approach
                 self.link_speed[row, number] = max(signal.approaches[link.approach].speed, 0.1)
                 self.link_crossing[row, number] = bool(link.kerbs)
                 self.link_coupled[row, number] = signal.approaches[link.approach].coupled
                 self.foes[row, number, sorted(link.foes)] = True
-                ranks = np.array([rank(green[link.position]) for green in signal.plan.greens])
-                on_red = (ranks == STOP_FIRST) & (ranks.max() > STOP_FIRST)  # otherwise that is all the green it has
-                self.on_red[row, : len(ranks), number] = on_red
-                self.service[row, : len(ranks), number] = _SERVICE[ranks] * ~on_red
+                for place, (lane, metres) in enumerate(link.exit):
+                    self.exit_lane[place, row, number] = self.exit_lanes.setdefault(lane, len(self.exit_lanes) + 1)
+                    self.exit_offset[place, row, number] = metres
+        # Whether a link may be taken on red, after a stop. If it never has more, that counts as its green.
+        self.on_red = (rights == STOP_FIRST) & (rights.max(1, keepdims=True) > STOP_FIRST)
+        self.service = _SERVICE[rights] * ~self.on_red  # 1 under a protected green, 0.5 under a yielding one
         # A flat link is row * K + link, and a flat approach is row * A + approach.
         self.flat_approach = (self.link_approach + self.rows[:, None] * approaches).ravel()
         self.flat_service = self.service.transpose(0, 2, 1).reshape(count * links, phases)
         self.flat_red = np.where(self.flat_service > 0, np.inf, 0)  # added to a distance, it hides those with a green
 
-        self.exit_lanes: dict[str, int] = {}  # numbered from 1; 0 pads
-        depth = max(len(link.exit) for signal in signals for link in signal.links)
-        self.exit_lane = np.zeros((max(depth, 1), count, links), int)
-        self.exit_offset = np.zeros(self.exit_lane.shape)
-        for row, signal in enumerate(signals):
-            for number, link in enumerate(signal.links):
-                for place, (lane, metres) in enumerate(link.exit):
-                    self.exit_lane[place, row, number] = self.exit_lanes.setdefault(lane, len(self.exit_lanes) + 1)
-                    self.exit_offset[place, row, number] = metres
+    def describe(self, row: int) -> Signal:
+        return Signal(self.signals[row], self.timing)

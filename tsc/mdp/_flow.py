@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tsc.arrays import Array
+from tsc import Array
 
 _MEMORY = 600.0  # seconds over which a count's weight falls to 1 / e
 _EMPTY_START = 30.0  # seconds without traffic that are assumed, so that the first vehicles are no flood

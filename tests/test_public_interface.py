@@ -1,0 +1,140 @@
+"""Built-in rules, observations and rewards are written as a user would write them."""
+
+import ast
+import inspect
+import re
+import shutil
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import ROOT, scene, site_of, task_of
+
+import tsc
+from tsc import plugins
+from tsc.controllers import actuated, greedy
+from tsc.mdp.task import OBSERVATIONS, REWARDS
+from tsc.options import build
+from tsc.runtime.policy import find
+from tsc.scenario.topology import COUPLED_METRES, EXIT_METRES
+from tsc.sim.layout import YIELDING_SERVICE
+from tsc.sim.reader import CLEARING_SPEED
+
+PAGE = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
+RULES = {name: find(name) for name in plugins.built_in("tsc.controllers")}
+FILES = {Path(inspect.getfile(kind)) for own in (RULES, OBSERVATIONS, REWARDS) for kind in own.values()}
+FILES |= {helper for file in FILES for helper in file.parent.glob("_[a-z]*.py")}
+LAYERS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]["layers"]
+
+
+@pytest.fixture(scope="module")
+def layout():
+    return site_of({"scenario": "corridor"}).layout
+
+
+def documented(owner):
+    """The names in the first column of the table that is headed by `owner`."""
+    table = re.search(rf"^\| `{owner}` \| (?:Shape|Meaning) .*?\n\n", PAGE, re.M | re.S)[0]
+    return {name for row in table.strip().splitlines()[2:] for name in re.findall(r"`(\w+)", row.split("|")[1])}
+
+
+def layer(package):
+    return next(at for at, names in enumerate(LAYERS) if f"tsc.{package}" in names.split(" | "))
+
+
+def private_uses(source, package, layout):
+    """An object is known by what it is called. Under any other name it may have no attribute that is hidden in one."""
+    signal = layout.describe(0)
+    objects = {"traffic": scene(layout, 0, {}), "layout": layout, "signal": signal}
+    objects |= {"timing": signal.timing, "change": signal.change(0, 1)}
+    hidden = {owner: set(dir(own)) - set(dir(())) - documented(owner) for owner, own in objects.items()}
+    anywhere = set().union(*hidden.values()) - set().union(*map(documented, objects))
+    allowed = {f"tsc.{name}" for name, home in tsc._HOMES.items() if layer(home.split(".")[0]) >= layer(package)}
+    for node in ast.walk(ast.parse(source)):
+        names = []
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = f"{'tsc.' * node.level}{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names = [start + alias.name for alias in node.names]
+        elif isinstance(node, ast.Attribute):
+            owner = ast.unparse(node.value).rpartition(".")[2]
+            names = [f"tsc.{node.attr}"] * (owner == "tsc")
+            if owner not in ("self", "options", "np") and node.attr in hidden.get(owner, anywhere):
+                yield f"{owner}.{node.attr}"
+        yield from (n for n in names if n.startswith("tsc.") and n not in allowed and f"tsc.{package}._" not in n)
+
+
+@pytest.mark.parametrize("file", sorted(FILES), ids=lambda file: file.stem)
+def test_a_built_in_uses_only_what_the_docs_list(file, layout):
+    assert list(private_uses(file.read_text(encoding="utf-8"), file.parent.name, layout)) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from tsc.sim.layout import Layout",
+        "import tsc.options",
+        "from . import base",
+        "from tsc import plugins",
+        "from tsc import train",
+        "tsc.sim",
+        "from tsc.mdp._flow import Flow",
+        "traffic.ready",
+        "self.layout.signals[0]",
+        "signal.timing.change",
+        "renamed.flat_red",
+    ],
+)
+def test_a_private_use_is_found(line, layout):
+    assert len(list(private_uses(line, "controllers", layout))) == 1
+
+
+def test_the_docs_list_every_public_name_and_no_attribute_that_is_missing(layout):
+    assert [name for name in tsc._HOMES if f"tsc.{name}" not in PAGE or not hasattr(tsc, name)] == []
+    signal = layout.describe(0)
+    assert documented("traffic") <= set(dir(scene(layout, 0, {}))) and documented("layout") <= set(dir(layout))
+    assert documented("signal") <= set(dir(signal)) and documented("timing") <= set(dir(signal.timing))
+    assert documented("change") <= set(dir(signal.change(0, 1)))
+
+
+def test_the_numbers_that_built_ins_repeat_are_the_simulations():
+    assert (actuated._CLEARING_SPEED, greedy._CLOSE) == (CLEARING_SPEED, COUPLED_METRES)
+    assert (YIELDING_SERVICE, EXIT_METRES) == (0.5, 100)
+
+
+def copied(kind):
+    return f"{Path(shutil.copy(inspect.getfile(kind), 'mine.py')).resolve()}:{kind.__name__}"
+
+
+def scenes(layout):
+    rng, links = np.random.default_rng(0), layout.flat_service.any(1).nonzero()[0]
+    for time in range(0, 100, 20):
+        travellers = {
+            f"v{time + at}": (rng.choice(links), *rng.uniform(0, (150, 13)), at % 3 * 9, rng.choice(links), 170)
+            for at in range(60)
+        }
+        yield scene(layout, time, travellers, dict.fromkeys(travellers, time / 2))
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_copy_of_a_rule_decides_the_same(name, layout):
+    def answers(kind):
+        rule = kind(layout, build(kind.Options, {}), np.random.default_rng(0))
+        programs = rule.programs()
+        return [np.array(rule.decide(traffic)).tolist() for traffic in scenes(layout)] if programs is None else programs
+
+    copy = find(copied(RULES[name]))
+    assert copy is not RULES[name] and answers(copy) == answers(RULES[name])
+
+
+@pytest.mark.parametrize(
+    ("role", "name"), [*(("observation", name) for name in OBSERVATIONS), *(("reward", name) for name in REWARDS)]
+)
+def test_a_copy_of_an_observation_or_reward_gives_the_same_to_the_same_models(role, name, layout):
+    def results(spec):
+        task = task_of(layout, {role: spec})
+        parts, sense = task.parts(role), task.observe if role == "observation" else task.rates
+        names = [feature.partition("/")[2] for feature in task.spaces.features]
+        return task.spaces._replace(features=names), [sense(parts, traffic).tolist() for traffic in scenes(layout)]
+
+    assert results(copied((OBSERVATIONS if role == "observation" else REWARDS)[name])) == results(name)
