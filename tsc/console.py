@@ -36,11 +36,17 @@ class Console:
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[Any]], left: int = 1) -> None:
         """The first `left` columns are aligned to the left."""
-        cells = [[str(cell) for cell in row] for row in (header, *rows)]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        for row in (cells[0], ["-" * width for width in widths], *cells[1:]):
-            padded = [cell.ljust(widths[at]) if at < left else cell.rjust(widths[at]) for at, cell in enumerate(row)]
-            self.say("  ".join(padded).rstrip())
+        from rich import console, rule, table
+
+        grid = table.Table(box=None, padding=(0, 1), pad_edge=False)
+        for at, name in enumerate(header):
+            grid.add_column(name, justify="left" if at < left else "right")
+        grid.add_row(*[rule.Rule(characters="-")] * len(header))
+        for row in rows:
+            grid.add_row(*map(str, row))
+        unbounded = console.Console(width=sys.maxsize, height=1, markup=False, emoji=False, highlight=False)
+        for line in unbounded.render_lines(grid, pad=False):
+            self.say("".join(part.text for part in line).rstrip())
 
     def close(self) -> None:
         if self._bar is not None:
