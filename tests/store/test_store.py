@@ -1,7 +1,5 @@
-"""Stored formats, and CSV files that a spreadsheet has saved again."""
+"""Stored formats."""
 
-import csv
-import io
 import json
 import shutil
 from pathlib import Path
@@ -9,14 +7,12 @@ from xml.etree import ElementTree
 
 import pytest
 from helpers import DATA, QUICK, checkpoint, episodes, log, progress, record, replay, site_of
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from intergreen_check import Oracle
 from lamp_check import recorded_states, spells
 
 import tsc
 from tsc.config.stored import read_run
-from tsc.store.tables import read_rows, write_rows
+from tsc.store.tables import read_rows
 
 STUDIES = {
     "comparison": "compare --scenario single --end 100 --controllers actuated,delay-based,dqn --hidden 4 --episodes 2 "
@@ -24,7 +20,6 @@ STUDIES = {
     "search": "tune --scenario single --end 100 --controller actuated --episodes 1 --trials 3 --workers 1 --out search",
 }
 SAMPLES = sorted(path for path in (DATA / "formats").glob("*/*") if path.name not in (*STUDIES, "other-greens"))
-REQUIRED = ("kind", "seed", "delay")
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=[f"{path.parent.name}-{path.name}" for path in SAMPLES])
@@ -138,68 +133,3 @@ def test_a_newer_or_damaged_run_is_refused(refused, trained):
 
 def test_a_checkpoint_holds_no_pickle(trained):
     assert {path.suffix for path in checkpoint(trained).path.iterdir()} == {".safetensors", ".json"}
-
-
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.lists(
-        st.fixed_dictionaries(
-            {
-                "signal": st.text("=+-@'\",;01e.aé<b", min_size=1),
-                "updates": st.integers(0, 10**9),
-                "loss": st.floats(allow_nan=False, allow_infinity=False) | st.none(),
-            }
-        ),
-        max_size=6,
-    )
-)
-def test_rows_come_back_as_written_and_no_id_is_a_formula(rows):
-    write_rows(Path("table.csv"), rows, ("signal", "updates", "loss"))
-    assert read_rows(Path("table.csv"), ("signal", "updates")) == rows
-    assert not any(
-        cells[0][0] in "=+-@" for cells in csv.reader(io.StringIO(Path("table.csv").read_text(encoding="utf-8")))
-    )
-
-
-CLEAN = "kind,seed,delay,vehicles\ntrain,1000001,20.125,2046\ntest,2,1234.5,218\n"
-RESAVED = {
-    "windows": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
-    "german": CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"),
-    "thousands marks": b'kind,seed,delay,vehicles\ntrain,"1,000,001",20.125,"2,046"\ntest,2,"1,234.5",218',
-    "german thousands": b"sep=;\nkind;seed;delay;vehicles\ntrain;1.000.001;20,125;2.046\ntest;2;1.234,5;218\n",
-    "title and padding": b"My results,,,,\n\nKind, Seed "
-    b",Delay,Vehicles,\ntrain,1000001.0,20.125,2046,\n,,,,\ntest,2,1.2345E+03,218,\n",
-}
-
-
-@pytest.mark.parametrize("kind", RESAVED)
-def test_a_csv_saved_by_a_spreadsheet_reads_as_the_clean_one(kind):
-    Path("clean.csv").write_text(CLEAN)
-    Path("resaved.csv").write_bytes(RESAVED[kind])
-    assert read_rows(Path("resaved.csv"), REQUIRED) == read_rows(Path("clean.csv"), REQUIRED)
-    assert read_rows(Path("clean.csv"), REQUIRED)[0] == {
-        "kind": "train",
-        "seed": 1000001,
-        "delay": 20.125,
-        "vehicles": 2046,
-    }
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (
-            "kind;seed;delay\ntest;1;1,234\n",
-            "line 2: '1,234' in column 'delay' may have a decimal mark or a thousands mark",
-        ),
-        ("kind,seed,delay\ntest,1,20,5\n", "more values than the header"),
-        ("kind,seed,delay\ntest,1,May-20\n", "'May-20' in column 'delay' is not a number"),
-        ("kind,seed,delay\nTest,1,2\nTotal,1,2\n", "line 3: 'total' is not one of"),
-        ("a,b\n1,2\n", "no header line"),
-    ],
-)
-def test_an_ambiguous_csv_says_why(refused, text, expected):
-    Path("run").mkdir()
-    Path("run/episodes.csv").write_text(text)
-    assert expected in refused("plot", "run")

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import zlib
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -29,15 +30,12 @@ def json_bytes(value: Any) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    """Text as editors and spreadsheets save it: UTF-8 or UTF-16, with or without a mark, or Windows-1252."""
-    if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return content.decode("utf-16", "replace")
-    if b"\0" in content[:4]:
-        return content.decode("utf-16-le" if content[0] else "utf-16-be", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
+    """Text as editors save it. Only 12 bytes are judged: ASCII in our own files, so no id can count against UTF-8."""
+    from charset_normalizer import from_bytes
+
+    usual = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]  # the last fits any bytes
+    found = from_bytes(content, steps=1, chunk_size=12, threshold=inf, cp_isolation=usual, preemptive_behaviour=False)
+    return str(found.best())
 
 
 def slug(text: str) -> str:

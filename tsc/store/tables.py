@@ -5,6 +5,8 @@ import io
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +25,8 @@ _WHOLE = frozenset(
 )
 _KINDS = ("train", "validation", "test")
 _HEADER_LINES = 20
+_NUMBER = re.compile(r"[+-]?(inf|(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?(?<=\d)(e[+-]?\d+)?)")
+_SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 def column_name(text: str) -> str:
@@ -81,44 +85,30 @@ def read_rows(path: Path, required: Collection[str]) -> list[Row]:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 30} GiB. Remove some of its rows.")
     text = decode(path.read_bytes())
-    lines = list(io.StringIO(text, newline=""))
+    lines = io.StringIO(text, newline="")
+    start, delimiter, columns = _header(path, lines, required)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        start, delimiter, columns = _header(path, lines, required)
-        reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
-        records = [(start + 1 + reader.line_num, cells) for cells in reader if any(cell.strip() for cell in cells)]
+        records = [(start + reader.line_num, [*map(str.strip, cells)]) for cells in reader if "".join(cells).strip()]
     except csv.Error as error:
         raise InputError(f"{path} is not a CSV file ({error}). Save it as CSV.") from None
     if records and len(records[-1][1]) < len(columns) and not text.endswith(("\n", "\r")):
         records.pop()
-    numbers = _Numbers(path, delimiter, columns, records)
-    rows = []
+    rows: dict[int, Row] = {}
     for line, cells in records:
-        if any(cell.strip() for cell in cells[len(columns) :]):
+        if any(cells[len(columns) :]):
             raise InputError(f"{path}, line {line} has more values than the header has names. Quote or remove some.")
-        if [cell.strip().lower() for cell in cells[: len(columns)]] == columns:
-            continue
-        row: Row = {}
-        for name, cell in zip(columns, [*cells, *[""] * len(columns)], strict=False):
-            cell = cell.strip()
-            if name in _TEXT:
-                row[name] = cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS) else cell
-            elif name:
-                row[name] = numbers.read(cell, name, line, name in required)
-        if "kind" in row:
-            row["kind"] = row["kind"].lower()
-            if row["kind"] not in _KINDS:
-                raise InputError(
-                    f"{path}, line {line}: '{row['kind']}' is not one of {', '.join(_KINDS)}. Remove the line."
-                )
-        rows.append(row)
-    return rows
+        rows[line] = {name: cell for name, cell in zip_longest(columns, cells, fillvalue="") if name}
+    _convert(path, rows, required, delimiter)
+    return list(rows.values())
 
 
-def _header(path: Path, lines: list[str], required: Collection[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines[:_HEADER_LINES]):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            names = list(map(column_name, cells))
+def _header(path: Path, lines: Iterable[str], required: Collection[str]) -> tuple[int, str, list[str]]:
+    """Its line number, delimiter and names. A title may stand above it."""
+    for number, line in enumerate(islice(lines, _HEADER_LINES), 1):
+        with suppress(csv.Error):
+            delimiter = csv.Sniffer().sniff(line[:100], ",;\t|").delimiter
+            names = [*map(column_name, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))]
             if set(required) <= set(names):
                 if repeated := [name for name in names if name and names.count(name) > 1]:
                     raise InputError(f"{path} has two columns named '{repeated[0]}'. Remove one.")
@@ -126,50 +116,43 @@ def _header(path: Path, lines: list[str], required: Collection[str]) -> tuple[in
     raise InputError(f"{path} has no header line with the columns {', '.join(required)}. Restore that line.")
 
 
-class _Numbers:
-    """Reads numbers with a decimal point or comma and with thousands marks, whichever the file shows it has."""
+def _readings(cell: str) -> dict[str, str]:
+    """The number as Python spells it, for each decimal mark with which the cell is one. '1,234' has two."""
+    text = re.sub(r"['\u2019\s]", "", cell.lower()).replace("\u2212", "-")
+    text = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)  # how accounting formats write a negative
+    spellings = {".": text, ",": text.translate(_SWAP_MARKS)}
+    return {mark: number.replace(",", "") for mark, number in spellings.items() if _NUMBER.fullmatch(number)}
 
-    _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 
-    def __init__(self, path: Path, delimiter: str, columns: list[str], records: list[tuple[int, list[str]]]) -> None:
-        self.path, self._untouched = path, delimiter == ","
-        self._marks: set[str] = set()  # decimal marks that can be nothing else
-        for _, cells in records:
-            for name, cell in zip(columns, cells, strict=False):
-                found = name not in _TEXT and re.fullmatch(
-                    r"[+-]?[\d.,' \xa0\u202f]*([.,])\d+([eE][+-]?\d+)?", cell.strip()
-                )
-                if found and cell.count(found[1]) == 1 and not self._GROUPED.fullmatch(cell.strip()):
-                    self._marks.add(found[1])
+def _convert(path: Path, rows: dict[int, Row], required: Collection[str], delimiter: str) -> None:
+    """Replace the text of each cell by its value."""
+    numeric = {cell for row in rows.values() for name, cell in row.items() if name not in _TEXT}
+    readings = {cell: _readings(cell) for cell in numeric}
+    marks = "".join({mark for found in readings.values() if len(found) == 1 for mark in found})
 
-    def read(self, cell: str, column: str, line: int, required: bool) -> float | str | None:
-        if not cell or cell.lower() in ("nan", "na", "n/a", "#n/a", "null"):
+    def value(name: str, cell: str) -> float | str | None:
+        if name == "kind" and (cell := cell.lower()) not in _KINDS:
+            raise ValueError(f"is not one of {', '.join(_KINDS)}. Remove the line.")
+        if name in _TEXT:
+            return cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS) else cell
+        if cell.lower() in ("", "nan", "na", "n/a", "#n/a", "null"):
             return None
-        where = f"{self.path}, line {line}: '{cell}' in column '{column}'"
-        text = re.sub(r"['\u2019 \xa0\u202f]", "", cell).replace("\u2212", "-")
-        text = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)  # how accounting formats write a negative
-        text = {"true": "1", "false": "0"}.get(text.lower(), text)
-        if grouped := self._GROUPED.fullmatch(text):
-            if len(self._marks) == 1:
-                decimal = grouped[1] in self._marks
-            elif column in _WHOLE or (self._untouched and grouped[1] == "."):
-                decimal = column not in _WHOLE
-            else:
-                raise InputError(
-                    f"{where} may have a decimal mark or a thousands mark, and the other numbers do not tell which. "
-                    "Save the file with decimal points and without thousands marks."
-                )
-            text = text.replace(grouped[1], "." if decimal else "")
-        elif marks := re.findall(r"[.,]", text):
-            whole, _, rest = text.rpartition(marks[-1]) if marks.count(marks[-1]) == 1 else (text, "", "")
-            text = re.sub(r"[.,]", "", whole) + ("." + rest if rest else "")
-        try:
-            value = float(text)
-        except ValueError:
-            if required or column in _WHOLE:
-                raise InputError(f"{where} is not a number. Correct it, or remove the line.") from None
+        if not (found := readings[cell]):
+            if name in required or name in _WHOLE:
+                raise ValueError("is not a number. Correct it, or remove the line.")
             return cell  # a column that the user added
-        return int(value) if value.is_integer() and (column in _WHOLE or "." not in text) else value
+        as_we_write = delimiter == "," and "," not in cell and name not in _WHOLE
+        if len(set(found.values())) > 1 and marks not in found and not as_we_write:
+            raise ValueError("may have a decimal mark or a thousands mark. Save the numbers with four decimals.")
+        number = float(text := found.get(marks) or next(iter(found.values())))
+        return int(number) if number.is_integer() and (name in _WHOLE or "." not in text) else number
+
+    for line, row in rows.items():
+        for name, cell in row.items():
+            try:
+                row[name] = value(name, cell)
+            except ValueError as error:
+                raise InputError(f"{path}, line {line}: '{cell}' in column '{name}' {error}") from None
 
 
 def read_frame(path: Path, required: Collection[str]) -> "pd.DataFrame":
