@@ -108,5 +108,10 @@ def test_a_short_text_with_one_accent_is_decoded(encoding):
             assert decode((text + ending).encode(encoding)) == text + ending
 
 
+def test_symbols_at_the_start_do_not_count_against_utf_8():
+    for start in ("88 ℃, 9 µm", "🚦", "→★☃½"):
+        assert decode(f"# {start}\nout = 'Köln'".encode()) == f"# {start}\nout = 'Köln'"
+
+
 def test_a_comment_in_another_encoding_leaves_the_rest_readable():
     assert decode("end = 100 # 交差点、東京\n".encode("shift_jis")).startswith("end = 100 # ")

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import zlib
-from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -30,12 +29,13 @@ def json_bytes(value: Any) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    """Text as editors save it. Only 12 bytes are judged: ASCII in our own files, so no id can count against UTF-8."""
+    """Text as editors save it, and UTF-8 wherever that fits. Only 12 bytes are judged, so no id counts against it."""
     from charset_normalizer import from_bytes
 
-    usual = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]  # the last fits any bytes
-    found = from_bytes(content, steps=1, chunk_size=12, threshold=inf, cp_isolation=usual, preemptive_behaviour=False)
-    return str(found.best())
+    usual = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+    # The zero bytes of UTF-16 score 4 in another encoding, and odd but real text less than the threshold.
+    fits = from_bytes(content, steps=1, chunk_size=12, threshold=3, cp_isolation=usual, preemptive_behaviour=False)
+    return str(max(fits, key=lambda fit: fit.encoding == "utf_8", default=""))
 
 
 def slug(text: str) -> str:
