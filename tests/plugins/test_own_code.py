@@ -326,3 +326,16 @@ def test_tune_never_continues_with_other_code(cli, refused):
     assert "has changed" in refused(*words, 3)
     edit("helper.py", "3", "2")
     assert "trial 2" in cli(*words, 3).out
+
+
+def test_a_file_that_the_code_makes_and_then_reads_counts_too():
+    reader = "def value():\n    p = HERE / ('ma' + 'de')\n    p.exists() or p.write_text('2')\n    return p.read_text()"
+    same = []
+    for edited in (False, False, True):
+        with plugins.user_code():
+            spec = pin(project(reader, 1))
+            edited and Path("code/made").write_text("9")
+            same.append(code(spec).adopt(Path("stored")))
+            call(spec)
+            save_code(code(spec), Path("stored"))
+    assert same == [False, True, False]

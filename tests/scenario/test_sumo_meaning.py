@@ -173,7 +173,7 @@ def test_a_saved_state_gives_the_time_the_vehicles_and_the_lamps():
     row = assert_as_plain_sumo(config)
     assert (row.vehicles, round(row.throughput)) == (118, round(118 * 3600 / 570))
     assert loaded(config).begin == 330 and loaded(config).demand.vehicles == pytest.approx(118, abs=4)
-    assert loaded(config).state.signals == {"C": ("0", 2, "rrrGGgrrrGGg", 15)}
+    assert loaded(config).state.signals == {"C": ("rrrGGgrrrGGg", "yyyrrryyyrrr", "rrryyyrrryyy", 15)}
 
 
 @pytest.mark.parametrize("controller", ["actuated", long("delay-based")])

@@ -232,8 +232,8 @@ class Namespace:
         snapshot, opened = self.snapshot, Path(os.path.abspath(name))
         path = original(opened)
         if snapshot.note("uses", str(path), "read") != "read":
-            return
-        if path != opened:
+            snapshot.note("reread", str(path), "")
+        elif path != opened:
             snapshot.keep(path, "data")
             if not opened.exists() and path.is_file():  # too large to copy
                 _link(opened, path)

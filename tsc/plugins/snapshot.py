@@ -19,7 +19,8 @@ _SETTLED_SECONDS = 2  # the coarsest clock of a file system
 # modules, data: the digest of each copy, by its original's path. elsewhere: the same for files that are read in place.
 # imports: the folder that a name was found in. uses: whether a file was first read or written.
 # written: files that the code wrote to. unsteady: files that something else changed between two readings.
-_TABLES = ("modules", "data", "elsewhere", "imports", "uses", "written", "unsteady")
+# reread: files that the code made and then read, such as its own settings, with their digests when it is stored.
+_TABLES = ("modules", "data", "elsewhere", "imports", "uses", "written", "unsteady", "reread")
 
 
 @lru_cache(4096)
@@ -130,7 +131,7 @@ class Snapshot:
             not stored["unsteady"]
             and not (whole and {*map(os.path.abspath, self.inputs(*_TABLES[:3]))} - known)
             and all((digest(self.copy_of(Path(path))) or digest(path)) == value for path, value in theirs.items())
-            and all(digest(path) == value for path, value in stored["elsewhere"].items())
+            and all(digest(path) == value for path, value in (stored["elsewhere"] | stored["reread"]).items())
         )
         if same:
             for table in _TABLES:
@@ -145,6 +146,7 @@ class Snapshot:
             if (now := digest(self.copy_of(Path(path)))) != first:  # the code wrote to the copy
                 tables["data"][path], tables["elsewhere"][path] = now, first
         tables["data"] = {path: value for path, value in tables["data"].items() if value}
+        tables["reread"] = {path: digest(path) for path in tables["reread"]}
         paths = [Path(path) for path in tables["modules"] | tables["data"]]
         root = os.path.commonpath([self.copy_of(path).parent for path in paths])
         names = {str(path): self.copy_of(path).relative_to(root).as_posix() for path in paths}

@@ -109,7 +109,11 @@ def make_plan(program: Program, links: Links, greens: Sequence[str] = ()) -> Pla
         found = programs.find_greens(spells, links.used, links.crossings)
         own = {state: sum(s.duration for s in found if found[s] == state) for state in found.values()}
         states = [phase.state for phase in phases]
-        yellow, red_yellow = (_least_shown(phases, letters) for letters in (programs.YELLOW, programs.RED_YELLOW))
+        # Some programs write red-yellow as y, so a yellow is only one that ends a green.
+        yellow, red_yellow = (
+            _least_shown(phases, programs.YELLOW, YIELDING),
+            _least_shown(phases, programs.RED_YELLOW, 0),
+        )
         # A green for links that the network lacks is nothing to choose, but it is no clearance either.
         idle = programs.find_greens(spells, range(count), links.crossings).keys() - found.keys()
         stages = [*found, *(spell for spell in idle if spell.starts().difference(links.used))]
@@ -147,8 +151,8 @@ def _dual_ring_times(program: Program, name: str) -> Array:
     return np.asarray(np.max(times, 0))
 
 
-def _least_shown(phases: list[Phase], letters: str) -> Array:
-    """[N] the least unbroken time for which each position shows one of `letters`, or 0 if it never does."""
+def _least_shown(phases: list[Phase], letters: str, after: int) -> Array:
+    """[N] the least unbroken time of `letters` that follows a rank of at least `after`, or 0 if there is none."""
     shows = np.array([[letter in letters for letter in phase.state] for phase in phases])
     left = np.where(shows, np.inf, 0)  # from each phase's start
     for _ in phases:
@@ -157,7 +161,8 @@ def _least_shown(phases: list[Phase], letters: str) -> Array:
             left[at] = np.where(shows[at], phase.shortest + left[list(phase.onward)].min(0), 0)
         if np.array_equal(before, left):
             break
-    starts = [np.where(shows[to] & ~shows[at], left[to], np.inf) for at, p in enumerate(phases) for to in p.onward]
+    before = ~shows & np.array([ranks(phase.state) >= after for phase in phases])
+    starts = [np.where(before[at] & shows[to], left[to], np.inf) for at, p in enumerate(phases) for to in p.onward]
     return np.nan_to_num(np.min(starts, 0), posinf=0)
 
 

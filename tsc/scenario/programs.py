@@ -75,7 +75,7 @@ def gains(before: str, after: str) -> set[int]:
 
 
 def running_phases(program: Program) -> list[Phase]:
-    """Those that can be reached from the first, in the order that they are met and numbered in that order."""
+    """Those that keep coming, which start-up phases do not. They are numbered in the order that they are met."""
     count = len(program.phases)
     # Only SUMO's actuated logic chooses among several `next`; the others take the first.
     choices = None if program.kind == "actuated" else 1
@@ -83,12 +83,16 @@ def running_phases(program: Program) -> list[Phase]:
         [int(n) % count for n in phase.get("next", "").split() if int(n) >= 0][:choices] or [(at + 1) % count]
         for at, phase in enumerate(program.phases)
     ]
-    numbers: dict[int, int] = {}
-    ahead = [0]
-    while ahead:
-        if (at := ahead.pop()) not in numbers:
-            numbers[at] = len(numbers)
-            ahead += reversed(onward[at])
+
+    def reached(ahead: list[int]) -> dict[int, int]:
+        found: dict[int, int] = {}
+        while ahead:
+            if (at := ahead.pop()) not in found:
+                found[at] = len(found)
+                ahead += reversed(onward[at])
+        return found
+
+    numbers = reached([next(at for at in reached([0]) if at in reached(list(onward[at])))])
 
     def limit(phase: dict[str, str], name: str) -> float:
         time = seconds(phase.get(name, "-1"))

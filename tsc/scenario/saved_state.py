@@ -8,13 +8,14 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from tsc.errors import InputError
+from tsc.scenario.programs import read_programs
 from tsc.scenario.xmlfiles import Element, elements, seconds
 
 
 class SignalStart(NamedTuple):
-    program: str
-    phase: int
     state: str
+    before: str  # the lamps on either side, which tell one all-red from another
+    after: str
     spent: float  # seconds in that phase so far; 0 if they are not known
 
 
@@ -47,8 +48,11 @@ class SavedState:
         snapshot[:] = filter(stays, snapshot)
         for signal, logic in programs.items():
             if saved := self.signals.get(signal):
-                phases = logic.findall("phase")
-                alike = [sum(map(operator.eq, phase.get("state", ""), saved.state)) for phase in phases]
+                phases = [phase.attrib for phase in logic.findall("phase")]
+                alike = [
+                    [sum(map(operator.eq, *pair)) for pair in zip(_around(phases, at), saved, strict=False)]
+                    for at in range(len(phases))
+                ]
                 number = alike.index(max(alike))
                 left = seconds(phases[number].get("minDur", phases[number].get("duration", "0"))) - saved.spent
                 times = {"duration": saved.spent, "until": begin + max(left, 0), "cycleTime": saved.spent}
@@ -59,16 +63,16 @@ class SavedState:
                 )
 
 
-def _phases(logic: Iterable[Element]) -> dict[tuple[str, str], list[str]]:
-    """The lamps of each phase, by signal and program."""
-    programs: dict[tuple[str, str], list[str]] = {}
-    current: list[str] = []
-    for tag, values, _, _ in logic:
-        if tag == "tlLogic":
-            current = programs.setdefault((values.get("id", ""), values.get("programID", "<unknown>")), [])
-        elif tag == "phase":
-            current.append(values.get("state", ""))
-    return programs
+def _around(phases: list[dict[str, str]], at: int) -> tuple[str, str, str]:
+    """A phase's lamps, and the last and the next that differ from them."""
+    state, ahead = phases[at]["state"], [at]
+    for _ in phases:
+        ahead.append(int((phases[ahead[-1]].get("next") or str(ahead[-1] + 1)).split()[0]) % len(phases))
+    before, after = (
+        next((phases[n]["state"] for n in way if phases[n]["state"] != state), state)
+        for way in (range(at, at - len(phases), -1), ahead)
+    )
+    return state, before, after
 
 
 def _wrong(path: Path, line: int) -> InputError:
@@ -85,7 +89,7 @@ def saved_time(path: Path) -> float:
 
 def read_state(path: Path, logic: Iterable[Element]) -> SavedState:
     """`logic` holds the elements of the scenario's signal programs."""
-    programs = _phases(logic)
+    programs = read_programs(logic)
     programmed = {signal for signal, _ in programs}  # rail signals are not
     ended, seeded, signals, foreign = 0, False, {}, set()
     for tag, values, _, line in elements(path):
@@ -99,7 +103,7 @@ def read_state(path: Path, logic: Iterable[Element]) -> SavedState:
                     foreign.add((signal, program))
                 elif values.get("active", "1") in ("1", "true"):
                     spent = float(values["duration"]) / 1000
-                    signals[signal] = SignalStart(program, phase, programs[signal, program][phase], spent)
+                    signals[signal] = SignalStart(*_around(programs[signal, program].phases, phase), spent)
         except (KeyError, IndexError, ValueError):
             raise _wrong(path, line) from None
     return SavedState(ended, seeded, signals, frozenset(foreign))

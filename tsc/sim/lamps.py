@@ -7,12 +7,15 @@ from functools import partial
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.errors import InputError
 from tsc.scenario.saved_state import SavedState, SignalStart
 from tsc.sim.layout import Layout
 from tsc.sim.reader import TruthReader
 from tsc.sim.state_machine import Rules, Signal
 from tsc.sim.sumo.connection import Simulation
 from tsc.sim.truth import SignalStates, Truth
+
+_LONGEST_CHANGE = 300_000
 
 
 class Lamps:
@@ -28,7 +31,7 @@ class Lamps:
         saved: SavedState | None,
     ) -> None:
         """An episode that starts from a `saved` state goes on from its lamps."""
-        self.layout, self._simulation, self._reader = layout, simulation, reader
+        self.layout, self._begin, self._simulation, self._reader = layout, now, simulation, reader
         self.signals = [Signal(own, now, partial(simulation.show, own.signal.id), reader.blocked) for own in rules]
         self._changing = set(range(len(rules)) if saved else ())  # still on their own programs
         for own in () if saved else rules:
@@ -55,11 +58,19 @@ class Lamps:
         """A program that was saved in the middle of a change finishes it first."""
         signal = self.signals[row]
         rules, state = signal.rules, self._reader.lamps(signal.rules.signal.id)
-        if state in rules.greens:
-            self._simulation.take_over(rules.signal.id, state, rules.signal.plan.protected)
+        # A link that never has a green may show a yellow beside every green of the others.
+        green = "".join(
+            "r" if x == "y" and not best else x for x, best in zip(state, rules.signal.plan.best, strict=True)
+        )
+        if green in rules.greens:
+            self._simulation.take_over(rules.signal.id, green, rules.signal.plan.protected)
             shown = saved.spent if saved and saved.state == state else 0
-            signal.continue_green(now, rules.greens.index(state), round(shown * 1000))
+            signal.continue_green(now, rules.greens.index(green), round(shown * 1000))
             self._changing.remove(row)
+        elif now - self._begin > _LONGEST_CHANGE:
+            raise InputError(
+                f"Signal '{rules.signal.id}' shows none of its greens after the saved state. Leave it out of --signals."
+            )
         else:
             signal.wake_at = now + rules.step
 

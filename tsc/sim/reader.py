@@ -14,6 +14,7 @@ from tsc.sim.truth import TRAVELLER, Reading
 HALTING_SPEED = 0.1  # m/s, as in SUMO
 CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit
 CLEARING_SPEED = 3.0  # m/s; a slower vehicle inside the junction holds a change
+_GAP_SECONDS = 30.0  # one who waits longer to join moving traffic may be held by its own red, and not by that traffic
 
 
 def _road(lane: str) -> str:
@@ -112,14 +113,17 @@ class TruthReader:
         return reading
 
     def _read_entering(self, outside: Sequence[str], seen: list[str], rows: list[float]) -> None:
-        """Vehicles that wait to enter just before a stop line, unless a vehicle on that approach shows the need."""
-        known, approach = self._entering, self.wiring.approach
+        """Vehicles that wait to enter just before a stop line, unless those on the road already show the need."""
+        known, approach, road = self._entering, self.wiring.approach, np.array(rows, float).view(TRAVELLER)
         self._entering = {name: known[name] if name in known else self._first_link(name) for name in outside}
-        occupied = {approach[int(link)] for link in rows[:: len(TRAVELLER.descr)]}
+        links = set(road["link"].astype(int).tolist())
+        used, queued = ({approach[int(link)] for link in some} for some in (links, road["link"][road["wait"] > 0]))
         for vehicle, near in self._entering.items():
-            if near is not None and approach[near[0]] not in occupied:
-                rows += (*near, 0.0, self.simulation.api.vehicle.getDepartDelay(vehicle), -1, 0)
-                seen.append(vehicle)
+            if near is not None and near[0] not in links and approach[near[0]] not in queued:
+                wait = self.simulation.api.vehicle.getDepartDelay(vehicle)
+                if approach[near[0]] not in used or wait > _GAP_SECONDS:
+                    rows += (*near, 0.0, wait, -1, 0)
+                    seen.append(vehicle)
 
     def _first_link(self, vehicle: str) -> tuple[int, float] | None:
         """SUMO tells neither its lane nor its place, so it is taken to start where its first road does."""

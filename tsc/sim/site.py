@@ -48,6 +48,9 @@ class Site:
         if self.as_trained:
             kept.append("The run keeps the greens that it was trained on, which tsc now reads differently.")
             kept += [f"Warning: signal '{signal}': {reason}." for signal, reason in self.too_slow().items()]
+            for own in self.signals:
+                if never := sorted({link.position for link in own.links if not own.plan.best[link.position]}):
+                    kept.append(f"Warning: signal '{own.id}': none of these greens serves links {never}. Train anew.")
         return [*self.scenario.notes, *kept]
 
     def problems(self) -> list[str]:
