@@ -1,4 +1,7 @@
+import functools
+import gc
 import os
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +14,57 @@ settings.register_profile("quick", max_examples=40, deadline=None, derandomize=T
 settings.load_profile("quick")
 os.environ.update(ONE_THREAD)
 os.environ.pop("SUMO_HOME", None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The libraries that tests import stay to the end, so the garbage collector need not search them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def looked_up_once():
+    """What each command looks up and no test changes, such as SUMO's check of a scenario that is in the checkout."""
+    from helpers import ROOT
+
+    from tsc import plugins
+    from tsc.sim import site
+    from tsc.store import folder
+
+    check, checked = site.active_programs, {}
+
+    def active_programs(scenario):
+        if not all(file.is_relative_to(ROOT) for file in scenario.files):
+            return check(scenario)
+        key = repr(replace(scenario, end=None, demand=None))  # the check takes one step
+        if key not in checked:
+            checked[key] = check(scenario)
+        return checked[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site, "active_programs", active_programs)
+        patch.setattr(folder, "versions", functools.cache(folder.versions))
+        patch.setattr(plugins, "built_in", functools.cache(plugins.built_in))
+        yield
+
+
+@pytest.fixture
+def no_workers(monkeypatch):
+    """Evaluations, comparisons and searches run their tasks in this process, which has its libraries loaded."""
+    from tsc.backends.pool import Pool
+
+    monkeypatch.setattr("tsc.studies.workers.Pool", lambda count, stall_seconds, isolated: Pool(1, stall_seconds))
+
+
+@pytest.fixture
+def no_pictures(monkeypatch):
+    """Figures are built, but their files stay empty: rendering is most of what a short report costs."""
+    monkeypatch.setattr("tsc.analysis.style.render", lambda figure, kind: b"")
 
 
 @pytest.fixture(autouse=True)

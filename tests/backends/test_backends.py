@@ -1,5 +1,6 @@
 """One contract for all three backends."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -46,7 +47,7 @@ def training(count):
     """On a scenario with outputs of its own, with a reward from the user's file that has a flag of its own."""
     Path("mine.py").write_text(REWARD)
     return (
-        *("train", "--scenario", copy_of("own_outputs"), "--end", 200, "--controller", "dqn", "--episodes", count),
+        *("train", "--scenario", copy_of("own_outputs"), "--end", 100, "--controller", "dqn", "--episodes", count),
         *("--reward", "mine.py:Constant", "--rate", -2, "--validate-every", count // 2, "--out", "run"),
     )
 
@@ -59,11 +60,17 @@ def assert_contract(count):
         and rows["seed"].is_unique
     )
     assert last.updates == last.transitions == len(replay("run")["signal"]) == checkpoint("run").facts["updates"]
-    assert set(rows["reward"]) == {-2 * (200 - 5)} and checkpoint("run").has("best")
+    assert set(rows["reward"]) == {-2 * (100 - 5)} and checkpoint("run").has("best")
     assert all(Path(f"run/sumo/train-{seed}/run1_loop.xml").exists() for seed in rows["seed"])
 
 
-@pytest.mark.parametrize("backend", ["inline", "processes", "ray"])
+def test_the_contract_inline(cli):
+    cli(*training(6), "--backend", "inline", "--actors", 2)
+    assert_contract(6)
+    assert set(re.findall(r"process (\d+)", log("run"))) == {str(os.getpid())}
+
+
+@pytest.mark.parametrize("backend", ["processes", "ray"])
 def test_the_contract(backend):
     prefix = [*namespace(), *COMMAND] if backend == "ray" else COMMAND
     with started(*training(6), "--backend", backend, "--actors", 2, prefix=prefix) as process:
@@ -72,7 +79,7 @@ def test_the_contract(backend):
         assert process.wait(200) == 0, output()
         until(lambda: not alive(family), 10)
     assert_contract(6)
-    assert len(set(re.findall(r"process (\d+)", log("run")))) == (1 if backend == "inline" else 4)
+    assert len(set(re.findall(r"process (\d+)", log("run")))) == 4
 
 
 @pytest.mark.long

@@ -1,11 +1,13 @@
 """Real processes are killed, frozen and starved. Each run recovers, or fails clearly and resumes."""
 
+import os
 import random
 import shutil
 import signal
 import socket
 import sys
 import time
+from contextlib import closing
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client
 from pathlib import Path
@@ -20,6 +22,7 @@ from helpers import (
     copy_of,
     edit,
     episodes,
+    job_of,
     log,
     long,
     output,
@@ -33,6 +36,10 @@ from helpers import (
 )
 
 import tsc
+from tsc.backends.pool import Pool
+from tsc.backends.processes import ProcessTeam
+from tsc.backends.team import Fault
+from tsc.runtime.messages import Snapshot
 from tsc.store.tables import read_rows
 
 BUDGET = 24
@@ -52,6 +59,23 @@ TRAIN = (
     "run",
 )
 DQN = (*TRAIN, "--controller", "dqn", "--actors", 2, "--update-ratio", 0.3)
+
+
+@pytest.fixture
+def held():
+    """Flags for a run of little work, whose reward slows it down until `release`, so that a fault comes in time."""
+    Path("held.py").write_text(
+        "import os, time\n"
+        "def reward(traffic):\n"
+        "    time.sleep(0.01 * os.path.isdir('held'))\n"
+        "    return -traffic.per_signal()\n"
+    )
+    Path("held").mkdir()
+    return ("--reward", "held.py:reward", "--end", 40, "--validation-episodes", 1)
+
+
+def release():
+    Path("held").rmdir()
 
 
 def mid_run():
@@ -75,12 +99,13 @@ def assert_whole(budget=BUDGET):
 
 @pytest.mark.parametrize("when", [long("start-up"), "mid-run"])
 @pytest.mark.parametrize("victim", ["actor 1", long("learner 0"), long("hub")])
-def test_a_killed_worker_is_replaced(victim, when):
-    with started(*DQN) as process:
+def test_a_killed_worker_is_replaced(held, victim, when):
+    with started(*DQN, *held) as process:
         if when == "mid-run":
             mid_run()
         doomed, family = worker("run", victim), process.children(recursive=True)
         doomed.send_signal(signal.SIGSEGV if victim == "actor 1" else signal.SIGKILL)
+        release()
         assert process.wait(120) == 0, output()
     assert f"The {victim} failed: it was ended by SIG" in log("run") and "Traceback" not in output()
     assert_whole()
@@ -88,11 +113,12 @@ def test_a_killed_worker_is_replaced(victim, when):
 
 
 @pytest.mark.parametrize(("victim", "controller"), [long("actor 0", "a2c"), ("learner 0", "dqn"), long("hub", "dqn")])
-def test_a_frozen_worker_is_replaced_and_the_barrier_recovers(victim, controller):
-    with started(*TRAIN, "--controller", controller, "--actors", 2, "--stall-timeout", 3) as process:
+def test_a_frozen_worker_is_replaced_and_the_barrier_recovers(held, victim, controller):
+    with started(*TRAIN, *held, "--controller", controller, "--actors", 2, "--stall-timeout", 3) as process:
         mid_run()
         frozen = worker("run", victim)
         frozen.suspend()
+        release()
         assert process.wait(120) == 0, output()
     assert f"The {victim} failed" in log("run") and not alive([frozen])
     assert_whole()
@@ -113,8 +139,8 @@ def test_a_machine_that_slept_has_no_stalled_worker():
 
 
 @pytest.mark.parametrize("when", [long("start-up"), "mid-run"])
-def test_nothing_outlives_a_killed_main_process_and_the_run_resumes(cli, refused, when):
-    with started(*DQN, "--sumo", "traci") as process:
+def test_nothing_outlives_a_killed_main_process_and_the_run_resumes(cli, refused, held, when):
+    with started(*DQN, *held, "--sumo", "traci") as process:
         worker("run", "actor 1")
         if when == "mid-run":
             mid_run()
@@ -124,6 +150,7 @@ def test_nothing_outlives_a_killed_main_process_and_the_run_resumes(cli, refused
         family = process.children(recursive=True)
         process.kill()
         until(lambda: not alive(family), 10)
+    release()
     before = set(episodes("run", "train")["seed"])
     kept = checkpoint("run").facts["episodes"] if when == "mid-run" else 0
     text = cli("train", "--resume", "run", "--backend", "inline", "--learners", 2, "--sumo", "libsumo").out
@@ -134,7 +161,7 @@ def test_nothing_outlives_a_killed_main_process_and_the_run_resumes(cli, refused
 
 @pytest.mark.parametrize("number", [signal.SIGINT, long(signal.SIGTERM)])
 def test_a_signal_to_the_whole_job_saves_and_exits(number):
-    with started(*DQN, "--episodes", 5000, "--save-interval", 600) as process:
+    with started(*DQN, "--end", 60, "--episodes", 5000, "--save-interval", 600) as process:
         until(lambda: Path("run/episodes.csv").exists() and len(episodes("run")) >= 3)
         family = process.children(recursive=True)
         for member in [*family, process]:
@@ -163,14 +190,14 @@ def test_a_nan_is_never_saved_and_its_signal_is_named(cli):
         "from tsc.algorithms.dqn import DQN\n"
         "class Spoiled(DQN):\n"
         "    def update(self, batch):\n"
-        "        if self.updates == 300:\n"
+        "        if self.updates == 60:\n"
         "            batch['reward'][1] = float('nan')\n"
         "        return super().update(batch)\n"
     )
     message = cli(
         *TRAIN, "--controller", "mine.py:Spoiled", "--backend", "inline", "--save-interval", 0.01, status=1
     ).err
-    assert "signal 'B1' is NaN" in message and 0 < checkpoint("run").facts["updates"] <= 300
+    assert "signal 'B1' is NaN" in message and 0 < checkpoint("run").facts["updates"] <= 60
     assert all(
         (array == array).all() for name in ("weights", "learner") for array in checkpoint("run").load(name).values()
     )
@@ -190,9 +217,9 @@ def test_a_disk_that_fills_leaves_the_last_checkpoint_whole(cli):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's socket table")
 def test_the_manager_listens_only_locally_and_wants_its_key():
-    with started(*DQN, "--episodes", 5000):
-        mid_run()
-        sockets = worker("run", "hub").net_connections("all")
+    with closing(ProcessTeam()) as team:
+        team.start_hub(job_of({"scenario": "single", "controller": "dqn"}), Snapshot({}, None))
+        sockets = psutil.Process(int(team.hub_place.split()[-1])).net_connections("all")
         assert {entry.family for entry in sockets} == {socket.AF_UNIX}
         with pytest.raises(AuthenticationError):
             Client("\0" + next(entry.laddr for entry in sockets if entry.laddr)[1:], authkey=b"another key")
@@ -225,7 +252,7 @@ def test_resume_restores_everything_with_other_process_counts(name):
 
 @pytest.mark.parametrize("file", ["weights.safetensors", "replay-00000.safetensors", "manifest.json"])
 def test_a_damaged_checkpoint_falls_back_to_the_one_before(cli, refused, file):
-    tsc.train("double", "dqn", end=100, episodes=2, out="run", **QUICK)
+    tsc.train("double", "dqn", end=50, episodes=2, out="run", **QUICK)
     tsc.train(resume="run", episodes=4, quiet=True)
     damaged = checkpoint("run").path / file
     damaged.write_bytes(
@@ -297,19 +324,25 @@ def test_memory_stays_flat_over_500_episodes():
     assert late < early * 1.03
 
 
-def test_a_pool_survives_a_worker_that_dies_or_stalls():
-    import os
-
-    from tsc.backends.pool import Pool
-    from tsc.backends.team import Fault
-
-    with Pool(2, stall_seconds=4) as pool:
+def test_a_pool_survives_a_worker_that_dies_or_stalls(monkeypatch):
+    monkeypatch.setattr("tsc.backends.pool.GRACE_SECONDS", 0)
+    with Pool(2, stall_seconds=1) as pool:
         for key, errand in {"dies": (os.abort,), "stalls": (time.sleep, 600), "works": (abs, -3)}.items():
             pool.add(key, *errand)
         results = dict(pool)
     assert results["works"] == 3 and isinstance(results["dies"], Fault)
     assert "SIGABRT" in results["dies"].cause and "no progress" in results["stalls"].cause
     assert not [child for child in alive(psutil.Process().children()) if "spawn_main" in " ".join(child.cmdline())]
+
+
+def assert_measured(search, count, end):
+    """Each trial has the delay that SOTL gives with its options."""
+    rows = read_rows(Path(search, "trials.csv"), ("trial", "delay"))
+    assert [row["trial"] for row in rows] == list(range(count))
+    for row in rows:
+        options = {name: row[name] for name in ("theta", "rho", "omega", "mu")}
+        alone = tsc.evaluate("single", "sotl", end=end, seed=1_001_000, episodes=1, quiet=True, **options)
+        assert row["delay"] == pytest.approx(alone.episodes["delay"][0], abs=1e-3)
 
 
 def test_tune_runs_a_trial_again_when_its_worker_is_killed(cli):
@@ -325,7 +358,7 @@ def test_tune_runs_a_trial_again_when_its_worker_is_killed(cli):
     )
     words = ("--scenario", "single", "--end", 60, "--controller", "mine.py:Mine", "--episodes", 1, "--workers", 1)
     assert "Trial 1 runs again" in cli("tune", *words, "--trials", 2, "--out", "a?b%20c").out
-    assert [row["delay"] > 0 for row in read_rows(Path("a?b%20c/trials.csv"), ("trial", "delay"))] == [True, True]
+    assert_measured("a?b%20c", 2, end=60)
     assert Path("a?b%20c/study.db").stat().st_size and not Path("a").exists()
 
 
@@ -338,4 +371,4 @@ def test_tune_on_a_full_disk_says_so_in_one_line_and_continues_later(cli, blocks
         assert process.wait(120) == 1
     assert output().startswith("Error: Cannot write") and output().count("\n") == 1
     cli(*words, "--out", "out")
-    assert [row["delay"] > 0 for row in read_rows(Path("out/trials.csv"), ("trial", "delay"))] == [True] * 3
+    assert_measured("out", 3, end=30)

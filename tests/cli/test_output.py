@@ -1,8 +1,9 @@
 """What commands print, also when nobody reads it."""
 
 import os
-import pty
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from helpers import (
     scenario,
 )
 
+from tsc.cli.main import main
 from tsc.store.tables import read_rows
 
 TRAIN = "train --scenario single --controller dqn --end 100 --episodes 2 --backend inline --out run"
@@ -76,34 +78,30 @@ def test_the_progress_bar_outlives_its_terminal(monkeypatch):
         assert os.path.samestat(os.fstat(device), os.stat(os.devnull))
 
 
+@pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_a_comparison_with_pedestrians_reports_their_wait(cli):
     words = ("--controllers", "program", "--episodes", 1, "--end", 200, "--workers", 1, "--out", "both")
     printed = cli("compare", "--scenario", scenario("pedestrian_crossings"), *words).out
     wait = float(read_rows(Path("both/summary.csv"), ("person_wait",))[0]["person_wait"])
+    assert wait == episodes("both")["person_wait"][0] != episodes("both")["delay"][0]
     for text in (printed, *(Path("both", name).read_text("utf-8") for name in ("report.html", "summary.md"))):
-        assert wait > 0 and "person wait (s)" in text and f"{wait:.1f}" in text
+        assert "person wait (s)" in text and f"{wait:.1f}" in text
 
 
-def test_a_terminal_gets_a_progress_bar():
-    ours, theirs = pty.openpty()
-    words = [
-        "train",
-        "--scenario",
-        "double",
-        "--end",
-        "400",
-        "--controller",
-        "dqn",
-        "--episodes",
-        "6",
-        "--backend",
-        "inline",
-    ]
-    process = subprocess.Popen([*COMMAND, *words], stdout=theirs, env={**os.environ, "TERM": "xterm", "COLUMNS": "100"})
-    os.close(theirs)
-    shown = b""
-    with pytest.raises(OSError):  # how a terminal ends
-        while chunk := os.read(ours, 4096):
-            shown += chunk
-        raise OSError
-    assert process.wait(60) == 0 and "━".encode() in shown and b" left" in shown
+def test_a_terminal_gets_a_progress_bar(monkeypatch):
+    def watch():
+        shown = b""
+        with suppress(OSError):  # how a terminal ends
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+        return shown
+
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "100")
+    screen, device = os.openpty()
+    with ThreadPoolExecutor(1) as thread:
+        shown = thread.submit(watch)
+        with open(device, "w", encoding="utf-8") as terminal, redirect_stdout(terminal):
+            assert main([*TRAIN.split(), "--episodes", "6"]) == 0
+    os.close(screen)
+    assert "━".encode() in shown.result() and b" left" in shown.result()

@@ -7,6 +7,7 @@ from helpers import DATA, episodes, long, site_of
 from PIL import Image
 
 import tsc
+from tsc.analysis import style
 
 REFUSED = {"no_demand": "no vehicles", "no_signals": "no signals"}
 FOLDERS = {folder.name: folder for kind in ("scenarios", "awkward") for folder in sorted((DATA / kind).iterdir())}
@@ -20,7 +21,10 @@ def is_drawn(file):
 @pytest.mark.parametrize(
     "name", [name if name == "all_modes" else long(name) for name in FOLDERS if name not in REFUSED]
 )
-def test_every_command(cli, name):
+@pytest.mark.usefixtures("no_workers")
+def test_every_command(cli, monkeypatch, name):
+    render = style.render  # a comparison's own test opens the PDF copies
+    monkeypatch.setattr(style, "render", lambda figure, kind: render(figure) if kind == "png" else b"")
     before = sorted(FOLDERS[name].rglob("*"))
     place = ("--scenario", FOLDERS[name], "--end", site_of({"scenario": FOLDERS[name]}).scenario.begin + 150)
     assert "intergreens" in cli("inspect", *place, "--out", "seen").out

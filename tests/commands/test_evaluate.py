@@ -38,6 +38,7 @@ def test_validation_keeps_the_best_and_evaluate_says_which_it_used(cli, trained)
         assert re.search(rf"mean +{expected:.2f}", text)
 
 
+@pytest.mark.usefixtures("no_pictures")
 def test_a_trace_holds_what_the_policy_saw_and_did(cli, trained):
     cli(
         "evaluate",

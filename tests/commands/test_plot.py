@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+import pytest
 from helpers import (
     progress,
     scenario,
 )
 
 
+@pytest.mark.usefixtures("no_pictures")
 def test_plot_takes_several_runs_and_one_in_progress(cli, trained):
     Path("live").mkdir()
     for name in ("episodes.csv", "progress.csv"):

@@ -29,6 +29,7 @@ from tsc.studies.training_display import time_report
 
 SHORT = {"scenario": "double", "end": 200}
 WORDS = ("--scenario", "double", "--end", 200)
+LAST = ("--checkpoint", "last", "--seed", 1_000_000, "--episodes", 1)  # repeats the last validation
 
 
 def test_the_shape_with_two_actors_and_two_learners():
@@ -57,8 +58,9 @@ def test_the_shape_with_two_actors_and_two_learners():
 
 @pytest.mark.parametrize("name", ["dqn", long("apex"), long("ddpg"), long("a2c"), long("ppo")])
 def test_an_inline_run_repeats_whenever_it_saves(name):
+    short = {"end": 100, "episodes": 3, "validate_every": 2, "validation_episodes": 1, **QUICK}
     runs = [
-        tsc.train(controller=name, episodes=3, seed=seed, save_interval=interval, validate_every=2, **SHORT, **QUICK)
+        tsc.train("double", name, seed=seed, save_interval=interval, **short)
         for seed, interval in ((3, 60), (3, 0.001), (4, 60))
     ]
     weights = [checkpoint(run).load("weights") for run in runs]
@@ -87,10 +89,12 @@ def test_an_inline_run_repeats_whenever_it_saves(name):
     ],
 )
 def test_variants_train_and_reload(cli, flags):
-    cli("train", *WORDS, "--episodes", 2, "--backend", "inline", "--out", "run", "--controller", *flags.split())
-    cli("evaluate", "--controller", "run", "--episodes", 1, "--trace", "--out", "test")
+    short = ("--end", 150, "--episodes", 2, "--validate-every", 2, "--validation-episodes", 1, "--backend", "inline")
+    cli("train", *WORDS, *short, "--out", "run", "--controller", *flags.split())
+    cli("evaluate", "--controller", "run", *LAST, "--trace", "--out", "test")
     trace = read_frame(Path("test/trace.csv"), ("seed", "time"))
-    assert progress("run")["updates"].max() > 0 and episodes("test")["delay"][0] > 0
+    assert progress("run")["updates"].max() > 0
+    assert episodes("test")["delay"][0] == episodes("run", "validation")["delay"].iloc[-1]
     assert sum(name.startswith("obs_") for name in trace) == record("run")["signature"]["inputs"]
 
 
@@ -103,8 +107,8 @@ def test_an_update_budget_is_exact(name):
 
 def test_a_time_budget_ends_the_run():
     began = time.monotonic()
-    run = tsc.train(controller="dqn", minutes=0.03, episodes=10_000, **SHORT, **QUICK)
-    assert 1.8 <= checkpoint(run).facts["seconds"] <= time.monotonic() - began and len(run.episodes) < 10_000
+    run = tsc.train(controller="dqn", minutes=0.01, episodes=10_000, **SHORT, **QUICK)
+    assert 0.6 <= checkpoint(run).facts["seconds"] <= time.monotonic() - began and len(run.episodes) < 10_000
 
 
 def test_ratio_publish_interval_replay_size_and_warm_up():
@@ -169,7 +173,7 @@ def test_loaded_weights_take_the_same_actions(trained):
 
 
 def test_a_loaded_replay_is_learned_from_before_any_experience(trained):
-    run = tsc.train("double", "dqn", end=400, episodes=1, load_replay=trained, actors=1, quiet=True)
+    run = tsc.train("double", "dqn", end=400, episodes=1, load_replay=trained, **QUICK)
     first = run.progress.iloc[0]
     assert first.updates > 0 and first.transitions == 0 and first.replay_size == (replay(trained)["signal"] == 0).sum()
 

@@ -92,6 +92,7 @@ def test_it_keeps_a_policy_that_never_changes_out_of_gridlock(cli, trained, othe
     assert [episodes(out, "test")["gridlock"].sum() for out in ("own", "other")] == gridlocks
 
 
+@pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_a_comparison_can_test_one_run_with_and_without_it(cli):
     train_never_to_change(cli)
     Path("off.toml").write_text("guard = false\ngamma = 0.5")
@@ -99,6 +100,7 @@ def test_a_comparison_can_test_one_run_with_and_without_it(cli):
     assert episodes("a", "test")["gridlock"].tolist() == [0, 1] and "run@off.toml sets --gamma. That is ignored" in said
 
 
+@pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_the_flag_of_a_comparison_reaches_every_run_whose_file_does_not_say(cli):
     train_never_to_change(cli)
     Path("on.toml").write_text("guard = true")

@@ -173,6 +173,7 @@ def test_a_notebook_sees_an_edit_within_the_same_second(delays):
     assert (before, delay("rule.py:Rule")) == (delays[2], delays[900])
 
 
+@pytest.mark.usefixtures("no_pictures")
 def test_compare_keeps_entries_and_versions_apart(cli, delays):
     rule = RULE.format(head="import helper", bonus="helper.BONUS")
     write(a__rule_py=rule, b__rule_py=rule, a__helper_py="BONUS = 2", b__helper_py="BONUS = 900")

@@ -16,8 +16,10 @@ def test_the_examples_are_short():
     assert [len(path.read_text().splitlines()) < 40 for path in EXAMPLES.glob("*.py")] == [True] * 4
 
 
-def test_the_rule_example_and_its_flag(cli):
-    assert "LongestQueue" in python(EXAMPLES / "own_rule.py")
+@pytest.mark.usefixtures("no_pictures")
+def test_the_rule_example_and_its_flag(cli, capfd):
+    runpy.run_path(str(EXAMPLES / "own_rule.py"), run_name="__main__")
+    assert "LongestQueue" in capfd.readouterr().out
     for bonus in (0, 50):
         cli(
             "evaluate",

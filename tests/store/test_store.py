@@ -23,6 +23,7 @@ SAMPLES = sorted(path for path in (DATA / "formats").glob("*/*") if path.name no
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=[f"{path.parent.name}-{path.name}" for path in SAMPLES])
+@pytest.mark.usefixtures("no_pictures")
 def test_every_released_format_opens_whole(cli, sample):
     """tests/data/formats/README.md says how a sample is made."""
     shutil.copytree(sample, "run")
@@ -44,6 +45,7 @@ def test_every_released_format_opens_whole(cli, sample):
         assert len(episodes("run")) > before and progress("run")["updates"].iloc[-1] > updates
 
 
+@pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_a_run_of_format_1_keeps_its_greens_under_the_corrected_clearances(cli):
     """Format 1 took this program's two clearances of 2 s for greens, and left 3 s between crossing ones."""
     shutil.copytree(DATA / "formats" / "1" / "other-greens", "run")
@@ -81,6 +83,7 @@ def earlier(name):
     return STUDIES[name].split()
 
 
+@pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_a_finished_comparison_of_format_1_is_reported_again(cli, refused):
     words = earlier("comparison")
     before = episodes("comparison")
@@ -104,6 +107,7 @@ def test_an_unfinished_comparison_of_format_1_keeps_its_trainings_and_measures_a
     assert "6 of 6 test episodes were done" in cli(*words).out
 
 
+@pytest.mark.usefixtures("no_workers")
 def test_a_search_of_format_1_goes_on_and_says_what_is_mixed(cli):
     words = earlier("search")
     before = read_rows(Path("search/trials.csv"), ("trial",))

@@ -31,7 +31,8 @@ def comparison(tmp_path_factory, trained):
                 ["double", config],
                 entries,
                 episodes=3,
-                end=200,
+                end=100,
+                workers=1,
                 train_seeds=2,
                 train_episodes=2,
                 baseline="greedy",
@@ -47,7 +48,7 @@ def test_all_face_the_same_seeds_and_a_failed_entry_loses_no_other(comparison, t
     assert list(summary["controller"]) == [*names, str(trained), *names] and set(rows["seed"]) == {1, 2, 3}
     assert (rows.groupby(["scenario", "seed"])["vehicles"].nunique() == 1).all()
     assert set(summary[summary["controller"] == "dqn"]["episodes"]) == {6}
-    alone = tsc.evaluate("double", "uniform", green=15, end=200, episodes=3, workers=1, quiet=True).episodes
+    alone = tsc.evaluate("double", "uniform", green=15, end=100, episodes=3, workers=1, quiet=True).episodes
     assert list(rows[(rows["scenario"] == "double") & (rows["controller"] == ODD[1])]["delay"]) == list(alone["delay"])
     itself = summary[summary["controller"] == "greedy (2)"]
     assert (
@@ -113,6 +114,7 @@ def test_a_killed_comparison_keeps_what_had_finished(cli, refused):
     assert "other options (episodes)" in refused(*words, "--episodes", 4)
 
 
+@pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_a_failed_entry_runs_again_once_its_file_is_mended(cli, refused):
     words = (
         "compare",

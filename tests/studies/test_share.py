@@ -55,11 +55,23 @@ def test_the_plain_algorithms_keep_a_model_for_each_signal(trained):
 )
 def test_any_algorithm_can_share(name, options):
     small = SMALL if name in ("apex", "ddpg") else {"end": 300, "rollout": 8, "trajectories": 2}
-    run = tsc.train("double", name, share=True, episodes=2, learners=2, **small, **options, **QUICK)
+    run = tsc.train(
+        "double",
+        name,
+        share=True,
+        episodes=2,
+        learners=2,
+        validate_every=2,
+        validation_episodes=1,
+        **small,
+        **options,
+        **QUICK,
+    )
     assert {len(array) for array in weights(run).values()} == {1} and record(run)["options"]["learners"] == 1
     last = progress(run).groupby("signal").last()
     assert len(last) == 2 and last["updates"].min() > 0 and last["loss"].nunique() == 1
-    assert delay(run) > 0
+    again = tsc.evaluate(controller=run, checkpoint="last", seed=1_000_000, episodes=1, quiet=True)
+    assert again.episodes["delay"][0] == episodes(run, "validation")["delay"].iloc[-1]
 
 
 def test_a_shared_model_learns_in_processes_and_resumes():
@@ -71,8 +83,8 @@ def test_a_shared_model_learns_in_processes_and_resumes():
 
 
 def test_the_untrained_default_learner_is_a_sensible_rule_whatever_the_seed():
-    one, other = (delay(tsc.train("double", end=600, updates=0, seed=seed, **QUICK)) for seed in (0, 1))
-    assert one == other < delay("program", "double", end=600)
+    one, other = (delay(tsc.train("double", end=300, updates=0, seed=seed, **QUICK)) for seed in (0, 1))
+    assert one == other < delay("program", "double", end=300)
 
 
 @pytest.mark.long
@@ -116,6 +128,7 @@ def test_a_transfer_is_told_by_the_network_and_not_by_its_ids(cli):
     assert "trained on other signals" in said and "Keeping --scale 0.5 from the training." in said
 
 
+@pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_a_report_names_a_transfer_and_draws_learning_only_where_it_happened(shared):
     both = tsc.compare(["double", "single"], [shared], timing="resco", end=60, episodes=1, workers=1, quiet=True)
     page = both.report.read_text()
@@ -184,7 +197,8 @@ def test_a_users_options_keep_names_that_the_default_learner_has_too(cli):
     own = ("--controller", "dqn", "--reward", "mine.py:Reward", "--entry-bonus", "--share", 1)
     cli("train", "--scenario", "double", *own, "--updates", 0, "--backend", "inline", "--out", "a")
     assert record("a")["options"]["share"] == 1 and len(weights("a")["reward_scale"]) == 2
-    assert delay("a", end=100) > 0
+    test = tsc.evaluate(controller="a", end=100, episodes=1, trace=True, quiet=True)
+    assert [record(test)["options"][name] for name in ("share", "entry_bonus")] == [1, True]
 
 
 def test_a_flag_completes_an_algorithms_options_from_a_file(cli):

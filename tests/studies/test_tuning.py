@@ -10,6 +10,7 @@ import tsc
 from tsc.store.tables import read_frame
 
 
+@pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_tune_continues_and_its_file_is_read_by_evaluate_and_compare(cli):
     words = (
         "tune",
@@ -46,6 +47,7 @@ def test_tune_continues_and_its_file_is_read_by_evaluate_and_compare(cli):
     )
 
 
+@pytest.mark.usefixtures("no_workers")
 def test_tune_trains_an_algorithm(cli):
     words = (
         "--train-episodes",

@@ -125,7 +125,7 @@ def until(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "the awaited moment never came"
-        time.sleep(0.02)
+        time.sleep(0.05)
     return value
 
 
