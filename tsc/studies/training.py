@@ -15,7 +15,7 @@ from tsc.config.stored import BUDGETS, read_run, resolve_resumed
 from tsc.config.training import prepare
 from tsc.console import Console
 from tsc.errors import InputError
-from tsc.mdp.signature import signature
+from tsc.mdp.signature import require_versions, signature
 from tsc.options import flag
 from tsc.runtime.job import Job
 from tsc.schedule import Schedule
@@ -46,6 +46,7 @@ def resume(path: Path, record: Mapping[str, Any], given: Mapping[str, Any], cons
             f"{', '.join(changed)} changed since {path} started. Restore the old contents, or start a new run with "
             "--load-weights."
         )
+    require_versions(record["signature"], signature(job.task, job.durations), str(path))
     raised = any(getattr(job.training, name) != record["options"][name] for name in BUDGETS)
     if record["status"] == "done" and raised and (ends := ", ".join(_schedule_ends(job))):
         console.say(
