@@ -34,9 +34,10 @@ from tsc.config.run import resolve_run, resolve_site
 from tsc.config.training import prepare
 from tsc.envs import ParallelEnv
 from tsc.runtime.episodes import RecordingOptions, run_episode
+from tsc.runtime.experience import experience_of
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Snapshot
+from tsc.runtime.messages import TrainingState
 from tsc.sim.site import load_site
 
 COMMAND = [sys.executable, "-m", "tsc"]
@@ -125,23 +126,23 @@ def stacking(seed: int) -> Figures:
 def hub(seed: int) -> Figures:
     """One actor's real reports are sent again to a hub in a Manager, which answers each with all the weights."""
     job = job_of({**CITY, "controller": "dqn", "seed": seed, "actors": 1, "episodes": 9, "update_ratio": 1e-9})
-    local, reports = Hub(job, Snapshot({})), []
+    local, reports = Hub(job, TrainingState({})), []
     learner, actor = (make_worker(name, job, local) for name in ("learner 0", "actor 0"))
     learner.setup(), actor.setup(), learner.step()
-    first_round, exchange = learner._outcome, local.exchange
+    first_round, exchange = learner._result, local.exchange
     learner.step()
     local.exchange = lambda number, report: reports.append(report) or exchange(number, report)
     between_calls = cpu_of(lambda: [actor.step() for _ in range(11)]) / 11
     actor.close()
     with closing(ProcessTeam()) as team:
-        team.start_hub(job, Snapshot({}))
-        life, process = team.call("join_actor", 0), psutil.Process(int(team.hub_place.split()[-1]))
+        place = team.start_hub(job, TrainingState({}))
+        life, process = team.call("join_actor", 0), psutil.Process(int(place.split()[-1]))
         team.call("next_round", 0, first_round)
         before = sum(process.cpu_times()[:2])
         for call in range(2000):
-            orders = team.call("exchange", 0, reports[1 + call % 10]._replace(life=life, sequence=call, version=-1))
+            reply = team.call("exchange", 0, reports[1 + call % 10]._replace(life=life, sequence=call, version=-1))
         per_call = (sum(process.cpu_times()[:2]) - before) / 2000
-    assert orders.weights is not None
+    assert reply.weights is not None
     yield "hub call (ms)", per_call * 1000
     yield "actors that one hub can feed", between_calls / per_call
 
@@ -161,7 +162,7 @@ def memory(seed: int) -> Figures:
     """The replay is filled by loading one episode many times. The peak covers training and checkpoints."""
     common = ("--scenario", references.grid(20), "--timing", "resco")
     run("evaluate", *common, "--controller", "greedy", "--episodes", 1, "--save-replay", "--out", f"rule{seed}")
-    size = job_of({"scenario": references.grid(20), "controller": "dqn"}).replay_size
+    size = experience_of(job_of({"scenario": references.grid(20), "controller": "dqn"})).capacity
     loads = ("--load-replay", *[f"rule{seed}"] * (size // 60 + 1), "--update-ratio", 0.1)
     words = (
         "train",

@@ -6,7 +6,7 @@ from helpers import job_of
 
 from tsc.backends.team import AwakeClock, make_worker, worker_names
 from tsc.runtime.hub.hub import Hub
-from tsc.runtime.messages import Episode, Progress, Snapshot, Step
+from tsc.runtime.messages import EpisodeRecord, ProgressRows, Step, TrainingState
 
 
 class Spy:
@@ -31,7 +31,7 @@ def team():
         job = job_of(
             {"scenario": "double", "controller": controller, "actors": 2, "learners": 2, "episodes": 50, **options}
         )
-        spy = Spy(Hub(job, Snapshot({})))
+        spy = Spy(Hub(job, TrainingState({})))
         made.extend(make_worker(name, job, spy) for name in worker_names(job))
         for worker in made:
             worker.setup()
@@ -83,13 +83,13 @@ def test_a_repeated_or_stale_report_is_not_counted(team):
     assert spy.hub.exchange(number, report) is answer
     spy.hub.join_actor(number)
     assert spy.hub.exchange(number, report._replace(sequence=99)).done
-    assert len(spy.export_replay(range(2))["signal"]) == report.experience.transitions.sum() > 0
+    assert len(spy.export_experience(range(2))["signal"]) == report.experience.transitions.sum() > 0
 
 
 def final_row(spy, learners):
-    spy.request_snapshot(True)
+    spy.request_checkpoint(True)
     drain(learners)
-    return [event for event in spy.poll().events if isinstance(event, Progress)][-1].rows[0]
+    return [event for event in spy.poll().events if isinstance(event, ProgressRows)][-1].rows[0]
 
 
 def test_synchronous_actors_meet_the_learners_at_a_barrier(team):
@@ -125,7 +125,7 @@ def test_actors_compute_first_priorities(team):
         actor.step()
     errors = [a[1].experience.arrays.get("error") for name, a, _ in spy.calls if name == "exchange" and a[1].experience]
     assert errors[0] is None and np.ptp(errors[-1]) > 0
-    assert spy.export_replay(range(2))["error"][-1] == pytest.approx(abs(errors[-1][-1]))
+    assert spy.export_experience(range(2))["error"][-1] == pytest.approx(abs(errors[-1][-1]))
 
 
 def test_scheduled_reward_weights_apply_to_old_experience_too(team):
@@ -143,7 +143,7 @@ def test_scheduled_reward_weights_apply_to_old_experience_too(team):
         for name, arguments, answer in spy.calls
         if name == "next_round" and arguments[0] == 0 and getattr(answer, "batch", None)
     ][-1]
-    parts = last.batch["bytes"].view(learners[0]._job.record)[-1, ..., 0]["reward"]
+    parts = last.batch["bytes"].view(learners[0]._kind.record)[-1, ..., 0]["reward"]
     assert last.progress > 0.5 and parts[..., 1].any()
     assert np.allclose(seen[-1], parts @ [1, 10 * last.progress] * learners[0]._scale.scale[:, None], rtol=1e-4)
 
@@ -154,9 +154,20 @@ def test_a_shortened_episode_is_neither_scored_nor_counted(team):
     while not any(name == "exchange" and arguments[1].result for name, arguments, _ in spy.calls):
         actors[1].step()
     status = spy.poll()
-    assert (
-        gathered(spy) > 10 and status.episodes == 0 and not any(isinstance(event, Episode) for event in status.events)
-    )
+    assert gathered(spy) > 10 and status.episodes == 0
+    assert not any(isinstance(event, EpisodeRecord) for event in status.events)
+
+
+@pytest.mark.parametrize("updates", [0, 1000])
+def test_a_stopped_run_is_told_from_a_finished_one(team, updates):
+    spy, (actor,), learners = team("dqn", actors=1, updates=updates)
+    drain(learners)
+    for last in (False, True, True):  # Ray may repeat a call
+        spy.request_checkpoint(last)
+    drain(learners)
+    status = spy.poll()
+    assert [event.counters["final"] for event in status.events if isinstance(event, TrainingState)] == [True]
+    assert status.finished == (updates == 0) and actor.step() is Step.WAITING
 
 
 def test_time_asleep_does_not_count_towards_a_deadline(monkeypatch):

@@ -6,26 +6,26 @@ from typing import Any
 from tsc.backends.team import Fault, Team, make_worker
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Snapshot, Step, Worker
+from tsc.runtime.messages import Step, TrainingState
 
 _ROUNDS_PER_TURN = 10
 
 
 class InlineTeam(Team):
     def __init__(self) -> None:
-        self._workers: dict[str, Worker] = {}
+        self._workers: dict[str, Any] = {}
         self._learning = True
-        self.hub_place = f"process {os.getpid()}"
 
-    def start_hub(self, job: Job, start: Snapshot) -> None:
+    def start_hub(self, job: Job, start: TrainingState) -> str:
         self._job, self._hub = job, Hub(job, start)
+        return f"process {os.getpid()}"
 
     def start_worker(self, name: str) -> str:
         if name in self._workers:
             self._workers[name].close()
         self._workers[name] = make_worker(name, self._job, self._hub)
         self._workers[name].setup()
-        return self.hub_place
+        return f"process {os.getpid()}"
 
     def call(self, method: str, *arguments: Any) -> Any:
         return getattr(self._hub, method)(*arguments)

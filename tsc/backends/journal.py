@@ -5,15 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from tsc.arrays import Arrays
+from tsc.runtime.experience import experience_of
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Episode, Progress, Snapshot
+from tsc.runtime.messages import EpisodeRecord, ProgressRows, TrainingState
 from tsc.store.board import Board
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.code import CODE, save_code
 from tsc.store.folder import EPISODE_COLUMNS, PROGRESS_COLUMNS, RunFolder, episode_outputs
 from tsc.store.tables import Table
-
-_REPLAY_FILE_BYTES = 32 * 2**20
 
 
 class Journal:
@@ -26,7 +25,7 @@ class Journal:
         self._progress = Table(folder.path / "progress.csv", PROGRESS_COLUMNS, counters.get("progress_rows", 0))
         self._board = Board(folder.path / "tensorboard") if job.runtime.tensorboard else None
 
-    def episode(self, event: Episode) -> None:
+    def episode(self, event: EpisodeRecord) -> None:
         row = event.row
         self._episodes.append([row])
         self._folder.log_sumo(row["seed"], event.messages)
@@ -41,32 +40,25 @@ class Journal:
                 row["kind"], row["episode"], {name: row.get(name) for name in ("delay", "reward", "gridlock")}
             )
 
-    def progress(self, event: Progress) -> None:
+    def progress(self, event: ProgressRows) -> None:
         self._progress.append(event.rows)
-        for row in event.rows if self._board else ():
-            assert self._board is not None
-            self._board.add(row["signal"], row["updates"], row)
+        if self._board:
+            for row in event.rows:
+                self._board.add(row["signal"], row["updates"], row)
 
-    def checkpoint(self, snapshot: Snapshot, export: Callable[[range], Arrays]) -> Path:
-        job = self._job
-
+    def checkpoint(self, state: TrainingState, export: Callable[[range], Arrays]) -> Path:
         def parts() -> Iterator[tuple[str, Arrays]]:
-            for name, arrays in (("weights", snapshot.weights), ("best", snapshot.best), ("learner", snapshot.state)):
+            for name, arrays in (("weights", state.weights), ("best", state.best), ("learner", state.state)):
                 if arrays:
                     yield name, arrays
-            if job.replays:
-                signals, each = (
-                    len(job.site.signals),
-                    max(1, _REPLAY_FILE_BYTES // (job.replay_size * job.record.itemsize)),
-                )
-                for first in range(0, signals, each):
-                    yield f"replay-{first:05d}", export(range(first, min(first + each, signals)))
+            for name, signals in experience_of(self._job).checkpoint_files().items():
+                yield name, export(signals)
 
-        save_code(job.policy.code, self._folder.path / CODE)
+        save_code(self._job.policy.code, self._folder.path / CODE)
         self._episodes.sync()
         self._progress.sync()
         rows = {"episode_rows": self._episodes.count, "progress_rows": self._progress.count}
-        return write_checkpoint(self._folder.path, parts(), {**snapshot.counters, **rows})
+        return write_checkpoint(self._folder.path, parts(), {**state.counters, **rows})
 
     def close(self) -> None:
         if self._board:

@@ -2,25 +2,34 @@
 
 import os
 import pickle
-import queue
 import secrets
 import sys
 import tempfile
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection, wait
 from multiprocessing.managers import BaseManager
 from pathlib import Path
 from typing import Any
 
 from tsc.backends.spawning import Child, end
-from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, Team, TeamLost, work
+from tsc.backends.team import HUB, START_SECONDS, Fault, RemoteHub, Team, TeamLost, within, work
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Snapshot
+from tsc.runtime.messages import TrainingState
 
 _TICK = 0.1
+
+
+class _LockedHub(Hub):
+    """A Manager serves each client from a thread of its own."""
+
+    _lock = threading.Lock()
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        with self._lock:
+            return getattr(self, method)(*arguments)
 
 
 class HubManager(BaseManager):
@@ -37,8 +46,8 @@ def _connect(address: Any, key: bytes) -> Any:
 
 
 def _serve(pipe: Connection, job_file: Path, key: bytes) -> None:
-    hub = Hub(pickle.loads(job_file.read_bytes()), pipe.recv())
-    HubManager.register("hub", callable=lambda: hub)
+    hub = _LockedHub(pickle.loads(job_file.read_bytes()), pipe.recv())
+    HubManager.register("hub", callable=lambda: hub, exposed=["call"])
     # A Unix socket or a named pipe, never a network port. Linux's abstract kind leaves no file behind.
     server = HubManager(f"\0tsc-{secrets.token_hex(12)}" if sys.platform == "linux" else None, key).get_server()
     pipe.send(server.address)
@@ -46,7 +55,7 @@ def _serve(pipe: Connection, job_file: Path, key: bytes) -> None:
 
 
 def _work(pipe: Connection, job_file: Path, name: str, address: Any, key: bytes) -> None:
-    hub = _connect(address, key)
+    hub = RemoteHub(_connect(address, key).call)
     pipe.send(work(name, pickle.loads(job_file.read_bytes()), hub))
 
 
@@ -57,36 +66,21 @@ class ProcessTeam(Team):
         self._job_file = Path(self._scratch.name) / "job"
         self._key = os.urandom(32)
         self._children: dict[str, Child] = {}
-        self._requests: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
-        threading.Thread(target=self._run_requests, daemon=True).start()
-
-    def _run_requests(self) -> None:
-        """A proxy call has no timeout, so it is made here while the supervisor watches the clock."""
-        while request := self._requests.get():
-            try:
-                request[1].set_result(request[0]())
-            except Exception as error:
-                request[1].set_exception(error)
-            del request
+        self._caller = ThreadPoolExecutor(1)
 
     def _with_deadline(self, function: Callable[[], Any], seconds: float) -> Any:
-        future: Future[Any] = Future()
-        self._requests.put((function, future))
-        clock = AwakeClock()
-        while clock() < seconds:
-            try:
-                return future.result(0.2)
-            except TimeoutError:
-                continue
-            except (EOFError, OSError):
-                raise TeamLost(Fault(HUB, self._children[HUB].how_it_died())) from None
-        raise TeamLost(Fault(HUB, f"it did not answer for {seconds:g} s."))
+        """A proxy call has no timeout, so another thread makes it while the supervisor watches the clock."""
+        try:
+            return within(seconds, self._caller.submit(function).result)
+        except TimeoutError:
+            raise TeamLost(Fault(HUB, f"it did not answer for {seconds:g} s.")) from None
+        except (EOFError, OSError):
+            raise TeamLost(Fault(HUB, self._children[HUB].how_it_died())) from None
 
-    def start_hub(self, job: Job, start: Snapshot) -> None:
+    def start_hub(self, job: Job, start: TrainingState) -> str:
         self._patience = job.runtime.stall_timeout
         self._job_file.write_bytes(pickle.dumps(job))
         child = self._children[HUB] = Child(HUB, self._scratch.name, _serve, self._job_file, self._key)
-        self.hub_place = f"process {child.process.pid}"
 
         def greet() -> None:
             child.pipe.send(start)
@@ -94,6 +88,7 @@ class ProcessTeam(Team):
             self._hub = _connect(self._address, self._key)
 
         self._with_deadline(greet, max(START_SECONDS, self._patience))
+        return f"process {child.process.pid}"
 
     def start_worker(self, name: str) -> str:
         end([self._children.pop(name)] if name in self._children else [])
@@ -103,7 +98,7 @@ class ProcessTeam(Team):
         return f"process {child.process.pid}"
 
     def call(self, method: str, *arguments: Any) -> Any:
-        return self._with_deadline(lambda: getattr(self._hub, method)(*arguments), self._patience)
+        return self._with_deadline(lambda: self._hub.call(method, *arguments), self._patience)
 
     def wait(self) -> list[Fault]:
         ready = wait([child.pipe for child in self._children.values()], _TICK)
@@ -111,7 +106,7 @@ class ProcessTeam(Team):
         for name, child in self._children.items():
             if child.pipe in ready:
                 try:
-                    faults.append(child.pipe.recv() or Fault(name, "it stopped without a reason."))
+                    faults.append(child.pipe.recv())
                 except (EOFError, OSError):
                     faults.append(Fault(name, child.how_it_died()))
         return faults
@@ -122,5 +117,5 @@ class ProcessTeam(Team):
     def close(self) -> None:
         """All that matters has been saved, so nothing is gained by asking the workers to stop."""
         end(reversed(self._children.values()))
-        self._requests.put(None)
+        self._caller.shutdown(wait=False)  # a call that hung has ended with the hub
         self._scratch.cleanup()

@@ -16,11 +16,11 @@ import psutil
 from tsc import plugins
 from tsc.backends.spawning import WORKER_ENVIRONMENT
 from tsc.backends.sweeper import sweeping
-from tsc.backends.team import HUB, START_SECONDS, AwakeClock, Fault, Team, TeamLost, work
-from tsc.errors import InputError, require_extra
+from tsc.backends.team import HUB, START_SECONDS, Fault, RemoteHub, Team, TeamLost, within, work
+from tsc.errors import InputError
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Snapshot
+from tsc.runtime.messages import TrainingState
 
 _TICK = 0.05
 
@@ -53,7 +53,7 @@ class PackedJob(NamedTuple):
 class _Host:
     """A Ray actor that holds the hub, or lives as one worker."""
 
-    def hold(self, packed: PackedJob, start: Snapshot) -> None:
+    def hold(self, packed: PackedJob, start: TrainingState) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="tsc-")
         self._hub = Hub(packed.unpack(Path(self._folder.name)), start)
 
@@ -65,37 +65,22 @@ class _Host:
 
         return f"process {os.getpid()} on node {ray.get_runtime_context().get_node_id()[:8]}"
 
-    def work(self, packed: PackedJob, name: str, hub: Any) -> Fault | None:
+    def work(self, packed: PackedJob, name: str, hub: Any) -> Fault:
+        """Ray repeats a call that the network lost, and the hub ignores the repeat."""
+        remote = RemoteHub(lambda *call: _get(hub.call.remote(*call), packed.job.runtime.stall_timeout))
         with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
-            return work(name, packed.unpack(Path(folder)), _Remote(hub, packed.job.runtime.stall_timeout))
-
-
-class _Remote:
-    """The hub's methods over Ray. Ray repeats a call that the network lost, and the hub ignores the repeat."""
-
-    def __init__(self, host: Any, patience: float) -> None:
-        self._host, self._patience = host, patience
-
-    def __getattr__(self, method: str) -> Any:
-        return lambda *arguments: _get(self._host.call.remote(method, *arguments), self._patience)
+            return work(name, packed.unpack(Path(folder)), remote)
 
 
 def _get(reference: Any, seconds: float) -> Any:
     import ray
 
-    clock = AwakeClock()
-    while clock() < seconds:
-        try:
-            return ray.get(reference, timeout=0.5)
-        except ray.exceptions.GetTimeoutError:
-            continue
-    raise TimeoutError(f"no answer for {seconds:g} s")
+    return within(seconds, partial(ray.get, reference))
 
 
 @contextmanager
 def connected(address: str | None) -> Iterator[None]:
     """Join a cluster or start one, unless the caller already has."""
-    require_extra("ray", "ray", "--backend ray")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     import ray
 
@@ -135,7 +120,7 @@ class RayTeam(Team):
         )
         return self._hosts[name]
 
-    def start_hub(self, job: Job, start: Snapshot) -> None:
+    def start_hub(self, job: Job, start: TrainingState) -> str:
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
         self._job, self._packed = job, self._ray.put(PackedJob.of(job))
@@ -143,7 +128,7 @@ class RayTeam(Team):
         here = NodeAffinitySchedulingStrategy(self._ray.get_runtime_context().get_node_id(), soft=True)
         host = self._start(HUB, num_cpus=0, scheduling_strategy=here, max_task_retries=3)
         self._answer(host.hold.remote(self._packed, start), START_SECONDS)
-        self.hub_place = self._answer(host.place.remote(), START_SECONDS)
+        return str(self._answer(host.place.remote(), START_SECONDS))
 
     def start_worker(self, name: str) -> str:
         """A worker asks for a whole CPU only if half the cluster holds them all, so they fit after losing nodes."""
@@ -174,7 +159,7 @@ class RayTeam(Team):
         for life in self._ray.wait(list(self._lives), timeout=_TICK)[0]:
             name = self._lives.pop(life)
             try:
-                faults.append(self._ray.get(life) or Fault(name, "it stopped without a reason."))
+                faults.append(self._ray.get(life))
             except self._ray.exceptions.RayError as error:
                 faults.append(Fault(name, f"Ray lost it: {' '.join(str(error).split())[:400]}"))
         return faults

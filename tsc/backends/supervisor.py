@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, Protocol
@@ -19,7 +19,7 @@ from tsc.backends.team import START_SECONDS, AwakeClock, Fault, Team, TeamLost, 
 from tsc.backends.watchdog import GRACE_SECONDS
 from tsc.errors import RunError
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Episode, Progress, Snapshot, Status
+from tsc.runtime.messages import EpisodeRecord, ProgressRows, Status, TrainingState
 from tsc.store.checkpoints import latest_checkpoint, set_aside_newer
 from tsc.store.folder import RunFolder
 
@@ -51,10 +51,8 @@ class Supervisor:
 
     def run(self) -> Status:
         """Train to the budget. After Ctrl-C or SIGTERM it saves, and raises KeyboardInterrupt."""
-        with ExitStack() as stack:
-            if self._job.runtime.backend == "ray":
-                stack.enter_context(ray.connected(self._job.runtime.ray_address))
-            stack.enter_context(self._catching_signals())
+        backend, address = self._job.runtime.backend, self._job.runtime.ray_address
+        with ray.connected(address) if backend == "ray" else nullcontext(), self._catching_signals():
             while True:
                 try:
                     return self._launch()
@@ -75,7 +73,7 @@ class Supervisor:
             arrays = (
                 checkpoint.load(name) if checkpoint.has(name) else None for name in ("weights", "learner", "best")
             )
-            start, replay = Snapshot(checkpoint.facts, *arrays), iter(checkpoint.replay())
+            start, replay = TrainingState(checkpoint.facts, *arrays), iter(checkpoint.replay())
             self._say(
                 f"Resuming from {checkpoint.path}: {start.counters['episodes']} episodes, "
                 f"{start.counters['updates']} updates."
@@ -84,13 +82,12 @@ class Supervisor:
             if launch:
                 self._say("No checkpoint was written yet, so the run starts over.")
             origin = self._origin()
-            start, replay = Snapshot({}, origin.weights), iter(origin.replay())
+            start, replay = TrainingState({}, origin.weights), iter(origin.replay())
         folder.update(launches=launch + 1)
         with closing(Journal(folder, job, start.counters)) as journal, closing(_TEAMS[job.runtime.backend]()) as team:
-            team.start_hub(job, start)
-            folder.log(f"The hub is {team.hub_place}.")
+            folder.log(f"The hub is {team.start_hub(job, start)}.")
             for columns in replay:
-                team.call("load_replay", columns)
+                team.call("load_experience", columns)
             self._heard: dict[str, tuple[int, float]] = {}  # each worker's count of calls, and its deadline
             for name in worker_names(job):
                 self._start(team, name, 0)
@@ -110,12 +107,12 @@ class Supervisor:
                 started = True
                 self._folder.log("Every worker has passed the start barrier.")
             for event in status.events:
-                if isinstance(event, Episode):
+                if isinstance(event, EpisodeRecord):
                     journal.episode(event)
-                elif isinstance(event, Progress):
+                elif isinstance(event, ProgressRows):
                     journal.progress(event)
                 else:
-                    self._folder.log(f"Saved {journal.checkpoint(event, partial(team.call, 'export_replay'))}.")
+                    self._folder.log(f"Saved {journal.checkpoint(event, partial(team.call, 'export_experience'))}.")
                     save_at = time.monotonic() + interval
                     if event.counters["final"]:
                         self._display.show(status)
@@ -130,7 +127,7 @@ class Supervisor:
                 raise KeyboardInterrupt  # there is nothing new to save
             ending = status.finished or self._interrupted
             if ending or (started and time.monotonic() >= save_at):
-                team.call("request_snapshot", ending)
+                team.call("request_checkpoint", ending)
                 save_at = float("inf")
 
     def _stalled(self, team: Team, status: Status) -> list[Fault]:

@@ -2,6 +2,9 @@
 
 import time
 import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 from tsc import plugins
@@ -10,7 +13,7 @@ from tsc.errors import InputError, RunError
 from tsc.runtime.actor import Actor
 from tsc.runtime.job import Job
 from tsc.runtime.learner import Learner
-from tsc.runtime.messages import Snapshot, Step, Worker
+from tsc.runtime.messages import Step, TrainingState
 
 HUB = "hub"
 START_SECONDS = 180.0  # for a process to start and import its libraries
@@ -44,12 +47,11 @@ class TeamLost(Exception):
 class Team(Protocol):
     """One launch of a run's hub and workers."""
 
-    hub_place: str  # where the hub runs, for the log
-
-    def start_hub(self, job: Job, start: Snapshot) -> None: ...
+    def start_hub(self, job: Job, start: TrainingState) -> str:
+        """Returns where it runs, for the log."""
 
     def start_worker(self, name: str) -> str:
-        """Start it, after ending any predecessor. Returns where it runs, for the log."""
+        """Start it, after ending any predecessor. Returns where it runs."""
 
     def call(self, method: str, *arguments: Any) -> Any:
         """A call to the hub, with a deadline. Raises `TeamLost`."""
@@ -65,17 +67,27 @@ class Team(Protocol):
         """End every process of the team."""
 
 
+class RemoteHub:
+    """The hub's methods in another process, each as `call(method, *arguments)`."""
+
+    def __init__(self, call: Callable[..., Any]) -> None:
+        self._call = call
+
+    def __getattr__(self, method: str) -> Any:
+        return partial(self._call, method)
+
+
 def worker_names(job: Job) -> list[str]:
     return [*(f"learner {n}" for n in range(len(job.shares))), *(f"actor {n}" for n in range(job.actors))]
 
 
-def make_worker(name: str, job: Job, hub: Any) -> Worker:
+def make_worker(name: str, job: Job, hub: Any) -> Actor | Learner:
     role, number = name.split()
     return Actor(job, hub, int(number)) if role == "actor" else Learner(job, hub, int(number))
 
 
-def work(name: str, job: Job, hub: Any) -> Fault | None:
-    """A worker's whole life. At a barrier it asks again after a pause that grows."""
+def work(name: str, job: Job, hub: Any) -> Fault:
+    """A worker's whole life, which only a fault ends. At a barrier it asks again after a pause that grows."""
     worker = make_worker(name, job, hub)
     try:
         with watchdog(job.runtime.stall_timeout):
@@ -91,7 +103,7 @@ def work(name: str, job: Job, hub: Any) -> Fault | None:
         return Fault.of(name, error)
     finally:
         worker.close()
-    return None
+    return Fault(name, "it stopped without a reason.")
 
 
 class AwakeClock:
@@ -105,3 +117,12 @@ class AwakeClock:
         self._total += min(now - self._last, _LONGEST_TICK)
         self._last = now
         return self._total
+
+
+def within(seconds: float, answer: Callable[..., Any]) -> Any:
+    """Ask `answer(timeout=...)` until it stops raising `TimeoutError`, for `seconds` of waking time."""
+    clock = AwakeClock()
+    while clock() < seconds:
+        with suppress(TimeoutError):
+            return answer(timeout=_LONGEST_TICK / 4)
+    raise TimeoutError(f"no answer for {seconds:g} s")

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import psutil
 
-from tsc import plugins
 from tsc.config.run import RunConfig
 from tsc.errors import InputError, require_extra
 from tsc.nn.device import choose_device
-from tsc.replay.buffer import Replay
+from tsc.runtime.experience import experience_of
 from tsc.runtime.job import DEFAULT_EPISODES, Job, cores
 from tsc.sim.site import Site
 
@@ -27,28 +26,9 @@ def prepare(config: RunConfig, site: Site) -> Job:
         training = replace(training, episodes=DEFAULT_EPISODES)
     job = Job(site, config.policy, training, replace(runtime, actors=actors, learners=learners))
     job.algorithm()  # its models refuse inputs that they cannot use
-    _check_experience(job)
+    experience_of(job).check(_free_memory())
     _check_machine(job)
     return job
-
-
-def _check_experience(job: Job) -> None:
-    training = job.training
-    if not job.replays:
-        if training.load_replay or not job.actors:
-            raise InputError(
-                f"{plugins.short(job.policy.controller.name)} learns from fresh experience only, so it takes neither "
-                "--load-replay nor --actors 0. Use a replay algorithm for those."
-            )
-        return
-    if not job.actors and (
-        not training.load_replay or training.episodes or (training.updates is None and not training.minutes)
-    ):
-        raise InputError(
-            "--actors 0 learns from saved experience: give --load-replay and --updates, and no --episodes."
-        )
-    if (job.options.warmup or 0) > job.replay_size:
-        raise InputError(f"--warmup exceeds the replay's size ({job.replay_size}). Lower it, or raise --replay-size.")
 
 
 def _check_machine(job: Job) -> None:
@@ -61,13 +41,6 @@ def _check_machine(job: Job) -> None:
         choose_device("cuda")
     if runtime.tensorboard:
         require_extra("tensorboard", "tensorboard", "--tensorboard")
-    if job.replays:
-        needed = Replay.bytes_needed(len(job.site.signals), job.replay_size, job.record, job.options.prioritised)
-        if needed > (free := _free_memory()):
-            raise InputError(
-                f"A replay of {job.replay_size} transitions for each of {len(job.site.signals)} signals needs "
-                f"{needed / 2**30:.1f} GiB of memory, and {free / 2**30:.1f} GiB are free. Lower --replay-size."
-            )
 
 
 def _free_memory() -> int:

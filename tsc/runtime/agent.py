@@ -1,14 +1,15 @@
 """Trained weights in control of one episode."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from tsc.algorithms._contract import check_act, describe, wrong_return
-from tsc.algorithms.base import Act, Algorithm, Exploration, ReplayOptions
+from tsc.algorithms._contract import check_act
+from tsc.algorithms.base import Act, Algorithm, Exploration
 from tsc.arrays import Array, Arrays
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.task import Task
-from tsc.replay.collector import Collector
 from tsc.sensing.traffic import Traffic
 
 
@@ -24,7 +25,7 @@ class Agent:
         # An actor sets these for a training episode.
         self.explore: Exploration | None = None
         self.adviser: Controller | None = None  # the rule that picks phases during warm-up
-        self.log: Collector | None = None
+        self.log: Callable[[Moment, Array, Array, Array | None], None] | None = None  # a writer's `add`
 
     def decide(self, traffic: Traffic) -> tuple[Array, Array | None]:
         explore = self.explore
@@ -39,7 +40,7 @@ class Agent:
             act = Act(self.algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)
         self.action, traffic.scores = act.action, getattr(act, "scores", None)
         if self.log is not None:
-            self._log(self.log, moment, act.log_probability)
+            self.log(moment, self.action, self.state, act.log_probability)
         if act.state is not None:
             self.state = np.where(moment.deciding[:, None], act.state, self.state).astype(np.float32)
         return self.decisions.actions.requests(traffic, moment.deciding, act.action)
@@ -47,14 +48,4 @@ class Agent:
     def end(self, traffic: Traffic) -> None:
         """Log the last observation, which the episode's last decisions bootstrap from."""
         if self.log is not None and (moment := self.decisions.at(traffic, final=True)):
-            self._log(self.log, moment, None)
-
-    def _log(self, log: Collector, moment: Moment, log_probability: Array | None) -> None:
-        extras = {}
-        if not isinstance(self.algorithm.options, ReplayOptions):
-            chance = np.zeros(len(self.action)) if log_probability is None else log_probability
-            if not isinstance(chance, np.ndarray) or chance.shape[:1] != self.action.shape:
-                expected = f"as its log_probability a NumPy array of shape [{len(self.action)}]"
-                raise wrong_return(self.algorithm, "act", expected, describe(chance))
-            extras = {"state": self.state, "log_probability": chance}
-        log.add(**moment._asdict(), action=self.action, **extras)
+            self.log(moment, self.action, self.state, None)

@@ -8,17 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from tsc.algorithms.base import Algorithm, ReplayOptions
+from tsc.algorithms.base import Algorithm
 from tsc.mdp.task import Task
 from tsc.options import option
-from tsc.replay.buffer import Replay, record_type
 from tsc.runtime.policy import Policy
 from tsc.schedule import Schedule
 from tsc.sim.site import Site
 
 DEFAULT_EPISODES = 30
 STALL_SECONDS = 300.0
-_REPLAY_SIZE, _REPLAY_BYTES = 50_000, 2**30
 
 
 def cores() -> int:
@@ -84,33 +82,6 @@ class Job:
     @cached_property
     def durations(self) -> bool:
         return self.policy.durations
-
-    @property
-    def replays(self) -> bool:
-        return isinstance(self.options, ReplayOptions)
-
-    @property
-    def shared(self) -> bool:
-        return self.policy.shared
-
-    @property
-    def batch_size(self) -> int:
-        """Transitions per signal in an update. A shared model takes an equal part of its batch from each."""
-        return int(-(-self.options.batch_size // (len(self.site.signals) if self.shared else 1)))
-
-    @property
-    def update_ratio(self) -> float:
-        """Updates per new transition of a signal. A shared model has more to learn from, the more signals it has."""
-        return float(self.options.update_ratio * (len(self.site.signals) ** 0.5 if self.shared else 1))
-
-    @cached_property
-    def record(self) -> np.dtype:
-        return record_type(self.task.spaces.inputs, self.task.spaces.phases, len(self.task.options.reward))
-
-    @property
-    def replay_size(self) -> int:
-        per_slot = Replay.bytes_needed(len(self.site.signals), 1, self.record, self.options.prioritised)
-        return int(self.options.replay_size or max(min(_REPLAY_SIZE, _REPLAY_BYTES // per_slot), 1))
 
     @property
     def actors(self) -> int:

@@ -12,9 +12,9 @@ from tsc.arrays import Array, Arrays
 from tsc.errors import RunError
 from tsc.nn.device import choose_device, to_device
 from tsc.nn.lazy import torch
-from tsc.replay.buffer import unpack
+from tsc.runtime.experience import experience_of
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Outcome, Round, Snapshot, Step
+from tsc.runtime.messages import Round, RoundResult, Step, TrainingState
 from tsc.runtime.scaling import RewardScale
 
 _WRONG_SHAPE = (TypeError, ValueError, RuntimeError)  # NumPy's and torch's
@@ -34,16 +34,17 @@ class Learner:
         self._job, self._hub, self._number = job, hub, number
         self._signals = job.shares[number]
         self.seconds: dict[str, float] = defaultdict(float)
-        self._outcome: Outcome | None = None
+        self._result: RoundResult | None = None
 
     def setup(self) -> None:
         job = self._job
         self._threads = torch.get_num_threads()
         torch.set_num_threads(1)  # the models are small, and the other cores have actors
         self._device = choose_device(job.runtime.device)
-        start: Snapshot = self._hub.join_learner(self._number)
+        start: TrainingState = self._hub.join_learner(self._number)
         algorithm = self._algorithm = job.algorithm()
-        models = range(1) if job.shared else self._signals
+        self._kind = experience_of(job)
+        models = range(1) if job.policy.shared else self._signals
         algorithm.start(start.weights or algorithm.initial_weights(job.training.seed, models), self._device)
         algorithm.updates = start.counters["updates"]
         self._scale = RewardScale(len(models), job.task.options.gamma)
@@ -55,8 +56,8 @@ class Learner:
 
     def step(self) -> Step:
         started = time.perf_counter()
-        work: Round | Step = self._hub.next_round(self._number, self._outcome)
-        self._outcome, answered = None, time.perf_counter()
+        work: Round | Step = self._hub.next_round(self._number, self._result)
+        self._result, answered = None, time.perf_counter()
         self.seconds["waiting" if isinstance(work, Step) else "hub"] += answered - started
         if isinstance(work, Step):
             return work
@@ -68,7 +69,7 @@ class Learner:
         if work.save:
             state = {**self._algorithm.get_state(), "reward_sums": self._scale.sums.copy()}
         self.seconds["learning"] += time.perf_counter() - answered
-        self._outcome = Outcome(work.number, dict(self.seconds), metrics, priorities, weights, state)
+        self._result = RoundResult(work.number, dict(self.seconds), metrics, priorities, weights, state)
         lifetime.beat()
         return Step.WORKED
 
@@ -80,16 +81,12 @@ class Learner:
         """Arrays are [updates, S, ...]."""
         algorithm, arrays = self._algorithm, dict(sent)
         tickets = arrays.pop("ticket", None)
-        if self._job.shared:
+        if self._job.policy.shared:
             arrays = {name: _as_one_signal(array) for name, array in arrays.items()}
-        if "bytes" in arrays:
-            arrays |= unpack(arrays.pop("bytes").view(self._job.record)[..., 0])
-            del arrays["source"]
+        arrays, valid = self._kind.unpack(arrays)
         with np.errstate(all="ignore"):  # anything not finite is caught below, with its signal
             rewards = (arrays["reward"] * self._job.task.options.weights(work.progress)).sum(-1)
-            self._scale.observe(
-                rewards, arrays["discount"], arrays["valid"] if "valid" in arrays else arrays["weight"] > 0
-            )
+            self._scale.observe(rewards, arrays["discount"], valid)
             arrays["reward"] = rewards * self._scale.scale.reshape(-1, *[1] * (rewards.ndim - 2))
         batches = {name: tensor.unbind() for name, tensor in to_device(arrays, self._device).items()}
         algorithm.progress = work.progress
@@ -129,7 +126,7 @@ class Learner:
         for name, values in arrays.items():
             if not (finite := np.isfinite(values)).all():
                 row = self._signals[int(finite.reshape(len(values), -1).all(1).argmin())]
-                owner = "the shared model" if self._job.shared else f"signal '{self._job.site.signals[row].id}'"
+                owner = "the shared model" if self._job.policy.shared else f"signal '{self._job.site.signals[row].id}'"
                 raise RunError(
                     f"The {name} of {owner} is NaN or infinite by update {self._algorithm.updates}. Nothing of it was "
                     "published or saved. Lower --lr, or check the reward."

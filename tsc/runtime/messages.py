@@ -1,9 +1,7 @@
 """What the hub, the workers and the supervisor say to each other."""
 
 from enum import Enum, auto
-from typing import Any, NamedTuple, Protocol
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from tsc.arrays import Array, Arrays
 
@@ -16,26 +14,11 @@ class Step(Enum):
     DONE = auto()
 
 
-class Worker(Protocol):
-    seconds: dict[str, float]  # by activity
-
-    def setup(self) -> None: ...
-    def step(self) -> Step: ...
-    def close(self) -> None: ...
-
-
 class Weights(NamedTuple):
     version: int
     updates: int
     progress: float  # the share of the budget spent, which sets every schedule
-    parts: tuple[Arrays, ...]  # one per learner
-
-    def joined(self) -> Arrays:
-        return join(self.parts)
-
-
-def join(parts: tuple[Arrays, ...]) -> Arrays:
-    return parts[0] if len(parts) == 1 else {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+    arrays: Arrays
 
 
 class Assignment(NamedTuple):
@@ -53,16 +36,16 @@ class Experience(NamedTuple):
     version: int  # of the oldest weights that acted
 
 
-class Result(NamedTuple):
-    """The end of an assignment."""
+class EpisodeRecord(NamedTuple):
+    """A finished episode, on its way from the actor through the hub to the run folder."""
 
-    metrics: dict[str, float]
+    row: dict[str, Any]  # of episodes.csv; the actor gives the metrics, and the hub adds the rest
     rewards: Array | None  # [S]
     messages: str
     files: dict[str, bytes]  # the scenario's outputs, from an actor that cannot reach the run folder
 
 
-class Report(NamedTuple):
+class ActorReport(NamedTuple):
     """From an actor. `life` and `sequence` let the hub ignore a call that is stale or repeated."""
 
     life: int
@@ -70,10 +53,10 @@ class Report(NamedTuple):
     version: int
     seconds: dict[str, float]
     experience: Experience | None = None
-    result: Result | None = None
+    result: EpisodeRecord | None = None
 
 
-class Orders(NamedTuple):
+class ActorReply(NamedTuple):
     """To an actor."""
 
     done: bool = False  # a successor has taken its place
@@ -87,15 +70,15 @@ class Orders(NamedTuple):
 class Round(NamedTuple):
     """To every learner. The next round opens only when all have finished this one."""
 
-    number: int
-    updates: int  # to make
-    progress: float
+    number: int = 0
+    updates: int = 0  # to make
+    progress: float = 0.0
     publish: bool = False
     save: bool = False
     batch: Arrays | None = None
 
 
-class Outcome(NamedTuple):
+class RoundResult(NamedTuple):
     """From a learner."""
 
     number: int
@@ -106,7 +89,7 @@ class Outcome(NamedTuple):
     state: Arrays | None
 
 
-class Snapshot(NamedTuple):
+class TrainingState(NamedTuple):
     """One consistent moment of a run, less its replay."""
 
     counters: dict[str, Any]
@@ -115,17 +98,11 @@ class Snapshot(NamedTuple):
     best: Arrays | None = None
 
 
-class Episode(NamedTuple):
-    row: dict[str, Any]
-    messages: str
-    files: dict[str, bytes]
-
-
-class Progress(NamedTuple):
+class ProgressRows(NamedTuple):
     rows: list[dict[str, Any]]
 
 
-Event = Episode | Progress | Snapshot
+Event = EpisodeRecord | ProgressRows | TrainingState
 
 
 class Status(NamedTuple):
@@ -135,7 +112,7 @@ class Status(NamedTuple):
     calls: dict[str, int]  # by worker, as a sign of life
     seconds: dict[str, dict[str, float]]  # by worker and activity
     started: bool
-    finished: bool
+    finished: bool  # whether the budget is spent and the last weights are validated
     episodes: int
     updates: int
     progress: float

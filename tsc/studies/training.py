@@ -17,6 +17,7 @@ from tsc.console import Console
 from tsc.errors import InputError
 from tsc.mdp.signature import require_versions, signature
 from tsc.options import flag
+from tsc.runtime.experience import experience_of
 from tsc.runtime.job import Job
 from tsc.schedule import Schedule
 from tsc.sim.site import Site, load_site
@@ -75,15 +76,15 @@ def _origin(job: Job, say: Callable[[str], None]) -> Origin:
     for source in sources:
         source.check_replay(job, say)
         source.warn_of_changed_code(job, say)
-    sizes = replay_sizes(sources, len(job.site.signals))
+    sizes, capacity = replay_sizes(sources, len(job.site.signals)), experience_of(job).capacity
     if not sizes.any():
         raise InputError("The runs in --load-replay hold no transitions. Name runs that gathered some.")
-    if sizes.max() > job.replay_size:
+    if sizes.max() > capacity:
         say(
             f"The loaded replays are thinned from up to {sizes.max()} transitions per signal to --replay-size "
-            f"{job.replay_size}."
+            f"{capacity}."
         )
-    return Origin(weights, partial(merged_replay, sources, sizes, job.replay_size))
+    return Origin(weights, partial(merged_replay, sources, sizes, capacity))
 
 
 def _run(job: Job, path: Path, record: dict[str, Any], origin: Origin | None, console: Console) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from tsc import plugins
 from tsc.console import Console, clock, shares
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Episode, Status
+from tsc.runtime.messages import EpisodeRecord, Status
 from tsc.store.folder import RunFolder
 
 _SILENT_SECONDS = 15.0
@@ -33,7 +33,7 @@ class TrainingDisplay:
             self._folder.log(line)
 
     def show(self, status: Status) -> None:
-        now, rows = time.monotonic(), [event.row for event in status.events if isinstance(event, Episode)]
+        now, rows = time.monotonic(), [event.row for event in status.events if isinstance(event, EpisodeRecord)]
         if checks := [row["delay"] for row in rows if row["kind"] == "validation"]:
             self.say(f"Validation: delay {sum(checks) / len(checks):.1f} s")
         trained = [row["delay"] for row in rows if row["kind"] == "train"]
@@ -79,7 +79,7 @@ def time_report(spent: Mapping[str, Mapping[str, float]], job: Job) -> list[str]
     uneven = all(spent.values()) and min(idle.values()) < 0.4 < max(idle.values())
     if job.runtime.backend != "inline" and job.actors and uneven:
         busy = min(idle, key=idle.__getitem__)
-        if busy == "learner" and job.shared:
+        if busy == "learner" and job.policy.shared:
             lines.append("The learner sets the pace, and a shared model has only one: more actors will not help.")
         else:
             lines.append(f"The {busy}s set the pace: with cores to spare, raise --{busy}s.")

@@ -5,11 +5,11 @@ from typing import Any
 from tsc import seeds
 from tsc.arrays import Arrays
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Assignment, Episode, Result, Snapshot, Weights
+from tsc.runtime.messages import Assignment, EpisodeRecord, TrainingState, Weights
 
 
 class Assignments:
-    def __init__(self, job: Job, start: Snapshot) -> None:
+    def __init__(self, job: Job, start: TrainingState) -> None:
         self._job, self._options = job, job.training
         self.episodes: int = start.counters.get("episodes", 0)
         self.leases: dict[int, Assignment] = {}
@@ -21,7 +21,7 @@ class Assignments:
         self.best_weights: Arrays | None = start.best
         self._candidate: tuple[Weights, int] | None = None  # with the episode count when it was taken
         self._unassigned: list[int] = []
-        self._results: list[Episode] = []
+        self._results: list[EpisodeRecord] = []
 
     @property
     def exhausted(self) -> bool:
@@ -64,27 +64,25 @@ class Assignments:
         if lease and lease.kind == "validation":
             self._unassigned.append(lease.seed)
 
-    def complete(self, actor: int, result: Result, facts: dict[str, Any]) -> list[Episode]:
+    def complete(self, actor: int, result: EpisodeRecord, facts: dict[str, Any]) -> list[EpisodeRecord]:
         """The rows to write now. Those of a validation come together, so that a checkpoint has all or none."""
         lease = self.leases.pop(actor)
         if lease.kind == "stagger":
             return []
-        row = {"kind": lease.kind, "seed": lease.seed, **result.metrics, **facts, "actor": actor}
+        row = {"kind": lease.kind, "seed": lease.seed, **result.row, **facts, "actor": actor}
         if lease.kind == "train":
             self.episodes += 1
-            return [Episode({**row, "episode": self.episodes}, result.messages, result.files)]
+            return [result._replace(row={**row, "episode": self.episodes})]
         assert self._candidate is not None
         weights, episodes = self._candidate
-        self._results.append(
-            Episode({**row, "episode": episodes, "updates": weights.updates}, result.messages, result.files)
-        )
+        self._results.append(result._replace(row={**row, "episode": episodes, "updates": weights.updates}))
         if len(self._results) < self._options.validation_episodes:
             return []
         done, self._results, self._candidate = sorted(self._results, key=lambda e: e.row["seed"]), [], None
         delay = sum(episode.row["delay"] for episode in done) / len(done)
         self.validated = {"episodes": episodes, "updates": weights.updates, "delay": round(delay, 4)}
         if self.best is None or delay < self.best["delay"]:
-            self.best, self.best_weights = self.validated, weights.joined()
+            self.best, self.best_weights = self.validated, weights.arrays
         return done
 
     def consider_validation(self, weights: Weights, final: bool) -> None:

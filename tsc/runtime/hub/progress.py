@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tsc.arrays import Array, Arrays
-from tsc.runtime.messages import Experience, Progress
+from tsc.runtime.messages import Experience, ProgressRows
 from tsc.store.folder import PROGRESS_COLUMNS
 from tsc.store.tables import column_name
 
@@ -43,7 +43,7 @@ class ProgressLog:
         same = (episodes, updates) == self._last and np.array_equal(self.transitions, self._rate_from[1])
         return not (same and self._written)
 
-    def rows(self, seconds: float, episodes: int, updates: int, sizes: Array, shared: dict[str, float]) -> Progress:
+    def rows(self, seconds: float, episodes: int, updates: int, sizes: Array, shared: dict[str, float]) -> ProgressRows:
         """Metrics are means, and actions counts, since the last rows."""
         since, before = self._rate_from
         columns = {
@@ -72,4 +72,4 @@ class ProgressLog:
         self._sums, self._weights, self._actions = {}, {}, None
         self._last, self._rate_from = (episodes, updates), (seconds, self.transitions.copy())
         self._written = True
-        return Progress(rows)
+        return ProgressRows(rows)

@@ -1,0 +1,109 @@
+"""Fresh trajectories, queued in the hub and learned from once."""
+
+from collections import deque
+from typing import Any
+
+import numpy as np
+
+from tsc import plugins
+from tsc.algorithms._contract import describe, wrong_return
+from tsc.algorithms.base import Algorithm
+from tsc.arrays import Array, Arrays
+from tsc.errors import InputError
+from tsc.mdp.decisions import Moment
+from tsc.replay.collector import Collector
+from tsc.runtime.experience.base import Buffer, ExperienceKind, Writer, counted
+from tsc.runtime.job import Job
+from tsc.runtime.messages import Experience, Weights
+
+
+class TrajectoryKind(ExperienceKind):
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def check(self, free_bytes: int) -> None:
+        if self.job.training.load_replay or not self.job.actors:
+            raise InputError(
+                f"{plugins.short(self.job.policy.controller.name)} learns from fresh experience only, so it takes "
+                "neither --load-replay nor --actors 0. Use a replay algorithm for those."
+            )
+
+    def writer(self, algorithm: Algorithm, actor: int) -> Writer:
+        return TrajectoryWriter(self.job, algorithm)
+
+    def buffer(self, counters: dict[str, Any]) -> Buffer:
+        return TrajectoryBuffer(self.job, counters)
+
+    def unpack(self, batches: Arrays) -> tuple[Arrays, Array]:
+        return batches, batches["valid"]
+
+
+class TrajectoryWriter(Writer):
+    def __init__(self, job: Job, algorithm: Algorithm) -> None:
+        self._job, self._options, self._algorithm = job, job.options, algorithm
+        self._log = Collector(len(job.site.signals))
+        self._ready: list[Arrays] = []
+        self._version: int | None = None  # of the oldest weights that acted since the last hand-in
+
+    def add(self, moment: Moment, action: Array, state: Array, log_probability: Array | None) -> None:
+        chance = np.zeros(len(action)) if log_probability is None else log_probability
+        if not isinstance(chance, np.ndarray) or chance.shape[:1] != action.shape:
+            expected = f"as its log_probability a NumPy array of shape [{len(action)}]"
+            raise wrong_return(self._algorithm, "act", expected, describe(chance))
+        self._log.add(**moment._asdict(), action=action, state=state, log_probability=chance)
+
+    def full(self) -> bool:
+        if self._log.counts.max() > self._options.rollout:
+            self._ready.append(self._log.trajectories(self._options.rollout, final=False))
+        return bool(len(self._ready) >= self._options.trajectories)
+
+    def take(self, final: bool, weights: Weights) -> Experience | None:
+        oldest = self._version = weights.version if self._version is None else self._version
+        if final and self._log.counts.max() > 1:
+            self._ready.append(self._log.trajectories(self._options.rollout, final=True))
+        if len(self._ready) < (1 if final else self._options.trajectories):
+            return None
+        arrays = {name: np.stack([part[name] for part in self._ready], 1) for name in self._ready[0]}
+        self._ready, self._version = [], None
+        return counted(self._job, arrays, arrays["valid"].nonzero()[0], arrays["action"][arrays["valid"]], oldest)
+
+
+class TrajectoryBuffer(Buffer):
+    """Synchronous: a round waits for every gathering actor, and they for its weights. Asynchronous: nobody waits."""
+
+    def __init__(self, job: Job, counters: dict[str, Any]) -> None:
+        self._job = job
+        self._waiting: deque[tuple[int, Experience]] = deque()
+        self._batch: Arrays = {}
+        self._dropped: int = counters.get("dropped", 0)
+        self._lags: list[int] = []
+
+    def add(self, actor: int, experience: Experience) -> None:
+        self._waiting.append((actor, experience))
+        if self._job.options.asynchronous and len(self._waiting) > max(self._job.options.backlog, self._job.actors):
+            self._dropped += self._waiting.popleft()[1].arrays["valid"].shape[1]
+
+    def may_gather(self, actor: int, updates: int, in_round: bool) -> bool:
+        return self._job.options.asynchronous or not (in_round or any(actor == other for other, _ in self._waiting))
+
+    def plan(self, updates: int, episodes: int, gatherers: set[int], exhausted: bool) -> int:
+        arrived = {actor for actor, _ in self._waiting}
+        return int(bool(arrived) and (self._job.options.asynchronous or gatherers <= arrived))
+
+    def open_round(self, version: int) -> None:
+        taken = [self._waiting.popleft()[1] for _ in range(min(len(self._waiting), self._job.actors))]
+        self._lags += [version - experience.version for experience in taken]
+        self._batch = {name: np.concatenate([part.arrays[name] for part in taken], 1) for name in taken[0].arrays}
+
+    def batch(self, learner: int, updates: int, progress: float) -> Arrays:
+        signals = self._job.shares[learner]
+        return {name: array[None, signals.start : signals.stop] for name, array in self._batch.items()}
+
+    def metrics(self) -> tuple[Array, dict[str, float]]:
+        """`lag` is the mean in versions since the last call, and `dropped` counts trajectories from the start."""
+        sizes = sum((part.transitions for _, part in self._waiting), np.zeros(len(self._job.site.signals), int))
+        lags, self._lags = self._lags, []
+        return sizes, {**({"lag": round(sum(lags) / len(lags), 3)} if lags else {}), "dropped": self._dropped}
+
+    def checkpoint(self) -> dict[str, Any]:
+        return {"dropped": self._dropped}
