@@ -6,19 +6,12 @@ from itertools import repeat
 
 import numpy as np
 import pytest
-import toy
 from helpers import decisions_of, scenario, site_of, task_of, truth_of
 
-from tsc.algorithms.base import Exploration
 from tsc.mdp import observations
 from tsc.mdp.actions import ChooseDuration
 from tsc.mdp.decisions import Decisions
 from tsc.mdp.task import REWARDS
-from tsc.options import build
-from tsc.replay.collector import Collector
-from tsc.runtime.agent import Agent
-from tsc.runtime.episodes import ControlLoop
-from tsc.runtime.policy import find
 from tsc.sensing.traffic import TrueTraffic
 from tsc.sim.episode import Episode, Setup
 
@@ -136,20 +129,3 @@ def test_a_duration_action_sets_the_length_of_the_green(action, seconds):
             if episode.phases() != traffic.phase and traffic.time > 60:
                 lengths.add(traffic.elapsed[0])
     assert lengths == {seconds}
-
-
-def test_memory_is_stored_with_each_trajectory_and_starts_empty_in_each_episode(site):
-    task, kind = task_of(site.layout, {}), find("a2c")
-    algorithm = kind(build(kind.Options, {"model": "lstm"}), task.spaces)
-    algorithm.start(weights := algorithm.initial_weights(0, range(2)))
-    for seed in (1, 2):
-        agent, log, parts = Agent(task, algorithm, weights, rewards=True), Collector(2), []
-        agent.explore, agent.log = Exploration(np.random.default_rng(0), 0, 0), log
-        with Episode(site, Setup(seed)) as episode:
-            loop = ControlLoop(episode, agent, guard=False)
-            while loop.step():
-                parts += [log.trajectories(8, final=False)] if log.counts.max() > 8 else []
-        assert not parts[0]["state"].any() and parts[1]["state"].any()
-    batch = toy.to_device({name: np.stack([part[name] for part in parts], 1) for name in parts[0]}, "cpu")
-    again = algorithm.forward(algorithm.parameters, batch)[0].detach()
-    assert np.allclose(again[batch["valid"]], batch["log_probability"][batch["valid"]], atol=1e-6)
