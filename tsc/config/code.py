@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from tsc import plugins
+from tsc.options import at_home
 from tsc.plugins.snapshot import Snapshot
 from tsc.runtime.policy import Policy
 
@@ -14,7 +15,7 @@ ROLES = ("controller", "observation", "reward")  # the options that may name a u
 def specs_in(values: Mapping[str, Any], role: str) -> list[str]:
     value = values.get(role) or ()
     specs = [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
-    return specs if role == "controller" else [part.strip() for spec in specs for part in spec.split(",")]
+    return specs if role == "controller" else [at_home(part.strip()) for spec in specs for part in spec.split(",")]
 
 
 def map_specs(values: Mapping[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
