@@ -39,7 +39,7 @@ import tsc
 from tsc.backends.pool import Pool
 from tsc.backends.processes import ProcessTeam
 from tsc.backends.team import Fault
-from tsc.runtime.messages import Snapshot
+from tsc.runtime.messages import TrainingState
 from tsc.store.tables import read_rows
 
 BUDGET = 24
@@ -218,8 +218,8 @@ def test_a_disk_that_fills_leaves_the_last_checkpoint_whole(cli):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's socket table")
 def test_the_manager_listens_only_locally_and_wants_its_key():
     with closing(ProcessTeam()) as team:
-        team.start_hub(job_of({"scenario": "single", "controller": "dqn"}), Snapshot({}, None))
-        sockets = psutil.Process(int(team.hub_place.split()[-1])).net_connections("all")
+        place = team.start_hub(job_of({"scenario": "single", "controller": "dqn"}), TrainingState({}))
+        sockets = psutil.Process(int(place.split()[-1])).net_connections("all")
         assert {entry.family for entry in sockets} == {socket.AF_UNIX}
         with pytest.raises(AuthenticationError):
             Client("\0" + next(entry.laddr for entry in sockets if entry.laddr)[1:], authkey=b"another key")
