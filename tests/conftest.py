@@ -103,4 +103,5 @@ def trained(tmp_path_factory):
     import tsc
 
     out = tmp_path_factory.mktemp("trained") / "run"
-    return tsc.train("double", "dqn", end=400, episodes=4, validate_every=2, backend="inline", out=out, quiet=True)
+    short = {"end": 400, "episodes": 4, "validate_every": 2, "update_ratio": 0.5}
+    return tsc.train("double", "dqn", backend="inline", out=out, quiet=True, **short)

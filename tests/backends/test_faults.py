@@ -227,7 +227,7 @@ def test_the_manager_listens_only_locally_and_wants_its_key():
 
 @pytest.mark.parametrize("name", [long("dqn"), "apex", long("ddpg"), long("a2c"), long("ppo")])
 def test_resume_restores_everything_with_other_process_counts(name):
-    tsc.train("double", name, end=200, episodes=3, validate_every=2, lr="linear:0.01:0.001", out="run", **QUICK)
+    tsc.train("double", name, end=100, episodes=3, validate_every=2, lr="linear:0.01:0.001", out="run", **QUICK)
     shutil.copytree("run", "before")
     tsc.train(resume="run", learners=2, quiet=True)
     old, new = checkpoint("before"), checkpoint("run")

@@ -148,6 +148,7 @@ def test_outputs_have_the_names_and_formats_that_sumo_gives_them():
     assert gzip.decompress(written()[min(written())].read_bytes()).startswith(b"step_time;step_loaded;")
 
 
+@pytest.mark.usefixtures("no_pictures")
 def test_outputs_of_the_network_and_of_devices_stay_in_the_run(cli):
     config = variant('<device.ssm.explicit value="NS.0,WE.0"/>', base="actuated")
     edit(config.parent / "scenario.net.xml", "</tlLogic>", '<param key="file" value="detectors.xml"/></tlLogic>')

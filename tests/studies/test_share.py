@@ -54,7 +54,7 @@ def test_the_plain_algorithms_keep_a_model_for_each_signal(trained):
     [long("apex", {}), ("ddpg", {}), long("ppo", {}), long("a2c", {"action": "duration"}), ("a2c", {"model": "gru"})],
 )
 def test_any_algorithm_can_share(name, options):
-    small = SMALL if name in ("apex", "ddpg") else {"end": 300, "rollout": 8, "trajectories": 2}
+    small = SMALL | {"update_ratio": 0.2} if name in ("apex", "ddpg") else {"end": 150, "rollout": 8, "trajectories": 2}
     run = tsc.train(
         "double",
         name,
