@@ -209,7 +209,7 @@ def test_ddpg_noise(noise, correlation):
     )
     weights = ddpg.weights()
     for _ in range(4000):
-        action, state, _ = ddpg.act(weights, np.zeros((2, 35), np.float32), None, state, Exploration(rng, 0, 0))
+        action, state, *_ = ddpg.act(weights, np.zeros((2, 35), np.float32), None, state, Exploration(rng, 0, 0))
         actions.append(action[0])
     assert (np.std(actions), np.corrcoef(actions[1:], actions[:-1])[0, 1]) == pytest.approx(
         (0.2, correlation), abs=0.04

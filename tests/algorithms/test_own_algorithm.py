@@ -20,7 +20,7 @@ def write(method, base="SoftQ"):
 @pytest.mark.parametrize(
     ("method", "expected"),
     [
-        (UPDATE + "None", 'Mine.update must return a dict of figures, such as {"loss": loss}, but returned None'),
+        (UPDATE + "None", 'Mine.update must return a dict of metrics, such as {"loss": loss}, but returned None'),
         (UPDATE + "{'loss': batch['reward']}", "Mine.update must return as 'loss' a number, or a tensor with one"),
         long(UPDATE + "{'note': 'fine'}", "Mine.update must return as 'note' a number"),
         (UPDATE + "{'errors': batch['reward'][:, :3]}", "Mine.update must return as 'errors'"),
