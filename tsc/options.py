@@ -14,7 +14,8 @@ from tsc.errors import InputError, suggestion, unknown
 from tsc.schedule import Schedule
 
 T = TypeVar("T")
-_METHODS = ("tsc.controllers.", "tsc.algorithms.")  # entries of a comparison may share option names
+# Options that belong to one entry of a comparison, so that another entry may use their names.
+_PER_ENTRY = ("tsc.controllers.", "tsc.algorithms.", "tsc.config.policy")
 
 _WANTED = {
     bool: "true or false",
@@ -155,7 +156,7 @@ def pick(values: Mapping[str, Any], *owners: type) -> dict[str, Any]:
 def _refuse_clashes(owners: Sequence[type]) -> None:
     """Options share one set of names, so a user's own `scale` would silently scale the demand."""
     ours = [owner for owner in owners if owner.__module__.startswith("tsc.")]
-    general = {name for owner in ours if not owner.__module__.startswith(_METHODS) for name in fields(owner)}
+    general = {name for owner in ours if not owner.__module__.startswith(_PER_ENTRY) for name in fields(owner)}
     for owner in owners:
         if owner not in ours and (taken := general & fields(owner).keys()):
             raise InputError(f"{owner.__qualname__} has the option '{min(taken)}', which is one of tsc's. Rename it.")

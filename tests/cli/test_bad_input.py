@@ -117,6 +117,8 @@ def test_nothing_to_do(refused, command, name, expected):
         ("evaluate --controller runs/none", "runs/none is not a folder"),
         ("evaluate --controller greedy", "Give --scenario"),
         ("train --scenario double --observation counts", "needs the forecast observation"),
+        ("train --scenario double --controller dqn --entry-bonus 1", "It needs --reward time-loss"),
+        ("evaluate --scenario double --controller uniform --reward queue", "only with --trace or --save-replay"),
         ("train --scenario double --clip 0.1", "--clip is not an option of train"),
         ("train --scenario double --controller greedy", "does not learn"),
         ("train --scenario double --controller dqn --model gru", "Choose from: mlp, conv"),

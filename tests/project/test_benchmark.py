@@ -38,7 +38,7 @@ def test_a_win_must_hold_across_trainings_and_across_test_seeds(resco, by_traini
 
 @pytest.mark.long
 def test_the_benchmark_resumes_from_its_rows(resco):
-    ground = resco.StudyScenario("single", minutes=0.1)
+    ground = resco.Ground("single", minutes=0.1)
     sizes = {"train_seeds": 1, "test_seeds": 2, "trials": 2}
     benchmark = resco.Benchmark(Path("work"), Path("results"), (ground,), (ground, ground), (ground,), {}, **sizes)
     benchmark.run(["rules/*"], 1)

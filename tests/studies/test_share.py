@@ -201,6 +201,21 @@ def test_a_users_options_keep_names_that_the_default_learner_has_too(cli):
     assert [record(test)["options"][name] for name in ("share", "entry_bonus")] == [1, True]
 
 
+@pytest.mark.usefixtures("no_workers", "no_pictures")
+def test_a_users_own_option_named_guard_can_be_compared_with_a_rule_that_has_ours():
+    Path("mine.py").write_text(
+        "import tsc\nfrom dataclasses import dataclass\n"
+        "class Mine(tsc.Controller):\n"
+        "    @dataclass(frozen=True)\n"
+        "    class Options:\n"
+        "        guard: int = 1\n"
+        "    def decide(self, traffic): return traffic.phase * 0 + self.options.guard\n"
+    )
+    short = {"end": 100, "episodes": 1, "quiet": True}
+    alone = [tsc.evaluate("single", "mine.py:Mine", guard=phase, **short).episodes["delay"][0] for phase in (0, 1)]
+    assert tsc.compare("single", ["greedy", "mine.py:Mine"], **short).episodes["delay"][1] == alone[1] != alone[0]
+
+
 def test_a_flag_completes_an_algorithms_options_from_a_file(cli):
     Path("c.toml").write_text("controller = 'dqn'\nactor-priorities = true\nupdates = 0\nbackend = 'inline'")
     cli("train", "--scenario", "single", "--config", "c.toml", "--prioritised", "--out", "a")

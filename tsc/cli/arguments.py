@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from tsc.config.given import with_config
 from tsc.config.policy import preset
 from tsc.errors import InputError, suggestion
+from tsc.mdp.task import PART_OPTIONS, TaskOptions
 from tsc.options import Field, fields, flag
 from tsc.studies.workers import running_user_code
 
@@ -121,5 +122,11 @@ def _parse(program: str, summary: str, command: ModuleType, words: list[str]) ->
             raise InputError(f"'{word}' follows no option. See {program} --help.")
         chosen = f" with {values['controller']}" if "controller" in values else ""
         hint = suggestion(word, flags) or f" See {program}{chosen and ' --controller ' + values['controller']} --help."
+        name = word[2:].replace("-", "_")
+        choices = [choice for choice, owner in PART_OPTIONS.items() if name in fields(owner)]
+        if "--reward" in flags and choices:
+            hint = f" It needs {' or '.join(choices)}."
+        elif "--trace" in flags and chosen and (choices or name in fields(TaskOptions)):
+            hint = " A run keeps its own task, and a rule has one only with --trace or --save-replay."
         raise InputError(f"{word} is not an option of {program.split()[-1]}{chosen}.{hint}")
     return vars(namespace) | qualified

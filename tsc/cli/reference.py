@@ -7,9 +7,7 @@ from tsc.algorithms import DEFAULT_LEARNER
 from tsc.cli.arguments import describe, title
 from tsc.cli.main import COMMANDS, PROGRAM
 from tsc.config.policy import GuardOption, SharingOption, policy_owners, preset
-from tsc.mdp.forecast import Forecast
-from tsc.mdp.task import TaskOptions
-from tsc.mdp.time_loss import TimeLoss
+from tsc.mdp.task import PART_OPTIONS, TaskOptions
 from tsc.options import fields, flag
 from tsc.runtime.policy import find
 
@@ -63,13 +61,9 @@ def reference() -> str:
         "For every algorithm:",
         "",
         *_table([SharingOption]),
-        "With `--reward time-loss`:",
-        "",
-        *_table([TimeLoss.Options]),
-        "With `--observation forecast`:",
-        "",
-        *_table([Forecast.Options]),
     ]
+    for choice, owner in PART_OPTIONS.items():
+        lines += [f"With `{choice}`:", "", *_table([owner])]
     for heading, package in (("Controllers", "tsc.controllers"), ("Algorithms", "tsc.algorithms")):
         lines += [f"## {heading}", ""]
         for name in plugins.built_in(package):

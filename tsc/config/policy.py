@@ -16,6 +16,7 @@ from tsc.options import build, fields, option, plain
 from tsc.plugins.component import Component
 from tsc.runtime.policy import Method, Policy
 
+_RULES, _ALGORITHMS = plugins.built_in("tsc.controllers"), plugins.built_in("tsc.algorithms")
 _OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}  # that a model needs
 
 
@@ -23,7 +24,7 @@ _OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}  # that a model n
 class ControllerOption:
     controller: str | None = option(
         None,
-        f"a controller's or algorithm's name, a trained run's folder, or file.py:Class; "
+        f"a rule ({', '.join(_RULES)}), an algorithm ({', '.join(_ALGORITHMS)}), a run's folder, or file.py:Class; "
         f"train defaults to {DEFAULT_LEARNER}, which presets the task too",
     )
 
@@ -36,15 +37,14 @@ class SharingOption:
 @dataclass(frozen=True)
 class GuardOption:
     guard: bool | None = option(
-        None, "outside training, rule out phases that risk gridlock (default: a trained run's own choice, else off)"
+        None, "outside training, rule out phases that risk gridlock (default: as the algorithm or run has it, else off)"
     )
 
 
 def is_run(spec: str) -> bool:
     """Whether `--controller` names a folder. A built-in name wins over a folder of the same name."""
-    built_in = (*plugins.built_in("tsc.controllers"), *plugins.built_in("tsc.algorithms"))
     return (
-        spec not in built_in
+        spec not in (*_RULES, *_ALGORITHMS)
         and not plugins.in_file(spec)
         and (os.path.isdir(spec) or (Path(spec).name != spec and not spec.endswith(".py")))
     )

@@ -22,9 +22,15 @@ from tsc.sim.layout import Layout
 from tsc.sim.truth import Truth
 
 Sense = Callable[[Traffic], Array]
-OBSERVATIONS = {name: getattr(observations, name) for name in observations.__all__} | {"forecast": Forecast}
-REWARDS = {name: getattr(rewards, name) for name in rewards.__all__} | {"time-loss": TimeLoss}
+OBSERVATIONS = {name.lower(): getattr(observations, name) for name in observations.__all__} | {"forecast": Forecast}
+REWARDS = {name.lower(): getattr(rewards, name) for name in rewards.__all__} | {"time-loss": TimeLoss}
 _BUILT_IN = {"observation": OBSERVATIONS, "reward": REWARDS}
+PART_OPTIONS = {  # by the words that choose their owner
+    f"--{role} {name}": part.Options
+    for role, parts in _BUILT_IN.items()
+    for name, part in parts.items()
+    if hasattr(part, "Options")
+}
 _LAMPS = "current green"  # ends every observation
 
 

@@ -33,7 +33,7 @@ class Actor:
         self._rng = self._job.rng(1, self._number, self._life)
 
     def step(self) -> Step:
-        """ActorReport to the hub and then, if it allows, simulate a few decisions."""
+        """Report to the hub and then, if it allows, simulate a few decisions."""
         started = time.perf_counter()
         self._sequence += 1
         report = ActorReport(
