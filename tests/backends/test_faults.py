@@ -190,14 +190,14 @@ def test_a_nan_is_never_saved_and_its_signal_is_named(cli):
         "from tsc.algorithms.dqn import DQN\n"
         "class Spoiled(DQN):\n"
         "    def update(self, batch):\n"
-        "        if self.updates == 60:\n"
+        "        if self.updates == 300:\n"
         "            batch['reward'][1] = float('nan')\n"
         "        return super().update(batch)\n"
     )
     message = cli(
         *TRAIN, "--controller", "mine.py:Spoiled", "--backend", "inline", "--save-interval", 0.01, status=1
     ).err
-    assert "signal 'B1' is NaN" in message and 0 < checkpoint("run").facts["updates"] <= 60
+    assert "signal 'B1' is NaN" in message and 0 < checkpoint("run").facts["updates"] <= 300
     assert all(
         (array == array).all() for name in ("weights", "learner") for array in checkpoint("run").load(name).values()
     )
