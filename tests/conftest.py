@@ -32,7 +32,6 @@ def looked_up_once():
     """What each command looks up and no test changes, such as SUMO's check of a scenario that is in the checkout."""
     from helpers import ROOT
 
-    from tsc import plugins
     from tsc.sim import site
     from tsc.store import folder
 
@@ -49,7 +48,6 @@ def looked_up_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(site, "active_programs", active_programs)
         patch.setattr(folder, "versions", functools.cache(folder.versions))
-        patch.setattr(plugins, "built_in", functools.cache(plugins.built_in))
         yield
 
 

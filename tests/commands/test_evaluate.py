@@ -60,3 +60,8 @@ def test_a_trace_holds_what_the_policy_saw_and_did(cli, trained):
     assert (values.argmax(1) == own["action"]).mean() > 0.95 and (own["reward"] <= 0).all() and own["reward"].min() < -1
     cli("plot", "test")
     assert {path.name for path in Path("test/plots").iterdir()} == {"delay.png", "trace.png", "queues.png"}
+
+
+def test_the_log_has_no_warning_about_a_phase_that_is_never_shown(cli):
+    cli("evaluate", "--scenario", "single", "--controller", "greedy", "--end", 50, "--episodes", 1, "--out", "run")
+    assert "tlLogic" not in Path("run/log.txt").read_text()

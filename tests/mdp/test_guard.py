@@ -4,8 +4,9 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from helpers import DATA, QUICK, checkpoint, episodes, scenario, scene, site_of, sumo_tool, weights
+from helpers import DATA, QUICK, checkpoint, episodes, record, scenario, scene, site_of, sumo_tool, weights
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -139,6 +140,7 @@ def test_it_keeps_a_rules_choice_among_equal_scores(layout):
 
 
 def test_a_controller_that_picks_no_phases_cannot_have_it(refused):
+    assert "does not score phases" in refused("tune", "--scenario", "single", "--controller", "actuated", "--guard")
     for words in ("evaluate --controller actuated", "train --controller ddpg", "compare --controllers program"):
         assert "phases" in refused(*words.split(), "--scenario", "single", "--guard")
 
@@ -154,4 +156,31 @@ def test_a_run_stored_without_the_option_acts_unguarded():
     shutil.copytree(DATA / "formats" / "1" / "phase-dqn", "run")
     for _ in range(2):
         assert not load_for_testing({"controller": "run"}, "evaluate", print)[1].guard
-        tsc.train(resume="run", episodes=3, quiet=True)
+        tsc.train(resume="run", episodes=3, guard=False, quiet=True)
+
+
+def test_a_rewards_option_of_that_name_leaves_the_default_learner_its_guard(cli):
+    Path("mine.py").write_text(
+        "from dataclasses import dataclass\n"
+        "class Pay:\n"
+        "    @dataclass(frozen=True)\n"
+        "    class Options:\n"
+        "        guard: float = 7.0\n"
+        "    def __init__(self, options): pass\n"
+        "    def __call__(self, traffic): return -traffic.per_signal()\n"
+    )
+    run = tsc.train("single", reward="mine.py:Pay", updates=0, **QUICK)
+    assert record(run)["options"]["guard"] == 7
+    assert "Guard: on." in cli("evaluate", "--controller", run.path, "--episodes", 1).out
+
+
+def test_an_algorithms_guarded_scores_take_the_place_of_act():
+    Path("mine.py").write_text(
+        "import numpy as np\nfrom tsc.algorithms.dqn import DQN\n"
+        "class Stay(DQN):\n"
+        "    def guarded_scores(self, weights, observation): return np.eye(1, self.spaces.phases)\n"
+    )
+    run = tsc.train("single", "mine.py:Stay", updates=0, timing="resco", **QUICK)
+    test = tsc.evaluate(controller=run, end=400, episodes=1, trace=True, quiet=True)
+    rows = pd.read_csv(test.path / "trace.csv")
+    assert 180 < rows["time"][rows["action"] != 0].min() < 240  # when the first at the red is overdue

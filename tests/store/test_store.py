@@ -18,6 +18,10 @@ STUDIES = {
     "comparison": "compare --scenario single --end 100 --controllers actuated,delay-based,dqn --hidden 4 --episodes 2 "
     "--train-seeds 1 --train-episodes 1 --workers 1 --out comparison",
     "search": "tune --scenario single --end 100 --controller actuated --episodes 1 --trials 3 --workers 1 --out search",
+    "variants": "compare --scenario single --end 100 --controllers sotl,sotl@low.toml --episodes 1 --workers 1 "
+    "--out variants",
+    "learner-search": "tune --scenario single --end 100 --controller dqn --hidden 4 --train-episodes 1 --episodes 1 "
+    "--trials 1 --workers 1 --out learner-search",
 }
 SAMPLES = sorted(path for path in (DATA / "formats").glob("*/*") if path.name not in (*STUDIES, "other-greens"))
 
@@ -116,6 +120,16 @@ def test_a_search_of_format_1_goes_on_and_says_what_is_mixed(cli):
     assert "mixed" in cli(*words, "--trials", 4).out and "mixed" in Path("search/best.toml").read_text()
     rows = read_rows(Path("search/trials.csv"), ("trial",))
     assert len(rows) == 4 and all(old.items() <= new.items() for old, new in zip(before, rows, strict=False))
+
+
+@pytest.mark.usefixtures("no_workers", "no_pictures")
+def test_format_1_opens_with_an_entrys_own_options_and_with_a_search_over_an_algorithm(cli, refused):
+    words = earlier("variants")
+    Path("low.toml").write_text("theta = 10")
+    assert "other entries (sotl@low.toml)" in refused(*words)
+    Path("low.toml").write_text("theta = 9")
+    assert "2 of 2 test episodes were done" in cli(*words, "--no-guard").out
+    assert "15.89 s" in cli(*earlier("learner-search")).out
 
 
 def test_there_is_a_sample_of_the_current_format():

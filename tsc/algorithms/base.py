@@ -129,6 +129,10 @@ class Algorithm:
         """The phases [S] that replace those of `act` during warm-up. `advice` are the warm-up rule's."""
         return advice
 
+    def guarded_scores(self, weights: Arrays, observation: Array) -> Array | None:
+        """Scores [S, P] for the guard to choose by in place of `act`, outside training and whatever `--guard` says."""
+        return None
+
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """Learn from a batch. Returns metrics, each [S] or a number, and perhaps `errors` [S, B] for priorities."""
         raise self._missing("update(self, batch)")

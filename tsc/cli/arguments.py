@@ -8,7 +8,8 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from tsc.config.given import with_config
-from tsc.config.policy import preset
+from tsc.config.names import option_names
+from tsc.config.policy import components_of, preset
 from tsc.errors import InputError, suggestion
 from tsc.mdp.task import PART_OPTIONS, TaskOptions
 from tsc.options import Field, fields, flag
@@ -115,6 +116,9 @@ def _parse(program: str, summary: str, command: ModuleType, words: list[str]) ->
         wanted = list(dict.fromkeys([*current, *owners(with_config(values))]))
     given = with_config(values)
     parser, flags = _parser(program, summary, owners(given), defaults(given), with_help=True)
+    for name, (_, field) in option_names(components_of(given) if {"-h", "--help"} & {*words} else []).items():
+        if "." in name:
+            parser.add_argument(flag(name), metavar="VALUE", help=describe(field).replace("%", "%%"))
     namespace, extra = parser.parse_known_args(words)
     if extra:
         word = extra[0].partition("=")[0]

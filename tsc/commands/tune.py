@@ -9,12 +9,12 @@ from tsc import plugins
 from tsc.config.code import pinned_to
 from tsc.config.given import CommonOptions, with_config
 from tsc.config.names import checked_names, option_names
-from tsc.config.policy import ControllerOption, components_of, is_run, plain_policy, policy_owners
+from tsc.config.policy import ControllerOption, GuardOption, components_of, is_run, plain_policy, policy_owners
 from tsc.config.run import SITE_OPTIONS, resolve_site
 from tsc.config.training import prepare
 from tsc.console import Console
 from tsc.errors import InputError, require_extra
-from tsc.options import build, plain
+from tsc.options import build, pick, plain
 from tsc.runtime.policy import Policy
 from tsc.sim.site import load_site
 from tsc.store.code import CODE, edited_since, save_code
@@ -26,11 +26,10 @@ from tsc.studies.search import Search, search_space
 from tsc.studies.tuning import TuneOptions, Tuning, run_trials
 from tsc.studies.workers import WorkerOption, running_user_code
 
-_OWNERS = (CommonOptions, ControllerOption, TuneOptions, TrainingBudget, WorkerOption, *SITE_OPTIONS)
-
 
 def owners(given: Mapping[str, Any]) -> list[type]:
-    return [*_OWNERS, *policy_owners(given)]
+    own = (CommonOptions, ControllerOption, TuneOptions, TrainingBudget, WorkerOption)
+    return [*own, *SITE_OPTIONS, *policy_owners(given)]
 
 
 def tune(**options: Any) -> Path:
@@ -43,7 +42,7 @@ def tune(**options: Any) -> Path:
         if not spec or is_run(spec):
             raise InputError("tune needs --controller: the name of a controller or an algorithm, or file.py:Class.")
         chosen, budget, workers = build(TuneOptions, given), build(TrainingBudget, given), build(WorkerOption, given)
-        entry = make_entry(plugins.short(spec), {"controller": spec}, given, console)
+        entry = make_entry(plugins.short(spec), {"controller": spec, **pick(given, GuardOption)}, given, console)
         policy, own = entry.policy, plain_policy(entry.policy)
         space = search_space(policy_owners(given), option_names(policy.components), chosen.search, given, entry.label)
         site = load_site(*resolve_site(given))
@@ -56,7 +55,7 @@ def tune(**options: Any) -> Path:
             "inputs": input_hashes(site, policy),
         }
         path = Path(common.out) if common.out else fresh_path(site.scenario.name, entry.label, "tune")
-        stored = {} if is_vacant(path) else require_same(path, record, given)
+        stored = {} if is_vacant(path) else require_same(path, record, given, {})
         _require_same_code(path, policy)
         with occupy(path, stored or record, existing=bool(stored)) as folder:
             console.say(f"Tuning {', '.join(space)} of {entry.label} on {site.scenario.name} in {path}")

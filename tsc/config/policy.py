@@ -72,10 +72,12 @@ def preset(given: Mapping[str, Any]) -> dict[str, Any]:
     if (method := _method(given)) is None or not method.learns:
         return {}
     values = {**method.kind.run_defaults, **given}
-    shared = SharingOption in _wrappers([method, *parts_of(values)], True) and build(SharingOption, values).share
+    wrappers = _wrappers([method, *parts_of(values)], True)
+    shared = SharingOption in wrappers and build(SharingOption, values).share
     model = values.get("model", "scorer" if shared else fields(method.owner)["model"].default)
     observation = {"observation": _OBSERVATIONS[model]} if str(model) in _OBSERVATIONS else {}
-    return {"model": model, **observation, **method.kind.run_defaults}
+    own = {name: v for name, v in method.kind.run_defaults.items() if name != "guard" or GuardOption in wrappers}
+    return {"model": model, **observation, **own}
 
 
 def components_of(given: Mapping[str, Any], recorded: bool = False) -> list[Component]:
@@ -106,11 +108,12 @@ def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> Policy:
     task = resolve_task(values, method) if method.learns or recorded else None
     components = [method, *(task.parts if task else ())]
     wrappers = _wrappers(components, method.learns)
+    usual_guard = method.kind.run_defaults.get("guard") if method.learns else None
     policy = Policy(
         with_settings(method, components, values),
         task,
         shared=SharingOption in wrappers and build(SharingOption, values).share,
-        guard=build(GuardOption, values).guard if GuardOption in wrappers else None,
+        guard=build(GuardOption, values).guard if GuardOption in wrappers else usual_guard,
     )
     return pin(check_guard(policy))
 

@@ -46,7 +46,7 @@ def resolve_resumed(stored: Mapping[str, Any], given: Mapping[str, Any]) -> RunC
         stored = {**stored, "ray_address": None, "actors": None if stored["actors"] else 0, "learners": None}
     config = resolve_run({**stored, **given})
     # The scenario's old place may be gone, and need not be found.
-    before, now = resolve_run({**stored, "scenario": None}).plain(), config.plain()
+    before, now = {"guard": False} | resolve_run({**stored, "scenario": None}).plain(), config.plain()
     for name in sorted(given.keys() & now.keys() - {*_MAY_CHANGE}):
         if before.get(name) != now[name]:
             raise InputError(

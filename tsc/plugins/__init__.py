@@ -12,6 +12,7 @@ from tsc.plugins.specs import absolute, files_named, in_file, relocated, short
 from tsc.plugins.versions import load_file, pinned, snapshot_of, stored_snapshot, take_snapshot, unpinned, user_code
 
 
+@cache
 def built_in(package: str) -> list[str]:
     """A name for each public file of `package`, found without importing the files."""
     modules = pkgutil.iter_modules(importlib.import_module(package).__path__)

@@ -9,6 +9,7 @@ from tsc.algorithms.base import Act, Algorithm, Exploration
 from tsc.arrays import Array, Arrays
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions, Moment
+from tsc.mdp.guard import Guard
 from tsc.mdp.task import Task
 from tsc.sensing.traffic import Traffic
 
@@ -22,6 +23,7 @@ class Agent:
         self.state = np.zeros((task.layout.count, algorithm.state_size), np.float32)
         self.moment: Moment | None = None  # of the last call, if any signal decided
         self.action = np.zeros(task.layout.count)
+        self._guard: Guard | None = None  # of an algorithm that always wants one
         # An actor sets these for a training episode.
         self.explore: Exploration | None = None
         self.adviser: Controller | None = None  # the rule that picks phases during warm-up
@@ -34,7 +36,11 @@ class Agent:
         moment = self.moment = self.decisions.at(traffic)
         if moment is None:
             return self.decisions.actions.requests(traffic, np.zeros_like(traffic.due), self.action)
-        act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
+        if explore is None and (scores := self.algorithm.guarded_scores(self.weights, moment.observation)) is not None:
+            self._guard = self._guard or Guard(traffic.layout)
+            act = Act(self._guard.choose(traffic, scores))
+        else:
+            act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
         check_act(self.algorithm, act, moment.deciding, self.state)
         if explore is not None and explore.advice is not None:
             act = Act(self.algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)

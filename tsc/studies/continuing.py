@@ -27,11 +27,13 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any], given: Collecti
     """Between options of an earlier release and today's. What the user left to a default may differ."""
     defaults = _EARLIER_DEFAULTS.get(old.get("controller", ""), {})
     chosen = [name for name in old if name not in defaults or old[name] != defaults[name]]
-    return [name for name in {**old, **new} if (name in given or name in chosen) and old.get(name) != new.get(name)]
+    return [name for name in new if name in (*given, *chosen) and {"guard": False, **old}.get(name) != new[name]]
 
 
-def require_same(path: Path, record: Mapping[str, Any], given: Collection[str]) -> dict[str, Any]:
-    """The stored record. A command continues only in a folder that the same command began."""
+def require_same(
+    path: Path, record: Mapping[str, Any], given: Collection[str], by_entry: Mapping[str, Collection[str]]
+) -> dict[str, Any]:
+    """The stored record, if the same command began it. The user has `given` some options, and some `by_entry`."""
     stored, record = read_record(path), json.loads(json.dumps(record))
     if stored["command"] != record["command"]:
         raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
@@ -39,7 +41,7 @@ def require_same(path: Path, record: Mapping[str, Any], given: Collection[str]) 
         old, new = stored[key], record[key]
         changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
         if is_earlier(stored) and key == "entries":
-            changed = [label for label in changed if _differences(old.get(label, {}), new.get(label, {}), given)]
+            changed = [label for label in new if _differences(old.get(label, {}), new[label], by_entry[label])]
         elif is_earlier(stored):
             changed = (
                 _differences(old, new, given) if key == "options" else [n for n in changed if n in old and n in new]

@@ -19,6 +19,7 @@ from tsc.sim.sumo.outputs import Outputs
 
 # SUMO does not escape the ids in this output, so it may not be XML.
 _SIGNAL_STATE = re.compile(r'<tlsState time="[^"]*" id="(.*)" programID="(.*)" phase="')
+_NEVER_SHOWN = re.compile(r"Warning: .* in tlLogic '.*', program 'online'.*\n")  # about `take_over`'s second phase
 _FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
 
 
@@ -108,7 +109,7 @@ class Launch:
 
     def messages(self) -> str:
         log = self.log.read_text(encoding="utf-8", errors="replace") if self.log.exists() else ""
-        return vanished.warning(log) + log
+        return vanished.warning(log) + _NEVER_SHOWN.sub("", log)
 
     def finished_outputs(self) -> dict[str, Path]:
         """The files that the scenario asked for, by their names, after SUMO has closed."""
