@@ -126,9 +126,9 @@ def test_compare_and_tune_take_qualified_names(cli, refused):
     assert record("best")["options"]["controller.clip"] == "0.1"
 
 
-def test_help_lists_each_owner_of_a_name(cli, capsys):
+def test_help_lists_each_owner_of_a_name(cli, capfd):
     Path("own.py").write_text(OWN)
     with pytest.raises(SystemExit):
         cli(*PPO, "--help")
-    text = " ".join(capsys.readouterr().out.split())
+    text = " ".join(capfd.readouterr().out.split())
     assert "--reward.clip VALUE the rate (default: 7)" in text and "--controller.clip VALUE" in text

@@ -49,10 +49,8 @@ class SavedState:
         for signal, logic in programs.items():
             if saved := self.signals.get(signal):
                 phases = [phase.attrib for phase in logic.findall("phase")]
-                alike = [
-                    [sum(map(operator.eq, *pair)) for pair in zip(_around(phases, at), saved, strict=False)]
-                    for at in range(len(phases))
-                ]
+                lamps = [zip(_around(phases, at), saved[:3], strict=True) for at in range(len(phases))]
+                alike = [[sum(map(operator.eq, ours, theirs)) for ours, theirs in pairs] for pairs in lamps]
                 number = alike.index(max(alike))
                 left = seconds(phases[number].get("minDur", phases[number].get("duration", "0"))) - saved.spent
                 times = {"duration": saved.spent, "until": begin + max(left, 0), "cycleTime": saved.spent}
