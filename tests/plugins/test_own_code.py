@@ -21,6 +21,7 @@ X = [word for name, value in SHORT.items() for word in (f"--{name}", value)]
 RULE = """
 import tsc
 from pathlib import Path
+HERE = Path(__file__).resolve().parent
 {head}
 class Rule(tsc.Controller):
     def decide(self, traffic):
