@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tsc.arrays import Array
     from tsc.commands.compare import compare
     from tsc.commands.evaluate import evaluate
+    from tsc.commands.import_scenario import import_scenario
     from tsc.commands.train import train
     from tsc.controllers.base import Controller
     from tsc.errors import InputError, RunError
@@ -27,7 +28,7 @@ _HOMES = {
     **dict.fromkeys(("InputError", "RunError"), "errors"),
     **dict.fromkeys(("Layout", "Signal"), "sim.layout"),
     **dict.fromkeys(("Traffic", "TrueTraffic"), "sensing.traffic"),
-    **{name: f"commands.{name}" for name in ("compare", "evaluate", "train")},
+    **{name: f"commands.{name}" for name in ("compare", "evaluate", "import_scenario", "train")},
     "Array": "arrays",
     "Controller": "controllers.base",
     "Features": "mdp.features",

@@ -16,7 +16,6 @@ from tsc.options import Field, fields, flag
 from tsc.studies.workers import running_user_code
 
 _CHOOSING = ("config", "controller", "resume")  # read first, since they say whose flags the others are
-_POSITIONAL = "runs"
 _QUALIFIED = re.compile(r"--(no-)?([\w-]+\.[\w-]+)(?:=(.*))?", re.DOTALL)
 
 
@@ -39,7 +38,14 @@ def describe(field: Field) -> str:
 def title(owner: type) -> str:
     """Such as 'timing options'."""
     name = owner.__qualname__.replace(".", "").removesuffix("Options").removesuffix("Option")
+    if owner.__module__.startswith("tsc.importers."):
+        name = owner.__module__.split(".")[2]
     return f"{name.lower()} options"
+
+
+def positional(owner: type, name: str) -> str:
+    """Such as 'RUN', for the list of an `owner` that is typed without a flag."""
+    return name.removesuffix("s").upper() if getattr(owner, "positional", None) == name else ""
 
 
 def _parser(
@@ -61,9 +67,9 @@ def _parser(
                 continue
             flags.append(flag(name))
             text = describe(replace(field, default=defaults.get(name, field.default))).replace("%", "%%")
-            if name == _POSITIONAL:
-                parser.usage = f"{program} RUN [RUN ...] [options]"
-                group.add_argument(name, nargs="*", metavar="RUN", help=text)
+            if word := positional(owner, name):
+                parser.usage = f"{program} {word} [{word} ...] [options]"
+                group.add_argument(name, nargs="*", metavar=word, help=text)
             elif field.kind is bool and not field.many:
                 group.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=text)
             else:

@@ -16,6 +16,7 @@ from tsc.version import VERSION
 PROGRAM = "tsc-run"
 COMMANDS = {
     "demo": "train on a bundled network, test against its program, and plot",
+    "import": "make a scenario from OpenStreetMap, CityFlow files or turning counts",
     "inspect": "print a scenario's signals, demand and anything suspect, and draw it",
     "train": "train the default learner or another algorithm, or resume a run",
     "evaluate": "score a controller or a trained run on test seeds",
@@ -34,6 +35,11 @@ _OVERVIEW = "\n".join(
 )
 
 
+def python_name(command: str) -> str:
+    """Of the command's module and of its function."""
+    return "import_scenario" if command == "import" else command
+
+
 def _run(words: list[str]) -> int:
     if not words or words[0] in ("-h", "--help", "--version"):
         print(f"tsc {VERSION}" if words[:1] == ["--version"] else _OVERVIEW, file=sys.stdout if words else sys.stderr)
@@ -43,8 +49,9 @@ def _run(words: list[str]) -> int:
     os.environ.update(ONE_THREAD | dict(os.environ))
     from tsc.cli.arguments import parse
 
-    module = importlib.import_module(f"tsc.commands.{words[0]}")
-    getattr(module, words[0])(**parse(f"{PROGRAM} {words[0]}", COMMANDS[words[0]], module, words[1:]))
+    name = python_name(words[0])
+    module = importlib.import_module(f"tsc.commands.{name}")
+    getattr(module, name)(**parse(f"{PROGRAM} {words[0]}", COMMANDS[words[0]], module, words[1:]))
     return 0
 
 

@@ -4,8 +4,8 @@ import importlib
 
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
-from tsc.cli.arguments import describe, title
-from tsc.cli.main import COMMANDS, PROGRAM
+from tsc.cli.arguments import describe, positional, title
+from tsc.cli.main import COMMANDS, PROGRAM, python_name
 from tsc.config.policy import GuardOption, SharingOption, policy_owners, preset
 from tsc.mdp.task import PART_OPTIONS, TaskOptions
 from tsc.options import fields, flag
@@ -15,17 +15,16 @@ from tsc.runtime.policy import find
 def _table(owners: list[type]) -> list[str]:
     known = {name: field for owner in reversed(owners) for name, field in fields(owner).items()}
     names = dict.fromkeys(name for owner in owners for name in fields(owner))
-    rows = [
-        f"| `{'RUN...' if name == 'runs' else flag(name)}` | {describe(known[name]).replace('|', '&#124;')} |"
-        for name in names
-    ]
+    bare = {name: f"{word}..." for owner in owners for name in fields(owner) if (word := positional(owner, name))}
+    rows = [f"| `{bare.get(name, flag(name))}` | {describe(known[name]).replace('|', '&#124;')} |" for name in names]
     return ["| Flag | Meaning |", "| --- | --- |", *rows, ""] if rows else ["No options.", ""]
 
 
 def reference() -> str:
     learner = policy_owners({"controller": DEFAULT_LEARNER})  # these have tables of their own
+    modules = {name: importlib.import_module(f"tsc.commands.{python_name(name)}") for name in COMMANDS}
     commands = {
-        name: [owner for owner in importlib.import_module(f"tsc.commands.{name}").owners({}) if owner not in learner]
+        name: [owner for owner in modules[name].owners({}) if owner not in learner]
         + [GuardOption] * (name in ("train", "evaluate", "compare", "tune", "watch"))  # it comes with a controller
         for name in COMMANDS
     }
@@ -45,7 +44,7 @@ def reference() -> str:
         lines += [
             f"## {PROGRAM} {name}",
             "",
-            f"{COMMANDS[name].capitalize()}.{also}",
+            f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.{also}",
             "",
             *(_table(own) if own else []),
         ]

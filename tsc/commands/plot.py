@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from tsc.config.given import with_config
 from tsc.console import Console
@@ -23,6 +23,7 @@ _REQUIRED = {
 
 @dataclass(frozen=True)
 class PlotOptions:
+    positional: ClassVar[str] = "runs"
     runs: tuple[str, ...] = option((), "run folders, finished or in progress", paths=True)
     out: str | None = option(None, "the folder for the plots (default: plots/ in the first run)")
     quiet: bool = option(False, "print nothing but errors")

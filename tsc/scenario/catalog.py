@@ -4,6 +4,7 @@ import importlib.util
 from pathlib import Path
 
 from tsc.errors import InputError, require_extra, unknown
+from tsc.scenario.foreign import refuse_foreign
 from tsc.scenario.xmlfiles import located
 
 RESCO = ("cologne1", "cologne3", "cologne8", "ingolstadt1", "ingolstadt7", "ingolstadt21", "grid4x4", "arterial4x4")
@@ -39,4 +40,6 @@ def locate(scenario: str) -> Path:
         path = configs[0]
     if not path.exists() and not path.suffix and len(path.parts) <= 1:
         raise unknown("scenario", scenario, [*bundled(), *RESCO], ", or name a .sumocfg or .net.xml file")
+    if path.is_file():
+        refuse_foreign(path)
     return located(path)

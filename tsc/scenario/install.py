@@ -4,6 +4,7 @@ import importlib.util
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from tsc.errors import InputError, RunError
@@ -38,10 +39,11 @@ def missing_library(reason: str) -> InputError:
 
 
 def run(name: str, *arguments: str, folder: Path | None = None) -> subprocess.CompletedProcess[str]:
-    """Run one of SUMO's programs to its end, in the working directory `folder`."""
+    """Run one of SUMO's programs or Python tools to its end, in the working directory `folder`."""
+    start = [sys.executable, str(home() / "tools" / name)] if name.endswith(".py") else [binary(name)]
     try:
         done = subprocess.run(
-            [binary(name), *arguments],
+            [*start, *arguments],
             capture_output=True,
             encoding="utf-8",
             errors="replace",

@@ -65,13 +65,24 @@ def read_tree(path: Path) -> ElementTree.Element:
     return builder.close()
 
 
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns whatever keeps a plain or gzipped file from being read into a message."""
+    try:
+        if not path.is_file():
+            state = "is not a file" if path.exists() else "does not exist"
+            raise InputError(f"{path} {state}. Check the path.")
+        if path.stat().st_size == 0:
+            raise InputError(f"{path} is empty. Export or copy it again.")
+        yield
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError(f"{path} is a damaged or cut gzip file. Compress or copy it again.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from None
+
+
 def _check_size(path: Path) -> None:
-    if not path.is_file():
-        state = "is not a file" if path.exists() else "does not exist"
-        raise InputError(f"{path} {state}. Check the path.")
     stored = path.stat().st_size
-    if stored == 0:
-        raise InputError(f"{path} is empty. Export or copy it again.")
     if stored > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 30} GiB. Use a part of the scenario.")
     with open_xml(path) as file:
@@ -103,26 +114,23 @@ def elements(path: Path) -> Iterator[Element]:
     parser.EndElementHandler = lambda _: stack.pop()
     parser.EntityDeclHandler = refuse_entity
     try:
-        _check_size(path)
-        silent = 0
-        for chunk in _chunks(path):
-            parser.Parse(chunk, False)
-            silent = 0 if found else silent + len(chunk)
-            if silent > MAX_ELEMENT_BYTES:
-                raise InputError(
-                    f"{path} has an element or text of over {MAX_ELEMENT_BYTES >> 20} MiB, which is the limit. "
-                    "Check that it is a SUMO file."
-                )
+        with reading(path):
+            _check_size(path)
+            silent = 0
+            for chunk in _chunks(path):
+                parser.Parse(chunk, False)
+                silent = 0 if found else silent + len(chunk)
+                if silent > MAX_ELEMENT_BYTES:
+                    raise InputError(
+                        f"{path} has an element or text of over {MAX_ELEMENT_BYTES >> 20} MiB, which is the limit. "
+                        "Check that it is a SUMO file."
+                    )
+                yield from found
+                found.clear()
+            parser.Parse(b"", True)
             yield from found
-            found.clear()
-        parser.Parse(b"", True)
-        yield from found
     except (expat.ExpatError, LookupError, ValueError) as error:
         raise InputError(f"{path} is cut short or is not XML ({error}). Repair it or export it again.") from None
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise InputError(f"{path} is a damaged or cut gzip file. Compress or copy it again.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from None
 
 
 def seconds(text: str) -> float:

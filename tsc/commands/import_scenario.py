@@ -1,0 +1,131 @@
+"""The `import` command."""
+
+import contextlib
+import io
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from tsc.config.given import with_config
+from tsc.console import Console
+from tsc.errors import InputError
+from tsc.importers import IMPORTERS, importer
+from tsc.importers.report import Report
+from tsc.options import build, fields, flag, option, refuse_unknown
+from tsc.scenario.description import ScenarioOptions
+from tsc.scenario.foreign import KINDS, as_argument, command, default_folder, kind_of
+from tsc.sim.site import survey
+from tsc.sim.timing import TimingOptions
+
+DRAWING, REPORT = "network.png", "import.txt"
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    positional: ClassVar[str] = "files"
+    files: tuple[str, ...] = option(
+        (), "an OpenStreetMap file, a CityFlow roadnet and its flows or config, or a CSV of turning counts", paths=True
+    )
+    out: str | None = option(None, "the scenario folder to write (default: named after the first file)")
+    quiet: bool = option(False, "print nothing but errors")
+
+
+def owners(values: Mapping[str, Any]) -> list[type]:
+    return [ImportOptions, *(importer(kind).Options for kind in IMPORTERS)]
+
+
+def import_scenario(*files: str | os.PathLike[str] | Sequence[str | os.PathLike[str]], **options: Any) -> Path:
+    """Write a plain SUMO scenario from a map, CityFlow's files or turning counts. Returns its folder."""
+    from tsc.analysis.maps import draw_site
+    from tsc.analysis.style import save
+
+    named = [file for item in files for file in (item if isinstance(item, list | tuple) else [item])]
+    given = with_config({"files": named, **options})
+    refuse_unknown(given, owners(given), "import")
+    chosen = build(ImportOptions, given)
+    paths = [Path(name) for name in chosen.files]
+    kind = _kind(paths)
+    own = importer(kind)
+    for name in given:
+        if name not in fields(ImportOptions) and name not in fields(own.Options):
+            fits = " or ".join(KINDS[other] for other in IMPORTERS if name in fields(importer(other).Options))
+            raise InputError(f"{flag(name)} is for {fits}, and {paths[0]} is {KINDS[kind]}. Remove it.")
+    settings = build(own.Options, given)
+    out = Path(chosen.out) if chosen.out else default_folder(paths[0])
+    with _building(out) as folder:
+        report = own.convert(paths, folder, settings)
+        site, roads = survey(ScenarioOptions(str(folder)), TimingOptions(), {})  # SUMO loads it here
+        save(draw_site(roads, site), folder / DRAWING)
+        text = _text(report, [*site.notes(), *site.problems()]).replace(str(folder), str(out))
+        (folder / REPORT).write_text(text, encoding="utf-8", errors="backslashreplace")
+    console = Console(chosen.quiet)
+    console.say(f"{text}\nWrote {out}, with a drawing in {DRAWING} and this report in {REPORT}. Next:")
+    place = os.path.join(as_argument(out), "")  # with its slash, it is never taken for a bundled name
+    controllers = ("--controllers", "program,actuated,greedy")
+    console.say(f"  {command('compare', '--scenario', place, *controllers, *report.flags.split())}")
+    return out
+
+
+def _kind(paths: Sequence[Path]) -> str:
+    if not paths:
+        raise InputError("import needs a file, as in: import town.osm --out town")
+    kinds: dict[str, Path] = {}
+    for path in paths:
+        if (kind := kind_of(path)) not in IMPORTERS:
+            raise InputError(
+                f"{path} is neither OpenStreetMap XML, CityFlow JSON nor a CSV of turning counts. Check that it is the "
+                "right file. SUMO's own files need no import: give them to --scenario."
+            )
+        kinds.setdefault(kind, path)
+    if len(kinds) > 1:
+        found = " and ".join(f"{path} is {KINDS[kind]}" for kind, path in kinds.items())
+        raise InputError(f"{found}. Import one kind at a time; counts take an imported folder as --network.")
+    return next(iter(kinds))
+
+
+@contextlib.contextmanager
+def _building(out: Path) -> Iterator[Path]:
+    """An empty folder that becomes `out` if all goes well."""
+    target = Path(os.path.abspath(out))
+
+    def refuse_taken() -> None:
+        if os.path.lexists(target) and not (target.is_dir() and not any(target.iterdir())):
+            raise InputError(f"{out} is not an empty folder, and nothing is ever overwritten. Give another --out.")
+
+    try:
+        refuse_taken()
+        beside = next(parent for parent in target.parents if parent.exists())  # on the same disk
+        scratch = tempfile.TemporaryDirectory(prefix=".tsc-import-", dir=beside.resolve())
+    except OSError as error:
+        raise InputError(f"{out} cannot be written to ({error.strerror}). Give another --out.") from None
+    with scratch:
+        folder = Path(scratch.name, target.name)
+        folder.mkdir()
+        try:
+            yield folder
+        except InputError as error:
+            raise InputError(str(error).replace(str(folder), str(out))) from None
+        refuse_taken()
+        if target.exists():  # a shell may stand in it
+            for entry in list(folder.iterdir()):
+                shutil.move(entry, target)
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            folder.rename(target)
+
+
+def _text(report: Report, warnings: Sequence[str]) -> str:
+    parts = {"Made": report.made, "Guessed": report.guessed, "Dropped": report.dropped, "Worth a look": warnings}
+    console = Console()
+    with contextlib.redirect_stdout(io.StringIO()) as text:
+        for heading, sentences in parts.items():
+            if sentences:
+                console.say("\n".join([f"{heading}:", *(f"  - {sentence}" for sentence in sentences)]))
+        if table := report.table:
+            console.say(f"\n{table.title}")
+            console.table(table.header, table.rows, table.left)
+    return text.getvalue()

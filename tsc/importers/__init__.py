@@ -1,0 +1,17 @@
+"""Other formats to a plain SUMO scenario.
+
+An importer is a module with a frozen dataclass `Options` and a function `convert(files, folder, options) -> Report`.
+`folder` is empty and has the scenario's name. It is moved afterwards, so no file in it may name its path.
+"""
+
+import importlib
+from types import ModuleType
+
+# By the kinds of tsc/scenario/foreign.py.
+IMPORTERS = {
+    "osm": "tsc.importers.osm",
+}
+
+
+def importer(kind: str) -> ModuleType:
+    return importlib.import_module(IMPORTERS[kind])

@@ -1,0 +1,23 @@
+"""What an importer tells its user."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+class Table(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    left: int = 1  # how many columns are aligned to the left
+
+
+@dataclass
+class Report:
+    """Each list holds whole sentences."""
+
+    made: list[str] = field(default_factory=list)
+    guessed: list[str] = field(default_factory=list)  # what the files do not say
+    dropped: list[str] = field(default_factory=list)  # what they say and the scenario lacks
+    table: Table | None = None
+    flags: str = ""  # for the suggested comparison, such as "--timing cityflow"

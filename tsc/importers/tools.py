@@ -1,0 +1,63 @@
+"""What all importers need: the text of a file, SUMO's tools, and the scenario's configuration."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from subprocess import CompletedProcess
+from xml.etree import ElementTree
+
+from tsc.errors import InputError, RunError
+from tsc.scenario import install
+from tsc.scenario.xmlfiles import open_xml, reading
+from tsc.store.files import decode
+
+MAX_BYTES = 256 * 2**20  # of one file, unpacked
+NETWORK = "network.net.xml"
+ROUTES = "demand.rou.xml"
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a plain or gzipped file."""
+    with reading(path), open_xml(path) as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path} holds more than {MAX_BYTES >> 20} MiB, the limit for an import. Use a part of it.")
+    return content
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def run_tool(name: str, *arguments: object, folder: Path, source: object) -> CompletedProcess[str]:
+    """Run a program such as netconvert, or a script such as routeSampler.py. A failure is blamed on `source`.
+
+    Name files from `folder`, where it runs: SUMO takes a comma in a path for a list, and records paths in its output.
+    """
+    try:
+        done = install.run(name, *map(str, arguments), folder=folder)
+    except RunError:
+        raise InputError(
+            f"SUMO's {name} did not finish with {source} within {install.LOAD_SECONDS} s. Use a part of the data."
+        ) from None
+    if done.returncode:
+        last = done.stderr.strip().rpartition("\n")[2]
+        reason = install.errors_in(done.stderr) or last or f"it ended with status {done.returncode}"
+        raise InputError(f"SUMO's {name} cannot convert {source}: {reason.rstrip('.')}. Correct that in the file.")
+    return done
+
+
+def write_xml(path: Path, root: ElementTree.Element) -> None:
+    ElementTree.indent(root, "    ")
+    path.write_bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True) + b"\n")
+
+
+def write_config(folder: Path, end: float, settings: Mapping[str, object] | None = None) -> Path:
+    """The .sumocfg for NETWORK and ROUTES, from 0 to `end` seconds. `settings` are further options of SUMO."""
+    options = {"net-file": NETWORK, "route-files": ROUTES, "begin": 0, "end": f"{end:.10g}", **(settings or {})}
+    root = ElementTree.Element("configuration")
+    for name, value in options.items():
+        ElementTree.SubElement(root, name, value=str(value))
+    path = folder / (re.sub(r"[^\w-]+", "_", folder.name) + ".sumocfg")  # tsc names a scenario after this file
+    write_xml(path, root)
+    return path
