@@ -38,6 +38,8 @@ class Link:
     exit: tuple[tuple[str, float], ...]  # the lanes that follow, each with the metres before it
     foes: frozenset[int]  # the links that cross or merge with it
     kerbs: tuple[tuple[str, str], ...]  # for a crossing: each walking area that it serves, with the crossing's edge
+    roads: tuple[str, str]  # the edges before and after it; a crossing's own edge twice
+    next_stop: str  # the edge at whose end the straightest way on meets a controlled signal, or ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Intersection:
     approaches: tuple[Approach, ...]
     links: tuple[Link, ...]
     neighbours: tuple[str, ...]  # nearest first
+    distances: dict[str, float]  # the metres of road to each of them
     position: tuple[float, float]
 
 
@@ -162,7 +165,8 @@ class Surveyor:
         lanes = list(dict.fromkeys(sources))
         foes, links = _foes(roads, connections), []
         for number, connection in enumerate(connections):
-            inside = _inside(roads, connection)
+            inside, ends = _inside(roads, connection), (sources[number], crossings[number] or connection.target)
+            before, after = (roads.lanes[lane].edge for lane in ends)
             links.append(
                 Link(
                     position=connection.position,
@@ -172,6 +176,8 @@ class Surveyor:
                     exit=() if crossings[number] else self._exit(connection.target),
                     foes=foes[number],
                     kerbs=self._kerbs(connection, crossings[number], sources.count(sources[number])),
+                    roads=(before, after),
+                    next_stop="" if crossings[number] else self._next_stop(after),
                 )
             )
         stops = [roads.lanes[lane].points()[-1] for lane in lanes]
@@ -181,6 +187,7 @@ class Surveyor:
             approaches=tuple(self._approach(lane) for lane in lanes),
             links=tuple(links),
             neighbours=tuple(sorted(distances, key=lambda other: (distances[other], other))),
+            distances=distances,
             position=(sum(x for x, _ in stops) / len(stops), sum(y for _, y in stops) / len(stops)),
         )
 
@@ -227,6 +234,19 @@ class Surveyor:
             straightest = min(onward, key=lambda connection: connection.direction != "s")
             lane = straightest.via or straightest.target
         return tuple(chain.items())
+
+    def _next_stop(self, edge: str) -> str:
+        roads, metres = self.roads, 0.0
+        while metres < NEIGHBOUR_METRES:
+            leaving = (c for lane in roads.edges[edge] for c in roads.outgoing.get(lane, ()))
+            onward = [c for c in leaving if c.direction not in "tT" and roads.lanes[c.target].function == "normal"]
+            if any(map(self._controlled, onward)):
+                return edge
+            if not onward:
+                break
+            metres += max(roads.lanes[roads.edges[edge][0]].length, 1.0)
+            edge = roads.lanes[min(onward, key=lambda connection: connection.direction != "s").target].edge
+        return ""
 
     def _signals_downstream(self, signal: str) -> dict[str, float]:
         lanes = self.roads.lanes

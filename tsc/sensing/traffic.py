@@ -112,6 +112,16 @@ class Traffic:
         layout = self.layout
         return np.bincount(self.approach, values, layout.count * layout.approaches).reshape(layout.count, -1)
 
+    def per_movement(self, values: Array | None = None) -> Array:
+        count, movements = self.layout.count, self.layout.movements
+        return np.bincount(movements.flat[self.link], values, count * movements.count).reshape(count, -1)
+
+    def beyond(self, values: Array | None = None) -> Array:
+        """[n] to [S, M]: the mean per lane on the road by which each movement reaches the next signal, or 0."""
+        movements = self.layout.movements
+        sums = np.bincount(movements.flat_road[self.link], values, len(movements.road_lanes))
+        return (sums / movements.road_lanes)[movements.next_road]
+
     def per_phase(self, link_values: Array) -> Array:
         """[S, K] to [S, P]: the sum over the links that each phase serves, a yielding green counting half."""
         return (self.layout.service @ link_values[:, :, None])[:, :, 0]

@@ -4,7 +4,7 @@ Shapes use S for signals, P for phases, K for links and A for approaches.
 """
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from tsc.arrays import Array
 from tsc.scenario.intergreens import ranks
 from tsc.scenario.programs import STOP_FIRST
 from tsc.scenario.topology import Intersection
+from tsc.sim.movements import Movements
 from tsc.sim.timing import Timing
 
 YIELDING_SERVICE = 0.5
@@ -79,6 +80,24 @@ class Layout:
         self.flat_approach = (self.link_approach + self.rows[:, None] * approaches).ravel()
         self.flat_service = self.service.transpose(0, 2, 1).reshape(count * links, phases)
         self.flat_red = np.where(self.flat_service > 0, np.inf, 0)  # added to a distance, it hides those with a green
+
+    @cached_property
+    def movements(self) -> Movements:
+        return Movements(self.signals, self.service, self.foes)
+
+    @cached_property
+    def position(self) -> Array:
+        """[S, 2] the middle of each signal's stop lines, in the network's metres."""
+        return np.array([signal.position for signal in self.signals])
+
+    @cached_property
+    def road_distance(self) -> Array:
+        """[S, S] the metres of road between neighbours, in the shorter direction. It is infinite for other pairs."""
+        return np.array([[signal.distances.get(other, np.inf) for other in self.ids] for signal in self.signals])
+
+    @cached_property
+    def adjacent(self) -> Array:
+        return np.isfinite(self.road_distance)
 
     def describe(self, row: int) -> Signal:
         return Signal(self.signals[row], self.timing)
