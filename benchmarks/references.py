@@ -155,7 +155,7 @@ def our_updates(signals: int, together: bool) -> float:
 
     agents = []
     for rows in [range(signals)] if together else [range(row, row + 1) for row in range(signals)]:
-        agents.append((DQN(build(DQN.Options, {}), Spaces(INPUTS, PHASES)), _batch(len(rows))))
+        agents.append((DQN(build(DQN.Options, {}), Spaces(INPUTS, PHASES, None)), _batch(len(rows))))
         agents[-1][0].start(agents[-1][0].initial_weights(0, rows))
     return _per_update(lambda: [agent.update(batch) for agent, batch in agents])
 

@@ -1,4 +1,4 @@
-"""Built-in rules, observations and rewards are written as a user would write them."""
+"""Built-in rules, observations, rewards and published methods are written as a user would write them."""
 
 import ast
 import inspect
@@ -21,10 +21,11 @@ from tsc.scenario.topology import COUPLED_METRES, EXIT_METRES
 from tsc.sim.layout import YIELDING_SERVICE
 from tsc.sim.reader import CLEARING_SPEED
 
-PAGE = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
+PAGE = "\n".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("extending.md", "own-method.md"))
 RULES = {name: find(name) for name in plugins.built_in("tsc.controllers")}
 FILES = {Path(inspect.getfile(kind)) for own in (RULES, OBSERVATIONS, REWARDS) for kind in own.values()}
 FILES |= {helper for file in FILES for helper in file.parent.glob("_[a-z]*.py")}
+FILES |= {*(ROOT / "tsc" / "algorithms" / "published").glob("*.py")}
 LAYERS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]["layers"]
 
 
@@ -47,9 +48,12 @@ def private_uses(source, package, layout):
     """An object is known by what it is called. Under any other name it may have no attribute that is hidden in one."""
     signal = layout.describe(0)
     objects = {"traffic": scene(layout, 0, {}), "layout": layout, "signal": signal}
-    objects |= {"timing": signal.timing, "change": signal.change(0, 1)}
+    objects |= {"timing": signal.timing, "change": signal.change(0, 1), "movements": layout.movements}
     hidden = {owner: set(dir(own)) - set(dir(())) - documented(owner) for owner, own in objects.items()}
     anywhere = set().union(*hidden.values()) - set().union(*map(documented, objects))
+    hidden["spaces"] = set(tsc.Spaces._fields) - documented("spaces")
+    own = ("tsc.algorithms.published.",) if package == "published" else (f"tsc.{package}._",)
+    package = package.replace("published", "algorithms")
     allowed = {f"tsc.{name}" for name, home in tsc._HOMES.items() if layer(home.split(".")[0]) >= layer(package)}
     for node in ast.walk(ast.parse(source)):
         names = []
@@ -61,7 +65,7 @@ def private_uses(source, package, layout):
             names = [f"tsc.{node.attr}"] * (owner == "tsc")
             if owner not in ("self", "options", "np") and node.attr in hidden.get(owner, anywhere):
                 yield f"{owner}.{node.attr}"
-        yield from (n for n in names if n.startswith("tsc.") and n not in allowed and f"tsc.{package}._" not in n)
+        yield from (n for n in names if n.startswith("tsc.") and n not in allowed and not n.startswith(own))
 
 
 @pytest.mark.parametrize("file", sorted(FILES), ids=lambda file: file.stem)
@@ -83,6 +87,8 @@ def test_a_built_in_uses_only_what_the_docs_list(file, layout):
         "self.layout.signals[0]",
         "signal.timing.change",
         "renamed.flat_red",
+        "layout.movements.next_road",
+        "self.spaces.phase_at",
     ],
 )
 def test_a_private_use_is_found(line, layout):
@@ -95,6 +101,7 @@ def test_the_docs_list_every_public_name_and_no_attribute_that_is_missing(layout
     assert documented("traffic") <= set(dir(scene(layout, 0, {}))) and documented("layout") <= set(dir(layout))
     assert documented("signal") <= set(dir(signal)) and documented("timing") <= set(dir(signal.timing))
     assert documented("change") <= set(dir(signal.change(0, 1)))
+    assert documented("movements") <= set(dir(layout.movements)) and documented("spaces") <= set(dir(tsc.Spaces))
 
 
 def test_the_numbers_that_built_ins_repeat_are_the_simulations():

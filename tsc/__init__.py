@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 from tsc.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from tsc.algorithms.base import Act, Algorithm, ReplayOptions, TrajectoryOptions
+    from tsc.algorithms._modules import TorchAlgorithm
+    from tsc.algorithms.base import (
+        Act,
+        Algorithm,
+        Exploration,
+        JointReplayOptions,
+        JointTrajectoryOptions,
+        ReplayOptions,
+        TrajectoryOptions,
+    )
     from tsc.arrays import Array
     from tsc.commands.compare import compare
     from tsc.commands.evaluate import evaluate
@@ -18,13 +27,17 @@ if TYPE_CHECKING:
     from tsc.controllers.base import Controller
     from tsc.errors import InputError, RunError
     from tsc.mdp.features import Features
+    from tsc.mdp.task import Spaces
     from tsc.options import option
+    from tsc.replay.returns import gae
+    from tsc.schedule import Schedule
     from tsc.sensing.traffic import Traffic, TrueTraffic
     from tsc.sim.layout import Layout, Signal
 
 # Imported at first use, so that `tsc-run --help` starts at once.
 _HOMES = {
-    **dict.fromkeys(("Act", "Algorithm", "ReplayOptions", "TrajectoryOptions"), "algorithms.base"),
+    **dict.fromkeys(("Act", "Algorithm", "Exploration", "ReplayOptions", "TrajectoryOptions"), "algorithms.base"),
+    **dict.fromkeys(("JointReplayOptions", "JointTrajectoryOptions"), "algorithms.base"),
     **dict.fromkeys(("InputError", "RunError"), "errors"),
     **dict.fromkeys(("Layout", "Signal"), "sim.layout"),
     **dict.fromkeys(("Traffic", "TrueTraffic"), "sensing.traffic"),
@@ -32,6 +45,10 @@ _HOMES = {
     "Array": "arrays",
     "Controller": "controllers.base",
     "Features": "mdp.features",
+    "Schedule": "schedule",
+    "Spaces": "mdp.task",
+    "TorchAlgorithm": "algorithms._modules",
+    "gae": "replay.returns",
     "option": "options",
 }
 __all__ = ["__version__", *_HOMES]

@@ -1,4 +1,7 @@
-"""One matrix over every algorithm and variant, then the faults known from published versions."""
+"""One matrix over every algorithm with stacked models and its variants, then the faults known from published versions.
+
+test_matrix.py has the matrix of whole trainings, which the published methods are in too.
+"""
 
 import math
 from pathlib import Path
@@ -9,11 +12,12 @@ import torch
 import toy
 from helpers import checkpoint, long, same_arrays
 
-from tsc import plugins
+from tsc import TorchAlgorithm, plugins
 from tsc.algorithms.base import Exploration
 from tsc.nn.device import to_device
 from tsc.replay.buffer import pack, record_type, unpack
 from tsc.replay.collector import Collector
+from tsc.runtime.policy import find
 from tsc.store.checkpoints import write_checkpoint
 
 ON_POLICY = [
@@ -26,7 +30,7 @@ ON_POLICY = [
     {"model": "gru", "action": "duration", "asynchronous": True},
 ]
 VARIANTS = [
-    *((name, {}) for name in plugins.built_in("tsc.algorithms")),
+    *((name, {}) for name in plugins.built_in("tsc.algorithms") if not issubclass(find(name), TorchAlgorithm)),
     *(
         ("dqn", options)
         for options in ({"dueling": True}, {"prioritised": True}, {"model": "conv"}, {"conservative": 0.05})

@@ -5,7 +5,6 @@ import re
 import sys
 from pathlib import Path
 
-import isolated
 import pytest
 from helpers import (
     COMMAND,
@@ -15,6 +14,7 @@ from helpers import (
     copy_of,
     episodes,
     log,
+    namespace,
     output,
     progress,
     record,
@@ -35,12 +35,6 @@ class Constant:
     def __call__(self, traffic):
         return np.full(traffic.layout.count, self.rate)
 """
-
-
-def namespace():
-    if isolated.prefix() is None:
-        pytest.skip("Ray contacts cloud metadata addresses, and no network namespace can be made here to stop it")
-    return isolated.prefix()
 
 
 def training(count):

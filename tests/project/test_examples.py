@@ -13,7 +13,8 @@ EXAMPLES = ROOT / "examples"
 
 
 def test_the_examples_are_short():
-    assert [len(path.read_text().splitlines()) < 40 for path in EXAMPLES.glob("*.py")] == [True] * 4
+    lengths = {path.stem: len(path.read_text().splitlines()) for path in EXAMPLES.glob("*.py")}
+    assert lengths.pop("graph_attention") < 80 and max(lengths.values()) < 40
 
 
 @pytest.mark.usefixtures("no_pictures")
@@ -64,6 +65,17 @@ def test_the_algorithm_example_learns(cli):
         tsc.evaluate(controller=run, episodes=1, quiet=True).episodes["delay"][0] for run in ("run", "untrained")
     )
     assert after < before and progress("run")["loss"].notna().any()
+
+
+@pytest.mark.long
+def test_the_graph_attention_example_trains_resumes_and_is_compared(cli):
+    words = ("--scenario", "double", "--end", 900, "--backend", "inline")
+    cli("train", *words, "--controller", f"{EXAMPLES}/graph_attention.py:GraphQ", "--episodes", 3, "--out", "run")
+    cli("train", "--resume", "run", "--episodes", 8)
+    assert len(episodes("run", "train")) == 8 and progress("run")["prediction_loss"].notna().any()
+    tests = tsc.compare("double", ["program", "run"], end=900, episodes=2, quiet=True).episodes
+    delays = tests.groupby("controller")["delay"].mean()
+    assert delays["run"] < delays["program"]
 
 
 @pytest.mark.long

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
+import isolated
 import numpy as np
 import psutil
 import pytest
@@ -157,6 +158,12 @@ def started(*words, prefix=COMMAND):
                 with suppress(psutil.NoSuchProcess):
                     member.kill()
         process.wait(10)
+
+
+def namespace():
+    if isolated.prefix() is None:
+        pytest.skip("Ray contacts cloud metadata addresses, and no network namespace can be made here to stop it")
+    return isolated.prefix()
 
 
 def python(*words, **options):

@@ -11,7 +11,7 @@ from tsc.replay.collector import Collector
 from tsc.runtime.policy import find
 
 SIGNALS, PHASES, STEPS = 2, 3, 4
-SPACES = Spaces(inputs=35, phases=PHASES, grid=(1, 16))
+SPACES = Spaces(inputs=35, phases=PHASES, layout=None, grid=(1, 16))
 SCORED = SPACES._replace(phase_at=31, prior=(0,) * 6)  # for a scorer: three blocks, totals, and the current phase
 RECORD = record_type(SPACES.inputs, PHASES, 1)
 

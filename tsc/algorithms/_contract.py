@@ -18,11 +18,16 @@ def wrong_return(algorithm: object, method: str, expected: str, got: str) -> Run
     return RunError(f"{type(algorithm).__name__}.{method} must return {expected}, but returned {got}.")
 
 
+def acting_method(algorithm: object) -> str:
+    """The one that its author wrote."""
+    return str(getattr(algorithm, "_acts_by", "act"))
+
+
 def check_act(algorithm: Any, act: Any, deciding: Array, state: Array) -> None:
     """Only the actions of `deciding` signals count. A masked phase passes: the state machine refuses it."""
 
     def wrong(expected: str, got: str) -> RunError:
-        return wrong_return(algorithm, "act", expected, got)
+        return wrong_return(algorithm, acting_method(algorithm), expected, got)
 
     if not (hasattr(act, "action") and hasattr(act, "state") and hasattr(act, "log_probability")):
         raise wrong("tsc.Act(action)", describe(act))

@@ -75,6 +75,33 @@ class TrajectoryOptions(AlgorithmOptions):
     )
 
 
+@dataclass(frozen=True)
+class JointReplayOptions(ReplayOptions):
+    """For an algorithm that learns from a replay of the whole network's steps. Its batches are [B, S, ...]."""
+
+    batch_size: int = option(32, "steps of the whole network in an update", low=1, high=65536, search=(16, 128))
+    n_step: int = option(1, "steps that a return covers", low=1, high=100, search=(1, 8))
+    replay_size: int | None = option(None, "steps that are kept (default: 50000, or what fits in 1 GiB)", low=1)
+    warmup: int | None = option(None, "steps before learning (default: one episode's, at most 1000)", low=1)
+    update_ratio: float = option(1.0, "updates per new decision of a signal", above=0, high=1000, search=(0.25, 4))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.actor_priorities:
+            raise InputError("Actors compute no priorities for steps of the whole network. Give --no-actor-priorities.")
+
+
+@dataclass(frozen=True)
+class JointTrajectoryOptions(TrajectoryOptions):
+    """For an algorithm that learns from the whole network's fresh experience. Its batches are [B, T, S, ...]."""
+
+    rollout: int = option(32, "steps of the whole network in a trajectory", low=1, high=65536)
+
+
+def is_joint(options: Any) -> bool:
+    return isinstance(options, JointReplayOptions | JointTrajectoryOptions)
+
+
 class Exploration(NamedTuple):
     rng: np.random.Generator
     progress: float  # the share of the budget that is spent
@@ -83,10 +110,10 @@ class Exploration(NamedTuple):
 
 
 class Act(NamedTuple):
-    action: Array  # [S] a phase, or a duration from -1 to 1
-    state: Array | None = None  # [S, state_size]
-    log_probability: Array | None = None  # [S]
-    scores: Array | None = None  # [S, P] each phase's worth, for the guard
+    action: Tensor  # [S] a phase, or a duration from -1 to 1
+    state: Tensor = None  # [S, state_size]
+    log_probability: Tensor = None  # [S]
+    scores: Tensor = None  # [S, P] each phase's worth, for the guard
 
 
 class Algorithm:
@@ -112,8 +139,8 @@ class Algorithm:
         """Whether an action is a length of green and not a phase."""
         return False
 
-    def build(self) -> list[Model]:
-        """The models to train, made with `self.model`."""
+    def build(self) -> Any:
+        """A list of the models to train, made with `self.model`."""
         raise self._missing("build(self)")
 
     @property
@@ -184,6 +211,10 @@ class Algorithm:
         """Lower `loss` [S] by one step of the model `name`. Returns the gradient norms."""
         rate = self.options.lr(self.progress) * lr_factor
         return self.trainables[name].step(loss, rate, self.options.max_grad_norm)
+
+    def reported_lr(self) -> float:
+        """For progress.csv."""
+        return float(self.options.lr(self.progress))
 
     def weights(self) -> Arrays:
         return {key: value for part in self.trainables.values() for key, value in part.weights().items()}

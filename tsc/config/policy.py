@@ -8,6 +8,8 @@ from typing import Any
 
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
+from tsc.algorithms._modules import TorchAlgorithm
+from tsc.algorithms.base import Algorithm
 from tsc.config.code import map_specs, pin
 from tsc.config.names import option_names, with_settings
 from tsc.errors import InputError
@@ -61,22 +63,35 @@ def parts_of(given: Mapping[str, Any]) -> list[Part]:
     return [Part(role, name) for role in ("observation", "reward") for name in getattr(options, role)]
 
 
-def _wrappers(components: Sequence[Component], learns: bool) -> list[type]:
-    """A user's own option named `share` or `guard` keeps its meaning."""
+def _wrappers(components: Sequence[Component]) -> list[type]:
+    """The controller comes first. A user's own option named `share` or `guard` keeps its meaning."""
     taken = {name for component in components for name in fields(component.owner)}
-    return [owner for owner in (*[SharingOption] * learns, GuardOption) if taken.isdisjoint(fields(owner))]
+    kind = components[0].kind
+    stacked = issubclass(kind, Algorithm) and not issubclass(kind, TorchAlgorithm)
+    return [owner for owner in (*[SharingOption] * stacked, GuardOption) if taken.isdisjoint(fields(owner))]
+
+
+def _run_defaults(method: Method) -> dict[str, Any]:
+    """An algorithm may give its observations and rewards themselves, in place of their names."""
+    defaults = dict(method.kind.run_defaults)
+    for role in defaults.keys() & {"observation", "reward"}:
+        parts = defaults[role] if isinstance(defaults[role], list | tuple) else [defaults[role]]
+        names = [plugins.brought_by(method.name, part) for part in parts]
+        defaults[role] = names if any(map(plugins.in_file, names)) else ",".join(names)  # a path may hold a comma
+    return defaults
 
 
 def preset(given: Mapping[str, Any]) -> dict[str, Any]:
     """The defaults that follow from `given`: an algorithm's task, and the input that its model needs."""
     if (method := _method(given)) is None or not method.learns:
         return {}
-    values = {**method.kind.run_defaults, **given}
-    wrappers = _wrappers([method, *parts_of(values)], True)
+    defaults = _run_defaults(method)
+    values = {**defaults, **given}
+    wrappers = _wrappers([method, *parts_of(values)])
     shared = SharingOption in wrappers and build(SharingOption, values).share
     model = values.get("model", "scorer" if shared else fields(method.owner)["model"].default)
     observation = {"observation": _OBSERVATIONS[model]} if str(model) in _OBSERVATIONS else {}
-    own = {name: v for name, v in method.kind.run_defaults.items() if name != "guard" or GuardOption in wrappers}
+    own = {name: v for name, v in defaults.items() if name != "guard" or GuardOption in wrappers}
     return {"model": model, **observation, **own}
 
 
@@ -93,7 +108,7 @@ def policy_owners(given: Mapping[str, Any], recorded: bool = False) -> list[type
         return [GuardOption] * bool(given.get("controller"))
     _, *parts = components = components_of(given, recorded)
     task = [TaskOptions, *(part.owner for part in parts)] if parts else []
-    return [method.owner, *_wrappers(components, method.learns), *task]
+    return [method.owner, *_wrappers(components), *task]
 
 
 def resolve_task(values: Mapping[str, Any], *others: Component) -> TaskConfig:
@@ -107,7 +122,7 @@ def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> Policy:
     method = Method("controller", str(values["controller"]))
     task = resolve_task(values, method) if method.learns or recorded else None
     components = [method, *(task.parts if task else ())]
-    wrappers = _wrappers(components, method.learns)
+    wrappers = _wrappers(components)
     usual_guard = method.kind.run_defaults.get("guard") if method.learns else None
     policy = Policy(
         with_settings(method, components, values),
@@ -129,7 +144,7 @@ def plain_policy(policy: Policy) -> dict[str, Any]:
     """As it is stored. `resolve_policy` makes the same policy of it."""
     values = {
         "controller": policy.controller.name,
-        **({"share": policy.shared} if SharingOption in _wrappers(policy.components, policy.learns) else {}),
+        **({"share": policy.shared} if SharingOption in _wrappers(policy.components) else {}),
         **({} if policy.guard is None else {"guard": policy.guard}),
         **(plain(policy.task.options) if policy.task else {}),
         **{key: dict(own.settings)[field.name] for key, (own, field) in option_names(policy.components).items()},

@@ -21,7 +21,7 @@ def prepare(config: RunConfig, site: Site) -> Job:
     training, runtime, actors = config.training, config.runtime, config.runtime.actors
     if actors is None:
         actors = 1 if runtime.backend == "inline" else min(cores(), _MOST_DEFAULT_ACTORS, training.episodes or 99)
-    learners = min(runtime.learners or max(actors // 4, 1), 1 if config.policy.shared else len(site.signals))
+    learners = min(runtime.learners or max(actors // 4, 1), 1 if config.policy.central else len(site.signals))
     if actors and (training.episodes, training.updates, training.minutes) == (None, None, None):
         training = replace(training, episodes=DEFAULT_EPISODES)
     job = Job(site, config.policy, training, replace(runtime, actors=actors, learners=learners))

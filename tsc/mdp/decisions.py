@@ -23,10 +23,13 @@ class Moment(NamedTuple):
 
 
 class Decisions:
-    def __init__(self, task: Task, durations: bool, rewards: bool = True) -> None:
-        """`durations` makes actions lengths of green. Without `rewards` none are sensed."""
+    def __init__(self, task: Task, durations: bool, rewards: bool = True, joint: bool = False) -> None:
+        """`durations` makes actions lengths of green. Without `rewards` none are sensed.
+
+        With `joint`, every signal's reward and discount run from the last moment, whoever decided then.
+        """
         count = task.layout.count
-        self.task = task
+        self.task, self._joint = task, joint
         self.actions = (ChooseDuration if durations else ChoosePhase)(task.layout)
         self._observations, self._rewards = task.parts("observation"), task.parts("reward") if rewards else None
         self._sampled = np.array(
@@ -49,8 +52,9 @@ class Decisions:
             observation = np.concatenate([observation, self._frames[:, : -observation.shape[1]]], 1)
             self._frames[deciding] = observation[deciding]
         moment = Moment(deciding, observation, traffic.mask, self._reward, self._discount)
-        self._reward = np.where(deciding[:, None], 0, self._reward)
-        self._discount = np.where(deciding, 1, self._discount)
+        restarting = deciding | self._joint
+        self._reward = np.where(restarting[:, None], 0, self._reward)
+        self._discount = np.where(restarting, 1, self._discount)
         return moment
 
     def accrue(self, truth: Truth) -> None:

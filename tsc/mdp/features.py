@@ -8,7 +8,7 @@ from typing import Any
 from tsc.errors import InputError, unknown
 from tsc.sim.layout import Layout
 
-Axis = str | int | Sequence[str]  # "phase", "approach" or "link"; a length; or a name for each place
+Axis = str | int | Sequence[str]  # "phase", "approach", "link" or "movement"; a length; or a name for each place
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Features:
 
     def names(self, layout: Layout) -> list[str]:
         sizes = {"phase": layout.phases, "approach": layout.approaches, "link": layout.links}
+        sizes["movement"] = layout.movements.count
 
         def labels(axis: Axis) -> Sequence[object]:
             if not isinstance(axis, str):

@@ -4,7 +4,7 @@ import numpy as np
 
 from tsc import Array, Features, Traffic
 
-__all__ = ["cells", "counts", "phases", "pressure", "waiting"]
+__all__ = ["cells", "changing", "counts", "phases", "pressure", "waiting"]
 
 CELLS, CELL_METRES = 16, 7.5
 _BAND_EDGES = np.array([30.0, 80.0])  # metres
@@ -63,6 +63,12 @@ def cells(traffic: Traffic) -> Array:
     grid[places, 0] = 1
     np.maximum.at(grid[:, 1], places, (traffic.speed / layout.link_speed.ravel()[traffic.link])[near])
     return grid.reshape(layout.count, -1)
+
+
+@Features({"changing": []})
+def changing(traffic: Traffic) -> Array:
+    """Whether the signal is between two greens. Only steps of the whole network show a signal at such a moment."""
+    return traffic.changing[:, None]
 
 
 @Features({"shown": ["phase"], "age": []})

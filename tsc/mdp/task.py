@@ -68,11 +68,21 @@ class Spaces(NamedTuple):
 
     inputs: int
     phases: int
+    layout: Layout  # the graph of signals and the structure of their junctions
     frames: int = 1
     grid: tuple[int, int] | None = None  # approaches and cells, when each frame starts with a grid of two channels
     phase_at: int | None = None  # where the current phase, one-hot, starts in an observation
     prior: tuple[float, ...] | None = None  # when it starts with a block for each phase: the features' first weights
     features: tuple[str, ...] = ()  # the names of a signal's own inputs; neighbours and older frames repeat them
+
+    def columns(self, name: str) -> slice:
+        """Where a signal's own, newest block of this name is among the inputs."""
+        found = [at for at, feature in enumerate(self.features) if feature.split("/")[1] == name]
+        if not found or len({self.features[at].split("/")[0] for at in found}) > 1:
+            raise InputError(
+                f"This algorithm needs exactly one observation with a block named '{name}'. Leave out --observation."
+            )
+        return slice(found[0], found[-1] + 1)
 
 
 class Part(Component):
@@ -81,7 +91,7 @@ class Part(Component):
     @property
     def kind(self) -> Any:
         built_in, group = _BUILT_IN[self.role], f"tsc.{self.role}s"
-        part = built_in.get(self.name) or plugins.load_external(self.name, group)
+        part = built_in.get(self.name) or plugins.load_external(self.name, group) or plugins.load_brought(self.name)
         if part is None:
             names = [*built_in, *plugins.entry_points(group)]
             raise unknown(f"--{self.role}", self.name, names, ", or write file.py:name")
@@ -133,7 +143,7 @@ class Task:
         names = tuple(name for spec, part in parts.items() for name in self._names(spec, part, sensors.ideal(empty)))
         inputs, first = len(names) * (1 + options.neighbours) * options.frame_stack, own[self.observation_names[0]]
         phase_at, grid = names.index(f"{_LAMPS}/shown/phase 0"), first.grid(layout)
-        self.spaces = Spaces(inputs, layout.phases, options.frame_stack, grid, phase_at, first.prior, names)
+        self.spaces = Spaces(inputs, layout.phases, layout, options.frame_stack, grid, phase_at, first.prior, names)
 
     def parts(self, role: str) -> dict[str, Sense]:
         """Those of one episode, by name."""

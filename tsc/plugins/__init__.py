@@ -11,18 +11,42 @@ from tsc.plugins.failures import FAILURES, Hung, entry_point_files, is_users, us
 from tsc.plugins.specs import absolute, files_named, in_file, relocated, short
 from tsc.plugins.versions import load_file, pinned, snapshot_of, stored_snapshot, take_snapshot, unpinned, user_code
 
+_ALGORITHMS = "tsc.algorithms"
+
 
 @cache
+def _files(package: str) -> dict[str, str]:
+    """The module of each public file in `package` and its folders, by name. The files are not imported."""
+    found: dict[str, str] = {}
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
+        if module.ispkg:
+            found |= _files(f"{package}.{module.name}")
+        elif module.name != "base" and module.name[0] != "_":
+            found[module.name.replace("_", "-")] = f"{package}.{module.name}"
+    return found
+
+
 def built_in(package: str) -> list[str]:
-    """A name for each public file of `package`, found without importing the files."""
-    modules = pkgutil.iter_modules(importlib.import_module(package).__path__)
-    return [module.name.replace("_", "-") for module in modules if module.name != "base" and module.name[0] != "_"]
+    return sorted(_files(package))
 
 
 def load_built_in(package: str, name: str) -> Any:
     """The class that the file for `name` lists in its `__all__`."""
-    module = importlib.import_module(f"{package}.{name.replace('-', '_')}")
+    module = importlib.import_module(_files(package)[name])
     return getattr(module, module.__all__[0])
+
+
+def brought_by(algorithm: str, part: Any) -> str:
+    """The name of an observation or reward that the file of `algorithm` holds, such as colight:queue."""
+    parts = in_file(algorithm)
+    return part if isinstance(part, str) else f"{parts[0] if parts else algorithm}:{part.__name__}"
+
+
+def load_brought(spec: str) -> Any | None:
+    """What `brought_by` names, if its algorithm is built in or an entry point."""
+    algorithm, _, name = spec.partition(":")
+    module = _files(_ALGORITHMS).get(algorithm) or getattr(entry_points(_ALGORITHMS).get(algorithm), "module", None)
+    return getattr(importlib.import_module(module), name, None) if module else None
 
 
 @cache

@@ -11,18 +11,22 @@ PRIORITY_FLOOR = 1e-3
 _HALF_MAX = float(np.finfo(np.float16).max)
 
 
-def record_type(inputs: int, phases: int, rewards: int) -> np.dtype:
-    """One transition. Rewards are kept apart and unscaled, so that a change of weights or scale applies to all."""
+def record_type(inputs: int, phases: int, rewards: int, *signals: int) -> np.dtype:
+    """One transition, or with a number of `signals` one step of them all.
+
+    Rewards are kept apart and unscaled, so that a change of weights or scale applies to all.
+    """
     return np.dtype(
         [
-            ("reward", np.float32, (rewards,)),
-            ("action", np.float32),
+            ("reward", np.float32, (*signals, rewards)),
+            ("action", np.float32, signals),
             ("discount", np.float32),
             ("source", np.int16),  # the actor that gathered it; -1 if it was loaded from another run
-            ("observation", np.float16, (inputs,)),
-            ("next_observation", np.float16, (inputs,)),
-            ("mask", bool, (phases,)),
-            ("next_mask", bool, (phases,)),
+            ("observation", np.float16, (*signals, inputs)),
+            ("next_observation", np.float16, (*signals, inputs)),
+            ("mask", bool, (*signals, phases)),
+            ("next_mask", bool, (*signals, phases)),
+            *((name, bool, signals) for name in ("due", "next_due") if signals),
         ],
         align=True,
     )

@@ -4,9 +4,14 @@ import numpy as np
 
 from tsc.arrays import Array, Arrays
 
+_AT_BOTH_ENDS = ("observation", "mask", "due")
+
 
 class Collector:
-    """A log with a row per decision. Its `reward` and `discount` are those of the interval that led up to it."""
+    """A log with a row per decision. Its `reward` and `discount` are those of the interval that led up to it.
+
+    Steps of the whole network are logged as the decisions of one signal, with the further columns `due` and `states`.
+    """
 
     def __init__(self, signals: int) -> None:
         self._signals = signals
@@ -40,17 +45,14 @@ class Collector:
         reward, discount = np.zeros_like(log["reward"][first]), np.ones(len(first))
         for step in range(1, steps + 1):
             later, within = first + np.minimum(step, length), step <= length
-            reward += (discount * within)[:, None] * log["reward"][later]
+            reward += (discount * within * log["reward"][later].T).T
             discount *= np.where(within, log["discount"][later], 1)
+        seen = [name for name in _AT_BOTH_ENDS if name in log]
         return {
-            "signal": log["signal"][first],
-            "observation": log["observation"][first],
-            "mask": log["mask"][first],
-            "action": log["action"][first],
+            **{name: log[name][first] for name in ("signal", "action", *seen)},
             "reward": reward,
             "discount": discount,
-            "next_observation": log["observation"][first + length],
-            "next_mask": log["mask"][first + length],
+            **{f"next_{name}": log[name][first + length] for name in seen},
         }
 
     def trajectories(self, steps: int, final: bool) -> Arrays:
@@ -79,4 +81,5 @@ class Collector:
             "discount": padded("discount")[:, 1:],
             "valid": np.arange(steps) < counts[:, None] - 1,
             "state": padded("state")[:, 0],
+            **{name: padded(name) for name in ("due", "states") if name in log},
         }

@@ -81,7 +81,8 @@ class Actor:
                 exact=job.runtime.backend == "inline",
             ),
         )
-        self._agent = Agent(job.task, self._algorithm, (assignment.weights or self._weights).arrays, rewards=training)
+        weights = (assignment.weights or self._weights).arrays
+        self._agent = Agent(job.task, self._algorithm, weights, rewards=training, training=training)
         self._writer = self._kind.writer(self._algorithm, self._number) if training else None
         if self._writer:
             self._agent.log, self._rule = self._writer.add, self._kind.warm_up_rule(self._rng)

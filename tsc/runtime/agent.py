@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tsc.algorithms._contract import check_act
-from tsc.algorithms.base import Act, Algorithm, Exploration
+from tsc.algorithms.base import Act, Algorithm, Exploration, is_joint
 from tsc.arrays import Array, Arrays
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions, Moment
@@ -17,9 +17,11 @@ from tsc.sensing.traffic import Traffic
 class Agent:
     """A new one is made for each episode, so no memory or noise carries over."""
 
-    def __init__(self, task: Task, algorithm: Algorithm, weights: Arrays, rewards: bool = False) -> None:
+    def __init__(self, task: Task, algorithm: Algorithm, weights: Arrays, rewards: bool, training: bool) -> None:
         self.algorithm, self.weights = algorithm, weights
-        self.decisions = Decisions(task, algorithm.picks_durations(algorithm.options), rewards)
+        self._joint, durations = is_joint(algorithm.options), algorithm.picks_durations(algorithm.options)
+        self._held = self._joint and not durations  # whether a signal that is not deciding counts as keeping its phase
+        self.decisions = Decisions(task, durations, rewards, self._joint and training)
         self.state = np.zeros((task.layout.count, algorithm.state_size), np.float32)
         self.moment: Moment | None = None  # of the last call, if any signal decided
         self.action = np.zeros(task.layout.count)
@@ -36,6 +38,9 @@ class Agent:
         moment = self.moment = self.decisions.at(traffic)
         if moment is None:
             return self.decisions.actions.requests(traffic, np.zeros_like(traffic.due), self.action)
+        if self._held:
+            staying = np.arange(traffic.layout.phases) == traffic.phase[:, None]
+            moment = moment._replace(mask=np.where(moment.deciding[:, None], moment.mask, staying))
         if explore is None and (scores := self.algorithm.guarded_scores(self.weights, moment.observation)) is not None:
             self._guard = self._guard or Guard(traffic.layout)
             act = Act(self._guard.choose(traffic, scores))
@@ -45,10 +50,12 @@ class Agent:
         if explore is not None and explore.advice is not None:
             act = Act(self.algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)
         self.action, traffic.scores = act.action, getattr(act, "scores", None)
+        if self._held:
+            self.action = np.where(moment.deciding, self.action, traffic.phase)
         if self.log is not None:
             self.log(moment, self.action, self.state, act.log_probability)
         if act.state is not None:
-            self.state = np.where(moment.deciding[:, None], act.state, self.state).astype(np.float32)
+            self.state = np.where((moment.deciding | self._joint)[:, None], act.state, self.state).astype(np.float32)
         return self.decisions.actions.requests(traffic, moment.deciding, act.action)
 
     def end(self, traffic: Traffic) -> None:

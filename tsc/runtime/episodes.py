@@ -112,7 +112,7 @@ def run_episode(
         decisions = Decisions(policy.task_at(site.layout), durations=False) if recorded else None
     else:
         task = policy.task_at(site.layout)
-        controller = Agent(task, policy.algorithm(task), policy.weights, rewards=recorded)
+        controller = Agent(task, policy.algorithm(task), policy.weights, rewards=recorded, training=False)
         decisions = controller.decisions
     recorder = DecisionRecorder(decisions, recording.trace) if decisions and recorded else None
     series = [ApproachSeries(recording.series_period)] if recording.series_period else []

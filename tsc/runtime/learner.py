@@ -38,16 +38,18 @@ class Learner:
 
     def setup(self) -> None:
         job = self._job
-        self._threads = torch.get_num_threads()
+        self._threads, self._random = torch.get_num_threads(), torch.get_rng_state()
         torch.set_num_threads(1)  # the models are small, and the other cores have actors
         self._device = choose_device(job.runtime.device)
         start: TrainingState = self._hub.join_learner(self._number)
         algorithm = self._algorithm = job.algorithm()
-        self._kind = experience_of(job)
+        self._kind, self._joint, self._central = experience_of(job), job.policy.joint, job.policy.central
         models = range(1) if job.policy.shared else self._signals
-        algorithm.start(start.weights or algorithm.initial_weights(job.training.seed, models), self._device)
+        first = start.weights or algorithm.initial_weights(job.training.seed, models)
+        self._masks = {name for name, values in first.items() if np.isinf(values).any()}  # constants, as in attention
+        algorithm.start(first, self._device)
         algorithm.updates = start.counters["updates"]
-        self._scale = RewardScale(len(models), job.task.options.gamma)
+        self._scale = RewardScale(1 if self._central else len(models), job.task.options.gamma)
         if start.weights:
             self._scale.fix(start.weights["reward_scale"])
         if start.state:
@@ -65,7 +67,7 @@ class Learner:
         weights = state = None
         if work.publish or work.save:
             weights = {**self._algorithm.weights(), "reward_scale": self._scale.scale}
-            self._require_finite(weights)
+            self._require_finite({name: values for name, values in weights.items() if name not in self._masks})
         if work.save:
             state = {**self._algorithm.get_state(), "reward_sums": self._scale.sums.copy()}
         self.seconds["learning"] += time.perf_counter() - answered
@@ -76,12 +78,13 @@ class Learner:
     def close(self) -> None:
         if hasattr(self, "_threads"):
             torch.set_num_threads(self._threads)
+            torch.set_rng_state(self._random)
 
     def _learn(self, work: Round, sent: Arrays) -> tuple[Arrays, tuple[Array, Array] | None]:
-        """Arrays are [updates, S, ...]."""
+        """Arrays are [updates, S, ...], or [updates, 1, ...] for steps of the whole network."""
         algorithm, arrays = self._algorithm, dict(sent)
         tickets = arrays.pop("ticket", None)
-        if self._job.policy.shared:
+        if self._job.policy.shared and not self._joint:
             arrays = {name: _as_one_signal(array) for name, array in arrays.items()}
         arrays, valid = self._kind.unpack(arrays)
         with np.errstate(all="ignore"):  # anything not finite is caught below, with its signal
@@ -90,6 +93,8 @@ class Learner:
             arrays["reward"] = rewards * self._scale.scale.reshape(-1, *[1] * (rewards.ndim - 2))
         batches = {name: tensor.unbind() for name, tensor in to_device(arrays, self._device).items()}
         algorithm.progress = work.progress
+        seed = np.random.SeedSequence([self._job.training.seed, self._number, algorithm.updates])
+        torch.manual_seed(int(seed.generate_state(1)[0]))  # for dropout
         series = defaultdict(list)
         for update in range(work.updates):
             returned = algorithm.update({name: parts[update] for name, parts in batches.items()})
@@ -102,7 +107,7 @@ class Learner:
         metrics = {name: self._metric(name, values) for name, values in series.items()}
         self._require_finite(metrics)
         metrics |= {
-            "lr": np.full(len(self._signals), algorithm.options.lr(work.progress)),
+            "lr": np.full(len(self._signals), algorithm.reported_lr()),
             "reward_scale": np.broadcast_to(self._scale.scale, len(self._signals)),
         }
         return metrics, None if tickets is None or errors is None else (tickets, self._errors(errors, tickets))
@@ -117,7 +122,10 @@ class Learner:
 
     def _errors(self, values: list[Any], tickets: Array) -> Array:
         try:
-            return _stack(values).reshape(tickets.shape)
+            errors = _stack(values)
+            if self._joint and errors.ndim == 3:
+                errors = np.abs(errors).mean(2)
+            return errors.reshape(tickets.shape)
         except _WRONG_SHAPE:
             expected = "as 'errors', each time, a tensor with the shape of batch['weight']"
             raise wrong_return(self._algorithm, "update", expected, describe(values[0])) from None
@@ -126,7 +134,8 @@ class Learner:
         for name, values in arrays.items():
             if not (finite := np.isfinite(values)).all():
                 row = self._signals[int(finite.reshape(len(values), -1).all(1).argmin())]
-                owner = "the shared model" if self._job.policy.shared else f"signal '{self._job.site.signals[row].id}'"
+                signal = f"signal '{self._job.site.signals[row].id}'"
+                owner = "the shared model" if self._job.policy.shared else "the algorithm" if self._central else signal
                 raise RunError(
                     f"The {name} of {owner} is NaN or infinite by update {self._algorithm.updates}. Nothing of it was "
                     "published or saved. Lower --lr, or check the reward."

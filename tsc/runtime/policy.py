@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tsc import plugins
-from tsc.algorithms.base import Algorithm
+from tsc.algorithms._modules import TorchAlgorithm
+from tsc.algorithms.base import Algorithm, is_joint
 from tsc.arrays import Arrays
 from tsc.controllers.base import Controller
 from tsc.errors import InputError, unknown
@@ -75,6 +76,16 @@ class Policy:
     def durations(self) -> bool:
         """Whether it is an algorithm whose actions are lengths of green."""
         return self.learns and bool(self.controller.kind.picks_durations(self.controller.options))
+
+    @property
+    def joint(self) -> bool:
+        """Whether it learns from steps of the whole network."""
+        return is_joint(self.controller.options)
+
+    @property
+    def central(self) -> bool:
+        """Whether its signals learn as one: in one learner, and with one reward scale."""
+        return self.shared or self.joint or issubclass(self.controller.kind, TorchAlgorithm)
 
     @property
     def picks_phases(self) -> bool:

@@ -26,9 +26,11 @@ class RewardScale:
             self.sums[:, 0] = _SAMPLES
 
     def observe(self, rewards: Array, discounts: Array, valid: Array) -> None:
-        """Arrays are [batches, S, ...]."""
+        """Arrays are [batches, S, ...]. With one scale for all signals they may have any shape."""
         open_ = self.sums[:, 0] < _SAMPLES
         if open_.any():
+            if valid.shape[1] != len(self.scale):
+                rewards, discounts, valid = (array[:, None] for array in (rewards, discounts, valid))
             axes = (0, *range(2, valid.ndim))
             added = np.stack([(values * valid).sum(axes) for values in (1, np.abs(rewards), 1 - discounts)], 1)
             self.sums[open_] += added[open_]

@@ -22,11 +22,12 @@ class Traffic:
     mask: Array  # [S, P] the greens that may be asked for
     ready: Array  # [S] whether the signal could change now
     due: Array  # [S] whether it is ready and any duration asked for is over; only these take a request
+    changing: Array  # [S] whether it is between two greens
     scores: Array | None = None  # [S, P] what `best` was last given; the guard chooses by them
 
     def __init__(self, layout: Layout, time: float, signals: SignalStates, read: Callable[[], Reading]) -> None:
         self.layout, self.time, self._read = layout, time, read
-        self.phase, self.elapsed, self.mask, self.ready, self.due = signals
+        self.phase, self.elapsed, self.mask, self.ready, self.due, self.changing = signals
 
     @cached_property
     def _reading(self) -> Reading:
@@ -114,7 +115,7 @@ class Traffic:
 
     def per_movement(self, values: Array | None = None) -> Array:
         count, movements = self.layout.count, self.layout.movements
-        return np.bincount(movements.flat[self.link], values, count * movements.count).reshape(count, -1)
+        return np.bincount(movements.flat_movement[self.link], values, count * movements.count).reshape(count, -1)
 
     def beyond(self, values: Array | None = None) -> Array:
         """[n] to [S, M]: the mean per lane on the road by which each movement reaches the next signal, or 0."""

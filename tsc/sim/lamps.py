@@ -87,7 +87,8 @@ class Lamps:
                     mask[row, : len(allowed)], may_stay = allowed, allowed[signal.phase]
             ready[row], due[row] = True, now >= signal.committed_until or not may_stay
         self._due, elapsed = due, [(now - signal.green_since) / 1000 for signal in signals]
-        return SignalStates(self.phases(), np.array(elapsed), mask, np.array(ready), np.array(due))
+        changing = np.array([signal.changing for signal in signals])
+        return SignalStates(self.phases(), np.array(elapsed), mask, np.array(ready), np.array(due), changing)
 
     def _note_waiting(self, now: int, travellers: Array) -> None:
         """A wait lasts while anyone is there for that link, even if the queue creeps forward."""

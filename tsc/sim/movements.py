@@ -20,7 +20,7 @@ class Movements:
         self.of_link = np.zeros(foes.shape[:2], int)  # [S, K]
         self.turn = np.full(shape, "", "U8")
         self.road = np.zeros(shape, int)  # the incoming road, numbered within the signal
-        self.lanes = np.zeros(shape, int)  # the approaches that it starts from
+        self.lanes = np.zeros(shape)  # the approaches that it starts from; one that several share counts in parts
         self.next_road = np.zeros(shape, int)  # the flat road before the next signal
         members = np.zeros((*foes.shape[:2], self.count))  # [S, K, M]
         # Flat roads are numbered over all signals from 1; 0 stands for none.
@@ -33,13 +33,14 @@ class Movements:
                 members[row, number, at], link_road[row, number] = 1, numbers[link.roads[0]]
                 self.turn[row, at] = "crossing" if link.kerbs else _TURNS.get(link.direction, "straight")
                 self.road[row, at], self.next_road[row, at] = roads.index(link.roads[0]), numbers.get(link.next_stop, 0)
-            for at, pair in enumerate(own):
-                self.lanes[row, at] = len({link.approach for link in signal.links if link.roads == pair})
+            starts = np.eye(len(signal.approaches))[[link.approach for link in signal.links]].T
+            used = starts @ members[row, : len(signal.links)] > 0  # [A, M]
+            self.lanes[row] = (used / used.sum(1, keepdims=True)).sum(0)
             for road in roads:
-                self.road_lanes[numbers[road]] = len({link.approach for link in signal.links if link.roads[0] == road})
+                self.road_lanes[numbers[road]] = self.lanes[row, self.road[row] == roads.index(road)].sum()
         self.valid = self.lanes > 0
         self.service = (service[..., None] * members[:, None]).max(2)  # [S, P, M], that of its best link
         self.foes = (members.swapaxes(1, 2) @ foes @ members > 0) & ~np.eye(self.count, dtype=bool)  # [S, M, M]
         # By flat link: signal * M + movement, and the flat road.
-        self.flat = (self.of_link + np.arange(len(signals))[:, None] * self.count).ravel()
+        self.flat_movement = (self.of_link + np.arange(len(signals))[:, None] * self.count).ravel()
         self.flat_road = link_road.ravel()

@@ -104,6 +104,10 @@ class Signal:
         self._slack: list[float] | None = None
         self._allowed = [True] * len(rules.greens)
 
+    @property
+    def changing(self) -> bool:
+        return self._change is not None
+
     def continue_green(self, now: int, phase: int, shown: int) -> None:
         """Start from a green that the signal's own program has shown for some time, in place of the first."""
         rules = self.rules

@@ -32,12 +32,13 @@ class SignalStates(NamedTuple):
     mask: Array
     ready: Array
     due: Array
+    changing: Array
 
     @staticmethod
     def first(layout: Layout) -> "SignalStates":
         """At the start of the first green, and free to change."""
         free = np.ones(layout.count, bool)
-        return SignalStates(np.zeros(layout.count, int), np.zeros(layout.count), layout.valid, free, free)
+        return SignalStates(np.zeros(layout.count, int), np.zeros(layout.count), layout.valid, free, free, ~free)
 
 
 class Truth:

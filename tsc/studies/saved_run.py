@@ -152,6 +152,12 @@ class SavedRun:
             raise InputError(
                 f"{self.path} holds no replay. Use a run of a replay algorithm, or evaluate --save-replay."
             )
+        if job.policy.joint != (self.record["command"] == "train" and self.policy().joint):
+            kinds = ["each signal's own transitions", "steps of the whole network"]
+            theirs, ours = kinds if job.policy.joint else kinds[::-1]
+            raise InputError(
+                f"{self.path} holds {theirs}, and this algorithm learns from {ours}. Use a run of the same kind."
+            )
         self._require_match(job.task, job.policy, experience=True)
         if self.record["command"] == "evaluate" and self.record["options"]["seed"] < seeds.VALIDATION:
             say(f"Warning: {self.path} was recorded on test seeds. Test what learns from it on other seeds.")

@@ -79,8 +79,10 @@ def time_report(spent: Mapping[str, Mapping[str, float]], job: Job) -> list[str]
     uneven = all(spent.values()) and min(idle.values()) < 0.4 < max(idle.values())
     if job.runtime.backend != "inline" and job.actors and uneven:
         busy = min(idle, key=idle.__getitem__)
-        if busy == "learner" and job.policy.shared:
-            lines.append("The learner sets the pace, and a shared model has only one: more actors will not help.")
+        if busy == "learner" and job.policy.central:
+            lines.append(
+                "The learner sets the pace, and signals that learn together have only one: more actors will not help."
+            )
         else:
             lines.append(f"The {busy}s set the pace: with cores to spare, raise --{busy}s.")
     return lines

@@ -26,8 +26,9 @@ _WARM_ENOUGH = 1000  # transitions per signal, if an episode has more than that
 class ReplayKind(ExperienceKind):
     def __init__(self, job: Job) -> None:
         self.job, self._signals, task = job, len(job.site.signals), job.task
-        self.record = record_type(task.spaces.inputs, task.spaces.phases, len(task.options.reward))
-        self._slot_bytes = Replay.bytes_needed(self._signals, 1, self.record, job.options.prioritised)
+        self.replays, together = (1, [self._signals]) if job.policy.joint else (self._signals, [])
+        self.record = record_type(task.spaces.inputs, task.spaces.phases, len(task.options.reward), *together)
+        self._slot_bytes = Replay.bytes_needed(self.replays, 1, self.record, job.options.prioritised)
         self.capacity = job.options.replay_size or max(min(_DEFAULT_CAPACITY, _DEFAULT_BYTES // self._slot_bytes), 1)
 
     def check(self, free_bytes: int) -> None:
@@ -65,14 +66,14 @@ class ReplayKind(ExperienceKind):
         return {"weight": batches["weight"], **columns}, batches["weight"] > 0
 
     def checkpoint_files(self) -> dict[str, range]:
-        signals, each = range(self._signals), max(1, _FILE_BYTES // (self.capacity * self.record.itemsize))
+        signals, each = range(self.replays), max(1, _FILE_BYTES // (self.capacity * self.record.itemsize))
         return {f"replay-{first:05d}": signals[first : first + each] for first in signals[::each]}
 
 
 class ReplayWriter(Writer):
     def __init__(self, kind: ReplayKind, algorithm: Algorithm, actor: int) -> None:
         self._job, self._record, self._algorithm, self._actor = kind.job, kind.record, algorithm, actor
-        self._log = Collector(len(kind.job.site.signals))
+        self._log = Collector(kind.replays)
 
     def add(self, moment: Moment, action: Array, state: Array, log_probability: Array | None) -> None:
         self._log.add(**moment._asdict(), action=action)
@@ -87,7 +88,11 @@ class ReplayWriter(Writer):
         arrays = {"signal": signal, "bytes": records.view(np.uint8).reshape(len(signal), -1)}
         if self._job.options.actor_priorities and weights.updates > 0:
             arrays["error"] = self._errors(columns, weights)
-        return counted(self._job, arrays, signal, columns["action"], weights.version)
+        return counted(self._job, arrays, *self._decisions(columns), weights.version)
+
+    def _decisions(self, columns: Arrays) -> tuple[Array, Array]:
+        """The signal and the action of each."""
+        return columns["signal"], columns["action"]
 
     def _errors(self, columns: Arrays, weights: Weights) -> Array:
         signal = columns["signal"]
@@ -109,7 +114,8 @@ class ReplayBuffer(Buffer):
 
     def __init__(self, kind: ReplayKind, counters: dict[str, Any]) -> None:
         job = self._job = kind.job
-        options, signals = job.options, len(job.site.signals)
+        options, signals = job.options, kind.replays
+        self._signals, self._replays = len(job.site.signals), range(signals)
         self._replay = Replay(signals, kind.capacity, kind.record, options.priority_alpha * options.prioritised)
         # A shared model takes an equal part of its batch from each signal, and has more to learn from with each.
         sharing = signals if job.policy.shared else 1
@@ -119,19 +125,23 @@ class ReplayBuffer(Buffer):
         self._earned: int = counters.get("earned", 0)  # transitions that count towards the ratio, over all signals
         self._fresh, self._loaded = "earned" not in counters, False
         self._saved_until: Array | None = None  # how far the replay had come at the last checkpoint
-        update_bytes = len(job.shares[0]) * self._batch_size * kind.record.itemsize
+        update_bytes = len(self._of(job.shares[0])) * self._batch_size * kind.record.itemsize
         self._round: int = max(1, min(_ROUND_UPDATES, _ROUND_BYTES // update_bytes))
         self._slack: float = 3 * self._round + self._ratio * DECISIONS_PER_REPORT * job.actors
 
     def add(self, actor: int, experience: Experience) -> None:
         arrays = experience.arrays
         self._replay.add(arrays["signal"], arrays["bytes"].view(self._replay.record)[:, 0], arrays.get("error"))
-        self._earned += len(arrays["signal"])
+        self._earned += int(experience.transitions.sum())
+
+    def _of(self, signals: range) -> range:
+        """Their replays. Steps of the whole network have one, and one learner."""
+        return self._replays[signals.start : signals.stop]
 
     def _owed(self, updates: int) -> int:
         if not self._job.actors:
             return self._round
-        return int(self._ratio * self._earned / len(self._replay.added)) - updates
+        return int(self._ratio * self._earned / self._signals) - updates
 
     def may_gather(self, actor: int, updates: int, in_round: bool) -> bool:
         if self._loaded and self.warm and not updates:
@@ -150,13 +160,13 @@ class ReplayBuffer(Buffer):
 
     def batch(self, learner: int, updates: int, progress: float) -> Arrays:
         shape, beta = (updates, self._batch_size), self._job.options.priority_beta(progress)
-        return self._replay.sample(self._job.shares[learner], shape, self._rngs[learner], beta)
+        return self._replay.sample(self._of(self._job.shares[learner]), shape, self._rngs[learner], beta)
 
     def reprioritise(self, signals: range, tickets: Array, errors: Array) -> None:
-        self._replay.reprioritise(signals, tickets, errors)
+        self._replay.reprioritise(self._of(signals), tickets, errors)
 
     def metrics(self) -> tuple[Array, dict[str, float]]:
-        return self._replay.sizes, {}
+        return np.broadcast_to(self._replay.sizes, self._signals), {}
 
     def checkpoint(self) -> dict[str, Any]:
         self._saved_until = self._replay.added.copy()
@@ -170,4 +180,4 @@ class ReplayBuffer(Buffer):
         self._replay.add(columns["signal"], pack(self._replay.record, columns), columns.get("error"))
         if self._fresh:
             self._loaded = True
-            self._earned = int(np.minimum(self._replay.sizes, _WARM_ENOUGH).sum())
+            self._earned = int(np.minimum(self.metrics()[0], _WARM_ENOUGH).sum())

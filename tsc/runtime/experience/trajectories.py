@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tsc import plugins
-from tsc.algorithms._contract import describe, wrong_return
+from tsc.algorithms._contract import acting_method, describe, wrong_return
 from tsc.algorithms.base import Algorithm
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
@@ -41,7 +41,7 @@ class TrajectoryKind(ExperienceKind):
 class TrajectoryWriter(Writer):
     def __init__(self, job: Job, algorithm: Algorithm) -> None:
         self._job, self._options, self._algorithm = job, job.options, algorithm
-        self._log = Collector(len(job.site.signals))
+        self._log = Collector(1 if job.policy.joint else len(job.site.signals))
         self._ready: list[Arrays] = []
         self._version: int | None = None  # of the oldest weights that acted since the last hand-in
 
@@ -49,8 +49,15 @@ class TrajectoryWriter(Writer):
         chance = np.zeros(len(action)) if log_probability is None else log_probability
         if not isinstance(chance, np.ndarray) or chance.shape[:1] != action.shape:
             expected = f"as its log_probability a NumPy array of shape [{len(action)}]"
-            raise wrong_return(self._algorithm, "act", expected, describe(chance))
-        self._log.add(**moment._asdict(), action=action, state=state, log_probability=chance)
+            raise wrong_return(self._algorithm, acting_method(self._algorithm), expected, describe(chance))
+        self._note(moment, action=action, state=state, log_probability=chance)
+
+    def _note(self, moment: Moment, **columns: Array) -> None:
+        self._log.add(**moment._asdict(), **columns)
+
+    def _decisions(self, arrays: Arrays) -> tuple[Array, Array]:
+        """The signal and the action of each."""
+        return arrays["valid"].nonzero()[0], arrays["action"][arrays["valid"]]
 
     def full(self) -> bool:
         if self._log.counts.max() > self._options.rollout:
@@ -65,7 +72,7 @@ class TrajectoryWriter(Writer):
             return None
         arrays = {name: np.stack([part[name] for part in self._ready], 1) for name in self._ready[0]}
         self._ready, self._version = [], None
-        return counted(self._job, arrays, arrays["valid"].nonzero()[0], arrays["action"][arrays["valid"]], oldest)
+        return counted(self._job, arrays, *self._decisions(arrays), oldest)
 
 
 class TrajectoryBuffer(Buffer):

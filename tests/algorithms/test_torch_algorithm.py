@@ -1,0 +1,162 @@
+"""An algorithm in plain torch: what tsc keeps of it, and what it refuses."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from helpers import (
+    COMMAND,
+    QUICK,
+    checkpoint,
+    job_of,
+    long,
+    namespace,
+    output,
+    progress,
+    record,
+    same_arrays,
+    started,
+    weights,
+)
+
+import tsc
+from tsc import plugins
+from tsc.nn.state import flatten, unflatten
+
+MINE = """
+import torch, tsc
+from torch import nn
+
+@tsc.Features({"queue": ["movement"]})
+def queues(traffic):
+    return traffic.per_movement(traffic.queued)
+
+def standing(traffic):
+    return -traffic.per_signal(traffic.queued)
+
+class Mine(tsc.TorchAlgorithm):
+    run_defaults = {"observation": queues, "reward": standing, "validate_every": 1, "validation_episodes": 1}
+
+    def build(self):
+        inputs, phases = self.spaces.inputs, self.spaces.phases
+        self.model = nn.Sequential(nn.Linear(inputs, 8), nn.BatchNorm1d(8), nn.Dropout(0.5))
+        self.model.register_buffer("never", torch.tensor(-torch.inf))
+        self.heads = {"q": [nn.Linear(8, phases)]}
+        self.log_scale = torch.zeros((), requires_grad=True)
+        self.optimisers = [
+            torch.optim.RMSprop([*self.model.parameters(), *self.heads["q"][0].parameters()], lr=0.004),
+            torch.optim.SGD([self.log_scale], lr=0.01, momentum=0.9),
+        ]
+        self.decay = torch.optim.lr_scheduler.MultiStepLR(self.optimisers[0], [2, 1000], gamma=0.5)
+
+    def values(self, observation):
+        return self.heads["q"][0](self.model(observation)) * self.log_scale.exp()
+
+    def choose(self, observation, mask, state, explore):
+        assert not self.model.training and not torch.is_grad_enabled()
+        logits = self.values(observation).masked_fill(~mask, -1e9)
+        return tsc.Act(torch.distributions.Categorical(logits=logits).sample())
+
+    def update(self, batch):
+        assert self.model.training and batch["reward"].shape[:1] == (2,)
+        values = self.values(batch["observation"].flatten(0, 1))
+        self.last_loss = (values - batch["reward"].reshape(-1, 1)).square().mean()
+        for optimiser in self.optimisers:
+            optimiser.zero_grad()
+        self.last_loss.backward()
+        for stepper in (*self.optimisers, self.decay):
+            stepper.step()
+        return {"loss": self.last_loss}
+"""
+TRAIN = ("train", "--scenario", "double", "--end", 60, "--controller", "mine.py:Mine")
+
+
+def write(more=""):
+    Path("mine.py").write_text(MINE + more)
+
+
+def test_it_goes_on_exactly_from_its_state():
+    write()
+    with plugins.user_code():
+        job = job_of({"scenario": "double", "controller": "mine.py:Mine"})
+        one, other = job.algorithm(), job.algorithm()
+        batch = {"observation": torch.rand(2, 9, one.spaces.inputs), "reward": torch.rand(2, 9)}
+
+        def learn(algorithm, count):
+            torch.manual_seed(0)
+            for _ in range(count):
+                algorithm.update(batch)
+            return algorithm.weights()
+
+        one.start(first := one.initial_weights(3, range(1)))
+        assert not same_arrays(first, other.weights()) and same_arrays(first, other.initial_weights(3, range(1)))
+        other.start(learned := learn(one, 1))
+        assert learned["model.1.num_batches_tracked"] == [1] and learned["log_scale"] != [0]
+        assert "last_loss" not in learned and "heads.q.0.weight" in learned
+        other.set_state(one.get_state())
+        assert same_arrays(learn(one, 3), learn(other, 3)) and other.reported_lr() == 0.002
+
+
+def test_a_state_of_any_depth_comes_back_as_it_was():
+    state = {
+        0: {"step": torch.tensor(2.0)},
+        "list": [(0.9, float("inf")), None, "a", True, np.float32(0.5)],
+        "dict": {},
+    }
+    assert unflatten("x", flatten("x", state)) == state
+    with pytest.raises(tsc.RunError, match=r"self\.x holds a function"):
+        flatten("x", {"rule": write})
+
+
+def test_a_seed_repeats_its_dropout_and_its_draws_and_it_runs_without_its_file():
+    write()
+    before = torch.get_rng_state()
+    one, same = (tsc.train("double", "mine.py:Mine", end=60, episodes=2, **QUICK) for _ in range(2))
+    assert same_arrays(weights(one.path), weights(same.path)) and torch.equal(before, torch.get_rng_state())
+    assert record(one.path)["signature"]["observation"] == ["mine.py:queues"]
+    assert record(one.path)["signature"]["reward"] == ["mine.py:standing"]
+    assert one.progress["lr"].iloc[-1] == 0.002
+    Path("mine.py").unlink()
+    tests = [
+        tsc.evaluate(controller=run, episodes=1, workers=1, quiet=True).episodes["delay"][0] for run in (one, same)
+    ]
+    assert tests[0] == tests[1]
+
+
+@pytest.mark.parametrize("backend", [long("processes"), long("ray")])
+def test_it_trains_and_resumes_on_every_backend(backend):
+    write()
+    prefix = [*namespace(), *COMMAND] if backend == "ray" else COMMAND
+    for words in (
+        (*TRAIN, "--episodes", 2, "--backend", backend, "--out", "run"),
+        ("train", "--resume", "run", "--episodes", 4),
+    ):
+        with started(*words, "--actors", 2, "--learners", 2, prefix=prefix) as process:
+            assert process.wait(200) == 0, output()
+        updates = checkpoint("run").facts["updates"]
+        assert weights("run")["model.1.num_batches_tracked"] == [updates] == [progress("run")["updates"].iloc[-1]]
+    assert checkpoint("run").facts["episodes"] == 4 and record("run")["options"]["learners"] == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "more", "message"),
+    [
+        (("--model", "conv"), "", "Mine builds its own models"),
+        (("--share",), "", "--share is not an option"),
+        ((), "    def build(self): pass", "Mine.build keeps no torch module"),
+        (("--controller", "frap", "--observation", "counts"), "", "a block named 'demand'"),
+        (("--controller", "dqn", "--observation", "frap:nothing"), "", "Unknown --observation"),
+        (("--controller", "mappo", "--asynchronous"), "", "Leave out --asynchronous"),
+        (("--controller", "qmix", "--prioritised", "--actor-priorities"), "", "--no-actor-priorities"),
+        (("--controller", "ma2c", "--hidden", 8), "", "four widths"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_it_starts(refused, words, more, message):
+    write(more)
+    assert message in refused(*TRAIN, *words, "--out", "run") and not Path("run").exists()
+
+
+def test_a_wrong_answer_names_the_method(cli):
+    write("    def choose(self, observation, mask, state, explore): return tsc.Act(mask)")
+    assert "Mine.choose must return as its action" in cli(*TRAIN, "--backend", "inline", status=1).err

@@ -1,0 +1,139 @@
+"""An algorithm that is written in plain torch."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tsc.algorithms.base import Act, Algorithm, Exploration
+from tsc.arrays import Array, Arrays
+from tsc.errors import InputError
+from tsc.mdp.task import Spaces
+from tsc.nn.lazy import torch
+from tsc.nn.ops import Tensor
+from tsc.nn.state import flatten, from_row, to_row, unflatten
+from tsc.options import fields
+
+
+@contextmanager
+def _seeded(rng: np.random.Generator) -> Iterator[None]:
+    """Torch's own generator follows `rng`, and is afterwards as it was."""
+    before = torch.get_rng_state()
+    torch.default_generator.manual_seed(int(rng.integers(2**62)))
+    try:
+        yield
+    finally:
+        torch.set_rng_state(before)
+
+
+def _owned(values: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The tensors, and whatever has a `state_dict`, also within lists and dictionaries."""
+    for key, value in values.items():
+        if torch.is_tensor(value) or (hasattr(value, "load_state_dict") and not isinstance(value, type)):
+            yield f"{prefix}{key}", value
+        elif isinstance(value, dict | list | tuple):
+            yield from _owned(value if isinstance(value, dict) else dict(enumerate(value)), f"{prefix}{key}.")
+
+
+class TorchAlgorithm(Algorithm):
+    """Keeps its modules, tensors and optimisers as attributes, which `build` makes. One learner trains all signals.
+
+    Modules and tensors are its weights. Optimisers, and all else with a `state_dict`, are only checkpointed.
+    """
+
+    state_size: int = 0
+    _acts_by: ClassVar[str] = "choose"
+
+    def __init__(self, options: Any, spaces: Spaces) -> None:
+        if options.model != fields(type(options))["model"].default:
+            raise InputError(f"{type(self).__name__} builds its own models. Leave out --model.")
+        self.options, self.spaces, self.models = options, spaces, []
+        self.updates, self.progress, self.offline = 0, 0.0, False
+        self._build(0)
+        self._acting_with: object = None
+        self._test_rng = np.random.default_rng(0)
+        if not any(self._tensors()):
+            raise InputError(
+                f"{type(self).__name__}.build keeps no torch module. Make each an attribute, as in self.net = Net()."
+            )
+
+    def build(self) -> None:
+        """Make the modules and optimisers, and keep them as attributes. Every process calls it."""
+        raise self._missing("build(self)")
+
+    def choose(self, observation: Tensor, mask: Tensor, state: Tensor, explore: Exploration | None) -> Act:
+        """As `act`, on tensors. The modules hold the published weights, in evaluation mode and without gradients."""
+        raise self._missing("choose(self, observation, mask, state, explore)")
+
+    def descend(self, optimiser: Any, loss: Tensor, lr_factor: float = 1.0) -> Tensor:
+        """Lower `loss` by one step, under `--lr` and `--max-grad-norm`. Returns the gradient's norm."""
+        for group in optimiser.param_groups:
+            group["lr"] = self.options.lr(self.progress) * lr_factor
+        optimiser.zero_grad()
+        loss.backward()
+        parameters = [parameter for group in optimiser.param_groups for parameter in group["params"]]
+        norm = torch.nn.utils.clip_grad_norm_(parameters, self.options.max_grad_norm, foreach=True)
+        optimiser.step()
+        return norm
+
+    def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
+        if weights is not self._acting_with:
+            self._load(weights, "cpu")
+            self._acting_with = weights
+            for module in self._parts(torch.nn.Module).values():
+                module.eval()
+        with torch.no_grad(), _seeded(explore.rng if explore else self._test_rng):
+            act = self.choose(torch.tensor(observation), torch.tensor(mask), torch.tensor(state), explore)
+        return Act(*(part.numpy() if torch.is_tensor(part) else part for part in act)) if isinstance(act, Act) else act
+
+    def initial_weights(self, seed: int, signals: range) -> Arrays:
+        self._build(seed)
+        return self.weights()
+
+    def start(self, weights: Arrays, device: str = "cpu") -> None:
+        self._load(weights, device)
+
+    def reported_lr(self) -> float:
+        """That of its first optimiser, which need not follow `--lr`."""
+        rates = (
+            group["lr"] for optimiser in self._parts(torch.optim.Optimizer).values() for group in optimiser.param_groups
+        )
+        return float(next(rates, super().reported_lr()))
+
+    def weights(self) -> Arrays:
+        return {name: to_row(tensor) for name, tensor in self._tensors().items()}
+
+    def get_state(self) -> Arrays:
+        states = (flatten(name, part.state_dict()) for name, part in self._helpers().items())
+        return {key: array for state in states for key, array in state.items()}
+
+    def set_state(self, state: Arrays) -> None:
+        for name, part in self._helpers().items():
+            part.load_state_dict(unflatten(name, state))
+
+    def _build(self, seed: int) -> None:
+        with _seeded(np.random.default_rng(seed)):
+            self.build()
+        self._built_names = {name for name, _ in _owned(vars(self))}
+
+    def _parts(self, kind: Any = object) -> dict[str, Any]:
+        """Those that `build` made, as they are now."""
+        return {name: part for name, part in _owned(vars(self)) if name in self._built_names and isinstance(part, kind)}
+
+    def _helpers(self) -> dict[str, Any]:
+        return {
+            name: part for name, part in self._parts().items() if not isinstance(part, torch.nn.Module | torch.Tensor)
+        }
+
+    def _tensors(self) -> dict[str, Tensor]:
+        found = self._parts(torch.Tensor)
+        for name, module in self._parts(torch.nn.Module).items():
+            found |= module.state_dict(prefix=f"{name}.")
+        return found
+
+    def _load(self, weights: Arrays, device: str) -> None:
+        for name, tensor in self._parts(torch.Tensor).items():
+            tensor.data = from_row(weights[name]).to(device, tensor.dtype)
+        for name, module in self._parts(torch.nn.Module).items():
+            module.to(device).load_state_dict({key: from_row(weights[f"{name}.{key}"]) for key in module.state_dict()})

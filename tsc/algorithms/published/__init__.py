@@ -1,0 +1,1 @@
+"""The field's methods, under their papers' names. They use only the public interface."""

@@ -1,0 +1,70 @@
+"""What MA2C and MAPPO share: a policy over the allowed phases, and advantages from the whole network's trajectories."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from tsc import Act, Exploration, InputError, JointTrajectoryOptions, Schedule, TorchAlgorithm, gae, option
+
+Batch = Mapping[str, Tensor]
+
+
+@dataclass(frozen=True)
+class PolicyOptions(JointTrajectoryOptions):
+    gae_lambda: float = option(0.8, "GAE's lambda; 1 gives n-step returns", low=0, high=1, search=(0.5, 1))
+    stay_bonus: float = option(2.5, "added to the current phase's logit, so that an untrained policy does not flicker")
+    entropy: Schedule = option("linear:0.02:0.002", "weight of the entropy bonus", low=0, search=(1e-4, 0.05))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.asynchronous:
+            raise InputError("This method does not correct for old weights. Leave out --asynchronous, or use ppo.")
+
+
+def mean(values: Tensor, counted: Tensor) -> Tensor:
+    assert values.shape == counted.shape
+    return (values * counted).sum() / counted.sum().clamp(min=1)
+
+
+def deciding(batch: Batch) -> Tensor:
+    """[B, T, S] where a signal chose its action."""
+    return batch["due"][:, :-1] & batch["valid"]
+
+
+class PolicyGradient(TorchAlgorithm):
+    def policy(self, logits: Tensor, observation: Tensor, mask: Tensor) -> Tensor:
+        """The log probabilities of the phases."""
+        logits = logits + self.options.stay_bonus * observation[..., self.shown]
+        return logits.masked_fill(~mask, -1e9).log_softmax(-1)  # finite, so that an entropy has no 0 * inf
+
+    def build(self) -> None:
+        self.shown = self.spaces.columns("shown")
+
+    def draw(self, policy: Tensor, state: Tensor | None, explore: Exploration | None) -> Act:
+        """A sample in training, and otherwise the likeliest phase."""
+        chances = policy.numpy()
+        action = (chances + explore.rng.gumbel(size=chances.shape) if explore else chances).argmax(1)
+        return Act(action, state, chances[self.spaces.layout.rows, action], chances)
+
+    def estimate(self, batch: Batch, rewards: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+        """Value targets and standardised advantages [B, T, S], from values with one step more."""
+        earned, discounts, known, valid = (
+            tensor.detach().mT.cpu().numpy() for tensor in (rewards, batch["discount"], values, batch["valid"])
+        )
+        pair = gae(earned, discounts, known, valid, self.options.gae_lambda)
+        targets, advantages = (values.new_tensor(array).mT for array in pair)
+        centred = advantages - mean(advantages, counted := deciding(batch))
+        return targets, centred / (mean(centred**2, counted).sqrt() + 1e-6)
+
+    @staticmethod
+    def taken(policy: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The log probabilities [B, T, S] of the actions, and the mean entropy."""
+        entropy = mean(-(policy.exp() * policy).sum(-1), deciding(batch))
+        return policy.gather(-1, batch["action"].long()[..., None])[..., 0], entropy
+
+    @staticmethod
+    def explained_variance(values: Tensor, targets: Tensor, valid: Tensor) -> Tensor:
+        missed, whole = (mean((x - mean(x, valid)) ** 2, valid) for x in (targets - values.detach(), targets))
+        return torch.clamp(1 - missed / (whole + 1e-8), min=-1)

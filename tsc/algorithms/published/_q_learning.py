@@ -1,0 +1,70 @@
+"""The deep Q-learning that PressLight, FRAP, MPLight and CoLight share.
+
+Their code simulates an hour, fixes targets for a sample of it, and fits those for up to 100 epochs. Here updates
+follow the simulation step by step, with fresh batches, double targets, the Huber loss and Adam. Forbidden phases are
+masked in the targets too. Exploration starts lower, with a coin for each signal, after one episode of `greedy`. Rewards
+are scaled by the run and sampled at decisions; the discount, 0.8 per decision there, is 0.98 per second.
+"""
+
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from tsc import Act, Exploration, Schedule, TorchAlgorithm, option
+
+DEFAULTS = {"gamma": 0.98, "validate_every": 0}
+
+
+@dataclass(frozen=True)
+class QOptions:
+    lr: Schedule = Schedule("linear:0.002:0.0001")
+    n_step: int = 1
+    update_ratio: float = 1.0
+    target_freq: int = option(50, "updates between copies to the target model", low=1, search=(25, 500))
+    epsilon: Schedule = option("linear:0.15:0.01:0.7", "chance of a random action", low=0, high=1)
+
+
+def best(values: Tensor, mask: Tensor) -> Tensor:
+    return values.masked_fill(~mask, -torch.inf).argmax(-1)
+
+
+def pick(values: Tensor, phases: Tensor) -> Tensor:
+    return values.gather(-1, phases.long()[..., None])[..., 0]
+
+
+class QLearning(TorchAlgorithm):
+    def network(self) -> nn.Module:
+        """From observations, with or without a batch's dimension, to a value for each phase."""
+        raise NotImplementedError
+
+    def build(self) -> None:
+        self.q = self.network()
+        self.target = copy.deepcopy(self.q).requires_grad_(False)
+        self.optimiser = torch.optim.Adam(self.q.parameters(), fused=True)
+
+    def choose(self, observation: Tensor, mask: Tensor, state: Tensor, explore: Exploration | None) -> Act:
+        values = self.q(observation).numpy()
+        ranks = values
+        if explore:
+            stray = explore.rng.random((len(values), 1)) < self.options.epsilon(explore.progress)
+            ranks = np.where(stray, explore.rng.random(values.shape), values)
+        return Act(np.where(mask.numpy(), ranks, -np.inf).argmax(1), scores=values)
+
+    def td_errors(self, batch: Mapping[str, Tensor]) -> Tensor:
+        with torch.no_grad():
+            following = batch["next_observation"]
+            onward = pick(self.target(following), best(self.q(following), batch["next_mask"]))
+        return pick(self.q(batch["observation"]), batch["action"]) - batch["reward"] - batch["discount"] * onward
+
+    def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        errors = self.td_errors(batch)
+        assert errors.shape == batch["weight"].shape
+        loss = (nn.functional.huber_loss(errors, torch.zeros_like(errors), reduction="none") * batch["weight"]).mean()
+        norm = self.descend(self.optimiser, loss)
+        if (self.updates + 1) % self.options.target_freq == 0:
+            self.target.load_state_dict(self.q.state_dict())
+        return {"loss": loss, "grad_norm": norm, "epsilon": self.options.epsilon(self.progress), "errors": errors}

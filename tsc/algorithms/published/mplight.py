@@ -1,0 +1,30 @@
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from torch import nn
+
+from tsc import Array, Features, Traffic
+from tsc.algorithms.published._q_learning import DEFAULTS
+from tsc.algorithms.published._traffic import VEHICLES, green, imbalance, movement_pressure
+from tsc.algorithms.published.frap import FRAP, PhaseCompetition
+
+__all__ = ["MPLight"]
+
+
+@Features({"demand": ["movement"], "green": ["movement"]})
+def pressures(traffic: Traffic) -> Array:
+    return np.hstack([movement_pressure(traffic) / VEHICLES, green(traffic)])
+
+
+class MPLight(FRAP):
+    """MPLight (Chen et al., AAAI 2020): one FRAP model for all junctions, on pressures, with PressLight's reward.
+
+    Departures: those of `frap`. A movement's pressure is taken against the road that it really leads to, where the
+    authors' code pairs lanes by their places in two lists. Every batch has an equal part from each junction.
+    """
+
+    run_defaults: ClassVar[Mapping[str, Any]] = {**DEFAULTS, "observation": pressures, "reward": imbalance}
+
+    def network(self) -> nn.Module:
+        return PhaseCompetition(self.spaces, self.options.hidden, copies=1)

@@ -1,0 +1,72 @@
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import torch
+from torch import Tensor, nn
+
+from tsc import JointReplayOptions, Spaces, option
+from tsc.algorithms.published._q_learning import DEFAULTS, QLearning, QOptions, best, pick
+
+__all__ = ["QMIX"]
+
+
+class Team(nn.Module):
+    """The agent that all signals share, [..., S, inputs] to [..., S, P], and the mixer of their values."""
+
+    def __init__(self, spaces: Spaces, hidden: Sequence[int], mixing: int) -> None:
+        super().__init__()
+        signals, width = spaces.layout.count, hidden[-1]
+        self.first = nn.Linear(spaces.inputs, hidden[0])
+        self.identity = nn.Parameter(torch.zeros(signals, hidden[0]))  # the weights of a one-hot input
+        layers = [layer for pair in itertools.pairwise(hidden) for layer in (nn.Linear(*pair), nn.ReLU())]
+        self.agent = nn.Sequential(nn.ReLU(), *layers, nn.Linear(width, spaces.phases))
+
+        def hypernetwork(between: int, outputs: int) -> nn.Module:
+            return nn.Sequential(nn.Linear(signals * spaces.inputs, between), nn.ReLU(), nn.Linear(between, outputs))
+
+        self.weights_in, self.bias_in = (
+            hypernetwork(width, signals * mixing),
+            nn.Linear(signals * spaces.inputs, mixing),
+        )
+        self.weights_out, self.bias_out = hypernetwork(width, mixing), hypernetwork(mixing, 1)
+
+    def forward(self, observation: Tensor) -> Tensor:
+        return self.agent(self.first(observation) + self.identity)
+
+    def mix(self, values: Tensor, state: Tensor) -> Tensor:
+        """[B, S] to [B]. No weight is negative, so each signal's best phase is the team's."""
+        weights = self.weights_in(state).abs().unflatten(1, (values.shape[1], -1))
+        hidden = nn.functional.elu((values[..., None] * weights).sum(1) + self.bias_in(state))
+        return (hidden * self.weights_out(state).abs()).sum(1) + self.bias_out(state)[:, 0]
+
+
+class QMIX(QLearning):
+    """QMIX (Rashid et al., ICML 2018): each signal acts alone, on values that are mixed into one for the team's reward.
+
+    The paper has no traffic task, so this takes tsc's plain observation, and the mean of the signals' delays as reward.
+    Departures: the agent has no recurrent cell and learns from single steps, not whole episodes; `--frame-stack` gives
+    it a past. The rest is as in `_q_learning`.
+    """
+
+    @dataclass(frozen=True)
+    class Options(QOptions, JointReplayOptions):
+        mixing: int = option(32, "width of the mixer's hidden layer", low=1, high=8192)
+
+    run_defaults: ClassVar[Mapping[str, Any]] = {**DEFAULTS, "observation": ("counts", "phases", "waiting", "changing")}
+    q: Team
+    target: Team
+
+    def network(self) -> nn.Module:
+        return Team(self.spaces, self.options.hidden, self.options.mixing)
+
+    def td_errors(self, batch: Mapping[str, Tensor]) -> Tensor:
+        with torch.no_grad():
+            following = batch["next_observation"]
+            onward = pick(self.target(following), best(self.q(following), batch["next_mask"]))
+            target = batch["reward"].mean(1) + batch["discount"][:, 0] * self.target.mix(
+                onward, batch["next_global_state"]
+            )
+        taken = self.q.mix(pick(self.q(batch["observation"]), batch["action"]), batch["global_state"])
+        return (taken - target)[:, None].expand_as(batch["weight"])
