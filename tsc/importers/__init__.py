@@ -10,6 +10,7 @@ from types import ModuleType
 # By the kinds of tsc/scenario/foreign.py.
 IMPORTERS = {
     "osm": "tsc.importers.osm",
+    "counts": "tsc.importers.counts",
 }
 
 

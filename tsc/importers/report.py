@@ -21,3 +21,8 @@ class Report:
     dropped: list[str] = field(default_factory=list)  # what they say and the scenario lacks
     table: Table | None = None
     flags: str = ""  # for the suggested comparison, such as "--timing cityflow"
+
+
+def listed(names: Sequence[object], most: int = 12) -> str:
+    """For a sentence: the first of them, and how many more there are."""
+    return ", ".join(map(str, names[:most])) + (f" and {len(names) - most} more" if len(names) > most else "")

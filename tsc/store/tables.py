@@ -85,13 +85,7 @@ def read_rows(path: Path, required: Collection[str]) -> list[Row]:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 30} GiB. Remove some of its rows.")
     text = decode(path.read_bytes())
-    lines = io.StringIO(text, newline="")
-    start, delimiter, columns = _header(path, lines, required)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        records = [(start + reader.line_num, [*map(str.strip, cells)]) for cells in reader if "".join(cells).strip()]
-    except csv.Error as error:
-        raise InputError(f"{path} is not a CSV file ({error}). Save it as CSV.") from None
+    columns, records, delimiter = split_table(path, text, required)
     if records and len(records[-1][1]) < len(columns) and not text.endswith(("\n", "\r")):
         records.pop()
     rows: dict[int, Row] = {}
@@ -101,6 +95,18 @@ def read_rows(path: Path, required: Collection[str]) -> list[Row]:
         rows[line] = {name: cell for name, cell in zip_longest(columns, cells, fillvalue="") if name}
     _convert(path, rows, required, delimiter)
     return list(rows.values())
+
+
+def split_table(path: Path, text: str, required: Collection[str]) -> tuple[list[str], list[tuple[int, list[str]]], str]:
+    """The names of the columns, the line number and cells of each row that is not empty, and the delimiter."""
+    lines = io.StringIO(text, newline="")
+    start, delimiter, columns = _header(path, lines, required)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        records = [(start + reader.line_num, [*map(str.strip, cells)]) for cells in reader if "".join(cells).strip()]
+    except csv.Error as error:
+        raise InputError(f"{path} is not a CSV file ({error}). Save it as CSV.") from None
+    return columns, records, delimiter
 
 
 def _header(path: Path, lines: Iterable[str], required: Collection[str]) -> tuple[int, str, list[str]]:
@@ -116,7 +122,7 @@ def _header(path: Path, lines: Iterable[str], required: Collection[str]) -> tupl
     raise InputError(f"{path} has no header line with the columns {', '.join(required)}. Restore that line.")
 
 
-def _readings(cell: str) -> dict[str, str]:
+def number_readings(cell: str) -> dict[str, str]:
     """The number as Python spells it, for each decimal mark with which the cell is one. '1,234' has two."""
     text = re.sub(r"['\u2019\s]", "", cell.lower()).replace("\u2212", "-")
     text = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)  # how accounting formats write a negative
@@ -127,7 +133,7 @@ def _readings(cell: str) -> dict[str, str]:
 def _convert(path: Path, rows: dict[int, Row], required: Collection[str], delimiter: str) -> None:
     """Replace the text of each cell by its value."""
     numeric = {cell for row in rows.values() for name, cell in row.items() if name not in _TEXT}
-    readings = {cell: _readings(cell) for cell in numeric}
+    readings = {cell: number_readings(cell) for cell in numeric}
     marks = "".join({mark for found in readings.values() if len(found) == 1 for mark in found})
 
     def value(name: str, cell: str) -> float | str | None:

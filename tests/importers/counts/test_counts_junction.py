@@ -1,0 +1,129 @@
+"""A junction built from its counts, as plain SUMO runs it."""
+
+import math
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import sumolib
+from counting import COLUMNS, driven, planned, sheet, steady
+from helpers import long
+
+import tsc
+from tsc.importers.counts import Options, convert
+from tsc.importers.counts.compass import movement_named
+from tsc.importers.counts.fit import geh
+from tsc.importers.counts.junction import Junction
+from tsc.seeds import VALIDATION
+
+BUSY = dict(zip(COLUMNS, (75, 60, 20, 70, 85, 65, 80, 230, 15, 35, 260, 90), strict=True)) | {"EBU": 6}
+TEE = {"NBL": 30, "NBT": 0, "NBR": 20, "EBT": 120, "EBR": 15, "WBL": 45, "WBT": 110}
+TURNED = {"NET": 80, "NEL": 10, "SWT": 70, "NWT": 50, "SER": 20}
+ARMS = {"NB": "south", "SB": "north", "EB": "west", "WB": "east", "NE": "south-west", "SW": "north-east"}
+ARMS |= {"NW": "south-east", "SE": "north-west"}
+
+
+def build(counts, **options):
+    Path("out").mkdir()
+    report = convert([steady({"7": counts})], Path("out").resolve(), Options(minutes=15, **options))
+    return report, sumolib.net.readNet("out/network.net.xml", withPrograms=True)
+
+
+@pytest.mark.parametrize(
+    ("counts", "lefthand", "arms"),
+    [(BUSY, False, 4), (TEE, True, 3), long(TEE, False, 3), long(BUSY, True, 4), long(TURNED, False, 4)],
+)
+def test_the_counted_vehicles_make_their_turns_and_no_two_foes_are_protected_at_once(counts, lefthand, arms):
+    report, net = build(counts, lefthand=lefthand)
+    centre, turns = net.getNode("centre"), driven("out", VALIDATION)
+    assert len(net.getNodes()) == arms + 1
+    assert ('lefthand="true"' in Path("out/network.net.xml").read_text()) == lefthand
+    links = centre.getConnections()
+    names = {"l": "L", "s": "T", "r": "R", "t": "U", "T": "U"}
+    direction_of = {f"{arm}-in": direction for direction, arm in ARMS.items()}
+    passed = {
+        direction_of[link.getFrom().getID()] + names[link.getDirection()]: turns[
+            link.getFrom().getID(), link.getTo().getID()
+        ]
+        for link in links
+    }
+    assert passed.keys() == {name for name, count in counts.items() if count}
+    assert all(abs(count - counts[name]) < 4 * math.sqrt(counts[name]) for name, count in passed.items())
+    assert {row[1]: row[4:6] for row in report.table.rows} == {name: (counts[name],) * 2 for name in passed}
+    # The report counts at the stop line, so it also has those that are inside the junction at the end.
+    assert all(0 <= row[6] - passed[row[1]] <= 2 for row in report.table.rows)
+    assert net.getNode("south" if "NBL" in counts else "south-west").getCoord()[1] < centre.getCoord()[1]
+    for phase in net.getTLS("7").getPrograms()["0"].getPhases():
+        protected = [link.getJunctionIndex() for link in links if phase.state[link.getTLLinkIndex()] == "G"]
+        assert not any(centre.areFoes(one, other) for one in protected for other in protected)
+    assert ElementTree.parse("statistics.xml").find("safety").get("collisions") == "0"
+
+
+def designed(**flows):
+    flows = {movement_named(name): flow for name, flow in flows.items()}
+    return Junction(flows, flows, lefthand=False)
+
+
+def test_lanes_and_greens_follow_the_flows():
+    quiet = designed(NBT=300, NBR=40, SBT=200, SBL=50, EBT=600, WBT=510)
+    assert {str(movement): list(lanes) for movement, lanes in quiet.lanes.items()} == {
+        **{"NBR": [0], "NBT": [0], "SBT": [0], "SBL": [1]},
+        **{"EBT": [0, 1], "WBT": [0, 1]},
+    }
+    # Flow ratios of 340/1700 and 300/1700, and 14 s lost: Webster's cycle is 26 / (1 - 0.376) = 41.7 s.
+    assert quiet.durations() == [round(27.7 * 340 / 640 + 2), round(27.7 * 300 / 640 + 2)]
+    assert quiet.greens[0][movement_named("SBL")] == "g"
+    turning = designed(NBT=300, SBT=200, SBL=400, EBT=600)
+    assert [sorted(map(str, green)) for green in turning.greens] == [["SBL", "SBT"], ["NBT", "SBT"], ["EBT"]]
+
+
+def test_geh_is_that_of_the_textbooks():
+    assert (geh(1000, 1000), geh(0, 0), geh(0, 50)) == (0, 0, 10)
+    assert geh(700, 500) == pytest.approx(8.165, abs=1e-3)
+
+
+def test_counts_that_no_junction_carries_are_called_a_poor_fit():
+    counts = steady({"7": {"NBL": 800, "EBL": 800}}, ("0700", "0705"))
+    report = convert([counts], Path.cwd(), Options(minutes=5, start="07:00"))
+    assert "0 of 2 movements" in report.made[-1] and "poor fit" in report.made[-1]
+
+
+def two_sites():
+    return sheet(
+        (day, clock, intid, {"NBT": number * size, "EBT": 10})
+        for intid, size in (("1", 1), ("2", 10))
+        for day in ("03/04/2025",)
+        for number, clock in enumerate(("0700", "0715", "0730"), 1)
+    )
+
+
+def test_the_command_builds_the_chosen_intersection_and_window(cli, no_pictures, no_workers):
+    flags = ("--intersection", 2, "--start", "2025-04-03 07:15", "--minutes", 15, "--date-order", "dmy")
+    out = cli("import", two_sites(), *flags, "--out", "junction").out
+    assert planned("junction") == {"south-in north-out": 20, "west-in east-out": 10}
+    assert re.search(r"2 +NBT +south-in +north-out +20 +20 +\d+", out) and "other intersections: 1." in out
+    files = ["demand.rou.xml", "import.txt", "junction.sumocfg", "network.net.xml", "network.png"]
+    assert sorted(path.name for path in Path("junction").iterdir()) == files
+    episodes = tsc.evaluate("junction", "greedy", episodes=2, quiet=True).episodes
+    assert episodes["vehicles"].between(12, 55).all() and episodes["delay"].nunique() == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ((), "counts intersections 1, 2. Choose one, as in --intersection 1"),
+        (("--intersection", 9), "'9'. Choose from: 1, 2"),
+        (("--match", "1=A"), "Give --network too"),
+    ],
+)
+def test_a_wrong_choice_leaves_no_folder(refused, flags, message):
+    assert message in refused("import", two_sites(), "--date-order", "mdy", *flags, "--out", "junction")
+    assert [path.name for path in Path().iterdir()] == ["counts.csv"]
+
+
+@pytest.mark.parametrize(
+    ("counts", "message"), [({"NBT": 5, "SBT": 5}, "one road only"), ({"NBT": 5, "NET": 5}, "not at right angles")]
+)
+def test_counts_that_make_no_plain_junction_ask_for_a_network(refused, counts, message):
+    assert message in refused("import", steady({"7": counts}), "--minutes", 30)

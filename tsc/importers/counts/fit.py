@@ -1,0 +1,72 @@
+"""How well the vehicles that pass in SUMO match the counts."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from tsc.importers.counts.demand import Demand, Movements
+from tsc.importers.counts.geometry import Route
+from tsc.importers.counts.window import Key, Window
+from tsc.importers.report import Report, Table
+from tsc.importers.tools import run_tool
+from tsc.scenario.sumo_options import SCORING
+from tsc.scenario.xmlfiles import elements
+from tsc.seeds import VALIDATION
+
+GOOD_GEH, GOOD_SHARE = 5, 0.85  # the usual test of a traffic model
+
+
+def geh(simulated: float, counted: float) -> float:
+    """Of two flows in vehicles per hour."""
+    return math.sqrt(2 * (simulated - counted) ** 2 / (simulated + counted)) if simulated + counted else 0.0
+
+
+def simulate(config: Path, ways: Mapping[Key, Route], scratch: Path, source: str) -> Counter[Key]:
+    """The vehicles that make each movement under the scenario's own programs. `scratch` is in its folder."""
+    output = f"{scratch.name}/driven.xml"
+    record = ("--vehroute-output", output, "--vehroute-output.exit-times", "--vehroute-output.write-unfinished")
+    rules = (f"--{name}={value}" for name, value in SCORING.items() if not name.startswith("tripinfo"))
+    quiet = ("--no-step-log", "--no-warnings", "--vehroute-output.last-route")
+    run_tool(
+        "sumo", f"-c={config.name}", "--seed", VALIDATION, *record, *rules, *quiet, folder=config.parent, source=source
+    )
+    movements, passed = Movements(ways), Counter[Key]()
+    for tag, values, _, _ in elements(config.parent / output):
+        if tag == "route":
+            left = sum(not time.startswith("-") for time in values.get("exitTimes", "").split())
+            passed.update(key for key, _ in movements.along(tuple(values["edges"].split()[: left + 1])))
+    return passed
+
+
+def report_fit(window: Window, ways: Mapping[Key, Route], demand: Demand, passed: Counter[Key], report: Report) -> None:
+    movements, planned = Movements(ways), Counter[Key]()
+    for route, count in sum(demand, Counter[Route]()).items():
+        for key, _ in movements.along(route):
+            planned[key] += count
+    # A movement without vehicles gets none, and would flatter the share.
+    scores = {key: geh(passed[key] * 60 / window.minutes, window.flow(key)) for key in window.places}
+    good = sum(score < GOOD_GEH for score in scores.values())
+    report.made.append(
+        f"A trial run under the scenario's own program: {good} of {len(scores)} movements ({good / len(scores):.0%}) "
+        f"have a GEH under {GOOD_GEH}."
+    )
+    if good < GOOD_SHARE * len(scores):
+        report.made[-1] += (
+            f" That is a poor fit: {GOOD_SHARE:.0%} is the usual aim. Where fewer vehicles pass than the demand holds, "
+            "the lanes or the program cannot carry them."
+        )
+    rows = [
+        (
+            *map(str, key),
+            ways[key][0],
+            ways[key][-1],
+            sum(window.counts[key]),
+            planned[key],
+            passed[key],
+            f"{score:.1f}",
+        )
+        for key, score in scores.items()
+    ]
+    header = ("INTID", "Movement", "From", "To", "Counted", "Demand", "Simulated", "GEH")
+    report.table = Table(f"Vehicles in {window.minutes} minutes, and the GEH of their hourly rates", header, rows, 4)

@@ -1,0 +1,110 @@
+"""Which signal each INTID stands for, and which roads each of its counts."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from tsc.errors import InputError, unknown
+from tsc.importers.counts.compass import HEADINGS, TURNS, Movement, point, turn_angle
+from tsc.importers.counts.geometry import Crossroads, Graph, Route
+from tsc.importers.counts.sheet import Sheet, plain_id
+from tsc.importers.counts.window import Key, Window
+from tsc.importers.report import Report, listed
+
+NOTED_SKEW = 35.0  # degrees from where its name points, beyond which a direction or a turn is reported as a guess
+
+Pairs = set[tuple[str, str]]  # of edges that follow each other
+
+
+def spelled(name: str, known: Collection[str]) -> str | None:
+    """The name itself, or the only known one that is another spelling of it."""
+    alike = [other for other in known if plain_id(other) == plain_id(name)]
+    return name if name in known else alike[0] if len(alike) == 1 else None
+
+
+def known_intid(sheet: Sheet, name: str) -> str:
+    if (intid := spelled(name, sheet.rows)) is None:
+        raise unknown(f"intersection (INTID in {sheet.name})", name, sheet.rows)
+    return intid
+
+
+def match_signals(
+    sheet: Sheet, chosen: Sequence[str], matches: Sequence[str], graph: Graph, report: Report
+) -> dict[str, Pairs]:
+    """What each INTID's signal controls. One junction of a signal may be named in its place."""
+    places = dict(graph.signals)
+    for pair in set().union(*graph.signals.values()):
+        if (junction := graph.roads.ends[pair[0]][1]) not in graph.signals:
+            places.setdefault(junction, set()).add(pair)
+    names: dict[str, str] = {}
+    for match in matches:
+        name, _, signal = map(str.strip, match.partition("="))
+        if not (name and signal):
+            raise InputError(f"--match '{match}' is not an INTID and a signal. Write it as --match 2=SIGNAL.")
+        if (found := spelled(signal, places)) is None:
+            raise unknown("signal in --match:", signal, sorted(graph.signals))
+        if names.setdefault(known_intid(sheet, name), found) != found:
+            raise InputError(f"--match gives intersection {name} two signals. Remove one.")
+    matched: dict[str, Pairs] = {}
+    for intid in chosen or sorted(sheet.rows):
+        if signal := names.get(intid) or spelled(intid, places) or "":
+            if other := next((other for other, pairs in matched.items() if pairs & places[signal]), None):
+                raise InputError(
+                    f"Intersections {other} and {intid} of {sheet.name} are both at signal '{signal}'. Correct "
+                    "--match, or choose with --intersection."
+                )
+            matched[intid] = places[signal]
+        elif chosen or not matches:
+            raise InputError(
+                f"{next(iter(sheet.rows[intid].values())).place}: the network has no signal '{intid}'."
+                f" Say which it is with --match {intid}=SIGNAL, or use only others with --intersection. The signals "
+                f"are {listed(sorted(graph.signals))}; tsc-run inspect draws them."
+            )
+    if left := sorted(sheet.rows.keys() - matched.keys()):
+        why = "--intersection leaves out" if chosen else "neither --match nor their INTID places at a signal"
+        report.dropped.append(f"The counts of the intersections that {why}: {listed(left)}.")
+    return matched
+
+
+def match_movements(window: Window, signals: Mapping[str, Pairs], graph: Graph, report: Report) -> dict[Key, Route]:
+    """The way of each movement that exists, counted or not. One that has vehicles must exist."""
+    ways: dict[Key, Route] = {}
+    for intid, controlled in signals.items():
+        crossroads = Crossroads(graph, controlled)
+        busy = [movement for name, movement in window.places if name == intid]
+        directions = crossroads.directions({movement.direction for movement in busy})
+        turns = {
+            direction: crossroads.turns(arm, {movement.turn for movement in busy if movement.direction == direction})
+            for direction, arm in directions.items()
+        }
+        for movement in busy:
+            if movement.turn not in turns.get(movement.direction, ()):
+                if arm := directions.get(movement.direction):
+                    only = listed([movement.direction + turn for turn in turns[movement.direction]])
+                    cause = f"on road '{arm.edges[0]}', cars have only {only}"
+                else:
+                    sides = listed([point(arm.heading + 180) for arm in crossroads.approaches])
+                    cause = f"no road of its own arrives from the {point(HEADINGS[movement.direction] + 180)}; "
+                    cause += f"the approaches are from the {sides}"
+                raise InputError(
+                    f"{window.places[intid, movement]}: {movement} counts vehicles at intersection {intid}, but the "
+                    f"network has no such turn: {cause}. Check that it is the right signal, add the turn to the "
+                    "network, or write * for the count."
+                )
+        skewed = [
+            f"{direction} is road '{arm.edges[0]}', which heads {arm.heading:.0f} degrees from north"
+            for direction, arm in directions.items()
+            if abs(turn_angle(HEADINGS[direction], arm.heading)) > NOTED_SKEW
+        ]
+        uncounted = []
+        for direction, own in turns.items():
+            for turn, (way, angle) in own.items():
+                ways[intid, movement := Movement(direction, turn)] = way
+                if (intid, movement) not in window.counts and turn != "U":
+                    uncounted.append(str(movement))
+                if movement in busy and abs(turn_angle(TURNS[turn], angle)) > NOTED_SKEW:
+                    skewed.append(f"{movement} turns by {abs(angle):.0f} degrees into road '{way[-1]}'")
+        uncounted += [f"road '{arm.edges[0]}'" for arm in crossroads.approaches if arm not in directions.values()]
+        if skewed:
+            report.guessed.append(f"At intersection {intid}, whose arms are skewed: {'; '.join(skewed)}.")
+        if uncounted:
+            report.guessed.append(f"At intersection {intid}, no traffic for want of a count: {listed(uncounted)}.")
+    return ways
