@@ -1,5 +1,6 @@
 """The Python API, and the installed package."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -19,6 +20,12 @@ def test_the_api_needs_no_main_guard(kind):
     )
     Path("script.py").write_text(code)
     assert python(*(["script.py"] if kind == "script" else ["-c", code])).split() == ["once", "DataFrame", "2"]
+
+
+def test_no_private_name_of_torch_is_used():
+    private = re.compile(r"\btorch(\.\w+)*\._(?!_)\w+|from torch\S* import .*\b_\w+")
+    assert all(map(private.search, ["torch._fused_adam_(", "torch.ops.aten._add", "from torch.optim import a, _b"]))
+    assert [path.name for path in (ROOT / "tsc").rglob("*.py") if private.search(path.read_text("utf-8"))] == []
 
 
 def test_the_api_raises_input_errors():

@@ -1,6 +1,7 @@
 """A model's parameters in a learner: one row of numbers per signal, with its own Adam state, clipping and target."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -26,50 +27,63 @@ def mean_square_gradients(name: str, weights: Mapping[str, Array], state: Mappin
 
 
 class Trainable:
-    def __init__(self, name: str, weights: Mapping[str, Array], device: str, with_target: bool) -> None:
-        self.name = name
-        self._shapes = _shapes(name, weights)
-        self._rows = torch.cat([torch.tensor(weights[key]).flatten(1) for key in self._shapes], 1).to(device)
+    def __init__(
+        self, name: str, weights: Mapping[str, Array], device: str, with_target: bool, untrained: Collection[str] = ()
+    ) -> None:
+        """The `untrained` weights, such as a module's buffers, stay outside the rows and keep their types."""
+        from torch.optim.adam import adam  # torch.optim.Adam would take a second to import torch's compiler
+
+        self.name, self._adam = name, adam
+        self._shapes = {key: shape for key, shape in _shapes(name, weights).items() if key not in untrained}
+        self._rows = torch.cat([torch.tensor(weights[key])[..., None].flatten(1) for key in self._shapes], 1).to(device)
+        self._untrained = {key: torch.tensor(weights[key], device=device) for key in sorted(untrained)}
         self._state = {"mean": torch.zeros_like(self._rows), "square": torch.zeros_like(self._rows)}
         if with_target:
             self._state["target"] = self._rows.clone()
-        self._steps = 0
+            self._state |= {f"target.{key}": value.clone() for key, value in self._untrained.items()}
+        self._steps, self._adam_steps = 0, self._rows.new_zeros(())  # a GPU would make us wait for the second
         self._gradient = torch.zeros_like(self._rows)
+        self._gradients = self._views(self._gradient).values()
         # Views of the rows, so that one operation on the rows updates every layer.
-        self.parameters = {key: view.requires_grad_() for key, view in self._views(self._rows).items()}
-        self.frozen = self._views(self._rows)  # the same numbers, with no gradient
-        self.target = self._views(self._state["target"]) if with_target else self.frozen
+        self._trained = {key: view.requires_grad_() for key, view in self._views(self._rows).items()}
+        self.parameters = self._trained | self._untrained
+        self.target = self.frozen = self._views(self._rows) | self._untrained  # the same numbers, with no gradient
+        if with_target:
+            self.target = self._views(self._state["target"]) | {key: self._state[f"target.{key}"] for key in untrained}
 
     def _views(self, rows: Tensor) -> dict[str, Tensor]:
-        parts = rows.split([shape[0] * shape[1] for shape in self._shapes.values()], 1)
+        parts = rows.split([math.prod(shape) for shape in self._shapes.values()], 1)
         return {
-            key: part.unflatten(1, shape).detach()
+            key: part.view(len(rows), *shape).detach()
             for (key, shape), part in zip(self._shapes.items(), parts, strict=True)
         }
 
     def step(self, loss: Tensor, learning_rate: float, max_norm: float) -> Tensor:
         """One Adam step on each signal's `loss` [S]. Returns each signal's gradient norm before clipping."""
         assert loss.shape == self._rows.shape[:1], f"one loss per signal, not {tuple(loss.shape)}"
-        parts = torch.autograd.grad(loss.sum(), list(self.parameters.values()))
-        gradient = torch.cat([part.flatten(1) for part in parts], 1, out=self._gradient)
+        parts = torch.autograd.grad(loss.sum(), list(self._trained.values()), allow_unused=True)
+        for view, part in zip(self._gradients, parts, strict=True):
+            view.copy_(0 if part is None else part)
+        gradient = self._gradient
         norm = torch.linalg.vector_norm(gradient, dim=1)
-        gradient *= (max_norm / (norm + 1e-6)).clamp_(max=1)[:, None]
-        self._steps += 1
+        gradient.mul_(norm.add(1e-6).reciprocal_().mul_(max_norm).clamp_(max=1).unsqueeze_(1))
         mean, square = self._state["mean"], self._state["square"]
-        # The kernel behind torch.optim.Adam(fused=True), without the second that torch.optim takes to start.
-        torch._fused_adam_(
-            [self._rows], [gradient], [mean], [square], [], [gradient.new_full((), self._steps)],
+        self._adam(
+            [self._rows], [gradient], [mean], [square], [], [self._adam_steps],
             lr=learning_rate, beta1=_BETAS[0], beta2=_BETAS[1], weight_decay=0.0, eps=_EPSILON,
-            amsgrad=False, maximize=False,
+            amsgrad=False, maximize=False, fused=True,
         )  # fmt: skip
+        self._steps += 1
         if self._steps % _FLOOR_EVERY == 0:
             mean.masked_fill_(mean.abs() < _FLOOR, 0)
             square.clamp_(min=_FLOOR)
         return norm
 
     def follow(self, share: float = 1.0) -> None:
-        """Move the target this share of the way to the parameters."""
+        """Move the target this share of the way to the parameters. What is not trained is copied."""
         self._state["target"].lerp_(self._rows, share)
+        for key, value in self._untrained.items():
+            self.target[key].copy_(value)
 
     def weights(self) -> Arrays:
         return {key: view.cpu().numpy().copy() for key, view in self.frozen.items()}
@@ -82,3 +96,4 @@ class Trainable:
         for key, value in self._state.items():
             value.copy_(torch.tensor(state[f"{self.name}.{key}"]))
         self._steps = int(state[f"{self.name}.steps"][0])
+        self._adam_steps.fill_(self._steps)
