@@ -36,14 +36,16 @@ def option(
     high: float | None = None,
     search: tuple[float, float] | None = None,
     paths: bool = False,
+    or_file: bool = False,
 ) -> Any:
     """A dataclass field that becomes a flag.
 
     `low` and `high` are inclusive limits and `above` an exclusive one. `search` is the range that `tune` tries.
     `paths` marks file names: `~` is the home folder, and they are never split at a comma if the file exists.
+    `or_file` allows file.py:Name besides the `choices`.
     """
     facts = {"help": help, "choices": choices, "low": low, "above": above, "high": high, "search": search}
-    return dataclasses.field(default=default, metadata={**facts, "paths": paths})
+    return dataclasses.field(default=default, metadata={**facts, "paths": paths, "or_file": or_file})
 
 
 def at_home(value: Any) -> Any:
@@ -71,6 +73,7 @@ class Field:
     high: float | None = None
     search: tuple[float, float] | None = None
     paths: bool = False
+    or_file: bool = False
 
     def parse(self, value: Any) -> Any:
         """Convert and check a value from a flag, a config file or Python."""
@@ -90,8 +93,8 @@ class Field:
         except (ValueError, TypeError, OverflowError):
             wanted = _WANTED.get(self.kind, self.kind.__name__)
             raise InputError(f"{flag(self.name)} needs {wanted}, not {raw!r}.") from None
-        if self.choices and value not in self.choices:
-            raise unknown(flag(self.name), value, self.choices)
+        if self.choices and value not in self.choices and not (self.or_file and ".py:" in value):
+            raise unknown(flag(self.name), value, self.choices, ", or write file.py:Name" * self.or_file)
         for number in (value.start, value.end) if isinstance(value, Schedule) else (value,):
             if self.low is not None and number < self.low:
                 raise InputError(f"{flag(self.name)} must be at least {self.low:.10g}, not {raw}.")

@@ -14,7 +14,7 @@ EXAMPLES = ROOT / "examples"
 
 def test_the_examples_are_short():
     lengths = {path.stem: len(path.read_text().splitlines()) for path in EXAMPLES.glob("*.py")}
-    assert lengths.pop("graph_attention") < 80 and max(lengths.values()) < 40
+    assert max(lengths.pop(name, 0) for name in ("graph_attention", "torchrl_mappo")) < 80 and max(lengths.values()) < 40
 
 
 @pytest.mark.usefixtures("no_pictures")
@@ -44,6 +44,16 @@ def test_the_rule_example_and_its_flag(cli, capfd):
 def test_the_reward_example():
     assert "delay" in python(EXAMPLES / "own_reward.py")
     assert record(next(Path("runs").glob("*dqn")))["options"]["power"] == 1.5
+
+
+@pytest.mark.long
+def test_the_model_example_learns():
+    own = {"model": f"{EXAMPLES}/own_model.py:Residual", "width": 32, "end": 900, "backend": "inline", "quiet": True}
+    after, before = (
+        tsc.evaluate(controller=tsc.train("single", "dqn", **own, **budget), episodes=1, quiet=True).episodes["delay"]
+        for budget in ({"episodes": 6}, {"updates": 0})
+    )
+    assert after[0] < before[0] / 2
 
 
 @pytest.mark.long

@@ -21,7 +21,10 @@ Batch = Mapping[str, Tensor]
 @dataclass(frozen=True)
 class ActorCriticOptions(TrajectoryOptions):
     model: str = option(
-        "mlp", "dense, convolutional, a phase scorer or recurrent", choices=("mlp", "conv", "scorer", "gru", "lstm")
+        "mlp",
+        "dense, convolutional, a phase scorer, recurrent, or a torch module as file.py:Net",
+        choices=("mlp", "conv", "scorer", "gru", "lstm"),
+        or_file=True,
     )
     max_grad_norm: float = 1.0
     action: str = option(

@@ -1,7 +1,6 @@
 """An algorithm that is written in plain torch."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,20 +10,10 @@ from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
 from tsc.mdp.task import Spaces
 from tsc.nn.lazy import torch
+from tsc.nn.module import seeded
 from tsc.nn.ops import Tensor
 from tsc.nn.state import flatten, from_row, to_row, unflatten
 from tsc.options import fields
-
-
-@contextmanager
-def _seeded(rng: np.random.Generator) -> Iterator[None]:
-    """Torch's own generator follows `rng`, and is afterwards as it was."""
-    before = torch.get_rng_state()
-    torch.default_generator.manual_seed(int(rng.integers(2**62)))
-    try:
-        yield
-    finally:
-        torch.set_rng_state(before)
 
 
 def _owned(values: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -83,7 +72,7 @@ class TorchAlgorithm(Algorithm):
             self._acting_with = weights
             for module in self._parts(torch.nn.Module).values():
                 module.eval()
-        with torch.no_grad(), _seeded(explore.rng if explore else self._test_rng):
+        with torch.no_grad(), seeded(explore.rng if explore else self._test_rng):
             act = self.choose(torch.tensor(observation), torch.tensor(mask), torch.tensor(state), explore)
         return Act(*(part.numpy() if torch.is_tensor(part) else part for part in act)) if isinstance(act, Act) else act
 
@@ -113,7 +102,7 @@ class TorchAlgorithm(Algorithm):
             part.load_state_dict(unflatten(name, state))
 
     def _build(self, seed: int) -> None:
-        with _seeded(np.random.default_rng(seed)):
+        with seeded(np.random.default_rng(seed)):
             self.build()
         self._built_names = {name for name, _ in _owned(vars(self))}
 

@@ -6,11 +6,13 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from tsc import plugins
 from tsc.algorithms._contract import describe, wrong_return
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
 from tsc.mdp.task import Spaces
 from tsc.nn.models import Convolution, Model
+from tsc.nn.module import ModuleModel
 from tsc.nn.ops import Tensor
 from tsc.nn.scorer import Scorer
 from tsc.nn.trainable import Trainable
@@ -21,7 +23,10 @@ from tsc.schedule import Schedule
 @dataclass(frozen=True)
 class AlgorithmOptions:
     model: str = option(
-        "mlp", "dense layers, convolutions over cells first, or a phase scorer", choices=("mlp", "conv", "scorer")
+        "mlp",
+        "dense layers, convolutions over cells first, a phase scorer, or a torch module as file.py:Net",
+        choices=("mlp", "conv", "scorer"),
+        or_file=True,
     )
     hidden: tuple[int, ...] = option((64, 64), "widths of the hidden layers", low=1, high=8192)
     lr: Schedule = option("0.001", "learning rate, or its schedule", low=0, search=(1e-4, 3e-3))
@@ -171,6 +176,8 @@ class Algorithm:
     def model(self, name: str, outputs: int, extra_inputs: int = 0, head_gain: float = 1.0) -> Model:
         """A model of the kind that `--model` asks for."""
         kind, spaces = self.options.model, self.spaces
+        if spaces.make_module:
+            return ModuleModel(name, spaces.inputs + extra_inputs, outputs, spaces.make_module, plugins.short(kind))
         if kind == "scorer":
             if spaces.prior is None or spaces.phase_at is None:
                 raise InputError(
@@ -204,7 +211,8 @@ class Algorithm:
 
     def start(self, weights: Arrays, device: str = "cpu") -> None:
         self.trainables = {
-            model.name: Trainable(model.name, weights, device, self.uses_targets) for model in self._built()
+            model.name: Trainable(model.name, weights, device, self.uses_targets, getattr(model, "untrained", ()))
+            for model in self._built()
         }
 
     def step(self, name: str, loss: Tensor, lr_factor: float = 1.0) -> Tensor:

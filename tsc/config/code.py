@@ -9,13 +9,15 @@ from tsc.options import at_home
 from tsc.plugins.snapshot import Snapshot
 from tsc.runtime.policy import Policy
 
-ROLES = ("controller", "observation", "reward")  # the options that may name a user's file
+MODEL = ("controller.model", "model")  # two names of one option
+_SINGLE = ("controller", *MODEL)
+ROLES = (*_SINGLE, "observation", "reward")  # the options that may name a user's file
 
 
 def specs_in(values: Mapping[str, Any], role: str) -> list[str]:
     value = values.get(role) or ()
     specs = [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
-    return specs if role == "controller" else [at_home(part.strip()) for spec in specs for part in spec.split(",")]
+    return specs if role in _SINGLE else [at_home(part.strip()) for spec in specs for part in spec.split(",")]
 
 
 def map_specs(values: Mapping[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
@@ -24,7 +26,7 @@ def map_specs(values: Mapping[str, Any], change: Callable[[str], str]) -> dict[s
     for role in ROLES:
         if any(map(plugins.in_file, specs := specs_in(values, role))):
             specs = [change(spec) if plugins.in_file(spec) else spec for spec in specs]
-            changed[role] = specs[0] if role == "controller" else specs
+            changed[role] = specs[0] if role in _SINGLE else specs
     return changed
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import tomli_w
 
 from tsc import plugins
+from tsc.config.code import MODEL
 from tsc.errors import InputError
 from tsc.options import at_home, option
 from tsc.store.files import decode, write_atomically
@@ -57,7 +58,7 @@ def read_config(file: str) -> Given:
             raise InputError(
                 f"{path}: '{key}' is {'given twice' if name in values else 'not allowed here'}. Remove it."
             )
-        if name in _PATHS:
+        if name in _PATHS or _is_own_model(name, value):
             items = [_beside(path, item) if isinstance(item, str) else item for item in items]
         values[name] = items if isinstance(value, list) else items[0]
     if not values:
@@ -65,9 +66,14 @@ def read_config(file: str) -> Given:
     return _paths_at_home(values)
 
 
+def _is_own_model(name: str, value: Any) -> bool:
+    """A user's rule may have an option `model` that means something else."""
+    return name in MODEL and bool(plugins.in_file(str(value)))
+
+
 def _paths_at_home(values: Mapping[str, Any]) -> Given:
     """These are used before their options are built. Lists of paths get the same when they are split."""
-    return {name: at_home(value) if name in _SINGLE_PATHS else value for name, value in values.items()}
+    return {name: at_home(v) if name in _SINGLE_PATHS or _is_own_model(name, v) else v for name, v in values.items()}
 
 
 def _beside(config: Path, name: str) -> str:

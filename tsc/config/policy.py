@@ -10,13 +10,13 @@ from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
 from tsc.algorithms._modules import TorchAlgorithm
 from tsc.algorithms.base import Algorithm
-from tsc.config.code import map_specs, pin
+from tsc.config.code import MODEL, map_specs, pin
 from tsc.config.names import option_names, with_settings
 from tsc.errors import InputError
 from tsc.mdp.task import Part, TaskConfig, TaskOptions
 from tsc.options import build, fields, option, plain
 from tsc.plugins.component import Component
-from tsc.runtime.policy import Method, Policy
+from tsc.runtime.policy import Method, OwnModel, Policy
 
 _RULES, _ALGORITHMS = plugins.built_in("tsc.controllers"), plugins.built_in("tsc.algorithms")
 _OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}  # that a model needs
@@ -63,6 +63,12 @@ def parts_of(given: Mapping[str, Any]) -> list[Part]:
     return [Part(role, name) for role in ("observation", "reward") for name in getattr(options, role)]
 
 
+def _own_models(method: Method, values: Mapping[str, Any]) -> list[OwnModel]:
+    """One if an algorithm's `--model` names a file, or else none."""
+    spec = next((str(values[name]) for name in MODEL if name in values), "")
+    return [OwnModel("model", spec)] if plugins.in_file(spec) and method.learns else []
+
+
 def _wrappers(components: Sequence[Component]) -> list[type]:
     """The controller comes first. A user's own option named `share` or `guard` keeps its meaning."""
     taken = {name for component in components for name in fields(component.owner)}
@@ -87,7 +93,7 @@ def preset(given: Mapping[str, Any]) -> dict[str, Any]:
         return {}
     defaults = _run_defaults(method)
     values = {**defaults, **given}
-    wrappers = _wrappers([method, *parts_of(values)])
+    wrappers = _wrappers([method, *_own_models(method, values), *parts_of(values)])
     shared = SharingOption in wrappers and build(SharingOption, values).share
     model = values.get("model", "scorer" if shared else fields(method.owner)["model"].default)
     observation = {"observation": _OBSERVATIONS[model]} if str(model) in _OBSERVATIONS else {}
@@ -96,10 +102,11 @@ def preset(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def components_of(given: Mapping[str, Any], recorded: bool = False) -> list[Component]:
-    """The controller and, if it learns or its decisions are `recorded`, its observations and rewards."""
+    """The controller and, if it learns or its decisions are `recorded`, its own model, observations and rewards."""
     if (method := _method(given)) is None:
         return []
-    return [method, *(parts_of({**preset(given), **given}) if method.learns or recorded else ())]
+    values = {**preset(given), **given}
+    return [method, *_own_models(method, values), *(parts_of(values) if method.learns or recorded else ())]
 
 
 def policy_owners(given: Mapping[str, Any], recorded: bool = False) -> list[type]:
@@ -120,8 +127,9 @@ def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> Policy:
     """`values` have the shortest names and, unless they are a stored run's, lie over their `preset`."""
     values = map_specs(values, plugins.absolute)
     method = Method("controller", str(values["controller"]))
-    task = resolve_task(values, method) if method.learns or recorded else None
-    components = [method, *(task.parts if task else ())]
+    models = _own_models(method, values)
+    task = resolve_task(values, method, *models) if method.learns or recorded else None
+    components = [method, *models, *(task.parts if task else ())]
     wrappers = _wrappers(components)
     usual_guard = method.kind.run_defaults.get("guard") if method.learns else None
     policy = Policy(
@@ -129,6 +137,7 @@ def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> Policy:
         task,
         shared=SharingOption in wrappers and build(SharingOption, values).share,
         guard=build(GuardOption, values).guard if GuardOption in wrappers else usual_guard,
+        model=with_settings(models[0], components, values) if models else None,
     )
     return pin(check_guard(policy))
 

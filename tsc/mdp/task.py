@@ -74,6 +74,7 @@ class Spaces(NamedTuple):
     phase_at: int | None = None  # where the current phase, one-hot, starts in an observation
     prior: tuple[float, ...] | None = None  # when it starts with a block for each phase: the features' first weights
     features: tuple[str, ...] = ()  # the names of a signal's own inputs; neighbours and older frames repeat them
+    make_module: Callable[[int, int], Any] | None = None  # from inputs and outputs, with --model file.py:Net
 
     def columns(self, name: str) -> slice:
         """Where a signal's own, newest block of this name is among the inputs."""

@@ -11,7 +11,7 @@ from tsc.options import NoOptions, build
 class Component:
     """It holds a name and plain values, since a class from a user's file cannot be sent to another process."""
 
-    role: str  # controller, observation or reward
+    role: str  # controller, model, observation or reward
     name: str  # built in, an entry point, or file.py:Name
     settings: tuple[tuple[str, Any], ...] = ()
 

@@ -10,8 +10,9 @@ from tsc.algorithms._modules import TorchAlgorithm
 from tsc.algorithms.base import Algorithm, is_joint
 from tsc.arrays import Arrays
 from tsc.controllers.base import Controller
-from tsc.errors import InputError, unknown
+from tsc.errors import InputError, RunError, unknown
 from tsc.mdp.task import Task, TaskConfig
+from tsc.options import fields
 from tsc.plugins.component import Component
 from tsc.plugins.snapshot import Snapshot
 from tsc.sim.layout import Layout
@@ -58,6 +59,24 @@ class Method(Component):
         return issubclass(self.kind, Algorithm)
 
 
+class OwnModel(Component):
+    """A torch module from a user's file."""
+
+    @property
+    def kind(self) -> Any:
+        try:
+            found: Any = plugins.load_external(self.name, "")
+        except RunError as error:
+            raise InputError(f"{plugins.short(self.name)} cannot be built. {error}") from error
+        if hasattr(found, "Options") and "model" in fields(found.Options):
+            raise InputError(f"{plugins.short(self.name)} has the option 'model', which is one of tsc's. Rename it.")
+        return found
+
+    def make(self, inputs: int, outputs: int) -> Any:
+        kind = self.kind
+        return kind(inputs, outputs, self.options) if hasattr(kind, "Options") else kind(inputs, outputs)
+
+
 @dataclass(frozen=True)
 class Policy:
     """It is small, and means the same in every process."""
@@ -67,6 +86,7 @@ class Policy:
     shared: bool = False  # whether one model serves all signals
     guard: bool | None = None  # None if nobody said
     weights: Arrays | None = field(default=None, compare=False)
+    model: OwnModel | None = None
 
     @property
     def learns(self) -> bool:
@@ -93,7 +113,7 @@ class Policy:
 
     @property
     def components(self) -> tuple[Component, ...]:
-        return (self.controller, *(self.task.parts if self.task else ()))
+        return (self.controller, *filter(None, [self.model]), *(self.task.parts if self.task else ()))
 
     @property
     def names(self) -> list[str]:
@@ -105,12 +125,14 @@ class Policy:
         return plugins.snapshot_of(self.names)
 
     def renamed(self, change: Callable[[str], str]) -> "Policy":
-        return replace(self, controller=self.controller.renamed(change), task=self.task and self.task.renamed(change))
+        task, model = self.task and self.task.renamed(change), self.model and self.model.renamed(change)
+        return replace(self, controller=self.controller.renamed(change), task=task, model=model)
 
     def task_at(self, layout: Layout) -> Task:
         assert self.task is not None
         return Task(layout, self.task)
 
     def algorithm(self, task: Task) -> Algorithm:
-        made: Algorithm = self.controller.kind(self.controller.options, task.spaces)
+        spaces = task.spaces._replace(make_module=self.model.make) if self.model else task.spaces
+        made: Algorithm = self.controller.kind(self.controller.options, spaces)
         return made

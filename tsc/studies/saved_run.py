@@ -9,6 +9,8 @@ import numpy as np
 
 from tsc import plugins, seeds
 from tsc.arrays import Array, Arrays
+from tsc.config.code import map_specs
+from tsc.config.names import option_names
 from tsc.config.policy import plain_policy, resolve_policy
 from tsc.config.stored import read_run
 from tsc.errors import InputError
@@ -109,7 +111,9 @@ class SavedRun:
         weights = self.checkpoint.load("best" if best else "weights")
         algorithm = policy.algorithm(task)
         wanted = {key: value.shape[1:] for key, value in algorithm.initial_weights(0, range(1)).items()}
-        if wanted != {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}:
+        if wanted != (found := {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}):
+            if policy.model and trained.model:
+                raise self._other_module(found, wanted, trained, policy)
             theirs, ours = plain_policy(trained), plain_policy(policy)
             names = [
                 name for name in ("controller", "model", "hidden", "dueling") if theirs.get(name) != ours.get(name)
@@ -134,6 +138,23 @@ class SavedRun:
             else f"last (after {facts['updates']} updates)"
         )
         return weights, description + ", trained on other signals" * elsewhere
+
+    def _other_module(
+        self, found: Mapping[str, Any], wanted: Mapping[str, Any], trained: Policy, policy: Policy
+    ) -> InputError:
+        key = min(key for key in (*wanted, *found) if wanted.get(key) != found.get(key))
+        there, here = (f"of shape {list(own[key])}" if key in own else "missing" for own in (found, wanted))
+        theirs, ours = (map_specs(plain_policy(own), plugins.short) for own in (trained, policy))
+        own = [name for name, (owner, _) in option_names(trained.components).items() if owner.role == "model"]
+        names = [name for name in ("controller", "model", "dueling", *own) if theirs.get(name) != ours.get(name)]
+        fix = (
+            f"It was trained with {', '.join(f'{name} {theirs.get(name)}' for name in names)}. Give the same options."
+            if names
+            else f"Name the copy of the model in {self.path / CODE}."
+        )
+        return InputError(
+            f"The model of {self.path} has another shape: '{key}' is {there} there and {here} here. {fix}"
+        )
 
     def _require_match(self, task: Task, policy: Policy, experience: bool) -> None:
         here = signature(task, policy.durations)
