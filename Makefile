@@ -18,7 +18,7 @@ test: lint
 	$(BIN)/python -m compileall -q tsc
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
-test-long: setup
+test-long: .venv/long
 	$(BIN)/pytest -q -n 2 --dist worksteal -m long
 
 lint: setup
@@ -52,4 +52,8 @@ lock:
 .venv/extras: .venv/core
 	$(EDITABLE) ".[envs,tune,tensorboard,ray,resco,dev]"
 	$(COMPILE)
+	touch $@
+
+.venv/long: .venv/extras
+	$(EDITABLE) ".[torchrl]"
 	touch $@

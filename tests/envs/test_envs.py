@@ -5,9 +5,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
+import sumolib
 from gymnasium.utils.env_checker import check_env
-from helpers import long, scenario
+from helpers import ROOT, long, scenario
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import tsc
@@ -22,11 +24,54 @@ def test_pettingzoos_own_checks(timing):
     parallel_seed_test(lambda: ParallelEnv("double", end=100, timing=timing))
 
 
+@pytest.mark.filterwarnings("ignore:.*not having a spec")
 def test_gymnasiums_own_checks():
-    with SingleSignalEnv("double", signal="B1", end=200) as env:
-        check_env(env, skip_render_check=True)
+    with SingleSignalEnv("double", signal="B1", end=200, render_mode="rgb_array") as env:
+        check_env(env)
     with pytest.raises(tsc.InputError, match="signal='A1'"):
         SingleSignalEnv("double")
+
+
+def test_the_state_joins_the_observations_up_to_the_last():
+    env = ParallelEnv("corridor", end=40, frame_stack=2)
+    with pytest.raises(tsc.RunError, match="reset"):
+        env.state()
+    observations, states = env.reset(seed=1)[0], set()
+    while True:
+        assert env.state().tolist() == [x for agent in env.possible_agents for x in observations[agent]]
+        assert env.state() in env.state_space
+        states.add(env.state().tobytes())
+        if not env.agents:
+            break
+        observations = env.step(dict.fromkeys(env.agents, 1))[0]
+    assert len(states) > 3
+
+
+def test_the_graph_of_a_corridor_is_a_chain_in_the_order_of_the_agents():
+    env = ParallelEnv("corridor")
+    network = sumolib.net.readNet(str(ROOT / "networks" / "corridor.net.xml"))
+    places = np.array([network.getNode(agent).getCoord() for agent in env.possible_agents])
+    apart, place = np.abs(places[:, :1] - places[:, 0]), places[:, 0].argsort().argsort()
+    adjacent, metres, position = env.graph
+    assert np.array_equal(adjacent, np.abs(place[:, None] - place) == 1) and np.isinf(metres[~adjacent]).all()
+    assert metres[adjacent] == pytest.approx(apart[adjacent], abs=30) and position == pytest.approx(places, abs=5)
+
+
+def test_frames_show_each_moment_up_to_the_last_and_change_nothing():
+    frames, scores = [], []
+    for mode in (None, "rgb_array"):
+        with SingleSignalEnv("single", end=20, render_mode=mode) as env:
+            info = env.reset(seed=1)[1]
+            while "score" not in info:
+                info = env.step(1)[4]
+                frames.append(env.render())
+            scores.append(info["score"])
+    plain, drawn = frames[: len(frames) // 2], np.array(frames[len(frames) // 2 :])
+    assert scores[0] == scores[1] and set(plain) == {None}
+    assert drawn.dtype == np.uint8 and drawn.shape[3] == 3 and len({frame.tobytes() for frame in drawn}) == len(drawn)
+    assert all((drawn[-1] == colour).all(2).any() for colour in [(0x00, 0x9E, 0x73), (0xC0, 0x20, 0x00)])  # lamps
+    with pytest.raises(tsc.InputError, match="Choose from: rgb_array"):
+        ParallelEnv("single", render_mode="human")
 
 
 def test_two_open_environments_both_score_as_evaluate_does():

@@ -48,8 +48,7 @@ def test_each_signal_learns_and_acts_as_a_module_of_its_own_would():
             optimiser.step()
         assert last.keys() == tensors(module).keys()
         for key, tensor in tensors(module).items():
-            # Softmax and batch norm cancel these biases, so Adam follows their gradients' rounding errors.
-            noisy = key in ("m.attention.in_proj_bias", "m.layer_norm.bias", "m.batch_norm.running_mean")
+            noisy = key == "m.attention.in_proj_bias"  # softmax cancels the keys' bias, so Adam follows rounding errors
             assert last[key].dtype == tensor.detach().numpy().dtype
             assert np.allclose(last[key][signal], tensor.detach(), atol=0.1 if noisy else 1e-4), key
             tensor.detach().copy_(torch.tensor(last[key][signal]))

@@ -4,23 +4,30 @@ import shutil
 import tomllib
 from pathlib import Path
 
+import isolated
 import modules
 import numpy as np
 import pytest
 from helpers import (
+    COMMAND,
     QUICK,
     ROOT,
+    checkpoint,
     edit,
     episodes,
+    log,
+    long,
+    output,
     record,
     same_arrays,
+    started,
     weights,
 )
 
 import tsc
 
-SHORT = {"end": 150, "episodes": 2, "validate_every": 0, **QUICK}
-TRAIN = ("train", "--scenario", "double", "--end", 150, "--backend", "inline")
+SHORT = {"end": 60, "episodes": 2, "validate_every": 0, **QUICK}
+TRAIN = ("train", "--scenario", "double", "--end", 60, "--backend", "inline")
 SOFT_Q = f"{ROOT}/examples/own_algorithm.py:SoftQ"
 
 
@@ -33,10 +40,29 @@ def delay(run):
     return tsc.evaluate(controller=run, episodes=1, quiet=True).episodes["delay"][0]
 
 
+@pytest.mark.parametrize(
+    ("controller", "options"),
+    [
+        ("apex", {"update_ratio": 0.2}),
+        ("ppo", {"share": True, "rollout": 8, "trajectories": 2, "epochs": 1}),
+        long("dqn", {"share": True}),
+        long("ddpg", {"prioritised": True, "actor_priorities": True}),
+        long("a2c", {"action": "duration", "rollout": 4}),
+        long(SOFT_Q, {}),
+    ],
+)
+def test_an_algorithm_trains_any_module_and_repeats_with_a_seed(controller, options):
+    one, same = (tsc.train("double", controller, model="mine.py:Everything", **options, **SHORT) for _ in range(2))
+    assert same_arrays(weights(one), weights(same))
+    gains = [value for key, value in weights(one).items() if key.endswith(".gain")]
+    assert gains and all(gain.shape == (1 if "share" in options else 2,) and (gain != 1).all() for gain in gains)
+    assert delay(one) > 0
+
+
 def test_a_run_keeps_its_model_and_its_options(cli, refused):
     Path("work").mkdir()
     shutil.move("mine.py", "work")
-    Path("work/a.toml").write_text("controller = 'dqn'\nmodel = 'mine.py:Small'\nmodel.hidden = 5\nupdate-ratio = 0.1")
+    Path("work/a.toml").write_text("controller = 'dqn'\nmodel = 'mine.py:Small'\nmodel.hidden = 5\nupdate-ratio = 0.3")
     assert "--model.hidden for the model's" in refused(*TRAIN, "--config", "work/a.toml", "--hidden", 5)
     cli(*TRAIN, "--config", "work/a.toml", "--width", 7, "--episodes", 2, "--out", "run")
     options, first, before = record("run")["options"], weights("run"), delay("run")
@@ -138,7 +164,7 @@ def test_a_comparison_refuses_a_bad_model_before_it_starts(refused):
 @pytest.mark.long
 def test_a_comparison_trains_a_model_again_once_it_has_changed():
     Path("own.toml").write_text("model = 'mine.py:Small'\nwidth = 3")
-    short = {"end": 150, "episodes": 1, "train_episodes": 2, "train_seeds": 1, "quiet": True, "out": "out"}
+    short = {"end": 60, "episodes": 1, "train_episodes": 2, "train_seeds": 1, "quiet": True, "out": "out"}
     for _ in range(2):
         assert len(tsc.compare("double", ["greedy", "dqn", "dqn@own.toml"], **short).episodes) == 3
         edit("mine.py", "nn.Linear(two, outputs)", "nn.Sequential(nn.Linear(two, outputs))")
@@ -148,9 +174,24 @@ def test_a_comparison_trains_a_model_again_once_it_has_changed():
 
 @pytest.mark.long
 def test_tune_searches_a_models_options(cli):
-    words = ("--scenario", "double", "--end", 150, "--controller", "dqn", "--model", "mine.py:Small", "--episodes", 1)
+    words = ("--scenario", "double", "--end", 60, "--controller", "dqn", "--model", "mine.py:Small", "--episodes", 1)
     cli("tune", *words, "--search", "width", "model.hidden=2:4", "--trials", 3, "--train-episodes", 2, "--out", "out")
     tried = record("out/trainings/1")["options"]
     assert 4 <= tried["width"] <= 32 and 2 <= tried["model.hidden"] <= 4 and Path("out/code/mine.py").exists()
     cli("train", "--config", "out/best.toml", "--updates", 0, "--backend", "inline", "--out", "run")
     assert weights("run")["q.0.bias"].shape == (2, tomllib.loads(Path("out/best.toml").read_text()).get("width", 16))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("backend", ["processes", "ray"])
+def test_a_module_trains_and_resumes_on_each_backend(backend):
+    if backend == "ray" and isolated.prefix() is None:
+        pytest.skip("Ray needs a network namespace, and none can be made here")
+    prefix = [*isolated.prefix(), *COMMAND] if backend == "ray" else COMMAND
+    first = (*TRAIN[:-1], backend, "--controller", "apex", "--model", "mine.py:Everything", "--out", "run")
+    for words in ((*first, "--episodes", 2, "--learners", 2), ("train", "--resume", "run", "--episodes", 3)):
+        with started(*words, "--actors", 1, prefix=prefix) as process:
+            assert process.wait(250) == 0, output() + log("run")
+        Path("mine.py").unlink(missing_ok=True)
+    updates = weights("run")["q.batch_norm.num_batches_tracked"]
+    assert updates.tolist() == [checkpoint("run").facts["updates"]] * 2 and updates.all() and delay("run") > 0

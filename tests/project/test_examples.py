@@ -14,7 +14,7 @@ EXAMPLES = ROOT / "examples"
 
 def test_the_examples_are_short():
     lengths = {path.stem: len(path.read_text().splitlines()) for path in EXAMPLES.glob("*.py")}
-    assert max(lengths.pop(name, 0) for name in ("graph_attention", "torchrl_mappo")) < 80 and max(lengths.values()) < 40
+    assert max(lengths.pop("graph_attention"), lengths.pop("torchrl_mappo")) < 80 and max(lengths.values()) < 40
 
 
 @pytest.mark.usefixtures("no_pictures")
@@ -86,6 +86,12 @@ def test_the_graph_attention_example_trains_resumes_and_is_compared(cli):
     tests = tsc.compare("double", ["program", "run"], end=900, episodes=2, quiet=True).episodes
     delays = tests.groupby("controller")["delay"].mean()
     assert delays["run"] < delays["program"]
+
+
+@pytest.mark.long
+def test_the_torchrl_example_learns():
+    before, after = (float(python(EXAMPLES / "torchrl_mappo.py", count).split()[-2]) for count in (0, 20))
+    assert after < before / 2
 
 
 @pytest.mark.long

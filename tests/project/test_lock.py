@@ -4,7 +4,8 @@ import itertools
 import tomllib
 from importlib import metadata
 
-from helpers import ROOT
+import pytest
+from helpers import ROOT, long
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -16,11 +17,12 @@ def applies(requirement, extras=()):
     return not requirement.marker or any(requirement.marker.evaluate({"extra": extra}) for extra in ("", *extras))
 
 
-def required():
-    """The project's requirements on this platform, with every extra and the build's, and all of theirs in turn."""
+def required(left_out):
+    """The project's requirements on this platform, with its extras and the build's, and all of theirs in turn."""
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     project, build = settings["project"], settings["build-system"]["requires"]
-    own = itertools.chain(build, project["dependencies"], *project["optional-dependencies"].values())
+    extras = [needs for name, needs in project["optional-dependencies"].items() if name != left_out]
+    own = itertools.chain(build, project["dependencies"], *extras)
     found = list(filter(applies, map(Requirement, own)))
     for requirement in found:
         needs = map(Requirement, metadata.requires(requirement.name) or ())
@@ -28,10 +30,11 @@ def required():
     return found
 
 
-def test_the_lock_pins_every_required_package_at_its_installed_version():
+@pytest.mark.parametrize("left_out", ["torchrl", long(None)])
+def test_the_lock_pins_every_required_package_at_its_installed_version(left_out):
     pins = {canonicalize_name(pin.name): pin.specifier for pin in PINS if applies(pin)}
     faults = set()
-    for requirement in required():
+    for requirement in required(left_out):
         name, installed = canonicalize_name(requirement.name), metadata.version(requirement.name)
         if name not in pins or not all(
             wanted.contains(installed, prereleases=True) for wanted in (pins[name], requirement.specifier)

@@ -17,7 +17,10 @@ def test_memory_is_stored_with_each_trajectory_and_starts_empty_in_each_episode(
     algorithm = job.algorithm()
     algorithm.start(weights := algorithm.initial_weights(0, range(2)))
     for seed in (1, 2):
-        agent, writer = Agent(job.task, algorithm, weights, rewards=True, training=True), experience_of(job).writer(algorithm, 0)
+        agent, writer = (
+            Agent(job.task, algorithm, weights, rewards=True, training=True),
+            experience_of(job).writer(algorithm, 0),
+        )
         agent.explore, agent.log = Exploration(np.random.default_rng(0), 0, 0), writer.add
         with Episode(job.site, Setup(seed)) as episode:
             loop = ControlLoop(episode, agent, guard=False)

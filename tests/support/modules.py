@@ -29,7 +29,7 @@ class Everything(nn.Module):
         if self.training:
             self.level = 0.9 * self.level + 0.1 * x.mean().detach()
         x = self.tokens(x - self.level).unflatten(-1, (3, 8)) + self.places(self.order)
-        x = self.layer_norm(x + self.attention(x, x, x, attn_mask=self.mask, need_weights=False)[0]).mean(-2)
+        x = self.layer_norm(x + self.attention(x, x, x, attn_mask=self.mask, need_weights=False)[0]).tanh().mean(-2)
         x = self.batch_norm(x) * self.kept + self.frozen + self.cube.flatten()
         return self.gain * self.head(self.dropout(x + self.again(self.tied(self.one(x).tanh()).tanh())))
 

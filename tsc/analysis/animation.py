@@ -1,4 +1,4 @@
-"""Record a part of an episode as a GIF, without a display."""
+"""Pictures of a running episode, and a GIF of them, without a display."""
 
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from PIL import Image
 
 from tsc.analysis.maps import ROAD, draw_lanes, driven_lanes
 from tsc.analysis.style import COLOURS, shorten, styled
+from tsc.arrays import Array
 from tsc.errors import InputError
 from tsc.scenario.roads import Roads
 from tsc.sim.episode import Episode
@@ -21,14 +22,11 @@ _MARGIN_METRES, _FRAME_MILLISECONDS, _INCHES = (110.0, 70.0), 120, 8.0
 
 
 class Camera:
-    """An observer that looks at the area around the controlled signals."""
-
-    period = 1.0
+    """Looks at the area around the controlled signals."""
 
     @styled()
-    def __init__(self, roads: Roads, site: Site, start: float, label: str) -> None:
-        self._site, self._start, self._label = site, start, f"{shorten(label, 40)} on {site.scenario.name}"
-        self._frames: list[Image.Image] = []
+    def __init__(self, roads: Roads, site: Site, caption: str) -> None:
+        self._site, self._label = site, caption
         places = np.array([signal.position for signal in site.signals])
         low, high = places.min(0) - _MARGIN_METRES, places.max(0) + _MARGIN_METRES
         size = (high - low) / (high - low).max() * _INCHES
@@ -49,9 +47,8 @@ class Camera:
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(figure.bbox)
 
-    def observe(self, episode: Episode) -> None:
-        if episode.time < self._start:
-            return
+    def frame(self, episode: Episode) -> Array:
+        """[height, width, 3] bytes of red, green and blue."""
         places, colours = np.array(episode.reader.places()).reshape(-1, 3), []
         for signal in self._site.signals:
             state = episode.reader.lamps(signal.id)
@@ -68,8 +65,21 @@ class Camera:
         self._canvas.restore_region(self._background)
         for artist in (self._lamps, self._vehicles, self._caption):
             self._axes.draw_artist(artist)
-        frame = Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
-        self._frames.append(frame.quantize(64, Image.Quantize.FASTOCTREE))
+        return np.asarray(self._canvas.buffer_rgba())[..., :3].copy()
+
+
+class Animation:
+    """An observer that keeps a frame of each second from `start` on."""
+
+    period = 1.0
+
+    def __init__(self, roads: Roads, site: Site, start: float, label: str) -> None:
+        self._camera, self._start = Camera(roads, site, f"{shorten(label, 40)} on {site.scenario.name}"), start
+        self._frames: list[Image.Image] = []
+
+    def observe(self, episode: Episode) -> None:
+        if episode.time >= self._start:
+            self._frames.append(Image.fromarray(self._camera.frame(episode)).quantize(64, Image.Quantize.FASTOCTREE))
 
     def save(self, file: Path) -> None:
         try:

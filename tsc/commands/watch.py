@@ -63,7 +63,7 @@ def watch(**options: Any) -> None:
 
 
 def _record(site: Site, policy: Policy, label: str, chosen: WatchOptions) -> None:
-    from tsc.analysis.animation import Camera
+    from tsc.analysis.animation import Animation
 
     scenario = site.scenario
     start = scenario.begin + (
@@ -72,6 +72,6 @@ def _record(site: Site, policy: Policy, label: str, chosen: WatchOptions) -> Non
     if start >= scenario.end:
         raise InputError(f"The episode lasts {scenario.end - scenario.begin:g} s. Lower --gif-from.")
     shortened = replace(scenario, end=min(start + chosen.gif_seconds, scenario.end), open_ended=False)
-    camera = Camera(read_roads(scenario.inputs["net-file"][0]), site, start, label)
-    run_episode(replace(site, scenario=shortened), policy, chosen.seed, RecordingOptions(), camera)
-    camera.save(Path(str(chosen.gif)))
+    animation = Animation(read_roads(scenario.inputs["net-file"][0]), site, start, label)
+    run_episode(replace(site, scenario=shortened), policy, chosen.seed, RecordingOptions(), animation)
+    animation.save(Path(str(chosen.gif)))

@@ -1,7 +1,8 @@
 """The PettingZoo environment."""
 
+from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pettingzoo
@@ -11,14 +12,25 @@ from tsc.arrays import Array
 from tsc.config.names import checked_names
 from tsc.config.policy import parts_of, resolve_task
 from tsc.config.run import SITE_OPTIONS, resolve_site
-from tsc.errors import InputError, RunError
+from tsc.errors import InputError, RunError, unknown
 from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.task import Task, TaskOptions
+from tsc.scenario.roads import read_roads
 from tsc.seeds import MAX_SEED, TRAINING
 from tsc.sensing import sensors
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.site import load_site
 from tsc.sim.truth import Truth
+
+_NO_EPISODE = "No episode is running. Call reset() first."
+
+
+class Graph(NamedTuple):
+    """Rows and columns are in the order of `possible_agents`."""
+
+    adjacent: Array  # [S, S]
+    road_distance: Array  # [S, S] metres, infinite where two signals are not adjacent
+    position: Array  # [S, 2] metres
 
 
 class ParallelEnv(pettingzoo.ParallelEnv):
@@ -28,10 +40,12 @@ class ParallelEnv(pettingzoo.ParallelEnv):
     info allows only the phase that they are in. The info also has `due`, `time` and, at the end, `score`.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {"name": "tsc_v1", "render_modes": []}
+    metadata: ClassVar[dict[str, Any]] = {"name": "tsc_v1", "render_modes": ["rgb_array"], "render_fps": 4}
 
-    def __init__(self, scenario: str | Path, **options: Any) -> None:
+    def __init__(self, scenario: str | Path, render_mode: str | None = None, **options: Any) -> None:
         """`options` are the scenario, timing, observation and reward flags, as in `timing="resco"`."""
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise unknown("render_mode", str(render_mode), self.metadata["render_modes"])
         given = {"scenario": scenario, **options}
         owners = [*SITE_OPTIONS, TaskOptions, *(part.owner for part in parts_of(given))]
         given = checked_names(given, owners, parts_of(given), "the environment")
@@ -41,13 +55,17 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self._phases = self._site.layout.phase_count.tolist()
         self._rng = np.random.default_rng()
         self._episode: Episode | None = None
-        self.render_mode = None
+        self._state: Array | None = None
+        self._last_frame: Array | None = None
+        self.render_mode, layout = render_mode, self._site.layout
+        self.graph = Graph(layout.adjacent.copy(), layout.road_distance.copy(), layout.position.copy())
         self.possible_agents = list(self._site.layout.ids)
         self.agents: list[str] = []
         most = np.finfo(np.float32).max
         self.observation_spaces = {
             a: spaces.Box(-most, most, (self._task.spaces.inputs,)) for a in self.possible_agents
         }
+        self.state_space = spaces.Box(-most, most, (layout.count * self._task.spaces.inputs,))
         self.action_spaces = {a: spaces.Discrete(n) for a, n in zip(self.possible_agents, self._phases, strict=True)}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -76,7 +94,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any]]:
         episode, agents = self._episode, self.agents
         if episode is None:
-            raise RunError("No episode is running. Call reset() first.")
+            raise RunError(_NO_EPISODE)
         episode.request(_phases(actions, agents))
         before = self._decisions.total.copy()
         truth = episode.advance()
@@ -85,16 +103,41 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         moment, infos = self._see(truth, over), self._infos(truth)
         rewards = ((self._decisions.total - before) @ self._weights).tolist()
         if over:
+            self._last_frame = self.render()  # recorders ask for it when SUMO has closed
             score = episode.finish().metrics
             infos = {agent: {**info, "score": score} for agent, info in infos.items()}
             self.close()
         observations, earned = (dict(zip(agents, values, strict=True)) for values in (moment.observation, rewards))
         return observations, earned, dict.fromkeys(agents, False), dict.fromkeys(agents, over), infos
 
+    def state(self) -> Array:
+        """The latest observations of all signals, one after another in the order of `possible_agents`."""
+        if self._state is None:
+            raise RunError(_NO_EPISODE)
+        return self._state.copy()
+
+    def render(self) -> Array | None:
+        """A picture [height, width, 3] of this moment, or of the episode's end. None without a `render_mode`."""
+        if self.render_mode is None:
+            return None
+        if self._episode is not None:
+            return self._camera.frame(self._episode)
+        if self._last_frame is None:
+            raise RunError(_NO_EPISODE)
+        return self._last_frame.copy()
+
+    @cached_property
+    def _camera(self) -> Any:
+        from tsc.analysis.animation import Camera
+
+        scenario = self._site.scenario
+        return Camera(read_roads(scenario.inputs["net-file"][0]), self._site, scenario.name)
+
     def _see(self, truth: Truth, final: bool) -> Moment:
         self._decisions.accrue(truth)
         moment = self._decisions.at(sensors.ideal(truth), final)
         assert moment is not None
+        self._state, self._last_frame = moment.observation.flatten(), None
         return moment
 
     def _infos(self, truth: Truth) -> dict[str, dict[str, Any]]:

@@ -13,11 +13,15 @@ from tsc.errors import InputError
 class SingleSignalEnv(gymnasium.Env[Array, Any]):
     """Controls one signal; any others keep their programs. Each step is one decision, as in `ParallelEnv`."""
 
+    metadata = ParallelEnv.metadata
+
     def __init__(self, scenario: str | Path, signal: str | None = None, **options: Any) -> None:
-        self._all = ParallelEnv(scenario, **options, **({} if signal is None else {"signals": [signal]}))
+        chosen: dict[str, Any] = {} if signal is None else {"signals": [signal]}
+        self._all = ParallelEnv(scenario, **options, **chosen)
         self._id, *others = self._all.possible_agents
         if others:
             raise InputError(f"{scenario} has {len(others) + 1} signals. Choose one, as in signal={self._id!r}.")
+        self.render_mode = self._all.render_mode
         self.observation_space, self.action_space = (
             self._all.observation_space(self._id),
             self._all.action_space(self._id),
@@ -36,6 +40,9 @@ class SingleSignalEnv(gymnasium.Env[Array, Any]):
     def action_masks(self) -> Array:
         """The phases that may be asked for, under the name that sb3-contrib looks for."""
         return self._info["action_mask"].astype(bool)
+
+    def render(self) -> Any:
+        return self._all.render()
 
     def close(self) -> None:
         self._all.close()
