@@ -43,6 +43,7 @@ def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
         "collisions",
     ]
     walkers = "person_wait" in summary and summary["person_wait"].notna().all()
+    approach = "approach_time" in summary and summary["approach_time"].notna().any()
     rows = [
         [
             row.controller,
@@ -55,19 +56,23 @@ def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
             f"{row.emergency_brakings:.1f}",
             f"{row.collisions:.1f}",
             *([f"{row.person_wait:.1f}"] if walkers else []),
+            *([_with_interval(row.approach_time, row.approach_time_high)] if approach else []),
         ]
         for row in summary.itertuples()
     ]
-    return header + (["person wait (s)"] if walkers else []), rows
+    return header + (["person wait (s)"] if walkers else []) + (["approach time (s)"] if approach else []), rows
 
 
 def caption(summary: pd.DataFrame) -> str:
     trainings = summary["trainings"].max()
     unit = f"over test seeds, or over the {trainings} trainings of an algorithm" if trainings > 1 else "over test seeds"
     single = " An algorithm was trained once, so its interval leaves out how trainings vary." if trainings == 1 else ""
+    approach = " Approach time is the average travel time of the CityFlow papers; verdicts are by delay."
     return (
         f"Mean delay per vehicle and paired difference from {summary['baseline'].iloc[0]}, with {CONFIDENCE:.0%} "
         f"intervals {unit}.{single} Vehicles left outside, emergency brakings and collisions are per episode."
+        + approach
+        * ("approach_time" in summary)
     )
 
 

@@ -35,11 +35,11 @@ def _trainings(rows: pd.DataFrame) -> int:
     return int(rows["train_seed"].nunique())
 
 
-def _units(rows: pd.DataFrame, by_training: bool) -> pd.Series | float:
-    """One delay per unit. An entry without several trainings is the same for each training of the other."""
+def _units(rows: pd.DataFrame, by_training: bool, name: str = "delay") -> pd.Series | float:
+    """One value per unit. An entry without several trainings is the same for each training of the other."""
     if by_training and _trainings(rows) < 2:
-        return float(rows["delay"].mean())
-    return rows.groupby("train_seed" if by_training else "seed")["delay"].mean()
+        return float(rows[name].mean())
+    return rows.groupby("train_seed" if by_training else "seed")[name].mean()
 
 
 def _against(rows: pd.DataFrame, base: pd.DataFrame) -> dict[str, Any]:
@@ -76,5 +76,8 @@ def summarise(episodes: pd.DataFrame, baseline: str) -> pd.DataFrame:
             row |= _against(rows, base)
         row |= {"baseline": baseline, "episodes": len(rows), "trainings": _trainings(rows)}
         row |= {"gridlocks": int(rows["gridlock"].sum()), "wait_max": rows["wait_max"].max()}
+        if "approach_time" in rows and rows["approach_time"].notna().all():
+            names = ("approach_time", "approach_time_low", "approach_time_high")
+            row |= zip(names, interval(_units(rows, by_training, "approach_time")), strict=True)
         summary.append(row | {name: rows[name].mean() for name in _MEANS if name in rows})
     return pd.DataFrame(summary).round(6)

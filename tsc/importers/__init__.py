@@ -11,6 +11,7 @@ from types import ModuleType
 IMPORTERS = {
     "osm": "tsc.importers.osm",
     "counts": "tsc.importers.counts",
+    "cityflow": "tsc.importers.cityflow",
 }
 
 

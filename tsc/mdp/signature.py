@@ -36,7 +36,7 @@ def signature(task: Task, durations: bool) -> dict[str, Any]:
         # Weights still act sensibly when these change; stored returns and durations would be wrong.
         "experience": {
             "gamma": options.gamma,
-            "timing": "resco" if timing.lockstep else "network",
+            "timing": timing.name,
             "decision_interval": timing.interval,
             **({"min_green": timing.min_green, "max_green": timing.longest_green} if durations else {}),
             **own_options,

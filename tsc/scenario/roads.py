@@ -52,6 +52,15 @@ class Roads:
             lane = next((onward.via for onward in self.outgoing.get(lane, ())), "")
         return tuple(lanes)
 
+    def uneven_turns(self) -> set[tuple[str, str]]:
+        """The pairs of edges between which some connections have a waiting place in the junction, and others none."""
+        pieces = defaultdict(set)
+        for connection in self.connections():
+            source, target = self.lanes[connection.source], self.lanes[connection.target]
+            if source.function == target.function == "normal":
+                pieces[source.edge, target.edge].add(len(self.inside(connection)))
+        return {turn for turn, counts in pieces.items() if len(counts) > 1}
+
 
 def _takes_cars(lane: dict[str, str]) -> bool:
     if "allow" in lane:

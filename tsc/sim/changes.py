@@ -37,7 +37,7 @@ class Clearances(NamedTuple):
     all_red: float | None
     min_green: float
     step: float
-    lockstep: bool  # RESCO's: every change takes the same time, and only a link that must stop gets a yellow
+    lockstep: bool  # a protocol's: every change takes the same time, and only a link that must stop gets a yellow
 
 
 def ticks(seconds: float, step: float) -> int:

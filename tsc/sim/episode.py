@@ -13,6 +13,7 @@ from tsc import lifetime
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError
 from tsc.scenario import install
+from tsc.sim.approach_time import UNMEASURED
 from tsc.sim.lamps import Lamps
 from tsc.sim.reader import TruthReader
 from tsc.sim.scoring import GRIDLOCK_SECONDS, score
@@ -60,7 +61,8 @@ class Episode:
         scenario, ticks = site.scenario, site.timing.ticks
         self._now = self._begin = round(scenario.begin * 1000) + ticks(setup.skip)
         self._end = self._begin + ticks(scenario.end - self.time)
-        self.launch = Launch(scenario, setup.programs or "", site.layout.ids if setup.programs != "" else ())
+        released = site.layout.ids if setup.programs != "" else ()
+        self.launch = Launch(scenario, setup.programs or "", released, routes=bool(site.signal_of_road))
         arguments = self.launch.arguments(
             setup.seed, setup.junction_collisions, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
         )
@@ -183,7 +185,7 @@ class Episode:
             started = time.perf_counter() - self.simulation.seconds  # steps may still be due
             self.simulation.close()
             self._overhead += time.perf_counter() - self.simulation.seconds - started
-            metrics = score(self.launch, self._begin / 1000, self.time)
+            metrics = score(self.launch, self._begin / 1000, self.time, self.site.signal_of_road)
             if not metrics:
                 raise InputError(
                     f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "
@@ -197,9 +199,8 @@ class Episode:
                     (outputs / name).parent.mkdir(parents=True, exist_ok=True)
                     shutil.move(path, outputs / name)
             refused = sum(signal.refused for signal in self._lamps.signals) if self._lamps else 0
-            return Outcome(
-                {**metrics, "gridlock": int(self._gridlock), "refused": refused}, self.launch.messages(), files
-            )
+            messages = self.launch.messages() + UNMEASURED * bool(self.launch.routes and "approach_time" not in metrics)
+            return Outcome({**metrics, "gridlock": int(self._gridlock), "refused": refused}, messages, files)
         finally:
             self.close()
 

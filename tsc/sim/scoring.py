@@ -1,6 +1,7 @@
 """Score an episode from SUMO's trip records, which cover every vehicle that was due."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,6 +10,7 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.errors import RunError
 from tsc.scenario.xmlfiles import seconds
+from tsc.sim.approach_time import approach_time
 from tsc.sim.sumo import vanished
 from tsc.sim.sumo.launch import Launch
 
@@ -26,7 +28,7 @@ def _column(text: str, attribute: str) -> Array:
 
 def _finished(path: Path) -> str:
     text = path.read_text(encoding="utf-8", errors="replace")
-    if not text.rstrip().endswith(("</tripinfos>", "</statistics>", "</summary>")):
+    if not text.rstrip().endswith(("</tripinfos>", "</statistics>", "</summary>", "</routes>")):
         raise RunError(f"SUMO could not finish writing {path}. Make room on that disk, or set TMPDIR to another.")
     return text
 
@@ -50,8 +52,8 @@ def _pedestrians(text: str) -> dict[str, float]:
     return {"persons": count, "person_wait": waits.sum() / count, "person_wait_max": waits.max(initial=0)}
 
 
-def score(launch: Launch, begin: float, end: float) -> dict[str, float]:
-    """Metrics for the vehicles, and for pedestrians and CO2 where SUMO recorded them. Empty if none was due."""
+def score(launch: Launch, begin: float, end: float, signal_of_road: Mapping[str, str]) -> dict[str, float]:
+    """Metrics for the vehicles, and for routes, pedestrians and CO2 where recorded. Empty if none was due."""
     scenario, duration, text = launch.scenario, end - begin, _finished(launch.trips)
     counters = {child.tag: child.attrib for child in ElementTree.fromstring(_finished(launch.statistics))}
     records = _due(re.findall(r"<tripinfo [^>]*>", text), int(counters["vehicles"]["waiting"]), end, scenario.step)
@@ -85,6 +87,9 @@ def score(launch: Launch, begin: float, end: float) -> dict[str, float]:
         "teleports": int(counters["teleports"]["total"]),
         **_pedestrians(text if launch.persons == launch.trips else _finished(launch.persons)),
     }
+    if launch.routes:
+        entered = len(delay) - undeparted
+        metrics |= approach_time(_finished(launch.routes), entered, signal_of_road, end, scenario.step)
     if "<emissions " in text:
         metrics["co2_kg"] = _column(text, "CO2_abs").sum() / 1e6
     return {name: value if isinstance(value, int) else round(float(value), 4) for name, value in metrics.items()}

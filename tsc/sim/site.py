@@ -10,6 +10,7 @@ from tsc.scenario.description import Scenario, ScenarioOptions, load_scenario
 from tsc.scenario.programs import read_programs
 from tsc.scenario.roads import Roads
 from tsc.scenario.topology import Intersection, Surveyor, choose_signals
+from tsc.sim.approach_time import obstacle, signal_of_road
 from tsc.sim.layout import Layout
 from tsc.sim.reader import Wiring
 from tsc.sim.state_machine import Rules
@@ -25,6 +26,8 @@ class Site:
     timing: Timing
     signals: tuple[Intersection, ...]
     uncontrolled: dict[str, str]  # each with the reason
+    signal_of_road: dict[str, str]  # for `approach_time`; empty where that is not measured
+    unmeasured: str  # why not, if the timing asks for it
     as_trained: bool = False  # whether its signals have a stored run's greens, and not those that we read today
 
     @cached_property
@@ -45,6 +48,8 @@ class Site:
         for signal, reason in self.uncontrolled.items():
             reasons.setdefault(reason, []).append(f"'{signal}'")
         kept = [f"Not controlled, because {why}: {', '.join(signals)}." for why, signals in reasons.items()]
+        if self.unmeasured:
+            kept.append(f"There is no approach_time, because {self.unmeasured}.")
         if self.as_trained:
             kept.append("The run keeps the greens that it was trained on, which tsc now reads differently.")
             kept += [f"Warning: signal '{signal}': {reason}." for signal, reason in self.too_slow().items()]
@@ -97,11 +102,13 @@ def survey(
     timing = resolve_timing(timing_options, scenario.name, scenario.step)
     active = active_programs(scenario)
     plans, uncontrolled = choose_signals(roads, read_programs(roads.logic), active, options.signals, greens)
+    unmeasured = obstacle(scenario, roads) if timing.name == "cityflow" else ""
+    measured = signal_of_road(roads) if timing.name == "cityflow" and not unmeasured else {}
 
     def site(dropped: dict[str, str]) -> Site:
         kept = {signal: plan for signal, plan in plans.items() if signal not in dropped}
         signals = Surveyor(roads, kept, options.sensor_range).intersections()
-        return Site(options, timing_options, scenario, timing, signals, uncontrolled | dropped)
+        return Site(options, timing_options, scenario, timing, signals, uncontrolled | dropped, measured, unmeasured)
 
     whole = site({})
     # If no flag is to blame, the signal's own clearances are, as on a one-lane bridge.

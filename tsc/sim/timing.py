@@ -9,31 +9,46 @@ from tsc.scenario.topology import Intersection
 from tsc.sim.changes import Change, Clearances, plan_change, ticks
 
 MIN_GREEN, MAX_GREEN, MAX_WAIT, MAX_HOLD, DECISION_INTERVAL = 5.0, 60.0, 120.0, 10.0, 2.0
-# The published protocol of the RESCO benchmark: seconds between decisions, and seconds of yellow.
-_RESCO = (10.0, 3.0)
-_RESCO_EXCEPTIONS = {"arterial4x4": (5.0, 2.0)}
+# Published protocols: the seconds between decisions, of yellow and of all-red.
+_PROTOCOLS = {"resco": (10.0, 3.0, 0.0), "cityflow": (15.0, 3.0, 2.0)}
+_EXCEPTIONS = {("resco", "arterial4x4"): (5.0, 2.0, 0.0)}
 _DAY = 86400
 
 
 @dataclass(frozen=True)
 class TimingOptions:
     timing: str = option(
-        "network", "each signal's own clearance times, or the RESCO benchmark's protocol", choices=("network", "resco")
+        "network",
+        "each signal's own clearance times, or the protocol of the RESCO benchmark or of the papers that use CityFlow",
+        choices=("network", *_PROTOCOLS),
     )
-    yellow: float | None = option(None, "seconds of yellow (default: the program's; resco: 3)", above=0, high=_DAY)
-    all_red: float | None = option(None, "seconds of all-red (default: the program's; resco: 0)", low=0, high=_DAY)
+    yellow: float | None = option(
+        None, "seconds of yellow (default: the program's; resco, cityflow: 3)", above=0, high=_DAY
+    )
+    all_red: float | None = option(
+        None, "seconds of all-red (default: the program's; resco: 0; cityflow: 2)", low=0, high=_DAY
+    )
     min_green: float | None = option(None, f"shortest green in seconds (default: {MIN_GREEN:g})", above=0, high=_DAY)
     max_green: float | None = option(
-        None, f"longest green while someone waits at a red (default: {MAX_GREEN:g}; resco: none)", above=0, high=_DAY
+        None,
+        f"longest green while someone waits at a red (default: {MAX_GREEN:g}; resco, cityflow: none)",
+        above=0,
+        high=_DAY,
     )
     max_wait: float | None = option(
-        None, f"longest red shown to someone who waits (default: {MAX_WAIT:g}; resco: none)", above=0, high=_DAY
+        None,
+        f"longest red shown to someone who waits (default: {MAX_WAIT:g}; resco, cityflow: none)",
+        above=0,
+        high=_DAY,
     )
     max_hold: float | None = option(
-        None, f"longest wait for the junction to clear (default: {MAX_HOLD:g}; resco: 0)", low=0, high=_DAY
+        None, f"longest wait for the junction to clear (default: {MAX_HOLD:g}; resco, cityflow: 0)", low=0, high=_DAY
     )
     decision_interval: float | None = option(
-        None, f"seconds between decisions (default: {DECISION_INTERVAL:g}; resco: 10)", above=0, high=_DAY
+        None,
+        f"seconds between decisions (default: {DECISION_INTERVAL:g}; resco: 10; cityflow: 15)",
+        above=0,
+        high=_DAY,
     )
 
 
@@ -41,7 +56,7 @@ class TimingOptions:
 class Timing:
     """In seconds. `yellow` and `all_red` are None where each signal's program decides."""
 
-    lockstep: bool  # all signals decide together, at multiples of the interval
+    name: str  # as in --timing
     step: float
     interval: float
     min_green: float
@@ -50,6 +65,11 @@ class Timing:
     max_hold: float
     yellow: float | None
     all_red: float | None
+
+    @property
+    def lockstep(self) -> bool:
+        """Whether all signals decide together, at multiples of the interval."""
+        return self.name in _PROTOCOLS
 
     @property
     def longest_green(self) -> float:
@@ -77,25 +97,25 @@ def resolve_timing(options: TimingOptions, scenario: str, step: float) -> Timing
     def given(value: float | None, default: float) -> float:
         return default if value is None else value
 
-    resco = options.timing == "resco"
-    interval, yellow = _RESCO_EXCEPTIONS.get(scenario, _RESCO)
-    interval = given(options.decision_interval, interval if resco else DECISION_INTERVAL)
-    yellow, all_red = given(options.yellow, yellow), given(options.all_red, 0)
-    if resco and yellow + all_red >= interval:
+    protocol = _EXCEPTIONS.get((options.timing, scenario)) or _PROTOCOLS.get(options.timing)
+    interval, yellow, all_red = protocol or (DECISION_INTERVAL, 0, 0)
+    interval = given(options.decision_interval, interval)
+    yellow, all_red = given(options.yellow, yellow), given(options.all_red, all_red)
+    if protocol and yellow + all_red >= interval:
         raise InputError(
             f"Yellow and all-red ({yellow + all_red:g} s) leave no green in a decision interval of {interval:g} s. "
             "Raise --decision-interval, or lower --yellow or --all-red."
         )
     timing = Timing(
-        lockstep=resco,
+        name=options.timing,
         step=step,
         interval=interval,
-        min_green=given(options.min_green, min(MIN_GREEN, interval - yellow - all_red) if resco else MIN_GREEN),
-        max_green=given(options.max_green, math.inf if resco else MAX_GREEN),
-        max_wait=given(options.max_wait, math.inf if resco else MAX_WAIT),
-        max_hold=given(options.max_hold, 0 if resco else MAX_HOLD),
-        yellow=yellow if resco else options.yellow,
-        all_red=all_red if resco else options.all_red,
+        min_green=given(options.min_green, min(MIN_GREEN, interval - yellow - all_red) if protocol else MIN_GREEN),
+        max_green=given(options.max_green, math.inf if protocol else MAX_GREEN),
+        max_wait=given(options.max_wait, math.inf if protocol else MAX_WAIT),
+        max_hold=given(options.max_hold, 0 if protocol else MAX_HOLD),
+        yellow=yellow if protocol else options.yellow,
+        all_red=all_red if protocol else options.all_red,
     )
     for name, limit in (("--max-green", timing.max_green), ("--max-wait", timing.max_wait)):
         for other, value in (("--min-green", timing.min_green), ("--decision-interval", timing.interval)):

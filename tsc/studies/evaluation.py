@@ -26,6 +26,7 @@ from tsc.store.tables import Table
 _SHOWN = {
     "delay": "delay s",
     "travel_time": "travel s",
+    "approach_time": "approach s",
     "wait_max": "worst wait s",
     "person_wait": "person wait s",
     "co2_kg": "CO2 kg",

@@ -21,6 +21,9 @@ from tsc.sim.sumo.outputs import Outputs
 _SIGNAL_STATE = re.compile(r'<tlsState time="[^"]*" id="(.*)" programID="(.*)" phase="')
 _NEVER_SHOWN = re.compile(r"Warning: .* in tlLogic '.*', program 'online'.*\n")  # about `take_over`'s second phase
 _FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
+_EXIT_TIMES = {
+    f"vehroute-output.{name}": "true" for name in ("exit-times", "internal", "last-route", "write-unfinished")
+}
 
 
 class Launch:
@@ -28,8 +31,13 @@ class Launch:
 
     scratch: ClassVar[str | None] = None  # a worker's parent names a folder, and removes it if the worker is killed
 
-    def __init__(self, scenario: Scenario, extra: str = "", released: Collection[str] = ()) -> None:
-        """`extra` is the text of one more additional file. `released` signals leave their timetable of programs."""
+    def __init__(
+        self, scenario: Scenario, extra: str = "", released: Collection[str] = (), routes: bool = False
+    ) -> None:
+        """`extra` is the text of one more additional file. `released` signals leave their timetable of programs.
+
+        `routes` asks for a record of when each vehicle left each road.
+        """
         self.scenario = scenario
         self._temporary = tempfile.TemporaryDirectory(prefix="tsc-", dir=self.scratch, ignore_cleanup_errors=True)
         self.folder = Path(self._temporary.name).resolve()
@@ -45,6 +53,7 @@ class Launch:
         self.summary = self.folder / "summary.xml"
         if not scenario.outputs.get("summary-output", "").endswith(".parquet"):
             self._ours["summary-output"] = self.summary
+        self.routes = self.folder / "routes.xml" if routes else None
         self.scale = scenario.scale  # `arguments` sets this, and how many vehicles SUMO counts from before the begin
         self.earlier = 0
         self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
@@ -67,6 +76,7 @@ class Launch:
             **{name: ",".join(map(str, paths)) for name, paths in self._inputs.items()},
             **sumo_options.SCORING,
             **self._ours,
+            **({"vehroute-output": self.routes, **_EXIT_TIMES} if self.routes else {}),
             **({} if "summary-output" in scenario.outputs else {"summary-output.period": _FIRST_AND_LAST}),
             "no-warnings": "true",  # on the terminal; they still reach the error log
             "seed": seed,

@@ -1,0 +1,81 @@
+"""A signal's program from an intersection's light phases."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tsc.importers.cityflow.roadnet import Intersection, Phase
+from tsc.scenario.programs import rank
+
+# The papers' FixedTime. It is set to 15 s, but looks at the clock only at decisions, 10 and 25 s into a green.
+GREEN, FIRST_GREEN = 25.0, 15.0
+YELLOW, ALL_RED = 3.0, 2.0
+PHASES = 4
+
+Yields = Mapping[int, frozenset[int]]  # for each lane link of an intersection, those that it gives way to
+
+
+class Program(NamedTuple):
+    steps: list[tuple[str, float]]  # states with their seconds
+    offset: float = 0.0
+
+
+def greens(intersection: Intersection) -> dict[int, Phase]:
+    """By their numbers in the file, less repeats, and less change intervals: those add nothing to what always goes."""
+    phases = intersection.phases
+    always = frozenset.intersection(*(phase.road_links for phase in phases)) if phases else frozenset()
+    found: dict[frozenset[int], int] = {}
+    for number, phase in enumerate(phases):
+        if phase.road_links != always:
+            found.setdefault(phase.road_links, number)
+    return {number: phases[number] for number in found.values()}
+
+
+def papers_greens(intersection: Intersection) -> dict[int, Phase]:
+    """The first four, and any later one without which some link would never go."""
+    chosen: dict[int, Phase] = {}
+    for number, phase in greens(intersection).items():
+        if len(chosen) < PHASES or phase.road_links.difference(*(other.road_links for other in chosen.values())):
+            chosen[number] = phase
+    return chosen
+
+
+def never_green(intersection: Intersection) -> set[int]:
+    named = [phase.road_links for phase in intersection.phases]
+    return {link.road_link for link in intersection.links}.difference(*named) if named else set()
+
+
+def has_signal(intersection: Intersection) -> bool:
+    return bool(greens(intersection) or never_green(intersection))
+
+
+def _states(intersection: Intersection, phases: Sequence[Phase], yields: Yields) -> list[str]:
+    """A link that always goes keeps one letter, so that no change gives it a yellow."""
+    columns = []
+    going = [{at for at, link in enumerate(intersection.links) if link.road_link in p.road_links} for p in phases]
+    for at in range(len(intersection.links)):
+        letters = ["r" if at not in green else "g" if yields[at] & green else "G" for green in going]
+        columns.append(letters if "r" in letters else [min(letters, key=rank)] * len(letters))
+    return ["".join(letters) for letters in zip(*columns, strict=True)]
+
+
+def _ending(old: str, new: str, letter: str) -> str:
+    return "".join(letter if rank(after) < rank(before) else before for before, after in zip(old, new, strict=True))
+
+
+def fixed_time(intersection: Intersection, yields: Yields) -> Program:
+    states = _states(intersection, [*papers_greens(intersection).values()] or intersection.phases[:1], yields)
+    steps = []
+    for old, new in zip(states, [*states[1:], states[0]], strict=True):
+        steps += [(old, GREEN), (_ending(old, new, "y"), YELLOW), (_ending(old, new, "r"), ALL_RED)]
+    return Program(steps, FIRST_GREEN - GREEN)
+
+
+def as_in_file(intersection: Intersection, yields: Yields) -> Program:
+    """CityFlow has no yellow. Here it takes the end of each phase, which keeps the cycle."""
+    phases = [phase for phase in intersection.phases if phase.seconds] or intersection.phases[:1]
+    states, steps = _states(intersection, phases, yields), []
+    for phase, old, new in zip(phases, states, [*states[1:], states[0]], strict=True):
+        ending, seconds = _ending(old, new, "y"), phase.seconds or GREEN
+        yellow = min(YELLOW, seconds / 2) if ending != old else 0
+        steps += [(old, seconds - yellow), (ending, yellow)]
+    return Program([step for step in steps if step[1]])
