@@ -6,9 +6,9 @@ _METRE = 1 / 111_320  # in degrees, at the equator
 _STREETS = (0, 400)
 
 
-def write_map(path="town.osm", signals=True, more=()):
-    """`more` holds further ways, each as its points in metres and its tags."""
-    xs, lights = [-300, *(x + by for x in _STREETS for by in (-12, 0, 12)), 700], set()
+def write_map(path="town.osm", more=(), lights=()):
+    """`more` holds further ways, each as its points in metres and its tags, and `lights` further signals."""
+    xs, lights = [-300, *(x + by for x in _STREETS for by in (-12, 0, 12)), 700], set(lights)
     avenue = {"highway": "primary", "oneway": "yes", "lanes": "2", "maxspeed": "50", "name": "Long Avenue"}
     ways = [([(x, -6) for x in xs], avenue), ([(x, 6) for x in reversed(xs)], avenue)]
     for x in _STREETS:
@@ -18,7 +18,7 @@ def write_map(path="town.osm", signals=True, more=()):
     ids = {point: at + 1 for at, point in enumerate(dict.fromkeys(point for points, _ in ways for point in points))}
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<osm version="0.6">']
     for (x, y), at in ids.items():
-        tag = '<tag k="highway" v="traffic_signals"/>' * (signals and (x, y) in lights)
+        tag = '<tag k="highway" v="traffic_signals"/>' * ((x, y) in lights)
         lines.append(f'<node id="{at}" lat="{y * _METRE:.7f}" lon="{9 + x * _METRE:.7f}">{tag}</node>')
     for at, (points, tags) in enumerate(ways, 101):
         nodes = "".join(f'<nd ref="{ids[point]}"/>' for point in points)

@@ -12,6 +12,7 @@ from tsc.errors import InputError
 from tsc.options import build, fields, flag, pick
 from tsc.plugins.snapshot import Snapshot
 from tsc.runtime.job import RuntimeOptions, TrainOptions
+from tsc.scenario import catalog
 from tsc.sim.timing import TimingOptions
 from tsc.store.code import CODE, stored_code, stored_copy
 from tsc.store.folder import read_record
@@ -21,12 +22,20 @@ BUDGETS = ("episodes", "updates", "minutes")
 _MAY_CHANGE = (*BUDGETS, "sumo", "scenario", "routes", *fields(RuntimeOptions))
 
 
+def with_demand_version(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Stored options, with the default demand of a bare network as it was when they were stored."""
+    names = own if isinstance(own := options.get("scenario"), list) else [own]
+    bare = any(name and not catalog.is_named(name) and not name.endswith(".sumocfg") for name in names)
+    earlier = bare and not options.get("routes") and options.get("demand_rate") is None
+    return {"demand_version": 1 if earlier else 2, **options}
+
+
 def read_run(path: Path, code: Snapshot | None = None) -> dict[str, Any]:
     """A run's record, with options that point to its own copy of the user's code, or to the same `code`."""
     record = read_record(path)
     if record["format"] == 1 and "forecast" in record["options"].get("observation", ()):
         record["options"].setdefault("forecast_version", 1)
-    return record | {"options": pinned_to(code or stored_code(path / CODE), record["options"])}
+    return record | {"options": pinned_to(code or stored_code(path / CODE), with_demand_version(record["options"]))}
 
 
 def with_runs_code(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -60,5 +69,5 @@ def site_defaults(stored: Mapping[str, Any], given: Mapping[str, Any], portable:
     """A run's site options, less those that only made sense with a scenario or timing that is now replaced."""
     dropped = [*fields(TimingOptions)] if given.get("timing", stored["timing"]) != stored["timing"] else []
     if given.get("scenario") and resolve_site(given)[0].scenario != stored["scenario"]:
-        dropped += ["routes", "demand_rate", "end", *["signals"] * portable]
+        dropped += ["routes", "demand_rate", "demand_version", "end", *["signals"] * portable]
     return {name: value for name, value in pick(stored, *SITE_OPTIONS).items() if name not in dropped}

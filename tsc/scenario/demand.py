@@ -1,18 +1,13 @@
-"""What a scenario's route files hold, and demand for a network that has none."""
+"""What a scenario's route files hold."""
 
 import math
-import random
-from collections import defaultdict
 from dataclasses import dataclass, field
-from html import escape
 from pathlib import Path
 
 from tsc.errors import InputError, suggestion
 from tsc.scenario.roads import Roads
 from tsc.scenario.xmlfiles import Element, seconds
 
-RATE_PER_ENTRY = 200.0  # vehicles per hour
-_DESTINATIONS = 8  # per entry
 _FLOW_SECONDS = 86400.0  # how long SUMO runs a flow if neither it nor the scenario states an end
 _TRAVELLERS = {
     "vehicle": "vehicles",
@@ -88,46 +83,3 @@ class Demand:
         endless = self.end if self.end < math.inf else first + _FLOW_SECONDS
         last = time("end", first + number / rate if number and rate else max(endless, first))
         return first, last, number or rate * (last - first)
-
-
-def generate(roads: Roads, rate: float | None, begin: float, end: float) -> tuple[str, float]:
-    """A route file of Poisson flows between the network's borders, and its vehicles per hour.
-
-    The flows are the same in every episode; SUMO's seed draws the arrivals.
-    """
-    onward: dict[str, set[str]] = defaultdict(set)
-    for connection in roads.connections():
-        source, target = roads.lanes[connection.source], roads.lanes[connection.target]
-        if source.function == target.function == "normal" and source.cars and target.cars:
-            turns_back = roads.ends[source.edge][0] == roads.ends[target.edge][1]
-            if not turns_back:
-                onward[source.edge].add(target.edge)
-    reached = {edge for targets in onward.values() for edge in targets}
-    # A closed network has no border, so its trips start and end on any road.
-    entries = sorted(set(onward) - reached) or sorted(onward)
-    exits = (reached - set(onward)) or reached
-    chooser = random.Random(0)
-    pairs = {}
-    for entry in entries:
-        if ends := sorted(_reachable(onward, entry) & exits - {entry}):
-            pairs[entry] = chooser.sample(ends, min(len(ends), _DESTINATIONS))
-    if not pairs:
-        raise InputError("The network has no route for cars, so no demand can be generated. Give --routes.")
-    if rate is None:
-        rate = RATE_PER_ENTRY * (math.sqrt(len(pairs)) * 2 if set(onward) <= reached else len(pairs))
-    flows = [
-        f'    <flow id="{number}_{place}" from="{escape(entry)}" to="{escape(last)}" begin="{begin}" end="{end}" '
-        f'period="exp({rate / 3600 / len(pairs) / len(ends):.9f})" departLane="best" departSpeed="max"/>'
-        for number, (entry, ends) in enumerate(pairs.items())
-        for place, last in enumerate(ends)
-    ]
-    return "\n".join(["<routes>", *flows, "</routes>", ""]), rate
-
-
-def _reachable(onward: dict[str, set[str]], start: str) -> set[str]:
-    seen, frontier = {start}, [start]
-    while frontier:
-        fresh = onward.get(frontier.pop(), set()) - seen
-        seen |= fresh
-        frontier += fresh
-    return seen

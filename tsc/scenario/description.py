@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tsc.errors import InputError
 from tsc.options import option
-from tsc.scenario import additional, catalog, demand, sumo_options
+from tsc.scenario import additional, catalog, generated, sumo_options
 from tsc.scenario.demand import Demand
 from tsc.scenario.roads import Roads, read_roads
 from tsc.scenario.saved_state import SavedState, read_state, saved_time
@@ -25,7 +25,13 @@ class ScenarioOptions:
     scenario: str | None = option(None, "a bundled or RESCO name, a .sumocfg, or a .net.xml")
     routes: tuple[str, ...] = option((), "route files, in place of the scenario's own", paths=True)
     demand_rate: float | None = option(
-        None, "vehicles per hour generated for a bare .net.xml (default: 200 per entry road)", above=0, high=1e7
+        None,
+        "vehicles per hour for a bare .net.xml, the same at each entry road (default: demand that fits its capacity)",
+        above=0,
+        high=1e7,
+    )
+    demand_version: int = option(
+        2, "1 gives a bare .net.xml the default demand of older runs: 200 per hour and entry road", low=1, high=2
     )
     signals: tuple[str, ...] = option((), "ids of the signals to control (default: all that can be)")
     end: str | None = option(None, "simulation time at which an episode ends, in seconds or as h:m:s")
@@ -233,13 +239,17 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
     state = read_state(inputs["load-state"][0], roads.logic) if "load-state" in inputs else None
 
     notes = _notes(scan, inputs.get("route-files", ()), settings, state)
-    generated = ""
+    routes = ""
     if inputs["net-file"] == (path,) and "route-files" not in inputs:
         end = end if end >= 0 else begin + GENERATED_SECONDS
-        generated, rate = demand.generate(roads, options.demand_rate, begin, end)
+        if options.demand_rate is None and options.demand_version > 1:
+            flows, rate = generated.to_capacity(roads, begin, end)
+        else:
+            flows, rate = generated.evenly(roads, options.demand_rate, begin, end)
+        routes = generated.route_file(flows)
         scan.demand.vehicles += rate * (end - begin) / 3600
         scan.demand.last = end
-        notes.append(f"The demand is generated: {rate:.0f} vehicles per hour. Set --demand-rate or give --routes.")
+        notes.append(f"The demand is generated: {rate:.0f} vehicles per hour. Set --scale, or give --routes.")
     elif options.demand_rate is not None:
         raise InputError("--demand-rate is for a bare .net.xml without --routes. Use --scale on existing demand.")
 
@@ -274,7 +284,7 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
         step=step,
         scale=scale,
         demand=scan.demand,
-        generated=generated,
+        generated=routes,
         notes=tuple(notes),
         state=state,
         discards=scan.calibrated or scan.scaled or _ignores_route_errors(settings),

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from tsc.config.stored import with_demand_version
 from tsc.errors import InputError
 from tsc.store.folder import read_record
 
@@ -38,7 +39,7 @@ def require_same(
     if stored["command"] != record["command"]:
         raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
     for key in (key for key in ("options", "entries", "inputs") if key in record):
-        old, new = stored[key], record[key]
+        old, new = with_demand_version(stored[key]) if key == "options" else stored[key], record[key]
         changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
         if is_earlier(stored) and key == "entries":
             changed = [label for label in new if _differences(old.get(label, {}), new[label], by_entry[label])]

@@ -1,0 +1,97 @@
+"""OpenStreetMap to a scenario."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import sumolib
+from helpers import edit, long, plain_sumo, site_of
+from small_map import write_map
+
+import tsc
+from tsc.importers import osm
+
+pytestmark = pytest.mark.usefixtures("no_pictures")
+
+
+def converted(*files, **options):
+    Path("town").mkdir()
+    report = osm.convert(files, Path("town"), osm.Options(**options))
+    return report, sumolib.net.readNet("town/network.net.xml", withPrograms=True)
+
+
+def test_the_nodes_of_a_junction_become_one_signal_and_the_report_says_what_happened():
+    more = [
+        ([(0, 150), (50, 150)], {"highway": "footway"}),
+        ([(900, 900), (990, 900)], {"highway": "residential"}),
+        ([(0, 900), (90, 900)], {"building": "yes"}),
+    ]
+    report, net = converted(write_map(more=more, lights=[(400, -150)]))
+    signals = {signal.getID(): signal.getEdges() for signal in net.getTrafficLights()}
+    junctions = {name: {edge.getToNode() for edge in edges} for name, edges in signals.items()}
+    assert [(len(signals[name]), len(junctions[name])) for name in signals] == [(4, 1), (4, 1)]
+    assert junctions["S2"].pop().getCoord()[0] - junctions["S1"].pop().getCoord()[0] == pytest.approx(400, abs=2)
+    assert report.table.rows == [["S1", "0.00000, 9.00000", "Long Avenue"], ["S2", "0.00000, 9.00359", "Long Avenue"]]
+    assert "Signals: 2, joined from 8 signal nodes of the map." in report.made
+    assert "The speed limit of 2 of 4 mapped ways, from their class of road." in report.guessed
+    assert {edge.getSpeed() for edge in net.getEdges()} == {13.89}
+    assert [sentence.rpartition(": ")[2][:12] for sentence in report.dropped] == ["1 (footway 1", "1.", "1 (24)."]
+
+
+def test_one_signal_node_beside_a_junction_gives_it_no_signal():
+    one_way = {"highway": "residential", "oneway": "yes"}
+    more = [([(0, 300), (0, 320), (0, 400)], one_way), ([(90, 320), (15, 320), (0, 320)], one_way)]
+    report, net = converted(write_map(more=more, lights=[(15, 320)]))
+    assert len(net.getTrafficLights()) == 2 and "give no junction a signal" in report.dropped[-1]
+
+
+@pytest.mark.parametrize("lefthand", [False, True])
+def test_lefthand_puts_the_lanes_on_the_left(cli, lefthand):
+    cli("import", write_map(), *["--lefthand"] * lefthand)
+    edges = sumolib.net.readNet("town/network.net.xml").getEdges()
+    northbound = next(edge for edge in edges if edge.getID().startswith("103"))
+    assert (northbound.getLane(0).getShape()[0][0] < northbound.getFromNode().getCoord()[0]) == lefthand
+    assert ("keeps to the right" in Path("town/import.txt").read_text()) != lefthand
+    assert "personFlow" not in Path("town/demand.rou.xml").read_text()
+
+
+def test_pedestrians_wait_at_every_crossing_of_the_signals_and_get_across(cli):
+    cli("import", write_map(), "--pedestrians")
+    crossings = [a.lane for signal in site_of({"scenario": "town"}).signals for a in signal.approaches if a.crossing]
+    plain_sumo("town/town.sumocfg", 1, "--end", 600, "--fcd-output", "fcd.xml", "--device.fcd.period", 3)
+    trodden = {person.get("edge") for person in ElementTree.parse("fcd.xml").iter("person")}
+    assert len(crossings) >= 8 and {lane.removesuffix("_0") for lane in crossings} <= trodden
+    walks = [walk for walk in ElementTree.parse("plain.xml").iter("walk") if 0 <= float(walk.get("depart")) < 400]
+    assert walks and all(float(walk.get("arrival")) > 0 for walk in walks)
+
+
+def test_a_map_saved_another_way_or_in_two_parts_gives_the_same_demand():
+    tsc.import_scenario(write_map(), out="clean", quiet=True)
+    lines = Path("town.osm").read_text().replace('"', "'").replace("UTF-8", "UTF-16").splitlines()
+    for name, without in (("one.osm", "<way id='103'"), ("two.osm", "<way id='104'")):
+        Path(name).write_text("\r\n".join(line for line in lines if not line.startswith(without)), "utf-16")
+    converted(Path("one.osm"), Path("two.osm"))
+    assert Path("town/demand.rou.xml").read_text() == Path("clean/demand.rou.xml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("traffic_signals", "stop", "town.osm has no traffic signal at a junction"),
+        ('k="highway"', 'k="waterway"', "town.osm has no roads for cars"),
+        ('<node id="2" lat="', '<node id="2" lat="north', "town.osm, line 4: a <node> has a missing or wrong value"),
+        ("</osm>", "", "town.osm is cut short"),
+        ("<node", "<!-- --><gone", "town.osm is cut short or is not XML"),
+    ],
+)
+def test_a_map_that_gives_no_scenario_is_refused(refused, old, new, cause):
+    edit(write_map(), old, new)
+    assert cause in refused("import", "town.osm") and not Path("town").exists()
+
+
+@pytest.mark.parametrize("pedestrians", [long(False), long(True)])
+def test_the_network_carries_its_demand_for_an_hour(pedestrians):
+    town = tsc.import_scenario(write_map(), pedestrians=pedestrians, quiet=True)
+    for controller in ("program", "greedy"):
+        episode = tsc.evaluate(town, controller, episodes=1, quiet=True).episodes.iloc[0]
+        assert episode["arrived"] > 0.9 * episode["vehicles"] > 1000 and not episode["gridlock"]
