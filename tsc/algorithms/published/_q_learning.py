@@ -1,7 +1,7 @@
 """The deep Q-learning that PressLight, FRAP, MPLight and CoLight share.
 
 Their code simulates an hour, fixes targets for a sample of it, and fits those for up to 100 epochs. Here updates
-follow the simulation step by step, with fresh batches, double targets, the Huber loss and Adam. Forbidden phases are
+follow the simulation step by step, with fresh batches, the Huber loss and Adam. Forbidden phases are
 masked in the targets too. Exploration starts lower, with a coin for each signal, after one episode of `greedy`. Rewards
 are scaled by the run and sampled at decisions; the discount, 0.8 per decision there, is 0.98 per second.
 """
@@ -23,13 +23,13 @@ DEFAULTS = {"gamma": 0.98, "validate_every": 0}
 class QOptions:
     lr: Schedule = Schedule("linear:0.002:0.0001")
     n_step: int = 1
-    update_ratio: float = 1.0
-    target_freq: int = option(50, "updates between copies to the target model", low=1, search=(25, 500))
+    batch_size: int = 20
+    target_freq: int = option(25, "updates between copies to the target model", low=1, search=(10, 500))
     epsilon: Schedule = option("linear:0.15:0.01:0.7", "chance of a random action", low=0, high=1)
 
 
-def best(values: Tensor, mask: Tensor) -> Tensor:
-    return values.masked_fill(~mask, -torch.inf).argmax(-1)
+def allowed(values: Tensor, mask: Tensor) -> Tensor:
+    return values.masked_fill(~mask, -1e9)  # finite: the batch of a signal with no experience yet allows nothing
 
 
 def pick(values: Tensor, phases: Tensor) -> Tensor:
@@ -55,9 +55,7 @@ class QLearning(TorchAlgorithm):
         return Act(np.where(mask.numpy(), ranks, -np.inf).argmax(1), scores=values)
 
     def td_errors(self, batch: Mapping[str, Tensor]) -> Tensor:
-        with torch.no_grad():
-            following = batch["next_observation"]
-            onward = pick(self.target(following), best(self.q(following), batch["next_mask"]))
+        onward = allowed(self.target(batch["next_observation"]), batch["next_mask"]).amax(-1)
         return pick(self.q(batch["observation"]), batch["action"]) - batch["reward"] - batch["discount"] * onward
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:

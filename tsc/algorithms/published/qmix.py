@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from tsc import JointReplayOptions, Spaces, option
-from tsc.algorithms.published._q_learning import DEFAULTS, QLearning, QOptions, best, pick
+from tsc.algorithms.published._q_learning import DEFAULTS, QLearning, QOptions, allowed, pick
 
 __all__ = ["QMIX"]
 
@@ -64,7 +64,7 @@ class QMIX(QLearning):
     def td_errors(self, batch: Mapping[str, Tensor]) -> Tensor:
         with torch.no_grad():
             following = batch["next_observation"]
-            onward = pick(self.target(following), best(self.q(following), batch["next_mask"]))
+            onward = pick(self.target(following), allowed(self.q(following), batch["next_mask"]).argmax(-1))
             target = batch["reward"].mean(1) + batch["discount"][:, 0] * self.target.mix(
                 onward, batch["next_global_state"]
             )
