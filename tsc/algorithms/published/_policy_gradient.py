@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from tsc import Act, Exploration, InputError, JointTrajectoryOptions, Schedule, TorchAlgorithm, gae, option
+from tsc import Act, InputError, JointTrajectoryOptions, Schedule, TorchAlgorithm, gae, option
 
 Batch = Mapping[str, Tensor]
 
@@ -23,9 +23,9 @@ class PolicyOptions(JointTrajectoryOptions):
             raise InputError("This method does not correct for old weights. Leave out --asynchronous, or use ppo.")
 
 
-def mean(values: Tensor, counted: Tensor) -> Tensor:
+def mean(values: Tensor, counted: Tensor, over: tuple[int, ...] | None = None) -> Tensor:
     assert values.shape == counted.shape
-    return (values * counted).sum() / counted.sum().clamp(min=1)
+    return (values * counted).sum(over) / counted.sum(over).clamp(min=1)
 
 
 def deciding(batch: Batch) -> Tensor:
@@ -42,21 +42,20 @@ class PolicyGradient(TorchAlgorithm):
     def build(self) -> None:
         self.shown = self.spaces.columns("shown")
 
-    def draw(self, policy: Tensor, state: Tensor | None, explore: Exploration | None) -> Act:
-        """A sample in training, and otherwise the likeliest phase."""
-        chances = policy.numpy()
-        action = (chances + explore.rng.gumbel(size=chances.shape) if explore else chances).argmax(1)
-        return Act(action, state, chances[self.spaces.layout.rows, action], chances)
+    @staticmethod
+    def draw(policy: Tensor, state: Tensor | None, sample: bool) -> Act:
+        action = torch.multinomial(policy.exp(), 1) if sample else policy.argmax(1, keepdim=True)
+        return Act(action[:, 0], state, policy.gather(1, action)[:, 0], policy)
 
     def estimate(self, batch: Batch, rewards: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
-        """Value targets and standardised advantages [B, T, S], from values with one step more."""
+        """Value targets and advantages [B, T, S], from values with one step more. Each signal's are standardised."""
         earned, discounts, known, valid = (
             tensor.detach().mT.cpu().numpy() for tensor in (rewards, batch["discount"], values, batch["valid"])
         )
         pair = gae(earned, discounts, known, valid, self.options.gae_lambda)
         targets, advantages = (values.new_tensor(array).mT for array in pair)
-        centred = advantages - mean(advantages, counted := deciding(batch))
-        return targets, centred / (mean(centred**2, counted).sqrt() + 1e-6)
+        centred = advantages - mean(advantages, counted := deciding(batch), over=(0, 1))
+        return targets, centred / (mean(centred**2, counted, over=(0, 1)).sqrt() + 1e-6)
 
     @staticmethod
     def taken(policy: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:

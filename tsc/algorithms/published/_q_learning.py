@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tsc import Act, Exploration, Schedule, TorchAlgorithm, option
+from tsc import Act, Array, Exploration, Schedule, TorchAlgorithm, option
 
 DEFAULTS = {"gamma": 0.98, "validate_every": 0}
 
@@ -25,7 +25,7 @@ class QOptions:
     n_step: int = 1
     batch_size: int = 20
     target_freq: int = option(25, "updates between copies to the target model", low=1, search=(10, 500))
-    epsilon: Schedule = option("linear:0.15:0.01:0.7", "chance of a random action", low=0, high=1)
+    epsilon: Schedule = option("linear:0.2:0.01:0.6", "chance of a random action", low=0, high=1)
 
 
 def allowed(values: Tensor, mask: Tensor) -> Tensor:
@@ -47,12 +47,16 @@ class QLearning(TorchAlgorithm):
         self.optimiser = torch.optim.Adam(self.q.parameters(), fused=True)
 
     def choose(self, observation: Tensor, mask: Tensor, state: Tensor, explore: Exploration | None) -> Act:
-        values = self.q(observation).numpy()
-        ranks = values
-        if explore:
-            stray = explore.rng.random((len(values), 1)) < self.options.epsilon(explore.progress)
-            ranks = np.where(stray, explore.rng.random(values.shape), values)
-        return Act(np.where(mask.numpy(), ranks, -np.inf).argmax(1), scores=values)
+        values = self.q(observation)
+        action = allowed(values, mask).argmax(1).numpy()
+        return Act(self._stray(action, mask.numpy(), explore) if explore else action, scores=values)
+
+    def warm_up_phases(self, advice: Array, mask: Array, explore: Exploration) -> Array:
+        return self._stray(advice, mask, explore)
+
+    def _stray(self, action: Array, mask: Array, explore: Exploration) -> Array:
+        strays = explore.rng.random(len(mask)) < self.options.epsilon(explore.progress)
+        return np.where(strays, (mask * explore.rng.random(mask.shape)).argmax(1), action)
 
     def td_errors(self, batch: Mapping[str, Tensor]) -> Tensor:
         onward = allowed(self.target(batch["next_observation"]), batch["next_mask"]).amax(-1)

@@ -52,7 +52,7 @@ class MA2C(PolicyGradient):
 
     As in the authors' code, the spatial discount stops at the neighbours: here the four nearest by road. Departures:
     Adam, GAE over shorter trajectories, standardised advantages, and the run's reward scale with no clipping. A signal
-    also sees its own green, whose logit has a bonus. Tests take the likeliest phase and not a sample.
+    also sees its own green, whose logit has a bonus. As in the paper, it samples its phases in tests too.
     """
 
     @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class MA2C(PolicyGradient):
         hidden: tuple[int, ...] = option(
             (128, 32, 64, 64), "widths for the waves, the waits, the policies and the LSTM", low=1, high=8192
         )
-        lr: Schedule = Schedule("linear:0.002:0.0001")
+        lr: Schedule = Schedule("linear:0.001:0.0001")
         max_grad_norm: float = 40.0
         rollout: int = 20
         spatial_discount: float = option(
@@ -111,7 +111,7 @@ class MA2C(PolicyGradient):
     def choose(self, observation: Tensor, mask: Tensor, state: Tensor, explore: Exploration | None) -> Act:
         logits, _, memory = self._unroll(observation[None, None], state[None, None])
         policy = self.policy(logits[0, 0], observation, mask)
-        return self.draw(policy, torch.cat([memory[:, 0], policy.exp()], -1), explore)
+        return self.draw(policy, torch.cat([memory[:, 0], policy.exp()], -1), sample=True)
 
     def update(self, batch: Batch) -> dict[str, Tensor]:
         logits, values, _ = self._unroll(batch["observation"], batch["states"])

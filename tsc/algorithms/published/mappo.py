@@ -74,7 +74,7 @@ class MAPPO(PolicyGradient):
         ]
 
     def choose(self, observation: Tensor, mask: Tensor, state: Tensor, explore: Exploration | None) -> Act:
-        return self.draw(self.policy(self.actor(observation), observation, mask), None, explore)
+        return self.draw(self.policy(self.actor(observation), observation, mask), None, sample=explore is not None)
 
     def update(self, batch: Batch) -> dict[str, Tensor]:
         rewards = torch.lerp(batch["reward"], batch["reward"].mean(-1, keepdim=True), self.options.team_share)
