@@ -27,7 +27,7 @@ class Signals(ParallelEnv):
 
 
 torch.manual_seed(0)
-signals = Signals("double", timing="resco", end=1800)  # under this timing all signals decide in every step
+signals = Signals("double", timing="resco", end=900)  # under this timing all signals decide in every step
 # The seed is also SUMO's first, so it is kept clear of the test seeds.
 env = PettingZooWrapper(signals, return_state=True, group_map=MarlGroupMapType.ALL_IN_ONE_GROUP, seed=2_000_000)
 count, first = len(signals.possible_agents), signals.possible_agents[0]
@@ -41,19 +41,20 @@ policy = ProbabilisticActor(
     return_log_prob=True,
 )
 values = nn.Sequential(MLP(signals.state_space.shape[0], count, num_cells=[64, 64]), nn.Unflatten(-1, (count, 1)))
-loss = ClipPPOLoss(policy, TensorDictModule(values, ["state"], [("agents", "value")]))
+critic = TensorDictModule(values, ["state"], [("agents", "value")])
+loss = ClipPPOLoss(policy, critic, normalize_advantage=True, normalize_advantage_exclude_dims=[-2])  # for each signal
 ends = {name: ("agents", name) for name in ("done", "terminated")}
 loss.set_keys(reward=env.reward_key, action=env.action_key, value=("agents", "value"), **ends)
-loss.make_value_estimator(ValueEstimators.GAE, gamma=0.8, lmbda=0.8)
+loss.make_value_estimator(ValueEstimators.GAE, gamma=0.7, lmbda=0.7)
 optimiser = torch.optim.Adam(loss.parameters(), 0.001)
 
-for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 30):
+for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 40):
     with torch.no_grad():
         steps = env.rollout(10_000, policy)
         steps["next", "agents", "reward"] /= 100
         loss.value_estimator(steps)
     for _ in range(8):
-        for chosen in torch.randperm(len(steps)).chunk(4):
+        for chosen in torch.randperm(len(steps)).chunk(2):
             parts = loss(steps[chosen])
             optimiser.zero_grad()
             (parts["loss_objective"] + parts["loss_critic"] + parts["loss_entropy"]).backward()

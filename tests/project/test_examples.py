@@ -89,9 +89,9 @@ def test_the_graph_attention_example_trains_resumes_and_is_compared(cli):
 
 
 @pytest.mark.long
-def test_the_torchrl_example_learns():
-    before, after = (float(python(EXAMPLES / "torchrl_mappo.py", count).split()[-2]) for count in (0, 20))
-    assert after < before / 2
+def test_the_torchrl_example_learns_to_beat_the_program():
+    program = tsc.evaluate("double", "program", end=900, episodes=1, quiet=True).episodes["delay"][0]
+    assert float(python(EXAMPLES / "torchrl_mappo.py").split()[-2]) < program
 
 
 @pytest.mark.long
