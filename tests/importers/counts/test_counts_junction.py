@@ -78,6 +78,18 @@ def test_lanes_and_greens_follow_the_flows():
     assert [sorted(map(str, green)) for green in turning.greens] == [["SBL", "SBT"], ["NBT", "SBT"], ["EBT"]]
 
 
+def test_every_window_of_a_sheet_gets_the_same_lanes_and_greens():
+    rows = [("11/18/2025", "0700", "7", BUSY), ("11/18/2025", "0715", "7", {"NBT": 2, "EBT": 9})]
+    nets = []
+    for start in ("0700", "0715"):
+        Path(start).mkdir()
+        convert([sheet(rows)], Path(start).resolve(), Options(start=start, minutes=15))
+        nets.append(ElementTree.parse(f"{start}/network.net.xml"))
+    for tag, name, same in (("lane", "id", True), ("phase", "state", True), ("phase", "duration", False)):
+        first, second = ([element.get(name) for element in net.iter(tag)] for net in nets)
+        assert (first == second) == same
+
+
 def test_geh_is_that_of_the_textbooks():
     assert (geh(1000, 1000), geh(0, 0), geh(0, 50)) == (0, 0, 10)
     assert geh(700, 500) == pytest.approx(8.165, abs=1e-3)

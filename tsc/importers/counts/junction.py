@@ -14,7 +14,7 @@ from tsc.importers.report import Report
 from tsc.importers.tools import NETWORK, run_tool, write_xml
 
 ARM_METRES, SPEED = 300, 13.89
-RADIUS = 12  # metres at the kerb, which leave room for two opposing turns of several lanes
+RADIUS = 7  # metres at the kerb for each lane of the widest turn across traffic, so that opposing turns clear
 SATURATION = 1700  # vehicles per hour of green and lane
 THROUGH_LANE, KERB_LANE, CROSSING_LANE = 450, 400, 250  # vehicles per hour for which a movement gets one more lane
 MOST_LANES = 4  # of one movement
@@ -34,10 +34,13 @@ def route(movement: Movement) -> tuple[str, str]:
 
 
 class Junction:
-    """Its lanes suit `peaks`, and its program `flows`. Both are vehicles per hour; no turn exists without a peak."""
+    """Its lanes and greens suit `peaks`, and only their timing `flows`, so a policy fits every window of the counts.
+
+    Both are vehicles per hour. A movement without a peak does not exist.
+    """
 
     def __init__(self, peaks: Mapping[Movement, float], flows: Mapping[Movement, float], lefthand: bool) -> None:
-        self.flows, self.lefthand = flows, lefthand
+        self.peaks, self.flows, self.lefthand = peaks, flows, lefthand
         self.kerb, self.across = "LR" if lefthand else "RL"
         self.movements = [movement for movement in MOVEMENTS if movement in peaks]
         self.lanes: dict[Movement, range] = {}  # counted from the kerb
@@ -69,8 +72,8 @@ class Junction:
         return [other for other in self._oncoming(movement) if self._crosses(movement) and not self._crosses(other)]
 
     def _needs_protection(self, movement: Movement) -> bool:
-        flow, foes = self.flows.get(movement, 0), self._yields_to(movement)
-        product = flow * sum(self.flows.get(other, 0) for other in foes)
+        flow, foes = self.peaks[movement], self._yields_to(movement)
+        product = flow * sum(self.peaks[other] for other in foes)
         return bool(foes) and (flow > PROTECTED_FLOW or product > PROTECTED_PRODUCT or len(self.lanes[movement]) > 1)
 
     def _greens(self, axis: int) -> list[Green]:
@@ -115,7 +118,8 @@ class Junction:
 
     def write(self, folder: Path, signal: str, source: str) -> None:
         nodes, edges, connections, logics = (Element(tag) for tag in ("nodes", "edges", "connections", "tlLogics"))
-        _add(nodes, "node", id="centre", x=0, y=0, type="traffic_light", tl=signal, radius=RADIUS)
+        abreast = max((len(lanes) for movement, lanes in self.lanes.items() if self._crosses(movement)), default=1)
+        _add(nodes, "node", id="centre", x=0, y=0, type="traffic_light", tl=signal, radius=RADIUS * abreast)
         widths: dict[str, int] = {}
         for movement, lanes in self.lanes.items():
             for edge, width in zip(route(movement), (lanes.stop, len(lanes)), strict=True):

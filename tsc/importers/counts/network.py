@@ -22,7 +22,9 @@ def adopt_network(name: str, folder: Path, report: Report) -> tuple[Graph, dict[
         raise InputError(f"{name} has no signal for cars, so counts have no place in it. Give another --network.")
     with open_xml(scenario.inputs["net-file"][0]) as source, (folder / NETWORK).open("wb") as copy:
         shutil.copyfileobj(source, copy)
-    settings = scenario.settings | ({"step-length": f"{scenario.step:g}"} if scenario.step != 1 else {})
+    settings = {name: value for name, value in scenario.settings.items() if "-state." not in name}
+    if scenario.step != 1:
+        settings["step-length"] = f"{scenario.step:g}"
     own = sum("tlLogic" in (tag, parent) for tag, _, parent, _ in elements(folder / NETWORK))
     if added := roads.logic[own:]:
         root = Element("additional")
