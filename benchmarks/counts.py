@@ -97,7 +97,7 @@ if __name__ == "__main__":
     parser.add_argument("--networks", nargs="*", default=["cologne8", "ingolstadt7", "ingolstadt21"])
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
-    print("| Counts | Movements | Counted | Simulated | GEH under 5, worst seed | Highest GEH | Import |")
+    print("| Counts | Movements | Vehicles counted | Simulated | GEH under 5, worst seed | Highest GEH | Import |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     if arguments.data:
         bentonville(arguments.data / "counts" / "bentonville.csv", arguments.seeds)
