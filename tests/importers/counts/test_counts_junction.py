@@ -78,6 +78,7 @@ def test_lanes_and_greens_follow_the_flows():
     assert [sorted(map(str, green)) for green in turning.greens] == [["SBL", "SBT"], ["NBT", "SBT"], ["EBT"]]
 
 
+@pytest.mark.long
 def test_every_window_of_a_sheet_gets_the_same_lanes_and_greens():
     rows = [("11/18/2025", "0700", "7", BUSY), ("11/18/2025", "0715", "7", {"NBT": 2, "EBT": 9})]
     nets = []
@@ -88,6 +89,18 @@ def test_every_window_of_a_sheet_gets_the_same_lanes_and_greens():
     for tag, name, same in (("lane", "id", True), ("phase", "state", True), ("phase", "duration", False)):
         first, second = ([element.get(name) for element in net.iter(tag)] for net in nets)
         assert (first == second) == same
+
+
+def test_counts_saved_another_way_give_the_same_files():
+    clean = steady({"7": {"NBT": 9, "EBT": 7}})
+    text = clean.read_text().replace(",", ";").replace("11/18/2025", "18.11.25")
+    Path("other.csv").write_text(text.lower(), encoding="utf-16")
+    folders = []
+    for path in (clean, Path("other.csv")):
+        (folder := Path(path.stem, "out").resolve()).mkdir(parents=True)
+        convert([path], folder, Options(minutes=30))
+        folders.append({file.name: file.read_bytes() for file in folder.iterdir()})
+    assert folders[0] == folders[1] and len(folders[0]) == 3
 
 
 def test_geh_is_that_of_the_textbooks():

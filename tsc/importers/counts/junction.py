@@ -12,6 +12,7 @@ from tsc.errors import InputError
 from tsc.importers.counts.compass import HEADINGS, MOVEMENTS, TURNS, Movement, point
 from tsc.importers.report import Report
 from tsc.importers.tools import NETWORK, run_tool, write_xml
+from tsc.scenario.xmlfiles import read_tree
 
 ARM_METRES, SPEED = 300, 13.89
 RADIUS = 7  # metres at the kerb for each lane of the widest turn across traffic, so that opposing turns clear
@@ -152,6 +153,7 @@ class Junction:
         inputs = (f"--{kind}-files={kind}.xml" for kind in plain)
         options = ("--no-turnarounds", "--lefthand", self.lefthand, "--output-file", NETWORK)
         run_tool("netconvert", *inputs, *options, folder=folder, source=source)
+        write_xml(folder / NETWORK, read_tree(folder / NETWORK))  # without the comment, which holds the time
 
     def describe(self, report: Report) -> None:
         arms = {edge.rpartition("-")[0] for movement in self.movements for edge in route(movement)}
