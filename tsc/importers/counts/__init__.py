@@ -88,7 +88,6 @@ def _on_own_junction(
     window = choose_window(sheet, intids, options.start, options.minutes, options.date_order, report)
     flows = {key[1]: window.flow(key) for key in window.places}
     peaks = peak_flows(sheet.rows[intid], window.step)
-    peaks = {movement: max(peak, flows.get(movement, 0)) for movement, peak in peaks.items()}
     built = junction.design(peaks, flows, options.lefthand, f"Intersection {intid} of {sheet.name}")
     built.write(scratch, re.sub(r"[^\w.-]+", "_", intid), sheet.name)
     built.describe(report)

@@ -145,11 +145,12 @@ def _add(window: Window, intid: str, rows: Sequence[Row], report: Report) -> Non
 
 
 def peak_flows(rows: Mapping[datetime, Row], step: int) -> dict[Movement, float]:
-    """The vehicles in each movement's own busiest hour, for those that ever have one."""
+    """Vehicles per hour in each movement's own busiest hour, for those that ever have one."""
+    hours = [[row for offset in range(0, 60, step) if (row := rows.get(first + offset * MINUTE))] for first in rows]
+    covered = max(map(len, hours)) * step  # a short count has no whole hour
     peaks: dict[Movement, float] = {}
-    for first in rows:
-        hour = [row for offset in range(0, 60, step) if (row := rows.get(first + offset * MINUTE))]
+    for hour in hours:
         for movement in hour[0].counts:
-            if flow := sum(row.counts.get(movement, 0) for row in hour):
-                peaks[movement] = max(flow, peaks.get(movement, 0))
+            if vehicles := sum(row.counts.get(movement, 0) for row in hour):
+                peaks[movement] = max(vehicles * 60 / covered, peaks.get(movement, 0))
     return peaks
