@@ -9,7 +9,10 @@ from helpers import edit, long, plain_sumo, site_of
 from small_map import write_map
 
 import tsc
+from tsc.analysis.maps import draw_site
+from tsc.config.run import resolve_site
 from tsc.importers import osm
+from tsc.sim.site import survey
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
@@ -36,6 +39,15 @@ def test_the_nodes_of_a_junction_become_one_signal_and_the_report_says_what_happ
     assert "The speed limit of 2 of 4 mapped ways, from their class of road." in report.guessed
     assert {edge.getSpeed() for edge in net.getEdges()} == {13.89}
     assert [sentence.rpartition(": ")[2][:12] for sentence in report.dropped] == ["1 (footway 1", "1.", "1 (24)."]
+
+
+@pytest.mark.parametrize(("metres", "names"), [(900, [["S1", "S2"]]), (9000, [[], ["S1", "S2"]])])
+def test_the_signals_of_a_wide_map_are_named_in_a_close_up(metres, names):
+    converted(write_map(more=[([(0, 300), (0, metres)], {"highway": "tertiary"})]))
+    site, roads = survey(*resolve_site({"scenario": "town"}), {})
+    panels = draw_site(roads, site).axes
+    assert [[text.get_text() for text in axes.texts] for axes in panels] == names
+    assert panels[-1].viewLim.height < 1500 and all(panels[-1].viewLim.contains(*s.position) for s in site.signals)
 
 
 def test_one_signal_node_beside_a_junction_gives_it_no_signal():

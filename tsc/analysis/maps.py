@@ -14,6 +14,7 @@ from tsc.sim.site import Site
 
 ROAD = "#c8c8c8"
 _MOST_NAMED_SIGNALS = 40
+_MARGIN_METRES = 200.0
 
 
 def draw_lanes(axes: Any, roads: Roads, lanes: Iterable[str], **look: Any) -> LineCollection:
@@ -29,35 +30,55 @@ def driven_lanes(roads: Roads) -> list[str]:
     return [name for name, lane in roads.lanes.items() if lane.function != "walkingarea"]
 
 
+def _points(roads: Roads) -> np.ndarray:
+    return np.array([point for edge in roads.ends for point in roads.lanes[roads.edges[edge][0]].points()])
+
+
 def aspect(roads: Roads) -> float:
     """Height over width, within what fits a page."""
-    points = np.array([point for edge in roads.ends for point in roads.lanes[roads.edges[edge][0]].points()])
-    width, height = np.ptp(points, axis=0) + 1
+    width, height = np.ptp(_points(roads), axis=0) + 1
     return float(np.clip(height / width, 0.25, 1.1))
+
+
+def _close_up(roads: Roads, signals: list[tuple[float, float]]) -> np.ndarray | None:
+    """The corners of the area with the signals, if their names would be crowded on a drawing of all roads."""
+    if len(signals) < 2:
+        return None
+    places = np.array(signals)
+    corners = np.array([places.min(0) - _MARGIN_METRES, places.max(0) + _MARGIN_METRES])
+    return corners if np.ptp(corners, axis=0).max() < np.ptp(_points(roads), axis=0).max() / 3 else None
 
 
 @styled()
 def draw_site(roads: Roads, site: Site) -> Figure:
-    figure, (axes,) = new_figure(WIDTH * aspect(roads) * 0.9 + 1.1)
-    sensed = sorted(lane for lane in site.wiring.zone if lane in roads.lanes) if site.signals else []
-    lines: dict[str, Any] = {"road": draw_lanes(axes, roads, driven_lanes(roads), color=ROAD, linewidth=1)}
-    lines["lane with sensors"] = draw_lanes(axes, roads, sensed, color=COLOURS[4], linewidth=1)
     others = {
         c.signal: roads.lanes[c.source].points()[-1] for c in roads.connections() if c.signal in site.uncontrolled
     }
+    corners = _close_up(roads, [*(signal.position for signal in site.signals), *others.values()])
+    height = WIDTH * aspect(roads) * 0.9 + 1.1
+    if corners is None:
+        figure, panels = new_figure(height)
+    else:
+        figure, panels = new_figure(height + WIDTH * 0.8, 2, height_ratios=(height, WIDTH * 0.8))
+    sensed = sorted(lane for lane in site.wiring.zone if lane in roads.lanes) if site.signals else []
     kinds = {
         "controlled signal": ({signal.id: signal.position for signal in site.signals}, COLOURS[0], "o"),
         "signal on its own program": (others, COLOURS[1], "s"),
     }
-    for label, (places, colour, marker) in kinds.items():
-        if places:
-            lines[label] = axes.scatter(
-                *zip(*places.values(), strict=True), color=colour, marker=marker, s=28, zorder=3
-            )
-        for name, place in places.items() if len(places) <= _MOST_NAMED_SIGNALS else ():
-            axes.annotate(shorten(name, 18), place, xytext=(5, 5), textcoords="offset points", fontsize=7)
-    axes.set(xlabel="x (m)", ylabel="y (m)", title=site.scenario.name)
-    axes.grid(False)
+    for axes in panels:
+        lines: dict[str, Any] = {"road": draw_lanes(axes, roads, driven_lanes(roads), color=ROAD, linewidth=1)}
+        lines["lane with sensors"] = draw_lanes(axes, roads, sensed, color=COLOURS[4], linewidth=1)
+        for label, (places, colour, marker) in kinds.items():
+            if places:
+                lines[label] = axes.scatter(
+                    *zip(*places.values(), strict=True), color=colour, marker=marker, s=28, zorder=3
+                )
+            for name, place in places.items() if axes is panels[-1] and len(places) <= _MOST_NAMED_SIGNALS else ():
+                axes.annotate(shorten(name, 18), place, xytext=(5, 5), textcoords="offset points", fontsize=7)
+        axes.set(xlabel="x (m)", ylabel="y (m)", title=site.scenario.name)
+        axes.grid(False)
+    if corners is not None:
+        panels[-1].set(xlim=corners[:, 0], ylim=corners[:, 1], title="Around the signals")
     legend(figure, lines)
     return figure
 
