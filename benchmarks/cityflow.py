@@ -1,9 +1,9 @@
 """Import the Jinan and Hangzhou cases, and set `approach_time` beside the published figures.
 
-    python benchmarks/cityflow.py DATA [--controllers program,max-pressure]
+    python benchmarks/cityflow.py DATA [--controllers program,max-pressure,papers-pressure]
 
 DATA is a folder that has the roadnets and flows somewhere below it; docs/importing.md says where to get them.
-It prints the table in docs/results.md.
+It prints the figures in docs/results.md. One episode is enough, because these drivers have no randomness.
 """
 
 import argparse
@@ -28,6 +28,17 @@ PUBLISHED = {
     "program": dict(zip(CASES, (428.11, 368.77, 383.01, 495.57, 406.65), strict=True)),
     "max-pressure": dict(zip(CASES, (273.96, 245.38, 245.81, 288.54, 348.98), strict=True)),
 }
+PUBLISHED["papers-pressure"] = PUBLISHED["max-pressure"]
+
+
+class QueuePressure(tsc.Controller):
+    """The papers' MaxPressure: each lane's queue less that of the road after, and ties to the first phase."""
+
+    def decide(self, traffic: tsc.Traffic) -> tsc.Array:
+        return traffic.per_phase(traffic.queue - traffic.exit_queue).argmax(1)
+
+
+PAPERS_RULE = {"controller": f"{__file__}:QueuePressure", "sensor_range": 800}  # they see whole lanes
 
 
 def find(data: Path, stem: str) -> Path:
@@ -43,11 +54,12 @@ def measure(case: str, data: Path, controllers: list[str], work: Path) -> list[s
     seconds, cells = time.perf_counter() - started, []
     for number, controller in enumerate(controllers):
         options = {"timing": "cityflow", "episodes": 1, "out": work / f"{case}-{number}", "quiet": True}
-        row = tsc.evaluate(scenario, controller, **options).episodes.iloc[0]
+        options |= PAPERS_RULE if controller == "papers-pressure" else {"controller": controller}
+        row = tsc.evaluate(scenario, **options).episodes.iloc[0]
         cells.append(f"{row.approach_time:.1f}")
         if published := PUBLISHED.get(controller, {}).get(case):
             cells[-1] += f" ({row.approach_time / published - 1:+.1%} on {published:.1f})"
-        cells += [f"{row.delay:.1f}", str(row.undeparted)]
+        cells.append(str(row.undeparted))
     return [case, f"{seconds:.1f}", f"{row.vehicles} of {len(json.loads(read_text(flow)))}", *cells]
 
 
@@ -59,4 +71,4 @@ if __name__ == "__main__":
     names = arguments.controllers.split(",")
     with tempfile.TemporaryDirectory() as folder:
         rows = [measure(case, arguments.data, names, Path(folder)) for case in CASES]
-    Console().table(["case", "import s", "vehicles", *(h for name in names for h in (name, "delay", "outside"))], rows)
+    Console().table(["case", "import s", "vehicles", *(h for name in names for h in (name, "outside"))], rows)

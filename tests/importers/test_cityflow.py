@@ -109,7 +109,7 @@ def test_the_program_is_the_papers_fixed_time_and_the_timing_can_show_the_same_l
 
 def test_program_roadnet_keeps_every_phase_and_the_cycle(cli):
     cli("import", write("net.json", cross()), write("flow.json", FLOW), "--program", "roadnet", "--out", "town")
-    assert [time for time, _ in lamps(Path("town"))] == [5, *[27, 3] * 4, *[17, 3] * 4]
+    assert [time for time, _ in lamps(Path("town"))] == [3, 2, 30, *[3, 27] * 3, *[3, 17] * 4]
     assert len(site_of({"scenario": "town", "timing": "cityflow"}).signals[0].plan.greens) == 8
 
 
@@ -118,11 +118,12 @@ def test_a_phase_that_a_link_needs_is_kept_and_a_turn_yields_to_straight_traffic
     turns = [link["startRoad"][0] + link["endRoad"][2] for link in net["intersections"][0]["roadLinks"]]
     greens = ["we ew wn", "ns", "sn", "ne", "ns sn", "sw es ws nw en se"]
     phases = [{"time": 9, "availableRoadLinks": [*map(turns.index, green.split())]} for green in greens]
-    net["intersections"][0]["trafficLight"]["lightphases"] = phases
+    clearing = {"time": 3, "availableRoadLinks": [turns.index("wn")]}
+    net["intersections"][0]["trafficLight"]["lightphases"] = [*phases[:1], clearing, *phases[1:]]
     folder, report = converted(net, [entry("ecw", 0, 600, 6), entry("wcn", 0, 600, 17)])
     shown = [going for time, going in lamps(folder) if time == 25]
     assert [set(going) for going in shown] == [set(green.split()) for green in greens if green != "ns sn"]
-    assert shown[0] == {"we": "G", "ew": "G", "wn": "g"} and "Light phases 4," in report.dropped[0]
+    assert shown[0] == {"we": "G", "ew": "G", "wn": "g"} and "Light phases 5," in report.dropped[0]
     row = tsc.evaluate(folder, "program", end=600, episodes=1, quiet=True).episodes.iloc[0]
     assert row.collisions == 0 and row.arrived > 20
 
@@ -157,6 +158,36 @@ def test_a_saturated_green_lets_as_many_go_as_in_cityflow():
     for flow in ("flow_0", "flow_1"):
         arrived = [trip for trip in trips if trip["id"].startswith(flow) and float(trip["arrival"]) > 115]
         assert len(arrived) / 3 == pytest.approx(9.25, rel=0.04)
+
+
+def test_the_lanes_of_one_turn_stay_apart_and_each_can_still_reach_every_next_turn():
+    places = {"a": (0, 0), "b": (200, 0), "x": (-200, 0), "y": (400, 0), "z": (0, 200), "u": (200, 200)}
+    net = roadnet(places, {"a": "xzb", "b": "auy"})
+    for node in net["intersections"][:2]:
+        for turn in (turn for turn in node["roadLinks"] if turn["type"] == "go_straight"):
+            turn["laneLinks"] += [{**link, "startLaneIndex": 2} for link in turn["laneLinks"]]
+    folder, report = converted(net, [entry("xaby", 0, 60), entry("xabu", 0, 60, 20)])
+    built = network(folder)
+
+    def lanes(start, end):
+        links = built.getEdge(start).getConnections(built.getEdge(end))
+        return {(2 - link.getFromLane().getIndex(), 2 - link.getToLane().getIndex()) for link in links}
+
+    assert lanes("x_a", "a_b") == {(1, 0), (1, 1), (2, 0), (2, 2)} and lanes("a_b", "b_y") == {(1, 1), (2, 2)}
+    assert "never takes" in report.dropped[0]
+    trips = plain_sumo(folder / "town.sumocfg", 1, "--end", 900)
+    assert {trip["arrivalLane"] for trip in trips} == {"b_y_0", "b_y_1", "b_u_0"}
+    assert all(float(trip["arrival"]) > 0 for trip in trips)
+
+
+def test_vehicles_change_lanes_where_no_link_leads_to_the_right_one_and_added_traffic_does_anywhere():
+    net = triangle()
+    for turn in net["intersections"][0]["roadLinks"]:
+        del turn["laneLinks"][:2]
+    folder, _ = converted(net, [entry("xabc"), entry("ybca")])
+    Path("own.xml").write_text('<additional><trip id="t" depart="0" departLane="0" from="y_b" to="b_a"/></additional>')
+    trips = plain_sumo(folder / "town.sumocfg", 1, "--end", 400, "-a", "own.xml")
+    assert len(trips) == 3 and all(float(trip["arrival"]) > 0 for trip in trips)
 
 
 @pytest.mark.parametrize(

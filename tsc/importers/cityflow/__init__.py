@@ -28,7 +28,8 @@ class Options:
 
 def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
     inputs = read_inputs(files)
-    roadnet = read_roadnet(inputs.roadnet)
+    whole = read_roadnet(inputs.roadnet)
+    roadnet = whole.without_spare_links()
     demand = read_flows(inputs.flows, roadnet, inputs.step, inputs.lane_changes)
     if not demand.flows:
         why = "".join(f" In {len(entries)}, {reason}." for reason, entries in demand.dropped.items())
@@ -39,6 +40,8 @@ def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
     write_config(folder, demand.end, settings)
     report = Report(flags="--timing cityflow")
     _report_network(report, roadnet, options)
+    if spare := len(whole.links()) - len(roadnet.links()):
+        report.dropped.append(f"Lane links that CityFlow never takes, as another leads to a nearer lane: {spare}.")
     _report_demand(report, demand, inputs)
     return report
 
@@ -68,7 +71,7 @@ def _report_network(report: Report, roadnet: Roadnet, options: Options) -> None:
             )
     elif signals:
         report.made.append("The roadnet's phases and times as each signal's program.")
-        report.guessed.append(f"CityFlow has no yellow. Here it takes the last {programs.YELLOW:g} s of each phase.")
+        report.guessed.append(f"CityFlow has no yellow. Here it takes the first {programs.YELLOW:g} s of each phase.")
     if plain := [node.id for node in nodes if node.links and not programs.has_signal(node)]:
         report.guessed.append(f"SUMO's right of way holds where the lights never change: {_some(plain)}.")
     if red := [f"{node.id} roadLinks[{number}]" for node in signals for number in sorted(programs.never_green(node))]:
@@ -88,7 +91,8 @@ def _report_demand(report: Report, demand: Demand, inputs: Inputs) -> None:
         report.made.append(f"Routes with gaps, filled by the shortest way as in CityFlow: {demand.completed}.")
     gaps = sorted({str(dict(flow.driver)["tau"]) for flow in demand.flows})
     report.guessed += [
-        f"Drivers follow at CityFlow's distance (tau {_some(gaps)} s) and have no randomness, so seeds hardly matter.",
+        f"Drivers keep a time gap (tau) of {_some(gaps)} s, for CityFlow's capacity. As there, they have no "
+        "randomness, so every seed gives the same episode.",
         f"An episode lasts {end:g} s. CityFlow's files state no end; --end sets another when you run it.",
     ]
     for reason, entries in demand.dropped.items():

@@ -44,10 +44,9 @@ def _nodes(roadnet: Roadnet) -> Element:
 
 def _roads_with_lane_changes(roadnet: Roadnet) -> set[str]:
     """On the others each turn has one lane, which all can enter directly. Barring changes there halves SUMO's work."""
-    turns: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))  # a road's lanes to each next road
+    turns = roadnet.turns()
     entries: dict[tuple[str, int, str], set[int]] = defaultdict(set)  # from a lane, those that it reaches on a road
     for link in roadnet.links():
-        turns[link.start.id][link.end.id].add(link.start_lane)
         entries[link.start.id, link.start_lane, link.end.id].add(link.end_lane)
     return {
         *(road for road, own in turns.items() if any(len(lanes) > 1 for lanes in own.values())),
@@ -70,15 +69,14 @@ def _edges(roadnet: Roadnet) -> Element:
 
 
 def _connections(roadnet: Roadnet) -> Element:
-    root, links = Element("connections"), roadnet.links()
-    for link in links:
+    root = Element("connections")
+    for link in roadnet.links():
         speed = max(link.start.lanes[link.start_lane].speed, link.end.lanes[link.end_lane].speed)
         speed = speed if link.turn == STRAIGHT else min(speed, TURN_SPEED)
         add(root, "connection", {**_ends(link), "speed": speed, "length": link.length, **_KEEP_LANE})
-    leading_on = {link.start.id for link in links}
-    for road in roadnet.roads.values():
-        if road.id not in leading_on:
-            add(root, "connection", {"from": road.id})
+    for road, turns in roadnet.turns().items():
+        if not turns:
+            add(root, "connection", {"from": road})
     return root
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tsc.importers.cityflow.roadnet import Intersection, Phase
-from tsc.scenario.programs import rank
+from tsc.scenario.programs import gains, rank
 
 # The papers' FixedTime. It is set to 15 s, but looks at the clock only at decisions, 10 and 25 s into a green.
 GREEN, FIRST_GREEN = 25.0, 15.0
@@ -20,14 +20,15 @@ class Program(NamedTuple):
 
 
 def greens(intersection: Intersection) -> dict[int, Phase]:
-    """By their numbers in the file, less repeats, and less change intervals: those add nothing to what always goes."""
-    phases = intersection.phases
-    always = frozenset.intersection(*(phase.road_links for phase in phases)) if phases else frozenset()
+    """By their numbers in the file, less repeats and change intervals."""
+    every = [phase.road_links for phase in intersection.phases]
     found: dict[frozenset[int], int] = {}
-    for number, phase in enumerate(phases):
-        if phase.road_links != always:
+    for number, phase in enumerate(intersection.phases):
+        adds_nothing = all(phase.road_links <= links for links in every)
+        clears = phase.seconds <= YELLOW + ALL_RED and any(phase.road_links < links for links in every)
+        if not (adds_nothing or clears):
             found.setdefault(phase.road_links, number)
-    return {number: phases[number] for number in found.values()}
+    return {number: intersection.phases[number] for number in found.values()}
 
 
 def papers_greens(intersection: Intersection) -> dict[int, Phase]:
@@ -71,11 +72,11 @@ def fixed_time(intersection: Intersection, yields: Yields) -> Program:
 
 
 def as_in_file(intersection: Intersection, yields: Yields) -> Program:
-    """CityFlow has no yellow. Here it takes the end of each phase, which keeps the cycle."""
+    """CityFlow has no yellow. Here it takes the start of the next phase, so greens end on time and the cycle holds."""
     phases = [phase for phase in intersection.phases if phase.seconds] or intersection.phases[:1]
     states, steps = _states(intersection, phases, yields), []
-    for phase, old, new in zip(phases, states, [*states[1:], states[0]], strict=True):
+    for phase, old, new in zip(phases, [states[-1], *states[:-1]], states, strict=True):
         ending, seconds = _ending(old, new, "y"), phase.seconds or GREEN
-        yellow = min(YELLOW, seconds / 2) if ending != old else 0
-        steps += [(old, seconds - yellow), (ending, yellow)]
+        yellow = min(YELLOW, seconds / 2 if gains(old, new) else seconds) if ending != old else 0
+        steps += [(ending, yellow), (new, seconds - yellow)]
     return Program([step for step in steps if step[1]])

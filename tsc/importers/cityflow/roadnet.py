@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
@@ -69,6 +70,33 @@ class Roadnet:
 
     def links(self) -> list[LaneLink]:
         return [link for intersection in self.intersections.values() for link in intersection.links]
+
+    def turns(self) -> dict[str, dict[str, set[int]]]:
+        """For each road, its lanes that lead to each next road."""
+        turns: dict[str, dict[str, set[int]]] = {road.id: {} for road in self.roads.values()}
+        for link in self.links():
+            turns[link.start.id].setdefault(link.end.id, set()).add(link.start_lane)
+        return turns
+
+    def without_spare_links(self) -> "Roadnet":
+        """Where a turn has several lanes, only the links that CityFlow takes: to the nearest lane that leads on.
+
+        Given the others too, SUMO would send all those lanes into one.
+        """
+        turns, fans = self.turns(), defaultdict(list)
+        for link in self.links():
+            fans[link.start.id, link.start_lane, link.end.id].append(link)
+        spare = set()
+        for (start, lane, end), fan in fans.items():
+            if len(turns[start][end]) > 1:
+                fan.sort(key=lambda link: abs(link.end_lane - lane))
+                onward = (next((k for k in fan if k.end_lane in lanes), fan[0]) for lanes in turns[end].values())
+                spare |= set(fan[1:]).difference(onward)
+        nodes = {
+            name: replace(node, links=tuple(link for link in node.links if link not in spare))
+            for name, node in self.intersections.items()
+        }
+        return Roadnet(self.roads, nodes)
 
 
 def look_up(value: Value, known: Mapping[str, T], kind: str) -> T:
