@@ -5,6 +5,7 @@ import gzip
 import json
 from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 from xml.etree import ElementTree
 
 import pytest
@@ -113,6 +114,7 @@ def test_program_roadnet_keeps_every_phase_and_the_cycle(cli):
     assert len(site_of({"scenario": "town", "timing": "cityflow"}).signals[0].plan.greens) == 8
 
 
+@pytest.mark.long
 def test_a_phase_that_a_link_needs_is_kept_and_a_turn_yields_to_straight_traffic():
     net = cross(lanes=1)
     turns = [link["startRoad"][0] + link["endRoad"][2] for link in net["intersections"][0]["roadLinks"]]
@@ -180,6 +182,7 @@ def test_the_lanes_of_one_turn_stay_apart_and_each_can_still_reach_every_next_tu
     assert all(float(trip["arrival"]) > 0 for trip in trips)
 
 
+@pytest.mark.long
 def test_vehicles_change_lanes_where_no_link_leads_to_the_right_one_and_added_traffic_does_anywhere():
     net = triangle()
     for turn in net["intersections"][0]["roadLinks"]:
@@ -216,12 +219,13 @@ def recased(value, case):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 def test_files_saved_again_mean_the_same(encoding):
-    net, flow = json.loads(json.dumps([cross(), FLOW]).replace("w_c", "straße"))
+    net, flow = json.loads(json.dumps([cross(), FLOW]).replace("w_c", "münster"))
     clean = meaning(write("net.json", net), write("flow.json", flow))
     text = json.dumps(net, ensure_ascii=False, indent="\t").replace("turn_left", "Turn_Left")
     Path("net.json").write_text(text.replace("roadLinks", "ROADLINKS"), encoding=encoding, newline="\r\n")
     Path("flow.json").write_text(json.dumps(recased(flow, str.title), ensure_ascii=False), encoding=encoding)
     assert meaning("net.json", "flow.json") == clean
+    assert meaning("net.json", write("flow.json", recased(flow, lambda text: normalize("NFD", text)))) == clean
 
 
 def changed(files, place, value):

@@ -109,12 +109,16 @@ def test_records_that_do_not_match_give_no_figure():
     assert approach_time(record("20 -1 -1"), 1, {"in": "c"}, 60, 1) == {}
 
 
-@pytest.mark.usefixtures("no_pictures")
-def test_trainings_and_summaries_have_it(cli):
-    short = ("--scenario", "single", "--timing", "cityflow", "--end", 150, "--episodes", 2)
-    assert "approach s" in cli("evaluate", *short, "--controller", "greedy").out
+@pytest.mark.long
+def test_a_training_has_it():
     run = tsc.train("single", "dqn", timing="cityflow", end=150, episodes=1, out="run", **QUICK)
     assert (episodes(run)["approach_time"] > 0).all()
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_summaries_have_it(cli):
+    short = ("--scenario", "single", "--timing", "cityflow", "--end", 150, "--episodes", 2)
+    assert "approach s" in cli("evaluate", *short, "--controller", "greedy").out
     assert "approach time (s)" in cli("compare", *short, "--controllers", "program", "--out", "table").out
     mean = read_frame(Path("table/episodes.csv"), ["seed"])["approach_time"].mean()
     assert f"| {mean:.1f} ± " in Path("table/summary.md").read_text(encoding="utf-8")

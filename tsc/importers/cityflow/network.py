@@ -91,12 +91,11 @@ def _logics(programs: Iterable[tuple[Intersection, Program]]) -> Element:
     return root
 
 
-def _netconvert(files: Mapping[str, Element], work: Path, source: Path) -> Roads:
+def _netconvert(files: Mapping[str, Element], work: Path, source: Path) -> None:
     for kind, root in files.items():
         write_xml(work / f"{kind}.xml", root)
     inputs = [word for kind in files for word in (f"--{kind}-files", f"{kind}.xml")]
     run_tool("netconvert", *inputs, *_SETTINGS, "--output-file", NETWORK, folder=work, source=source)
-    return read_roads(work / NETWORK)
 
 
 def _yields(signals: list[Intersection], roads: Roads) -> dict[str, Yields]:
@@ -122,16 +121,13 @@ def _yields(signals: list[Intersection], roads: Roads) -> dict[str, Yields]:
 def build_network(
     roadnet: Roadnet, program: Callable[[Intersection, Yields], Program], folder: Path, source: Path
 ) -> None:
-    """The programs depend on which paths meet, and the waiting places inside junctions on the programs."""
+    """The first pass finds which paths meet, which the programs of the second depend on."""
     files = {"node": _nodes(roadnet), "edge": _edges(roadnet), "connection": _connections(roadnet)}
     signals = [node for node in roadnet.intersections.values() if has_signal(node)]
     with tempfile.TemporaryDirectory(prefix="tsc-") as name:
         work = Path(name)
-        yields = _yields(signals, _netconvert(files, work, source))
+        _netconvert(files, work, source)
+        yields = _yields(signals, read_roads(work / NETWORK))
         files["tllogic"] = _logics((node, program(node, yields[node.id])) for node in signals)
-        if uneven := _netconvert(files, work, source).uneven_turns():  # they would cost us `approach_time`
-            for connection in files["connection"]:
-                if (connection.get("from"), connection.get("to")) in uneven:
-                    connection.set("contPos", "0")
-            _netconvert(files, work, source)
+        _netconvert(files, work, source)
         shutil.move(work / NETWORK, folder)

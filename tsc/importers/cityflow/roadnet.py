@@ -2,9 +2,11 @@
 
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 from typing import TypeVar
 
@@ -99,10 +101,15 @@ class Roadnet:
         return Roadnet(self.roads, nodes)
 
 
+@cache
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def look_up(value: Value, known: Mapping[str, T], kind: str) -> T:
     """What an id names. It may be in another letter case, if that leaves no doubt."""
     name = value.text()
-    alike = [name] if name in known else [other for other in known if other.lower() == name.lower()]
+    alike = [name] if name in known else [other for other in known if _folded(other) == _folded(name)]
     if len(alike) != 1:
         raise value.error(
             f"the roadnet has no {kind} '{name}'.{suggestion(name, known)} "
