@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from tsc.mdp.features import Features
     from tsc.mdp.task import Spaces
     from tsc.options import option
-    from tsc.replay.returns import gae
     from tsc.schedule import Schedule
     from tsc.sensing.traffic import Traffic, TrueTraffic
     from tsc.sim.layout import Layout, Signal
@@ -48,7 +47,6 @@ _HOMES = {
     "Schedule": "schedule",
     "Spaces": "mdp.task",
     "TorchAlgorithm": "algorithms._modules",
-    "gae": "replay.returns",
     "option": "options",
 }
 __all__ = ["__version__", *_HOMES]

@@ -157,6 +157,43 @@ def test_what_cannot_work_is_refused_before_it_starts(refused, words, more, mess
     assert message in refused(*TRAIN, *words, "--out", "run") and not Path("run").exists()
 
 
-def test_a_wrong_answer_names_the_method(cli):
-    write("    def choose(self, observation, mask, state, explore): return tsc.Act(mask)")
-    assert "Mine.choose must return as its action" in cli(*TRAIN, "--backend", "inline", status=1).err
+CHOOSE = "    def choose(self, observation, mask, state, explore): return tsc.Act"
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        (f"{CHOOSE}(mask)", "as its action"),
+        (f"    state_size = 3\n{CHOOSE}(mask.long().argmax(1), (state, state))", "a state of shape [2, 3]"),
+        (f"    state_size = 3\n{CHOOSE}(mask.long().argmax(1))", "the next state"),
+        ("    Options = tsc.JointTrajectoryOptions", "a log_probability"),
+    ],
+)
+def test_a_wrong_answer_names_the_method(cli, more, message):
+    write(more)
+    assert f"Mine.choose must return {message}" in cli(*TRAIN, "--backend", "inline", status=1).err
+
+
+def test_descend_follows_the_flags_and_discards_no_rate_silently():
+    algorithm = job_of(
+        {"scenario": "double", "controller": "frap", "lr": "linear:0.4:0.2", "max_grad_norm": 2}
+    ).algorithm()
+    algorithm.progress, weight = 0.5, torch.zeros(2, requires_grad=True)
+    norm = algorithm.descend(torch.optim.SGD([weight]), weight @ torch.tensor([3.0, 4.0]), lr_factor=0.5)
+    assert norm == 5 and weight.tolist() == pytest.approx([-0.15 * 1.2, -0.15 * 1.6])
+    with pytest.raises(tsc.InputError, match=r"would discard the rate 0\.05 of your SGD"):
+        algorithm.descend(torch.optim.SGD([weight], lr=0.05), weight.sum())
+
+
+def test_advantages_run_along_time_for_each_signal():
+    algorithm = job_of({"scenario": "double", "controller": "mappo"}).algorithm()
+    rewards, discounts, values = torch.rand(3, 4, 2), torch.rand(3, 4, 2), torch.rand(3, 5, 2)
+    batch = {"reward": rewards, "discount": discounts, "valid": rewards < 2, "mask": values[..., None]}
+    targets, advantages = algorithm.advantages(batch, values, 0.7)
+    ahead = torch.zeros(3, 2)
+    for step in (3, 2, 1, 0):
+        ahead = rewards[:, step] + discounts[:, step] * (values[:, step + 1] + 0.7 * ahead) - values[:, step]
+        assert torch.allclose(advantages[:, step], ahead, atol=1e-6)
+    assert torch.allclose(targets, advantages + values[:, :-1], atol=1e-6)
+    with pytest.raises(tsc.RunError, match=r"shape \[3, 5, 2\]"):
+        algorithm.advantages(batch, values[:, :-1], 0.7)

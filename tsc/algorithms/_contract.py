@@ -42,6 +42,7 @@ def check_act(algorithm: Any, act: Any, deciding: Array, state: Array) -> None:
         raise wrong(f"as each signal's action a phase, a whole number from 0 to {phases[-1]}", str(bad[0]))
     if act.state is not None and np.shape(act.state) != state.shape:
         try:
-            np.broadcast_shapes(np.shape(act.state), state.shape)
+            np.broadcast_to(act.state, state.shape)
         except ValueError:
-            raise wrong(f"a state of shape {list(state.shape)}, [signals, state_size]", describe(act.state)) from None
+            expected = f"a state of shape {list(state.shape)}, [signals, state_size], with all its parts in one row"
+            raise wrong(expected, describe(act.state)) from None

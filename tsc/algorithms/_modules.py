@@ -1,19 +1,22 @@
 """An algorithm that is written in plain torch."""
 
+import inspect
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
 
-from tsc.algorithms.base import Act, Algorithm, Exploration
+from tsc.algorithms._contract import describe, wrong_return
+from tsc.algorithms.base import Act, Algorithm, Exploration, TrajectoryOptions, is_joint
 from tsc.arrays import Array, Arrays
-from tsc.errors import InputError
+from tsc.errors import InputError, RunError
 from tsc.mdp.task import Spaces
 from tsc.nn.lazy import torch
 from tsc.nn.module import seeded
 from tsc.nn.ops import Tensor
 from tsc.nn.state import flatten, from_row, to_row, unflatten
 from tsc.options import fields
+from tsc.replay.returns import gae
 
 
 def _owned(values: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -58,13 +61,30 @@ class TorchAlgorithm(Algorithm):
     def descend(self, optimiser: Any, loss: Tensor, lr_factor: float = 1.0) -> Tensor:
         """Lower `loss` by one step, under `--lr` and `--max-grad-norm`. Returns the gradient's norm."""
         for group in optimiser.param_groups:
-            group["lr"] = self.options.lr(self.progress) * lr_factor
+            if not group.get("follows_lr"):
+                self._refuse_own_rate(optimiser, group["lr"])
+            group |= {"lr": self.options.lr(self.progress) * lr_factor, "follows_lr": True}
         optimiser.zero_grad()
         loss.backward()
         parameters = [parameter for group in optimiser.param_groups for parameter in group["params"]]
         norm = torch.nn.utils.clip_grad_norm_(parameters, self.options.max_grad_norm, foreach=True)
         optimiser.step()
         return norm
+
+    def advantages(self, batch: Mapping[str, Tensor], values: Tensor, gae_lambda: float) -> tuple[Tensor, Tensor]:
+        """Value targets and advantages for a batch of trajectories, from `values` that have one step more."""
+        time = 1 if is_joint(self.options) else 2
+        if values.shape != batch["mask"].shape[:-1]:
+            raise RunError(
+                f"{type(self).__name__} must give self.advantages values of shape {list(batch['mask'].shape[:-1])}, "
+                f"one for each observation, but gave {list(values.shape)}."
+            )
+        rewards, discounts, known, valid = (
+            tensor.detach().movedim(time, -1).cpu().numpy()
+            for tensor in (batch["reward"], batch["discount"], values, batch["valid"])
+        )
+        targets, advantages = gae(rewards, discounts, known, valid, gae_lambda)
+        return values.new_tensor(targets).movedim(-1, time), values.new_tensor(advantages).movedim(-1, time)
 
     def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
         if weights is not self._acting_with:
@@ -74,7 +94,13 @@ class TorchAlgorithm(Algorithm):
                 module.eval()
         with torch.no_grad(), seeded(explore.rng if explore else self._test_rng):
             act = self.choose(torch.tensor(observation), torch.tensor(mask), torch.tensor(state), explore)
-        return Act(*(part.numpy() if torch.is_tensor(part) else part for part in act)) if isinstance(act, Act) else act
+        if not isinstance(act, Act):
+            raise wrong_return(self, "choose", "tsc.Act(action)", describe(act))
+        if self.state_size and act.state is None:
+            raise wrong_return(self, "choose", "the next state, since it has a state_size", "none")
+        if explore and isinstance(self.options, TrajectoryOptions) and act.log_probability is None:
+            raise wrong_return(self, "choose", "a log_probability, since it learns from trajectories", "none")
+        return Act(*(part.numpy() if torch.is_tensor(part) else part for part in act))
 
     def initial_weights(self, seed: int, signals: range) -> Arrays:
         self._build(seed)
@@ -100,6 +126,14 @@ class TorchAlgorithm(Algorithm):
     def set_state(self, state: Arrays) -> None:
         for name, part in self._helpers().items():
             part.load_state_dict(unflatten(name, state))
+
+    def _refuse_own_rate(self, optimiser: Any, rate: float) -> None:
+        usual = getattr(inspect.signature(type(optimiser)).parameters.get("lr"), "default", None)
+        if rate not in (usual, self.options.lr.start):
+            raise InputError(
+                f"self.descend follows --lr, and would discard the rate {rate:g} of your {type(optimiser).__name__}. "
+                f"Move it to run_defaults = {{'lr': {rate:g}}}, or step the optimiser yourself."
+            )
 
     def _build(self, seed: int) -> None:
         with seeded(np.random.default_rng(seed)):

@@ -83,7 +83,9 @@ def _run_defaults(method: Method) -> dict[str, Any]:
     for role in defaults.keys() & {"observation", "reward"}:
         parts = defaults[role] if isinstance(defaults[role], list | tuple) else [defaults[role]]
         names = [plugins.brought_by(method.name, part) for part in parts]
-        defaults[role] = names if any(map(plugins.in_file, names)) else ",".join(names)  # a path may hold a comma
+        defaults[role] = (
+            tuple(names) if any(map(plugins.in_file, names)) else ",".join(names)
+        )  # a path may hold a comma
     return defaults
 
 

@@ -1,12 +1,13 @@
 """What MA2C and MAPPO share: a policy over the allowed phases, and advantages from the whole network's trajectories."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
-from tsc import Act, InputError, JointTrajectoryOptions, Schedule, TorchAlgorithm, gae, option
+from tsc import Act, InputError, JointTrajectoryOptions, Schedule, TorchAlgorithm, option
 
 Batch = Mapping[str, Tensor]
 
@@ -14,7 +15,7 @@ Batch = Mapping[str, Tensor]
 @dataclass(frozen=True)
 class PolicyOptions(JointTrajectoryOptions):
     gae_lambda: float = option(0.8, "GAE's lambda; 1 gives n-step returns", low=0, high=1, search=(0.5, 1))
-    stay_bonus: float = option(2.5, "added to the current phase's logit, so that an untrained policy does not flicker")
+    stay_seconds: float = option(15.0, "how much longer an untrained policy keeps one of two greens", above=0)
     entropy: Schedule = option("linear:0.02:0.002", "weight of the entropy bonus", low=0, search=(1e-4, 0.05))
 
     def __post_init__(self) -> None:
@@ -34,13 +35,14 @@ def deciding(batch: Batch) -> Tensor:
 
 
 class PolicyGradient(TorchAlgorithm):
+    def build(self) -> None:
+        interval = self.spaces.layout.describe(0).timing.interval
+        self.shown, self.stay_bonus = self.spaces.columns("shown"), math.log(self.options.stay_seconds / interval)
+
     def policy(self, logits: Tensor, observation: Tensor, mask: Tensor) -> Tensor:
         """The log probabilities of the phases."""
-        logits = logits + self.options.stay_bonus * observation[..., self.shown]
+        logits = logits + self.stay_bonus * observation[..., self.shown]
         return logits.masked_fill(~mask, -1e9).log_softmax(-1)  # finite, so that an entropy has no 0 * inf
-
-    def build(self) -> None:
-        self.shown = self.spaces.columns("shown")
 
     @staticmethod
     def draw(policy: Tensor, state: Tensor | None, sample: bool) -> Act:
@@ -49,11 +51,7 @@ class PolicyGradient(TorchAlgorithm):
 
     def estimate(self, batch: Batch, rewards: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
         """Value targets and advantages [B, T, S], from values with one step more. Each signal's are standardised."""
-        earned, discounts, known, valid = (
-            tensor.detach().mT.cpu().numpy() for tensor in (rewards, batch["discount"], values, batch["valid"])
-        )
-        pair = gae(earned, discounts, known, valid, self.options.gae_lambda)
-        targets, advantages = (values.new_tensor(array).mT for array in pair)
+        targets, advantages = self.advantages({**batch, "reward": rewards}, values, self.options.gae_lambda)
         centred = advantages - mean(advantages, counted := deciding(batch), over=(0, 1))
         return targets, centred / (mean(centred**2, counted, over=(0, 1)).sqrt() + 1e-6)
 

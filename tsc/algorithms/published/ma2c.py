@@ -63,6 +63,7 @@ class MA2C(PolicyGradient):
         lr: Schedule = Schedule("linear:0.001:0.0001")
         max_grad_norm: float = 40.0
         rollout: int = 20
+        gae_lambda: float = 0.6
         spatial_discount: float = option(
             0.9, "weight of the neighbours' waves and rewards", low=0, high=1, search=(0, 1)
         )
