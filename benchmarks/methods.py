@@ -26,7 +26,7 @@ from tsc.store.files import write_atomically
 RESULTS = Path(__file__).parent / "results" / "methods.csv"
 # Episodes, not minutes, so that a seed repeats. Policy gradients need more of them.
 EPISODES = dict.fromkeys(("presslight", "frap", "mplight", "colight", "advanced-colight", "qmix", "phase-dqn"), 12)
-EPISODES |= {"ma2c": 30, "mappo": 30}
+EPISODES |= {"ma2c": 40, "mappo": 30}
 KEY = ["scenario", "timing", "controller", "train_seed"]
 TRAININGS, TESTS = 2, 10
 

@@ -12,16 +12,19 @@ from tsc.runtime.policy import find
 
 NAMES = [name for name in plugins.built_in("tsc.algorithms") if name != "ddpg"]
 IN_TORCH = [name for name in NAMES if issubclass(find(name), tsc.TorchAlgorithm)]
-every_algorithm = pytest.mark.parametrize("name", [name if name in IN_TORCH else long(name) for name in NAMES])
 
 
-@every_algorithm
+def every_algorithm(*quick):
+    return pytest.mark.parametrize("name", [name if name in quick else long(name) for name in NAMES])
+
+
+@every_algorithm("presslight", "mplight")
 def test_learns_a_toy_task_and_acts_on_it_after_reloading(name, monkeypatch):
     toy_city.install(monkeypatch)
     assert toy_city.mistakes(toy_city.train(name, {"ma2c": 14}.get(name, 5) if name in IN_TORCH else 20).path) < 0.03
 
 
-@every_algorithm
+@every_algorithm("frap", "advanced-colight", "ma2c")
 def test_repeats_with_a_seed_and_resumes(name, monkeypatch):
     toy_city.install(monkeypatch)
     few = {"update_ratio": 0.1} if issubclass(find(name).Options, tsc.ReplayOptions) else {"rollout": 40}
@@ -45,7 +48,7 @@ def test_repeats_with_a_seed_and_resumes(name, monkeypatch):
         long("other's cue", "advanced-colight", True),
         long("other's cue", "mplight", False),
         ("other's reward", "mappo", True),
-        ("other's reward", "qmix", True),
+        long("other's reward", "qmix", True),
         long("other's reward", "ppo", False),
         long("other's reward", "colight", False),
     ],

@@ -1,5 +1,7 @@
 """An algorithm in plain torch: what tsc keeps of it, and what it refuses."""
 
+import shutil
+from importlib.metadata import EntryPoint
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +9,7 @@ import pytest
 import torch
 from helpers import (
     COMMAND,
+    DATA,
     QUICK,
     checkpoint,
     job_of,
@@ -22,7 +25,9 @@ from helpers import (
 
 import tsc
 from tsc import plugins
+from tsc.config.policy import is_run
 from tsc.nn.state import flatten, unflatten
+from tsc.runtime.policy import find
 
 MINE = """
 import torch, tsc
@@ -150,6 +155,11 @@ def test_it_trains_and_resumes_on_every_backend(backend):
         (("--controller", "mappo", "--asynchronous"), "", "Leave out --asynchronous"),
         (("--controller", "qmix", "--prioritised", "--actor-priorities"), "", "--no-actor-priorities"),
         (("--controller", "ma2c", "--hidden", 8), "", "four widths"),
+        (("--controller", "mplight", "--frame-stack", 2), "", "FRAP reads only"),
+        ((), "    def build(self): self.reward_scale = torch.ones(1)", "a name that checkpoints use"),
+        ((), "    def build(self): self.edges = torch.eye(2).to_sparse()", "self.edges of Mine cannot be stored"),
+        ((), "    def build(self): self.net = nn.LazyLinear(2)", "has no shape yet"),
+        ((), "    run_defaults = {'reward': lambda traffic: 0}", "has no name of its own"),
     ],
 )
 def test_what_cannot_work_is_refused_before_it_starts(refused, words, more, message):
@@ -183,6 +193,38 @@ def test_descend_follows_the_flags_and_discards_no_rate_silently():
     assert norm == 5 and weight.tolist() == pytest.approx([-0.15 * 1.2, -0.15 * 1.6])
     with pytest.raises(tsc.InputError, match=r"would discard the rate 0\.05 of your SGD"):
         algorithm.descend(torch.optim.SGD([weight], lr=0.05), weight.sum())
+    decay = torch.optim.lr_scheduler.ExponentialLR(optimiser := torch.optim.SGD([weight]), 0.5)
+    algorithm.descend(optimiser, weight.sum())
+    decay.step()
+    with pytest.raises(tsc.InputError, match=r"would discard the rate 0\.15"):
+        algorithm.descend(optimiser, weight.sum())
+
+
+def test_a_tensor_that_changes_its_shape_is_not_published():
+    algorithm = job_of({"scenario": "double", "controller": "ma2c"}).algorithm()
+    algorithm.real = torch.zeros(7)
+    with pytest.raises(tsc.RunError, match=r"self\.real of MA2C has the shape \[7\], and had \[2, 2\]"):
+        algorithm.weights()
+
+
+def test_a_published_method_can_be_extended_and_its_weights_name_the_option_that_differs(cli, refused):
+    Path("mine.py").write_text("from tsc.algorithms.published.colight import CoLight\nclass Mine(CoLight): pass")
+    cli(*TRAIN, "--episodes", 1, "--backend", "inline", "--out", "colight")
+    assert record("colight")["options"]["observation"] == ["colight:vehicles", "changing"]
+    assert "trained with heads 5" in refused(*TRAIN, "--load-weights", "colight", "--heads", 1)
+    Path("mine.py").write_text("")
+    assert "goes on with its own copy" in cli("train", "--resume", "colight").out
+
+
+def test_a_name_that_a_user_had_first_keeps_its_meaning(monkeypatch):
+    assert not is_run("mappo") and find("colight").__name__ == "CoLight"
+    shutil.copytree(DATA / "formats" / "1" / "ppo", "mappo")
+    shutil.copytree(DATA / "formats" / "2" / "ppo", "qmix")
+    assert is_run("mappo") and not is_run("qmix")
+    theirs = {name: EntryPoint(name, "tsc.algorithms.a2c:A2C", "tsc.algorithms") for name in ("colight", "dqn")}
+    monkeypatch.setattr(plugins, "entry_points", lambda group: theirs if group == "tsc.algorithms" else {})
+    monkeypatch.setattr(plugins, "entry_point_files", set())
+    assert [find(name).__name__ for name in theirs] == ["A2C", "DQN"]
 
 
 def test_advantages_run_along_time_for_each_signal():

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import QUICK, episodes, long, progress, replay
+from helpers import QUICK, checkpoint, episodes, long, progress, replay
 
 import tsc
 from tsc.envs import ParallelEnv
+from tsc.runtime.scaling import RewardScale
 
 GAMMA, END = 0.9, 150
 SPY = """
@@ -88,9 +89,11 @@ def test_a_step_holds_every_signal_at_one_moment(timing):
         assert batch["reward"][row] == pytest.approx(stored["reward"][at] * last["reward_scale"].iloc[0], rel=1e-4)
 
 
-def test_a_return_of_several_steps_is_their_discounted_sum():
-    run = train("Steps", "network", warmup_rule="none", warmup=10_000, n_step=2)
-    stored, one = replay(run), watched(run, "network")
+def test_a_return_of_several_steps_is_their_discounted_sum(monkeypatch):
+    monkeypatch.setattr("tsc.runtime.experience.replay._FILE_BYTES", 50_000)
+    run = train("Steps", "network", warmup_rule="none", warmup=90, update_ratio=1e-3, replay_size=90, n_step=2)
+    stored, one = replay(run), {name: column[-90:] for name, column in watched(run, "network").items()}
+    assert len(list(checkpoint(run).replay())) > 2
     summed = one["reward"][:-1] + one["discount"][:-1, None] * one["reward"][1:]
     assert stored["reward"][:-1, :, 0] == pytest.approx(summed, rel=1e-4, abs=1e-6)
     assert (stored["next_due"][:-2] == one["due"][2:]).all()
@@ -117,3 +120,10 @@ def test_a_replay_serves_only_its_own_kind(refused, trained):
     words = ("train", "--episodes", 1, "--load-replay")
     assert "holds steps of the whole network" in refused(*words, run, "--scenario", "corridor", "--controller", "dqn")
     assert "holds each signal's own" in refused(*words, trained.path, "--scenario", "double", "--controller", "qmix")
+
+
+def test_one_reward_scale_waits_for_a_thousand_samples_of_each_signal():
+    scale, steps = RewardScale(1, 0.5, together=8), np.ones((1, 500, 8))
+    for size in (1, 3, 100):
+        scale.observe(-size * steps, steps / 2, steps > 0)
+    assert scale.scale == pytest.approx([3 / (2 / 0.5)])

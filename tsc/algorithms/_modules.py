@@ -45,7 +45,8 @@ class TorchAlgorithm(Algorithm):
         self._build(0)
         self._acting_with: object = None
         self._test_rng = np.random.default_rng(0)
-        if not any(self._tensors()):
+        self._shapes = {name: self._shape(name, tensor) for name, tensor in self._tensors().items()}
+        if not self._shapes:
             raise InputError(
                 f"{type(self).__name__}.build keeps no torch module. Make each an attribute, as in self.net = Net()."
             )
@@ -61,9 +62,9 @@ class TorchAlgorithm(Algorithm):
     def descend(self, optimiser: Any, loss: Tensor, lr_factor: float = 1.0) -> Tensor:
         """Lower `loss` by one step, under `--lr` and `--max-grad-norm`. Returns the gradient's norm."""
         for group in optimiser.param_groups:
-            if not group.get("follows_lr"):
-                self._refuse_own_rate(optimiser, group["lr"])
-            group |= {"lr": self.options.lr(self.progress) * lr_factor, "follows_lr": True}
+            if group["lr"] != group.get("descended_at"):
+                self._refuse_own_rate(optimiser, group)
+            group["lr"] = group["descended_at"] = self.options.lr(self.progress) * lr_factor
         optimiser.zero_grad()
         loss.backward()
         parameters = [parameter for group in optimiser.param_groups for parameter in group["params"]]
@@ -117,7 +118,14 @@ class TorchAlgorithm(Algorithm):
         return float(next(rates, super().reported_lr()))
 
     def weights(self) -> Arrays:
-        return {name: to_row(tensor) for name, tensor in self._tensors().items()}
+        tensors = self._tensors()
+        shapes = {name: list(tensor.shape) for name, tensor in tensors.items()}
+        for name in (name for name in self._shapes | shapes if self._shapes.get(name) != shapes.get(name)):
+            raise RunError(
+                f"self.{name} of {type(self).__name__} has the shape {shapes.get(name)}, and had "
+                f"{self._shapes.get(name)} after build, so it could not be loaded. Build it as it will stay."
+            )
+        return {name: to_row(tensor) for name, tensor in tensors.items()}
 
     def get_state(self) -> Arrays:
         states = (flatten(name, part.state_dict()) for name, part in self._helpers().items())
@@ -127,13 +135,23 @@ class TorchAlgorithm(Algorithm):
         for name, part in self._helpers().items():
             part.load_state_dict(unflatten(name, state))
 
-    def _refuse_own_rate(self, optimiser: Any, rate: float) -> None:
+    def _refuse_own_rate(self, optimiser: Any, group: Mapping[str, Any]) -> None:
         usual = getattr(inspect.signature(type(optimiser)).parameters.get("lr"), "default", None)
-        if rate not in (usual, self.options.lr.start):
+        if "descended_at" in group or group["lr"] not in (usual, self.options.lr.start):
             raise InputError(
-                f"self.descend follows --lr, and would discard the rate {rate:g} of your {type(optimiser).__name__}. "
-                f"Move it to run_defaults = {{'lr': {rate:g}}}, or step the optimiser yourself."
+                f"self.descend follows --lr, and would discard the rate {group['lr']:g} of your "
+                f"{type(optimiser).__name__}. Give a rate or schedule as 'lr' in run_defaults, or step it yourself."
             )
+
+    def _shape(self, name: str, tensor: Tensor) -> list[int]:
+        faults = {
+            "has a name that checkpoints use. Rename it.": name == "reward_scale",
+            "is sparse. Keep a dense tensor, or the indices of its entries.": tensor.layout != torch.strided,
+            "has no shape yet. Call a lazy layer once in build.": torch.nn.parameter.is_lazy(tensor),
+        }
+        if fault := next((text for text, found in faults.items() if found), None):
+            raise InputError(f"self.{name} of {type(self).__name__} cannot be stored: it {fault}")
+        return list(tensor.shape)
 
     def _build(self, seed: int) -> None:
         with seeded(np.random.default_rng(seed)):

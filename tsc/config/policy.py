@@ -17,6 +17,7 @@ from tsc.mdp.task import Part, TaskConfig, TaskOptions
 from tsc.options import build, fields, option, plain
 from tsc.plugins.component import Component
 from tsc.runtime.policy import Method, OwnModel, Policy
+from tsc.store.folder import read_record
 
 _RULES, _ALGORITHMS = plugins.built_in("tsc.controllers"), plugins.built_in("tsc.algorithms")
 _OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}  # that a model needs
@@ -45,6 +46,8 @@ class GuardOption:
 
 def is_run(spec: str) -> bool:
     """Whether `--controller` names a folder. A built-in name wins over a folder of the same name."""
+    if plugins.yields_to_users(spec) and Path(spec, "run.json").is_file():
+        return bool(read_record(Path(spec))["format"] == 1)  # it had the name first
     return (
         spec not in (*_RULES, *_ALGORITHMS)
         and not plugins.in_file(spec)
@@ -82,7 +85,7 @@ def _run_defaults(method: Method) -> dict[str, Any]:
     defaults = dict(method.kind.run_defaults)
     for role in defaults.keys() & {"observation", "reward"}:
         parts = defaults[role] if isinstance(defaults[role], list | tuple) else [defaults[role]]
-        names = [plugins.brought_by(method.name, part) for part in parts]
+        names = [plugins.brought_by(method.name, method.kind, part) for part in parts]
         defaults[role] = (
             tuple(names) if any(map(plugins.in_file, names)) else ",".join(names)
         )  # a path may hold a comma

@@ -36,17 +36,41 @@ def load_built_in(package: str, name: str) -> Any:
     return getattr(module, module.__all__[0])
 
 
-def brought_by(algorithm: str, part: Any) -> str:
-    """The name of an observation or reward that the file of `algorithm` holds, such as colight:queue."""
-    parts = in_file(algorithm)
-    return part if isinstance(part, str) else f"{parts[0] if parts else algorithm}:{part.__name__}"
+def yields_to_users(name: str) -> bool:
+    """Whether a built-in name came after the first release, so that users may have given it to something of theirs."""
+    return ".published." in _files(_ALGORITHMS).get(name, "")
+
+
+def _algorithm_module(name: str) -> Any | None:
+    entry = entry_points(_ALGORITHMS).get(name)
+    module = entry.module if entry else _files(_ALGORITHMS).get(name)
+    return importlib.import_module(module) if module else None
+
+
+def brought_by(algorithm: str, kind: type, part: Any) -> str:
+    """The name, such as colight:vehicles, of a `part` in the algorithm's file or that of a built-in it extends."""
+    if isinstance(part, str):
+        return part
+    parts, bases = in_file(algorithm), {base.__module__ for base in kind.__mro__}
+    homes = {str(parts[0]): load_file(parts[0])} if parts else {algorithm: _algorithm_module(algorithm)}
+    homes |= {
+        name: sys.modules[module]
+        for name, module in _files(_ALGORITHMS).items()
+        if module in bases and name not in homes
+    }
+    for home, module in homes.items():
+        if name := next((name for name, value in vars(module).items() if value is part), None):
+            return f"{home}:{name}"
+    raise InputError(
+        f"The run_defaults of {kind.__name__} hold {getattr(part, '__name__', part)}, which has no name of its own in "
+        "that file, so other processes could not find it. Define, import or assign it at the top level there."
+    )
 
 
 def load_brought(spec: str) -> Any | None:
     """What `brought_by` names, if its algorithm is built in or an entry point."""
     algorithm, _, name = spec.partition(":")
-    module = _files(_ALGORITHMS).get(algorithm) or getattr(entry_points(_ALGORITHMS).get(algorithm), "module", None)
-    return getattr(importlib.import_module(module), name, None) if module else None
+    return getattr(_algorithm_module(algorithm), name, None) if name else None
 
 
 @cache

@@ -115,9 +115,15 @@ class Replay:
             np.maximum.at(self._largest, signal, errors)
             self._trees.set(signal, slot, (errors + PRIORITY_FLOOR) ** self.alpha)
 
-    def export(self, signals: range, until: Array | None = None) -> Arrays:
-        """These signals' transitions as columns, oldest first. `until` is an earlier value of `added` to stop at."""
+    def export(self, signals: range, until: Array | None = None, places: range | None = None) -> Arrays:
+        """These signals' transitions as columns, oldest first. `until` is an earlier value of `added` to stop at.
+
+        `places` chooses among those that were held then, counting from the oldest.
+        """
         firsts, ends = self.added - self.sizes, self.added if until is None else until
+        if places is not None:
+            oldest = np.maximum(ends - self.capacity, 0)
+            firsts, ends = np.maximum(firsts, oldest + places.start), np.minimum(ends, oldest + places.stop)
         numbers = [np.arange(firsts[row], ends[row]) for row in signals]
         signal, slot = (
             np.repeat(np.array(signals), [len(own) for own in numbers]),

@@ -49,7 +49,8 @@ class Learner:
         self._masks = {name for name, values in first.items() if np.isinf(values).any()}  # constants, as in attention
         algorithm.start(first, self._device)
         algorithm.updates = start.counters["updates"]
-        self._scale = RewardScale(1 if self._central else len(models), job.task.options.gamma)
+        together = len(self._signals) if self._central and not job.policy.shared else 1
+        self._scale = RewardScale(len(models) // together, job.task.options.gamma, together)
         if start.weights:
             self._scale.fix(start.weights["reward_scale"])
         if start.state:

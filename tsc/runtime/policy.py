@@ -22,8 +22,9 @@ _PACKAGES = ("tsc.controllers", "tsc.algorithms")  # also the names of the entry
 
 def find(spec: str) -> Any:
     """A subclass of `Controller` or of `Algorithm`."""
+    taken = plugins.yields_to_users(spec) and any(spec in plugins.entry_points(group) for group in _PACKAGES)
     for package in _PACKAGES:
-        if spec in plugins.built_in(package):
+        if spec in plugins.built_in(package) and not taken:
             return plugins.load_built_in(package, spec)
     for group in _PACKAGES:
         if (found := plugins.load_external(spec, group)) is not None:

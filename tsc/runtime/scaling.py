@@ -14,7 +14,9 @@ _LEAST_RATE = 0.1  # reward per second; keeps a signal that has seen no traffic 
 class RewardScale:
     """Makes a signal's values about 3 in size, from its first thousand samples. It never moves after those."""
 
-    def __init__(self, signals: int, gamma: float) -> None:
+    def __init__(self, signals: int, gamma: float, together: int = 1) -> None:
+        """A scale that serves several signals `together` waits for a thousand samples of each."""
+        self._together = together
         self._least = _LEAST_RATE / -math.log(gamma)
         self.scale = np.full(signals, _TYPICAL_VALUE / self._least, np.float32)
         self.sums = np.zeros((signals, 3))  # samples, sizes of rewards, and 1 - discount
@@ -33,6 +35,6 @@ class RewardScale:
                 rewards, discounts, valid = (array[:, None] for array in (rewards, discounts, valid))
             axes = (0, *range(2, valid.ndim))
             added = np.stack([(values * valid).sum(axes) for values in (1, np.abs(rewards), 1 - discounts)], 1)
-            self.sums[open_] += added[open_]
+            self.sums[open_] += added[open_] / self._together
             value = self.sums[:, 1] / self.sums[:, 2].clip(1e-9)
             self.scale = np.where(open_, _TYPICAL_VALUE / value.clip(self._least), self.scale).astype(np.float32)

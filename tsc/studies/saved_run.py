@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tsc import plugins, seeds
+from tsc.algorithms._modules import TorchAlgorithm
 from tsc.arrays import Array, Arrays
 from tsc.config.code import map_specs
 from tsc.config.names import option_names
@@ -112,7 +113,7 @@ class SavedRun:
         algorithm = policy.algorithm(task)
         wanted = {key: value.shape[1:] for key, value in algorithm.initial_weights(0, range(1)).items()}
         if wanted != (found := {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}):
-            if policy.model and trained.model:
+            if (policy.model and trained.model) or isinstance(algorithm, TorchAlgorithm):
                 raise self._other_module(found, wanted, trained, policy)
             theirs, ours = plain_policy(trained), plain_policy(policy)
             names = [
@@ -145,7 +146,8 @@ class SavedRun:
         key = min(key for key in (*wanted, *found) if wanted.get(key) != found.get(key))
         there, here = (f"of shape {list(own[key])}" if key in own else "missing" for own in (found, wanted))
         theirs, ours = (map_specs(plain_policy(own), plugins.short) for own in (trained, policy))
-        own = [name for name, (owner, _) in option_names(trained.components).items() if owner.role == "model"]
+        role = "model" if trained.model else "controller"
+        own = [name for name, (owner, _) in option_names(trained.components).items() if owner.role == role]
         names = [name for name in ("controller", "model", "dueling", *own) if theirs.get(name) != ours.get(name)]
         fix = (
             f"It was trained with {', '.join(f'{name} {theirs.get(name)}' for name in names)}. Give the same options."

@@ -48,6 +48,8 @@ def resume(path: Path, record: Mapping[str, Any], given: Mapping[str, Any], cons
             "--load-weights."
         )
     require_versions(record["signature"], signature(job.task, job.durations), str(path))
+    for file in job.policy.code.changed("modules") if job.policy.code else ():
+        console.say(f"{file} has changed or is gone. The run goes on with its own copy, in {path / CODE}.")
     raised = any(getattr(job.training, name) != record["options"][name] for name in BUDGETS)
     if record["status"] == "done" and raised and (ends := ", ".join(_schedule_ends(job))):
         console.say(

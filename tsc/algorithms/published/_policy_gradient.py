@@ -1,4 +1,9 @@
-"""What MA2C and MAPPO share: a policy over the allowed phases, and advantages from the whole network's trajectories."""
+"""What MA2C and MAPPO share: a policy over the allowed phases, and advantages from the whole network's trajectories.
+
+Both depart from their papers alike. The discount is 0.97 per second, not 0.99 per step, and GAE's lambda is lower, so
+that minutes of training suffice. The learning rate and the entropy bonus start higher and fall. Each signal's
+advantages are standardised, and its current phase has a bonus, without which an untrained policy flickers and jams.
+"""
 
 import math
 from collections.abc import Mapping
@@ -14,6 +19,9 @@ Batch = Mapping[str, Tensor]
 
 @dataclass(frozen=True)
 class PolicyOptions(JointTrajectoryOptions):
+    model: str = option("mlp", "does not apply: the method builds its own")
+    max_grad_norm: float = option(10.0, "limit on the norm of the whole gradient", above=0)
+    asynchronous: bool = option(False, "does not apply: the method does not correct for old weights")
     gae_lambda: float = option(0.8, "GAE's lambda; 1 gives n-step returns", low=0, high=1, search=(0.5, 1))
     stay_seconds: float = option(15.0, "how much longer an untrained policy keeps one of two greens", above=0)
     entropy: Schedule = option("linear:0.02:0.002", "weight of the entropy bonus", low=0, search=(1e-4, 0.05))

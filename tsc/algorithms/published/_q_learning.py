@@ -1,9 +1,10 @@
 """The deep Q-learning that PressLight, FRAP, MPLight and CoLight share.
 
-Their code simulates an hour, fixes targets for a sample of it, and fits those for up to 100 epochs. Here updates
-follow the simulation step by step, with fresh batches, the Huber loss and Adam. Forbidden phases are
-masked in the targets too. Exploration starts lower, with a coin for each signal, after one episode of `greedy`. Rewards
-are scaled by the run and sampled at decisions; the discount, 0.8 per decision there, is 0.98 per second.
+Their code simulates an hour, fixes targets for a sample of it from a model five such rounds old, and fits those for up
+to 100 epochs. Here updates follow the simulation step by step, with fresh batches, a target model 25 updates old, the
+Huber loss, and Adam at a falling rate. Forbidden phases are masked in the targets too. Exploration starts lower, with
+a coin for each signal, after a warm-up under `greedy`. Rewards are scaled by the run and sampled at decisions; the
+discount, 0.8 per decision there, is 0.98 per second. The gradient is clipped over all signals together.
 """
 
 import copy
@@ -21,6 +22,8 @@ DEFAULTS = {"gamma": 0.98, "validate_every": 0}
 
 @dataclass(frozen=True)
 class QOptions:
+    model: str = option("mlp", "does not apply: the method builds its own")
+    max_grad_norm: float = option(10.0, "limit on the norm of the whole gradient", above=0)
     lr: Schedule = Schedule("linear:0.002:0.0001")
     n_step: int = 1
     batch_size: int = 20

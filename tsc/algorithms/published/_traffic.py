@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsc import Array, Traffic
+from tsc import Array, Features, Traffic
 
 VEHICLES = 5.0  # the count that an observation shows as 1
 
@@ -10,6 +10,12 @@ VEHICLES = 5.0  # the count that an observation shows as 1
 def green(traffic: Traffic) -> Array:
     """[S, M] 1 for a movement that has a protected green now, and 0.5 for one that must yield."""
     return traffic.layout.movements.service[traffic.layout.rows, traffic.phase]
+
+
+@Features({"demand": ["movement"], "green": ["movement"]})
+def vehicles(traffic: Traffic) -> Array:
+    """What FRAP and CoLight observe."""
+    return np.hstack([traffic.per_movement() / VEHICLES, green(traffic)])
 
 
 def movement_pressure(traffic: Traffic, counted: Array | None = None) -> Array:

@@ -7,16 +7,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tsc import Array, Features, JointReplayOptions, Spaces, Traffic, option
+from tsc import JointReplayOptions, Spaces, option
 from tsc.algorithms.published._q_learning import DEFAULTS, QLearning, QOptions
-from tsc.algorithms.published._traffic import VEHICLES, green
+from tsc.algorithms.published._traffic import vehicles
 
 __all__ = ["CoLight"]
-
-
-@Features({"demand": ["movement"], "green": ["movement"]})
-def vehicles(traffic: Traffic) -> Array:
-    return np.hstack([traffic.per_movement() / VEHICLES, green(traffic)])
 
 
 @dataclass(frozen=True)
@@ -61,7 +56,7 @@ class CoLight(QLearning):
     """CoLight (Wei et al., CIKM 2019): one model for all junctions, each attending to its nearest.
 
     Departures: those of `_q_learning`, and the residual connection. The head values movements, and a phase is the sum
-    of those that it serves: on the paper's junctions that is its linear head, and it fits any other shape too. The
+    of those that it serves: with the paper's four phases that is its linear head, and it fits any other shape too. The
     model also sees the age of the green, and whether it is changing.
     """
 

@@ -7,19 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tsc import Array, Features, ReplayOptions, Spaces, Traffic
+from tsc import InputError, ReplayOptions, Spaces
 from tsc.algorithms.published._layers import Dense
 from tsc.algorithms.published._q_learning import DEFAULTS, QLearning, QOptions
-from tsc.algorithms.published._traffic import VEHICLES, green
+from tsc.algorithms.published._traffic import vehicles
 
 __all__ = ["FRAP"]
 
 _EMBEDDING, _MOVEMENT = 4, 16  # widths
-
-
-@Features({"demand": ["movement"], "green": ["movement"]})
-def vehicles(traffic: Traffic) -> Array:
-    return np.hstack([traffic.per_movement() / VEHICLES, green(traffic)])
 
 
 class PhaseCompetition(nn.Module):
@@ -32,6 +27,11 @@ class PhaseCompetition(nn.Module):
     def __init__(self, spaces: Spaces, hidden: Sequence[int], copies: int) -> None:
         super().__init__()
         layout, self.columns = spaces.layout, (spaces.columns("demand"), spaces.columns("green"))
+        if spaces.inputs != 2 * layout.movements.count + layout.phases + 1:  # the rest is the green and its age
+            raise InputError(
+                "FRAP reads only each movement's demand and green. Leave out --frame-stack, --neighbours and any "
+                "further --observation."
+            )
         service = layout.movements.service
         # A movement that every phase serves alike, such as a free right turn, takes no part.
         service = service * ((service != service[:, :1]) & layout.valid[..., None]).any(1, keepdims=True)

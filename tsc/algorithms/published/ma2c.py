@@ -51,8 +51,8 @@ class MA2C(PolicyGradient):
     """MA2C (Chu et al., T-ITS 2019): A2C for each signal, which sees its neighbours' traffic and latest policies.
 
     As in the authors' code, the spatial discount stops at the neighbours: here the four nearest by road. Departures:
-    Adam, GAE over shorter trajectories, standardised advantages, and the run's reward scale with no clipping. A signal
-    also sees its own green, whose logit has a bonus. As in the paper, it samples its phases in tests too.
+    those of `_policy_gradient`; Adam, with one clip for all signals' gradients; GAE over shorter trajectories; and the
+    run's reward scale, with no clipping. A signal also sees its own green. As in the paper, tests sample phases too.
     """
 
     @dataclass(frozen=True)
@@ -112,7 +112,8 @@ class MA2C(PolicyGradient):
     def choose(self, observation: Tensor, mask: Tensor, state: Tensor, explore: Exploration | None) -> Act:
         logits, _, memory = self._unroll(observation[None, None], state[None, None])
         policy = self.policy(logits[0, 0], observation, mask)
-        return self.draw(policy, torch.cat([memory[:, 0], policy.exp()], -1), sample=True)
+        latest = torch.where(mask.sum(1, keepdim=True) > 1, policy.exp(), state.split(self.state_parts, -1)[2])
+        return self.draw(policy, torch.cat([memory[:, 0], latest], -1), sample=True)
 
     def update(self, batch: Batch) -> dict[str, Tensor]:
         logits, values, _ = self._unroll(batch["observation"], batch["states"])

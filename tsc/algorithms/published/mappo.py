@@ -44,10 +44,10 @@ class Shared(nn.Module):
 class MAPPO(PolicyGradient):
     """MAPPO (Yu et al., NeurIPS 2022): PPO with one actor for all signals, and a critic that sees the whole network.
 
-    The paper has no traffic task, so this takes tsc's plain observation and its delay reward. Departures: only
-    `--team-share` of a signal's reward is the team's. There are fewer epochs, in minibatches, and no recurrent cell.
-    The run's fixed reward scale replaces the running one, the value loss is not clipped, and inputs are not
-    normalised, since that would hide how much traffic there is. The current phase's logit has a bonus.
+    The paper has no traffic task, so this takes tsc's plain observation and its delay reward. Departures: those of
+    `_policy_gradient`, and only `--team-share` of a signal's reward is the team's. There are fewer epochs, in
+    minibatches, and no recurrent cell. The run's fixed reward scale replaces the running one, the value loss is not
+    clipped, and inputs are not normalised, since that would hide how much traffic there is.
     """
 
     @dataclass(frozen=True)

@@ -56,7 +56,7 @@ class Buffer(Protocol):
     def checkpoint(self) -> dict[str, Any]:
         """The counters to resume from. `export` gives the experience of this moment."""
 
-    def export(self, signals: range) -> Arrays:
+    def export(self, part: range) -> Arrays:
         return {}
 
     def load(self, columns: Arrays) -> None:
@@ -84,7 +84,7 @@ class ExperienceKind(Protocol):
         """A buffer's batches as the algorithm takes them, and which of their steps are not padding."""
 
     def checkpoint_files(self) -> dict[str, range]:
-        """The signals to `export` into each, by name."""
+        """The part to `export` into each, by name: some signals, or some steps of the whole network."""
         return {}
 
 

@@ -66,8 +66,12 @@ class ReplayKind(ExperienceKind):
         return {"weight": batches["weight"], **columns}, batches["weight"] > 0
 
     def checkpoint_files(self) -> dict[str, range]:
-        signals, each = range(self.replays), max(1, _FILE_BYTES // (self.capacity * self.record.itemsize))
-        return {f"replay-{first:05d}": signals[first : first + each] for first in signals[::each]}
+        return self._files(self._signals, self.capacity * self.record.itemsize)
+
+    @staticmethod
+    def _files(count: int, bytes_each: int) -> dict[str, range]:
+        parts, each = range(count), max(1, _FILE_BYTES // bytes_each)
+        return {f"replay-{first:05d}": parts[first : first + each] for first in parts[::each]}
 
 
 class ReplayWriter(Writer):
@@ -172,8 +176,8 @@ class ReplayBuffer(Buffer):
         self._saved_until = self._replay.added.copy()
         return {"warm": self.warm, "earned": self._earned}
 
-    def export(self, signals: range) -> Arrays:
-        return self._replay.export(signals, self._saved_until)
+    def export(self, part: range) -> Arrays:
+        return self._replay.export(part, self._saved_until)
 
     def load(self, columns: Arrays) -> None:
         """Transitions from another run earn some updates at once, before any actor starts."""
