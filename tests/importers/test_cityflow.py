@@ -153,6 +153,11 @@ def test_departures_are_cityflows():
     assert departs == [2, 3, 8, 10, 12, 15, 20, 3560, 3575, 3590] and "Vehicles: 10," in " ".join(report.made)
 
 
+def test_a_vehicle_that_is_due_as_the_hour_ends_is_reported():
+    _, report = converted(cross(), [entry("wce", 0, 3600, 600)])
+    assert "Vehicles: 6," in " ".join(report.made) and "need a later --end: 1." in report.dropped[-1]
+
+
 def test_a_saturated_green_lets_as_many_go_as_in_cityflow():
     """CityFlow averages 9.2 straight on and 9.3 to the left in 25 s."""
     folder, _ = converted(cross(), [entry("wce", 0, 400, 2), entry("ecs", 0, 400, 2)])
@@ -248,7 +253,8 @@ LINK = (0, "intersections", 0, "roadLinks", 1)
     [
         ((1, 2, "route", 1), "c_ee", "flow.json, [2].route[1]: the roadnet has no road 'c_ee'. Did you mean 'c_e'?"),
         ((1, 0, "vehicle", "minGap"), ..., "flow.json, [0].vehicle: 'minGap' is missing"),
-        ((1, 0, "interval"), 0, "[0].interval: this must be above 0"),
+        ((1, 0, "interval"), 1e-7, "[0].interval: this must be at least 1"),
+        ((1, 0, "vehicle", "length"), 0, "[0].vehicle.length: this must be above 0"),
         ((1, 0, "startTime"), "7", 'must be a number, without quotes, and is "7"'),
         ((1, 0, "endTime"), float("nan"), "[0].endTime: this must be a number"),
         ((1,), [entry("wc")], "No entry of flow.json gives a vehicle. In 1, the route has fewer"),

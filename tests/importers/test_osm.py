@@ -57,6 +57,21 @@ def test_one_signal_node_beside_a_junction_gives_it_no_signal():
     assert len(net.getTrafficLights()) == 2 and "give no junction a signal" in report.dropped[-1]
 
 
+def test_no_route_takes_a_turn_that_is_banned_for_all_but_buses():
+    street = {"highway": "tertiary"}
+    path = write_map(more=[([(0, 150), (200, 150), (400, 150)], street), ([(-200, 150), (0, 150)], street)])
+    via = ElementTree.parse(path).find("way[@id='105']/nd").get("ref")
+    members = ("way", 106, "from"), ("node", via, "via"), ("way", 105, "to")
+    tags = {"type": "restriction", "restriction": "no_straight_on", "except": "psv"}
+    parts = [f'<member type="{kind}" ref="{ref}" role="{role}"/>' for kind, ref, role in members]
+    parts += [f'<tag k="{key}" v="{value}"/>' for key, value in tags.items()]
+    edit(path, "</osm>", f'<relation id="1">{"".join(parts)}</relation></osm>')
+    _, net = converted(path)
+    routes = [route.get("edges").split() for route in ElementTree.parse("town/demand.rou.xml").iter("route")]
+    assert net.getEdge("106").getConnections(net.getEdge("105"))
+    assert {route[1] for route in routes if route[0] == "106"} == {"-103#4"}
+
+
 @pytest.mark.parametrize("lefthand", [False, True])
 def test_lefthand_puts_the_lanes_on_the_left(cli, lefthand):
     cli("import", write_map(), *["--lefthand"] * lefthand)
@@ -92,6 +107,7 @@ def test_a_map_saved_another_way_or_in_two_parts_gives_the_same_demand():
         ("traffic_signals", "stop", "town.osm has no traffic signal at a junction"),
         ('k="highway"', 'k="waterway"', "town.osm has no roads for cars"),
         ('<node id="2" lat="', '<node id="2" lat="north', "town.osm, line 4: a <node> has a missing or wrong value"),
+        ("</osm>", "<remark>runtime error: Query timed out</remark></osm>", "the map may lack parts"),
         ("</osm>", "", "town.osm is cut short"),
         ("<node", "<!-- --><gone", "town.osm is cut short or is not XML"),
     ],

@@ -88,9 +88,17 @@ def test_an_earlier_comparison_never_mixes_two_demands(cli, refused, no_workers,
     words = ("compare", "--scenario", CROSS, "--controllers", "program", "--end", 50, "--episodes", 2, "--out", "old")
     cli(*words, "--demand-version", 1)
     stored_earlier("old")
-    assert "demand_version" in refused(*words)
+    assert "Give --demand-version 1 to continue" in refused(*words)
     cli(*words, "--demand-version", 1)
     assert len(episodes("old")) == 2
+
+
+def test_an_earlier_comparison_of_a_folder_goes_on(cli, no_workers, no_pictures):
+    words = ("compare", "--scenario", CROSS.parent, "--controllers", "program", "--end", 50, "--episodes", 1)
+    cli(*words, "--out", "old")
+    stored_earlier("old")
+    cli(*words, "--out", "old")
+    assert len(episodes("old")) == 1
 
 
 @pytest.mark.parametrize("version", [long(1), long(2)])

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 import sumolib
 from cityflow_files import converted, entry, triangle
-from helpers import DATA, QUICK, episodes, log, long, scenario
+from helpers import DATA, QUICK, episodes, log, long, record, scenario
 
 import tsc
 from tsc.scenario import catalog
@@ -113,6 +113,7 @@ def test_records_that_do_not_match_give_no_figure():
 def test_a_training_has_it():
     run = tsc.train("single", "dqn", timing="cityflow", end=150, episodes=1, out="run", **QUICK)
     assert (episodes(run)["approach_time"] > 0).all()
+    assert record(run.path)["signature"]["experience"]["timing"] == "cityflow"  # so no resco run takes its replay
 
 
 @pytest.mark.usefixtures("no_pictures")

@@ -78,7 +78,7 @@ def compare(
         }
         path = Path(common.out) if common.out else fresh_path("compare")
         written = {entry.label: own for entry, own in zip(entries, _written(given), strict=True)}
-        stored = None if is_vacant(path) else require_same(path, record, given, written)
+        stored = None if is_vacant(path) else require_same(path, record, sites.values(), given, written)
         earlier = stored if stored and is_earlier(stored) else None
         with occupy(path, earlier or record, existing=stored is not None) as folder:
             console.say(f"Comparing (controllers: {len(entries)}, test seeds: {chosen.episodes}) in {path}")

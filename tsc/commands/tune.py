@@ -55,7 +55,7 @@ def tune(**options: Any) -> Path:
             "inputs": input_hashes(site, policy),
         }
         path = Path(common.out) if common.out else fresh_path(site.scenario.name, entry.label, "tune")
-        stored = {} if is_vacant(path) else require_same(path, record, given, {})
+        stored = {} if is_vacant(path) else require_same(path, record, [site], given, {})
         _require_same_code(path, policy)
         with occupy(path, stored or record, existing=bool(stored)) as folder:
             console.say(f"Tuning {', '.join(space)} of {entry.label} on {site.scenario.name} in {path}")

@@ -10,7 +10,7 @@ from html import escape, unescape
 from pathlib import Path
 
 from tsc.errors import InputError
-from tsc.importers.report import Report, Table
+from tsc.importers.report import Report, Table, listed
 from tsc.importers.tools import NETWORK, ROUTES, read_bytes, run_tool, write_config
 from tsc.options import option
 from tsc.scenario import generated
@@ -64,6 +64,11 @@ class _Map:
         owner: dict[str, str] = {}
         for tag, values, parent, line in elements(path):
             try:
+                if (tag, parent) == ("remark", "osm"):  # after a timeout, the file is well formed and partial
+                    raise InputError(
+                        f"{path}, line {line}: the Overpass API has left a <remark>, as it does when it stops early, "
+                        "so the map may lack parts. Export a smaller area, or remove that line if it names no error."
+                    )
                 if parent == "osm":
                     owner = values
                 elif tag != "tag" or owner.get("action") == "delete":  # as JOSM saves it
@@ -233,14 +238,14 @@ def _account(mapped: _Map, built: _Built, names: dict[str, str], options: Option
         if way not in roads and way not in built.ways and tags.keys() & {"highway", "railway"}
     )
     if others:
-        common = ", ".join(f"{kind} {count}" for kind, count in others.most_common(6)) + ", ..." * (len(others) > 6)
+        common = listed([f"{kind} {count}" for kind, count in others.most_common()], 6)
         report.dropped.append(f"Ways that are not streets for cars: {others.total()} ({common}).")
     if lost := roads - built.ways:
         report.dropped.append(
             f"Streets that are closed to cars, cut off from the rest, or now inside a junction: {len(lost)}."
         )
     if lone:
-        nodes = ", ".join(lone[:6]) + ", ..." * (len(lone) > 6)
+        nodes = listed(lone, 6)
         report.dropped.append(
             f"Signal nodes that give no junction a signal, as at a crossing between junctions: {len(lone)} ({nodes})."
         )

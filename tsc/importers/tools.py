@@ -47,9 +47,23 @@ def run_tool(name: str, *arguments: object, folder: Path, source: object) -> Com
     return done
 
 
+def add(parent: ElementTree.Element, tag: str, attributes: Mapping[str, object]) -> ElementTree.Element:
+    """A new child, without the attributes that are None."""
+    texts = {name: str(value) for name, value in attributes.items() if value is not None}
+    return ElementTree.SubElement(parent, tag, texts)
+
+
 def write_xml(path: Path, root: ElementTree.Element) -> None:
     ElementTree.indent(root, "    ")
     path.write_bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True) + b"\n")
+
+
+def netconvert(plain: Mapping[str, ElementTree.Element], *options: object, folder: Path, source: object) -> None:
+    """Build NETWORK in `folder` from SUMO's plain files, given by their kind: node, edge, connection or tllogic."""
+    for kind, root in plain.items():
+        write_xml(folder / f"{kind}.xml", root)
+    inputs = (f"--{kind}-files={kind}.xml" for kind in plain)
+    run_tool("netconvert", *inputs, *options, "--output-file", NETWORK, folder=folder, source=source)
 
 
 def write_config(folder: Path, end: float, settings: Mapping[str, object] | None = None) -> Path:
@@ -57,7 +71,7 @@ def write_config(folder: Path, end: float, settings: Mapping[str, object] | None
     options = {"net-file": NETWORK, "route-files": ROUTES, "begin": 0, "end": f"{end:.10g}", **(settings or {})}
     root = ElementTree.Element("configuration")
     for name, value in options.items():
-        ElementTree.SubElement(root, name, value=str(value))
+        add(root, name, {"value": value})
     path = folder / (re.sub(r"[^\w-]+", "_", folder.name) + ".sumocfg")  # tsc names a scenario after this file
     write_xml(path, root)
     return path

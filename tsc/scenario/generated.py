@@ -34,13 +34,12 @@ _TOWN_SPEED = 13.89
 _NO_ROUTE = "The network has no route for cars, so no demand can be generated. Give --routes."
 
 
-def _turns(roads: Roads) -> Turns:
+def _turns(roads: Roads, bans: bool = True) -> Turns:
     """Those that cars can take, except back into the road that they came by."""
     turns = defaultdict(list)
-    for connection in roads.connections():
+    for connection in roads.car_connections(bans):
         source, target = roads.lanes[connection.source], roads.lanes[connection.target]
-        drivable = source.function == target.function == "normal" and source.cars and target.cars
-        if drivable and roads.ends[source.edge][0] != roads.ends[target.edge][1]:
+        if roads.ends[source.edge][0] != roads.ends[target.edge][1]:
             turns[source.edge, target.edge].append(connection)
     return dict(turns)
 
@@ -60,7 +59,8 @@ def _flow(name: object, rate: float, begin: float, end: float) -> str:
 
 def evenly(roads: Roads, rate: float | None, begin: float, end: float) -> tuple[list[str], float]:
     """Flows that give each entry the same share of `rate`, and their vehicles per hour."""
-    turns, onward = _turns(roads), defaultdict(set)
+    # SUMO routes them round a banned turn. Heeding it here would change the flows of stored runs.
+    turns, onward = _turns(roads, bans=False), defaultdict(set)
     for source, target in turns:
         onward[source].add(target)
     entries, exits = _borders(turns)

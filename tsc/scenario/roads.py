@@ -43,6 +43,15 @@ class Roads:
     def connections(self) -> list[Connection]:
         return [connection for group in self.outgoing.values() for connection in group]
 
+    def car_connections(self, bans: bool = True) -> list[Connection]:
+        """Between lanes for cars. With `bans`, less the turns that are only for others, such as buses."""
+        return [
+            link
+            for link in self.connections()
+            if self.lanes[link.source].function == self.lanes[link.target].function == "normal"
+            and all(self.lanes[lane].cars for lane in (link.source, link.target, *self.inside(link) * bans))
+        ]
+
     def inside(self, connection: Connection) -> tuple[str, ...]:
         """The lanes that a connection runs over within its junction."""
         lanes: list[str] = []

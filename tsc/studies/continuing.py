@@ -2,12 +2,12 @@
 
 import json
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tsc.config.stored import with_demand_version
 from tsc.errors import InputError
+from tsc.sim.site import Site
 from tsc.store.folder import read_record
 
 EARLIER = "earlier-release"
@@ -32,14 +32,18 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any], given: Collecti
 
 
 def require_same(
-    path: Path, record: Mapping[str, Any], given: Collection[str], by_entry: Mapping[str, Collection[str]]
+    path: Path,
+    record: Mapping[str, Any],
+    sites: Iterable[Site],
+    given: Collection[str],
+    by_entry: Mapping[str, Collection[str]],
 ) -> dict[str, Any]:
     """The stored record, if the same command began it. The user has `given` some options, and some `by_entry`."""
     stored, record = read_record(path), json.loads(json.dumps(record))
     if stored["command"] != record["command"]:
         raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
     for key in (key for key in ("options", "entries", "inputs") if key in record):
-        old, new = with_demand_version(stored[key]) if key == "options" else stored[key], record[key]
+        old, new = ({name: v for name, v in own[key].items() if name != "demand_version"} for own in (stored, record))
         changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
         if is_earlier(stored) and key == "entries":
             changed = [label for label in new if _differences(old.get(label, {}), new[label], by_entry[label])]
@@ -52,6 +56,14 @@ def require_same(
                 f"{path} holds a {record['command']} with other {key} ({', '.join(changed)}). "
                 f"{'Restore those files' if key == 'inputs' else 'Use the same'} to continue it, or give another --out."
             )
+    # The version matters only to a bare network's default demand, and was 1 before it was stored.
+    version = stored["options"].get("demand_version", 1)
+    by_default = any(site.scenario.generated and site.options.demand_rate is None for site in sites)
+    if by_default and version != record["options"]["demand_version"]:
+        raise InputError(
+            f"{path} holds a {record['command']} with another generated demand. "
+            f"Give --demand-version {version} to continue it, or another --out."
+        )
     return stored
 
 

@@ -4,10 +4,12 @@ import math
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
+from cityflow_files import converted, cross, entry
 from counting import COLUMNS, driven, plain_network, planned, steady
-from helpers import copy_of, edit, long, scenario
+from helpers import copy_of, edit, long, plain_sumo, scenario
 
 from tsc import InputError
 from tsc.importers.counts.geometry import Graph
@@ -136,17 +138,53 @@ def test_demand_on_two_signals_meets_counts_that_do_not_balance(cli, no_pictures
     assert any("A1-B1" in route.split()[1:-1] for route in planned("fitted"))  # through both signals
 
 
+def test_a_turn_that_only_buses_may_take_has_no_count():
+    turns = ("from='sc' to='cn' allow='bus'", "from='sc' to='ce'")
+    links = "".join(f"<connection {turn} fromLane='0' toLane='0'/>" for turn in turns)
+    Path("bus.con.xml").write_text(f"<connections>{links}</connections>")
+    with pytest.raises(InputError, match="on road 'sc', cars have only NBR"):
+        mapped(star("-x", "bus.con.xml", n=0, e=90, s=180, w=270), ["NBT"])
+
+
+@pytest.mark.long
+def test_counts_on_a_cityflow_import_keep_its_drivers(cli, no_pictures):
+    town, _ = converted(cross(), [entry("wce")])
+    counts = steady({"c": {"EBT": 15, "NBL": 10}}, ("0700", "0705"))
+    assert "own vehicle type" in cli("import", counts, "--network", town, "--minutes", 10, "--out", "fitted").out
+    own, kept = (ElementTree.parse(f"{folder}/demand.rou.xml").find("vType").attrib for folder in (town, "fitted"))
+    assert kept == own and {trip["vType"] for trip in plain_sumo("fitted/fitted.sumocfg", 1)} == {own["id"]}
+
+
+@pytest.mark.parametrize(
+    ("attributes", "users", "kept"),
+    [('scale="2"', "aa", True), ("", "ab", False), ("", "a ", False), ('vClass="bus"', "aa", False)],
+)
+def test_a_vehicle_type_is_kept_only_if_it_is_everyones_car(attributes, users, kept):
+    network = star(n=0, e=90, s=180, w=270)
+    types = f'<vType id="a" tau="2" {attributes}><param key="k" value="v"/></vType><vType id="b"/>'
+    trips = "".join(f'<trip id="{n}" depart="0" from="sc" to="cn" type="{user}"/>' for n, user in enumerate(users))
+    Path("own.rou.xml").write_text(f"<routes>{types}{trips}</routes>".replace('type=" "', ""))
+    Path("own.sumocfg").write_text(f'<configuration><n value="{network}"/><r value="own.rou.xml"/></configuration>')
+    car = adopt_network("own.sumocfg", False, Path(), Report())[2]
+    assert [car.attrib, car[0].attrib] == [{"id": "a", "tau": "2"}, {"key": "k", "value": "v"}] if kept else car is None
+
+
+def test_lefthand_must_agree_with_the_network(refused):
+    assert "keeps to the right" in refused("import", steady({"A1": {"NBT": 5}}), "--network", "double", "--lefthand")
+    assert "S" in adopt_network(str(star("--lefthand", n=0, e=90, s=180)), True, Path(), Report())[0].signals
+
+
 def test_a_scenarios_programs_and_options_carry_over():
     config, report = copy_of("several_programs"), Report()
     edit(config, "</configuration>", '<step-length value="0.5"/><lateral-resolution value="1"/></configuration>')
     Path("out").mkdir()
-    _, settings = adopt_network(str(config.parent), Path("out"), report)
+    _, settings, _ = adopt_network(str(config.parent), False, Path("out"), report)
     assert settings == {"step-length": "0.5", "lateral-resolution": "1", "additional-files": "programs.add.xml"}
     copy = ScenarioOptions("out/network.net.xml", sumo_args="-a out/programs.add.xml")
     logics = [[element[:3] for element in load_scenario(own)[1].logic] for own in (copy, ScenarioOptions(str(config)))]
     assert logics[0] == logics[1] and "scenario.rou.xml" in report.dropped[0]
     with pytest.raises(InputError, match="has no signal for cars"):
-        adopt_network(str(scenario("no_signals")), Path("out"), report)
+        adopt_network(str(scenario("no_signals")), False, Path("out"), report)
 
 
 @pytest.mark.parametrize(

@@ -191,6 +191,7 @@ def test_a_lone_row_covers_an_hour_unless_the_title_says_otherwise():
     lone, report = "\n".join(CLEAN.splitlines()[:2]), Report()
     assert window_of(saved(lone), minutes=60, report=report).step == 60 and "60 minutes" in report.guessed[0]
     assert window_of(saved("15 Minute Counts\n" + lone), minutes=15).step == 15
+    assert window_of(saved("Site 15 Mine Road\n" + lone), minutes=60).step == 60
 
 
 def test_a_gap_in_a_count_is_filled_and_all_that_is_left_out_is_named():

@@ -1,6 +1,6 @@
 """CityFlow's roadnet and flows (Zhang et al., 2019), as a SUMO scenario that drives like it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from tsc.importers.cityflow.flows import Demand, read_flows, routes_of
 from tsc.importers.cityflow.inputs import Inputs, read_inputs
 from tsc.importers.cityflow.network import build_network
 from tsc.importers.cityflow.roadnet import SHORTEST_ROAD, Roadnet, read_roadnet
-from tsc.importers.report import Report
+from tsc.importers.report import Report, listed
 from tsc.importers.tools import ROUTES, write_config, write_xml
 from tsc.options import option
 
@@ -33,7 +33,7 @@ def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
     demand = read_flows(inputs.flows, roadnet, inputs.step, inputs.lane_changes)
     if not demand.flows:
         why = "".join(f" In {len(entries)}, {reason}." for reason, entries in demand.dropped.items())
-        raise InputError(f"No entry of {_some(flow.path for flow in inputs.flows)} gives a vehicle.{why} Add one.")
+        raise InputError(f"No entry of {listed([flow.path for flow in inputs.flows])} gives a vehicle.{why} Add one.")
     build_network(roadnet, _PROGRAMS[options.program], folder, inputs.roadnet.path)
     write_xml(folder / ROUTES, routes_of(demand))
     settings = {"step-length": inputs.step, "step-method.ballistic": "true", "time-to-teleport": -1}
@@ -44,11 +44,6 @@ def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
         report.dropped.append(f"Lane links that CityFlow never takes, as another leads to a nearer lane: {spare}.")
     _report_demand(report, demand, inputs)
     return report
-
-
-def _some(names: Iterable[object]) -> str:
-    every = [*map(str, names)]
-    return ", ".join(every[:3]) + (f" and {len(every) - 3} more" if len(every) > 3 else "")
 
 
 def _report_network(report: Report, roadnet: Roadnet, options: Options) -> None:
@@ -73,30 +68,32 @@ def _report_network(report: Report, roadnet: Roadnet, options: Options) -> None:
         report.made.append("The roadnet's phases and times as each signal's program.")
         report.guessed.append(f"CityFlow has no yellow. Here it takes the first {programs.YELLOW:g} s of each phase.")
     if plain := [node.id for node in nodes if node.links and not programs.has_signal(node)]:
-        report.guessed.append(f"SUMO's right of way holds where the lights never change: {_some(plain)}.")
+        report.guessed.append(f"SUMO's right of way holds where the lights never change: {listed(plain)}.")
     if red := [f"{node.id} roadLinks[{number}]" for node in signals for number in sorted(programs.never_green(node))]:
-        report.made.append(f"Links that no phase lets go, where vehicles wait for ever as in CityFlow: {_some(red)}.")
+        report.made.append(f"Links that no phase lets go, where vehicles wait for ever as in CityFlow: {listed(red)}.")
     if short := [road.id for road in roads if road.length == SHORTEST_ROAD]:
-        report.guessed.append(f"Roads that their intersections cover are {SHORTEST_ROAD:g} m long: {_some(short)}.")
+        report.guessed.append(f"Roads that their intersections cover are {SHORTEST_ROAD:g} m long: {listed(short)}.")
     named = [(name, part.id) for parts in (roadnet.roads, roadnet.intersections) for name, part in parts.items()]
     if renamed := [f"{name!r} is {new}" for name, new in named if name != new]:
-        report.guessed.append(f"New ids, where SUMO does not take the old: {_some(renamed)}.")
+        report.guessed.append(f"New ids, where SUMO does not take the old: {listed(renamed)}.")
 
 
 def _report_demand(report: Report, demand: Demand, inputs: Inputs) -> None:
-    end, sources = demand.end, _some(flow.path for flow in inputs.flows)
+    end, sources = demand.end, listed([flow.path for flow in inputs.flows])
     together = ", added together" * (len(inputs.flows) > 1)
     report.made.append(f"Vehicles: {sum(flow.vehicles(end) for flow in demand.flows)}, from {sources}{together}.")
     if demand.completed:
         report.made.append(f"Routes with gaps, filled by the shortest way as in CityFlow: {demand.completed}.")
     gaps = sorted({str(dict(flow.driver)["tau"]) for flow in demand.flows})
     report.guessed += [
-        f"Drivers keep a time gap (tau) of {_some(gaps)} s, for CityFlow's capacity. As there, they have no "
+        f"Drivers keep a time gap (tau) of {listed(gaps)} s, for CityFlow's capacity. As there, they have no "
         "randomness, so every seed gives the same episode.",
         f"An episode lasts {end:g} s. CityFlow's files state no end; --end sets another when you run it.",
     ]
+    if late := sum(flow.count - flow.vehicles(end) for flow in demand.flows if flow.count):
+        report.dropped.append(f"Vehicles that are due just as the episode ends, and need a later --end: {late}.")
     for reason, entries in demand.dropped.items():
-        places = _some(f"{entry.path.name}{entry.place}" for entry in entries)
+        places = listed([f"{entry.path.name}{entry.place}" for entry in entries])
         report.dropped.append(f"Flow entries that CityFlow leaves out too, because {reason}: {places}.")
     if inputs.config:
         report.dropped.append(f"The seed, rlTrafficLight and replay settings of {inputs.config.path}.")

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from tsc.importers.cityflow.network import VEHICLE_CLASS, add
+from tsc.importers.cityflow.network import VEHICLE_CLASS
 from tsc.importers.cityflow.roadnet import Road, Roadnet, look_up
 from tsc.importers.cityflow.values import Value
+from tsc.importers.tools import add
 
 HOUR = 3600.0
 _LAG = 0.15  # seconds on tau, for what CityFlow loses where paths meet; fitted to the vehicles per saturated green
@@ -116,7 +117,7 @@ def read_flows(files: Sequence[Value], roadnet: Roadnet, step: float, lane_chang
         anchors = [look_up(road, roadnet.roads, "road").id for road in entry["route"].items()]
         driver = _driver(entry["vehicle"], speeds[len(speeds) // 2], step, lane_changes)
         start, end = entry.get("startTime", 0).number(low=0), entry.get("endTime", -1).number(low=-1)
-        interval = 1.0 if start == end else entry["interval"].positive()
+        interval = 1.0 if start == end else entry["interval"].number(low=1)  # as CityFlow demands
         if (route := router.route(anchors)) is None:
             demand.dropped["no way joins the roads of the route"].append(entry)
         elif len(route) < 2:

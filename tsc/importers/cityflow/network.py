@@ -3,13 +3,13 @@
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 from tsc.importers.cityflow.programs import Program, Yields, has_signal
 from tsc.importers.cityflow.roadnet import STRAIGHT, Intersection, LaneLink, Roadnet
-from tsc.importers.tools import NETWORK, run_tool, write_xml
+from tsc.importers.tools import NETWORK, add, netconvert
 from tsc.scenario.roads import Roads, read_roads
 
 TURN_SPEED = 8.3333  # m/s, CityFlow's limit for every turn
@@ -21,10 +21,6 @@ _SETTINGS = (
     *("--no-turnarounds", "--offset.disable-normalization", "--precision", "3"),
     *("--junctions.limit-turn-speed", "-1", "--check-lane-foes.all"),
 )
-
-
-def add(parent: Element, tag: str, attributes: Mapping[str, object]) -> Element:
-    return SubElement(parent, tag, {name: str(value) for name, value in attributes.items() if value is not None})
 
 
 def _ends(link: LaneLink) -> dict[str, object]:
@@ -91,13 +87,6 @@ def _logics(programs: Iterable[tuple[Intersection, Program]]) -> Element:
     return root
 
 
-def _netconvert(files: Mapping[str, Element], work: Path, source: Path) -> None:
-    for kind, root in files.items():
-        write_xml(work / f"{kind}.xml", root)
-    inputs = [word for kind in files for word in (f"--{kind}-files", f"{kind}.xml")]
-    run_tool("netconvert", *inputs, *_SETTINGS, "--output-file", NETWORK, folder=work, source=source)
-
-
 def _yields(signals: list[Intersection], roads: Roads) -> dict[str, Yields]:
     """As in CityFlow, a link gives way where its path meets that of a higher kind of turn."""
     inside = {(c.source, c.target): roads.inside(c) for c in roads.connections()}
@@ -126,8 +115,8 @@ def build_network(
     signals = [node for node in roadnet.intersections.values() if has_signal(node)]
     with tempfile.TemporaryDirectory(prefix="tsc-") as name:
         work = Path(name)
-        _netconvert(files, work, source)
+        netconvert(files, *_SETTINGS, folder=work, source=source)
         yields = _yields(signals, read_roads(work / NETWORK))
         files["tllogic"] = _logics((node, program(node, yields[node.id])) for node in signals)
-        _netconvert(files, work, source)
+        netconvert(files, *_SETTINGS, folder=work, source=source)
         shutil.move(work / NETWORK, folder)

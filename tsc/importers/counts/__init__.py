@@ -42,14 +42,14 @@ def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
     with tempfile.TemporaryDirectory(dir=folder) as name:
         scratch = Path(name)
         if options.network:
-            graph, settings = adopt_network(options.network, folder, report)
+            graph, settings, car = adopt_network(options.network, options.lefthand, folder, report)
             shutil.copy(folder / NETWORK, scratch)
             window, ways, demand = _on_network(sheet, chosen, graph, scratch, options, report)
         else:
             window, ways, demand = _on_own_junction(sheet, chosen or sorted(sheet.rows), scratch, options, report)
             shutil.move(scratch / NETWORK, folder)
-            settings = {}
-        write_demand(folder / ROUTES, demand, window.step * 60)
+            settings, car = {}, None
+        write_demand(folder / ROUTES, demand, window.step * 60, car)
         config = write_config(folder, window.minutes * 60, settings)
         report.made.append(
             f"Demand for {window.minutes} minutes, with {window.start:%Y-%m-%d %H:%M} as time 0: random arrivals of "

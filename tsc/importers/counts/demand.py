@@ -101,9 +101,12 @@ def sample_routes(
     return demand
 
 
-def write_demand(path: Path, demand: Sequence[Mapping[Route, int]], seconds: int) -> None:
-    """Poisson flows, so that each seed is another day with the same mean."""
-    root = Element("routes")
+def write_demand(path: Path, demand: Sequence[Mapping[Route, int]], seconds: int, car: Element | None) -> None:
+    """Poisson flows, so that each seed is another day with the same mean. Without a `car`, SUMO's default drives."""
+    root, kind = Element("routes"), {}
+    if car is not None:
+        root.append(car)
+        kind["type"] = car.attrib["id"]
     used = sorted({route for interval in demand for route, count in interval.items() if count})
     for number, route in enumerate(used):
         SubElement(root, "route", id=f"r{number}", edges=" ".join(route))
@@ -114,6 +117,6 @@ def write_demand(path: Path, demand: Sequence[Mapping[Route, int]], seconds: int
                 "end": str((at + 1) * seconds),
                 "period": f"exp({count / seconds:.9f})",
             }
-            flow = {"id": f"r{number}_{at}", "route": f"r{number}", **times}
+            flow = {"id": f"r{number}_{at}", **kind, "route": f"r{number}", **times}
             SubElement(root, "flow", flow, departLane="best", departSpeed="max")
     write_xml(path, root)

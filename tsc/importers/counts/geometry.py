@@ -32,12 +32,11 @@ class Graph:
         self.onward: dict[str, dict[str, str]] = defaultdict(dict)  # to the next edges, with SUMO's direction
         self.backward: dict[str, dict[str, str]] = defaultdict(dict)
         self.signals: dict[str, set[tuple[str, str]]] = defaultdict(set)  # the pairs of edges that each controls
-        for connection in roads.connections():
-            source, target = roads.lanes[connection.source], roads.lanes[connection.target]
-            if source.function == target.function == "normal" and source.cars and target.cars:
-                self.onward[source.edge][target.edge] = self.backward[target.edge][source.edge] = connection.direction
-                if connection.signal and connection.signal not in roads.rail_devices:
-                    self.signals[connection.signal].add((source.edge, target.edge))
+        for connection in roads.car_connections():
+            source, target = roads.lanes[connection.source].edge, roads.lanes[connection.target].edge
+            self.onward[source][target] = self.backward[target][source] = connection.direction
+            if connection.signal and connection.signal not in roads.rail_devices:
+                self.signals[connection.signal].add((source, target))
 
     def length(self, *edges: str) -> float:
         return sum(self.roads.lanes[self.roads.edges[edge][0]].length for edge in edges)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from tsc.controllers.webster import START_UP, webster_greens
 from tsc.errors import InputError
 from tsc.importers.counts.compass import HEADINGS, MOVEMENTS, TURNS, Movement, point
 from tsc.importers.report import Report
-from tsc.importers.tools import NETWORK, run_tool, write_xml
+from tsc.importers.tools import NETWORK, add, netconvert, write_xml
 from tsc.scenario.xmlfiles import read_tree
 
 ARM_METRES, SPEED = 300, 13.89
@@ -120,7 +120,8 @@ class Junction:
     def write(self, folder: Path, signal: str, source: str) -> None:
         nodes, edges, connections, logics = (Element(tag) for tag in ("nodes", "edges", "connections", "tlLogics"))
         abreast = max((len(lanes) for movement, lanes in self.lanes.items() if self._crosses(movement)), default=1)
-        _add(nodes, "node", id="centre", x=0, y=0, type="traffic_light", tl=signal, radius=RADIUS * abreast)
+        centre = {"id": "centre", "x": 0, "y": 0, "type": "traffic_light", "tl": signal, "radius": RADIUS * abreast}
+        add(nodes, "node", centre)
         widths: dict[str, int] = {}
         for movement, lanes in self.lanes.items():
             for edge, width in zip(route(movement), (lanes.stop, len(lanes)), strict=True):
@@ -129,30 +130,26 @@ class Junction:
             arm, angle = point(heading), math.radians(heading)
             roads = {f"{arm}-in": (arm, "centre"), f"{arm}-out": ("centre", arm)}
             if roads.keys() & widths:
-                _add(
-                    nodes, "node", id=arm, x=round(ARM_METRES * math.sin(angle)), y=round(ARM_METRES * math.cos(angle))
-                )
+                x, y = round(ARM_METRES * math.sin(angle)), round(ARM_METRES * math.cos(angle))
+                add(nodes, "node", {"id": arm, "x": x, "y": y})
             for edge, (start, end) in roads.items():
                 if edge in widths:
-                    _add(edges, "edge", id=edge, **{"from": start}, to=end, numLanes=widths[edge], speed=SPEED)
+                    add(edges, "edge", {"id": edge, "from": start, "to": end, "numLanes": widths[edge], "speed": SPEED})
         links = [(movement, lane) for movement, lanes in self.lanes.items() for lane in lanes]
-        logic = _add(logics, "tlLogic", id=signal, type="static", programID=0, offset=0)
+        logic = add(logics, "tlLogic", {"id": signal, "type": "static", "programID": 0, "offset": 0})
         for seconds, lamps in self.phases():
-            _add(logic, "phase", duration=seconds, state="".join(lamps.get(movement, "r") for movement, _ in links))
+            state = "".join(lamps.get(movement, "r") for movement, _ in links)
+            add(logic, "phase", {"duration": seconds, "state": state})
         for position, (movement, lane) in enumerate(links):
             (start, end), lanes = route(movement), self.lanes[movement]
             # A turn across traffic keeps to the middle of the road, and a U-turn needs the full width.
             target = lanes.index(lane) + (widths[end] - len(lanes)) * (movement.turn == self.across)
             link = {"from": start, "to": end, "fromLane": lane, "toLane": target}
-            _add(connections, "connection", **link)
-            _add(logics, "connection", **link, tl=signal, linkIndex=position)
+            add(connections, "connection", link)
+            add(logics, "connection", {**link, "tl": signal, "linkIndex": position})
 
         plain = {"node": nodes, "edge": edges, "connection": connections, "tllogic": logics}
-        for kind, root in plain.items():
-            write_xml(folder / f"{kind}.xml", root)
-        inputs = (f"--{kind}-files={kind}.xml" for kind in plain)
-        options = ("--no-turnarounds", "--lefthand", self.lefthand, "--output-file", NETWORK)
-        run_tool("netconvert", *inputs, *options, folder=folder, source=source)
+        netconvert(plain, "--no-turnarounds", "--lefthand", self.lefthand, folder=folder, source=source)
         write_xml(folder / NETWORK, read_tree(folder / NETWORK))  # without the comment, which holds the time
 
     def describe(self, report: Report) -> None:
@@ -182,10 +179,6 @@ class Junction:
 
 def _axis(movement: Movement) -> int:
     return HEADINGS[movement.direction] % 180
-
-
-def _add(parent: Element, tag: str, /, **attributes: object) -> Element:
-    return SubElement(parent, tag, {name: str(value) for name, value in attributes.items()})
 
 
 def design(peaks: Mapping[Movement, float], flows: Mapping[Movement, float], lefthand: bool, subject: str) -> Junction:

@@ -1,4 +1,4 @@
-"""Take over the roads, the signal programs and the options of the scenario that counts are fitted to."""
+"""Take over the roads, the signal programs, the options and the car of the scenario that counts are fitted to."""
 
 import shutil
 from pathlib import Path
@@ -8,19 +8,42 @@ from tsc.errors import InputError
 from tsc.importers.counts.geometry import Graph
 from tsc.importers.report import Report, listed
 from tsc.importers.tools import NETWORK, write_xml
-from tsc.scenario.description import ScenarioOptions, load_scenario
+from tsc.scenario.description import Scenario, ScenarioOptions, load_scenario
+from tsc.scenario.sumo_options import is_on
 from tsc.scenario.xmlfiles import elements, open_xml
 
 PROGRAMS = "programs.add.xml"
 
 
-def adopt_network(name: str, folder: Path, report: Report) -> tuple[Graph, dict[str, str]]:
-    """Copy them into `folder`. Returns the roads, and the options for its configuration."""
+def _only_car(scenario: Scenario) -> Element | None:
+    """The vehicle type that all its vehicles have, if that is a car. Counts say nothing about a mix."""
+    types: dict[str, Element] = {}
+    used = set()
+    for path in (*scenario.inputs.get("additional-files", ()), *scenario.inputs.get("route-files", ())):
+        for tag, attributes, parent, _ in elements(path):
+            if tag == "vType":
+                types[attributes.get("id", "")] = last = Element(tag, attributes)
+                last.attrib.pop("scale", None)  # which would multiply the counts
+            elif parent == "vType":
+                SubElement(last, tag, attributes)
+            elif tag in ("vehicle", "trip", "flow"):
+                used.add(attributes.get("type", "DEFAULT_VEHTYPE"))
+    only = types.get(used.pop()) if len(used) == 1 else None
+    return only if only is not None and only.get("vClass", "passenger") in ("passenger", "private") else None
+
+
+def adopt_network(
+    name: str, lefthand: bool, folder: Path, report: Report
+) -> tuple[Graph, dict[str, str], Element | None]:
+    """Copy them into `folder`. Returns the roads, the options for its configuration, and the type for its cars."""
     scenario, roads = load_scenario(ScenarioOptions(name))
     graph = Graph(roads)
     if not graph.signals:
         raise InputError(f"{name} has no signal for cars, so counts have no place in it. Give another --network.")
-    with open_xml(scenario.inputs["net-file"][0]) as source, (folder / NETWORK).open("wb") as copy:
+    network = scenario.inputs["net-file"][0]
+    if lefthand and not is_on(next(elements(network)).attributes.get("lefthand", "false")):
+        raise InputError(f"Traffic in {name} keeps to the right. Remove --lefthand, or import the map again with it.")
+    with open_xml(network) as source, (folder / NETWORK).open("wb") as copy:
         shutil.copyfileobj(source, copy)
     settings = {name: value for name, value in scenario.settings.items() if "-state." not in name}
     if scenario.step != 1:
@@ -32,7 +55,9 @@ def adopt_network(name: str, folder: Path, report: Report) -> tuple[Graph, dict[
             SubElement(root if tag == "tlLogic" else root[-1], tag, attributes)
         write_xml(folder / PROGRAMS, root)
         settings["additional-files"] = PROGRAMS
+    if (car := _only_car(scenario)) is not None:
+        report.made.append(f"All cars are of the network's own vehicle type, '{car.get('id')}'.")
     if others := [path.name for kind, paths in scenario.inputs.items() if kind != "net-file" for path in paths]:
-        kept = ", other than signal programs" if added else ""
-        report.dropped.append(f"The network's own demand, vehicle types and all else in {listed(others)}{kept}.")
-    return graph, settings
+        types, kept = ", vehicle types" * (car is None), ", other than signal programs" * bool(added)
+        report.dropped.append(f"The network's own demand{types} and all else in {listed(others)}{kept}.")
+    return graph, settings, car

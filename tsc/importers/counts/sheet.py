@@ -55,7 +55,7 @@ def _read(path: Path, date_order: str | None, sheet: Sheet, report: Report) -> N
         )
     columns, records, _ = split_table(path, text, _KEYS)
     title = text[: text.lower().find("intid")]
-    if stated := re.search(r"\b(\d{1,2})[\s-]*min", title, re.IGNORECASE):
+    if stated := re.search(r"\b(\d{1,2})[\s-]*min(s?\b|ut)", title, re.IGNORECASE):
         sheet.stated_minutes = int(stated[1])
     movements = _movements(path, columns, report)
     day, clock, name = keys = [columns.index(key) for key in _KEYS]
