@@ -47,7 +47,7 @@ def measure(scenario: str, timing: str, method: str, seed: int, episodes: int, w
     facts = dict(zip(KEY, key, strict=True)) | {"train_episodes": episodes, "train_cpu_seconds": round(seconds)}
     rows = rows.filter(["seed", "delay", "approach_time", "gridlock"]).assign(**facts)
     with FileLock(work / ".lock", timeout=60):
-        everything = pd.concat([stored(), rows]).sort_values([*KEY, "seed"])
+        everything = (pd.concat([stored(), rows]) if RESULTS.exists() else rows).sort_values([*KEY, "seed"])
         write_atomically(RESULTS, everything.to_csv(index=False).encode())
 
 

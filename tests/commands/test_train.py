@@ -295,5 +295,6 @@ def test_replays_that_overfill_are_thinned_and_an_empty_one_is_refused(trained):
 def test_more_processes_are_advised_only_for_a_role_that_works_while_the_other_waits(actor, learner, advice):
     waits = {"actor": actor, "learner": learner}
     spent = {role: {"waiting": share, "hub": 1 - share} if share else {} for role, share in waits.items()}
-    job = SimpleNamespace(runtime=SimpleNamespace(backend="processes"), actors=1, policy=SimpleNamespace(shared=False))
+    policy = SimpleNamespace(shared=False, central=False)
+    job = SimpleNamespace(runtime=SimpleNamespace(backend="processes"), actors=1, policy=policy)
     assert [line.split()[-1] for line in time_report(spent, job) if "the pace" in line] == advice
