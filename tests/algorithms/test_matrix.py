@@ -46,7 +46,7 @@ def test_repeats_with_a_seed_and_resumes(name, monkeypatch):
     [
         ("other's cue", "colight", True),
         long("other's cue", "advanced-colight", True),
-        long("other's cue", "mplight", False),
+        long("other's cue", "frap", False),
         ("other's reward", "mappo", True),
         long("other's reward", "qmix", True),
         long("other's reward", "ppo", False),

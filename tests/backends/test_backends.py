@@ -87,7 +87,8 @@ def test_no_ray_process_outlives_a_killed_run():
 
 @pytest.mark.long
 @pytest.mark.timeout(900)
-def test_two_ray_nodes_without_a_shared_folder_survive_the_loss_of_one():
+def test_two_ray_nodes_without_a_shared_folder_survive_the_loss_of_one(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"), prepend=":")
     script = [*namespace(), sys.executable, ROOT / "tests" / "support" / "two_nodes.py"]
     with started(*training(150), "--actors", 3, "--save-interval", 1, prefix=script) as process:
         assert process.wait(800) == 0, output()

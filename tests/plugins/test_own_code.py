@@ -310,7 +310,7 @@ def test_an_edit_during_a_comparison_changes_nothing_and_undoing_it_finds_the_ep
     words = ("compare", *X, "--episodes", 3, "--controllers", "plain.py:Rule,rule.py:Rule", "--out", "out")
     for _ in range(2):
         write(helper_py="BONUS = 2", k_txt="1")
-        text = cli(*words).out
+        text = cli(*words, "--workers", 1).out  # so that the edit falls between two episodes
         found = list(episodes("out")["delay"])
         assert found[:3] == found[3:] and "Warning" not in text
     assert "6 of 6 test episodes were done" in text
