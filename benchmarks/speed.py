@@ -1,5 +1,6 @@
 """Measure the table in docs/performance.md: `python benchmarks/speed.py [ROW ...] [--repeats N]`.
 
+The rows up to `start` are of what a user gets with no flags, and the others of `resco` timing and plain `dqn`.
 Both sides of a ratio are measured in turn in each repeat. Times are CPU seconds of all processes unless a row says
 wall. Start-up is left out by a warm-up episode, or by taking the difference between a long and a short run.
 Needs the `resco` and `envs` extras and an otherwise idle machine.
@@ -21,15 +22,17 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import chdir, closing, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
 import references
 from references import CITY, cpu_of
 
+import tsc
 from tsc.backends.processes import ProcessTeam
 from tsc.backends.team import make_worker
-from tsc.config.policy import resolve_policy
+from tsc.config.policy import preset, resolve_policy
 from tsc.config.run import resolve_run, resolve_site
 from tsc.config.training import prepare
 from tsc.envs import ParallelEnv
@@ -39,8 +42,10 @@ from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import TrainingState
 from tsc.sim.site import load_site
+from tsc.studies.testing import load_for_testing
 
 COMMAND = [sys.executable, "-m", "tsc"]
+CITIES = ("cologne8", "ingolstadt7")
 Figures = Iterator[tuple[str, float]]
 
 
@@ -52,7 +57,8 @@ def run(*words: object) -> tuple[float, float]:
 
 
 def job_of(options: dict) -> Job:
-    return prepare(resolve_run(options), load_site(*resolve_site(options)))
+    options = {"controller": "phase-dqn", **options}
+    return prepare(resolve_run(preset(options) | options), load_site(*resolve_site(options)))
 
 
 def least(*sides: Callable[[], float]) -> list[float]:
@@ -67,9 +73,92 @@ def per_episode(short: int, long: int, *words: object) -> tuple[float, float]:
     return (many[0] - few[0]) / (long - short), (many[1] - few[1]) / (long - short)
 
 
+def delay_of(run_folder: str) -> float:
+    return tsc.evaluate(controller=run_folder, episodes=10, out=f"{run_folder}-test", quiet=True).episodes.delay.mean()
+
+
+def testing(seed: int) -> Figures:
+    for city in CITIES:
+        run("train", "--scenario", city, "--episodes", 4, "--seed", seed, "--out", city + "-run")
+        for name, controller in (("greedy", "greedy"), ("trained learner", city + "-run")):
+            site, policy, _ = load_for_testing({"scenario": city, "controller": controller}, "evaluate", print)
+            episode = partial(run_episode, site, policy, seed, RecordingOptions())
+            episode(), episode()
+            ours, plain = least(partial(cpu_of, episode), partial(references.plain_sumo, site, seed))
+            yield f"{city}: {name} / plain sumo", ours / plain
+            spent = episode().seconds
+            for part, seconds in spent.items():
+                yield f"{city}: {name}, share of {part}", seconds / sum(spent.values())
+
+
+def learning(seed: int) -> Figures:
+    for city in CITIES:
+        site, cpu, plain = load_site(*resolve_site({"scenario": city})), {}, []
+        for episodes in (4, 30):
+            cpu[episodes], _ = run(
+                "train", "--scenario", city, "--episodes", episodes, "--seed", seed, "--out", f"{city}-{episodes}"
+            )
+            plain += [references.plain_sumo(site, seed) for _ in range(3)]
+        yield f"{city}: training episode / plain sumo", (cpu[30] - cpu[4]) / 26 / statistics.median(plain)
+        yield f"{city}: test delay after 30 episodes (s)", delay_of(f"{city}-30")
+
+
+def waiting(seed: int) -> Figures:
+    """Each budget is a run of its own, because schedules follow the budget."""
+    site = load_site(*resolve_site({"scenario": "cologne8"}))
+    for episodes in range(6, 31, 2):
+        plain = [references.plain_sumo(site, seed) for _ in range(3)]
+        _, wall = run(
+            "train", "--scenario", "cologne8", "--episodes", episodes, "--seed", seed, "--out", f"e{episodes}"
+        )
+        plain += [references.plain_sumo(site, seed) for _ in range(3)]
+        if delay_of(f"e{episodes}") < 13.5:
+            yield "episodes until cologne8 is under 13.5 s", episodes
+            yield "their wall time / plain sumo", wall / statistics.median(plain)
+            return
+    raise AssertionError("No budget up to 30 episodes gave less than 13.5 s.")
+
+
+def scaling(seed: int) -> Figures:
+    """An actor, the hub and the learner take turns in this process, and the last episodes count."""
+    costs = []
+    for side, episodes in ((4, 8), (10, 2), (20, 1)):
+        job = job_of({"scenario": references.grid(side), "seed": seed, "actors": 1, "episodes": episodes + 3})
+        local = Hub(job, TrainingState({}))
+        learner, actor = (make_worker(name, job, local) for name in ("learner 0", "actor 0"))
+        learner.setup(), actor.setup()
+        marks = []
+        for until in (2, 2 + episodes):
+            while local.poll().episodes < until:
+                actor.step(), learner.step()
+            marks.append(time.process_time() - actor.seconds["SUMO"])
+        actor.close(), learner.close()
+        costs.append((marks[1] - marks[0]) / episodes / side**2)
+        yield f"own CPU per signal and episode, {side**2} signals (ms)", costs[-1] * 1000
+    yield "own CPU per signal at 400 / at 16", costs[-1] / costs[0]
+
+
+def memory(seed: int) -> Figures:
+    """The replay is filled by loading one episode many times. The peak covers training and checkpoints."""
+    city, task = references.grid(20), ("--observation", "forecast", "--reward", "time-loss", "--gamma", 0.975)
+    run("evaluate", "--scenario", city, "--controller", "greedy", "--episodes", 1, "--save-replay", *task, "--out", "a")
+    size = experience_of(job_of({"scenario": city})).capacity
+    loads = ("--load-replay", *["a"] * (size // 60 + 1))
+    words = ("train", "--scenario", city, "--episodes", 3, "--save-interval", 10, "--out", "full", *loads)
+    process, peak = psutil.Popen([*COMMAND, *map(str, words)], stdout=subprocess.DEVNULL), 0
+    deadline = time.monotonic() + 1800
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]))
+        time.sleep(0.05)
+    assert process.wait(1) == 0 and f",{size}," in Path("full/progress.csv").read_text()
+    yield "resident memory at 400 signals (GB)", peak / 1e9
+
+
 def greedy(seed: int) -> Figures:
     site, policy = load_site(*resolve_site(CITY)), resolve_policy({"controller": "greedy"})
     states, _ = references.record_greedy(site, seed)
+    run_episode(site, policy, seed, RecordingOptions())
     ours, bare, scored, plain = least(
         lambda: cpu_of(lambda: run_episode(site, policy, seed, RecordingOptions())),
         lambda: cpu_of(lambda: references.replay(site, seed, states)),
@@ -147,53 +236,14 @@ def hub(seed: int) -> Figures:
     yield "actors that one hub can feed", between_calls / per_call
 
 
-def scaling(seed: int) -> Figures:
-    costs = []
-    for side, short, long in ((4, 2, 22), (10, 2, 6), (20, 2, 4)):
-        costs.append(
-            per_episode(short, long, "--scenario", references.grid(side), "--seed", seed, "--validate-every", 0)[0]
-            / side**2
-        )
-        yield f"CPU per signal and episode, {side**2} signals (ms)", costs[-1] * 1000
-    yield "largest / smallest CPU per signal", max(costs) / min(costs)
-
-
-def memory(seed: int) -> Figures:
-    """The replay is filled by loading one episode many times. The peak covers training and checkpoints."""
-    common = ("--scenario", references.grid(20), "--timing", "resco")
-    run("evaluate", *common, "--controller", "greedy", "--episodes", 1, "--save-replay", "--out", f"rule{seed}")
-    size = experience_of(job_of({"scenario": references.grid(20), "controller": "dqn"})).capacity
-    loads = ("--load-replay", *[f"rule{seed}"] * (size // 60 + 1), "--update-ratio", 0.1)
-    words = (
-        "train",
-        *common,
-        "--controller",
-        "dqn",
-        "--episodes",
-        3,
-        "--save-interval",
-        10,
-        "--out",
-        f"full{seed}",
-        *loads,
-    )
-    process, peak = psutil.Popen([*COMMAND, *map(str, words)], stdout=subprocess.DEVNULL), 0
-    deadline = time.monotonic() + 1800
-    while process.poll() is None and time.monotonic() < deadline:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]))
-        time.sleep(0.05)
-    assert process.wait(1) == 0 and f",{size}," in Path(f"full{seed}/progress.csv").read_text()
-    yield "resident memory at 400 signals (GB)", peak / 1e9
-
-
 def start(seed: int) -> Figures:
     yield "--help, wall (s)", run("--help")[1]
     yield "train --help, wall (s)", run("train", "--help")[1]
 
 
 ROWS: dict[str, Callable[[int], Figures]] = {
-    row.__name__: row for row in (greedy, environment, training, stacking, hub, scaling, memory, start)
+    row.__name__: row
+    for row in (testing, learning, waiting, scaling, memory, start, greedy, environment, training, stacking, hub)
 }
 
 if __name__ == "__main__":

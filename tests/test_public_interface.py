@@ -14,6 +14,7 @@ from helpers import ROOT, scene, site_of, task_of
 import tsc
 from tsc import plugins
 from tsc.controllers import actuated, greedy
+from tsc.kernels import Kernel
 from tsc.mdp.task import OBSERVATIONS, REWARDS
 from tsc.options import build
 from tsc.runtime.policy import find
@@ -86,7 +87,7 @@ def test_a_built_in_uses_only_what_the_docs_list(file, layout):
         "traffic.ready",
         "self.layout.signals[0]",
         "signal.timing.change",
-        "renamed.flat_red",
+        "renamed.exit_offset",
         "layout.movements.next_road",
         "self.spaces.phase_at",
     ],
@@ -107,6 +108,12 @@ def test_the_docs_list_every_public_name_and_no_attribute_that_is_missing(layout
 def test_the_numbers_that_built_ins_repeat_are_the_simulations():
     assert (actuated._CLEARING_SPEED, greedy._CLOSE) == (CLEARING_SPEED, COUPLED_METRES)
     assert (YIELDING_SERVICE, EXIT_METRES) == (0.5, 100)
+
+
+@pytest.fixture(autouse=True)
+def interpreted(monkeypatch):
+    """Each copy's loops would be compiled anew."""
+    monkeypatch.setattr(Kernel, "__call__", lambda kernel, *arguments: kernel.function(*arguments))
 
 
 def copied(kind):

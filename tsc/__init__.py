@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from tsc.commands.train import train
     from tsc.controllers.base import Controller
     from tsc.errors import InputError, RunError
+    from tsc.kernels import compiled
     from tsc.mdp.features import Features
     from tsc.mdp.task import Spaces
     from tsc.options import option
@@ -47,6 +48,7 @@ _HOMES = {
     "Schedule": "schedule",
     "Spaces": "mdp.task",
     "TorchAlgorithm": "algorithms._modules",
+    "compiled": "kernels",
     "option": "options",
 }
 __all__ = ["__version__", *_HOMES]

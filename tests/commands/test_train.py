@@ -298,3 +298,19 @@ def test_more_processes_are_advised_only_for_a_role_that_works_while_the_other_w
     policy = SimpleNamespace(shared=False, central=False)
     job = SimpleNamespace(runtime=SimpleNamespace(backend="processes"), actors=1, policy=policy)
     assert [line.split()[-1] for line in time_report(spent, job) if "the pace" in line] == advice
+
+
+@pytest.mark.parametrize(
+    ("options", "ratio"),
+    [
+        ({"episodes": 8}, 0.35),
+        ({"episodes": 16}, 0.175),
+        ({"episodes": 500}, 0.0875),
+        ({"minutes": 5}, 0.35),
+        ({"episodes": 500, "timing": "resco"}, 0.35),
+        ({"episodes": 500, "update_ratio": 2}, 2),
+    ],
+)
+def test_the_default_learner_updates_less_often_over_many_episodes_of_frequent_decisions(options, ratio):
+    run = tsc.train("single", **{"updates": 0, "backend": "inline", "end": 60, "quiet": True} | options)
+    assert record(run)["options"]["update_ratio"] == ratio

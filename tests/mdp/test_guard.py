@@ -184,3 +184,10 @@ def test_an_algorithms_guarded_scores_take_the_place_of_act():
     test = tsc.evaluate(controller=run, end=400, episodes=1, trace=True, quiet=True)
     rows = pd.read_csv(test.path / "trace.csv")
     assert 180 < rows["time"][rows["action"] != 0].min() < 240  # when the first at the red is overdue
+
+
+def test_scores_must_be_numbers_and_phases_may_be_a_column(layout):
+    traffic = scene(layout, 0, {})
+    with pytest.raises(TypeError):
+        traffic.best(None)
+    assert Guard(layout).choose(traffic, np.zeros((2, 2)), np.array([[1], [0]])).tolist() == [1, 0]

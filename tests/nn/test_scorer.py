@@ -51,3 +51,18 @@ def test_a_transfer_keeps_what_was_learned_of_an_input_by_how_strong_it_was():
         assert moved[key][0, :4] == pytest.approx(drawn[key][0, :4] * kept[:, None], rel=1e-3)
     direct = drawn["m.direct.weight"][0, :4, 0] * kept + [0.5, 0, 0, 0]
     assert moved["m.direct.weight"][0, :4, 0] == pytest.approx(direct, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("rows", "outputs", "per_phase", "extra"), [(1, 5, True, 0), (3, 4, True, 0), (3, 2, False, 1)]
+)
+def test_the_compiled_scorer_equals_the_batched_one(rows, outputs, per_phase, extra):
+    shape = {"phases": 4, "prior": (1, 0, 0), "phase_at": 14, "per_phase": per_phase, "extra_inputs": extra}
+    model, rng = Scorer("m", 21, outputs, (19, 8, 33), **shape), np.random.default_rng(rows)
+    drawn = {key: rng.normal(0, 0.4, (rows, *own.shape)).astype(np.float32) for key, own in model.initial(rng).items()}
+    for _ in range(30):
+        x = rng.normal(size=(3, 1, 21 + extra)).clip(0).astype(np.float32)
+        x[:, 0, 14:18] = np.eye(4)[rng.integers(4, size=3)]
+        assert model(drawn, x) == pytest.approx(model.batched(drawn, x), abs=1e-4)
+    with pytest.raises(ValueError, match="do not fit"):
+        model(drawn | {"m.phase1.weight": drawn["m.phase0.weight"]}, x)

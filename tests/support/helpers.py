@@ -23,7 +23,7 @@ from tsc.scenario import install
 from tsc.sensing.sensors import ideal
 from tsc.sensing.traffic import TrueTraffic
 from tsc.sim.site import load_site
-from tsc.sim.truth import TRAVELLER, Reading, Truth
+from tsc.sim.truth import Reading, Traveller, Truth
 from tsc.store.checkpoints import latest_checkpoint
 from tsc.store.tables import read_frame
 
@@ -71,8 +71,8 @@ def mean_delay(trips):
 
 def truth_of(layout, time, travellers, lost=None, inside=(), exits=(), ready=True):
     """Travellers map ids to (flat link, metres, speed, wait), perhaps with the onward link and its metres."""
-    rows = np.array([(*row, -1, 0)[:6] for row in travellers.values()], TRAVELLER)
-    truth = Truth(layout, time, lambda: Reading(list(travellers), rows, exits, inside), lambda: lost or {})
+    rows = [Traveller(name, *row) for name, row in travellers.items()]
+    truth = Truth(layout, time, lambda: Reading.of(rows, exits, inside), lambda: lost or {})
     ready = np.full(layout.count, ready)
     truth.signals = truth.signals._replace(elapsed=np.full(layout.count, 5.0), ready=ready, due=ready)
     return truth

@@ -8,6 +8,8 @@ from tsc.schedule import Schedule
 
 __all__ = ["PhaseDQN"]
 
+_RATIO, _ENOUGH_EPISODES, _DISTINCT_SECONDS = 0.35, 8, 10.0
+
 
 @dataclass(frozen=True)
 class PhaseDQNOptions(DQNOptions):
@@ -18,7 +20,14 @@ class PhaseDQNOptions(DQNOptions):
     lr: Schedule = option("linear:0.002:0.00002", "learning rate, or its schedule", low=0)  # tune would make it flat
     batch_size: int = 256
     n_step: int = 1
-    update_ratio: float = 0.35
+    update_ratio: float | None = option(  # type: ignore[assignment]  # settled before a run starts
+        None,
+        "updates per new transition of a signal; with --share, times the root of their number "
+        f"(default: {_RATIO}, and down to a quarter of that over many episodes of frequent decisions)",
+        above=0,
+        high=1000,
+        search=(0.25, 2),
+    )
     target_freq: int = 50
     epsilon: Schedule = Schedule("0")
     boltzmann: Schedule = Schedule("linear:4:1")
@@ -38,3 +47,9 @@ class PhaseDQN(DQN):
         "validate_every": 0,
         "guard": True,
     }
+
+    @staticmethod
+    def default_update_ratio(interval: float, episodes: int | None) -> float:
+        """Decisions a second apart are nearly alike, so a long training needs few more updates than a short one."""
+        share = max(_ENOUGH_EPISODES / (episodes or 1), interval / _DISTINCT_SECONDS, 0.25)
+        return round(_RATIO * min(share, 1), 4)

@@ -24,7 +24,12 @@ def prepare(config: RunConfig, site: Site) -> Job:
     learners = min(runtime.learners or max(actors // 4, 1), 1 if config.policy.central else len(site.signals))
     if actors and (training.episodes, training.updates, training.minutes) == (None, None, None):
         training = replace(training, episodes=DEFAULT_EPISODES)
-    job = Job(site, config.policy, training, replace(runtime, actors=actors, learners=learners))
+    policy, method = config.policy, config.policy.controller
+    if hasattr(method.kind, "default_update_ratio") and method.options.update_ratio is None:
+        ratio = method.kind.default_update_ratio(site.timing.interval, training.episodes)
+        settings = tuple((dict(method.settings) | {"update_ratio": ratio}).items())
+        policy = replace(policy, controller=replace(method, settings=settings))
+    job = Job(site, policy, training, replace(runtime, actors=actors, learners=learners))
     job.algorithm()  # its models refuse inputs that they cannot use
     experience_of(job).check(_free_memory())
     _check_machine(job)

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsc import Array, Controller, Traffic, option
+from tsc import Array, Controller, Traffic, compiled, option
 
 __all__ = ["Greedy"]
 
@@ -39,24 +39,61 @@ class Greedy(Controller):
         self.service = np.where(layout.flat_service == 0.5, options.yielding, layout.flat_service)
         self.urgent_service = self.service * np.where(layout.link_coupled, _SPILL_WEIGHT, 1).reshape(-1, 1)
         self.momentum = 1 + options.momentum * (layout.yellow + layout.all_red)
-        self.any_coupled = layout.link_coupled.any()
+        self.any_coupled = bool(layout.link_coupled.any())
+        settings = (options.patience, options.near, options.far, options.min_room, options.stuck, options.pull)
+        self.settings = np.array(settings, float)
 
     def decide(self, traffic: Traffic) -> Array:
-        layout, options = self.layout, self.options
-        link, signal, queued, wait = traffic.link, traffic.signal, traffic.queued, traffic.wait
-        service = self.urgent_service.take(link, 0) * traffic.passes  # [travellers, P]
-        current = (np.arange(len(link)), traffic.phase[signal])
-        nearness = np.interp(traffic.distance, (options.near, options.near + options.far), (1, 0))
-        weight = np.where(queued, 1 + wait / options.patience, nearness)
-        scores = np.zeros((layout.count, layout.phases))
-        if self.any_coupled:
-            pairs = ((traffic.onward_link >= 0) & (traffic.onward_distance <= traffic.distance + _CLOSE)).nonzero()[0]
-            onward = traffic.onward_link[pairs]
-            second, released = onward // layout.links, service[current][pairs] > 0
-            np.add.at(scores, second, self.service[onward] * (options.pull * released * weight[pairs])[:, None])
-            weight[pairs] *= np.where(self.service[onward, traffic.phase[second]], 1, _FUTILE_SHARE)
-        stuck = np.minimum(wait, traffic.elapsed[signal]) > options.stuck
-        service[current] *= np.where(queued, np.where(stuck, _FUTILE_SHARE, 1), self.momentum[signal])
-        weight *= np.interp(traffic.room.take(link), (0, options.min_room), (_BLOCKED_SHARE, 1))
-        np.add.at(scores, signal, service * weight[:, None])
+        scores = _scores(
+            *(traffic.link, traffic.distance, traffic.wait, traffic.onward_link, traffic.onward_distance),
+            *(traffic.passes, traffic.room, traffic.phase, traffic.elapsed),
+            *(self.service, self.urgent_service, self.momentum, self.settings),
+            self.any_coupled,
+        )
         return traffic.best(scores)
+
+
+@compiled
+def _scores(
+    link: Array,
+    distance: Array,
+    wait: Array,
+    onward_link: Array,
+    onward_distance: Array,
+    passes: Array,
+    room: Array,
+    current: Array,
+    elapsed: Array,
+    service: Array,
+    urgent_service: Array,
+    momentum: Array,
+    settings: Array,
+    any_coupled: bool,
+) -> Array:
+    patience, near, far, min_room, stuck, pull = settings
+    links, phases = room.shape[1], service.shape[1]
+    scores, weights = np.zeros((len(current), phases)), np.empty(len(link))
+    for at in range(len(link)):
+        nearness = min(max(1 - 1 / far * (distance[at] - near), 0.0), 1.0)
+        weights[at] = 1 + wait[at] / patience if wait[at] > 0 else nearness
+        onward = onward_link[at]
+        if any_coupled and onward >= 0 and onward_distance[at] <= distance[at] + _CLOSE:
+            second, now = onward // links, current[link[at] // links]
+            if passes[at, now] and service[link[at], now] > 0:
+                for phase in range(phases):
+                    scores[second, phase] += service[onward, phase] * (pull * weights[at])
+            if not service[onward, current[second]]:
+                weights[at] *= _FUTILE_SHARE
+    for at in range(len(link)):
+        signal = link[at] // links
+        weight = weights[at] * min(
+            (1 - _BLOCKED_SHARE) / min_room * room[signal, link[at] % links] + _BLOCKED_SHARE, 1.0
+        )
+        staying = momentum[signal]
+        if wait[at] > 0:
+            staying = _FUTILE_SHARE if min(wait[at], elapsed[signal]) > stuck else 1.0
+        for phase in range(phases):
+            if passes[at, phase]:
+                bonus = staying if phase == current[signal] else 1.0
+                scores[signal, phase] += urgent_service[link[at], phase] * bonus * weight
+    return scores

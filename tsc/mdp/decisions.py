@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.kernels import compiled
 from tsc.mdp.actions import ChooseDuration, ChoosePhase
 from tsc.mdp.task import Task
 from tsc.sensing.traffic import Traffic, TrueTraffic
@@ -20,6 +21,27 @@ class Moment(NamedTuple):
     mask: Array  # [S, P]
     reward: Array  # [S, rewards] since the signal's last decision, discounted to that decision
     discount: Array  # [S] over the same time
+
+
+@compiled
+def _accrue(
+    reward: Array,
+    discount: Array,
+    total: Array,
+    before: Array,
+    rate: Array,
+    sampled: Array,
+    seconds: float,
+    gamma: float,
+) -> None:
+    decay = math.pow(gamma, seconds)
+    worth = (decay - 1) / math.log(gamma)  # of a rate of 1 over these seconds, at their start
+    for signal in range(len(reward)):
+        for part in range(len(sampled)):
+            mean = (before[signal, part] + rate[signal, part]) / 2 if sampled[part] else rate[signal, part]
+            total[signal, part] += mean * seconds
+            reward[signal, part] += mean * (discount[signal] * worth)
+        discount[signal] *= decay
 
 
 class Decisions:
@@ -52,9 +74,10 @@ class Decisions:
             observation = np.concatenate([observation, self._frames[:, : -observation.shape[1]]], 1)
             self._frames[deciding] = observation[deciding]
         moment = Moment(deciding, observation, traffic.mask, self._reward, self._discount)
-        restarting = deciding | self._joint
-        self._reward = np.where(restarting[:, None], 0, self._reward)
-        self._discount = np.where(restarting, 1, self._discount)
+        if self._rewards is not None:
+            restarting = deciding | self._joint
+            self._reward = np.where(restarting[:, None], 0.0, self._reward)
+            self._discount = np.where(restarting, 1.0, self._discount)
         return moment
 
     def accrue(self, truth: Truth) -> None:
@@ -63,9 +86,6 @@ class Decisions:
             return
         rate, time = self.task.rates(self._rewards, TrueTraffic(truth)), truth.time
         if self._rate is not None:
-            seconds, gamma = time - self._time, self.task.options.gamma
-            mean, decay = np.where(self._sampled, (self._rate + rate) / 2, rate), gamma**seconds
-            self.total += mean * seconds
-            self._reward += mean * (self._discount * ((decay - 1) / math.log(gamma)))[:, None]
-            self._discount *= decay
+            seconds, gamma = float(time - self._time), self.task.options.gamma
+            _accrue(self._reward, self._discount, self.total, self._rate, rate, self._sampled, seconds, gamma)
         self._rate, self._time = rate, time

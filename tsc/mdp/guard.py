@@ -1,11 +1,13 @@
 """Rules against gridlock, which is too rare and too slow for a short training to learn much about."""
 
+import operator
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.kernels import compiled
 from tsc.mdp.forecast import crossing_times, onward_times
 from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import YIELDING_SERVICE, Layout
@@ -43,6 +45,69 @@ def _turns_are_coming(traffic: Traffic, ends: tuple[_End, _End]) -> bool:
     return not any(soon.isdisjoint(end.turns) for end in ends)
 
 
+@compiled
+def _narrow(allowed: Array, wanted: Array) -> None:
+    """Both are [P]. A rule that would allow no phase is skipped."""
+    possible = False
+    for phase in range(len(allowed)):
+        possible = possible or (allowed[phase] and wanted[phase])
+    for phase in range(len(allowed) if possible else 0):
+        allowed[phase] = allowed[phase] and wanted[phase]
+
+
+@compiled
+def _clear(
+    allowed: Array, since: Array, time: float, current: Array, inside: Array, green: Array, yields: Array, foes: Array
+) -> None:
+    """One who stands in the junction with nobody to yield to is held up. A green across it could close a ring.
+
+    It keeps the time `since` which each junction has been blocked.
+    """
+    links, phases = inside.shape[1], allowed.shape[1]
+    for signal in range(len(allowed)):
+        now, blocked, clear = current[signal], False, np.ones(phases, np.bool_)
+        for link in range(links):
+            if inside[signal, link] and not yields[signal, now, link]:
+                blocked = True
+                for foe in range(links):
+                    for phase in range(phases if foes[signal, link, foe] and not green[signal, now, foe] else 0):
+                        clear[phase] = clear[phase] and not green[signal, phase, foe]
+        since[signal] = min(since[signal], time) if blocked else np.inf
+        if blocked and time - since[signal] < _LONGEST_HOLD:
+            _narrow(allowed[signal], clear)
+
+
+@compiled
+def _overdue(allowed: Array, signal: Array, approach: Array, distance: Array, wait: Array, passes: Array) -> None:
+    """Whoever has stood very long gets a green, or if no phase would let it cross, the first in its lane does."""
+    longest = np.full(len(allowed), -1)
+    for at in range(len(wait)):
+        if _OVERDUE[0] <= wait[at] < _OVERDUE[1] and (longest[signal[at]] < 0 or wait[at] >= wait[longest[signal[at]]]):
+            longest[signal[at]] = at
+    for at in longest:
+        if at >= 0:
+            served = at
+            for other in range(0 if passes[at].any() else len(wait)):
+                if approach[other] == approach[at] and distance[other] < distance[served]:
+                    served = other
+            _narrow(allowed[signal[at]], passes[served])
+
+
+@compiled
+def _rank(scores: Array, first: Array, mask: Array, allowed: Array) -> None:
+    """Put the `first` phase just above all in the `mask`, and those that are not `allowed` at minus infinity."""
+    for signal in range(len(scores)):
+        top = -np.inf
+        for phase in range(scores.shape[1]):
+            if mask[signal, phase]:
+                top = max(top, scores[signal, phase])
+        for phase in range(scores.shape[1]):
+            if not allowed[signal, phase]:
+                scores[signal, phase] = -np.inf
+            elif phase == first[signal]:
+                scores[signal, phase] = np.nextafter(top, np.inf)
+
+
 class Guard:
     """Picks the best phases that its rules allow; a rule that would allow none is skipped. It serves one episode."""
 
@@ -54,36 +119,16 @@ class Guard:
 
     def choose(self, traffic: Traffic, scores: Array, wanted: Array | None = None) -> Array:
         """[S, P] to [S]. The phases that the controller `wanted` come first, which settles ties as it did."""
-        mask = traffic.mask
-        if wanted is not None:
-            first = np.nextafter(np.where(mask, scores, -np.inf).max(1, keepdims=True), np.inf)
-            scores = np.where(np.arange(mask.shape[1]) == np.reshape(wanted, (-1, 1)), first, scores)
-        for allowed in (self._clear(traffic), self._overdue(traffic)):
-            mask = np.where((mask & allowed).any(1, keepdims=True), mask & allowed, mask)
-        scores = np.where(mask, scores, -np.inf)
+        allowed, junctions = traffic.mask.copy(), (self._green, self._yields, traffic.layout.foes)
+        _clear(allowed, self._blocked_since, float(traffic.time), traffic.phase, traffic.inside, *junctions)
+        _overdue(allowed, traffic.signal, traffic.approach, traffic.distance, traffic.wait, traffic.passes)
+        ranked, first = np.empty(allowed.shape), np.empty(len(allowed))
+        np.copyto(ranked, scores)
+        np.copyto(first, -1 if wanted is None else np.asarray(wanted).ravel())
+        _rank(ranked, first, traffic.mask, allowed)
         for ends in self._roads:
-            self._untangle(traffic, ends, scores)
-        return scores.argmax(1)
-
-    def _clear(self, traffic: Traffic) -> Array:
-        """One who stands in the junction with nobody to yield to is held up. A green across it could close a ring."""
-        now = (traffic.layout.rows, traffic.phase)
-        held_up = (traffic.inside > 0) & ~self._yields[now]
-        self._blocked_since = np.where(held_up.any(1), np.minimum(self._blocked_since, traffic.time), np.inf)
-        held_up &= (traffic.time - self._blocked_since < _LONGEST_HOLD)[:, None]
-        crossing = (held_up[:, None] @ traffic.layout.foes)[:, 0] & ~self._green[now]
-        return ~(self._green & crossing[:, None]).any(2)
-
-    @staticmethod
-    def _overdue(traffic: Traffic) -> Array:
-        """Whoever has stood very long gets a green, or if no phase would let it cross, the first in its lane does."""
-        allowed, wait = np.ones_like(traffic.mask), traffic.wait
-        late = ((wait >= _OVERDUE[0]) & (wait < _OVERDUE[1])).nonzero()[0]
-        for at in late[wait[late].argsort()]:  # each signal's longest wait comes last
-            lane = (traffic.approach == traffic.approach[at]).nonzero()[0]
-            served = at if traffic.passes[at].any() else lane[traffic.distance[lane].argmin()]
-            allowed[traffic.signal[at]] = traffic.passes[served]
-        return allowed
+            self._untangle(traffic, ends, ranked)
+        return ranked.argmax(1)
 
     @staticmethod
     def _untangle(traffic: Traffic, ends: tuple[_End, _End], scores: Array) -> None:
@@ -91,8 +136,8 @@ class Guard:
 
         So while both have a turn coming, only one end may let it yield. The end that loses less gives way.
         """
-        phases = np.where(traffic.ready, scores.argmax(1), traffic.phase)
-        if all(phases[end.signal] in end.phases for end in ends) and _turns_are_coming(traffic, ends):
+        chosen = (scores[at].argmax() if traffic.ready[at] else traffic.phase[at] for at, _, _ in ends)
+        if all(map(operator.contains, (end.phases for end in ends), chosen)) and _turns_are_coming(traffic, ends):
             losses = [
                 scores[end.signal].max() - np.delete(scores[end.signal], end.phases).max(initial=-np.inf)
                 if traffic.ready[end.signal]

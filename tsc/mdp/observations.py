@@ -74,4 +74,6 @@ def changing(traffic: Traffic) -> Array:
 @Features({"shown": ["phase"], "age": []})
 def lamps(traffic: Traffic) -> Array:
     """Part of every observation: the current phase, one-hot, and how long it has been green."""
-    return np.column_stack([np.eye(traffic.layout.phases)[traffic.phase], _squash(traffic.elapsed / 10)])
+    rows = np.zeros((traffic.layout.count, traffic.layout.phases + 1))
+    rows[traffic.layout.rows, traffic.phase], rows[:, -1] = 1, _squash(traffic.elapsed / 10)
+    return rows

@@ -2,27 +2,107 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from tsc import Array, TrueTraffic, option
+from tsc import Array, TrueTraffic, compiled, option
 from tsc.mdp._flow import Flow
+from tsc.mdp._register import Register
 
 _SPEEDING_UP = 10.0  # seconds after its last sighting in which a vehicle still loses time to a signal
 _CLOSE = (40.0, 120.0)  # metres between two stop lines over which they cease to share a vehicle's loss
 _SPACING, _SHORTEST = 7.5, 60.0  # metres per vehicle in a queue, and the least that an approach counts as
 _FILLING = (0.4, 0.8)  # shares of an approach between which it comes to count as full
 _OVERDUE = (60.0, 210.0)  # seconds stood over which a signal's longest wait comes to cost its full extra
+# A traveller's last sighting: when, at which signal, and the signals after and before it on its way, each followed by
+# how close it is, from 0 to 1. Then the seconds that it had lost by the last call, and has lost since.
+_TIME, _SIGNAL, _AHEAD, _BEHIND, _LOST, _LOSS = 0, 1, 2, 4, 6, 7
+_NEVER_SEEN = (-math.inf, -1, -1, 0, -1, 0, 0, 0)
 
 
-class _Sighting(NamedTuple):
-    """A traveller's signal, and those before and after it on its way, each with how close it is, from 0 to 1."""
+@compiled
+def _ramp(value: float, ends: tuple[float, float]) -> float:
+    """From 0 at the first end to 1 at the second."""
+    return min(max((value - ends[0]) / (ends[1] - ends[0]), 0.0), 1.0)
 
-    time: float
-    signal: int
-    ahead: tuple[int, float]
-    behind: tuple[int, float]
+
+@compiled
+def _charge(costs: Array, sighting: Array, cooperation: float) -> None:
+    """Share out a vehicle's new loss, once."""
+    loss, sighting[_LOSS] = sighting[_LOSS], 0.0
+    costs[int(sighting[_SIGNAL])] += loss
+    for other in (_AHEAD, _BEHIND):
+        costs[int(sighting[other])] += loss * cooperation * sighting[other + 1]
+
+
+@compiled
+def _losses(table: Array, rows: Array, lost: Array, last_call: float, signals: int, cooperation: float) -> Array:
+    """[S] the new losses of the vehicles that were in sight lately, charged where they were seen."""
+    costs = np.zeros(signals)
+    for at in range(len(rows)):
+        sighting = table[rows[at]]
+        sighting[_LOSS], sighting[_LOST] = lost[at] - sighting[_LOST], lost[at]
+        if last_call - sighting[_TIME] <= _SPEEDING_UP:
+            _charge(costs, sighting, cooperation)
+    return costs
+
+
+@compiled
+def _sight(
+    costs: Array,
+    table: Array,
+    rows: Array,
+    link: Array,
+    approach: Array,
+    wait: Array,
+    onward_link: Array,
+    gap: Array,
+    inside: Array,
+    coupled: Array,
+    crossing: Array,
+    weights: Array,
+    approaches: int,
+    times: tuple[float, float],
+) -> tuple[Array, Array]:
+    """Note who is in sight, and add what they cost. Returns those on each flat approach, and those who have entered."""
+    (last_call, time), (cooperation, spill_weight, overdue_weight) = times, weights
+    seconds, (count, links) = time - last_call, coupled.shape
+    present, entered, longest = np.zeros(count * approaches), np.zeros(count * approaches), np.zeros(count)
+    for at in range(len(rows)):
+        sighting, signal, number, stood = table[rows[at]], link[at] // links, link[at] % links, min(wait[at], seconds)
+        known = last_call - sighting[_TIME] <= _SPEEDING_UP
+        present[approach[at]] += 1
+        if not known or sighting[_SIGNAL] != signal:
+            entered[approach[at]] += 1
+            sighting[_BEHIND], sighting[_BEHIND + 1] = sighting[_SIGNAL], sighting[_AHEAD + 1] if known else 0.0
+        sighting[_TIME], sighting[_SIGNAL], sighting[_AHEAD] = time, signal, onward_link[at] // links
+        sighting[_AHEAD + 1] = 1 - _ramp(gap[at], _CLOSE) if onward_link[at] >= 0 else 0.0
+        _charge(costs, sighting, cooperation)
+        longest[signal] = max(longest[signal], wait[at])
+        if crossing[signal, number]:  # SUMO counts no loss for pedestrians, so theirs is the time that they have stood
+            costs[signal] += stood
+        if coupled[signal, number]:  # for the signals at both ends of the approach
+            costs[signal] += spill_weight * stood
+            if sighting[_BEHIND + 1] > 0:
+                costs[int(sighting[_BEHIND])] += spill_weight * stood
+    for signal in range(count):
+        costs[signal] += overdue_weight * _ramp(longest[signal], _OVERDUE) * seconds
+        for number in range(links):
+            if coupled[signal, number]:  # and in the junction after it
+                costs[signal] += spill_weight * inside[signal, number] * seconds / 2
+    return present, entered
+
+
+@compiled
+def _extra_entries(full: Array, room: Array, present: Array, entered: Array, usual: Array) -> Array:
+    """[S] those let into approaches that were `full` [S, A], less the `usual` number. It brings `full` up to date."""
+    extra = np.zeros(len(full))
+    for signal in range(len(full)):
+        for approach in range(full.shape[1]):
+            flat = signal * full.shape[1] + approach
+            extra[signal] += full[signal, approach] * (entered[flat] - usual[flat])
+            full[signal, approach] = _ramp(present[flat] / room[signal, approach], _FILLING)
+    return extra
 
 
 class TimeLoss:
@@ -49,66 +129,27 @@ class TimeLoss:
     def __init__(self, options: Options) -> None:
         self.options = options
         self._time = math.nan
-        self._lost: dict[str, float] = {}
-        self._seen: dict[str, _Sighting] = {}
+        self._register = Register(*_NEVER_SEEN)
+        self._weights = np.array([options.cooperation, options.spill_weight, options.overdue_weight], float)
 
     def __call__(self, traffic: TrueTraffic) -> Array:
+        layout, lost, time = traffic.layout, traffic.time_lost, float(traffic.time)
         if math.isnan(self._time):
-            self._room = np.maximum(traffic.layout.reach, _SHORTEST) / _SPACING
-            self._full, self._flow = np.zeros(self._room.shape), Flow(self._room.shape)
-            self._time = traffic.time
-        seconds, before = traffic.time - self._time, self._seen
-        now = self._sight(traffic)
-        signals = zip(traffic.ids, traffic.signal.tolist(), strict=True)
-        entered = np.array([name not in before or before[name].signal != signal for name, signal in signals])
-        earned = (
-            self.options.entry_bonus * self._extra_entries(traffic, entered, seconds)
-            - self.options.spill_weight * self._spills(traffic, now, seconds)
-            - np.interp(traffic.approach_wait.max(1), _OVERDUE, (0, self.options.overdue_weight)) * seconds
-            - self._losses(traffic, now | before, seconds)
+            self._room = np.maximum(layout.reach, _SHORTEST) / _SPACING
+            self._full, self._flow = np.zeros(self._room.shape), Flow((self._room.size,))
+            self._time = time
+        on_the_road, in_sight = self._register.rows(lost), self._register.rows(traffic.ids)
+        table, seconds = self._register.table, time - self._time
+        so_far = np.fromiter(lost.values(), float, len(lost))
+        costs = _losses(table, on_the_road, so_far, self._time, layout.count, self._weights[0])
+        present, entered = _sight(
+            *(costs, table, in_sight, traffic.link, traffic.approach, traffic.wait),
+            *(traffic.onward_link, traffic.onward_distance - traffic.distance, traffic.inside),
+            *(layout.link_coupled, layout.link_crossing, self._weights),
+            layout.approaches,
+            (self._time, time),
         )
-        self._seen = {name: at for name, at in before.items() if traffic.time - at.time <= _SPEEDING_UP} | now
-        self._time, self._lost = traffic.time, traffic.time_lost
-        return earned / seconds if seconds else np.zeros_like(earned)
-
-    def _sight(self, traffic: TrueTraffic) -> dict[str, _Sighting]:
-        closeness = np.interp(traffic.onward_distance - traffic.distance, _CLOSE, (1, 0)) * (traffic.onward_link >= 0)
-        ahead = zip((traffic.onward_link // traffic.layout.links).tolist(), closeness.tolist(), strict=True)
-        found = {}
-        for name, signal, onward in zip(traffic.ids, traffic.signal.tolist(), ahead, strict=True):
-            last = self._seen.get(name)
-            behind = (
-                (-1, 0.0) if last is None else last.behind if last.signal == signal else (last.signal, last.ahead[1])
-            )
-            found[name] = _Sighting(traffic.time, signal, onward, behind)
-        return found
-
-    def _losses(self, traffic: TrueTraffic, sightings: dict[str, _Sighting], seconds: float) -> Array:
-        """SUMO keeps no such count for pedestrians, so theirs is the time that they have stood."""
-        lost, share = traffic.time_lost, self.options.cooperation
-        sums = [0.0] * traffic.layout.count
-        for name, (_, signal, ahead, behind) in sightings.items():
-            if name in lost:
-                loss = lost[name] - self._lost.get(name, 0.0)
-                sums[signal] += loss
-                sums[ahead[0]] += loss * share * ahead[1]
-                sums[behind[0]] += loss * share * behind[1]
-        walking = traffic.layout.link_crossing.take(traffic.link)
-        return sums + traffic.per_signal(walking * np.minimum(traffic.wait, seconds))
-
-    def _spills(self, traffic: TrueTraffic, now: dict[str, _Sighting], seconds: float) -> Array:
-        """Seconds stood on a coupled approach, for the signals at both its ends, or in the junction after one."""
-        coupled = traffic.layout.link_coupled
-        stood = np.minimum(traffic.wait, seconds) * coupled.take(traffic.link)
-        sums = traffic.per_signal(stood) + (traffic.inside * coupled).sum(1) * seconds / 2
-        for at in stood.nonzero()[0].tolist():
-            signal, closeness = now[traffic.ids[at]].behind
-            sums[signal] += stood[at] * (closeness > 0)
-        return sums
-
-    def _extra_entries(self, traffic: TrueTraffic, entered: Array, seconds: float) -> Array:
-        count = traffic.per_approach(entered)
-        extra = (self._full * (count - self._flow.expected(seconds))).sum(1)
-        self._flow.add(count, seconds)
-        self._full = np.interp(traffic.per_approach() / self._room, _FILLING, (0, 1))
-        return extra
+        extra = _extra_entries(self._full, self._room, present, entered, self._flow.expected(seconds))
+        self._flow.add(entered, seconds)
+        self._time = time
+        return (self.options.entry_bonus * extra - costs) / seconds if seconds else np.zeros(layout.count)

@@ -2,11 +2,12 @@
 
 import itertools
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from tsc.arrays import Array, Arrays
-from tsc.nn import ops
+from tsc.nn import ops, scorer_kernels
 from tsc.nn.models import Model, Parameters
 from tsc.nn.ops import Tensor
 
@@ -57,6 +58,11 @@ class Scorer(Model):
         return self.outputs - self.phases * self.per_phase
 
     def __call__(self, parameters: Parameters, x: Tensor) -> Tensor:
+        if isinstance(x, np.ndarray) and x.shape[1:] == (1, self.inputs + self.extra_inputs) and x.dtype == np.float32:
+            return self._one_moment(parameters, x)
+        return self.batched(parameters, x)
+
+    def batched(self, parameters: Parameters, x: Tensor) -> Tensor:
         end, at = self.phases * self.features, self.phase_at
         blocks = x[..., :end].reshape(*x.shape[:-1], self.phases, self.features)
         current, real = x[..., at : at + self.phases], blocks[..., -1] > 0
@@ -72,3 +78,23 @@ class Scorer(Model):
             scores = self._layer(parameters, "head", hidden) + self._layer(parameters, "direct", inputs)
             outputs.append(scores[..., 0])
         return ops.concatenate(outputs)
+
+    @cached_property
+    def _keys(self) -> dict[str, tuple[str, str]]:
+        return {layer: (f"{self.name}.{layer}.weight", f"{self.name}.{layer}.bias") for layer in self._shapes()}
+
+    def _one_moment(self, parameters: Parameters, x: Array) -> Array:
+        """The same for one observation per signal, where NumPy would spend its time on calls and not on arithmetic."""
+        layers = {layer: (parameters[weight], parameters[bias]) for layer, (weight, bias) in self._keys.items()}
+        inputs, context, share = scorer_kernels.split(x, self.phases, self.features, self.phase_at)
+        hidden = inputs
+        for number in range(len(self.hidden)):
+            hidden, context = scorer_kernels.mix(
+                hidden, context, share, *layers[f"phase{number}"], *layers[f"context{number}"]
+            )
+        outputs = np.empty((len(x), 1, self.outputs), np.float32)
+        if self._whole:
+            scorer_kernels.signal_head(outputs, context, share, *layers["signal_head"])
+        if self.per_phase:
+            scorer_kernels.phase_heads(outputs, hidden, inputs, *layers["head"], *layers["direct"])
+        return outputs

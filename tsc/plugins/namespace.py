@@ -287,11 +287,15 @@ class _Finder:
         return None
 
 
+_COMPILERS = ("tsc.kernels", "numba")  # their locks and machine code are no input of the code that calls a kernel
+
+
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event != "open" or Namespace.active is None or isinstance(arguments[0], int):
         return
     for frame in outwards(sys._getframe().f_back):
-        if frame.f_globals.get("__package__") == __package__ and frame.f_code.co_name != "_import":
+        package = frame.f_globals.get("__package__") or ""
+        if (package == __package__ and frame.f_code.co_name != "_import") or package.startswith(_COMPILERS):
             return  # our own reading
         if namespace := namespace_of(frame):
             name = os.fsdecode(arguments[0])

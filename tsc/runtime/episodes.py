@@ -1,7 +1,7 @@
 """Run an episode under a policy. Every command's episodes, and those of training, pass through this loop."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,12 @@ from tsc.mdp.decisions import Decisions
 from tsc.mdp.guard import Guard
 from tsc.runtime.agent import Agent
 from tsc.runtime.policy import Policy
-from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
+from tsc.runtime.recorder import ApproachSeries, DecisionRecorder, QueueSeries
 from tsc.sensing import sensors
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Observer, Setup
 from tsc.sim.site import Site
+from tsc.sim.sumo import fresh
 
 _NAN = (
     "gave NaN scores to traffic.best, which takes NaN for the highest",
@@ -104,7 +105,24 @@ class ControlLoop:
 def run_episode(
     site: Site, policy: Policy, seed: int, recording: RecordingOptions, *observers: Observer
 ) -> EpisodeResult:
-    """One test or validation episode, without exploration."""
+    """One test episode, without exploration.
+
+    A message to SUMO's process and back costs more than a step of SUMO, so our own controllers move into that
+    process. A user's code stays where it can print and be debugged, and torch where it is already loaded.
+    """
+    ours = all(type(observer).__module__ == QueueSeries.__module__ for observer in observers) and policy.is_light
+    if not (ours and fresh.AVAILABLE and site.options.sumo == "libsumo" and not recording.gui):
+        return _run(site, policy, seed, recording, observers)[0]
+    recording = replace(recording, outputs=recording.outputs and recording.outputs.absolute())
+    result, copies = fresh.call(_run, site, policy, seed, recording, observers)
+    for observer, copy in zip(observers, copies, strict=True):
+        vars(observer).update(vars(copy))
+    return result
+
+
+def _run(
+    site: Site, policy: Policy, seed: int, recording: RecordingOptions, observers: tuple[Observer, ...]
+) -> tuple[EpisodeResult, tuple[Observer, ...]]:
     recorded, programs = recording.trace or recording.replay, None
     if policy.weights is None:
         controller = policy.controller.kind(site.layout, policy.controller.options, np.random.default_rng(seed))
@@ -123,7 +141,7 @@ def run_episode(
         while loop.step():
             pass
         outcome = episode.finish(recording.outputs)
-    return EpisodeResult(
+    result = EpisodeResult(
         outcome.metrics,
         outcome.messages,
         episode.seconds(),
@@ -132,3 +150,4 @@ def run_episode(
         recorder.transitions() if recorder and recording.replay else None,
         loop.warnings(),
     )
+    return result, observers

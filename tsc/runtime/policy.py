@@ -117,6 +117,13 @@ class Policy:
         return (self.controller, *filter(None, [self.model]), *(self.task.parts if self.task else ()))
 
     @property
+    def is_light(self) -> bool:
+        """Whether it acts with neither torch nor a user's code."""
+        kinds = [component.kind for component in self.components]
+        ours = self.code is None and all(getattr(kind, "__module__", "").startswith("tsc.") for kind in kinds)
+        return ours and not self.model and not issubclass(kinds[0], TorchAlgorithm)
+
+    @property
     def names(self) -> list[str]:
         return [component.name for component in self.components]
 

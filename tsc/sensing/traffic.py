@@ -1,14 +1,58 @@
 """What a controller sees at one moment."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 
-from tsc.arrays import Array
+from tsc.arrays import Array, lazy
+from tsc.kernels import compiled
 from tsc.scenario.topology import EXIT_METRES
 from tsc.sim.layout import Layout
 from tsc.sim.truth import Reading, SignalStates, Truth
+
+
+@compiled
+def _passes(link: Array, approach: Array, distance: Array, service: Array, approaches: int) -> Array:
+    phases = service.shape[1]
+    first_red, passes = np.full((approaches, phases), np.inf), np.empty((len(link), phases), np.bool_)
+    for at in range(len(link)):
+        for phase in range(phases):
+            if service[link[at], phase] == 0:
+                first_red[approach[at], phase] = min(first_red[approach[at], phase], distance[at])
+    for at in range(len(link)):
+        for phase in range(phases):
+            passes[at, phase] = distance[at] < first_red[approach[at], phase]
+    return passes
+
+
+@compiled
+def _room(exits: Array, lanes: int, lane: Array, offset: Array) -> Array:
+    tail, room = np.full(lanes + 1, EXIT_METRES), np.full((lane.shape[1], lane.shape[2]), np.inf)
+    for at in range(0, len(exits), 2):
+        tail[int(exits[at])] = min(tail[int(exits[at])], exits[at + 1])
+    for place in range(len(lane)):
+        for row in range(room.shape[0]):
+            for link in range(room.shape[1]):
+                room[row, link] = min(room[row, link], tail[lane[place, row, link]] + offset[place, row, link])
+    return room
+
+
+@compiled
+def _highest(scores: Array, mask: Array, current: Array) -> Array:
+    """It sets the masked scores to minus infinity. NaN counts as the highest, as in `argmax`."""
+    best = current.copy()
+    for row in range(len(scores)):
+        for phase in range(scores.shape[1]):
+            if not mask[row, phase]:
+                scores[row, phase] = -np.inf
+        top = scores[row, current[row]]
+        for phase in range(scores.shape[1]):
+            if scores[row, phase] != scores[row, phase]:
+                best[row] = phase
+                break
+            if scores[row, phase] > top:
+                best[row], top = phase, scores[row, phase]
+    return best
 
 
 class Traffic:
@@ -29,7 +73,7 @@ class Traffic:
         self.layout, self.time, self._read = layout, time, read
         self.phase, self.elapsed, self.mask, self.ready, self.due, self.changing = signals
 
-    @cached_property
+    @lazy
     def _reading(self) -> Reading:
         return self._read()
 
@@ -39,55 +83,53 @@ class Traffic:
     def ids(self) -> Sequence[str]:
         return self._reading.ids
 
-    @cached_property
+    @lazy
     def link(self) -> Array:
         """The link that each will use, as signal * K + link."""
-        return self._reading.travellers["link"].astype(np.intp)
+        return np.array(self._reading.link, np.intp)
 
-    @cached_property
+    @lazy
     def signal(self) -> Array:
         return self.link // self.layout.links
 
-    @cached_property
+    @lazy
     def approach(self) -> Array:
         """As signal * A + approach."""
         return self.layout.flat_approach[self.link]
 
-    @property
+    @lazy
     def distance(self) -> Array:
         """Metres to the stop line."""
-        return self._reading.travellers["distance"]
+        return np.array(self._reading.distance, float)
 
-    @property
+    @lazy
     def speed(self) -> Array:
-        return self._reading.travellers["speed"]
+        return np.array(self._reading.speed, float)
 
-    @property
+    @lazy
     def wait(self) -> Array:
         """Seconds that each has stood on end."""
-        return self._reading.travellers["wait"]
+        return np.array(self._reading.wait, float)
 
-    @cached_property
+    @lazy
     def onward_link(self) -> Array:
         """The link of a second signal that each will meet within sensor range of the first, or -1."""
-        return self._reading.travellers["onward_link"].astype(np.intp)
+        return np.array(self._reading.onward_link, np.intp)
 
-    @property
+    @lazy
     def onward_distance(self) -> Array:
         """Metres to that link's stop line, where there is one."""
-        return self._reading.travellers["onward_distance"]
+        return np.array(self._reading.onward_distance, float)
 
-    @cached_property
+    @lazy
     def queued(self) -> Array:
         return self.wait > 0
 
-    @cached_property
+    @lazy
     def passes(self) -> Array:
         """[n, P] whether each could cross under a phase: it has a green, and nobody ahead in its lane has a red."""
-        layout, distance = self.layout, self.distance[:, None]
-        first_red = np.full((layout.count * layout.approaches, layout.phases), np.inf)
-        np.minimum.at(first_red, self.approach, layout.flat_red.take(self.link, 0) + distance)
-        return distance < first_red.take(self.approach, 0)
+        layout = self.layout
+        return _passes(self.link, self.approach, self.distance, layout.flat_service, layout.count * layout.approaches)
 
     def served(self, values: Array) -> Array:
         """[n] to [S, P]: the sum over those whom each phase lets cross, a yielding green counting half."""
@@ -127,43 +169,41 @@ class Traffic:
         """[S, K] to [S, P]: the sum over the links that each phase serves, a yielding green counting half."""
         return (self.layout.service @ link_values[:, :, None])[:, :, 0]
 
-    @cached_property
+    @lazy
     def queue(self) -> Array:
         """[S, K] those who stand, waiting for each link."""
         return self.per_link(self.queued)
 
-    @cached_property
+    @lazy
     def approach_wait(self) -> Array:
         """[S, A] the longest time that anyone has stood."""
         longest = np.zeros(self.layout.count * self.layout.approaches)
         np.maximum.at(longest, self.approach, self.wait)
         return longest.reshape(self.layout.count, -1)
 
-    @cached_property
+    @lazy
     def exit_queue(self) -> Array:
         """[S, K] the vehicles that stand or crawl on each link's exit."""
         lanes = np.array(self._reading.exits[::2], np.intp)
         return np.bincount(lanes, minlength=len(self.layout.exit_lanes) + 1)[self.layout.exit_lane].sum(0)
 
-    @cached_property
+    @lazy
     def inside(self) -> Array:
         """[S, K] the vehicles that stand or crawl on each link within the junction."""
         layout, links = self.layout, np.array(self._reading.inside, np.intp)
         return np.bincount(links, minlength=layout.count * layout.links).reshape(layout.count, -1)
 
-    @cached_property
+    @lazy
     def room(self) -> Array:
         """[S, K] metres from the junction to the first such vehicle, at most 100."""
-        layout, exits = self.layout, self._reading.exits
-        tail = np.full(len(layout.exit_lanes) + 1, EXIT_METRES)
-        np.minimum.at(tail, np.array(exits[::2], np.intp), exits[1::2])
-        return (tail[layout.exit_lane] + layout.exit_offset).min(0)
+        layout, exits = self.layout, np.array(self._reading.exits, float)
+        return _room(exits, len(layout.exit_lanes), layout.exit_lane, layout.exit_offset)
 
     def best(self, scores: Array) -> Array:
         """[S, P] to [S]: the allowed phase with the highest score. A tie keeps the current one."""
-        self.scores = scores = np.where(self.mask, scores, -np.inf)
-        stays = scores[self.layout.rows, self.phase] >= scores.max(1)
-        return np.where(stays, self.phase, scores.argmax(1))
+        self.scores = np.empty(self.mask.shape)
+        np.copyto(self.scores, scores)
+        return _highest(self.scores, self.mask, self.phase)
 
     def next_in_cycle(self, wanted: Array | None = None) -> Array:
         """[S] the first allowed phase after the current one, of those `wanted` [S, P] if any is allowed."""

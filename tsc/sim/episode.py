@@ -18,7 +18,7 @@ from tsc.sim.lamps import Lamps
 from tsc.sim.reader import TruthReader
 from tsc.sim.scoring import GRIDLOCK_SECONDS, score
 from tsc.sim.site import Site
-from tsc.sim.sumo import connection, fresh
+from tsc.sim.sumo import connection, fresh, remote
 from tsc.sim.sumo.launch import Launch
 from tsc.sim.truth import Truth
 
@@ -89,13 +89,16 @@ class Episode:
             return launch.refusal(install.errors_in(launch.messages()) or said)
 
         embedded = site.options.sumo == "libsumo" and not setup.gui
-        if embedded and setup.exact and fresh.AVAILABLE:
-            return fresh.start(arguments, launch.working_folder, site.wiring, explain)
-        simulation = (
-            connection.InProcess(arguments, launch.working_folder, explain)
-            if embedded and not connection.InProcess.is_taken()
-            else connection.OverSocket(arguments, launch.working_folder, explain, "sumo-gui" if setup.gui else "sumo")
-        )
+        folder = launch.working_folder
+        simulation: connection.Simulation
+        if embedded and fresh.unused:
+            simulation = fresh.start_here(arguments, folder, explain)
+        elif embedded and setup.exact and fresh.AVAILABLE:
+            return remote.start(arguments, folder, site.wiring, explain)
+        elif embedded and not connection.InProcess.is_taken():
+            simulation = connection.InProcess(arguments, folder, explain)
+        else:
+            simulation = connection.OverSocket(arguments, folder, explain, "sumo-gui" if setup.gui else "sumo")
         return simulation, TruthReader(site.wiring, simulation)
 
     @property

@@ -13,7 +13,7 @@ from tsc.sim.layout import Layout
 from tsc.sim.reader import TruthReader
 from tsc.sim.state_machine import Rules, Signal
 from tsc.sim.sumo.connection import Simulation
-from tsc.sim.truth import SignalStates, Truth
+from tsc.sim.truth import Reading, SignalStates, Truth
 
 _LONGEST_CHANGE = 300_000
 
@@ -49,7 +49,7 @@ class Lamps:
 
     def wake(self, now: int) -> bool:
         """Move changes along. True if some signal is ready for a decision."""
-        for row in sorted(self._changing):
+        for row in sorted(self._changing) if self._changing else ():
             self._take_over(row, now)
         self._ready = [row for row, signal in enumerate(self.signals) if signal.wake_at <= now and signal.wake(now)]
         return bool(self._ready)
@@ -78,7 +78,7 @@ class Lamps:
         signals, mask = self.signals, self.layout.valid.copy()
         ready, due = [False] * len(signals), [False] * len(signals)
         if self._limited and self._ready:
-            self._note_waiting(now, truth.reading.travellers)
+            self._note_waiting(now, truth.reading)
         for row in self._ready:
             signal, may_stay = signals[row], True
             if self._limited:
@@ -90,12 +90,12 @@ class Lamps:
         changing = np.array([signal.changing for signal in signals])
         return SignalStates(self.phases(), np.array(elapsed), mask, np.array(ready), np.array(due), changing)
 
-    def _note_waiting(self, now: int, travellers: Array) -> None:
+    def _note_waiting(self, now: int, reading: Reading) -> None:
         """A wait lasts while anyone is there for that link, even if the queue creeps forward."""
         fresh: dict[int, dict[int, float]] = {row: {} for row in self._ready}
         links = self.layout.links
-        for flat, wait in zip(travellers["link"].astype(int).tolist(), travellers["wait"].tolist(), strict=True):
-            if (row := flat // links) in fresh:
+        for flat, wait in zip(reading.link, reading.wait, strict=True):
+            if (row := flat // links) in fresh and (wait or self._waiting[row]):
                 link, signal = flat % links, self.signals[row]
                 if link not in signal.rules.serves[signal.phase] and link in self._servable[row]:
                     since = fresh[row].get(link, self._waiting[row].get(link, math.inf))

@@ -78,8 +78,7 @@ class Layout:
         self.service = _SERVICE[rights] * ~self.on_red  # 1 under a protected green, 0.5 under a yielding one
         # A flat link is row * K + link, and a flat approach is row * A + approach.
         self.flat_approach = (self.link_approach + self.rows[:, None] * approaches).ravel()
-        self.flat_service = self.service.transpose(0, 2, 1).reshape(count * links, phases)
-        self.flat_red = np.where(self.flat_service > 0, np.inf, 0)  # added to a distance, it hides those with a green
+        self.flat_service = self.service.transpose(0, 2, 1).reshape(count * links, phases).copy()
 
     @cached_property
     def movements(self) -> Movements:

@@ -1,15 +1,14 @@
 """Read the true vehicles, pedestrians and lamps from SUMO."""
 
 import time
-from collections.abc import Sequence
-from itertools import pairwise
-
-import numpy as np
+from collections.abc import Iterator, Sequence
+from itertools import compress, pairwise
+from typing import Any
 
 from tsc.scenario.topology import COUPLED_METRES
 from tsc.sim.layout import Layout
 from tsc.sim.sumo.connection import Simulation
-from tsc.sim.truth import TRAVELLER, Reading
+from tsc.sim.truth import Reading, Traveller
 
 HALTING_SPEED = 0.1  # m/s, as in SUMO
 CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit
@@ -25,23 +24,25 @@ class Wiring:
     """The lookup tables from SUMO's names to a layout's numbers. Episodes share them."""
 
     def __init__(self, layout: Layout) -> None:
-        self.exit_lanes, self.reach = layout.exit_lanes, layout.sensor_range
+        self.reach = layout.sensor_range
         self.approach: list[int] = layout.flat_approach.tolist()
-        self.zone = frozenset(lane for s in layout.signals for approach in s.approaches for lane in approach.zone)
+        zone = self.zone = frozenset(
+            lane for s in layout.signals for approach in s.approaches for lane in approach.zone
+        )
         # By signal and position: the flat link, or for a shared position its links by lane ("" is the default).
         self.links: dict[str, dict[int, int | dict[str, int]]] = {}
         self.kerbs: dict[str, dict[str, int]] = {}  # by walking area and crossing
-        self.inside: dict[str, int] = {}  # the flat link of each lane within a junction
-        self.inner: dict[str, int] = {}  # the flat link of each lane that ends at a second stop line
+        inside: dict[str, int] = {}  # the flat link of each lane within a junction
+        inner: dict[str, int] = {}  # the flat link of each lane that ends at a second stop line
         self.turns: dict[tuple[str, str], dict[str, int]] = {}  # by the roads before and after: flat links by lane
         for row, signal in enumerate(layout.signals):
             sharing: dict[int, list[int]] = {}
             for number, link in enumerate(signal.links):
                 sharing.setdefault(link.position, []).append(number)
-                self.inside |= dict.fromkeys(link.inside, row * layout.links + number)
+                inside |= dict.fromkeys(link.inside, row * layout.links + number)
                 approach = signal.approaches[link.approach]
                 if approach.inner:
-                    self.inner[approach.lane] = row * layout.links + number
+                    inner[approach.lane] = row * layout.links + number
                 elif link.exit:
                     roads = (_road(approach.lane), _road(link.exit[0][0]))
                     self.turns.setdefault(roads, {}).setdefault(approach.lane, row * layout.links + number)
@@ -51,6 +52,11 @@ class Wiring:
                 position: row * layout.links + numbers[0] if len(numbers) == 1 else self._by_lane(layout, row, numbers)
                 for position, numbers in sharing.items()
             }
+        # Every lane that is watched: whether it is within sensor range, its number as an exit, and the two links above.
+        self.lanes = {
+            lane: (lane in zone, layout.exit_lanes.get(lane), inside.get(lane), inner.get(lane))
+            for lane in {*zone, *layout.exit_lanes, *inside}
+        }
 
     @staticmethod
     def _by_lane(layout: Layout, row: int, numbers: list[int]) -> dict[str, int]:
@@ -70,60 +76,59 @@ class TruthReader:
         """Each vehicle counts for the link of the next controlled signal on its route."""
         started = time.perf_counter()
         wiring = self.wiring
-        zone, links, exit_lanes, reach = wiring.zone, wiring.links, wiring.exit_lanes, wiring.reach
+        lanes, links, reach = wiring.lanes, wiring.links, wiring.reach
         ids, lane_of, position_of, speed_of, wait_of, stop_state, next_signals = self.simulation.vehicles()
-        seen: list[str] = []
-        rows: list[float] = []  # the columns of one traveller after another
+        rows: list[tuple[Any, ...]] = []  # each has the fields of a `Traveller`, which takes longer to make
         exits: list[float] = []
         inside: list[int] = []
         onward = max(reach, COUPLED_METRES)
-        for vehicle, lane, speed in zip(ids, map(lane_of, ids), map(speed_of, ids), strict=True):
-            wait = 0.0
+        for vehicle, lane in zip(ids, map(lane_of, ids), strict=True):
+            if lane not in lanes:
+                continue
+            in_zone, exit_lane, within, inner = lanes[lane]
+            speed, wait = speed_of(vehicle), 0.0
             if speed < CRAWLING_SPEED:
                 if speed <= HALTING_SPEED and not (wait := wait_of(vehicle)) and stop_state(vehicle) & 1:
                     continue  # at a planned stop: halting, but not queueing
-                if lane in exit_lanes:
-                    exits += (exit_lanes[lane], position_of(vehicle))
-                if lane in wiring.inside:
-                    inside.append(wiring.inside[lane])
-            if lane in zone:
-                if lane in wiring.inner:  # SUMO names no next signal there
-                    metres = self.simulation.api.lane.getLength(lane) - position_of(vehicle)
-                    rows += (wiring.inner[lane], metres, speed, wait, -1, 0)
-                    seen.append(vehicle)
-                    continue
-                limit, found = reach, False
-                for signal, position, metres, _ in next_signals(vehicle):
-                    if metres > limit:
+                if exit_lane is not None:
+                    exits += (exit_lane, position_of(vehicle))
+                if within is not None:
+                    inside.append(within)
+            if not in_zone:
+                continue
+            if inner is not None:  # SUMO names no next signal there
+                metres = self.simulation.api.lane.getLength(lane) - position_of(vehicle)
+                rows.append(Traveller(vehicle, inner, metres, speed, wait))
+                continue
+            limit, first = reach, -1
+            for signal, position, metres, _ in next_signals(vehicle):
+                if metres > limit:
+                    break
+                if signal in links and (link := links[signal].get(position)) is not None:
+                    flat = link.get(lane, link[""]) if isinstance(link, dict) else link
+                    if first >= 0:
+                        rows[-1] = (vehicle, first, rows[-1][2], speed, wait, flat, metres)
                         break
-                    if signal in links and (link := links[signal].get(position)) is not None:
-                        flat = link.get(lane, link[""]) if isinstance(link, dict) else link
-                        if found:
-                            rows[-2:] = flat, metres
-                            break
-                        rows += (flat, metres, speed, wait, -1, 0)
-                        seen.append(vehicle)
-                        limit, found = metres + onward, True
-        if outside := self.simulation.api.simulation.getPendingVehicles():
-            self._read_entering(outside, seen, rows)
+                    rows.append((vehicle, flat, metres, speed, wait, -1, 0.0))
+                    limit, first = metres + onward, flat
+        if outside := self.simulation.pending():
+            rows += self._entering_near(outside, Reading.of(rows))
         if wiring.kerbs:
-            self._read_persons(seen, rows)
-        reading = Reading(seen, np.array(rows, float).view(TRAVELLER), exits, inside)
+            rows += self._persons()
+        reading = Reading.of(rows, exits, inside)
         self.seconds += time.perf_counter() - started
         return reading
 
-    def _read_entering(self, outside: Sequence[str], seen: list[str], rows: list[float]) -> None:
-        """Vehicles that wait to enter just before a stop line, unless those on the road already show the need."""
-        known, approach, road = self._entering, self.wiring.approach, np.array(rows, float).view(TRAVELLER)
+    def _entering_near(self, outside: Sequence[str], road: Reading) -> Iterator[Traveller]:
+        """Vehicles that wait to enter just before a stop line, unless those on the `road` already show the need."""
+        known, approach, links = self._entering, self.wiring.approach, set(road.link)
         self._entering = {name: known[name] if name in known else self._first_link(name) for name in outside}
-        links = set(road["link"].astype(int).tolist())
-        used, queued = ({approach[int(link)] for link in some} for some in (links, road["link"][road["wait"] > 0]))
+        used, queued = ({approach[link] for link in some} for some in (links, compress(road.link, road.wait)))
         for vehicle, near in self._entering.items():
             if near is not None and near[0] not in links and approach[near[0]] not in queued:
                 wait = self.simulation.api.vehicle.getDepartDelay(vehicle)
                 if approach[near[0]] not in used or wait > _GAP_SECONDS:
-                    rows += (*near, 0.0, wait, -1, 0)
-                    seen.append(vehicle)
+                    yield Traveller(vehicle, *near, 0.0, wait)
 
     def _first_link(self, vehicle: str) -> tuple[int, float] | None:
         """SUMO tells neither its lane nor its place, so it is taken to start where its first road does."""
@@ -140,13 +145,13 @@ class TruthReader:
                 return links[lane], min(metres, reach)
         return None
 
-    def _read_persons(self, seen: list[str], rows: list[float]) -> None:
+    def _persons(self) -> Iterator[Traveller]:
         api = self.simulation.api
         for area, crossings in self.wiring.kerbs.items():
             for person in api.edge.getLastStepPersonIDs(area):
                 if (link := crossings.get(api.person.getNextEdge(person))) is not None:
-                    rows += (link, 0.0, api.person.getSpeed(person), api.person.getWaitingTime(person), -1, 0)
-                    seen.append(f"person {person}")  # a vehicle may have the same id, but none has a space
+                    name = f"person {person}"  # a vehicle may have the same id, but none has a space
+                    yield Traveller(name, link, 0.0, api.person.getSpeed(person), api.person.getWaitingTime(person))
 
     def losses(self) -> dict[str, float]:
         """The seconds that each vehicle on the road has lost since it set out, as the score counts them."""
@@ -168,7 +173,7 @@ class TruthReader:
 
     def standing(self) -> int:
         """The vehicles that stand, those that wait to enter the network included."""
-        vehicles, outside = self.simulation.vehicles(), self.simulation.api.simulation.getPendingVehicles()
+        vehicles, outside = self.simulation.vehicles(), self.simulation.pending()
         return sum(vehicles.wait(vehicle) > 0 for vehicle in vehicles.ids) + len(outside)
 
     def places(self) -> list[tuple[float, ...]]:

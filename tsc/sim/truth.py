@@ -1,27 +1,43 @@
 """What is really so at one moment. The state machine's limits, rewards and the score use it; controllers never do."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsc.arrays import Array
+from tsc.arrays import Array, lazy
 from tsc.sim.layout import Layout
 
-# `Traffic` says what each column means. Links are flat ones, and -1 stands for none.
-TRAVELLER = np.dtype(
-    [(name, float) for name in ("link", "distance", "speed", "wait", "onward_link", "onward_distance")]
-)
+
+class Traveller(NamedTuple):
+    """`Traffic` says what each field means. Links are flat ones, and -1 stands for none."""
+
+    id: str
+    link: int
+    distance: float
+    speed: float
+    wait: float
+    onward_link: int = -1
+    onward_distance: float = 0.0
 
 
 class Reading(NamedTuple):
-    """The vehicles and pedestrians near the signals."""
+    """The vehicles and pedestrians near the signals, as a column for each field of a `Traveller`."""
 
     ids: Sequence[str] = ()
-    travellers: Array = np.zeros(0, TRAVELLER)
+    link: Sequence[int] = ()
+    distance: Sequence[float] = ()
+    speed: Sequence[float] = ()
+    wait: Sequence[float] = ()
+    onward_link: Sequence[int] = ()
+    onward_distance: Sequence[float] = ()
     exits: Sequence[float] = ()  # for each crawling vehicle on an exit: the lane's number, then its position
     inside: Sequence[int] = ()  # the flat link of each crawling vehicle within a junction
+
+    @staticmethod
+    def of(travellers: Sequence[tuple[Any, ...]], exits: Sequence[float] = (), inside: Sequence[int] = ()) -> "Reading":
+        columns = zip(*travellers, strict=True) if travellers else [()] * len(Traveller._fields)
+        return Reading._make((*columns, exits, inside))
 
 
 class SignalStates(NamedTuple):
@@ -53,15 +69,15 @@ class Truth:
     ) -> None:
         self.layout, self.time, self._read, self._losses = layout, time, read, losses
 
-    @cached_property
+    @lazy
     def signals(self) -> SignalStates:
         """The state machines set this, unless SUMO runs the signals itself."""
         return SignalStates.first(self.layout)
 
-    @cached_property
+    @lazy
     def reading(self) -> Reading:
         return self._read()
 
-    @cached_property
+    @lazy
     def time_lost(self) -> dict[str, float]:
         return self._losses()

@@ -16,6 +16,7 @@ _COMPARABLE_FROM = 2
 _EARLIER_DEFAULTS = {
     "actuated": {"max_gap": 3.0, "detector_gap": 2.0},
     "delay-based": {"detector_range": 100.0, "min_time_loss": 1.0},
+    "phase-dqn": {"update_ratio": 0.35},
 }
 _RESULTS = ("episodes", "episodes.csv", "summary.csv", "summary.md", "summary.tex", "report.html", "figures")
 

@@ -41,6 +41,7 @@ class Simulation:
     """
 
     api: Any
+    _step: Callable[[float], Any]
     _errors: tuple[type[BaseException], ...]
 
     def __init__(self, explain: Callable[[str], Exception]) -> None:
@@ -51,7 +52,7 @@ class Simulation:
     def step(self, until: float) -> None:
         started = time.perf_counter()
         try:
-            self.api.simulationStep(until)
+            self._step(until)
         except self._errors as error:
             raise self._failure(error) from None
         self.seconds += time.perf_counter() - started
@@ -76,6 +77,11 @@ class Simulation:
 
     def vehicles(self) -> Vehicles:
         raise NotImplementedError
+
+    def pending(self) -> Sequence[str]:
+        """The vehicles that wait to enter the network."""
+        waiting: Sequence[str] = self.api.simulation.getPendingVehicles()
+        return waiting
 
     def losses(self) -> dict[str, float]:
         """Each vehicle's time loss so far."""
@@ -107,13 +113,16 @@ class InProcess(Simulation):
     def is_taken() -> bool:
         return InProcess.current is not None and InProcess.current() is not None
 
-    def __init__(self, arguments: list[str], folder: Path, explain: Callable[[str], Exception]) -> None:
+    def __init__(self, arguments: list[str], folder: Path | None, explain: Callable[[str], Exception]) -> None:
+        """Without a `folder`, this process must stay in the simulation's own."""
         super().__init__(explain)
-        self._folder = folder
+        self._in_folder = contextlib.chdir(folder) if folder else contextlib.nullcontext()
         libsumo = import_libsumo()
         self.api, self._errors = libsumo, (libsumo.TraCIException, libsumo.FatalTraCIError)
         # The compiled functions cost less than half of what their Python wrappers do.
         raw = self._raw = libsumo._libsumo
+        self._step = raw.simulation_step
+        self._ids: Sequence[str] | None = None  # since the last step
         self._getters = (
             raw.vehicle_getLaneID,
             raw.vehicle_getLanePosition,
@@ -123,27 +132,30 @@ class InProcess(Simulation):
             raw.vehicle_getNextTLS,
         )
         try:
-            with contextlib.chdir(folder):
+            with self._in_folder:
                 libsumo.start(["sumo", *arguments])
         except self._errors as error:
             raise self._failure(error) from None
         InProcess.current = weakref.ref(self)
 
     def step(self, until: float) -> None:
-        with contextlib.chdir(self._folder):
+        self._ids = None
+        with self._in_folder:
             super().step(until)
 
     def vehicles(self) -> Vehicles:
-        return Vehicles(self._raw.vehicle_getIDList(), *self._getters)
+        if self._ids is None:
+            self._ids = self._raw.vehicle_getIDList()
+        return Vehicles(self._ids, *self._getters)
 
     def losses(self) -> dict[str, float]:
-        ids = self._raw.vehicle_getIDList()
+        ids = self.vehicles().ids
         return dict(zip(ids, map(self._raw.vehicle_getTimeLoss, ids), strict=True))
 
     def close(self) -> None:
         if InProcess.current is not None and InProcess.current() is self:
             InProcess.current = None
-            with contextlib.chdir(self._folder):
+            with self._in_folder:
                 self.api.close()
 
 
@@ -182,6 +194,7 @@ class OverSocket(Simulation):
                     if self._process.poll() is not None or time.monotonic() > deadline:
                         raise self._failure(error) from None
                     time.sleep(0.02)
+        self._step = self.api.simulationStep
         if program == "sumo":  # a person may pause sumo-gui for as long as they like
             self.api._socket.settimeout(REPLY_SECONDS)
         try:

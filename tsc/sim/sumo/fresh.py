@@ -2,29 +2,37 @@
 
 SUMO's result at some junctions depends on the order of addresses of the objects that it builds while loading. In a
 used process malloc hands out scattered gaps, and one seed then gives several results (on cologne1, 43.0 s or 44.1 s).
-So a launcher, which has imported libsumo and does nothing else, forks a process for each episode. Linux only.
+So a launcher, which imports modules and does nothing else, forks a process for each episode. Linux only.
 """
 
 import atexit
+import importlib
 import os
 import pickle
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
+import time
+import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import cache, partial
+from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from tsc import lifetime
 from tsc.errors import InputError
-from tsc.sim.reader import TruthReader, Wiring
 from tsc.sim.sumo import connection
+from tsc.sim.sumo.launch import Launch
 
 AVAILABLE = sys.platform == "linux"
+_BEAT_SECONDS = 0.1
+
+unused = False  # whether this process came from the launcher, and has not yet started SUMO
+_needed: set[str] = set()  # our modules that episodes have imported; the launcher then does so once for all
 
 
 @cache
@@ -51,108 +59,107 @@ def _dismiss(line: socket.socket, process: "subprocess.Popen[bytes]") -> None:
         process.wait(1)
 
 
-class _Line:
-    """Calls to the episode's process. Those without a result wait, and travel with the next that has one."""
+class Line:
+    """One end of the connection between an episode's process and its owner."""
 
-    def __init__(self, explain: Callable[[str], Exception]) -> None:
-        self._explain, self._queued = explain, list[tuple[str, str, tuple[Any, ...]]]()
-        self.seconds = {"simulation": 0.0, "reader": 0.0}
-        self._socket, theirs = socket.socketpair()
+    def __init__(self, end: socket.socket) -> None:
+        self._socket, self._messages = end, end.makefile("rb")
+
+    @classmethod
+    def to_new_process(cls, serve: Callable[..., None], *arguments: Any) -> "Line":
+        """It runs `serve(line, *arguments)` with the other end."""
+        modules = " ".join({serve.__module__, *_needed}).encode()
+        ours, theirs = socket.socketpair()
         with theirs:
             try:
-                socket.send_fds(_launcher(), [b"!"], [theirs.fileno()])
+                socket.send_fds(_launcher(), [modules], [theirs.fileno()])
             except BrokenPipeError:  # somebody killed it
                 _launcher.cache_clear()
-                socket.send_fds(_launcher(), [b"!"], [theirs.fileno()])
-        self._socket.settimeout(connection.REPLY_SECONDS)
-        self._answers = self._socket.makefile("rb")
+                socket.send_fds(_launcher(), [modules], [theirs.fileno()])
+        ours.settimeout(connection.REPLY_SECONDS)
+        line = cls(ours)
+        line.send((serve, arguments, dict(os.environ)))
+        return line
 
-    def call(self, part: str, method: str, *arguments: Any) -> Any:
-        self._queued.append((part, method, arguments))
-        if method in ("step", "show"):
-            return None
-        calls, self._queued = self._queued, []
-        return self.ask(calls)
+    @property
+    def closed(self) -> bool:
+        return self._messages.closed
 
-    def ask(self, message: object) -> Any:
+    def send(self, message: object) -> None:
+        self._attempt(self._socket.sendall, pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+
+    def receive(self) -> Any:
+        return self._attempt(pickle.load, self._messages)
+
+    def _attempt(self, action: Callable[[Any], Any], argument: Any) -> Any:
         try:
-            self._socket.sendall(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-            value, self.seconds = pickle.load(self._answers)
+            return action(argument)
         except BaseException as error:
-            self.hang_up()  # an answer may still be on its way
+            self.close()  # an answer may still be on its way
             if isinstance(error, OSError | EOFError | pickle.UnpicklingError):
                 raise ConnectionError(f"SUMO's process ended or stopped answering ({error}).") from None
             raise
-        if isinstance(value, Exception):
-            raise self._explain(str(value)) if isinstance(value, _Refusal) else value
-        return value
 
     def close(self) -> None:
-        """SUMO finishes its files before it answers."""
-        if not self._answers.closed:
-            try:
-                self.call("simulation", "close")
-            finally:
-                self.hang_up()
-
-    def hang_up(self) -> None:
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)  # a forked copy of us may hold the socket too
-        self._answers.close()
+        self._messages.close()
         self._socket.close()
 
 
-class _Remote:
-    """Stands for the `Simulation` or the `TruthReader` in the episode's process."""
-
-    def __init__(self, line: _Line, part: str) -> None:
-        self._line, self._part, self.close, self.abandon = line, part, line.close, line.hang_up
-
-    @property
-    def seconds(self) -> float:
-        return self._line.seconds[self._part]
-
-    def __getattr__(self, method: str) -> Any:
-        return vars(self).setdefault(method, partial(self._line.call, self._part, method))
+def start_here(arguments: list[str], folder: Path, explain: Callable[[str], Exception]) -> connection.InProcess:
+    """glibc gives a new thread a heap of its own, which has none of the gaps that Python has left."""
+    global unused
+    unused = False
+    os.chdir(folder)
+    return ThreadPoolExecutor(1).submit(connection.InProcess, arguments, None, explain).result()
 
 
-class _Refusal(Exception):
-    """SUMO's own words for what is wrong with its input."""
+def call(function: Callable[..., Any], *arguments: Any) -> Any:
+    """What `function` returns in an `unused` process. Paths must be absolute, and nothing that it prints is shown."""
+    _needed.add(function.__module__)
+    with (
+        tempfile.TemporaryDirectory(prefix="tsc-", dir=Launch.scratch, ignore_cleanup_errors=True) as scratch,
+        closing(Line.to_new_process(_answer, os.path.abspath(scratch), function, arguments)) as line,
+    ):
+        while (answer := line.receive()) is None:
+            lifetime.beat()
+    value, modules = answer
+    _needed.update(modules)
+    if isinstance(value, Exception):
+        raise value
+    return value
 
 
-def start(arguments: list[str], folder: Path, wiring: Wiring, explain: Callable[[str], Exception]) -> tuple[Any, Any]:
-    """A `Simulation` without its `api`, and its `TruthReader`."""
-    line = _Line(explain)
+def _answer(line: Line, scratch: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    """Once the owner has hung up, the next beat ends the work."""
+    due = 0.0
+
+    def beat() -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + _BEAT_SECONDS
+            line.send(None)
+
+    lifetime.listeners.append(beat)
+    os.chdir(scratch)  # the launcher's own folder may be gone
+    Launch.scratch = scratch
     try:
-        line.ask((arguments, folder, dict(os.environ), pickle.dumps(wiring)))
-    except Exception:
-        line.hang_up()
-        raise
-    return _Remote(line, "simulation"), _Remote(line, "reader")
+        value = function(*arguments)
+    except Exception as error:
+        plain = type(error).__module__ in ("builtins", InputError.__module__)  # libsumo's own cannot be pickled
+        value = error if plain else RuntimeError(repr(error))
+        value.add_note(f"In SUMO's process:\n{traceback.format_exc()}")
+    line.send((value, [name for name in sys.modules if name.startswith("tsc.")]))
 
 
-def _serve(line: socket.socket) -> None:
-    messages = line.makefile("rb")
-    arguments, folder, environment, wiring = pickle.load(messages)
-    os.chdir(folder)  # the launcher's own may be gone
+def _run(line: Line) -> None:
+    global unused
+    serve, arguments, environment = line.receive()
     os.environ.clear()
     os.environ.update(environment)
-    parts: dict[str, Any] = {}
-    calls: list[tuple[str, str, tuple[Any, ...]]] = []
-    while True:
-        value = None
-        try:
-            if not parts:
-                # glibc gives a new thread a heap of its own, which has none of the gaps that Python has left.
-                simulation = ThreadPoolExecutor(1).submit(connection.InProcess, arguments, folder, _Refusal).result()
-                parts = {"simulation": simulation, "reader": TruthReader(pickle.loads(wiring), simulation)}
-            for part, method, given in calls:
-                value = getattr(parts[part], method)(*given)
-        except Exception as error:
-            value = error if isinstance(error, InputError | _Refusal) else RuntimeError(f"In SUMO's process: {error!r}")
-        seconds = {name: part.seconds for name, part in parts.items()}
-        line.sendall(pickle.dumps((value, seconds), pickle.HIGHEST_PROTOCOL))
-        calls = pickle.load(messages)
+    unused = True
+    serve(line, *arguments)
 
 
 def _launch_episodes() -> None:
@@ -161,15 +168,18 @@ def _launch_episodes() -> None:
     with suppress(InputError):  # the first episode reports it
         connection.import_libsumo()
     owner = socket.socket(fileno=0)
-    while lines := socket.recv_fds(owner, 1, 1)[1]:
+    while (request := socket.recv_fds(owner, 2**16, 1))[1]:
+        modules, (end,) = request[:2]
+        for module in modules.decode().split():
+            importlib.import_module(module)
         if not os.fork():
             try:
                 lifetime.kill_with_parent()
                 owner.close()
-                _serve(socket.socket(fileno=lines[0]))
+                _run(Line(socket.socket(fileno=end)))
             finally:
                 os._exit(0)
-        os.close(lines[0])
+        os.close(end)
     os._exit(0)
 
 

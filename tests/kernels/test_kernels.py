@@ -1,0 +1,109 @@
+"""When a kernel is compiled, and where its machine code is kept."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import ROOT, episodes
+
+import tsc
+from tsc.kernels import Kernel
+from tsc.kernels.compiler import first_call
+from tsc.sensing import traffic
+
+CALL = """
+import sys, numpy as np
+from tsc import kernels
+from tsc.mdp.time_loss import _ramp
+assert _ramp(3.0, (2.0, 4.0)) == 0.5 and "numba" not in sys.modules
+kernels.Kernel.allowance = 0
+assert _ramp(3.0, (2.0, 4.0)) == 0.5
+print(sum(_ramp.machine_code.stats.cache_misses.values()))
+"""
+
+
+def compilations(at_once):
+    environment = {**os.environ, "PYTHONPATH": ".", "XDG_CACHE_HOME": str(Path("cache").resolve())}
+    environment.pop("NUMBA_CACHE_DIR", None)
+    workers = [
+        subprocess.Popen([sys.executable, "-c", CALL], env=environment, stdout=subprocess.PIPE) for _ in range(at_once)
+    ]
+    return sum(int(worker.communicate(timeout=120)[0]) for worker in workers)
+
+
+@pytest.fixture
+def read_only_package():
+    """A file stands where the folder would be made, which stops root too."""
+    shutil.copytree(ROOT / "tsc", "tsc", ignore=shutil.ignore_patterns("__pycache__"))
+    Path("tsc/mdp/__pycache__").touch()
+
+
+def test_of_workers_that_start_together_one_compiles_even_if_the_package_is_read_only(read_only_package):
+    assert compilations(2) == 1 and list(Path("cache").rglob("*.nbc"))
+
+
+def test_damaged_machine_code_is_named(monkeypatch):
+    from tsc.mdp.time_loss import _ramp
+
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(Path("cache").resolve()))
+    first_call(Kernel(_ramp.function).machine_code, 3.0, (2.0, 4.0))
+    next(Path("cache").rglob("*.nbc")).write_bytes(b"")
+    with pytest.raises(tsc.InputError, match=r"cache.* is damaged"):
+        first_call(Kernel(_ramp.function).machine_code, 3.0, (2.0, 4.0))
+
+
+def test_machine_code_is_no_input_of_the_code_that_calls_it(monkeypatch, no_workers):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(Path("cache").resolve()))
+    monkeypatch.setattr(traffic, "_highest", Kernel(traffic._highest.function))
+    Path("mine.py").write_text(RULE)
+    tsc.evaluate(scenario="double", controller="mine.py:Plain", end=60, episodes=1, out="run", quiet=True)
+    assert list(Path("cache").rglob("*.nbc")) and "cache" not in next(Path("run").rglob("snapshot.json")).read_text()
+
+
+@pytest.mark.long
+def test_it_runs_with_nowhere_to_keep_machine_code(read_only_package):
+    Path("cache").touch()
+    assert compilations(2) == 2
+
+
+RULE = """
+import numpy as np
+import tsc
+
+@tsc.compiled
+def weight(metres):
+    return 1 / (1 + metres)
+
+@tsc.compiled
+def weights(distance):
+    found = np.empty(len(distance))
+    for at in range(len(distance)):
+        found[at] = weight(distance[at])
+    return found
+
+class Loop(tsc.Controller):
+    def decide(self, traffic):
+        phases = traffic.best(traffic.served(weights(distance=traffic.distance)))
+        assert weights.machine_code.signatures
+        return phases
+
+class Plain(tsc.Controller):
+    def decide(self, traffic):
+        return traffic.best(traffic.served(1 / (1 + traffic.distance)))
+"""
+
+
+def test_a_users_loop_is_compiled_and_leaves_nothing_in_the_run(no_workers):
+    Path("mine.py").write_text(RULE)
+    for name in ("Loop", "Plain"):
+        tsc.evaluate(scenario="double", controller=f"mine.py:{name}", end=200, episodes=1, out=name, quiet=True)
+    assert episodes("Loop").equals(episodes("Plain")) and not list(Path().rglob("*.nb?"))
+
+
+def test_an_index_outside_an_array_is_an_error_in_machine_code_too():
+    with pytest.raises(IndexError):
+        tsc.compiled(lambda values: values[3]).machine_code(np.zeros(2))

@@ -1,0 +1,1 @@
+"""The compiled loops as whole-array NumPy, which the tests hold them to."""

@@ -1,0 +1,25 @@
+"""What an observation or a reward remembers of each traveller."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Collection
+
+import numpy as np
+
+from tsc import Array
+
+
+class Register:
+    """A `table` with a row for each traveller of an episode. A new row holds the `first` values."""
+
+    def __init__(self, *first: float) -> None:
+        self._first = first
+        self._rows: dict[str, int] = defaultdict(itertools.count().__next__)
+        self.table: Array = np.zeros((0, len(first)))
+
+    def rows(self, ids: Collection[str]) -> Array:
+        """The table may be replaced by a longer one."""
+        rows = np.fromiter(map(self._rows.__getitem__, ids), np.intp, len(ids))
+        if len(self._rows) > len(self.table):
+            self.table = np.concatenate([self.table, np.tile(self._first, (len(self._rows), 1))])
+        return rows

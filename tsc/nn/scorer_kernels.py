@@ -1,0 +1,88 @@
+"""The steps of `Scorer.batched` for one observation per signal, compiled."""
+
+import math
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.kernels import vectorised
+
+
+@vectorised
+def split(x: Array, phases: int, features: int, phase_at: int) -> tuple[Array, Array, Array]:
+    """Each phase's inputs [S, P, features + 1], the context [S, 1, ...], and each phase's share [S, P] in a mean."""
+    end = phases * features
+    inputs, share = np.empty((len(x), phases, features + 1), np.float32), np.empty((len(x), phases), np.float32)
+    context = np.empty((len(x), 1, x.shape[2] - end - phases + features), np.float32)
+    for signal in range(len(x)):
+        row, current, real = x[signal, 0], 0, 0
+        for phase in range(phases):
+            for feature in range(features):
+                inputs[signal, phase, feature] = row[phase * features + feature]
+            inputs[signal, phase, features] = row[phase_at + phase]
+            current = phase if row[phase_at + phase] > row[phase_at + current] else current
+            real += inputs[signal, phase, features - 1] > 0
+        for phase in range(phases):
+            share[signal, phase] = 1 / real if inputs[signal, phase, features - 1] > 0 else 0
+        for at in range(context.shape[2]):
+            column = current * features + at if at < features else end + at - features
+            context[signal, 0, at] = row[column + phases if column >= phase_at else column]
+    return inputs, context, share
+
+
+@vectorised
+def _affine(x: Array, weight: Array, bias: Array) -> Array:
+    """As `ops.affine`, for x [S, rows, in]. Most inputs are 0, and are skipped."""
+    if weight.shape[1] != x.shape[2] or bias.shape[2] != weight.shape[2] or len(bias) != len(weight):
+        raise ValueError("The weights do not fit the scorer's inputs.")
+    if len(weight) != 1 and len(weight) != len(x):
+        raise ValueError("The scorer needs weights for each signal, or one set for all.")
+    y = np.empty((len(x), x.shape[1], weight.shape[2]), np.float32)
+    for signal in range(len(x)):
+        own = signal if len(weight) > 1 else 0
+        for row in range(x.shape[1]):
+            for output in range(y.shape[2]):
+                y[signal, row, output] = bias[own, 0, output]
+            for at in range(x.shape[2]):
+                value = x[signal, row, at]
+                if value != 0:
+                    for output in range(y.shape[2]):
+                        y[signal, row, output] += value * weight[own, at, output]
+    return y
+
+
+@vectorised
+def mix(
+    inputs: Array, context: Array, share: Array, weight: Array, bias: Array, context_weight: Array, context_bias: Array
+) -> tuple[Array, Array]:
+    """One hidden layer, and its mean over the phases."""
+    hidden, common = _affine(inputs, weight, bias), _affine(context, context_weight, context_bias)
+    if common.shape[2] != hidden.shape[2]:
+        raise ValueError("The weights do not fit each other.")
+    mean = np.zeros((len(hidden), 1, hidden.shape[2]), np.float32)
+    for signal in range(len(hidden)):
+        for phase in range(hidden.shape[1]):
+            for unit in range(hidden.shape[2]):
+                value = hidden[signal, phase, unit] + common[signal, 0, unit]
+                hidden[signal, phase, unit] = value / (np.float32(1) + math.exp(-value))
+                mean[signal, 0, unit] += hidden[signal, phase, unit] * share[signal, phase]
+    return hidden, mean
+
+
+@vectorised
+def signal_head(outputs: Array, mean: Array, share: Array, weight: Array, bias: Array) -> None:
+    values = _affine(mean, weight, bias)
+    for signal in range(len(values)):
+        for output in range(min(values.shape[2], outputs.shape[2])):
+            outputs[signal, 0, output] = values[signal, 0, output] if share[signal].sum() else 0
+
+
+@vectorised
+def phase_heads(
+    outputs: Array, hidden: Array, inputs: Array, weight: Array, bias: Array, direct_weight: Array, direct_bias: Array
+) -> None:
+    learned, direct = _affine(hidden, weight, bias), _affine(inputs, direct_weight, direct_bias)
+    first = outputs.shape[2] - hidden.shape[1]
+    for signal in range(len(hidden)):
+        for phase in range(hidden.shape[1]):
+            outputs[signal, 0, first + phase] = learned[signal, phase, 0] + direct[signal, phase, 0]
