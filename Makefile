@@ -7,16 +7,22 @@ BUILD_REQUIREMENTS := $(PYTHON) -c "import tomllib; print(*tomllib.load(open('py
 # pip would compile on one core, and the libraries' own tests and tools too. Bytecode only saves time, so errors pass.
 COMPILE := -$(BIN)/python -W ignore -m compileall -qq -j0 -x '/(tests|testing|sumo/tools|rllib)/' .venv/lib
 PROJECT := pyproject.toml setup.py constraints.txt
+KERNEL_TESTS := tests/kernels tests/nn/test_scorer.py
 
-.PHONY: demo test test-long lint setup docs lock
+.PHONY: demo test test-kernels test-long lint setup docs lock
 
 demo: .venv/core
 	$(BIN)/tsc-run demo
 
 # Tests start hundreds of processes. Where Python may not write bytecode, each would compile tsc again.
-test: lint
+test: setup
 	$(BIN)/python -m compileall -q tsc
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(MAKE) --no-print-directory -j2 lint test-kernels
+	$(BIN)/pytest -q -n 2 --dist worksteal $(addprefix --ignore=,$(KERNEL_TESTS))
+
+# These have Numba compile nearly every loop, on the core that the linters leave idle.
+test-kernels: setup
+	$(BIN)/pytest -q $(KERNEL_TESTS)
 
 test-long: .venv/long
 	$(BIN)/pytest -q -n 2 --dist worksteal -m long
