@@ -16,6 +16,8 @@ from tsc.schedule import Schedule
 T = TypeVar("T")
 # Options that belong to one entry of a comparison, so that another entry may use their names.
 _PER_ENTRY = ("tsc.controllers.", "tsc.algorithms.", "tsc.config.policy")
+# Options that came after the first release, so that a user's code may have had their names first.
+LATECOMERS = "tsc.sim.conditions.options"
 
 _WANTED = {
     bool: "true or false",
@@ -159,7 +161,8 @@ def pick(values: Mapping[str, Any], *owners: type) -> dict[str, Any]:
 def _refuse_clashes(owners: Sequence[type]) -> None:
     """Options share one set of names, so a user's own `scale` would silently scale the demand."""
     ours = [owner for owner in owners if owner.__module__.startswith("tsc.")]
-    general = {name for owner in ours if not owner.__module__.startswith(_PER_ENTRY) for name in fields(owner)}
+    yielding = (*_PER_ENTRY, LATECOMERS)
+    general = {name for owner in ours if not owner.__module__.startswith(yielding) for name in fields(owner)}
     for owner in owners:
         if owner not in ours and (taken := general & fields(owner).keys()):
             raise InputError(f"{owner.__qualname__} has the option '{min(taken)}', which is one of tsc's. Rename it.")

@@ -1,5 +1,7 @@
 """SUMO seeds. Tests use those below a million; validation, recording and training each have a range above."""
 
+from hashlib import blake2b
+
 import numpy as np
 
 MAX_SEED = 2**31 - 1
@@ -14,3 +16,8 @@ def training_seed(run_seed: int, launch: int, number: int) -> int:
     span = MAX_SEED - TRAINING
     start = int(np.random.default_rng(run_seed).integers(span))
     return TRAINING + (start + launch * _PER_LAUNCH + number) % span
+
+
+def uniform(*keys: object) -> float:
+    """A draw from 0 to 1 that depends on the `keys` alone, and not on what else a controller has caused to be drawn."""
+    return int.from_bytes(blake2b(repr(keys).encode(), digest_size=6).digest()) / 2**48

@@ -45,7 +45,7 @@ from tsc.sim.site import load_site
 import tsc.backends.processes
 for name in ("apex", "ddpg", "ppo"):
     config = resolve_run({"scenario": "single", "end": 60, "controller": name})
-    site, policy = load_site(config.scenario, config.timing), config.policy
+    site, policy = load_site(*config.site_options), config.policy
     weights = policy.algorithm(policy.task_at(site.layout)).initial_weights(0, range(1))
     run_episode(site, replace(policy, weights=weights), 1, RecordingOptions())
 try:

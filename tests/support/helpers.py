@@ -72,7 +72,7 @@ def mean_delay(trips):
 def truth_of(layout, time, travellers, lost=None, inside=(), exits=(), ready=True):
     """Travellers map ids to (flat link, metres, speed, wait), perhaps with the onward link and its metres."""
     rows = [Traveller(name, *row) for name, row in travellers.items()]
-    truth = Truth(layout, time, lambda: Reading.of(rows, exits, inside), lambda: lost or {})
+    truth = Truth(layout, time, lambda: Reading.of(rows, exits, inside, len(rows)), lambda: lost or {})
     ready = np.full(layout.count, ready)
     truth.signals = truth.signals._replace(elapsed=np.full(layout.count, 5.0), ready=ready, due=ready)
     return truth

@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import ModuleType
 from typing import Any, NoReturn
@@ -12,7 +12,7 @@ from tsc.config.names import option_names
 from tsc.config.policy import components_of, preset
 from tsc.errors import InputError, suggestion
 from tsc.mdp.task import PART_OPTIONS, TaskOptions
-from tsc.options import Field, fields, flag
+from tsc.options import LATECOMERS, Field, fields, flag
 from tsc.studies.workers import running_user_code
 
 _CHOOSING = ("config", "controller", "resume")  # read first, since they say whose flags the others are
@@ -49,7 +49,7 @@ def positional(owner: type, name: str) -> str:
 
 
 def _parser(
-    program: str, summary: str, owners: Iterable[type], defaults: Mapping[str, Any], with_help: bool
+    program: str, summary: str, owners: Sequence[type], defaults: Mapping[str, Any], with_help: bool
 ) -> tuple[_Parser, list[str]]:
     parser = _Parser(
         program,
@@ -60,10 +60,11 @@ def _parser(
         argument_default=argparse.SUPPRESS,
     )
     flags: list[str] = []
+    earlier = {name for owner in owners if owner.__module__ != LATECOMERS for name in fields(owner)}
     for owner in owners:
         group = parser.add_argument_group(title(owner))
         for name, field in fields(owner).items():
-            if flag(name) in flags:
+            if flag(name) in flags or (owner.__module__ == LATECOMERS and name in earlier):
                 continue
             flags.append(flag(name))
             text = describe(replace(field, default=defaults.get(name, field.default))).replace("%", "%%")

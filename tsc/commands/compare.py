@@ -17,7 +17,8 @@ from tsc.config.run import SITE_OPTIONS, resolve_site
 from tsc.config.stored import site_defaults
 from tsc.console import Console
 from tsc.errors import InputError, RunError, unknown
-from tsc.options import build, flag, option, pick, plain, refuse_unknown
+from tsc.options import build, fields, flag, option, pick, plain, refuse_unknown
+from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
 from tsc.sim.site import Site, load_site
 from tsc.store.folder import RUN_FORMAT, fresh_path, is_vacant, occupy, versions
 from tsc.studies.comparison import ComparisonPlan
@@ -67,7 +68,7 @@ def compare(
         sites, tests = _sites(chosen, entries, given), range(chosen.seed, chosen.seed + chosen.episodes)
         plan = ComparisonPlan(sites, entries, tests, chosen.train_seeds, budget, build(WorkerOption, given), console)
         first = next(iter(sites.values()))
-        settings = plain(first.options, first.timing_options, chosen, budget)
+        settings = plain(*first.all_options, chosen, budget)
         record: dict[str, Any] = {
             "command": "compare",
             "options": {name: value for name, value in settings.items() if name not in _NOT_PART_OF_IT},
@@ -121,12 +122,31 @@ def _entries(chosen: CompareOptions, given: Given, console: Console) -> list[Ent
 
 def _sites(chosen: CompareOptions, entries: list[Entry], given: Given) -> dict[str, Site]:
     shared = {name: value for name, value in pick(given, *SITE_OPTIONS).items() if name != "scenario"}
+    components = [component for entry in entries for component in entry.policy.components]
+    shared = _trained_conditions(entries, shared) | shared
     if not chosen.scenario:
         if not (run := next((entry.run for entry in entries if entry.run), None)):
             raise InputError("compare needs --scenario: one or more names, .sumocfg files or .net.xml files.")
         shared = site_defaults(run.record["options"], shared, run.portable) | shared
     names = dict.fromkeys(chosen.scenario or [shared["scenario"]])
-    return {name: load_site(*resolve_site({**shared, "scenario": name})) for name in names}
+    return {name: load_site(*resolve_site({**shared, "scenario": name}, components)) for name in names}
+
+
+def _trained_conditions(entries: list[Entry], given: Given) -> Given:
+    """The conditions that the trained runs had, and that no flag replaces. All entries are to face the same."""
+    found: Given = {}
+    for entry in entries:
+        if entry.run:
+            stored = plain(*resolve_site(entry.run.record["options"] | {"scenario": None}, entry.policy.components))
+            own = site_defaults(stored, pick(given, ConditionOptions), entry.run.portable)
+            roadside = given.get("sensors", stored["sensors"]) in ROADSIDE
+            for name in (own.keys() & {*fields(ConditionOptions), *["sensor_range"] * roadside}) - given.keys():
+                found.setdefault(name, {})[entry.label] = own[name]
+    for name in [*fields(ConditionOptions), "sensor_range"]:
+        if len({str(value) for value in found.get(name, {}).values()}) > 1:
+            values = ", ".join(f"{label}: {value}" for label, value in found[name].items())
+            raise InputError(f"These runs were trained under different {flag(name)} ({values}). Give the one to test.")
+    return {name: next(iter(values.values())) for name, values in found.items()}
 
 
 def _release_notes(record: Mapping[str, Any], path: Path) -> list[str]:
@@ -152,8 +172,9 @@ def _ignored_options(chosen: CompareOptions, entries: list[Entry], shared: Mappi
                 f"{spec} sets {', '.join(fixed)}. That is ignored: of a run's options, only 'guard' can change."
             )
         own = {name: value for name, value in site.items() if name != "scenario"}
-        checked = plain(*resolve_site(own))
-        if other := [flag(name) for name in own if checked[name] != shared[name]]:
+        checked = plain(*resolve_site(own, entry.policy.components))
+        taken = {name for component in entry.policy.components for name in fields(component.owner)}
+        if other := [flag(name) for name in own if name not in taken and checked[name] != shared[name]]:
             notes.append(f"{spec} sets its own {', '.join(other)}. That is ignored, so that all entries face the same.")
     return notes
 

@@ -12,11 +12,12 @@ from tsc import plugins, seeds
 from tsc.commands.results import Run
 from tsc.config.given import CommonOptions, with_config
 from tsc.config.names import checked_names
-from tsc.config.policy import components_of, plain_policy
+from tsc.config.policy import components_of
+from tsc.config.run import plain_options
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.mdp.signature import signature
-from tsc.options import build, plain
+from tsc.options import build
 from tsc.runtime.policy import Policy
 from tsc.sim.site import Site
 from tsc.store.folder import fresh_path, occupy
@@ -45,7 +46,7 @@ def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | 
         record = {
             "command": "evaluate",
             "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
-            "options": {**plain_policy(policy), **plain(site.options, site.timing_options, chosen), "seed": first},
+            "options": plain_options(policy, *site.all_options, chosen) | {"seed": first},
             "subject": label,
             "checkpoint": checkpoint,
             "inputs": input_hashes(site, policy),
@@ -55,7 +56,8 @@ def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | 
         }
         path = Path(common.out) if common.out else fresh_path(site.scenario.name, Path(label).name, "test")
         with occupy(path, record) as folder:
-            lines = [f"Evaluating {label} on {site.scenario.name} in {path}", *site.notes()]
+            lines = [f"Evaluating {label} on {site.scenario.name} in {path}", *site.conditions_in_words()]
+            lines += site.notes()
             lines += [f"Checkpoint: {checkpoint}."] * bool(checkpoint)
             lines += [f"Guard: {'on' if policy.guard else 'off'}."] * (policy.guard is not None)
             for line in lines:

@@ -11,15 +11,14 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from tsc.config.given import with_config
+from tsc.config.run import resolve_site
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.importers import IMPORTERS, importer
 from tsc.importers.report import Report
 from tsc.options import build, fields, flag, option, refuse_unknown
-from tsc.scenario.description import ScenarioOptions
 from tsc.scenario.foreign import KINDS, as_argument, command, default_folder, kind_of
 from tsc.sim.site import survey
-from tsc.sim.timing import TimingOptions
 
 DRAWING, REPORT = "network.png", "import.txt"
 
@@ -58,7 +57,7 @@ def import_scenario(*files: str | os.PathLike[str] | Sequence[str | os.PathLike[
     out = Path(chosen.out) if chosen.out else default_folder(paths[0])
     with _building(out) as folder:
         report = own.convert(paths, folder, settings)
-        site, roads = survey(ScenarioOptions(str(folder)), TimingOptions(), {})  # SUMO loads it here
+        site, roads = survey(*resolve_site({"scenario": folder}), {})  # SUMO loads it here
         save(draw_site(roads, site), folder / DRAWING)
         text = _text(report, [*site.notes(), *site.problems()]).replace(str(folder), str(out))
         (folder / REPORT).write_text(text, encoding="utf-8", errors="backslashreplace")

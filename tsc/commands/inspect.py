@@ -49,6 +49,8 @@ def inspect(**options: Any) -> Path:
         f"Timing    {site.timing_options.timing}: decisions every {timing.interval:g} s, min green "
         f"{timing.min_green:g} s, {limits}"
     )
+    for line in site.conditions_in_words():
+        console.say(line)
     for signal in site.signals:
         _describe(site, signal, console)
 

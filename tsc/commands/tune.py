@@ -10,7 +10,7 @@ from tsc.config.code import pinned_to
 from tsc.config.given import CommonOptions, with_config
 from tsc.config.names import checked_names, option_names
 from tsc.config.policy import ControllerOption, GuardOption, components_of, is_run, plain_policy, policy_owners
-from tsc.config.run import SITE_OPTIONS, resolve_site
+from tsc.config.run import SITE_OPTIONS, plain_options, resolve_site
 from tsc.config.training import prepare
 from tsc.console import Console
 from tsc.errors import InputError, require_extra
@@ -45,10 +45,10 @@ def tune(**options: Any) -> Path:
         entry = make_entry(plugins.short(spec), {"controller": spec, **pick(given, GuardOption)}, given, console)
         policy, own = entry.policy, plain_policy(entry.policy)
         space = search_space(policy_owners(given), option_names(policy.components), chosen.search, given, entry.label)
-        site = load_site(*resolve_site(given))
+        site = load_site(*resolve_site(given, policy.components))
         if entry.training:
             prepare(entry.config(site, budget, chosen.seed, workers.stall_timeout), site)
-        settings = own | plain(site.options, site.timing_options)
+        settings = plain_options(policy, *site.all_options)
         record: dict[str, Any] = {
             "command": "tune",
             "options": {name: value for name, value in (settings | plain(budget, chosen)).items() if name != "trials"},
@@ -59,6 +59,8 @@ def tune(**options: Any) -> Path:
         _require_same_code(path, policy)
         with occupy(path, stored or record, existing=bool(stored)) as folder:
             console.say(f"Tuning {', '.join(space)} of {entry.label} on {site.scenario.name} in {path}")
+            for line in site.conditions_in_words():
+                console.say(line)
             save_code(policy.code, path / CODE)
             fixed = pinned_to(policy.code, {name: own[name] for name in given if name in own})
             with closing(Search(path / "study.db", space, chosen.seed)) as search:

@@ -102,6 +102,10 @@ def preset(given: Mapping[str, Any]) -> dict[str, Any]:
     shared = SharingOption in wrappers and build(SharingOption, values).share
     model = values.get("model", "scorer" if shared else fields(method.owner)["model"].default)
     observation = {"observation": _OBSERVATIONS[model]} if str(model) in _OBSERVATIONS else {}
+    if (
+        model == "scorer" and "person-delay" in build(TaskOptions, values).reward
+    ):  # or it could not tell a bus from a car
+        observation = {"observation": "person-forecast"}
     own = {name: v for name, v in defaults.items() if name != "guard" or GuardOption in wrappers}
     return {"model": model, **observation, **own}
 

@@ -1,19 +1,21 @@
 """A run's options, checked and resolved once. Whatever lies below gets the part that it needs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from tsc.config.policy import ControllerOption, plain_policy, resolve_policy
-from tsc.options import build, plain
+from tsc.options import build, fields, plain
+from tsc.plugins.component import Component
 from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.runtime.policy import Policy
 from tsc.scenario import catalog, sumo_options
 from tsc.scenario.description import ScenarioOptions
+from tsc.sim.conditions.options import ROADSIDE, ROADSIDE_RANGE, ConditionOptions
 from tsc.sim.timing import TimingOptions
 
-SITE_OPTIONS = (ScenarioOptions, TimingOptions)
+SITE_OPTIONS = (ScenarioOptions, TimingOptions, ConditionOptions)
 RUN_OPTIONS = (ControllerOption, *SITE_OPTIONS, TrainOptions, RuntimeOptions)
 
 
@@ -23,25 +25,44 @@ class RunConfig:
 
     scenario: ScenarioOptions
     timing: TimingOptions
+    conditions: ConditionOptions
     policy: Policy
     training: TrainOptions
     runtime: RuntimeOptions
 
+    @property
+    def site_options(self) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
+        return self.scenario, self.timing, self.conditions
+
     def plain(self) -> dict[str, Any]:
         """As run.json stores it."""
-        return plain_policy(self.policy) | plain(self.scenario, self.timing, self.training, self.runtime)
+        return plain_options(self.policy, *self.site_options, self.training, self.runtime)
+
+
+def plain_options(policy: Policy, *others: Any) -> dict[str, Any]:
+    """The policy's come first, and keep a name that a condition has too."""
+    own = plain_policy(policy)
+    return own | {name: value for name, value in plain(*others).items() if name not in own}
 
 
 def _absolute(name: str) -> str:
     return str(Path(name).resolve())
 
 
-def resolve_site(values: Mapping[str, Any]) -> tuple[ScenarioOptions, TimingOptions]:
-    own = build(ScenarioOptions, values)
+def resolve_site(
+    values: Mapping[str, Any], components: Iterable[Component] = ()
+) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
+    """An option of the user's own `components` keeps its meaning, even if a condition has the same name."""
+    taken = {name for component in components for name in fields(component.owner)}
+    conditions = build(ConditionOptions, {name: value for name, value in values.items() if name not in taken})
+    own = build(
+        ScenarioOptions, {"sensor_range": ROADSIDE_RANGE, **values} if conditions.sensors in ROADSIDE else values
+    )
     if own.scenario and not catalog.is_named(own.scenario):
         own = replace(own, scenario=str(catalog.locate(own.scenario)))
     arguments = own.sumo_args and sumo_options.absolute_arguments(own.sumo_args)
-    return replace(own, routes=tuple(map(_absolute, own.routes)), sumo_args=arguments), build(TimingOptions, values)
+    own = replace(own, routes=tuple(map(_absolute, own.routes)), sumo_args=arguments)
+    return own, build(TimingOptions, values), conditions
 
 
 def resolve_training(values: Mapping[str, Any]) -> TrainOptions:
@@ -52,4 +73,6 @@ def resolve_training(values: Mapping[str, Any]) -> TrainOptions:
 
 def resolve_run(values: Mapping[str, Any]) -> RunConfig:
     policy = resolve_policy(values)
-    return RunConfig(*resolve_site(values), policy, resolve_training(values), build(RuntimeOptions, values))
+    return RunConfig(
+        *resolve_site(values, policy.components), policy, resolve_training(values), build(RuntimeOptions, values)
+    )

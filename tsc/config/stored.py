@@ -13,6 +13,8 @@ from tsc.options import build, fields, flag, pick
 from tsc.plugins.snapshot import Snapshot
 from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.scenario import catalog
+from tsc.scenario.description import ScenarioOptions
+from tsc.sim.conditions.options import ROADSIDE
 from tsc.sim.timing import TimingOptions
 from tsc.store.code import CODE, stored_code, stored_copy
 from tsc.store.folder import read_record
@@ -66,8 +68,11 @@ def resolve_resumed(stored: Mapping[str, Any], given: Mapping[str, Any]) -> RunC
 
 
 def site_defaults(stored: Mapping[str, Any], given: Mapping[str, Any], portable: bool) -> dict[str, Any]:
-    """A run's site options, less those that only made sense with a scenario or timing that is now replaced."""
+    """A run's site options, less those that only made sense with a scenario, timing or sensors now replaced."""
     dropped = [*fields(TimingOptions)] if given.get("timing", stored["timing"]) != stored["timing"] else []
-    if given.get("scenario") and resolve_site(given)[0].scenario != stored["scenario"]:
+    if given.get("scenario") and resolve_site(pick(given, ScenarioOptions))[0].scenario != stored["scenario"]:
         dropped += ["routes", "demand_rate", "demand_version", "end", *["signals"] * portable]
+    if (sensors := given.get("sensors")) and sensors != (old := stored.get("sensors", "ideal")):
+        dropped += ["connected_share", *["sensor_range"] * ((sensors in ROADSIDE) != (old in ROADSIDE))]
+        dropped += ["sensor_failures"] * (sensors == "connected")
     return {name: value for name, value in pick(stored, *SITE_OPTIONS).items() if name not in dropped}

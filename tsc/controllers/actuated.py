@@ -97,7 +97,9 @@ class _Program:
             onward = []
             for target in ((start + ahead) % count for ahead in range(1, count)):
                 rule = f"!pressed and {self._calls(start, target)}"
-                if target in self.needed:
+                if self.timing.cyclic:
+                    rule = _any([self._calls(start, target), *["pressed"] * (target in self.needed)])
+                elif target in self.needed:
                     rule = f"({rule}) or (pressed and !ahead{target})"
                 onward.append(len(phases))
                 phases += self._change(start, target, len(phases))
@@ -142,13 +144,14 @@ class _Program:
     def _calls(self, start: int, target: int) -> str:
         rights = self.signal.right_of_way
         calls = [f"p:{at}" for at in self.signal.crossings if rights[target, at] and not rights[start, at]]
+        free = not self.timing.cyclic  # to leave a lane that calls to a later green
         for lane, positions in self.lanes.items():
             own = rights[:, positions]
-            if target not in self.needed and any((own[other] >= own[target]).all() for other in self.needed):
+            if free and target not in self.needed and any((own[other] >= own[target]).all() for other in self.needed):
                 continue  # a green that comes in any case serves this lane as well
             gaining = own[start, own[target] > own[start]]
             # A detector cannot tell where a vehicle is going, so it calls a green for its whole lane if there is one.
-            whole = [phase for phase, served in enumerate(own) if served.all()]
+            whole = [phase for phase, served in enumerate(own) if free and served.all()]
             if 0 in gaining and (target in whole or not whole):
                 calls.append(f"a:{self.zone[lane]}")
             elif any(gaining):
@@ -175,7 +178,8 @@ class _Program:
             keep_largest(f"red{phase}", (f"r:{at}" for at in alike.values()))
         for phase in self.needed:
             before = [f"(red{k} {'>=' if k < phase else '>'} red{phase})" for k in self.needed if k != phase]
-            SubElement(logic, "assignment", id=f"ahead{phase}", check="1", value=" + ".join(before) or "0")
+            ahead = str(len(self.greens) - 2) if timing.cyclic else " + ".join(before) or "0"
+            SubElement(logic, "assignment", id=f"ahead{phase}", check="1", value=ahead)
         keep_largest("worst", (f"ahead{phase} * {turn:.3f} + red{phase}" for phase in self.needed))
         for name, seconds in (("pressed", limit - turn), ("overdue", limit)):
             SubElement(logic, "assignment", id=name, check="1", value=f"worst > {seconds:.3f}")

@@ -40,7 +40,8 @@ class DelayBased(Controller):
 
     def _phases(self, signal: Signal) -> list[Phase]:
         timing, greens, needed = signal.timing, signal.greens, sorted(needed_greens(signal))
-        order = list(range(len(greens))) + (needed * (self.options.full_cycle_every - 1) if len(needed) > 1 else [])
+        short_cycles = 0 if timing.cyclic or len(needed) < 2 else self.options.full_cycle_every - 1
+        order = list(range(len(greens))) + needed * short_cycles
         steps = list(zip(order, order[1:] + order[:1], strict=True))
         # Before a green comes again, each other green is shown at most once, and each is left once.
         leaving = [

@@ -17,7 +17,7 @@ from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.task import Task, TaskOptions
 from tsc.scenario.roads import read_roads
 from tsc.seeds import MAX_SEED, TRAINING
-from tsc.sensing import sensors
+from tsc.sensing.sensors import install_sensors
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.site import load_site
 from tsc.sim.truth import Truth
@@ -43,13 +43,13 @@ class ParallelEnv(pettingzoo.ParallelEnv):
     metadata: ClassVar[dict[str, Any]] = {"name": "tsc_v1", "render_modes": ["rgb_array"], "render_fps": 4}
 
     def __init__(self, scenario: str | Path, render_mode: str | None = None, **options: Any) -> None:
-        """`options` are the scenario, timing, observation and reward flags, as in `timing="resco"`."""
+        """`options` are the scenario, timing, condition, observation and reward flags, as in `timing="resco"`."""
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise unknown("render_mode", str(render_mode), self.metadata["render_modes"])
         given = {"scenario": scenario, **options}
         owners = [*SITE_OPTIONS, TaskOptions, *(part.owner for part in parts_of(given))]
         given = checked_names(given, owners, parts_of(given), "the environment")
-        self._site = load_site(*resolve_site(given))
+        self._site = load_site(*resolve_site(given, parts_of(given)))
         self._task = Task(self._site.layout, resolve_task(given))
         self._weights = self._task.options.weights(0.0)
         self._phases = self._site.layout.phase_count.tolist()
@@ -82,6 +82,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         else:
             self._rng = np.random.default_rng(seed)
         self._episode = Episode(self._site, Setup(int(seed) % (MAX_SEED + 1)))
+        self._sense = install_sensors(self._episode)
         self._decisions = Decisions(self._task, durations=False)
         if (truth := self._episode.advance()) is None:
             raise InputError("The episode ends before any signal can decide. Give a later end.")
@@ -135,7 +136,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
 
     def _see(self, truth: Truth, final: bool) -> Moment:
         self._decisions.accrue(truth)
-        moment = self._decisions.at(sensors.ideal(truth), final)
+        moment = self._decisions.at(self._sense(truth), final)
         assert moment is not None
         self._state, self._last_frame = moment.observation.flatten(), None
         return moment

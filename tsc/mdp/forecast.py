@@ -136,6 +136,7 @@ def _travellers(
     link: Array,
     speed: Array,
     wait: Array,
+    people: Array,
     times: Array,
     onward_link: Array,
     gap: Array,
@@ -172,7 +173,10 @@ def _travellers(
             own[_QUEUE_AHEAD] = soon * min(queue * _SPACING / max(gap[at], 10.0), 1.0)
             for phase in range(phases):
                 for band in range(2 if service[onward, phase] > 0 else 0):
-                    blocks[second, phase, _COMING + band + (0 if now else 2)] += _ARRIVING[arrival, band]
+                    blocks[second, phase, _COMING + band + (0 if now else 2)] += _ARRIVING[arrival, band] * people[at]
+        if people[at] != 1:
+            own *= people[at]
+            rough *= people[at]
         for column in range(_MUST_YIELD):
             totals[signal, column] += own[column]
         for phase in range(phases):
@@ -302,12 +306,15 @@ class Forecast:
         self._time = traffic.time
         return self._flow.expected(10)
 
+    def _people(self, traffic: Traffic) -> Array:
+        return np.ones(len(traffic.link))
+
     def __call__(self, traffic: Traffic) -> Array:
         layout = traffic.layout
         if self._time is None:
             self._start(layout)
         blocks, totals = _travellers(
-            *(traffic.link, traffic.speed, traffic.wait, crossing_times(traffic)),
+            *(traffic.link, traffic.speed, traffic.wait, self._people(traffic), crossing_times(traffic)),
             *(traffic.onward_link, traffic.onward_distance - traffic.distance),
             *(traffic.passes, traffic.room, traffic.phase, traffic.elapsed),
             *(layout.flat_service, layout.link_approach, layout.link_coupled, self._free),
@@ -315,3 +322,10 @@ class Forecast:
         flows = self._flows(traffic)
         _add_links(blocks, totals, traffic.inside, flows, traffic.phase, layout.service, self._blocked_by, self._unseen)
         return _squashed(blocks, totals, self._fixed)
+
+
+class PersonForecast(Forecast):
+    """The same, with each vehicle counted once for each person in it."""
+
+    def _people(self, traffic: Traffic) -> Array:
+        return traffic.occupancy

@@ -38,6 +38,7 @@ def signature(task: Task, durations: bool) -> dict[str, Any]:
             "gamma": options.gamma,
             "timing": timing.name,
             "decision_interval": timing.interval,
+            "occupancy": [f"{name}={people:g}" for name, people in task.layout.occupancy.items()],
             **({"min_green": timing.min_green, "max_green": timing.longest_green} if durations else {}),
             **own_options,
         },

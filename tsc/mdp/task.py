@@ -11,8 +11,8 @@ from tsc.arrays import Array
 from tsc.errors import InputError, RunError, unknown
 from tsc.mdp import observations, rewards
 from tsc.mdp.features import Features
-from tsc.mdp.forecast import Forecast
-from tsc.mdp.time_loss import TimeLoss
+from tsc.mdp.forecast import Forecast, PersonForecast
+from tsc.mdp.time_loss import PersonDelay, TimeLoss
 from tsc.options import option
 from tsc.plugins.component import Component
 from tsc.schedule import Schedule
@@ -22,8 +22,10 @@ from tsc.sim.layout import Layout
 from tsc.sim.truth import Truth
 
 Sense = Callable[[Traffic], Array]
-OBSERVATIONS = {name.lower(): getattr(observations, name) for name in observations.__all__} | {"forecast": Forecast}
-REWARDS = {name.lower(): getattr(rewards, name) for name in rewards.__all__} | {"time-loss": TimeLoss}
+OBSERVATIONS = {name.lower(): getattr(observations, name) for name in observations.__all__}
+OBSERVATIONS |= {"forecast": Forecast, "person-forecast": PersonForecast}
+REWARDS = {name.lower(): getattr(rewards, name) for name in rewards.__all__}
+REWARDS |= {"time-loss": TimeLoss, "person-delay": PersonDelay}
 _BUILT_IN = {"observation": OBSERVATIONS, "reward": REWARDS}
 PART_OPTIONS = {  # by the words that choose their owner
     f"--{role} {name}": part.Options

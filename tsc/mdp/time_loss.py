@@ -15,9 +15,9 @@ _SPACING, _SHORTEST = 7.5, 60.0  # metres per vehicle in a queue, and the least 
 _FILLING = (0.4, 0.8)  # shares of an approach between which it comes to count as full
 _OVERDUE = (60.0, 210.0)  # seconds stood over which a signal's longest wait comes to cost its full extra
 # A traveller's last sighting: when, at which signal, and the signals after and before it on its way, each followed by
-# how close it is, from 0 to 1. Then the seconds that it had lost by the last call, and has lost since.
-_TIME, _SIGNAL, _AHEAD, _BEHIND, _LOST, _LOSS = 0, 1, 2, 4, 6, 7
-_NEVER_SEEN = (-math.inf, -1, -1, 0, -1, 0, 0, 0)
+# how close it is, from 0 to 1. Then the seconds that it had lost by the last call, and has lost since, and its weight.
+_TIME, _SIGNAL, _AHEAD, _BEHIND, _LOST, _LOSS, _PEOPLE = 0, 1, 2, 4, 6, 7, 8
+_NEVER_SEEN = (-math.inf, -1, -1, 0, -1, 0, 0, 0, 1)
 
 
 @compiled
@@ -29,7 +29,7 @@ def _ramp(value: float, ends: tuple[float, float]) -> float:
 @compiled
 def _charge(costs: Array, sighting: Array, cooperation: float) -> None:
     """Share out a vehicle's new loss, once."""
-    loss, sighting[_LOSS] = sighting[_LOSS], 0.0
+    loss, sighting[_LOSS] = sighting[_LOSS] * sighting[_PEOPLE], 0.0
     costs[int(sighting[_SIGNAL])] += loss
     for other in (_AHEAD, _BEHIND):
         costs[int(sighting[other])] += loss * cooperation * sighting[other + 1]
@@ -55,6 +55,7 @@ def _sight(
     link: Array,
     approach: Array,
     wait: Array,
+    people: Array,
     onward_link: Array,
     gap: Array,
     inside: Array,
@@ -77,6 +78,7 @@ def _sight(
             sighting[_BEHIND], sighting[_BEHIND + 1] = sighting[_SIGNAL], sighting[_AHEAD + 1] if known else 0.0
         sighting[_TIME], sighting[_SIGNAL], sighting[_AHEAD] = time, signal, onward_link[at] // links
         sighting[_AHEAD + 1] = 1 - _ramp(gap[at], _CLOSE) if onward_link[at] >= 0 else 0.0
+        sighting[_PEOPLE] = people[at]
         _charge(costs, sighting, cooperation)
         longest[signal] = max(longest[signal], wait[at])
         if crossing[signal, number]:  # SUMO counts no loss for pedestrians, so theirs is the time that they have stood
@@ -132,6 +134,9 @@ class TimeLoss:
         self._register = Register(*_NEVER_SEEN)
         self._weights = np.array([options.cooperation, options.spill_weight, options.overdue_weight], float)
 
+    def _people(self, traffic: TrueTraffic) -> Array:
+        return np.ones(len(traffic.link))
+
     def __call__(self, traffic: TrueTraffic) -> Array:
         layout, lost, time = traffic.layout, traffic.time_lost, float(traffic.time)
         if math.isnan(self._time):
@@ -143,7 +148,7 @@ class TimeLoss:
         so_far = np.fromiter(lost.values(), float, len(lost))
         costs = _losses(table, on_the_road, so_far, self._time, layout.count, self._weights[0])
         present, entered = _sight(
-            *(costs, table, in_sight, traffic.link, traffic.approach, traffic.wait),
+            *(costs, table, in_sight, traffic.link, traffic.approach, traffic.wait, self._people(traffic)),
             *(traffic.onward_link, traffic.onward_distance - traffic.distance, traffic.inside),
             *(layout.link_coupled, layout.link_crossing, self._weights),
             layout.approaches,
@@ -153,3 +158,10 @@ class TimeLoss:
         self._flow.add(entered, seconds)
         self._time = time
         return (self.options.entry_bonus * extra - costs) / seconds if seconds else np.zeros(layout.count)
+
+
+class PersonDelay(TimeLoss):
+    """The same, with each vehicle's loss counted once for each person in it."""
+
+    def _people(self, traffic: TrueTraffic) -> Array:
+        return traffic.occupancy

@@ -14,7 +14,7 @@ from tsc.mdp.guard import Guard
 from tsc.runtime.agent import Agent
 from tsc.runtime.policy import Policy
 from tsc.runtime.recorder import ApproachSeries, DecisionRecorder, QueueSeries
-from tsc.sensing import sensors
+from tsc.sensing.sensors import install_sensors
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Observer, Setup
 from tsc.sim.site import Site
@@ -57,6 +57,7 @@ class ControlLoop:
         self, episode: Episode, controller: Controller | Agent, guard: bool, recorder: DecisionRecorder | None = None
     ) -> None:
         self.episode, self.controller, self._recorder = episode, controller, recorder
+        self._sense = install_sensors(episode)
         self._agent = controller if isinstance(controller, Agent) else None
         self._decisions = followed.decisions if (followed := self._agent or recorder) else None
         self._guard, self._unscored = Guard(episode.site.layout) if guard else None, guard
@@ -69,7 +70,7 @@ class ControlLoop:
         truth = due or self.episode.look()
         if self._decisions:
             self._decisions.accrue(truth)
-        traffic = sensors.ideal(truth)
+        traffic = self._sense(truth)
         if due:
             self._decide(traffic)
         elif self._recorder:

@@ -9,7 +9,7 @@ from tsc.scenario.roads import Roads
 from tsc.scenario.xmlfiles import Element, seconds
 
 _FLOW_SECONDS = 86400.0  # how long SUMO runs a flow if neither it nor the scenario states an end
-_TRAVELLERS = {
+TRAVELLERS = {
     "vehicle": "vehicles",
     "trip": "vehicles",
     "flow": "vehicles",
@@ -43,12 +43,12 @@ class Demand:
                     )
         if tag == "interval":
             self.interval = {key: values[key] for key in ("begin", "end") if key in values}
-        if tag not in _TRAVELLERS:
+        if tag not in TRAVELLERS:
             return
         if parent == "interval":
             values = self.interval | values
         try:
-            first, last, count = self._departures(tag, values)
+            first, last, count = self.departures(tag, values)
         except (ValueError, ZeroDivisionError):
             raise InputError(f"{path}, line {line}: <{tag}> has a time or rate that is not valid. Fix it.") from None
         if parent == "snapshot" and first == last:  # in a saved state, it may be under way already
@@ -63,10 +63,10 @@ class Demand:
             if not values.get("line"):  # SUMO lets public transport come early in a file
                 self.latest[path] = max(first, self.latest.get(path, first))
         if count:
-            setattr(self, _TRAVELLERS[tag], getattr(self, _TRAVELLERS[tag]) + count)
+            setattr(self, TRAVELLERS[tag], getattr(self, TRAVELLERS[tag]) + count)
             self.last = max(self.last, min(last, self.end))
 
-    def _departures(self, tag: str, values: dict[str, str]) -> tuple[float, float, float]:
+    def departures(self, tag: str, values: dict[str, str]) -> tuple[float, float, float]:
         """The first time, the last time and the expected count."""
 
         def time(key: str, default: float) -> float:

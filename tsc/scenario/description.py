@@ -9,7 +9,7 @@ from pathlib import Path
 from tsc.errors import InputError
 from tsc.options import option
 from tsc.scenario import additional, catalog, generated, sumo_options
-from tsc.scenario.demand import Demand
+from tsc.scenario.demand import TRAVELLERS, Demand
 from tsc.scenario.roads import Roads, read_roads
 from tsc.scenario.saved_state import SavedState, read_state, saved_time
 from tsc.scenario.xmlfiles import Element, elements, located, seconds
@@ -36,7 +36,12 @@ class ScenarioOptions:
     signals: tuple[str, ...] = option((), "ids of the signals to control (default: all that can be)")
     end: str | None = option(None, "simulation time at which an episode ends, in seconds or as h:m:s")
     scale: float = option(1.0, "factor on the demand", above=0, high=1000)
-    sensor_range: float = option(200.0, "metres that sensors see upstream of a stop line", low=10, high=2000)
+    sensor_range: float = option(
+        200.0,
+        "metres that sensors see upstream of a stop line; for camera and loops, 100 if not given",
+        low=10,
+        high=2000,
+    )
     sumo: str = option("libsumo", "how SUMO is run", choices=("libsumo", "traci"))
     sumo_args: str = option("", 'more SUMO options, as one quoted string: "--step-length 0.5"')
 
@@ -51,6 +56,7 @@ class Scenario:
     suffix: str
     files: tuple[Path, ...]  # all that SUMO or we read
     redirected: frozenset[Path]  # files that an episode needs its own copy of
+    traffic_files: frozenset[Path]  # those that hold travellers
     begin: float
     end: float
     open_ended: bool  # stop before `end` once no vehicle is expected
@@ -85,6 +91,7 @@ class Scenario:
             inputs={name: tuple(moved.get(path, path) for path in paths) for name, paths in self.inputs.items()},
             files=tuple(moved.values()),
             redirected=frozenset(moved[path] for path in self.redirected),
+            traffic_files=frozenset(moved[path] for path in self.traffic_files),
         )
 
 
@@ -96,6 +103,7 @@ class _Scan:
     demand: Demand
     files: dict[Path, None] = field(default_factory=dict)
     redirected: set[Path] = field(default_factory=set)
+    traffic_files: set[Path] = field(default_factory=set)
     saved: set[tuple[str, str]] = field(default_factory=set)  # the state's travellers, which route files repeat
     teleporting: list[str] = field(default_factory=list)  # vehicle types
     calibrated: bool = False
@@ -117,6 +125,8 @@ class _Scan:
         tag, attributes, parent, _ = element
         if "tlLogic" in (tag, parent) and parent != "snapshot":
             self.roads.logic.append(element)
+        if tag in TRAVELLERS:
+            self.traffic_files.add(path)
         self.calibrated |= tag == "calibrator"
         self.scaled |= tag == "vType" and "scale" in attributes
         if teleports := additional.teleport_attributes(tag, attributes):
@@ -278,6 +288,7 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
         settings=settings,
         files=tuple(dict.fromkeys([path, *others, *(file for file in scan.files if file.is_file())])),
         redirected=frozenset(scan.redirected),
+        traffic_files=frozenset(scan.traffic_files),
         begin=begin,
         end=end if end >= 0 else max(scan.demand.last, begin) + DRAIN_SECONDS,
         open_ended=end < 0,

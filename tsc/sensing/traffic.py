@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tsc.arrays import Array, lazy
+from tsc.arrays import Array, Arrays, lazy
 from tsc.kernels import compiled
 from tsc.scenario.topology import EXIT_METRES
 from tsc.sim.layout import Layout
@@ -69,13 +69,25 @@ class Traffic:
     changing: Array  # [S] whether it is between two greens
     scores: Array | None = None  # [S, P] what `best` was last given; the guard chooses by them
 
-    def __init__(self, layout: Layout, time: float, signals: SignalStates, read: Callable[[], Reading]) -> None:
-        self.layout, self.time, self._read = layout, time, read
+    def __init__(
+        self,
+        layout: Layout,
+        time: float,
+        signals: SignalStates,
+        read: Callable[[], Reading],
+        raw: Callable[[], Arrays] = dict,
+    ) -> None:
+        self.layout, self.time, self._read, self._raw = layout, time, read, raw
         self.phase, self.elapsed, self.mask, self.ready, self.due, self.changing = signals
 
     @lazy
     def _reading(self) -> Reading:
         return self._read()
+
+    @lazy
+    def raw(self) -> Arrays:
+        """What the sensors measured, from which all else is estimated."""
+        return self._raw()
 
     # One entry per sensed vehicle or pedestrian.
 
@@ -120,6 +132,16 @@ class Traffic:
     def onward_distance(self) -> Array:
         """Metres to that link's stop line, where there is one."""
         return np.array(self._reading.onward_distance, float)
+
+    @lazy
+    def vehicle_class(self) -> Array:
+        return np.array(self._reading.vehicle_class, str)
+
+    @lazy
+    def occupancy(self) -> Array:
+        """The people in each."""
+        people = self.layout.occupancy
+        return np.array([people.get(name, 1.0) for name in self._reading.vehicle_class], float)
 
     @lazy
     def queued(self) -> Array:

@@ -13,14 +13,16 @@ from tsc import lifetime
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError
 from tsc.scenario import install
+from tsc.scenario.variation import Variation
 from tsc.sim.approach_time import UNMEASURED
+from tsc.sim.conditions.incidents import draw_incidents
 from tsc.sim.lamps import Lamps
 from tsc.sim.reader import TruthReader
-from tsc.sim.scoring import GRIDLOCK_SECONDS, score
+from tsc.sim.scoring import GRIDLOCK_SECONDS, People, score
 from tsc.sim.site import Site
 from tsc.sim.sumo import connection, fresh, remote
 from tsc.sim.sumo.launch import Launch
-from tsc.sim.truth import Truth
+from tsc.sim.truth import Reading, Truth
 
 
 class Observer(Protocol):
@@ -62,7 +64,9 @@ class Episode:
         self._now = self._begin = round(scenario.begin * 1000) + ticks(setup.skip)
         self._end = self._begin + ticks(scenario.end - self.time)
         released = site.layout.ids if setup.programs != "" else ()
-        self.launch = Launch(scenario, setup.programs or "", released, routes=bool(site.signal_of_road))
+        spread = site.conditions.vary_demand
+        variation = Variation(scenario.demand, spread, setup.seed) if spread else None
+        self.launch = Launch(scenario, setup.programs or "", released, bool(site.signal_of_road), variation)
         arguments = self.launch.arguments(
             setup.seed, setup.junction_collisions, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
         )
@@ -76,9 +80,14 @@ class Episode:
         if setup.programs is None:
             self._lamps = Lamps(site.layout, site.rules, self._now, self.simulation, self.reader, scenario.state)
         self._gridlock = False
+        self._read_at, self._reading = -1, Reading()
         # Each alarm is a time and a function that returns the seconds until its next call.
         self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, self._watch_for_gridlock)]
-        self._alarms += [(self._now, self._calling(observer)) for observer in observers]
+        self._incidents = draw_incidents(scenario, site.busy_roads, site.conditions.incidents, setup.seed)
+        if self._incidents:
+            self._alarms.append((self._now, self._block_lanes))
+        for observer in observers:
+            self.add(observer)
         if scenario.open_ended:
             self._alarms.append((self._now, self._watch_for_the_end))
 
@@ -125,15 +134,27 @@ class Episode:
                 return self.look()
         return None
 
+    def add(self, observer: Observer) -> None:
+        def ring() -> float:
+            observer.observe(self)
+            return observer.period
+
+        self._alarms.append((self._now, ring))
+
+    def reading(self) -> Reading:
+        if self._read_at != self._now:
+            self._read_at, self._reading = self._now, self.reader.read()
+        return self._reading
+
     def look(self) -> Truth:
         now = self._now
 
-        def reader() -> TruthReader:
+        def unmoved() -> Episode:
             if self._now != now:
                 raise RunError("Sensors were read after the simulation had moved on. Keep the arrays, not the Traffic.")
-            return self.reader
+            return self
 
-        truth = Truth(self.site.layout, self.time, lambda: reader().read(), lambda: reader().losses())
+        truth = Truth(self.site.layout, self.time, lambda: unmoved().reading(), lambda: unmoved().reader.losses())
         if self._lamps:
             truth.signals = self._lamps.states(now, truth)
         return truth
@@ -150,6 +171,11 @@ class Episode:
         assert self._lamps is not None
         return self._lamps.phases()
 
+    def greens(self) -> list[tuple[int, bool]]:
+        """For each signal: that green, and whether it is still on its way."""
+        assert self._lamps is not None
+        return [(signal.phase, signal.changing) for signal in self._lamps.signals]
+
     def seconds(self) -> dict[str, float]:
         """Where the time since the start went."""
         spent = {"SUMO": self.sumo_seconds, "sensing": self.reader.seconds}
@@ -164,12 +190,12 @@ class Episode:
             )
         return array
 
-    def _calling(self, observer: Observer) -> Callable[[], float]:
-        def ring() -> float:
-            observer.observe(self)
-            return observer.period
-
-        return ring
+    def _block_lanes(self) -> float:
+        while self._incidents and self._incidents[0].start <= self.time:
+            _, end, road, lanes, position = self._incidents.pop(0)
+            for lane in lanes if end > self.time else ():
+                self.simulation.block(road, lane, position, end)
+        return self._incidents[0].start - self.time if self._incidents else 1e9
 
     def _watch_for_gridlock(self) -> float:
         """Nobody can reach the limit sooner than the vehicle that has stood longest, so this misses nothing."""
@@ -178,7 +204,7 @@ class Episode:
         return 1e9 if self._gridlock else left
 
     def _watch_for_the_end(self) -> float:
-        if self._now > self._begin and not self.reader.expected():
+        if self._now > self._begin and not self.simulation.expected():
             self._end = self._now
         return 1.0
 
@@ -186,9 +212,11 @@ class Episode:
         """Close SUMO and score the episode. The scenario's own outputs move to the folder `outputs`."""
         try:
             started = time.perf_counter() - self.simulation.seconds  # steps may still be due
+            classes = self.simulation.vehicle_classes()
             self.simulation.close()
             self._overhead += time.perf_counter() - self.simulation.seconds - started
-            metrics = score(self.launch, self._begin / 1000, self.time, self.site.signal_of_road)
+            people = People(classes, self.site.layout.occupancy)
+            metrics = score(self.launch, self._begin / 1000, self.time, self.site.signal_of_road, people)
             if not metrics:
                 raise InputError(
                     f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class Lamps:
         self._changing = set(range(len(rules)) if saved else ())  # still on their own programs
         for own in () if saved else rules:
             simulation.take_over(own.signal.id, own.greens[0], own.signal.plan.protected)
-        self._limited = min(layout.timing.max_green, layout.timing.max_wait) < math.inf
+        self._limited = min(layout.timing.max_green, layout.timing.max_wait) < math.inf or layout.timing.cyclic
         self._ready: list[int] = []
         self._waiting: list[dict[int, float]] = [{} for _ in rules]  # since when, by red link
         self._lost_green: list[dict[int, int]] = [{} for _ in rules]
@@ -77,12 +78,15 @@ class Lamps:
     def states(self, now: int, truth: Truth) -> SignalStates:
         signals, mask = self.signals, self.layout.valid.copy()
         ready, due = [False] * len(signals), [False] * len(signals)
+        standing: dict[int, list[int]] = {}  # the links, by signal
         if self._limited and self._ready:
-            self._note_waiting(now, truth.reading)
+            self._note_waiting(now, reading := truth.reading)
+            for flat in compress(reading.link, reading.wait) if self.layout.timing.cyclic else ():
+                standing.setdefault(flat // self.layout.links, []).append(flat % self.layout.links)
         for row in self._ready:
             signal, may_stay = signals[row], True
             if self._limited:
-                allowed = signal.allowed(now, self._waiting[row])
+                allowed = signal.allowed(now, self._waiting[row], standing.get(row, ()))
                 if not all(allowed):
                     mask[row, : len(allowed)], may_stay = allowed, allowed[signal.phase]
             ready[row], due[row] = True, now >= signal.committed_until or not may_stay

@@ -3,7 +3,7 @@
 Shapes use S for signals, P for phases, K for links and A for approaches.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -36,7 +36,14 @@ class Signal:
 
 
 class Layout:
-    def __init__(self, signals: Sequence[Intersection], timing: Timing, sensor_range: float) -> None:
+    def __init__(
+        self,
+        signals: Sequence[Intersection],
+        timing: Timing,
+        sensor_range: float,
+        occupancy: Mapping[str, float] | None = None,
+    ) -> None:
+        self.occupancy = dict(occupancy or {})  # by class; 1 for the others
         self.signals, self.timing, self.sensor_range = tuple(signals), timing, sensor_range
         self.ids = [signal.id for signal in signals]
         count = self.count = len(signals)

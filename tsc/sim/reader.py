@@ -1,14 +1,15 @@
 """Read the true vehicles, pedestrians and lamps from SUMO."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import compress, pairwise
 from typing import Any
 
 from tsc.scenario.topology import COUPLED_METRES
+from tsc.sim.conditions.coverage import Spot
 from tsc.sim.layout import Layout
-from tsc.sim.sumo.connection import Simulation
-from tsc.sim.truth import Reading, Traveller
+from tsc.sim.sumo.connection import Simulation, Vehicles
+from tsc.sim.truth import PEDESTRIAN, Reading, Spotted, Traveller
 
 HALTING_SPEED = 0.1  # m/s, as in SUMO
 CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit
@@ -23,8 +24,9 @@ def _road(lane: str) -> str:
 class Wiring:
     """The lookup tables from SUMO's names to a layout's numbers. Episodes share them."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.reach = layout.sensor_range
+    def __init__(self, layout: Layout, spots: Mapping[str, Spot]) -> None:
+        """`spots` are the lanes that roadside sensors cover."""
+        self.reach, self.spots = layout.sensor_range, spots
         self.approach: list[int] = layout.flat_approach.tolist()
         zone = self.zone = frozenset(
             lane for s in layout.signals for approach in s.approaches for lane in approach.zone
@@ -66,23 +68,35 @@ class Wiring:
         return {"": first + numbers[0], **upstream, **{approach.lane: link for link, approach in approaches.items()}}
 
 
+class _Classes(dict[str, str]):
+    """By vehicle. SUMO is asked once for each."""
+
+    def __init__(self, ask: Callable[[str], str]) -> None:
+        self._ask = ask
+
+    def __missing__(self, vehicle: str) -> str:
+        return self.setdefault(vehicle, self._ask(vehicle))
+
+
 class TruthReader:
     def __init__(self, wiring: Wiring, simulation: Simulation) -> None:
         self.wiring, self.simulation = wiring, simulation
         self.seconds = 0.0  # spent reading
+        self._classes = _Classes(simulation.api.vehicle.getVehicleClass)
         self._entering: dict[str, tuple[int, float] | None] = {}  # those outside: the link that is near, and how near
 
     def read(self) -> Reading:
         """Each vehicle counts for the link of the next controlled signal on its route."""
         started = time.perf_counter()
         wiring = self.wiring
-        lanes, links, reach = wiring.lanes, wiring.links, wiring.reach
-        ids, lane_of, position_of, speed_of, wait_of, stop_state, next_signals = self.simulation.vehicles()
+        lanes, links, reach, classes = wiring.lanes, wiring.links, wiring.reach, self._classes
+        vehicles = ids, lane_of, position_of, speed_of, wait_of, stop_state, next_signals = self.simulation.vehicles()
+        their_lanes = list(map(lane_of, ids))
         rows: list[tuple[Any, ...]] = []  # each has the fields of a `Traveller`, which takes longer to make
         exits: list[float] = []
         inside: list[int] = []
         onward = max(reach, COUPLED_METRES)
-        for vehicle, lane in zip(ids, map(lane_of, ids), strict=True):
+        for vehicle, lane in zip(ids, their_lanes, strict=True):
             if lane not in lanes:
                 continue
             in_zone, exit_lane, within, inner = lanes[lane]
@@ -98,7 +112,7 @@ class TruthReader:
                 continue
             if inner is not None:  # SUMO names no next signal there
                 metres = self.simulation.api.lane.getLength(lane) - position_of(vehicle)
-                rows.append(Traveller(vehicle, inner, metres, speed, wait))
+                rows.append(Traveller(vehicle, inner, metres, speed, wait, vehicle_class=classes[vehicle]))
                 continue
             limit, first = reach, -1
             for signal, position, metres, _ in next_signals(vehicle):
@@ -107,17 +121,26 @@ class TruthReader:
                 if signal in links and (link := links[signal].get(position)) is not None:
                     flat = link.get(lane, link[""]) if isinstance(link, dict) else link
                     if first >= 0:
-                        rows[-1] = (vehicle, first, rows[-1][2], speed, wait, flat, metres)
+                        rows[-1] = (vehicle, first, rows[-1][2], speed, wait, flat, metres, classes[vehicle])
                         break
-                    rows.append((vehicle, flat, metres, speed, wait, -1, 0.0))
+                    rows.append((vehicle, flat, metres, speed, wait, -1, 0.0, classes[vehicle]))
                     limit, first = metres + onward, flat
+        on_road, spotted = len(rows), self._spotted(vehicles, their_lanes) if wiring.spots else ()
         if outside := self.simulation.pending():
             rows += self._entering_near(outside, Reading.of(rows))
         if wiring.kerbs:
             rows += self._persons()
-        reading = Reading.of(rows, exits, inside)
+        reading = Reading.of(rows, exits, inside, on_road, spotted)
         self.seconds += time.perf_counter() - started
         return reading
+
+    def _spotted(self, vehicles: Vehicles, their_lanes: Sequence[str]) -> list[Spotted]:
+        position_of, speed_of, classes = vehicles.position, vehicles.speed, self._classes
+        return [
+            (spot[0], spot[1] - position_of(vehicle), speed_of(vehicle), spot[2], classes[vehicle], vehicle)
+            for vehicle, spot in zip(vehicles.ids, map(self.wiring.spots.get, their_lanes), strict=True)
+            if spot
+        ]
 
     def _entering_near(self, outside: Sequence[str], road: Reading) -> Iterator[Traveller]:
         """Vehicles that wait to enter just before a stop line, unless those on the `road` already show the need."""
@@ -128,7 +151,7 @@ class TruthReader:
             if near is not None and near[0] not in links and approach[near[0]] not in queued:
                 wait = self.simulation.api.vehicle.getDepartDelay(vehicle)
                 if approach[near[0]] not in used or wait > _GAP_SECONDS:
-                    yield Traveller(vehicle, *near, 0.0, wait)
+                    yield Traveller(vehicle, *near, 0.0, wait, vehicle_class=self._classes[vehicle])
 
     def _first_link(self, vehicle: str) -> tuple[int, float] | None:
         """SUMO tells neither its lane nor its place, so it is taken to start where its first road does."""
@@ -140,7 +163,7 @@ class TruthReader:
             if metres - first > reach:
                 break
             if links := self.wiring.turns.get(roads):
-                kind = api.vehicle.getVehicleClass(vehicle)
+                kind = self._classes[vehicle]
                 lane = min(links, key=lambda lane: kind in api.lane.getDisallowed(lane))
                 return links[lane], min(metres, reach)
         return None
@@ -151,7 +174,8 @@ class TruthReader:
             for person in api.edge.getLastStepPersonIDs(area):
                 if (link := crossings.get(api.person.getNextEdge(person))) is not None:
                     name = f"person {person}"  # a vehicle may have the same id, but none has a space
-                    yield Traveller(name, link, 0.0, api.person.getSpeed(person), api.person.getWaitingTime(person))
+                    speed, wait = api.person.getSpeed(person), api.person.getWaitingTime(person)
+                    yield Traveller(name, link, 0.0, speed, wait, vehicle_class=PEDESTRIAN)
 
     def losses(self) -> dict[str, float]:
         """The seconds that each vehicle on the road has lost since it set out, as the score counts them."""
@@ -183,7 +207,3 @@ class TruthReader:
 
     def lamps(self, signal: str) -> str:
         return str(self.simulation.api.trafficlight.getRedYellowGreenState(signal))
-
-    def expected(self) -> int:
-        """The vehicles and persons that are on their way or still to come."""
-        return int(self.simulation.api.simulation.getMinExpectedNumber())

@@ -11,6 +11,9 @@ from tsc.scenario.programs import read_programs
 from tsc.scenario.roads import Roads
 from tsc.scenario.topology import Intersection, Surveyor, choose_signals
 from tsc.sim.approach_time import obstacle, signal_of_road
+from tsc.sim.conditions.coverage import Coverage
+from tsc.sim.conditions.incidents import Road, busy_roads
+from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
 from tsc.sim.layout import Layout
 from tsc.sim.reader import Wiring
 from tsc.sim.state_machine import Rules
@@ -22,6 +25,7 @@ from tsc.sim.timing import Timing, TimingOptions, resolve_timing
 class Site:
     options: ScenarioOptions
     timing_options: TimingOptions
+    conditions: ConditionOptions
     scenario: Scenario
     timing: Timing
     signals: tuple[Intersection, ...]
@@ -29,14 +33,20 @@ class Site:
     signal_of_road: dict[str, str]  # for `approach_time`; empty where that is not measured
     unmeasured: str  # why not, if the timing asks for it
     as_trained: bool = False  # whether its signals have a stored run's greens, and not those that we read today
+    coverage: Coverage | None = None  # unless controllers see the truth
+    busy_roads: tuple[Road, ...] = ()  # if there are incidents
+
+    @property
+    def all_options(self) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
+        return self.options, self.timing_options, self.conditions
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.signals, self.timing, self.options.sensor_range)
+        return Layout(self.signals, self.timing, _true_range(self.options, self.conditions), self.conditions.people())
 
     @cached_property
     def wiring(self) -> Wiring:
-        return Wiring(self.layout)
+        return Wiring(self.layout, self.coverage.spots if self.coverage and self.conditions.sensors in ROADSIDE else {})
 
     @cached_property
     def rules(self) -> list[Rules]:
@@ -58,6 +68,11 @@ class Site:
                     kept.append(f"Warning: signal '{own.id}': none of these greens serves links {never}. Train anew.")
         return [*self.scenario.notes, *kept]
 
+    def conditions_in_words(self) -> list[str]:
+        """One line, or none if all are the defaults."""
+        text = self.conditions.describe(self.options.sensor_range)
+        return [f"Conditions: {text}."] * bool(text)
+
     def problems(self) -> list[str]:
         """Why nothing can be run here."""
         scenario, found = self.scenario, []
@@ -74,6 +89,8 @@ class Site:
             )
         for signal, reason in self.too_slow().items():
             found.append(f"Signal '{signal}': {reason}. Raise --max-wait, or lower --min-green, --yellow or --all-red.")
+        if self.conditions.vary_demand and scenario.state:
+            found.append(f"--vary-demand cannot redraw the saved state of {scenario.files[0]}. Leave one of them out.")
         return found
 
     def with_greens(self, greens: Mapping[str, Sequence[str]]) -> "Site":
@@ -81,21 +98,29 @@ class Site:
         own = {signal.id: signal.plan.greens for signal in self.signals}
         if all(own.get(signal, ()) == tuple(theirs) for signal, theirs in greens.items()):
             return self
-        site, _ = survey(self.options, self.timing_options, greens)
+        site, _ = survey(*self.all_options, greens)
         return replace(site, as_trained={signal.id: signal.plan.greens for signal in site.signals} != own)
 
     def too_slow(self) -> dict[str, str]:
         """The signals that cannot keep the maximum wait."""
-        limit = self.timing.max_wait
+        limit, order = self.timing.max_wait, " under --phase-order cyclic" * self.timing.cyclic
         return {
-            rules.signal.id: f"it needs {needed:g} s to serve every link, more than --max-wait ({limit:g} s)"
+            rules.signal.id: f"it needs {needed:g} s to serve every link{order}, more than --max-wait ({limit:g} s)"
             for rules in self.rules
             if limit < math.inf and (needed := rules.shortest_round()) > limit
         }
 
 
+def _true_range(options: ScenarioOptions, conditions: ConditionOptions) -> float:
+    """Short-sighted sensors do not narrow what the timing limits and the rewards know."""
+    return max(options.sensor_range, ScenarioOptions.sensor_range if conditions.sensors in ROADSIDE else 0)
+
+
 def survey(
-    options: ScenarioOptions, timing_options: TimingOptions, greens: Mapping[str, Sequence[str]]
+    options: ScenarioOptions,
+    timing_options: TimingOptions,
+    conditions: ConditionOptions,
+    greens: Mapping[str, Sequence[str]],
 ) -> tuple[Site, Roads]:
     """Load and check all files. The site may still have `problems`. `greens` are a stored run's, if there is one."""
     scenario, roads = load_scenario(options)
@@ -107,18 +132,30 @@ def survey(
 
     def site(dropped: dict[str, str]) -> Site:
         kept = {signal: plan for signal, plan in plans.items() if signal not in dropped}
-        signals = Surveyor(roads, kept, options.sensor_range).intersections()
-        return Site(options, timing_options, scenario, timing, signals, uncontrolled | dropped, measured, unmeasured)
+        signals = Surveyor(roads, kept, _true_range(options, conditions)).intersections()
+        others = uncontrolled | dropped
+        return Site(options, timing_options, conditions, scenario, timing, signals, others, measured, unmeasured)
 
     whole = site({})
     # If no flag is to blame, the signal's own clearances are, as on a one-lane bridge.
     slow = whole.too_slow() if timing_options == TimingOptions() and not options.signals else {}
     slow = {signal: reason for signal, reason in slow.items() if signal not in greens}
-    return site(slow) if slow else whole, roads
+    return _with_conditions(site(slow) if slow else whole, roads), roads
 
 
-def load_site(options: ScenarioOptions, timing_options: TimingOptions) -> Site:
-    site, _ = survey(options, timing_options, {})
+def _with_conditions(site: Site, roads: Roads) -> Site:
+    conditions = site.conditions
+    if conditions.phase_order == "cyclic":
+        site = replace(site, timing=replace(site.timing, cyclic=True))
+    if site.signals and not conditions.is_ideal:
+        site = replace(site, coverage=Coverage(roads, site.layout, site.options.sensor_range))
+    if conditions.incidents and not site.problems():
+        site = replace(site, busy_roads=busy_roads(site.scenario, roads))
+    return site
+
+
+def load_site(options: ScenarioOptions, timing_options: TimingOptions, conditions: ConditionOptions) -> Site:
+    site, _ = survey(options, timing_options, conditions, {})
     if problems := site.problems():
         raise InputError(problems[0])
     return site

@@ -1,7 +1,7 @@
 """The state machine between a controller and one signal's lamps. Times are in milliseconds."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
 from tsc.scenario.programs import rank
@@ -32,6 +32,19 @@ class Rules:
             self._changes[start, target] = self.timing.change(self.signal, start, target)
         return self._changes[start, target]
 
+    def in_order(self, current: int, standing: Collection[int]) -> list[bool]:
+        """The greens that cyclic order allows: this one, and the next as far as the first that someone needs.
+
+        A green is needed if someone is `standing` on a link to which it gives more right of way than this one does.
+        """
+        allowed, links = [False] * len(self.greens), self.signal.links
+        now = {links[link].position: rank(self.greens[current][links[link].position]) for link in standing}
+        for step in range(len(self.greens)):
+            allowed[phase := (current + step) % len(self.greens)] = True
+            if any(rank(self.greens[phase][position]) > right for position, right in now.items()):
+                break
+        return allowed
+
     @cached_property
     def max_green(self) -> list[float]:
         """Some links go on into the next change, or start before the last has ended. That time counts too."""
@@ -57,7 +70,10 @@ class Rules:
         return -(-time // self.interval) * self.interval if self.timing.lockstep else time
 
     def slack(self, now: int, current: int, first: int, waiting: Mapping[int, float]) -> float:
-        """The time to spare on the maximum wait if `first` is chosen now, and then the longest waiters in turn."""
+        """The time to spare on the maximum wait if `first` is chosen now, and then the longest waiters in turn.
+
+        Under cyclic order, every green on the way to them may be needed.
+        """
         pending = sorted(waiting, key=waiting.__getitem__)
         slack, phase = math.inf, first
         while True:
@@ -68,6 +84,9 @@ class Rules:
                 return slack
             now += self.interval if phase == current else self.turn
             current = phase
+            if self.timing.cyclic:
+                phase = (phase + 1) % len(self.greens)
+                continue
             able = [other for other, links in enumerate(self.serves) if pending[0] in links]
             phase = max(able, key=lambda other: len(self.serves[other].intersection(pending)))
 
@@ -136,15 +155,19 @@ class Signal:
             self.wake_at = self._on_clock(now + self.rules.min_green)
         return False
 
-    def allowed(self, now: int, waiting: Mapping[int, float]) -> list[bool]:
-        """The greens that may be asked for. `waiting` says since when someone has waited at each red link."""
-        rules, phases = self.rules, range(len(self.rules.greens))
-        allowed = [True] * len(phases)
+    def allowed(self, now: int, waiting: Mapping[int, float], standing: Collection[int] = ()) -> list[bool]:
+        """The greens that may be asked for. `waiting` says since when someone has waited at each red link.
+
+        Only cyclic order needs the links on which someone is `standing`, at a red or not.
+        """
+        rules, phases, cyclic = self.rules, range(len(self.rules.greens)), self.rules.timing.cyclic
+        allowed = rules.in_order(self.phase, {*standing, *waiting}) if cyclic else [True] * len(phases)
         self._slack = None
         if waiting:
             lookahead = rules.interval if rules.timing.lockstep else 1
             if now - self.green_since + lookahead > rules.max_green[self.phase]:
-                allowed = [not served.isdisjoint(waiting) for served in rules.serves]
+                allowed = allowed if cyclic else [not served.isdisjoint(waiting) for served in rules.serves]
+                allowed[self.phase] = False
             comfortable = rules.max_wait - len(phases) * max(rules.turn, rules.interval) - rules.max_hold
             if now - min(waiting.values()) > comfortable:
                 slack = [rules.slack(now, self.phase, p, waiting) if allowed[p] else -math.inf for p in phases]

@@ -65,6 +65,7 @@ class Timing:
     max_hold: float
     yellow: float | None
     all_red: float | None
+    cyclic: bool = False  # whether greens must keep the program's order
 
     @property
     def lockstep(self) -> bool:

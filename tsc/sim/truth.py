@@ -1,12 +1,17 @@
 """What is really so at one moment. The state machine's limits, rewards and the score use it; controllers never do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tsc.arrays import Array, lazy
 from tsc.sim.layout import Layout
+
+CAR, PEDESTRIAN = "passenger", "pedestrian"  # SUMO's names for these classes
+
+# The flat approach, metres to the stop line, speed, the flat link if it is within the junction or else -1, class, id.
+Spotted = tuple[int, float, float, int, str, str]
 
 
 class Traveller(NamedTuple):
@@ -19,6 +24,7 @@ class Traveller(NamedTuple):
     wait: float
     onward_link: int = -1
     onward_distance: float = 0.0
+    vehicle_class: str = CAR
 
 
 class Reading(NamedTuple):
@@ -31,13 +37,21 @@ class Reading(NamedTuple):
     wait: Sequence[float] = ()
     onward_link: Sequence[int] = ()
     onward_distance: Sequence[float] = ()
+    vehicle_class: Sequence[str] = ()
     exits: Sequence[float] = ()  # for each crawling vehicle on an exit: the lane's number, then its position
     inside: Sequence[int] = ()  # the flat link of each crawling vehicle within a junction
+    on_road: int = 0  # so many come first, before pedestrians and the vehicles that wait to enter the network
+    spotted: Sequence[Spotted] = ()  # all vehicles on the lanes that roadside sensors cover, if there are such
 
     @staticmethod
-    def of(travellers: Sequence[tuple[Any, ...]], exits: Sequence[float] = (), inside: Sequence[int] = ()) -> "Reading":
-        columns = zip(*travellers, strict=True) if travellers else [()] * len(Traveller._fields)
-        return Reading._make((*columns, exits, inside))
+    def of(travellers: Sequence[tuple[Any, ...]], *others: Any) -> "Reading":
+        """The `others` are the fields from `exits` on."""
+        columns: Iterable[Any] = zip(*travellers, strict=True) if travellers else [()] * len(Traveller._fields)
+        return Reading(*columns, *others)
+
+    def travellers(self) -> list[tuple[Any, ...]]:
+        columns: Sequence[Any] = self[: len(Traveller._fields)]
+        return list(zip(*columns, strict=True))
 
 
 class SignalStates(NamedTuple):

@@ -102,7 +102,12 @@ class ComparisonPlan:
         return run.learned_on(as_trained(run.record, site)) if run else cell.entry.training is not None
 
     def notes(self) -> list[str]:
-        notes = [f"{scenario}: {note}" for scenario, site in self.sites.items() for note in site.notes()]
+        first = next(iter(self.sites.values()))
+        notes = first.conditions_in_words()
+        sumos = [entry.label for entry in self.entries if not (entry.policy.learns or entry.policy.picks_phases)]
+        if sumos and not first.conditions.is_ideal:
+            notes.append(f"SUMO runs {', '.join(sumos)} itself. Any detectors there are its own, and have no faults.")
+        notes += [f"{scenario}: {note}" for scenario, site in self.sites.items() for note in site.notes()]
         for cell, run in ((cell, cell.entry.run) for cell in self.cells if cell.entry.run):
             site, name = as_trained(run.record, self.sites[cell.scenario]), f"{cell.scenario}: {cell.entry.label}"
             notes += [f"{name} was trained on other signals."] * run.is_transfer(site)

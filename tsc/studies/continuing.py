@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from tsc.errors import InputError
+from tsc.options import plain
+from tsc.sim.conditions.options import ConditionOptions
 from tsc.sim.site import Site
 from tsc.store.folder import read_record
 
@@ -41,6 +43,7 @@ def require_same(
 ) -> dict[str, Any]:
     """The stored record, if the same command began it. The user has `given` some options, and some `by_entry`."""
     stored, record = read_record(path), json.loads(json.dumps(record))
+    stored["options"] = plain(ConditionOptions()) | stored["options"]
     if stored["command"] != record["command"]:
         raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
     for key in (key for key in ("options", "entries", "inputs") if key in record):

@@ -80,7 +80,7 @@ class Entry:
         assert self.training is not None
         own = replace(self.training, episodes=budget.train_episodes, updates=budget.updates, minutes=budget.minutes)
         runtime = RuntimeOptions(backend="inline", save_interval=budget.save_interval, stall_timeout=stall_timeout)
-        return RunConfig(site.options, site.timing_options, self.policy, replace(own, seed=seed), runtime)
+        return RunConfig(*site.all_options, self.policy, replace(own, seed=seed), runtime)
 
 
 def split_entry(spec: str) -> Given:

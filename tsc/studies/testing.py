@@ -43,19 +43,20 @@ def load_for_testing(
             f"{spec} must be trained first. Give the folder that train wrote, as in ./{spec} or runs/{spec}."
         )
     policy = resolve_policy(given, recorded)
-    return load_site(*resolve_site(given)), policy, None
+    return load_site(*resolve_site(given, policy.components)), policy, None
 
 
 def _load_run(run: SavedRun, given: Mapping[str, Any], say: Callable[[str], None]) -> tuple[Site, Policy, str]:
     policy = run.policy()
     if (guard := build(GuardOption, given).guard) is not None:
         policy = check_guard(replace(policy, guard=guard))
-    scenario, timing = resolve_site({**site_defaults(run.record["options"], given, run.portable), **given})
+    defaults = site_defaults(run.record["options"], given, run.portable)
+    scenario, timing, conditions = resolve_site({**defaults, **given}, policy.components)
     if not given.get("scenario") and not catalog.locate(str(scenario.scenario)).exists():
         raise InputError(
             f"{run.path} was trained on {scenario.scenario}, which is gone. Give --scenario where it is now."
         )
-    site = as_trained(run.record, load_site(scenario, timing))
+    site = as_trained(run.record, load_site(scenario, timing, conditions))
     weights, which = run.weights(site, policy, build(CheckpointOption, given).checkpoint)
     changed = changed_inputs(run.record["inputs"], site, policy)
     if changed and not given.get("scenario") and not given.get("routes"):

@@ -28,7 +28,7 @@ from tsc.studies.training_display import TrainingDisplay
 
 
 def start(config: RunConfig, path: Path | None, console: Console, site: Site | None = None) -> Path:
-    site = site or load_site(config.scenario, config.timing)
+    site = site or load_site(*config.site_options)
     for source in (*config.training.load_replay, *filter(None, [config.training.load_weights])):
         site = as_trained(read_run(Path(source)), site)
     job = prepare(config, site)
@@ -41,7 +41,7 @@ def start(config: RunConfig, path: Path | None, console: Console, site: Site | N
 def resume(path: Path, record: Mapping[str, Any], given: Mapping[str, Any], console: Console) -> None:
     """`record` is from `read_run`, and `given` are the options that change."""
     config = resolve_resumed(record["options"], given)
-    job = prepare(config, as_trained(record, load_site(config.scenario, config.timing)))
+    job = prepare(config, as_trained(record, load_site(*config.site_options)))
     if changed := changed_inputs(record["inputs"], job.site, job.policy):
         raise InputError(
             f"{', '.join(changed)} changed since {path} started. Restore the old contents, or start a new run with "
@@ -93,7 +93,7 @@ def _run(job: Job, path: Path, record: dict[str, Any], origin: Origin | None, co
     """A run that is resumed has no `origin`, and finds it again if it has no checkpoint either."""
     site = job.site
     record |= {
-        "options": RunConfig(site.options, site.timing_options, job.policy, job.training, job.runtime).plain(),
+        "options": RunConfig(*site.all_options, job.policy, job.training, job.runtime).plain(),
         "inputs": input_hashes(site, job.policy),
         "signature": signature(job.task, job.durations),
         "uncontrolled": site.uncontrolled,

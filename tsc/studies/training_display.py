@@ -24,6 +24,7 @@ class TrainingDisplay:
             f"Training {plugins.short(job.policy.controller.name)} on {job.site.scenario.name} "
             f"(signals: {len(job.site.signals)}, actors: {job.actors}, learners: {len(job.shares)}, "
             f"backend: {job.runtime.backend}) in {folder.path}",
+            *job.site.conditions_in_words(),
             *job.site.notes(),
         )
 

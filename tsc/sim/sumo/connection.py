@@ -20,6 +20,7 @@ from tsc.scenario import install
 _CLOSE_SECONDS = 60
 REPLY_SECONDS = 600
 _FOR_EVER = 1e9  # seconds
+OBSTACLE = "tsc-incident-"  # starts the id of a vehicle that stands for an incident, and counts for nothing
 
 
 class Vehicles(NamedTuple):
@@ -48,6 +49,7 @@ class Simulation:
         """`explain` turns what SUMO said of its input into the error to raise."""
         self._explain = explain
         self.seconds = 0.0  # spent in steps
+        self._obstacles = 0
 
     def step(self, until: float) -> None:
         started = time.perf_counter()
@@ -72,6 +74,23 @@ class Simulation:
     def show(self, signal: str, state: str) -> None:
         self.api.trafficlight.setRedYellowGreenState(signal, state)
 
+    def block(self, road: str, lane: int, position: float, until: float) -> None:
+        """Put a standing vehicle there, in the first gap that the traffic leaves."""
+        name, place, self._obstacles = f"{OBSTACLE}{self._obstacles}", f"{position:.2f}", self._obstacles + 1
+        self.api.route.add(name, [road])
+        self.api.vehicle.add(name, name, departLane=str(lane), departPos=place, arrivalPos=place)
+        self.api.vehicle.setStop(name, road, float(place), lane, duration=0, until=until)
+
+    def vehicle_classes(self) -> dict[str, str]:
+        """By vehicle type."""
+        return {kind: self.api.vehicletype.getVehicleClass(kind) for kind in self.api.vehicletype.getIDList()}
+
+    def expected(self) -> int:
+        """The vehicles and persons that are on their way or still to come."""
+        simulation = self.api.simulation
+        present = (*self.vehicles().ids, *simulation.getPendingVehicles()) if self._obstacles else ()
+        return int(simulation.getMinExpectedNumber()) - sum(name.startswith(OBSTACLE) for name in present)
+
     def _failure(self, error: BaseException) -> Exception:
         return self._explain(" ".join(str(error).split()))
 
@@ -81,7 +100,7 @@ class Simulation:
     def pending(self) -> Sequence[str]:
         """The vehicles that wait to enter the network."""
         waiting: Sequence[str] = self.api.simulation.getPendingVehicles()
-        return waiting
+        return [name for name in waiting if not name.startswith(OBSTACLE)] if self._obstacles else waiting
 
     def losses(self) -> dict[str, float]:
         """Each vehicle's time loss so far."""

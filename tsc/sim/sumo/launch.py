@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 from tsc.errors import InputError
 from tsc.scenario import additional, install, sumo_options
 from tsc.scenario.description import Scenario
+from tsc.scenario.variation import Variation
 from tsc.scenario.xmlfiles import read_tree, seconds
 from tsc.sim.sumo import vanished
 from tsc.sim.sumo.outputs import Outputs
@@ -32,7 +33,12 @@ class Launch:
     scratch: ClassVar[str | None] = None  # a worker's parent names a folder, and removes it if the worker is killed
 
     def __init__(
-        self, scenario: Scenario, extra: str = "", released: Collection[str] = (), routes: bool = False
+        self,
+        scenario: Scenario,
+        extra: str = "",
+        released: Collection[str] = (),
+        routes: bool = False,
+        variation: Variation | None = None,
     ) -> None:
         """`extra` is the text of one more additional file. `released` signals leave their timetable of programs.
 
@@ -57,9 +63,13 @@ class Launch:
         self.scale = scenario.scale  # `arguments` sets this, and how many vehicles SUMO counts from before the begin
         self.earlier = 0
         self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
-        self._extra, self._released = extra, released
+        self._extra, self._released, self._variation = extra, released, variation
         self._inputs = {name: [self._staged(path) for path in paths] for name, paths in scenario.inputs.items()}
-        for name, text in (("route-files", scenario.generated), ("additional-files", extra)):
+        generated = scenario.generated
+        if generated and variation:
+            variation.apply(root := ElementTree.fromstring(generated))
+            generated = ElementTree.tostring(root, encoding="unicode")
+        for name, text in (("route-files", generated), ("additional-files", extra)):
             if text:
                 (self.folder / f"{name}.xml").write_text(text, encoding="utf-8")
                 self._inputs.setdefault(name, []).append(self.folder / f"{name}.xml")
@@ -104,10 +114,13 @@ class Launch:
         if path not in scenario.files:
             return path
         copy = self.folder / f"input{scenario.files.index(path)}.xml"
-        if path in scenario.redirected:
+        variation = self._variation if path in scenario.traffic_files else None
+        if path in scenario.redirected or variation:
             root = read_tree(path)
             additional.prune(root, self._released, math.inf if scenario.open_ended else scenario.end)
             additional.redirect(root, path.parent, self._outputs.path, self._staged)
+            if variation:
+                variation.apply(root)
             if scenario.state and root.tag == "snapshot":
                 scenario.state.prepare(root, self._extra, scenario.begin)
             ElementTree.ElementTree(root).write(copy, encoding="utf-8", xml_declaration=True)

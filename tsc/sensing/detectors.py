@@ -1,0 +1,136 @@
+"""What each kind of sensor measures. The truth ends here: an estimate is made from these readings and the lamps."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tsc import seeds
+from tsc.arrays import Array, Arrays
+from tsc.sim.conditions.coverage import Coverage
+from tsc.sim.conditions.options import ConditionOptions
+from tsc.sim.layout import Layout
+from tsc.sim.truth import PEDESTRIAN, Reading, Traveller
+
+PERIOD = 1.0  # seconds between readings
+_LOOP = (-4.0, 5.0)  # metres before the stop line between which a vehicle's front is, while it covers the loop
+_ENTRY_METRES = 6.0  # a vehicle that enters the network has its front about so far along its lane
+
+
+class Sightings(NamedTuple):
+    """Of cameras. Each row is a flat approach, metres, speed, the flat link within the junction, class and track."""
+
+    rows: Sequence[tuple[int, float, float, int, str, str]]
+
+    def arrays(self, layout: Layout) -> Arrays:
+        kinds = {"approach": int, "distance": float, "speed": float, "link": int, "vehicle_class": str, "ids": str}
+        return _columns(self.rows, kinds)
+
+
+class Pulses(NamedTuple):
+    """Of loops, over the last second, by flat approach. What is not listed is 0."""
+
+    presence: dict[int, float]  # the share of the time for which the loop at the stop line was covered
+    counts: dict[int, int]  # the vehicles that have passed the loop upstream
+
+    def arrays(self, layout: Layout) -> Arrays:
+        return {name: per_approach(layout, own) for name, own in self._asdict().items()}
+
+
+class Reports(NamedTuple):
+    """Of vehicles that know their own route. Rows have the fields of a `Traveller`."""
+
+    rows: Sequence[tuple[Any, ...]]
+    exits: Sequence[float] = ()
+    inside: Sequence[int] = ()
+
+    def arrays(self, layout: Layout) -> Arrays:
+        return _columns(
+            self.rows, {name.replace("id", "ids"): kind for name, kind in Traveller.__annotations__.items()}
+        )
+
+
+def _columns(rows: Sequence[tuple[Any, ...]], kinds: dict[str, Any]) -> Arrays:
+    return {name: np.array([row[at] for row in rows], kind) for at, (name, kind) in enumerate(kinds.items())}
+
+
+def per_approach(layout: Layout, values: dict[int, Any]) -> Array:
+    array = np.zeros(layout.count * layout.approaches)
+    array[list(values)] = list(values.values())
+    return array.reshape(layout.count, -1)
+
+
+class Detectors:
+    """All of one episode. A fault depends on the seed and on whom it hits, so it is the same for every controller."""
+
+    def __init__(self, layout: Layout, coverage: Coverage, conditions: ConditionOptions, seed: int) -> None:
+        self._coverage, self._conditions, self._seed = coverage, conditions, seed
+        self._signal_of = (np.arange(layout.count * layout.approaches) // layout.approaches).tolist()
+        self._approach_of: list[int] = layout.flat_approach.tolist()
+        self.dead = frozenset(
+            flat
+            for row, signal in enumerate(layout.signals)
+            for flat, approach in enumerate(signal.approaches, row * layout.approaches)
+            if seeds.uniform(seed, "dead", approach.lane) < conditions.sensor_failures
+        )
+        self._tracks: dict[tuple[str, int], str] = defaultdict(map("track {}".format, itertools.count()).__next__)
+        self._covered: set[tuple[str, int]] = set()
+        self._reporting: dict[str, bool] = {}
+
+    def _missed(self, time: float, what: object) -> bool:
+        return seeds.uniform(self._seed, "miss", time, what) < self._conditions.sensor_miss
+
+    def _received(self, rows: list[Any], time: float, name_at: int) -> list[Any]:
+        if not self._conditions.sensor_miss:
+            return rows
+        return [row for row in rows if not self._missed(time, row[name_at])]
+
+    def camera(self, reading: Reading, time: float) -> Sightings:
+        """A camera follows a vehicle under a number of its own, which no other signal's camera knows."""
+        reach, dead, tracks, signal_of = self._coverage.reach, self.dead, self._tracks, self._signal_of
+        seen = self._received([row for row in reading.spotted if row[1] <= reach and row[0] not in dead], time, 5)
+        seen.sort()
+        return Sightings([(a, m, v, link, kind, tracks[name, signal_of[a]]) for a, m, v, link, kind, name in seen])
+
+    def loops(self, reading: Reading, time: float) -> Pulses:
+        presence: dict[int, float] = {}
+        count: dict[int, int] = {}
+        (near, far), places, before, faulty = _LOOP, self._coverage.length, self._covered, self._conditions.sensor_miss
+        self._covered = covered = set()
+        for approach, metres, speed, _, _, name in reading.spotted:
+            if approach in self.dead:
+                continue
+            came_from = metres + speed * PERIOD
+            if metres <= far and came_from >= near:
+                share = (min(came_from, far) - max(metres, near)) / (came_from - metres) if speed > 1e-3 else 1.0
+                presence[approach] = min(presence.get(approach, 0.0) + share, 1.0)
+            if metres <= places[approach] <= came_from + _ENTRY_METRES:
+                covered.add((name, approach))
+                if (name, approach) not in before and not (faulty and self._missed(time, name)):
+                    count[approach] = count.get(approach, 0) + 1
+        if faulty:
+            presence = {approach: share for approach, share in presence.items() if not self._missed(time, approach)}
+        return Pulses(dict(sorted(presence.items())), dict(sorted(count.items())))
+
+    def connected(self, reading: Reading, time: float) -> Reports:
+        reporting, share, on_road = self._reporting, self._conditions.connected_share or 1, reading.on_road
+        for name in set(reading.ids).difference(reporting):
+            reporting[name] = seeds.uniform(self._seed, "connected", name) < share
+        rows = [row for row in reading.travellers()[:on_road] if reporting[row[0]]]
+        return Reports(self._received(rows, time, 0))
+
+    def ideal(self, reading: Reading, time: float) -> Reports:
+        """For when they have faults. Pedestrians are seen as vehicles are."""
+        dead, approach_of = self.dead, self._approach_of
+        rows = [row for row in reading.travellers() if approach_of[row[1]] not in dead]
+        inside = [link for link in reading.inside if approach_of[link] not in dead]
+        return Reports(self._received(rows, time, 0), reading.exits, inside)
+
+    def buttons(self, reading: Reading, time: float) -> list[int]:
+        """The flat links of the crossings at which someone has pressed the button, and still waits."""
+        others = range(reading.on_road, len(reading.ids))
+        pressed = {reading.link[at] for at in others if reading.wait[at] and reading.vehicle_class[at] == PEDESTRIAN}
+        working = [link for link in sorted(pressed) if self._approach_of[link] not in self.dead]
+        return [link for link in working if not self._missed(time, ("button", link))]

@@ -1,0 +1,1 @@
+"""What makes an episode more like the street: real sensors, incidents, demand that varies, and people."""

@@ -1,0 +1,74 @@
+"""Lanes that are blocked for a while, after T-REX (Nguyen et al., 2025).
+
+Departure: nobody slows down to look, and nobody takes another route. So a road with all its lanes blocked opens again
+before those who wait for it would count as in gridlock.
+"""
+
+from contextlib import closing
+from typing import NamedTuple
+
+import numpy as np
+
+from tsc import seeds
+from tsc.errors import InputError
+from tsc.scenario import install
+from tsc.scenario.description import Scenario
+from tsc.scenario.roads import Roads
+from tsc.scenario.xmlfiles import elements
+from tsc.sim.sumo.launch import Launch
+
+_MEAN_SECONDS, _LONGEST_CLOSURE = 34.5 * 60, 240.0
+_CLEAR_METRES, _OBSTACLE_METRES = 10.0, 5.0  # that stay free at each end of the road, and that are blocked
+_LAST_SECONDS = 500.0  # of the demand, in which none begins
+_STREAM = 1  # a rule draws from the seed alone
+
+
+class Road(NamedTuple):
+    id: str
+    lanes: tuple[int, ...]  # the numbers of those for cars
+    length: float
+    vehicles: float
+
+
+class Incident(NamedTuple):
+    start: float
+    end: float
+    road: str
+    lanes: tuple[int, ...]
+    position: float  # metres along the road
+
+
+def busy_roads(scenario: Scenario, roads: Roads) -> tuple[Road, ...]:
+    """Those that carry traffic under the scenario's own programs, and have room for an incident."""
+    with closing(Launch(scenario, '<additional><edgeData id="tsc-use" file="use.xml"/></additional>')) as launch:
+        done = install.run("sumo", *launch.arguments(seeds.VALIDATION), folder=launch.working_folder)
+        if done.returncode:
+            raise launch.refusal(install.errors_in(done.stderr) or f"it crashed with status {done.returncode}.")
+        used = [values for tag, values, _, _ in elements(launch.folder / "use.xml") if tag == "edge"]
+    found = []
+    for edge in used:
+        own = {number: lane for number, name in enumerate(roads.edges[edge["id"]]) if (lane := roads.lanes[name]).cars}
+        length = min((lane.length for lane in own.values()), default=0.0)
+        vehicles = float(edge.get("entered", 0)) + float(edge.get("departed", 0))
+        if vehicles and length >= 2 * _CLEAR_METRES + _OBSTACLE_METRES:
+            found.append(Road(edge["id"], tuple(own), length, vehicles))
+    if not found:
+        raise InputError(f"No road for cars in {scenario.files[0]} has traffic and room for --incidents. Leave it out.")
+    return tuple(found)
+
+
+def draw_incidents(scenario: Scenario, roads: tuple[Road, ...], count: int, seed: int) -> list[Incident]:
+    """In the order of their starts. A larger `count` adds to those of a smaller one."""
+    if not count:
+        return []
+    rng, found = np.random.default_rng([seed, _STREAM]), []
+    span, use = scenario.demand.last - scenario.begin, np.array([road.vehicles for road in roads])
+    for _ in range(count):
+        road = roads[rng.choice(len(roads), p=use / use.sum())]
+        blocked = rng.integers(len(road.lanes)) + 1
+        lanes = road.lanes[:blocked] if rng.random() < 0.5 else road.lanes[-blocked:]
+        position = rng.uniform(_CLEAR_METRES + _OBSTACLE_METRES, road.length - _CLEAR_METRES)
+        start = scenario.begin + round(rng.uniform(0, span - min(_LAST_SECONDS, span / 4)))
+        seconds = min(rng.exponential(_MEAN_SECONDS), _LONGEST_CLOSURE if lanes == road.lanes else np.inf)
+        found.append(Incident(start, start + round(seconds) + 1, road.id, lanes, position))
+    return sorted(found)
