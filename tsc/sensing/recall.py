@@ -10,10 +10,11 @@ from tsc.sensing.queues import Queues
 
 _PRIOR_FLOW, _PRIOR_SECONDS = 200 / 3600, 120.0  # vehicles per second that are assumed, and how firmly
 _UPDATE_SECONDS = 10.0
+_CAUTION = 2.0  # too little green on a busy lane costs much more than too much on a quiet one
 
 
 class Recall:
-    """Its flow is the mean of the working lanes beside it or, if that is more, of all working lanes."""
+    """Its flow is taken as twice the mean of the working lanes beside it or, if that is more, of all working lanes."""
 
     def __init__(self, junctions: Junctions, dead: Collection[int]) -> None:
         coverage = junctions.coverage
@@ -26,7 +27,7 @@ class Recall:
         }
         self._seen: set[tuple[str, int]] = set()
         self._counted = Counter[int]()
-        self._rates = dict.fromkeys(self._beside, _PRIOR_FLOW)
+        self._rates = dict.fromkeys(self._beside, _CAUTION * _PRIOR_FLOW)
 
     def __call__(self, travellers: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         """From those whom the working sensors show, to those who are assumed besides."""
@@ -37,9 +38,8 @@ class Recall:
                 self._counted[junctions.approach_of[row[1]]] += 1
         if junctions.time % _UPDATE_SECONDS < PERIOD:
             usual = self._flow(self._working)
-            self._rates = {
-                own: max(self._flow(beside), usual) if beside else usual for own, beside in self._beside.items()
-            }
+            for approach, beside in self._beside.items():
+                self._rates[approach] = _CAUTION * max(self._flow(beside) if beside else 0, usual)
         self._queues.drive()
         self._queues.expect(self._rates)
         return self._queues.travellers()
