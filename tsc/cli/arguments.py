@@ -119,7 +119,10 @@ def _parse(program: str, summary: str, command: ModuleType, words: list[str]) ->
     values: dict[str, Any] = {}
     while wanted != current:
         current = wanted
-        values = vars(_parser(program, summary, current, {}, with_help=False)[0].parse_known_args(words)[0])
+        sure = [
+            owner for owner in current if owner.__module__ != LATECOMERS
+        ]  # a user's option may yet take their names
+        values = vars(_parser(program, summary, sure, {}, with_help=False)[0].parse_known_args(words)[0])
         wanted = list(dict.fromkeys([*current, *owners(with_config(values))]))
     given = with_config(values)
     parser, flags = _parser(program, summary, owners(given), defaults(given), with_help=True)

@@ -155,7 +155,7 @@ class _Program:
             if 0 in gaining and (target in whole or not whole):
                 calls.append(f"a:{self.zone[lane]}")
             elif any(gaining):
-                calls.append(f"w:{self.zone[lane]} > {self.options.yield_wait}")
+                calls.append(f"w:{self.zone[lane]} > {self.options.yield_wait if free else 0}")
         return _any(calls)
 
     def _add_deadlines(self, logic: Element) -> None:
