@@ -145,7 +145,7 @@ def test_loops_count_each_vehicle_once_and_their_queue_comes_and_goes_with_the_t
 def test_one_connected_vehicle_at_the_end_of_a_queue_shows_its_length():
     names = [*itertools.islice(named(False), 4), next(named(True))]
     pairs = watch(world(*(trip(name, 3 * at) for at, name in enumerate(names))), sensors="connected")
-    traffic, truth = next((traffic, truth) for traffic, truth in pairs if truth.queued.sum() == 5)
+    traffic = next(traffic for traffic, truth in pairs if truth.queued.sum() == 5)
     assert traffic.raw["ids"].tolist() == names[-1:] and traffic.per_approach()[0, 1] == 5
 
 
