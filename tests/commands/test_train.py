@@ -303,9 +303,9 @@ def test_more_processes_are_advised_only_for_a_role_that_works_while_the_other_w
 @pytest.mark.parametrize(
     ("options", "ratio"),
     [
-        ({"episodes": 8}, 0.35),
-        ({"episodes": 16}, 0.175),
-        ({"episodes": 500}, 0.0875),
+        ({"episodes": 16}, 0.35),
+        ({"episodes": 20}, 0.28),
+        ({"episodes": 500}, 0.175),
         ({"minutes": 5}, 0.35),
         ({"episodes": 500, "timing": "resco"}, 0.35),
         ({"episodes": 500, "update_ratio": 2}, 2),

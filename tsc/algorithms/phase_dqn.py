@@ -8,7 +8,7 @@ from tsc.schedule import Schedule
 
 __all__ = ["PhaseDQN"]
 
-_RATIO, _ENOUGH_EPISODES, _DISTINCT_SECONDS = 0.35, 8, 10.0
+_RATIO, _ENOUGH_EPISODES, _DISTINCT_SECONDS = 0.35, 16, 10.0
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class PhaseDQNOptions(DQNOptions):
     update_ratio: float | None = option(  # type: ignore[assignment]  # settled before a run starts
         None,
         "updates per new transition of a signal; with --share, times the root of their number "
-        f"(default: {_RATIO}, and down to a quarter of that over many episodes of frequent decisions)",
+        f"(default: {_RATIO}, and down to half of that over many episodes of frequent decisions)",
         above=0,
         high=1000,
         search=(0.25, 2),
@@ -51,5 +51,5 @@ class PhaseDQN(DQN):
     @staticmethod
     def default_update_ratio(interval: float, episodes: int | None) -> float:
         """Decisions a second apart are nearly alike, so a long training needs few more updates than a short one."""
-        share = max(_ENOUGH_EPISODES / (episodes or 1), interval / _DISTINCT_SECONDS, 0.25)
+        share = max(_ENOUGH_EPISODES / (episodes or 1), interval / _DISTINCT_SECONDS, 0.5)
         return round(_RATIO * min(share, 1), 4)
