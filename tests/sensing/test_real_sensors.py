@@ -136,6 +136,7 @@ def test_loops_count_each_vehicle_once_and_their_queue_comes_and_goes_with_the_t
     config = world(*(trip(n, 4 * n) for n in range(7)))
     pairs = watch(config, lambda traffic: np.array([traffic.time >= 70]), sensors="loops", end=120)
     assert sum(traffic.raw["counts"] for traffic, _ in pairs if traffic.time < 70).tolist() == [[0, 7, 0, 0]]
+    assert sum(traffic.raw["departures"] for traffic, _ in pairs).tolist()[0][1] in (6, 7)  # none is read in a change
     at_red = next(traffic for traffic, _ in pairs if traffic.time == 69)
     assert at_red.raw["presence"].tolist() == [[0, 1, 0, 0]] and at_red.queued.sum() == 7
     assert max(abs(len(traffic.ids) - (truth.distance < 100).sum()) for traffic, truth in pairs) <= 2

@@ -1,8 +1,8 @@
 """What each kind of sensor measures. The truth ends here: an estimate is made from these readings and the lamps."""
 
 import itertools
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +33,7 @@ class Pulses(NamedTuple):
     """Of loops, over the last second, by flat approach. What is not listed is 0."""
 
     presence: dict[int, float]  # the share of the time for which the loop at the stop line was covered
+    departures: dict[int, int]  # how often it became free
     counts: dict[int, int]  # the vehicles that have passed the loop upstream
 
     def arrays(self, layout: Layout) -> Arrays:
@@ -76,7 +77,8 @@ class Detectors:
             if seeds.uniform(seed, "dead", approach.lane) < conditions.sensor_failures
         )
         self._tracks: dict[tuple[str, int], str] = defaultdict(map("track {}".format, itertools.count()).__next__)
-        self._covered: set[tuple[str, int]] = set()
+        self._counted: set[tuple[str, int]] = set()  # the vehicles just past a counting loop, with its approach
+        self._leaving: dict[tuple[str, int], int] = {}  # by vehicle and signal: the stop line that it is about to clear
         self._reporting: dict[str, bool] = {}
 
     def _missed(self, time: float, what: object) -> bool:
@@ -95,24 +97,31 @@ class Detectors:
         return Sightings([(a, m, v, link, kind, tracks[name, signal_of[a]]) for a, m, v, link, kind, name in seen])
 
     def loops(self, reading: Reading, time: float) -> Pulses:
+        (near, far), places = _LOOP, self._coverage.length
         presence: dict[int, float] = {}
-        count: dict[int, int] = {}
-        (near, far), places, before, faulty = _LOOP, self._coverage.length, self._covered, self._conditions.sensor_miss
-        self._covered = covered = set()
+        counted, leaving, self._counted, self._leaving = self._counted, self._leaving, set(), {}
         for approach, metres, speed, _, _, name in reading.spotted:
-            if approach in self.dead:
-                continue
             came_from = metres + speed * PERIOD
             if metres <= far and came_from >= near:
                 share = (min(came_from, far) - max(metres, near)) / (came_from - metres) if speed > 1e-3 else 1.0
                 presence[approach] = min(presence.get(approach, 0.0) + share, 1.0)
             if metres <= places[approach] <= came_from + _ENTRY_METRES:
-                covered.add((name, approach))
-                if (name, approach) not in before and not (faulty and self._missed(time, name)):
-                    count[approach] = count.get(approach, 0) + 1
-        if faulty:
-            presence = {approach: share for approach, share in presence.items() if not self._missed(time, approach)}
-        return Pulses(dict(sorted(presence.items())), dict(sorted(count.items())))
+                self._counted.add((name, approach))
+            # A vehicle may be across a small junction, and out of view, by the next reading.
+            if near <= metres and (metres <= speed * PERIOD + far or (name, self._signal_of[approach]) in leaving):
+                self._leaving[name, self._signal_of[approach]] = approach
+        departures = [approach for key, approach in leaving.items() if key not in self._leaving]
+        counts = [approach for _, approach in self._counted - counted]
+        readings = (presence, Counter(departures), Counter(counts))
+        return Pulses(*(self._working(own, time, number) for number, own in enumerate(readings)))
+
+    def _working(self, values: Mapping[int, Any], time: float, kind: int) -> dict[int, Any]:
+        faulty = self._conditions.sensor_miss
+        return {
+            approach: values[approach]
+            for approach in sorted(values)
+            if approach not in self.dead and not (faulty and self._missed(time, (kind, approach)))
+        }
 
     def connected(self, reading: Reading, time: float) -> Reports:
         reporting, share, on_road = self._reporting, self._conditions.connected_share or 1, reading.on_road

@@ -1,58 +1,63 @@
-"""Traffic from loops: each count starts a vehicle on its way, and the loop at the stop line corrects where it is."""
+"""Traffic from loops: each count starts a vehicle on its way, and each departure at the stop line ends one."""
 
 from collections import defaultdict
 
 from tsc.sensing.detectors import PERIOD, Pulses, Reports
 from tsc.sensing.junctions import Junctions
 from tsc.sensing.queues import SPACING, STOP_METRES, Car, Queues
-from tsc.sim.reader import CRAWLING_SPEED
 
 _COVERED = 0.99  # the share of a second from which a vehicle stands on the loop
 _START_SECONDS = 3.0  # in which one who has green leaves the loop, and the next comes
 _AT_THE_LINE, _SAME_VEHICLE = 10.0, 40.0  # metres within which one explains a pulse, and within which it could
-_LEAVING_SPEED = 6.0  # m/s; the slower ones are part of a queue
+_CLEARED_METRES = -4.0  # no vehicle gets further before the loop says so
+_LEAVING_SPEED = 6.0  # m/s
+_ARRIVING = 0.8  # of the speed limit
 
 
 class LoopEstimate:
     def __init__(self, junctions: Junctions) -> None:
         self._junctions, self._queues = junctions, Queues(junctions, "counted")
         self._stood: dict[int, float] = {}  # the seconds for which each loop has been covered on end
-        self._last_pulse: dict[int, float] = defaultdict(float)
+        self._silent: dict[int, float] = defaultdict(float)  # and those for which it has been free with someone due
 
     def __call__(self, pulses: Pulses) -> Reports:
-        junctions, queues = self._junctions, self._queues
-        self._stood = {
-            own: self._stood.get(own, 0.0) + PERIOD for own, share in pulses.presence.items() if share >= _COVERED
-        }
-        queues.drive({own for own in self._stood if self._is_held(own)})
+        queues, beside = self._queues, self._junctions.coverage.beside
+        covered = (approach for approach, share in pulses.presence.items() if share >= _COVERED)
+        self._stood = {approach: self._stood.get(approach, 0.0) + PERIOD for approach in covered}
+        queues.drive(leave=False)
         for approach, count in pulses.counts.items():
             for _ in range(count):
                 self._count(approach)
+        for approach, count in pulses.departures.items():
+            for _ in range(count):
+                if (cars := queues.cars[approach]) and cars[0].metres < _SAME_VEHICLE:
+                    del cars[0]
+                else:
+                    self._take(beside[approach], 0)
         for approach in pulses.presence:
-            self._last_pulse[approach] = junctions.time
-            self._explain_pulse(approach)
+            if approach in self._stood or approach not in pulses.departures:
+                self._explain_presence(approach)
         for approach, cars in list(queues.cars.items()):
-            if cars and junctions.time - self._last_pulse[approach] >= _START_SECONDS:
+            if cars and cars[0].metres < _AT_THE_LINE:
+                cars[0].metres = max(cars[0].metres, _CLEARED_METRES)
+            if cars and cars[0].metres <= 2 * STOP_METRES and approach not in pulses.presence:
                 self._explain_silence(approach, cars)
+            else:
+                self._silent[approach] = 0.0
         return Reports(queues.travellers())
-
-    def _is_held(self, approach: int) -> bool:
-        cars = self._queues.cars[approach]
-        link = cars[0].link if cars else self._junctions.likely[approach]
-        return min(self._stood[approach], self._junctions.green_for(link)) >= _START_SECONDS
 
     def _count(self, approach: int) -> None:
         """One that enters a turning lane has been counted before, on the lane that leads there."""
         junctions, queues = self._junctions, self._queues
-        place, link = junctions.coverage.length[approach], junctions.likely[approach]
+        place, link, cars = junctions.coverage.length[approach], junctions.likely[approach], queues.cars[approach]
         feeder = junctions.coverage.feeder.get(approach)
         car = self._take([] if feeder is None else [feeder], place) or queues.new(approach, place, 0.0)
-        car.link, car.speed = link, junctions.speed_limit[link] * 0.8
+        car.link, car.speed = link, junctions.speed_limit[link] * _ARRIVING
         car.metres = max(place - car.speed * PERIOD / 2, queues.tail(approach))
         if car.metres > place:  # the queue is as long as can be known
-            car.speed = queues.cars[approach][-1].speed if queues.cars[approach] else 0.0
+            car.speed = cars[-1].speed if cars else 0.0
         if car.metres <= place + 2 * SPACING:
-            queues.cars[approach].append(car)
+            cars.append(car)
 
     def _take(self, approaches: list[int], place: float) -> Car | None:
         """Remove the moving vehicle that is nearest to `place`, if it is near enough to be one that was seen there."""
@@ -63,31 +68,29 @@ class LoopEstimate:
         best[2].remove(best[1])
         return best[1]
 
-    def _explain_pulse(self, approach: int) -> None:
-        """Someone is at the stop line: one who came sooner than expected, changed lanes, or was never counted."""
+    def _explain_presence(self, approach: int) -> None:
+        """Someone is at the stop line: perhaps sooner than expected, from another lane, or never counted."""
         junctions, queues = self._junctions, self._queues
-        cars, stands = queues.cars[approach], approach in self._stood
+        cars, stood = queues.cars[approach], self._stood.get(approach, 0.0)
         if not cars or cars[0].metres > _AT_THE_LINE:
-            if junctions.time - queues.last_left[approach] < _START_SECONDS - PERIOD:
-                return
             car = self._take([approach], 0) or self._take(junctions.coverage.beside[approach], 0)
             cars.insert(0, car := car or queues.new(approach, 0.0, 0.0))
             car.link, car.metres = junctions.likely[approach], STOP_METRES
-            car.speed = _LEAVING_SPEED if junctions.green_for(car.link) and not stands else 0.0
-        if stands and self._is_held(approach):
-            cars[0].link, cars[0].speed = junctions.held_link(cars[0].link), 0.0
-            cars[0].wait = max(cars[0].wait, PERIOD)
+            car.speed = _LEAVING_SPEED if junctions.green_for(car.link) and not stood else 0.0
+        first, green = cars[0], junctions.green_for(cars[0].link)
+        if stood >= _START_SECONDS - PERIOD * (not green) and not 0 < green < _START_SECONDS:
+            first.link = junctions.held_link(first.link) if green else first.link
+            first.metres, first.speed, first.wait = STOP_METRES, 0.0, max(first.wait, stood - PERIOD)
 
     def _explain_silence(self, approach: int, cars: list[Car]) -> None:
-        """Nobody is at the stop line, so whoever seems to queue there has changed lanes, turned off, or left."""
-        first, queues = cars[0], self._queues
-        if first.metres > _AT_THE_LINE or first.speed >= _LEAVING_SPEED:
+        """Nobody is at the stop line, so in the end whoever seems to be there has changed lanes or turned off."""
+        self._silent[approach] += PERIOD
+        if self._silent[approach] < _START_SECONDS:
             return
-        if not (first.wait >= 2 * PERIOD or self._junctions.green_for(first.link) >= _START_SECONDS):
-            return
+        queues = self._queues
         queuing = [other for other in self._junctions.coverage.beside[approach] if other in self._stood]
-        while cars and cars[0].speed < (CRAWLING_SPEED if first.wait else _LEAVING_SPEED):
+        for _ in range(max(sum(car.speed < _LEAVING_SPEED and car.metres < _SAME_VEHICLE for car in cars), 1)):
             car = cars.pop(0)
-            if queuing and car.wait and all(other.wait for other in queues.cars[queuing[0]]):
-                car.link, car.metres = self._junctions.likely[queuing[0]], queues.tail(queuing[0])
+            if queuing and all(other.wait for other in queues.cars[queuing[0]]):
+                car.link, car.metres, car.speed = self._junctions.likely[queuing[0]], queues.tail(queuing[0]), 0.0
                 queues.cars[queuing[0]].append(car)

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +30,6 @@ class Queues:
     def __init__(self, junctions: Junctions, label: str) -> None:
         self.junctions, self._names = junctions, map(f"{label} {{}}".format, itertools.count())
         self.cars: dict[int, list[Car]] = defaultdict(list)  # by flat approach, the nearest first
-        self.last_left: dict[int, float] = defaultdict(lambda: -math.inf)
         self._owed: dict[int, float] = defaultdict(lambda: 0.5)
 
     def new(self, approach: int, metres: float, speed: float) -> Car:
@@ -57,17 +56,17 @@ class Queues:
                 self.join(approach)
             owed[approach] %= 1
 
-    def drive(self, blocked: Container[int] = ()) -> None:
-        """One second on. Nobody crosses the stop line of a `blocked` approach."""
+    def drive(self, leave: bool = True) -> None:
+        """One second on. Unless they `leave` by themselves, those past the stop line stay until they are removed."""
         junctions = self.junctions
-        for approach, cars in self.cars.items():
+        for cars in self.cars.values():
             if not cars:
                 continue
             ahead, lead, top = -math.inf, 0.0, junctions.speed_limit[cars[0].link] * _CRUISE
             for car in cars:
                 gap, pace = car.metres - ahead - SPACING, lead
                 ahead, lead = car.metres, car.speed
-                if junctions.green_since[car.link] is None or approach in blocked:  # noqa: SIM102
+                if junctions.green_since[car.link] is None:  # noqa: SIM102
                     if lead * lead <= 2 * _BRAKING * ahead and ahead - STOP_METRES < gap + pace * pace / 2 / _BRAKING:
                         gap, pace = ahead - STOP_METRES, 0.0
                 if gap <= HALTING_SPEED and not pace:
@@ -77,10 +76,11 @@ class Queues:
                 car.speed = min(lead + _ACCELERATION * PERIOD, top, safe)
                 car.metres -= car.speed * PERIOD
                 car.wait = 0.0 if car.speed > HALTING_SPEED else car.wait + PERIOD
-            while cars and cars[0].metres < 0:
+            while leave and cars and cars[0].metres < 0:
                 del cars[0]
-                self.last_left[approach] = junctions.time
 
     def travellers(self) -> list[tuple[Any, ...]]:
         make = self.junctions.traveller
-        return [make(c.name, c.link, c.metres, c.speed, c.wait, CAR) for cars in self.cars.values() for c in cars]
+        return [
+            make(c.name, c.link, max(c.metres, 0.0), c.speed, c.wait, CAR) for cars in self.cars.values() for c in cars
+        ]

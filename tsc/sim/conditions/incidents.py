@@ -1,4 +1,4 @@
-"""Lanes that are blocked for a while, after T-REX (Nguyen et al., 2025).
+"""Lanes that are blocked for a while, with the figures of the T-REX benchmark.
 
 Departure: nobody slows down to look, and nobody takes another route. So a road with all its lanes blocked opens again
 before those who wait for it would count as in gridlock.
