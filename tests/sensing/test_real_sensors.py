@@ -219,3 +219,17 @@ def test_the_environment_observes_through_the_sensors_and_rewards_by_the_truth()
         env.close()
     (seeing, reward), (blind, same) = found
     assert reward == same and reward["C"] < 0 and seeing["C"][:16].any() and not blind["C"][:16].any()
+
+
+@pytest.mark.parametrize("fault", ["sensor_miss", "sensor_failures"])
+def test_faults_hide_exits_and_the_inside_of_a_junction_from_ideal_sensors_too(fault):
+    pairs = watch("corridor", end=150, scale=3, **{fault: 1})
+    assert any(truth.exit_queue.any() for _, truth in pairs) and any(truth.inside.any() for _, truth in pairs)
+    assert not any(traffic.exit_queue.any() or traffic.inside.any() for traffic, _ in pairs)
+
+
+def test_a_dead_button_counts_as_pressed_at_a_red():
+    traffic = watch(scenario("pedestrian_crossings"), sensors="camera", sensor_failures=1, end=40)[-1][0]
+    layout, walkers = traffic.layout, traffic.vehicle_class == "pedestrian"
+    assert (traffic.per_link(walkers) == layout.link_crossing * (layout.service[:, 0] == 0)).all()
+    assert not layout.link_crossing.take(traffic.link)[~walkers].any()

@@ -89,7 +89,41 @@ def test_an_obstacle_does_not_keep_an_open_ended_episode_going():
         assert episode.time < 200 and episode.finish().metrics["vehicles"] == 2
 
 
+def test_incidents_leave_the_others_emissions_in_the_score():
+    config = with_routes(
+        '<vType id="a"><param key="has.emissions.device" value="true"/></vType>'
+        + FLOWS.replace("<flow", '<flow type="a"')
+    )
+    run = tsc.evaluate(config, "program", incidents=3, sumo_args="--tripinfo-output trips.xml", episodes=1, quiet=True)
+    emissions = ElementTree.parse(next(run.path.rglob("trips.xml"))).iter("emissions")
+    assert run.episodes.co2_kg[0] == pytest.approx(sum(float(own.get("CO2_abs")) for own in emissions) / 1e6, abs=1e-3)
+
+
+def test_the_search_for_busy_roads_ends_though_a_vehicle_never_arrives(monkeypatch):
+    monkeypatch.setattr("tsc.scenario.install.LOAD_SECONDS", 20)
+    stop = '<stop lane="N_C_0" endPos="50" duration="1e9"/>'
+    routes = with_routes(f'<trip id="a" depart="0" from="N_C" to="C_S">{stop}</trip>').parent / "scenario.rou.xml"
+    site = site_of({"scenario": routes.with_name("scenario.net.xml"), "routes": routes, "incidents": 1})
+    assert [road.id for road in site.busy_roads] == ["N_C"]
+
+
 # Varied demand
+
+
+def test_included_travellers_all_depart_and_a_timetable_in_another_file_holds():
+    def trips(*times):
+        return "".join(f'<trip id="t{time}" depart="{time}" from="N_C" to="C_S"/>' for time in times)
+
+    config = with_routes(
+        '<include href="line.xml"/><flow id="bus" route="line" begin="0" end="600" period="100"/>'
+        f'{trips(0, 50, 100)}<include href="later.xml"/>'
+    )
+    stop = '<stop lane="E_C_0" endPos="50" until="20"/>'
+    config.with_name("line.xml").write_text(f'<routes><route id="line" edges="E_C C_W">{stop}</route></routes>')
+    config.with_name("later.xml").write_text(f"<routes>{trips(450, 500, 550)}</routes>")
+    score, found = trips_of(config, "program", vary_demand=1e-6)
+    assert score.vehicles == 12
+    assert sorted(float(own["depart"]) for own in found if own["id"][0] == "b") == list(range(0, 600, 100))
 
 
 def varied(text, seed, spread=0.2):

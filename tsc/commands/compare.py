@@ -123,7 +123,11 @@ def _entries(chosen: CompareOptions, given: Given, console: Console) -> list[Ent
 def _sites(chosen: CompareOptions, entries: list[Entry], given: Given) -> dict[str, Site]:
     shared = {name: value for name, value in pick(given, *SITE_OPTIONS).items() if name != "scenario"}
     components = [component for entry in entries for component in entry.policy.components]
-    shared = _trained_conditions(entries, shared) | shared
+    trained, usual = _trained_conditions(entries, shared), plain(ConditionOptions())
+    for name in (name for component in components for name in fields(component.owner)):
+        if name in usual and trained.get(name, usual[name]) != usual[name]:
+            raise InputError(f"A run was trained under {flag(name)}, and your code has such an option too. Rename it.")
+    shared = trained | shared
     if not chosen.scenario:
         if not (run := next((entry.run for entry in entries if entry.run), None)):
             raise InputError("compare needs --scenario: one or more names, .sumocfg files or .net.xml files.")

@@ -56,8 +56,8 @@ def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | 
         }
         path = Path(common.out) if common.out else fresh_path(site.scenario.name, Path(label).name, "test")
         with occupy(path, record) as folder:
-            lines = [f"Evaluating {label} on {site.scenario.name} in {path}", *site.conditions_in_words()]
-            lines += site.notes()
+            lines = [f"Evaluating {label} on {site.scenario.name} in {path}"]
+            lines += [*site.conditions_in_words([label] * policy.run_by_sumo), *site.notes()]
             lines += [f"Checkpoint: {checkpoint}."] * bool(checkpoint)
             lines += [f"Guard: {'on' if policy.guard else 'off'}."] * (policy.guard is not None)
             for line in lines:

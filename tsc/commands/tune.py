@@ -59,7 +59,7 @@ def tune(**options: Any) -> Path:
         _require_same_code(path, policy)
         with occupy(path, stored or record, existing=bool(stored)) as folder:
             console.say(f"Tuning {', '.join(space)} of {entry.label} on {site.scenario.name} in {path}")
-            for line in site.conditions_in_words():
+            for line in site.conditions_in_words([entry.label] * policy.run_by_sumo):
                 console.say(line)
             save_code(policy.code, path / CODE)
             fixed = pinned_to(policy.code, {name: own[name] for name in given if name in own})

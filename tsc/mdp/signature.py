@@ -7,6 +7,7 @@ from tsc import plugins
 from tsc.errors import InputError
 from tsc.mdp.task import Task
 from tsc.options import flag
+from tsc.scenario.description import ScenarioOptions
 from tsc.scenario.topology import Intersection
 
 
@@ -21,6 +22,8 @@ def signature(task: Task, durations: bool) -> dict[str, Any]:
     own_options = {name if names.count(name) == 1 else f"{label}.{name}": value for label, name, value in own}
     settings = {part.name: dict(part.settings) for part in task.config.parts if part.role == "observation"}
     versions = {spec: settings.get(spec, {}).get(str(f.version), f.version) for spec, f in task.declared.items()}
+    people = [f"{name}={number:g}" for name, number in task.layout.occupancy.items() if number != 1]
+    weighted = "person-delay" in options.reward or "person-forecast" in options.observation
     return {
         "signals": {signal.id: signal_signature(signal) for signal in task.layout.signals},
         "action": "duration" if durations else "phase",
@@ -38,7 +41,7 @@ def signature(task: Task, durations: bool) -> dict[str, Any]:
             "gamma": options.gamma,
             "timing": timing.name,
             "decision_interval": timing.interval,
-            "occupancy": [f"{name}={people:g}" for name, people in task.layout.occupancy.items()],
+            **({"occupancy": people or ["passenger=1"]} if weighted else {}),
             **({"min_green": timing.min_green, "max_green": timing.longest_green} if durations else {}),
             **own_options,
         },
@@ -103,6 +106,8 @@ def require_match(
                 if name in ("action", "inputs")
                 else f"Give {flag(name)} {_shown(old)}."
             )
+            if name == "sensor_range" and old < new == ScenarioOptions.sensor_range:
+                fix += f" Under --sensors camera or loops it counts as at least {new:g}, so train with those instead."
             raise InputError(
                 f"{source} does not fit signal '{next(iter(ours))}'{' or the others' if len(ours) > 1 else ''}: its "
                 f"{name.replace('_', ' ')} was {_shown(old)} and here is {_shown(new)}. {fix}"

@@ -113,6 +113,10 @@ class Policy:
         return not self.durations if self.learns else self.controller.kind.programs is Controller.programs
 
     @property
+    def run_by_sumo(self) -> bool:
+        return not (self.learns or self.picks_phases)
+
+    @property
     def components(self) -> tuple[Component, ...]:
         return (self.controller, *filter(None, [self.model]), *(self.task.parts if self.task else ()))
 

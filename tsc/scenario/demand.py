@@ -31,6 +31,8 @@ class Demand:
     latest: dict[Path, float] = field(default_factory=dict)  # the latest start so far in each file
     unsorted: dict[Path, int] = field(default_factory=dict)  # the first line that starts before that
     interval: dict[str, str] = field(default_factory=dict)  # the times of the last <interval>, for the flows in it
+    with_stops: set[str] = field(default_factory=set)  # the ids of routes, and of distributions of them
+    named: dict[str, str] = field(default_factory=dict)  # the ids of the last route, and of the one that it lies in
 
     def add(self, element: Element, path: Path, roads: Roads) -> None:
         tag, values, parent, line = element
@@ -41,6 +43,10 @@ class Demand:
                         f"{path}, line {line}: the network has no edge '{edge}'.{suggestion(edge, roads.ends)} "
                         "Correct the route, or use the network that it was made for."
                     )
+        if tag in ("route", "routeDistribution"):
+            self.named = (self.named if parent == "routeDistribution" else {}) | {tag: values.get("id", "")}
+        if (tag, parent) == ("stop", "route"):
+            self.with_stops.update(filter(None, self.named.values()))
         if tag == "interval":
             self.interval = {key: values[key] for key in ("begin", "end") if key in values}
         if tag not in TRAVELLERS:

@@ -31,12 +31,14 @@ class Variation:
             route = routes.get(child.get("route"))
             time = _start(child)
             latest = latest if time is None else time
-            if child.tag in _SINGLE and time is not None and self._is_due(time) and _is_free(child, route):
+            if child.tag in _SINGLE and time is not None and self._is_due(time) and self._is_free(child):
                 groups[_places(child, route)].append(child)
                 continue
             for flow in child if child.tag == "interval" else [child]:
-                if flow.tag in _FLOWS and _is_free(flow, own := routes.get(flow.get("route"))):
-                    self._vary_flow(flow, own, child.attrib if child.tag == "interval" else {})
+                if flow.tag in _FLOWS and self._is_free(flow):
+                    self._vary_flow(
+                        flow, routes.get(flow.get("route")), child.attrib if child.tag == "interval" else {}
+                    )
             is_traffic = child.tag in (*_SINGLE, *_FLOWS, "interval", "container", "containerFlow")
             timed.append((latest if is_traffic else -math.inf, child))
         for places, group in groups.items():
@@ -45,6 +47,11 @@ class Variation:
 
     def _is_due(self, time: float) -> bool:
         return self.demand.begin <= time < self.demand.end
+
+    def _is_free(self, traveller: Element) -> bool:
+        """Whether it has no line, ride or stop that ties it to the clock or to someone else."""
+        tied = "line" in traveller.attrib or traveller.get("route") in self.demand.with_stops
+        return not tied and not any(part.tag in ("stop", "ride") for part in traveller.iter())
 
     def _factor(self, places: tuple[str, ...]) -> float:
         return 1 + self.spread * (2 * seeds.uniform(self.seed, "flow", *places) - 1)
@@ -80,12 +87,6 @@ def _start(element: Element) -> float | None:
         return seconds(element.get("depart") or element.get("begin", ""))
     except ValueError:  # such as "triggered"
         return None
-
-
-def _is_free(traveller: Element, route: Element | None) -> bool:
-    """Whether it has no line, ride or stop that ties it to the clock or to someone else."""
-    parts = [*traveller.iter(), *(route if route is not None else ())]
-    return "line" not in traveller.attrib and not any(part.tag in ("stop", "ride") for part in parts)
 
 
 def _places(traveller: Element, route: Element | None) -> tuple[str, ...]:

@@ -63,6 +63,18 @@ def per_approach(layout: Layout, values: dict[int, Any]) -> Array:
     return array.reshape(layout.count, -1)
 
 
+def _dark_exits(layout: Layout, dead: frozenset[int]) -> set[int]:
+    """The exit lanes that lie before a dead approach, or that only links of dead ones lead to."""
+    before, watched = set[str](), set[str]()
+    for row, signal in enumerate(layout.signals):
+        for link in signal.links:
+            if row * layout.approaches + link.approach in dead:
+                before |= signal.approaches[link.approach].zone
+            else:
+                watched |= {lane for lane, _ in link.exit}
+    return {number for lane, number in layout.exit_lanes.items() if lane in before or lane not in watched}
+
+
 class Detectors:
     """All of one episode. A fault depends on the seed and on whom it hits, so it is the same for every controller."""
 
@@ -76,6 +88,7 @@ class Detectors:
             for flat, approach in enumerate(signal.approaches, row * layout.approaches)
             if seeds.uniform(seed, "dead", approach.lane) < conditions.sensor_failures
         )
+        self._dark_exits = _dark_exits(layout, self.dead)
         self._tracks: dict[tuple[str, int], str] = defaultdict(map("track {}".format, itertools.count()).__next__)
         self._counted: set[tuple[str, int]] = set()  # the vehicles just past a counting loop, with its approach
         self._leaving: dict[tuple[str, int], int] = {}  # by vehicle and signal: the stop line that it is about to clear
@@ -112,7 +125,7 @@ class Detectors:
                 self._leaving[name, self._signal_of[approach]] = approach
         departures = [approach for key, approach in leaving.items() if key not in self._leaving]
         counts = [approach for _, approach in self._counted - counted]
-        readings = (presence, Counter(departures), Counter(counts))
+        readings: tuple[Mapping[int, Any], ...] = (presence, Counter(departures), Counter(counts))
         return Pulses(*(self._working(own, time, number) for number, own in enumerate(readings)))
 
     def _working(self, values: Mapping[int, Any], time: float, kind: int) -> dict[int, Any]:
@@ -134,8 +147,11 @@ class Detectors:
         """For when they have faults. Pedestrians are seen as vehicles are."""
         dead, approach_of = self.dead, self._approach_of
         rows = [row for row in reading.travellers() if approach_of[row[1]] not in dead]
-        inside = [link for link in reading.inside if approach_of[link] not in dead]
-        return Reports(self._received(rows, time, 0), reading.exits, inside)
+        inside = [(link, (link, reading.inside[:at].count(link))) for at, link in enumerate(reading.inside)]
+        inside = [own for own in self._received(inside, time, 1) if approach_of[own[0]] not in dead]
+        places = zip(reading.exits[::2], reading.exits[1::2], strict=True)
+        exits = self._received([(place,) for place in places if place[0] not in self._dark_exits], time, 0)
+        return Reports(self._received(rows, time, 0), [x for (own,) in exits for x in own], [own[0] for own in inside])
 
     def buttons(self, reading: Reading, time: float) -> list[int]:
         """The flat links of the crossings at which someone has pressed the button, and still waits."""

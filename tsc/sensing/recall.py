@@ -23,8 +23,10 @@ class Recall:
         self._beside = {
             approach: [other for other in coverage.beside.get(approach, ()) if other not in dead]
             for approach in sorted(dead)
-            if approach in coverage.links
+            if approach in coverage.length
         }
+        crossings = sorted(set(dead) - coverage.length.keys())
+        self._crossings = [link for approach in crossings for link in coverage.links.get(approach, ())]
         self._seen: set[tuple[str, int]] = set()
         self._counted = Counter[int]()
         self._rates = dict.fromkeys(self._beside, _CAUTION * _PRIOR_FLOW)
@@ -43,6 +45,10 @@ class Recall:
         self._queues.drive()
         self._queues.expect(self._rates)
         return self._queues.travellers()
+
+    def buttons(self) -> list[int]:
+        """A dead one counts as pressed at every red."""
+        return [link for link in self._crossings if not self._junctions.green_for(link)]
 
     def _flow(self, approaches: Sequence[int]) -> float:
         if not approaches:

@@ -80,7 +80,7 @@ class Sensors:
     def _estimated(self, measured: Sightings | Pulses | Reports, buttons: Sequence[int]) -> Reading:
         rows, exits, inside = self._estimate(measured)
         if self._recall:
-            rows = [*rows, *self._recall(rows)]
+            rows, buttons = [*rows, *self._recall(rows)], [*buttons, *self._recall.buttons()]
         if not self._sees_all:
             exits = self._junctions.exits(rows)
         self._pressed = {link: self._pressed.get(link, 0.0) + PERIOD for link in buttons}

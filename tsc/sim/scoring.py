@@ -19,7 +19,7 @@ from tsc.sim.sumo.launch import Launch
 from tsc.sim.truth import CAR, PEDESTRIAN
 
 GRIDLOCK_SECONDS = 300.0
-_OBSTACLES = re.compile(f'<(tripinfo|vehicle) id="{OBSTACLE}[^>]*(?:/>|>.*?</\\1>)', re.DOTALL)
+_OBSTACLES = re.compile(f'<(tripinfo|vehicle) id="{OBSTACLE}[^>]*?(?:/>|>.*?</\\1>)', re.DOTALL)
 
 
 class People(NamedTuple):

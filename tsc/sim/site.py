@@ -68,10 +68,11 @@ class Site:
                     kept.append(f"Warning: signal '{own.id}': none of these greens serves links {never}. Train anew.")
         return [*self.scenario.notes, *kept]
 
-    def conditions_in_words(self) -> list[str]:
-        """One line, or none if all are the defaults."""
+    def conditions_in_words(self, run_by_sumo: Sequence[str] = ()) -> list[str]:
+        """Nothing if all are the defaults. Sensors mean nothing to the controllers that are `run_by_sumo`."""
         text = self.conditions.describe(self.options.sensor_range)
-        return [f"Conditions: {text}."] * bool(text)
+        own = f"SUMO runs {', '.join(run_by_sumo)} itself. Any detectors there are its own, and have no faults."
+        return [f"Conditions: {text}."] * bool(text) + [own] * bool(run_by_sumo and not self.conditions.is_ideal)
 
     def problems(self) -> list[str]:
         """Why nothing can be run here."""

@@ -103,10 +103,7 @@ class ComparisonPlan:
 
     def notes(self) -> list[str]:
         first = next(iter(self.sites.values()))
-        notes = first.conditions_in_words()
-        sumos = [entry.label for entry in self.entries if not (entry.policy.learns or entry.policy.picks_phases)]
-        if sumos and not first.conditions.is_ideal:
-            notes.append(f"SUMO runs {', '.join(sumos)} itself. Any detectors there are its own, and have no faults.")
+        notes = first.conditions_in_words([entry.label for entry in self.entries if entry.policy.run_by_sumo])
         notes += [f"{scenario}: {note}" for scenario, site in self.sites.items() for note in site.notes()]
         for cell, run in ((cell, cell.entry.run) for cell in self.cells if cell.entry.run):
             site, name = as_trained(run.record, self.sites[cell.scenario]), f"{cell.scenario}: {cell.entry.label}"

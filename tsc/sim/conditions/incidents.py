@@ -41,7 +41,7 @@ class Incident(NamedTuple):
 def busy_roads(scenario: Scenario, roads: Roads) -> tuple[Road, ...]:
     """Those that carry traffic under the scenario's own programs, and have room for an incident."""
     with closing(Launch(scenario, '<additional><edgeData id="tsc-use" file="use.xml"/></additional>')) as launch:
-        done = install.run("sumo", *launch.arguments(seeds.VALIDATION), folder=launch.working_folder)
+        done = install.run("sumo", *launch.arguments(seeds.VALIDATION, end=scenario.end), folder=launch.working_folder)
         if done.returncode:
             raise launch.refusal(install.errors_in(done.stderr) or f"it crashed with status {done.returncode}.")
         used = [values for tag, values, _, _ in elements(launch.folder / "use.xml") if tag == "edge"]

@@ -96,6 +96,8 @@ class Launch:
             **({} if scenario.open_ended else {"end": scenario.end}),
             **{name.replace("_", "-"): value for name, value in settings.items()},
         }
+        if self._variation and scenario.traffic_files.difference(*scenario.inputs.values()):
+            options["route-steps"] = 0  # departures that have moved are no longer sorted across an <include>
         if "device.emissions.probability" in settings.keys() - scenario.settings.keys():
             options["device.emissions.deterministic"] = "true"  # a draw would change who gets other devices
         if scenario.state and (later := float(str(options["begin"])) - scenario.begin) > 0:
