@@ -46,6 +46,7 @@ from tsc.studies.testing import load_for_testing
 
 COMMAND = [sys.executable, "-m", "tsc"]
 CITIES = ("cologne8", "ingolstadt7")
+SENSORS = ("ideal", "camera", "loops", "connected")
 Figures = Iterator[tuple[str, float]]
 
 
@@ -91,6 +92,20 @@ def testing(seed: int) -> Figures:
                 yield f"{city}: {name}, share of {part}", seconds / sum(spent.values())
 
 
+def sensing(seed: int) -> Figures:
+    for city in CITIES:
+        run("train", "--scenario", city, "--episodes", 1, "--seed", seed, "--out", city)
+        for name, controller in (("greedy", "greedy"), ("trained learner", city)):
+            sides = []
+            for sensors in SENSORS:
+                given = {"scenario": city, "controller": controller, "sensors": sensors}
+                site, policy, _ = load_for_testing(given, "evaluate", print)
+                sides.append(partial(cpu_of, partial(run_episode, site, policy, seed, RecordingOptions())))
+            ideal, *others = least(*sides)
+            for sensors, cpu in zip(SENSORS[1:], others, strict=True):
+                yield f"{city}: {name}, {sensors} / ideal", cpu / ideal
+
+
 def learning(seed: int) -> Figures:
     for city in CITIES:
         site, cpu, plain = load_site(*resolve_site({"scenario": city})), {}, []
@@ -106,7 +121,7 @@ def learning(seed: int) -> Figures:
 def waiting(seed: int) -> Figures:
     """Each budget is a run of its own, because schedules follow the budget."""
     site = load_site(*resolve_site({"scenario": "cologne8"}))
-    for episodes in range(6, 31, 2):
+    for episodes in (6, 10, 14, 20, 30):
         plain = [references.plain_sumo(site, seed) for _ in range(3)]
         _, wall = run(
             "train", "--scenario", "cologne8", "--episodes", episodes, "--seed", seed, "--out", f"e{episodes}"
@@ -243,7 +258,11 @@ def start(seed: int) -> Figures:
 
 ROWS: dict[str, Callable[[int], Figures]] = {
     row.__name__: row
-    for row in (testing, learning, waiting, scaling, memory, start, greedy, environment, training, stacking, hub)
+    for rows in (
+        (testing, sensing, learning, waiting, scaling, memory, start),
+        (greedy, environment, training, stacking, hub),
+    )
+    for row in rows
 }
 
 if __name__ == "__main__":
