@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from tsc.algorithms import DEFAULT_LEARNER as LEARNER
-from tsc.analysis.statistics import summarise
+from tsc.analysis.statistics import half_width, summarise
 
 TUNED, UNTRAINED, UNGUARDED, TRANSFER = "tuned greedy", "untrained", "unguarded", "transferred"
 OPPONENTS = ("program", "actuated", "max-pressure", "advanced-mp", "greedy", TUNED)
@@ -50,20 +50,28 @@ def _delay(summary: pd.DataFrame, controller: str) -> str:
 def _against_best(rows: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     means = rows[rows["controller"].isin(OPPONENTS)].groupby("controller")["delay"].mean()
     best = means.idxmin() if len(means) else ""
-    return summarise(rows, best).set_index("controller"), best
+    summary = summarise(rows, best).set_index("controller")
+    for controller, own in rows.groupby("controller"):
+        units = own.groupby("train_seed" if own["train_seed"].nunique() > 1 else "seed")["delay"].mean()
+        summary.loc[controller, "delay_high"] = units.mean() + half_width([units])
+    return summary, best
 
 
 def _verdict(rows: pd.DataFrame, best: str) -> dict[str, str]:
     """Trainings can agree closely on a difference that other test seeds would not show, so a win needs both."""
     cells = dict.fromkeys(("Change", "By training (s)", "By test seed (s)", "Verdict"), "")
     if best and (rows["controller"] == LEARNER).any():
-        pooled = rows.assign(train_seed=math.nan)
-        both = [summarise(part, best).set_index("controller").loc[LEARNER] for part in (rows, pooled)]
-        verdicts = {row.verdict for row in both}
-        verdict = "worse" if "worse" in verdicts else "better" if verdicts == {"better"} else "within noise"
-        spans = [f"{row.difference_low:+.1f} to {row.difference_high:+.1f}" for row in both]
-        spans[0] = spans[0] if both[0].trainings > 1 else "one training"
-        cells = dict(zip(cells, (f"{both[0].difference_percent:+.1f}%", *spans, verdict), strict=True))
+        own, base = (rows[rows["controller"] == name] for name in (LEARNER, best))
+        by_training = own.groupby("train_seed")["delay"].mean() - base["delay"].mean()
+        by_seed = own.groupby("seed")["delay"].mean() - base.groupby("seed")["delay"].mean()
+        samples = (by_training if len(by_training) > 1 else by_seed, by_seed)
+        ends = [(one.mean() - half_width([one]), one.mean() + half_width([one])) for one in samples]
+        better, worse = all(high < 0 for _, high in ends), any(low > 0 for low, _ in ends)
+        spans = [f"{low:+.1f} to {high:+.1f}" for low, high in ends]
+        spans[0] = spans[0] if len(by_training) > 1 else "one training"
+        change = f"{100 * by_seed.mean() / base['delay'].mean():+.1f}%"
+        verdict = "worse" if worse else "better" if better else "within noise"
+        cells = dict(zip(cells, (change, *spans, verdict), strict=True))
     return cells
 
 

@@ -5,41 +5,71 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from tsc.analysis.export import cells
 from tsc.analysis.statistics import summarise
 
 
-def test_intervals_equal_scipys():
+def episodes(delays):
+    """Each entry's are [trainings, test seeds]."""
+    rows = [
+        ("s", name, run if len(table) > 1 else None, seed, delay, 0, 0)
+        for name, table in delays.items()
+        for (run, seed), delay in np.ndenumerate(table)
+    ]
+    return pd.DataFrame(rows, columns=["scenario", "controller", "train_seed", "seed", "delay", "gridlock", "wait_max"])
+
+
+def test_intervals_equal_scipys_and_cover_both_trainings_and_test_seeds():
     rng = np.random.default_rng(0)
     hard = rng.normal(30, 5, 6)
     delays = {
         "base": hard[None],
         "rule": hard[None] + rng.normal(0, 0.5, (1, 6)),
         "worse": hard[None] + rng.normal(2, 0.5, (1, 6)),
+        "learner": hard + rng.normal(-5, 1, (4, 1)) + rng.normal(0, 1, (4, 6)),
     }
-    delays["learner"] = hard + rng.normal(-5, 1, (4, 1)) + rng.normal(0, 1, (4, 6))
-    rows = [
-        {
-            "scenario": "s",
-            "controller": name,
-            "train_seed": run if len(table) > 1 else None,
-            "seed": seed,
-            "delay": delay,
-            "gridlock": 0,
-            "wait_max": 0,
-        }
-        for name, table in delays.items()
-        for (run, seed), delay in np.ndenumerate(table)
-    ]
-    summary = summarise(pd.DataFrame(rows), "base").set_index("controller")
-    means = delays["learner"].mean(1)
+    summary = summarise(episodes(delays), "base").set_index("controller")
+
+    def half(values, comparisons=1):
+        return np.ptp(stats.ttest_1samp(values, 0).confidence_interval(1 - 0.05 / comparisons)) / 2
+
+    learner = delays["learner"]
     expected = {
-        ("rule", "delay"): stats.ttest_1samp(delays["rule"][0], 0),
-        ("rule", "difference"): stats.ttest_rel(delays["rule"][0], hard),
-        ("learner", "delay"): stats.ttest_1samp(means, 0),
-        ("learner", "difference"): stats.ttest_1samp(means - hard.mean(), 0),
+        ("rule", "delay"): half(delays["rule"][0]),
+        ("rule", "difference"): half(delays["rule"][0] - hard, 3),
+        ("learner", "delay"): np.hypot(half(learner.mean(0)), half(learner.mean(1))),
+        ("learner", "difference"): np.hypot(half(learner.mean(0) - hard, 3), half(learner.mean(1), 3)),
     }
-    for (name, column), test in expected.items():
-        assert tuple(summary.loc[name, [f"{column}_low", f"{column}_high"]]) == pytest.approx(
-            test.confidence_interval(), abs=1e-5
-        )
+    for (name, column), width in expected.items():
+        mean = delays[name].mean() - hard.mean() * (column == "difference")
+        found = summary.loc[name, [f"{column}_low", f"{column}_high"]]
+        assert tuple(found) == pytest.approx((mean - width, mean + width), abs=1e-5)
     assert list(summary["verdict"]) == ["baseline", "within noise", "worse", "better"]
+
+
+def verdicts(studies, entries, trainings, spread, gain):
+    """Seeds differ for all alike and for each entry, trainings by `spread`, and each episode has its own luck."""
+    rng = np.random.default_rng(0)
+    for _ in range(studies):
+        hard = rng.normal(30, 3, 10)
+        delays = {"base": hard + rng.normal(0, 1, (1, 10))}
+        for name in range(entries):
+            own = rng.normal(-gain, spread, (trainings, 1)) + rng.normal(0, 0.7, 10)
+            delays[name] = hard + own + rng.normal(0, 0.7, (trainings, 10))
+        yield set(summarise(episodes(delays), "base")["verdict"][1:])
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("entries", "trainings", "spread"), [(1, 2, 1), (3, 3, 1), (1, 3, 10), (6, 5, 0.1)])
+def test_few_studies_find_a_difference_that_is_not_there(entries, trainings, spread):
+    assert np.mean([found != {"within noise"} for found in verdicts(600, entries, trainings, spread, 0)]) <= 0.06
+
+
+def test_nearly_all_studies_find_a_clear_difference():
+    assert np.mean([found == {"better"} for found in verdicts(20, 2, 5, 1, 5)]) >= 0.95
+
+
+def test_no_interval_is_printed_as_zero():
+    delays = {"narrow": np.array([[30.3, 30.301, 30.302]]), "fixed": np.full((1, 3), 20.0)}
+    summary = summarise(episodes(delays).assign(undeparted=0, emergency_brakings=0, collisions=0), "narrow")
+    assert [row[1] for row in cells(summary)[1]] == ["30.301 ± 0.002", "20.0"]

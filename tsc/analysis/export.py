@@ -24,9 +24,13 @@ _LATEX = {
 
 
 def _with_interval(mean: float, high: float, sign: str = "") -> str:
+    """A narrow interval gets the digits that it needs, and one that seeds leave empty is not shown."""
     if math.isnan(mean):
         return ""
-    return f"{mean:{sign}.1f}" + ("" if math.isnan(high) else f" ± {high - mean:.1f}")
+    if not (half := high - mean) > 1e-5:
+        return f"{mean:{sign}.1f}"
+    digits = max(1, math.ceil(-math.log10(2 * half) + 1e-9))
+    return f"{mean:{sign}.{digits}f} ± {half:.{digits}f}"
 
 
 def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
@@ -43,6 +47,7 @@ def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
         "collisions",
     ]
     walkers = "person_wait" in summary and summary["person_wait"].notna().all()
+    people = "person_delay" in summary and ((summary["person_delay"] - summary["delay"]).abs() > 1e-3).any()
     approach = "approach_time" in summary and summary["approach_time"].notna().any()
     rows = [
         [
@@ -56,23 +61,25 @@ def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
             f"{row.emergency_brakings:.1f}",
             f"{row.collisions:.1f}",
             *([f"{row.person_wait:.1f}"] if walkers else []),
+            *([f"{row.person_delay:.1f}"] if people else []),
             *([_with_interval(row.approach_time, row.approach_time_high)] if approach else []),
         ]
         for row in summary.itertuples()
     ]
-    return header + (["person wait (s)"] if walkers else []) + (["approach time (s)"] if approach else []), rows
+    others = {"person wait (s)": walkers, "person delay (s)": people, "approach time (s)": approach}
+    return header + [name for name, shown in others.items() if shown], rows
 
 
 def caption(summary: pd.DataFrame) -> str:
     trainings = summary["trainings"].max()
-    unit = f"over test seeds, or over the {trainings} trainings of an algorithm" if trainings > 1 else "over test seeds"
+    unit = "over test seeds" + " and trainings" * bool(trainings > 1)
+    together = " Those of all the differences hold together." * bool(summary["difference"].count() > 1)
     single = " An algorithm was trained once, so its interval leaves out how trainings vary." if trainings == 1 else ""
     approach = " Approach time is the average travel time of the CityFlow papers; verdicts are by delay."
     return (
         f"Mean delay per vehicle and paired difference from {summary['baseline'].iloc[0]}, with {CONFIDENCE:.0%} "
-        f"intervals {unit}.{single} Vehicles left outside, emergency brakings and collisions are per episode."
-        + approach
-        * ("approach_time" in summary)
+        f"intervals {unit}.{together}{single} Vehicles left outside, emergency brakings and collisions are per "
+        "episode." + approach * ("approach_time" in summary)
     )
 
 
@@ -94,7 +101,7 @@ def write_tables(summary: pd.DataFrame, folder: Path) -> None:
         latex += [
             r"\begin{table*}",
             r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-            rf"\caption{{{_latex(f'{scenario}. {caption(part)}')}}}",
+            rf"\caption{{{_latex(f'{scenario}. {caption(summary)}')}}}",
             rf"\begin{{tabular}}{{l{'r' * (len(header) - 1)}}}",
             *(r"\toprule", first, r"\midrule", *rest, r"\bottomrule"),
             r"\end{tabular}",
