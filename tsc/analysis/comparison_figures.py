@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from tsc.analysis.curves import learned_delay
 from tsc.analysis.maps import draw_delays
 from tsc.analysis.style import axis_for_delays, legend, new_figure, shorten, styled
 from tsc.scenario.programs import YIELDING, going
@@ -53,8 +54,8 @@ def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
     drawn = [Drawn("delay", "Distribution of delay", text, _distribution(scene, summary, pens))]
     if any(len(curve) for curves in scene.trainings.values() for curve in curves):
         text = (
-            "Delay in training episodes, exploration included: a thin line per training, and their mean. Dashed "
-            "lines are the test means of the other controllers."
+            "Delay in training episodes after the warm-up, exploration included: a thin line per training, and their "
+            "mean. Dashed lines are the test means of the other controllers."
         )
         drawn.append(Drawn("learning", "Learning curves", text, _learning(scene, summary, pens)))
     text = "Vehicles that stand or wait to enter the network: the mean over test episodes and two minutes."
@@ -84,7 +85,7 @@ def _distribution(scene: Scene, summary: pd.DataFrame, pens: Pens) -> Figure:
             )
         half = np.nan_to_num(row.delay_high - row.delay)
         axes.errorbar(row.delay, place, xerr=half, color="black", marker="|", markersize=15, linewidth=1)
-    axis_for_delays(axes, scene.episodes["delay"], "x")
+    axis_for_delays(axes, pd.concat([scene.episodes["delay"], summary["delay_low"], summary["delay_high"]]), "x")
     axes.set_yticks(range(len(summary)), [shorten(name) for name in summary["controller"]])
     axes.set(xlabel="delay (s per vehicle)", ylim=(len(summary) - 0.5, -0.5))
     return figure
@@ -95,7 +96,7 @@ def _learning(scene: Scene, summary: pd.DataFrame, pens: Pens) -> Figure:
     lines, shown = {}, [summary["delay"]]
     for row in summary.itertuples():
         curves = [
-            rows[rows["kind"] == "train"]["delay"].reset_index(drop=True)
+            learned_delay(rows[rows["kind"] == "train"]).reset_index(drop=True)
             for rows in scene.trainings.get(row.controller, ())
         ]
         colour = pens[row.controller]["color"]

@@ -16,7 +16,7 @@ _PER_SIGNAL = {
     "experience": ("transitions", "transitions gathered"),
     "loss": ("loss", "loss"),
 }
-_MOST_NAMED_SIGNALS, _MOST_TRACED_SIGNALS = 20, 4
+_MOST_NAMED_SIGNALS, _MOST_TRACED_SIGNALS, _MOST_QUEUES = 20, 4, 10
 _TRACE_SECONDS = 600
 
 
@@ -33,6 +33,11 @@ def run_figures(episodes: Tables, progress: Tables, trace: Tables, series: Table
     return figures
 
 
+def learned_delay(trained: pd.DataFrame) -> pd.Series:
+    """NaN for the episodes in which the warm-up rule drove."""
+    return trained["delay"].mask(trained["warm_up"] == 1) if "warm_up" in trained else trained["delay"]
+
+
 def _delays(runs: Tables) -> Figure:
     """Beside a training run, a test run is drawn as the level of its mean."""
     figure, (axes,) = new_figure(4.2)
@@ -41,8 +46,14 @@ def _delays(runs: Tables) -> Figure:
     for (run, rows), pen in zip(runs.items(), pens(runs).values(), strict=True):
         trained, checked, tested = (rows[rows["kind"] == kind] for kind in ("train", "validation", "test"))
         if len(trained):
-            numbers = trained["episode"] if "episode" in trained else range(1, len(trained) + 1)
-            (lines[f"{run}: training"],) = axes.plot(numbers, trained["delay"], marker=".", markersize=4, **pen)
+            numbers = (
+                trained["episode"] if "episode" in trained else pd.Series(range(1, len(trained) + 1), trained.index)
+            )
+            own = learned_delay(trained)
+            (lines[f"{run}: training"],) = axes.plot(numbers, own, marker=".", markersize=4, **pen)
+            if len(ruled := trained["delay"][own.isna()].dropna()):
+                hollow = {"facecolors": "none", "edgecolors": pen["color"]}
+                lines[f"{run}: warm-up under a rule"] = axes.scatter(numbers[ruled.index], ruled, **hollow)
         if len(checked) and "episode" in checked:
             means = checked.groupby("episode")["delay"].mean()
             lines[f"{run}: validation"] = axes.scatter(
@@ -106,7 +117,7 @@ def _trace(run: str, rows: pd.DataFrame) -> Figure:
 
 def _queues(run: str, rows: pd.DataFrame) -> Figure:
     table = rows.groupby(["signal", "seed", "time"])["queue"].sum().groupby(["signal", "time"]).mean().unstack(0)
-    table = table[table.mean().nlargest(len(COLOURS)).index]
+    table = table[table.mean().nlargest(_MOST_QUEUES).index]
     figure, (axes,) = new_figure(4.2)
     lines = {
         signal: axes.plot(table.index, table[signal], linewidth=1, **pen)[0] for signal, pen in pens(table).items()

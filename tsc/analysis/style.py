@@ -12,8 +12,10 @@ from matplotlib.figure import Figure
 from tsc.errors import InputError
 from tsc.store.files import write_atomically
 
-# Okabe and Ito's colours, then some of Paul Tol's: both sets are made for colour-blind readers.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#999933", "#882255", "#555555")
+# Both sets are made for colour-blind readers.
+_OKABE_ITO = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+_TOL = ("#332288", "#999933", "#882255", "#555555", "#DDCC77", "#AA4499", "#117733", "#BBBBBB", "#44AA99", "#CC6677")
+COLOURS = _OKABE_ITO + _TOL
 _LINES = ("-", "--", ":", "-.")
 WIDTH = 8.0  # inches
 
@@ -72,7 +74,7 @@ def axis_for_delays(axes: Any, values: Any, axis: str = "y") -> None:
         ticks.set_major_formatter("{x:g}")
         ticks.set_minor_formatter(matplotlib.ticker.NullFormatter())
     else:
-        getattr(axes, f"set_{axis}lim")(0, values.max() * 1.08 or 1)
+        getattr(axes, f"set_{axis}lim")(min(values.min() * 1.08, 0), values.max() * 1.08 or 1)
 
 
 @styled()

@@ -23,7 +23,7 @@ from tsc.sim.site import Site, load_site
 from tsc.store.folder import RUN_FORMAT, fresh_path, is_vacant, occupy, versions
 from tsc.studies.comparison import ComparisonPlan
 from tsc.studies.continuing import EARLIER, is_earlier, require_same, set_aside
-from tsc.studies.entries import Entry, TrainingBudget, make_entry, split_entry
+from tsc.studies.entries import Entry, Listed, TrainingBudget, entry_records, list_entries, make_entries, split_entry
 from tsc.studies.workers import WorkerOption, running_user_code
 
 _NOT_PART_OF_IT = ("baseline", "save_interval")  # these may change when a comparison continues
@@ -33,7 +33,10 @@ _NOT_PART_OF_IT = ("baseline", "save_interval")  # these may change when a compa
 class CompareOptions:
     scenario: tuple[str, ...] = option((), "one or more scenarios (default: that of the first trained run)", paths=True)
     controllers: tuple[str, ...] = option(
-        (), "names, trained runs, file.py:Class, options.toml or name@options.toml", paths=True
+        (),
+        "names, trained runs, file.py:Class, options.toml or name@options.toml; Name=entry names one, and run+run "
+        "joins the trainings of one",
+        paths=True,
     )
     baseline: str | None = option(None, "the entry that differences are taken from (default: the first)")
     episodes: int = option(10, "test episodes of each entry", low=1, high=100_000)
@@ -41,9 +44,13 @@ class CompareOptions:
     train_seeds: int = option(3, "trainings of each algorithm, with seeds from 0", low=1, high=1000)
 
 
+def _listed(given: Mapping[str, Any]) -> list[Listed]:
+    return list_entries(build(CompareOptions, given).controllers)
+
+
 def _written(given: Mapping[str, Any]) -> list[Given]:
     """Each entry's options, over those of the command."""
-    return [{**given, **split_entry(spec)} for spec in build(CompareOptions, given).controllers]
+    return [{**given, **split_entry(own.spec)} for own in _listed(given)]
 
 
 def owners(given: Mapping[str, Any]) -> list[type]:
@@ -72,7 +79,7 @@ def compare(
         record: dict[str, Any] = {
             "command": "compare",
             "options": {name: value for name, value in settings.items() if name not in _NOT_PART_OF_IT},
-            "entries": {entry.label: entry.record() for entry in entries},
+            "entries": entry_records(entries),
             "inputs": {
                 f"{s}: {name}": own for s, site in sites.items() for name, own in site.scenario.hashes().items()
             },
@@ -82,8 +89,8 @@ def compare(
         stored = None if is_vacant(path) else require_same(path, record, sites.values(), given, written)
         earlier = stored if stored and is_earlier(stored) else None
         with occupy(path, earlier or record, existing=stored is not None) as folder:
-            console.say(f"Comparing (controllers: {len(entries)}, test seeds: {chosen.episodes}) in {path}")
-            notes = plan.notes() + _ignored_options(chosen, entries, settings)
+            console.say(f"Comparing (controllers: {len(record['entries'])}, test seeds: {chosen.episodes}) in {path}")
+            notes = plan.notes() + _ignored_options(_listed(given), entries, settings)
             plan.load(path)
             if earlier and len(plan.results) < plan.total:
                 set_aside(path)
@@ -111,10 +118,7 @@ def _entries(chosen: CompareOptions, given: Given, console: Console) -> list[Ent
     refuse_unknown(general, owners(given), "compare with these controllers")
     if not chosen.controllers:
         raise InputError("compare needs --controllers, as in: --controllers program,greedy,dqn")
-    entries = []
-    for at, spec in enumerate(chosen.controllers):
-        repeats = chosen.controllers[:at].count(spec)
-        entries.append(make_entry(f"{spec} ({repeats + 1})" if repeats else spec, split_entry(spec), given, console))
+    entries = make_entries(_listed(given), given, console)
     if "guard" in general and not any(entry.policy.picks_phases for entry in entries):
         raise InputError("None of these controllers scores phases, which the guard needs. Leave that option out.")
     return entries
@@ -145,7 +149,7 @@ def _trained_conditions(entries: list[Entry], given: Given) -> Given:
             own = site_defaults(stored, pick(given, ConditionOptions), entry.run.portable)
             roadside = given.get("sensors", stored["sensors"]) in ROADSIDE
             for name in (own.keys() & {*fields(ConditionOptions), *["sensor_range"] * roadside}) - given.keys():
-                found.setdefault(name, {})[entry.label] = own[name]
+                found.setdefault(name, {})[entry.run.path] = own[name]
     for name in [*fields(ConditionOptions), "sensor_range"]:
         if len({str(value) for value in found.get(name, {}).values()}) > 1:
             values = ", ".join(f"{label}: {value}" for label, value in found[name].items())
@@ -166,9 +170,9 @@ def _release_notes(record: Mapping[str, Any], path: Path) -> list[str]:
     return [note] * (path / EARLIER).exists()
 
 
-def _ignored_options(chosen: CompareOptions, entries: list[Entry], shared: Mapping[str, Any]) -> list[str]:
+def _ignored_options(listed: list[Listed], entries: list[Entry], shared: Mapping[str, Any]) -> list[str]:
     notes = []
-    for spec, entry in zip(chosen.controllers, entries, strict=True):
+    for (_, spec, _), entry in zip(listed, entries, strict=True):
         written = split_entry(spec)
         site = pick(written, *SITE_OPTIONS)
         if entry.run and (fixed := [flag(name) for name in written if name not in (*site, "controller", "guard")]):

@@ -59,7 +59,8 @@ def read_config(file: str) -> Given:
                 f"{path}: '{key}' is {'given twice' if name in values else 'not allowed here'}. Remove it."
             )
         if name in _PATHS or _is_own_model(name, value):
-            items = [_beside(path, item) if isinstance(item, str) else item for item in items]
+            beside = _entry_beside if name == "controllers" else _beside
+            items = [beside(path, item) if isinstance(item, str) else item for item in items]
         values[name] = items if isinstance(value, list) else items[0]
     if not values:
         raise InputError(f"{path} holds no options. Add some, or leave out --config.")
@@ -74,6 +75,23 @@ def _is_own_model(name: str, value: Any) -> bool:
 def _paths_at_home(values: Mapping[str, Any]) -> Given:
     """These are used before their options are built. Lists of paths get the same when they are split."""
     return {name: at_home(v) if name in _SINGLE_PATHS or _is_own_model(name, v) else v for name, v in values.items()}
+
+
+def split_label(spec: str, folder: Path = Path()) -> tuple[str, list[str]]:
+    """The name, or "", and the parts of `Name=a+b`. A file that exists in `folder` may have = and + in its path."""
+
+    def exists(text: str) -> bool:
+        file = text.rpartition(":")[0] if plugins.in_file(text) else text
+        files = (file, file.rpartition("@")[2]) if "=" not in text.partition("@")[0] else (file,)
+        return any(os.path.exists(folder / at_home(own)) for own in files)
+
+    label, _, rest = ("", "", spec) if exists(spec) or "=" not in spec else spec.partition("=")
+    return label.strip(), [at_home(part.strip()) for part in ([rest] if exists(rest) else rest.split("+"))]
+
+
+def _entry_beside(config: Path, spec: str) -> str:
+    label, parts = ("", [spec]) if os.path.exists(spec) else split_label(spec, config.parent)
+    return f"{label}=" * bool(label) + "+".join(_beside(config, part) for part in parts)
 
 
 def _beside(config: Path, name: str) -> str:

@@ -83,6 +83,7 @@ class Actor:
         )
         weights = (assignment.weights or self._weights).arrays
         self._agent = Agent(job.task, self._algorithm, weights, rewards=training, training=training)
+        self._advised = False  # whether the warm-up rule has driven in this episode
         self._writer = self._kind.writer(self._algorithm, self._number) if training else None
         if self._writer:
             self._agent.log, self._rule = self._writer.add, self._kind.warm_up_rule(self._rng)
@@ -95,6 +96,7 @@ class Actor:
         agent, writer, weights = self._agent, self._writer, self._weights
         if writer:
             agent.weights, agent.adviser = weights.arrays, None if warm else self._rule
+            self._advised |= agent.adviser is not None
             agent.explore = Exploration(self._rng, weights.progress, self._rank)
         for _ in range(DECISIONS_PER_REPORT):
             over = not self._loop.step()
@@ -120,4 +122,5 @@ class Actor:
         if validated is None:
             rewards = self._agent.decisions.total @ job.task.options.weights(self._weights.progress)
             metrics |= {"reward": round(float(rewards.sum()), 2), "scale": round(self._scale, 4)}
+            metrics["warm_up"] = int(self._advised)
         return EpisodeRecord(metrics, rewards, outcome.messages, outcome.files)

@@ -81,12 +81,12 @@ class ComparisonPlan:
             Cell(scenario, entry, train_seed)
             for scenario in sites
             for entry in entries
-            for train_seed in (range(train_seeds) if entry.training else [None])
+            for train_seed in (range(train_seeds) if entry.training else [entry.number])
         ]
         self.results: dict[tuple[int, int], dict[str, Any]] = {}  # by cell number and seed
         self.failures: dict[tuple[str, str], Fault] = {}
         for cell in self.cells:
-            if cell.train_seed == 0:
+            if cell.entry.training and cell.train_seed == 0:
                 prepare(*self._training(cell))
 
     def _training(self, cell: Cell) -> tuple[RunConfig, Site]:
@@ -109,7 +109,7 @@ class ComparisonPlan:
             site, name = as_trained(run.record, self.sites[cell.scenario]), f"{cell.scenario}: {cell.entry.label}"
             notes += [f"{name} was trained on other signals."] * run.is_transfer(site)
             notes += [f"{name} keeps the greens that it was trained on, unlike the others."] * site.as_trained
-        return notes
+        return list(dict.fromkeys(notes))
 
     def warnings(self) -> list[str]:
         """About the users' code and the demand, once the episodes have run."""
@@ -153,8 +153,8 @@ class ComparisonPlan:
     def load(self, path: Path) -> None:
         """Take the episodes that the folder holds of the entries as they are now."""
         self._path = path.resolve()
-        versions = {entry.label: self._version(entry) for entry in self.entries}
-        self.cells = [cell._replace(version=versions[cell.entry.label]) for cell in self.cells]
+        versions = {id(entry): self._version(entry) for entry in self.entries}
+        self.cells = [cell._replace(version=versions[id(cell.entry)]) for cell in self.cells]
         keys = ((number, seed) for number in range(len(self.cells)) for seed in self.seeds)
         self.results = {key: json.loads(self._file(*key).read_bytes()) for key in keys if self._file(*key).is_file()}
 

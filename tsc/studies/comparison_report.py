@@ -38,7 +38,7 @@ def write_comparison(
                 scene.trainings.setdefault(cell.entry.label, []).append(curve)
         scenes += [scene] * bool(own)
     failures = [(label, scenario, fault.cause) for (scenario, label), fault in plan.failures.items()]
-    labels = [entry.label for entry in plan.entries]
+    labels = list(dict.fromkeys(entry.label for entry in plan.entries))
     report.write_report(folder.path, summary, scenes, labels, report.Context(command, folder.record, failures, notes))
 
     for name, part in summary.groupby("scenario", sort=False):

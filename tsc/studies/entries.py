@@ -2,13 +2,13 @@
 
 import hashlib
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tsc import plugins
-from tsc.config.given import Given, read_config
+from tsc.config.given import Given, read_config, split_label
 from tsc.config.names import checked_names, shortened
 from tsc.config.policy import (
     GuardOption,
@@ -24,7 +24,7 @@ from tsc.config.run import RUN_OPTIONS, RunConfig, resolve_training
 from tsc.config.stored import read_run
 from tsc.console import Console
 from tsc.errors import InputError
-from tsc.options import at_home, build, option, plain
+from tsc.options import at_home, build, flag, option, plain
 from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
 from tsc.runtime.policy import Policy
 from tsc.sim.site import Site
@@ -62,11 +62,13 @@ class Entry:
     policy: Policy
     run: SavedRun | None = None
     training: TrainOptions | None = None
+    number: int | None = None  # among the runs that are joined under its label
 
     @property
     def folder_name(self) -> str:
         code = b"".join(path.read_bytes() for path in plugins.files_named(() if self.run else self.policy.names))
-        return slug(self.label) + (f"-{hashlib.sha256(code).hexdigest()[:8]}" if code else "")
+        name = self.label if self.number is None else f"{self.label} run {self.number}"
+        return slug(name) + (f"-{hashlib.sha256(code).hexdigest()[:8]}" if code else "")
 
     def record(self) -> dict[str, Any]:
         """All that its results depend on. A run's weights change with more training."""
@@ -81,6 +83,51 @@ class Entry:
         own = replace(self.training, episodes=budget.train_episodes, updates=budget.updates, minutes=budget.minutes)
         runtime = RuntimeOptions(backend="inline", save_interval=budget.save_interval, stall_timeout=stall_timeout)
         return RunConfig(*site.all_options, self.policy, replace(own, seed=seed), runtime)
+
+
+class Listed(NamedTuple):
+    """An entry as it was typed, or one of the runs that it joins."""
+
+    label: str
+    spec: str
+    number: int | None
+
+
+def list_entries(specs: Sequence[str]) -> list[Listed]:
+    listed: list[Listed] = []
+    for at, spec in enumerate(specs):
+        name, parts = split_label(spec)
+        if not all(parts) or (len(parts) > 1 and not all(is_run(str(split_entry(own)["controller"])) for own in parts)):
+            raise InputError(f"'{spec}' is not an entry. Write Name=entry, and join only the folders of runs with +.")
+        if len({Path(part).resolve() for part in parts}) < len(parts):
+            raise InputError(f"'{spec}' joins a run with itself. Name each training once.")
+        repeats = specs[:at].count(spec)
+        label = name or (f"{spec} ({repeats + 1})" if repeats else spec)
+        if any(own.label == label for own in listed):
+            raise InputError(f"Two entries are named '{label}'. Give each its own name.")
+        listed += [Listed(label, part, number if len(parts) > 1 else None) for number, part in enumerate(parts)]
+    return listed
+
+
+def make_entries(listed: Sequence[Listed], shared: Mapping[str, Any], console: Console) -> list[Entry]:
+    entries = []
+    for label, spec, number in listed:
+        own = split_entry(spec)
+        try:
+            entries.append(replace(make_entry(label, own, shared, console), number=number))
+        except InputError as error:
+            blamed = spec.lower().endswith(".toml") and any(flag(name) in str(error) for name in own)
+            raise InputError(f"{spec}: {error}") if blamed and spec not in str(error) else error from None
+    return entries
+
+
+def entry_records(entries: Sequence[Entry]) -> dict[str, dict[str, Any]]:
+    """By label."""
+    records: dict[str, dict[str, Any]] = {}
+    for entry in entries:
+        prefix = "" if entry.number is None else f"run {entry.number}: "
+        records.setdefault(entry.label, {}).update({prefix + name: value for name, value in entry.record().items()})
+    return records
 
 
 def split_entry(spec: str) -> Given:
@@ -99,6 +146,9 @@ def make_entry(label: str, own: Given, shared: Mapping[str, Any], console: Conso
     spec, both = str(own["controller"]), {**shared, **own}
     if is_run(spec):
         run = SavedRun.open(str(Path(spec).resolve()), console.say)
+        if run.record["command"] == "train":
+            trained = run.record["options"]
+            checked_names(own, [*policy_owners(trained), *RUN_OPTIONS, GuardOption], components_of(trained), spec)
         entry, guard = Entry(label, run.policy(), run), build(GuardOption, both).guard
     else:
         components, owners = components_of(both), policy_owners(both)

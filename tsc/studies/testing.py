@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from tsc.config.policy import ControllerOption, GuardOption, check_guard, is_run, policy_owners, resolve_policy
@@ -58,7 +59,12 @@ def _load_run(run: SavedRun, given: Mapping[str, Any], say: Callable[[str], None
         )
     site = as_trained(run.record, load_site(scenario, timing, conditions))
     weights, which = run.weights(site, policy, build(CheckpointOption, given).checkpoint)
-    changed = changed_inputs(run.record["inputs"], site, policy)
+    changed = changed_inputs(before := run.record["inputs"], site, policy)
+    if "sumo_args" in given:  # they may add files or drop some, and so change the names of all
+        then, now = (
+            {Path(name).name: own for name, own in inputs.items()} for inputs in (before, site.scenario.hashes())
+        )
+        changed = [name for name in now if then.get(name, now[name]) != now[name] and now[name] not in before.values()]
     if changed and not given.get("scenario") and not given.get("routes"):
         say(f"Warning: {', '.join(changed)} changed since {run.path} was trained.")
     for name in ("scale", "sumo_args") if given.get("scenario") else ():

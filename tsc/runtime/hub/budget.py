@@ -21,6 +21,11 @@ class Budget:
     def out_of_time(self) -> bool:
         return self._limits[2] is not None and self.seconds >= self._limits[2]
 
+    def spent(self, episodes: int, updates: int) -> float:
+        """From 0 to 1, over all launches."""
+        pairs = zip((episodes, updates, self.seconds), self._limits, strict=True)
+        return min(max(value / limit if limit else 1.0 for value, limit in pairs if limit is not None), 1.0)
+
     def progress(self, episodes: int, updates: int) -> float:
         """From 0 to 1. When a resumed run has a larger budget, schedules go on from where they were."""
         now = (episodes, updates, self.seconds)

@@ -142,7 +142,8 @@ class Hub:
     def poll(self) -> Status:
         self._advance()
         events, self._events = self._events, []
-        counts = (self._assignments.episodes, self._updates, self._progress())
+        episodes = self._assignments.episodes
+        counts = (episodes, self._updates, self._budget.spent(episodes, self._updates))
         return Status(events, dict(self._calls), dict(self._seconds), self._started, self._stage.finished, *counts)
 
     def request_checkpoint(self, last: bool) -> None:
