@@ -19,7 +19,7 @@ STUDIES: dict[str, dict[str, Any]] = {
     "ideal": {"controllers": (LEARNER, "greedy", "actuated", "delay-based", "program")},
     "camera": {"controllers": SENSING, "sensors": "camera"},
     "connected": {"controllers": SENSING, "sensors": "connected"},
-    "faults": {"controllers": (LEARNER, "greedy", "actuated"), "sensor_failures": 0.1, "incidents": 2},
+    "faults": {"controllers": ("greedy", "actuated"), "sensor_failures": 0.1, "incidents": 2},
     "people": {"controllers": (LEARNER,), "reward": "person-delay", "scenario": "ingolstadt7"},
     "loops": {"controllers": SENSING, "sensors": "loops"},
 }
@@ -27,14 +27,27 @@ KEYS = ["study", "scenario", "controller"]
 COLUMNS = [*KEYS, "train_seed", "seed", "delay", "person_delay", "delay_bus", "delay_passenger", "gridlock"]
 RESULTS = Path(__file__).parent / "results" / "street.csv"
 
+
+def measure(name: str, out: Path) -> pd.DataFrame:
+    """The faults come as a surprise to the learners that were trained without."""
+    options = {"scenario": CITIES} | COMMON | STUDIES[name]
+    if name != "faults":
+        return tsc.compare(out=out / name, **options).episodes
+    found = []
+    for city in CITIES:
+        runs = "+".join(map(str, sorted((out / "ideal" / "trainings" / city / LEARNER).iterdir())))
+        own = {"scenario": city, "controllers": (f"{LEARNER}={runs}", *options["controllers"])}
+        found.append(tsc.compare(out=out / name / city, **(options | own)).episodes)
+    return pd.concat(found)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", nargs="?", type=Path, default=Path("runs/street"))
     parser.add_argument("--only", nargs="+", choices=STUDIES, default=list(STUDIES))
     arguments = parser.parse_args()
     for name in arguments.only:
-        found = tsc.compare(out=arguments.out / name, **({"scenario": CITIES} | COMMON | STUDIES[name]))
-        rows = found.episodes.assign(study=name).reindex(columns=COLUMNS)
+        rows = measure(name, arguments.out).assign(study=name).reindex(columns=COLUMNS)
         others = [pd.read_csv(RESULTS).query("study != @name")] if RESULTS.exists() else []
         pd.concat([*others, rows]).astype({"train_seed": "Int64"}).to_csv(RESULTS, index=False)
         means = rows.groupby([*KEYS, "train_seed"], dropna=False, sort=False)[COLUMNS[5:]].mean()
