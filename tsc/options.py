@@ -16,8 +16,6 @@ from tsc.schedule import Schedule
 T = TypeVar("T")
 # Options that belong to one entry of a comparison, so that another entry may use their names.
 _PER_ENTRY = ("tsc.controllers.", "tsc.algorithms.", "tsc.config.policy")
-# Options that came after the first release, so that a user's code may have had their names first.
-LATECOMERS = "tsc.sim.conditions.options"
 
 _WANTED = {
     bool: "true or false",
@@ -50,6 +48,15 @@ def option(
     return dataclasses.field(default=default, metadata={**facts, "paths": paths, "or_file": or_file})
 
 
+def late_option(default: Any, help: str, *, whole: bool = False, **facts: Any) -> Any:
+    """An `option` of ours that came after the first release. It yields to a user's option of the same name.
+
+    Values that are `whole` are not split at commas.
+    """
+    field = option(default, help, **facts)
+    return dataclasses.field(default=default, metadata={**field.metadata, "late": True, "whole": whole})
+
+
 def at_home(value: Any) -> Any:
     """A path with its `~` replaced. A shell leaves that to us in --out=~/a, after a comma, and in a file."""
     return os.path.expanduser(value) if isinstance(value, str | os.PathLike) else value
@@ -76,6 +83,8 @@ class Field:
     search: tuple[float, float] | None = None
     paths: bool = False
     or_file: bool = False
+    late: bool = False
+    whole: bool = False
 
     def parse(self, value: Any) -> Any:
         """Convert and check a value from a flag, a config file or Python."""
@@ -85,7 +94,7 @@ class Field:
             return self._one(value)
         parts: list[Any] = []
         for item in value if isinstance(value, list | tuple) else [value]:
-            whole = not isinstance(item, str) or (self.paths and os.path.exists(at_home(item)))
+            whole = self.whole or not isinstance(item, str) or (self.paths and os.path.exists(at_home(item)))
             parts += [item] if whole else [part.strip() for part in item.split(",") if part.strip()]
         return tuple(self._one(part) for part in parts)
 
@@ -158,11 +167,17 @@ def pick(values: Mapping[str, Any], *owners: type) -> dict[str, Any]:
     return {name: value for name, value in values.items() if any(name in fields(owner) for owner in owners)}
 
 
+def not_taken(values: Mapping[str, Any], owners: Iterable[type]) -> dict[str, Any]:
+    """Those of `values` that can be late options of ours, since none of `owners` has their names."""
+    taken = {name for owner in owners for name in fields(owner)}
+    return {name: value for name, value in values.items() if name not in taken}
+
+
 def _refuse_clashes(owners: Sequence[type]) -> None:
     """Options share one set of names, so a user's own `scale` would silently scale the demand."""
     ours = [owner for owner in owners if owner.__module__.startswith("tsc.")]
-    yielding = (*_PER_ENTRY, LATECOMERS)
-    general = {name for owner in ours if not owner.__module__.startswith(yielding) for name in fields(owner)}
+    shared = [owner for owner in ours if not owner.__module__.startswith(_PER_ENTRY)]
+    general = {name for owner in shared for name, field in fields(owner).items() if not field.late}
     for owner in owners:
         if owner not in ours and (taken := general & fields(owner).keys()):
             raise InputError(f"{owner.__qualname__} has the option '{min(taken)}', which is one of tsc's. Rename it.")

@@ -84,7 +84,7 @@ def test_the_report_in_a_browser(comparison):
         assert (
             set(ODD) <= set(page.locator("table.summary tbody th").all_inner_texts()) and page.locator("b").count() == 0
         )
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 10
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 12
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         assert all(
             text in page.inner_text("body")
@@ -99,6 +99,7 @@ def test_the_report_in_a_browser(comparison):
 def test_a_killed_comparison_keeps_what_had_finished(cli, refused):
     words = ("compare", "--scenario", "single", "--controllers", "program,greedy,dqn", "--episodes", 3, "--end", 300)
     words += ("--train-seeds", 1, "--train-episodes", 25, "--save-interval", 0.2, "--out", "out")
+    words += ("--resume-trainings",)
     with started(*words) as process:
         until(
             lambda: (
@@ -111,7 +112,7 @@ def test_a_killed_comparison_keeps_what_had_finished(cli, refused):
     assert "6 of 9 test episodes were done" in cli(*words).out
     assert all(path.stat().st_mtime_ns == time for path, time in done.items()) and len(episodes("out")) == 9
     assert record("out/trainings/single/dqn/seed-0")["launches"] == 2 and Path("out/report.html").exists()
-    assert "other options (episodes)" in refused(*words, "--episodes", 4)
+    assert "other options (end)" in refused(*words, "--end", 400)
 
 
 @pytest.mark.usefixtures("no_workers", "no_pictures")

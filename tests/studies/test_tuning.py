@@ -35,7 +35,7 @@ def test_tune_continues_and_its_file_is_read_by_evaluate_and_compare(cli):
         tomllib.loads(Path("tuned/best.toml").read_text()),
     )
     assert (
-        Path("tuned/trials.csv").read_text().startswith(first) and len(trials) == 8 and trials["theta"].nunique() == 7
+        Path("tuned/trials.csv").read_text().startswith(first) and len(trials) == 8 and trials["theta"].nunique() == 8
     )
     assert best["mu"] == 4 and best["theta"] == trials.loc[trials["delay"].idxmin(), "theta"]
     cli("evaluate", "--config", "tuned/best.toml", "--seed", 1_001_000, "--episodes", 1, "--out", "again")
@@ -73,3 +73,16 @@ def test_tune_trains_an_algorithm(cli):
 def test_tune_improves_sotl_on_test_seeds(cli):
     cli("tune", "--scenario", "double", "--controller", "sotl", "--trials", 40, "--out", "tuned")
     assert tsc.compare("double", "sotl,tuned/best.toml", quiet=True).summary["verdict"][1] == "better"
+
+
+@pytest.mark.usefixtures("no_workers")
+def test_tune_tries_no_setting_twice_and_searches_in_the_metrics_direction(cli, refused):
+    words = ("tune", "--scenario", "single", "--end", 200, "--controller", "uniform", "--episodes", 1, "--out", "t")
+    usual = record(tsc.evaluate("single", "uniform", end=30, episodes=1, quiet=True))["options"]["green"]
+    words += ("--search", f"green=6|{usual:g}|90|150")
+    said = cli(*words, "--metric", "throughput").out
+    trials = read_frame(Path("t/trials.csv"), ("trial", "throughput"))
+    assert list(trials.trial) == [0, 1, 2, 3] and "ends after 4 trials" in said
+    assert trials.green[0] == usual and set(trials.green) == {6, usual, 90, 150}
+    assert f"throughput: {trials.throughput.max():.2f}" in said and trials.throughput.min() < trials.throughput.max()
+    assert "other options (metric)" in refused(*words)

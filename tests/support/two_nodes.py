@@ -1,4 +1,4 @@
-"""Run by test_backends.py inside a namespace: train on two Ray nodes, and kill the second in mid-run."""
+"""Run by tests inside a namespace: run a command on two Ray nodes, and kill the second in mid-run."""
 
 import os
 import re
@@ -28,6 +28,22 @@ def start(stack, name, words):
     return process
 
 
+def trains_on(node):
+    if "Saved" not in log("run") or len(set(episodes("run", "train").get("actor", ()))) < 3:
+        return False
+    pids = {int(pid) for pid in re.findall(r"Started actor \d as process (\d+)", log("run"))}
+    theirs = {child.pid for child in node.children(recursive=True)}
+    assert pids & theirs and pids - theirs, log("run")
+    return True
+
+
+def compares_on(node):
+    """Some results have come, and the node is in the middle of a task."""
+    with suppress(psutil.NoSuchProcess):
+        busy = any("ray::_work" in " ".join(child.cmdline()) for child in node.children(recursive=True))
+        return busy and len(list(Path("run").glob("episodes/**/*.json"))) > 12
+
+
 with ExitStack() as stack:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     temporary = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -39,16 +55,9 @@ with ExitStack() as stack:
     until(lambda: "--block" in Path("second.txt").read_text())
     assert not list(Path(f"/proc/{second.pid}/root{Path.cwd()}").iterdir())
 
-    training = start(stack, "training", [*COMMAND, *sys.argv[1:], "--backend", "ray", "--ray-address", ADDRESS])
-    until(
-        lambda: (
-            training.poll() is not None
-            or ("Saved" in log("run") and len(set(episodes("run", "train").get("actor", ()))) == 3)
-        ),
-        240,
-    )
-    pids = {int(pid) for pid in re.findall(r"Started actor \d as process (\d+)", log("run"))}
-    theirs = {child.pid for child in second.children(recursive=True)}
-    assert pids & theirs and pids - theirs, log("run") + Path("training.txt").read_text()
+    command = start(stack, "command", [*COMMAND, *sys.argv[1:], "--backend", "ray", "--ray-address", ADDRESS])
+    at_work = {"train": trains_on, "compare": compares_on}[sys.argv[1]]
+    until(lambda: command.poll() is not None or at_work(second), 240)
+    assert command.poll() is None, Path("command.txt").read_text()
     end(second)
-    assert training.wait(400) == 0, Path("training.txt").read_text()
+    assert command.wait(400) == 0, Path("command.txt").read_text()

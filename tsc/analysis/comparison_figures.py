@@ -11,11 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from tsc.analysis.curves import learned_delay
+from tsc.analysis.curves import after_warm_up
+from tsc.analysis.export import metric_of
 from tsc.analysis.maps import draw_delays
-from tsc.analysis.style import axis_for_delays, legend, new_figure, shorten, styled
+from tsc.analysis.style import COLUMN, axis_for_scores, legend, new_figure, shorten, styled
 from tsc.scenario.programs import YIELDING, going
 from tsc.scenario.roads import Roads
+from tsc.sim.metrics import DELAY, Metric
 
 Pens = Mapping[str, Mapping[str, Any]]
 
@@ -24,19 +26,19 @@ Pens = Mapping[str, Mapping[str, Any]]
 class Scene:
     """What was measured on one scenario. Mappings are by controller."""
 
-    label: str
     episodes: pd.DataFrame
     roads: Roads
+    condition: str  # in words, if any option is varied
     queues: dict[str, list[pd.Series]] = field(default_factory=dict)
     lamps: dict[str, dict[str, Any]] = field(default_factory=dict)
     lost: dict[str, dict[str, float]] = field(default_factory=dict)
     trainings: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
 
-    def add_episode(self, controller: str, result: Mapping[str, Any]) -> None:
+    def add_episode(self, controller: str, result: Mapping[str, Any], detailed: bool) -> None:
         self.queues.setdefault(controller, []).append(pd.Series(dict(result["queues"])))
-        if result.get("lamps", {}).get("states"):
+        if detailed and result.get("lamps", {}).get("states"):
             self.lamps[controller] = result["lamps"]
-        if result.get("roads"):
+        if detailed and result.get("roads"):
             self.lost[controller] = result["roads"]
 
 
@@ -49,15 +51,21 @@ class Drawn(NamedTuple):
 
 @styled()
 def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
+    metric = metric_of(summary)
     first = f"Test seed {scene.episodes['seed'].min()}{', first training' if summary['trainings'].max() > 1 else ''}."
     text = "A dot is one test episode and a cross one in gridlock. The black mark is the mean with its interval."
-    drawn = [Drawn("delay", "Distribution of delay", text, _distribution(scene, summary, pens))]
-    if any(len(curve) for curves in scene.trainings.values() for curve in curves):
+    figure = _distribution(scene, summary, metric, pens)
+    drawn = [Drawn(metric.name.replace("_", "-"), f"Distribution of {metric.words}", text, figure)]
+    trainings = [rows[rows["kind"] == "train"] for own in scene.trainings.values() for rows in own]
+    # Training episodes do not look for collisions, and a run may not have measured this metric.
+    measured = metric.name != "collisions" and all(metric.name in rows for rows in trainings)
+    if any(after_warm_up(rows).notna().any() for rows in trainings):
         text = (
-            "Delay in training episodes after the warm-up, exploration included: a thin line per training, and their "
-            "mean. Dashed lines are the test means of the other controllers."
+            "Training episodes after the warm-up, exploration included: the mean over trainings, in a band from the "
+            "lowest to the highest. Level lines are the test means of the other controllers."
         )
-        drawn.append(Drawn("learning", "Learning curves", text, _learning(scene, summary, pens)))
+        figure = _learning(scene, summary, metric if measured else DELAY, pens)
+        drawn.append(Drawn("learning", "Learning curves", text, figure))
     text = "Vehicles that stand or wait to enter the network: the mean over test episodes and two minutes."
     drawn.append(Drawn("queues", "Queues over time", text, _queues(scene, pens)))
     if scene.lost:
@@ -66,68 +74,64 @@ def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
         signal = next(iter(scene.lamps.values()))["signal"]
         text = f"The greens of signal {signal}, which has the most approaches. {first}"
         drawn.append(Drawn("phases", "Phase timeline", text, _timeline(scene, pens)))
-    return drawn
+    return [
+        own._replace(caption=own.caption + f" Tests are at {scene.condition}." * bool(scene.condition)) for own in drawn
+    ]
 
 
-def _distribution(scene: Scene, summary: pd.DataFrame, pens: Pens) -> Figure:
-    figure, (axes,) = new_figure(0.7 + 0.42 * len(summary))
-    for place, row in enumerate(summary.itertuples()):
-        own = scene.episodes[scene.episodes["controller"] == row.controller]
-        heights, jammed = place + np.linspace(-0.22, 0.22, len(own)), own["gridlock"].to_numpy() > 0
+def _distribution(scene: Scene, summary: pd.DataFrame, metric: Metric, pens: Pens) -> Figure:
+    figure, (axes,) = new_figure(0.6 + 0.24 * len(summary), width=COLUMN)
+    for place, row in enumerate(summary.to_dict("records")):
+        own = scene.episodes[scene.episodes["controller"] == row["controller"]]
+        heights, jammed = place + np.linspace(-0.25, 0.25, len(own)), own["gridlock"].to_numpy() > 0
+        look = {"s": 8, "color": pens[row["controller"]]["color"], "alpha": 0.8, "linewidths": 0.8}
         for chosen, marker in ((~jammed, "o"), (jammed, "x")):
-            axes.scatter(
-                own["delay"][chosen],
-                heights[chosen],
-                s=18,
-                marker=marker,
-                color=pens[row.controller]["color"],
-                alpha=0.8,
-            )
-        half = np.nan_to_num(row.delay_high - row.delay)
-        axes.errorbar(row.delay, place, xerr=half, color="black", marker="|", markersize=15, linewidth=1)
-    axis_for_delays(axes, pd.concat([scene.episodes["delay"], summary["delay_low"], summary["delay_high"]]), "x")
-    axes.set_yticks(range(len(summary)), [shorten(name) for name in summary["controller"]])
-    axes.set(xlabel="delay (s per vehicle)", ylim=(len(summary) - 0.5, -0.5))
+            axes.scatter(own[metric.name][chosen], heights[chosen], marker=marker, **look)
+        half = np.nan_to_num(row[f"{metric.name}_high"] - row[metric.name])
+        axes.errorbar(row[metric.name], place, xerr=half, color="black", marker="|", markersize=10, linewidth=0.8)
+    ends = [*summary[f"{metric.name}_low"], *summary[f"{metric.name}_high"]]
+    axis_for_scores(axes, scene.episodes[metric.name], "x", ends)
+    axes.set_yticks(range(len(summary)), [shorten(name, 22) for name in summary["controller"]])
+    axes.set(xlabel=metric.label, ylim=(len(summary) - 0.5, -0.5))
     return figure
 
 
-def _learning(scene: Scene, summary: pd.DataFrame, pens: Pens) -> Figure:
-    figure, (axes,) = new_figure(3.6)
-    lines, shown = {}, [summary["delay"]]
-    for row in summary.itertuples():
-        curves = [
-            learned_delay(rows[rows["kind"] == "train"]).reset_index(drop=True)
-            for rows in scene.trainings.get(row.controller, ())
-        ]
-        colour = pens[row.controller]["color"]
-        if not any(map(len, curves)):
-            lines[row.controller] = axes.axhline(row.delay, color=colour, linestyle="--", linewidth=1)
+def _learning(scene: Scene, summary: pd.DataFrame, metric: Metric, pens: Pens) -> Figure:
+    figure, (axes,) = new_figure(2.3, width=COLUMN)
+    tables = {
+        controller: pd.concat(
+            [after_warm_up(rows[rows["kind"] == "train"], metric.name).reset_index(drop=True) for rows in own], axis=1
+        ).dropna()  # so that every point is of all trainings
+        for controller, own in scene.trainings.items()
+    }
+    span = np.linspace(1, max([2, *(table.index.max() + 1 for table in tables.values() if len(table))]), 50)
+    lines, shown = {}, [*summary[metric.name]]
+    for controller, level in zip(summary["controller"], summary[metric.name], strict=True):
+        table, pen = tables.get(controller, pd.DataFrame()), dict(pens[controller])
+        if not len(table):
+            (lines[controller],) = axes.plot(span, np.full(len(span), level), linewidth=0.6, markersize=3, **pen)
             continue
-        table = pd.concat(curves, axis=1)
-        axes.plot(table.index + 1, table, color=colour, alpha=0.35, linewidth=0.7)
-        (lines[row.controller],) = axes.plot(
-            table.index + 1,
-            table.mean(axis=1),
-            linewidth=2,
-            marker="." if len(table) < 4 else None,
-            **pens[row.controller],
-        )
-        shown += curves
-    axis_for_delays(axes, pd.concat(shown))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel="training episode", ylabel="delay (s per vehicle)")
+        low, high = table.min(axis=1), table.max(axis=1)
+        axes.fill_between(table.index + 1, low, high, color=pen["color"], alpha=0.25, linewidth=0)
+        pen |= {"markevery": max(len(table) // 6, 1), "linewidth": 1.6}
+        (lines[controller],) = axes.plot(table.index + 1, table.mean(axis=1), **pen)
+        shown += [*low, *high]
+    axis_for_scores(axes, shown)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.set(xlabel="training episode", ylabel=metric.label)
     legend(figure, lines)
     return figure
 
 
 def _queues(scene: Scene, pens: Pens) -> Figure:
-    figure, (axes,) = new_figure(3.4)
-    lines = {}
+    figure, (axes,) = new_figure(2.3, width=COLUMN)
+    lines: dict[str, Any] = {}
     for controller, series in scene.queues.items():
         mean = (
             pd.concat(series, axis=1).sort_index().fillna(0).mean(axis=1).rolling(4, min_periods=1, center=True).mean()
         )
-        (lines[controller],) = axes.plot(mean.index / 60, mean, **pens[controller])
+        pen = {**pens[controller], "markevery": (len(lines) * len(mean) // 70 % len(mean), max(len(mean) // 5, 1))}
+        (lines[controller],) = axes.plot(mean.index / 60, mean, linewidth=0.9, **pen)
     axes.set(xlabel="time in the episode (min)", ylabel="queue (vehicles)", ylim=(0, None))
     legend(figure, lines)
     return figure

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tsc.analysis.style import COLOURS, axis_for_delays, legend, new_figure, pens, shorten, styled
+from tsc.analysis.style import COLOURS, axis_for_scores, legend, new_figure, pens, shorten, styled
 
 Tables = Mapping[str, pd.DataFrame]
 _PER_SIGNAL = {
@@ -33,9 +33,9 @@ def run_figures(episodes: Tables, progress: Tables, trace: Tables, series: Table
     return figures
 
 
-def learned_delay(trained: pd.DataFrame) -> pd.Series:
+def after_warm_up(trained: pd.DataFrame, name: str = "delay") -> pd.Series:
     """NaN for the episodes in which the warm-up rule drove."""
-    return trained["delay"].mask(trained["warm_up"] == 1) if "warm_up" in trained else trained["delay"]
+    return trained[name].mask(trained["warm_up"] == 1) if "warm_up" in trained else trained[name]
 
 
 def _delays(runs: Tables) -> Figure:
@@ -49,7 +49,7 @@ def _delays(runs: Tables) -> Figure:
             numbers = (
                 trained["episode"] if "episode" in trained else pd.Series(range(1, len(trained) + 1), trained.index)
             )
-            own = learned_delay(trained)
+            own = after_warm_up(trained)
             (lines[f"{run}: training"],) = axes.plot(numbers, own, marker=".", markersize=4, **pen)
             if len(ruled := trained["delay"][own.isna()].dropna()):
                 hollow = {"facecolors": "none", "edgecolors": pen["color"]}
@@ -63,7 +63,7 @@ def _delays(runs: Tables) -> Figure:
             lines[f"{run}: test mean"] = axes.axhline(tested["delay"].mean(), color=pen["color"], linestyle="--")
         elif len(tested):
             (lines[run],) = axes.plot(tested["seed"], tested["delay"], marker="o", **pen)
-    axis_for_delays(axes, pd.concat([rows["delay"] for rows in runs.values()]).dropna())
+    axis_for_scores(axes, pd.concat([rows["delay"] for rows in runs.values()]).dropna())
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(
         xlabel="training episode" if training else "test seed",

@@ -8,48 +8,72 @@ from typing import Any, NamedTuple
 import jinja2
 import pandas as pd
 
-from tsc.analysis import export
-from tsc.analysis.comparison_figures import Scene, draw_scene
-from tsc.analysis.style import pens, save
-from tsc.store.files import slug, write_atomically
+from tsc.analysis.comparison_figures import Drawn, Pens
+from tsc.analysis.export import metric_of
+from tsc.analysis.style import COLUMN, save
+from tsc.analysis.typesetting import Bold, TextTable
+from tsc.store.files import write_atomically
+
+
+class Picture(NamedTuple):
+    title: str
+    caption: str
+    narrow: bool
+    files: list[Path]  # the PNG, then the PDF
+
+    @staticmethod
+    def of(drawn: Drawn, stem: Path) -> "Picture":
+        files = [save(drawn.figure, Path(f"{stem}-{drawn.name}.{kind}")) for kind in ("png", "pdf")]
+        return Picture(drawn.title, drawn.caption, drawn.figure.get_figwidth() <= COLUMN, files)
+
+    @property
+    def encoded(self) -> str:
+        return base64.b64encode(self.files[0].read_bytes()).decode()
+
+
+class Section(NamedTuple):
+    """All about one scenario. Each table has a headline."""
+
+    label: str
+    tables: Sequence[tuple[str, TextTable]]
+    pictures: Sequence[Picture]
 
 
 class Context(NamedTuple):
     command: str
     record: dict[str, Any]  # run.json
-    failures: Sequence[tuple[str, str, str]]  # controller, scenario, cause
+    failures: Sequence[tuple[str, str, str]]  # controller, case, cause
     notes: Sequence[str]
+    varied: Sequence[str]
 
 
-def _headline(summary: pd.DataFrame) -> str:
-    best = summary.loc[summary["delay"].idxmin()]
-    text = f"{best.controller} has the lowest mean delay, {best.delay:.1f} s"
-    if best.verdict == "better":
-        return f"{text}: {-best.difference_percent:.0f}% below {best.baseline}."
+def headline(summary: pd.DataFrame) -> str:
+    """Of one case."""
+    metric = metric_of(summary)
+    best = summary.loc[(metric.sign * summary[metric.name]).idxmin()]
+    end, side = ("lowest", "below") if metric.sign > 0 else ("highest", "above")
+    text = f"{best.controller} has the {end} mean {metric.words}, {metric.amount(best[metric.name])}"
+    if best.verdict == "better" and pd.notna(best.difference_percent):
+        return f"{text}: {abs(best.difference_percent):.0f}% {side} {best.baseline}."
     if best.verdict == "within noise":
         return f"{text}, but its difference from {best.baseline} is within noise."
     return f"{text}."
 
 
 def write_report(
-    folder: Path, summary: pd.DataFrame, scenes: Sequence[Scene], labels: Sequence[str], context: Context
+    folder: Path,
+    tables: Sequence[TextTable],
+    pictures: Sequence[Picture],
+    sections: Sequence[Section],
+    pens: Pens,
+    context: Context,
 ) -> None:
-    """Also writes each figure to figures/, as PNG and PDF."""
-    pen, sections = pens(labels), []
-    for scene in scenes:
-        own = summary[summary["scenario"] == scene.label]
-        figures = []
-        for drawn in draw_scene(scene, own, pen):
-            stem = f"{slug(scene.label)}-{drawn.name}"
-            picture, _ = (save(drawn.figure, folder / "figures" / f"{stem}.{kind}") for kind in ("png", "pdf"))
-            figures.append((drawn, base64.b64encode(picture.read_bytes()).decode()))
-        sections.append(
-            {"label": scene.label, "headline": _headline(own), "table": export.cells(own), "figures": figures}
-        )
+    """`tables` and `pictures` are those that span the sections."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
+    environment.tests["bold"] = lambda cell: isinstance(cell, Bold)
     page = environment.get_template("report.html.jinja").render(
-        sections=sections, caption=export.caption(summary), pens=pen, **context._asdict()
+        tables=tables, pictures=pictures, sections=sections, pens=pens, **context._asdict()
     )
     write_atomically(folder / "report.html", page.encode())

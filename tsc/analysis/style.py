@@ -1,14 +1,18 @@
 """How every figure looks."""
 
 import io
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from unicodedata import east_asian_width
 
 import matplotlib
 import matplotlib.ticker
+import numpy as np
 from matplotlib.figure import Figure
 
+from tsc.analysis.fonts import give_fonts
 from tsc.errors import InputError
 from tsc.store.files import write_atomically
 
@@ -17,12 +21,15 @@ _OKABE_ITO = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 _TOL = ("#332288", "#999933", "#882255", "#555555", "#DDCC77", "#AA4499", "#117733", "#BBBBBB", "#44AA99", "#CC6677")
 COLOURS = _OKABE_ITO + _TOL
 _LINES = ("-", "--", ":", "-.")
-WIDTH = 8.0  # inches
+_MARKERS = "os^Dv<>PXph*d"
+WIDTH, COLUMN = 7.0, 3.4  # inches: a paper's page and its column
+_PIXELS = 1200  # across a picture
 
 _SETTINGS: Any = {
     "text.parse_math": False,  # an id may hold dollar signs
-    "font.size": 9,
-    "axes.titlesize": 10,
+    "font.size": 8,
+    "legend.fontsize": 7,
+    "axes.titlesize": 9,
     "axes.titlelocation": "left",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -30,7 +37,8 @@ _SETTINGS: Any = {
     "axes.grid": True,
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
-    "lines.linewidth": 1.4,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
     "pdf.fonttype": 42,
 }
 
@@ -48,39 +56,61 @@ def pens(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
     }
 
 
+def marked_pens(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """Each also has a marker and a kind of line, which tell it from the others in grey."""
+    return {
+        label: {
+            "color": COLOURS[at % len(COLOURS)],
+            "linestyle": _LINES[at % len(_LINES)],
+            "marker": _MARKERS[at % len(_MARKERS)],
+            "markevery": (0.03 * (at % 7), 0.21),
+        }
+        for at, label in enumerate(labels)
+    }
+
+
 def shorten(text: str, most: int = 28) -> str:
     return text if len(text) <= most else f"{text[: most // 2 - 1]}\u2026{text[-(most // 2) :]}"
 
 
-def new_figure(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, list[Any]]:
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+def new_figure(
+    height: float, rows: int = 1, columns: int = 1, width: float = WIDTH, **options: Any
+) -> tuple[Figure, list[Any]]:
+    figure = Figure(figsize=(width, height), layout="constrained")
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).ravel())
 
 
 def legend(figure: Figure, lines: dict[str, Any]) -> None:
-    """Below the axes. Handles are passed, because matplotlib would hide a label that starts with an underscore."""
+    """Below the axes, which keep their size. Handles are passed, or a label that starts with _ would be hidden."""
     if lines:
         labels = [shorten(label, 40) for label in lines]
-        columns = max(1, min(6, 110 // (max(map(len, labels)) + 8)))
-        figure.legend(list(lines.values()), labels, loc="outside lower center", ncols=columns)
+        letters = max(sum(1 + (east_asian_width(letter) == "W") for letter in label) for label in labels)
+        columns = max(1, min(6, int(17 * figure.get_figwidth()) // (letters + 7)))
+        figure.set_figheight(figure.get_figheight() + 0.15 * -(-len(labels) // columns))
+        look = {"ncols": columns, "handlelength": 2.6, "handletextpad": 0.4, "columnspacing": 1}
+        figure.legend(list(lines.values()), labels, loc="outside lower center", **look)
 
 
-def axis_for_delays(axes: Any, values: Any, axis: str = "y") -> None:
-    """From zero, or logarithmic when jams would flatten all else."""
-    if values.min() > 0 and values.max() > 6 * values.min():
+def axis_for_scores(axes: Any, values: Any, axis: str = "y", ends: Any = ()) -> None:
+    """From zero, or logarithmic when jams would flatten all else. The `ends` of intervals are shown too."""
+    low, high = np.nanmin([*values, *ends]), np.nanmax([*values, *ends])
+    if low > 0 and high > 6 * low:
         getattr(axes, f"set_{axis}scale")("log")
         ticks = getattr(axes, f"{axis}axis")
-        ticks.set_major_locator(matplotlib.ticker.LogLocator(subs=(1, 2, 5)))
+        ticks.set_major_locator(matplotlib.ticker.LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
         ticks.set_major_formatter("{x:g}")
         ticks.set_minor_formatter(matplotlib.ticker.NullFormatter())
     else:
-        getattr(axes, f"set_{axis}lim")(min(values.min() * 1.08, 0), values.max() * 1.08 or 1)
+        getattr(axes, f"set_{axis}lim")(min(low * 1.08, 0), high * 1.08 or 1)
 
 
 @styled()
 def render(figure: Figure, kind: str = "png") -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=kind, dpi=150)
+    outlines: Any = {"pdf.fonttype": 3} if give_fonts(figure) else {}  # many CJK fonts are no TrueType
+    with matplotlib.rc_context(outlines), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(buffer, format=kind, dpi=_PIXELS / figure.get_figwidth())
     return buffer.getvalue()
 
 

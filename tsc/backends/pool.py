@@ -61,7 +61,13 @@ class Pool:
         self._started: list[_Worker] = []
         self._scratch = tempfile.TemporaryDirectory(prefix="tsc-", ignore_cleanup_errors=True)
 
+    @property
+    def size(self) -> int:
+        """How many tasks run at once."""
+        return self._workers
+
     def add(self, key: Any, function: Callable[..., Any], *arguments: Any) -> None:
+        """A `Path` among the arguments is a folder that the task fills."""
         self._waiting.append(PoolTask(key, function, arguments))
 
     def drop(self, unwanted: Callable[[Any], bool]) -> None:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from tsc import plugins
+from tsc.backends.parcel import Files, code_files, scenario_files, write_files
 from tsc.backends.spawning import WORKER_ENVIRONMENT
 from tsc.backends.sweeper import sweeping
 from tsc.backends.team import HUB, START_SECONDS, Fault, RemoteHub, Team, TeamLost, within, work
@@ -29,19 +30,15 @@ class PackedJob(NamedTuple):
     """A job with the contents of its scenario and of the snapshot of the user's code."""
 
     job: Job
-    scenario: dict[str, bytes]
-    code: dict[str, bytes]
+    scenario: Files
+    code: Files
 
     @staticmethod
     def of(job: Job) -> "PackedJob":
-        scenario = {name: path.read_bytes() for path, name in job.site.scenario.relative_names().items()}
-        files = snapshot.contents().items() if (snapshot := job.policy.code) else ()
-        return PackedJob(job, scenario, {name: f.read_bytes() if isinstance(f, Path) else f for name, f in files})
+        return PackedJob(job, scenario_files(job.site.scenario), code_files(job.policy.code) if job.policy.code else {})
 
     def unpack(self, folder: Path) -> Job:
-        for name, content in self.scenario.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        write_files(self.scenario, folder)
         job, policy = self.job, self.job.policy
         if not all(path.is_file() for path in plugins.files_named(policy.names)):  # on another machine
             policy = policy.renamed(partial(plugins.pinned, plugins.stored_snapshot(self.code.__getitem__, folder)))

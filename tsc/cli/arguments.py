@@ -7,12 +7,12 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any, NoReturn
 
-from tsc.config.given import with_config
+from tsc.config.given import naming_config, with_config
 from tsc.config.names import option_names
 from tsc.config.policy import components_of, preset
 from tsc.errors import InputError, suggestion
 from tsc.mdp.task import PART_OPTIONS, TaskOptions
-from tsc.options import LATECOMERS, Field, fields, flag
+from tsc.options import Field, fields, flag
 from tsc.studies.workers import running_user_code
 
 _CHOOSING = ("config", "controller", "resume")  # read first, since they say whose flags the others are
@@ -49,22 +49,23 @@ def positional(owner: type, name: str) -> str:
 
 
 def _parser(
-    program: str, summary: str, owners: Sequence[type], defaults: Mapping[str, Any], with_help: bool
+    program: str, summary: str, owners: Sequence[type], defaults: Mapping[str, Any], final: bool
 ) -> tuple[_Parser, list[str]]:
+    """Until it is `final`, a user's option may yet take the name of a late one."""
     parser = _Parser(
         program,
         f"{program} [options]",
         summary,
-        add_help=with_help,
+        add_help=final,
         allow_abbrev=False,
         argument_default=argparse.SUPPRESS,
     )
     flags: list[str] = []
-    earlier = {name for owner in owners if owner.__module__ != LATECOMERS for name in fields(owner)}
+    earlier = {name for owner in owners for name, field in fields(owner).items() if not field.late}
     for owner in owners:
         group = parser.add_argument_group(title(owner))
         for name, field in fields(owner).items():
-            if flag(name) in flags or (owner.__module__ == LATECOMERS and name in earlier):
+            if flag(name) in flags or (field.late and (name in earlier or not final)):
                 continue
             flags.append(flag(name))
             text = describe(replace(field, default=defaults.get(name, field.default))).replace("%", "%%")
@@ -119,13 +120,11 @@ def _parse(program: str, summary: str, command: ModuleType, words: list[str]) ->
     values: dict[str, Any] = {}
     while wanted != current:
         current = wanted
-        sure = [
-            owner for owner in current if owner.__module__ != LATECOMERS
-        ]  # a user's option may yet take their names
-        values = vars(_parser(program, summary, sure, {}, with_help=False)[0].parse_known_args(words)[0])
-        wanted = list(dict.fromkeys([*current, *owners(with_config(values))]))
+        values = vars(_parser(program, summary, current, {}, final=False)[0].parse_known_args(words)[0])
+        with naming_config(values):
+            wanted = list(dict.fromkeys([*current, *owners(with_config(values))]))
     given = with_config(values)
-    parser, flags = _parser(program, summary, owners(given), defaults(given), with_help=True)
+    parser, flags = _parser(program, summary, owners(given), defaults(given), final=True)
     for name, (_, field) in option_names(components_of(given) if {"-h", "--help"} & {*words} else []).items():
         if "." in name:
             parser.add_argument(flag(name), metavar="VALUE", help=describe(field).replace("%", "%%"))

@@ -1,32 +1,35 @@
 """The `compare` command."""
 
+import json
 import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+import tomli_w
 
 from tsc import seeds
 from tsc.backends.pool import failure
 from tsc.commands.results import Comparison
-from tsc.config.given import CommonOptions, Given, with_config
+from tsc.config.given import SCENARIO, CommonOptions, Given, naming_config, value_lists, with_config
 from tsc.config.names import option_names, shortest_name
 from tsc.config.policy import components_of, policy_owners
 from tsc.config.run import SITE_OPTIONS, resolve_site
-from tsc.config.stored import site_defaults
 from tsc.console import Console
 from tsc.errors import InputError, RunError, unknown
-from tsc.options import build, fields, flag, option, pick, plain, refuse_unknown
-from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
-from tsc.sim.site import Site, load_site
+from tsc.options import build, fields, flag, late_option, not_taken, option, pick, plain, refuse_unknown
+from tsc.sim.metrics import DELAY, Metric
 from tsc.store.folder import RUN_FORMAT, fresh_path, is_vacant, occupy, versions
-from tsc.studies.comparison import ComparisonPlan
+from tsc.studies.cases import Cases
+from tsc.studies.comparison import ComparisonPlan, Terms
+from tsc.studies.comparison_work import ComparisonWork
 from tsc.studies.continuing import EARLIER, is_earlier, require_same, set_aside
-from tsc.studies.entries import Entry, Listed, TrainingBudget, entry_records, list_entries, make_entries, split_entry
-from tsc.studies.workers import WorkerOption, running_user_code
-
-_NOT_PART_OF_IT = ("baseline", "save_interval")  # these may change when a comparison continues
+from tsc.studies.entries import Entry, TrainingBudget, make_entries
+from tsc.studies.listing import Listed, list_entries, sections_of, split_entry
+from tsc.studies.workers import BackendOptions, WorkerOption, running_user_code
 
 
 @dataclass(frozen=True)
@@ -44,18 +47,42 @@ class CompareOptions:
     train_seeds: int = option(3, "trainings of each algorithm, with seeds from 0", low=1, high=1000)
 
 
-def _listed(given: Mapping[str, Any]) -> list[Listed]:
-    return list_entries(build(CompareOptions, given).controllers)
+@dataclass(frozen=True)
+class StudyOptions:
+    metric: tuple[str, ...] = late_option(
+        ("delay",), "the column of the score that is ranked, and that validation picks by; further ones get tables too"
+    )
+    vary: tuple[str, ...] = late_option(
+        (), "test every entry under each value of an option, as in scale=0.8,1,1.2; repeatable", whole=True
+    )
+    sweep: tuple[str, ...] = late_option(
+        (), "make an entry of each value of a controller's option, as in lr=0.001,0.0003; repeatable", whole=True
+    )
+    dry_run: bool = late_option(False, "list the work and what is already done, and run nothing")
+    resume_trainings: bool = late_option(
+        False, "go on with trainings that were cut off; they then end otherwise than undisturbed ones"
+    )
 
 
-def _written(given: Mapping[str, Any]) -> list[Given]:
-    """Each entry's options, over those of the command."""
-    return [{**given, **split_entry(own.spec)} for own in _listed(given)]
+def _listed(given: Given) -> list[Listed]:
+    chosen = build(CompareOptions, given)
+    return list_entries(chosen.controllers, given, chosen.scenario)
+
+
+def _owners(given: Given, listed: Sequence[Listed]) -> list[type]:
+    general = [CommonOptions, CompareOptions, StudyOptions, TrainingBudget, WorkerOption, BackendOptions, *SITE_OPTIONS]
+    return list(dict.fromkeys([*general, *(owner for own in listed for owner in _blamed_owners(own, given))]))
+
+
+def _blamed_owners(entry: Listed, given: Given) -> list[type]:
+    with entry.blamed():
+        return policy_owners({**given, **entry.options})
 
 
 def owners(given: Mapping[str, Any]) -> list[type]:
-    own = [owner for entry in _written(given) for owner in policy_owners(entry)]
-    return list(dict.fromkeys([CommonOptions, CompareOptions, TrainingBudget, WorkerOption, *SITE_OPTIONS, *own]))
+    """For the flags. A sweep is checked later, once the flags have said which entries there are."""
+    given = {name: value for name, value in given.items() if name != "sweep"}
+    return _owners(given, _listed(given))
 
 
 def compare(
@@ -64,33 +91,35 @@ def compare(
     **options: Any,
 ) -> Comparison:
     """Test controllers on the same seeds, training those that learn. `options` are the flags of `compare`."""
-    given = with_config({"scenario": scenario, "controllers": controllers, **options})
+    flags = {"scenario": scenario, "controllers": controllers, **options}
+    given = with_config(flags)
     common = build(CommonOptions, given)
     with running_user_code(given), closing(Console(common.quiet)) as console:
-        chosen, budget = build(CompareOptions, given), build(TrainingBudget, given)
-        entries = _entries(chosen, given, console)
-        baseline = chosen.baseline or entries[0].label
-        if baseline not in [entry.label for entry in entries]:
-            raise unknown("--baseline", baseline, [entry.label for entry in entries])
-        sites, tests = _sites(chosen, entries, given), range(chosen.seed, chosen.seed + chosen.episodes)
-        plan = ComparisonPlan(sites, entries, tests, chosen.train_seeds, budget, build(WorkerOption, given), console)
-        first = next(iter(sites.values()))
-        settings = plain(*first.all_options, chosen, budget)
-        record: dict[str, Any] = {
-            "command": "compare",
-            "options": {name: value for name, value in settings.items() if name not in _NOT_PART_OF_IT},
-            "entries": entry_records(entries),
-            "inputs": {
-                f"{s}: {name}": own for s, site in sites.items() for name, own in site.scenario.hashes().items()
-            },
-        }
-        path = Path(common.out) if common.out else fresh_path("compare")
-        written = {entry.label: own for entry, own in zip(entries, _written(given), strict=True)}
-        stored = None if is_vacant(path) else require_same(path, record, sites.values(), given, written)
+        with naming_config(flags):
+            chosen, workers, listed = build(CompareOptions, given), build(WorkerOption, given), _listed(given)
+            ours = not_taken(given, (part.owner for own in listed for part in components_of({**given, **own.options})))
+            study = build(StudyOptions, {name: value for name, value in ours.items() if name not in ("vary", "sweep")})
+            backend, metrics = build(BackendOptions, given), list(dict.fromkeys(map(Metric.named, study.metric)))
+            metrics = metrics or [DELAY]
+            entries = _entries(listed, given, metrics[0], console)
+            labels = list(dict.fromkeys(entry.label for entry in entries))
+            if (baseline := chosen.baseline or labels[0]) not in labels:
+                raise unknown("--baseline", baseline, labels)
+            cases = Cases(chosen.scenario, entries, given, value_lists(ours.get("vary"), "vary"))
+            tests, budget = range(chosen.seed, chosen.seed + chosen.episodes), build(TrainingBudget, given)
+            plan = ComparisonPlan(
+                cases, entries, Terms(tests, chosen.train_seeds, budget, metrics, workers.stall_timeout)
+            )
+        settings = plain(*next(iter(cases.sites.values())).all_options, chosen, budget)
+        path = Path(common.out) if common.out else Path("runs", "not-begun") if study.dry_run else fresh_path("compare")
+        record, stored = _record(plan, settings, path, given, listed)
+        if study.dry_run:
+            _list_work(plan, path, stored, console)
+            return Comparison(path)
         earlier = stored if stored and is_earlier(stored) else None
         with occupy(path, earlier or record, existing=stored is not None) as folder:
-            console.say(f"Comparing (controllers: {len(record['entries'])}, test seeds: {chosen.episodes}) in {path}")
-            notes = plan.notes() + _ignored_options(_listed(given), entries, settings)
+            console.say(f"Comparing (controllers: {len(labels)}, test seeds: {chosen.episodes}) in {path}")
+            notes = plan.notes() + _ignored_options(listed, entries, settings)
             plan.load(path)
             if earlier and len(plan.results) < plan.total:
                 set_aside(path)
@@ -99,7 +128,13 @@ def compare(
             notes += _release_notes(folder.record, path)
             for note in notes:
                 console.say(note)
-            plan.run(folder)
+            if plan.results:
+                console.say(f"{len(plan.results)} of {plan.total} test episodes were done before and are kept.")
+            for cell in plan.cells:
+                plan.save_code(cell)
+            if len(plan.results) < plan.total:
+                with backend.pool(workers, plan.total) as pool:
+                    ComparisonWork(plan, pool, folder, console).run(study.resume_trainings or (path / EARLIER).exists())
             console.close()
             for warning in plan.warnings():
                 console.say(warning)
@@ -112,49 +147,52 @@ def compare(
     return Comparison(path)
 
 
-def _entries(chosen: CompareOptions, given: Given, console: Console) -> list[Entry]:
-    named = [option_names(components_of(entry)) for entry in _written(given)]
+def _entries(listed: list[Listed], given: Given, metric: Metric, console: Console) -> list[Entry]:
+    named = [option_names(components_of({**given, **own.options})) for own in listed]
     general = [key for key in given if not any(shortest_name(key, names) in names for names in named)]
-    refuse_unknown(general, owners(given), "compare with these controllers")
-    if not chosen.controllers:
+    general = [key for key in general if key != "entries" or not sections_of(given)]
+    refuse_unknown(general, _owners(given, listed), "compare with these controllers")
+    sections = sections_of(given)
+    special = SCENARIO in str([given.get("controllers"), sections]) or any("on" in own for own in sections.values())
+    if special and not given.get("scenario"):
+        raise InputError("An entry differs between scenarios, so compare needs --scenario.")
+    if not listed:
         raise InputError("compare needs --controllers, as in: --controllers program,greedy,dqn")
-    entries = make_entries(_listed(given), given, console)
+    entries = make_entries(listed, given, metric, console)
     if "guard" in general and not any(entry.policy.picks_phases for entry in entries):
         raise InputError("None of these controllers scores phases, which the guard needs. Leave that option out.")
     return entries
 
 
-def _sites(chosen: CompareOptions, entries: list[Entry], given: Given) -> dict[str, Site]:
-    shared = {name: value for name, value in pick(given, *SITE_OPTIONS).items() if name != "scenario"}
-    components = [component for entry in entries for component in entry.policy.components]
-    trained, usual = _trained_conditions(entries, shared), plain(ConditionOptions())
-    for name in (name for component in components for name in fields(component.owner)):
-        if name in usual and trained.get(name, usual[name]) != usual[name]:
-            raise InputError(f"A run was trained under {flag(name)}, and your code has such an option too. Rename it.")
-    shared = trained | shared
-    if not chosen.scenario:
-        if not (run := next((entry.run for entry in entries if entry.run), None)):
-            raise InputError("compare needs --scenario: one or more names, .sumocfg files or .net.xml files.")
-        shared = site_defaults(run.record["options"], shared, run.portable) | shared
-    names = dict.fromkeys(chosen.scenario or [shared["scenario"]])
-    return {name: load_site(*resolve_site({**shared, "scenario": name}, components)) for name in names}
+def _record(
+    plan: ComparisonPlan, settings: Given, path: Path, given: Given, listed: Sequence[Listed]
+) -> tuple[Given, Given | None]:
+    """For run.json, and the one that is there. It keeps entries and scenarios that are left out, which may return."""
+    record: Given = {
+        "command": "compare",
+        "options": {name: value for name, value in settings.items() if name not in ("baseline", "save_interval")},
+        "entries": {entry.key: entry.record() for entry in plan.entries},
+        "inputs": plan.cases.inputs(),
+    }
+    if is_vacant(path):
+        return record, None
+    written = {entry.key: {**given, **own.options} for entry, own in zip(plan.entries, listed, strict=True)}
+    free = [*fields(CompareOptions), *([] if (path / "trainings").exists() else fields(TrainingBudget))]
+    stored = require_same(path, record, plan.cases.sites.values(), given, written, free)
+    kept = {} if is_earlier(stored) else {key: stored[key] | record[key] for key in ("entries", "inputs")}
+    return record | kept | {"outputs": stored.get("outputs", [])}, stored
 
 
-def _trained_conditions(entries: list[Entry], given: Given) -> Given:
-    """The conditions that the trained runs had, and that no flag replaces. All entries are to face the same."""
-    found: Given = {}
-    for entry in entries:
-        if entry.run:
-            stored = plain(*resolve_site(entry.run.record["options"] | {"scenario": None}, entry.policy.components))
-            own = site_defaults(stored, pick(given, ConditionOptions), entry.run.portable)
-            roadside = given.get("sensors", stored["sensors"]) in ROADSIDE
-            for name in (own.keys() & {*fields(ConditionOptions), *["sensor_range"] * roadside}) - given.keys():
-                found.setdefault(name, {})[entry.run.path] = own[name]
-    for name in [*fields(ConditionOptions), "sensor_range"]:
-        if len({str(value) for value in found.get(name, {}).values()}) > 1:
-            values = ", ".join(f"{label}: {value}" for label, value in found[name].items())
-            raise InputError(f"These runs were trained under different {flag(name)} ({values}). Give the one to test.")
-    return {name: next(iter(values.values())) for name, values in found.items()}
+def _list_work(plan: ComparisonPlan, path: Path, stored: Given | None, console: Console) -> None:
+    plan.load(path)
+    if stored and is_earlier(stored) and len(plan.results) < plan.total:
+        plan.results.clear()
+    console.table(["scenario", "controller", "trainings done", "test episodes done"], plan.work(), left=2)
+    open_cells = [cell for at, cell in enumerate(plan.cells) if cell.entry.training and plan.missing(at)]
+    trainings = {plan.training_folder(cell) for cell in open_cells if not plan.is_trained(cell)}
+    for note in plan.notes():
+        console.say(note)
+    console.say(f"Still to run: {len(trainings)} trainings and {plan.total - len(plan.results)} test episodes.")
 
 
 def _release_notes(record: Mapping[str, Any], path: Path) -> list[str]:
@@ -172,7 +210,7 @@ def _release_notes(record: Mapping[str, Any], path: Path) -> list[str]:
 
 def _ignored_options(listed: list[Listed], entries: list[Entry], shared: Mapping[str, Any]) -> list[str]:
     notes = []
-    for (_, spec, _), entry in zip(listed, entries, strict=True):
+    for spec, entry in zip((own.spec for own in listed), entries, strict=True):
         written = split_entry(spec)
         site = pick(written, *SITE_OPTIONS)
         if entry.run and (fixed := [flag(name) for name in written if name not in (*site, "controller", "guard")]):
@@ -184,17 +222,23 @@ def _ignored_options(listed: list[Listed], entries: list[Entry], shared: Mapping
         taken = {name for component in entry.policy.components for name in fields(component.owner)}
         if other := [flag(name) for name in own if name not in taken and checked[name] != shared[name]]:
             notes.append(f"{spec} sets its own {', '.join(other)}. That is ignored, so that all entries face the same.")
-    return notes
+    return list(dict.fromkeys(notes))
 
 
 def _command_line(given: Given) -> str:
-    words = ["tsc-run", "compare"]
+    """With the text of a study file, for what flags cannot say."""
+    tables = {name: value for name, value in given.items() if isinstance(value, Mapping)}
+    words = ["tsc-run", "compare", *["--config", "study.toml"] * bool(tables)]
     for name, value in given.items():
         if isinstance(value, bool):
             words += [flag(name if value else f"no_{name}")] * (name != "quiet")
-        elif name != "out":
+        elif name in ("vary", "sweep") and isinstance(value, list | tuple):
+            words += [flag(name), *map(str, value)]
+        elif name != "out" and name not in tables:
             words += [flag(name), ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)]
-    return shlex.join(words)
+    filled = partial(json.loads, object_hook=lambda table: {k: v for k, v in table.items() if v is not None})
+    text = tomli_w.dumps(filled(json.dumps(tables, default=str)))
+    return shlex.join(words) + f"\n\n# study.toml\n{text}" * bool(tables)
 
 
 def _raise_failures(plan: ComparisonPlan) -> None:
@@ -202,5 +246,5 @@ def _raise_failures(plan: ComparisonPlan) -> None:
         return
     if not plan.rows():
         raise failure(next(iter(plan.failures.values())))
-    lines = [f"{label} on {scenario}: {fault.cause}" for (scenario, label), fault in plan.failures.items()]
+    lines = [f"{label} on {case}: {fault.cause}" for (case, label), fault in plan.failures.items()]
     raise RunError("\n".join(["These entries failed. The others are in the report; the same command retries.", *lines]))

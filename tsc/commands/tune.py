@@ -14,8 +14,9 @@ from tsc.config.run import SITE_OPTIONS, plain_options, resolve_site
 from tsc.config.training import prepare
 from tsc.console import Console
 from tsc.errors import InputError, require_extra
-from tsc.options import build, pick, plain
+from tsc.options import build, not_taken, pick, plain
 from tsc.runtime.policy import Policy
+from tsc.sim.metrics import DELAY, Metric
 from tsc.sim.site import load_site
 from tsc.store.code import CODE, edited_since, save_code
 from tsc.store.folder import RUN_FORMAT, fresh_path, is_vacant, occupy, versions
@@ -23,12 +24,12 @@ from tsc.studies.continuing import is_earlier, require_same
 from tsc.studies.entries import TrainingBudget, make_entry
 from tsc.studies.saved_run import input_hashes
 from tsc.studies.search import Search, search_space
-from tsc.studies.tuning import TuneOptions, Tuning, run_trials
-from tsc.studies.workers import WorkerOption, running_user_code
+from tsc.studies.tuning import MetricOption, TuneOptions, Tuning, run_trials
+from tsc.studies.workers import BackendOptions, WorkerOption, running_user_code
 
 
 def owners(given: Mapping[str, Any]) -> list[type]:
-    own = (CommonOptions, ControllerOption, TuneOptions, TrainingBudget, WorkerOption)
+    own = (CommonOptions, ControllerOption, TuneOptions, MetricOption, TrainingBudget, WorkerOption, BackendOptions)
     return [*own, *SITE_OPTIONS, *policy_owners(given)]
 
 
@@ -42,16 +43,22 @@ def tune(**options: Any) -> Path:
         if not spec or is_run(spec):
             raise InputError("tune needs --controller: the name of a controller or an algorithm, or file.py:Class.")
         chosen, budget, workers = build(TuneOptions, given), build(TrainingBudget, given), build(WorkerOption, given)
-        entry = make_entry(plugins.short(spec), {"controller": spec, **pick(given, GuardOption)}, given, console)
+        metric = Metric.named(build(MetricOption, not_taken(given, policy_owners(given))).metric)
+        backend = build(BackendOptions, given)
+        entry = make_entry(
+            plugins.short(spec), {"controller": spec, **pick(given, GuardOption)}, given, metric, console
+        )
         policy, own = entry.policy, plain_policy(entry.policy)
         space = search_space(policy_owners(given), option_names(policy.components), chosen.search, given, entry.label)
         site = load_site(*resolve_site(given, policy.components))
+        metric.check(site)
         if entry.training:
             prepare(entry.config(site, budget, chosen.seed, workers.stall_timeout), site)
         settings = plain_options(policy, *site.all_options)
+        terms = settings | plain(budget, chosen) | ({} if metric == DELAY else {"metric": metric.name})
         record: dict[str, Any] = {
             "command": "tune",
-            "options": {name: value for name, value in (settings | plain(budget, chosen)).items() if name != "trials"},
+            "options": {name: value for name, value in terms.items() if name != "trials"},
             "inputs": input_hashes(site, policy),
         }
         path = Path(common.out) if common.out else fresh_path(site.scenario.name, entry.label, "tune")
@@ -63,12 +70,15 @@ def tune(**options: Any) -> Path:
                 console.say(line)
             save_code(policy.code, path / CODE)
             fixed = pinned_to(policy.code, {name: own[name] for name in given if name in own})
-            with closing(Search(path / "study.db", space, chosen.seed)) as search:
+            first = stored["options"] if stored and is_earlier(stored) else stored.get("earlier", {}).get("options")
+            with closing(Search(path / "study.db", space, chosen.seed, metric, own | (first or {}))) as search:
                 if is_earlier(folder.record):
                     earlier = {"trials": [row["trial"] for row in search.rows()], "options": stored["options"]}
                     folder.update(**record, earlier=earlier, format=RUN_FORMAT, versions=versions())
                 kept = {name: settings[name] for name in given if name in settings}
-                run_trials(Tuning(site, fixed, policy.code, chosen, budget, workers), search, kept, folder, console)
+                kept |= {"metric": metric.name} if entry.training and metric != DELAY else {}
+                tuning = Tuning(site, fixed, policy.code, chosen, budget, workers, metric)
+                run_trials(tuning, search, kept, backend.pool(workers, chosen.trials), folder, console)
     return path / "best.toml"
 
 

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from tsc.config.policy import ControllerOption, plain_policy, resolve_policy
-from tsc.options import build, fields, plain
+from tsc.options import build, not_taken, plain
 from tsc.plugins.component import Component
 from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.runtime.policy import Policy
 from tsc.scenario import catalog, sumo_options
 from tsc.scenario.description import ScenarioOptions
 from tsc.sim.conditions.options import ROADSIDE, ROADSIDE_RANGE, ConditionOptions
+from tsc.sim.metrics import Metric
 from tsc.sim.timing import TimingOptions
 
 SITE_OPTIONS = (ScenarioOptions, TimingOptions, ConditionOptions)
@@ -40,7 +41,7 @@ class RunConfig:
 
 
 def plain_options(policy: Policy, *others: Any) -> dict[str, Any]:
-    """The policy's come first, and keep a name that a condition has too."""
+    """The policy's come first, and keep a name that a late option of ours has too."""
     own = plain_policy(policy)
     return own | {name: value for name, value in plain(*others).items() if name not in own}
 
@@ -53,8 +54,7 @@ def resolve_site(
     values: Mapping[str, Any], components: Iterable[Component] = ()
 ) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
     """An option of the user's own `components` keeps its meaning, even if a condition has the same name."""
-    taken = {name for component in components for name in fields(component.owner)}
-    conditions = build(ConditionOptions, {name: value for name, value in values.items() if name not in taken})
+    conditions = build(ConditionOptions, not_taken(values, (component.owner for component in components)))
     own = build(
         ScenarioOptions, {"sensor_range": ROADSIDE_RANGE, **values} if conditions.sensors in ROADSIDE else values
     )
@@ -65,14 +65,13 @@ def resolve_site(
     return own, build(TimingOptions, values), conditions
 
 
-def resolve_training(values: Mapping[str, Any]) -> TrainOptions:
-    own = build(TrainOptions, values)
+def resolve_training(values: Mapping[str, Any], components: Iterable[Component]) -> TrainOptions:
+    own = build(TrainOptions, not_taken(values, (component.owner for component in components)))
     weights, replays = own.load_weights and _absolute(own.load_weights), tuple(map(_absolute, own.load_replay))
-    return replace(own, load_weights=weights, load_replay=replays)
+    return replace(own, load_weights=weights, load_replay=replays, metric=Metric.named(own.metric).name)
 
 
 def resolve_run(values: Mapping[str, Any]) -> RunConfig:
     policy = resolve_policy(values)
-    return RunConfig(
-        *resolve_site(values, policy.components), policy, resolve_training(values), build(RuntimeOptions, values)
-    )
+    site, training = resolve_site(values, policy.components), resolve_training(values, policy.components)
+    return RunConfig(*site, policy, training, build(RuntimeOptions, values))

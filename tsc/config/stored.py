@@ -46,7 +46,7 @@ def with_runs_code(given: Mapping[str, Any]) -> dict[str, Any]:
         stored = read_run(Path(str(given["resume"])))["options"]
         own = {plugins.short(spec): spec for role in ROLES for spec in specs_in(stored, role)}
         return map_specs(given, lambda spec: own.get(plugins.short(spec), spec))
-    sources = build(TrainOptions, given)
+    sources = build(TrainOptions, {name: given[name] for name in ("load_weights", "load_replay") if name in given})
     for run in filter(None, (sources.load_weights, *sources.load_replay)):
         given = map_specs(given, partial(plugins.relocated, change=partial(stored_copy, Path(run) / CODE)))
     return dict(given)

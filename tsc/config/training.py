@@ -30,18 +30,23 @@ def prepare(config: RunConfig, site: Site) -> Job:
         settings = tuple((dict(method.settings) | {"update_ratio": ratio}).items())
         policy = replace(policy, controller=replace(method, settings=settings))
     job = Job(site, policy, training, replace(runtime, actors=actors, learners=learners))
+    job.metric.check(site)
     job.algorithm()  # its models refuse inputs that they cannot use
     experience_of(job).check(_free_memory())
     _check_machine(job)
     return job
 
 
+def check_backend(backend: str, ray_address: str | None) -> None:
+    if ray_address and backend != "ray":
+        raise InputError("--ray-address needs --backend ray. Add that, or leave the address out.")
+    if backend == "ray":
+        require_extra("ray", "ray", "--backend ray")
+
+
 def _check_machine(job: Job) -> None:
     runtime = job.runtime
-    if runtime.ray_address and runtime.backend != "ray":
-        raise InputError("--ray-address needs --backend ray. Add that, or leave the address out.")
-    if runtime.backend == "ray":
-        require_extra("ray", "ray", "--backend ray")
+    check_backend(runtime.backend, runtime.ray_address)
     if runtime.device == "cuda" and not runtime.ray_address:
         choose_device("cuda")
     if runtime.tensorboard:

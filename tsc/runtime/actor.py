@@ -79,6 +79,7 @@ class Actor:
                 scale=self._scale,
                 junction_collisions=not training,
                 exact=job.runtime.backend == "inline",
+                settings=job.metric.sumo_options,
             ),
         )
         weights = (assignment.weights or self._weights).arrays
@@ -119,6 +120,8 @@ class Actor:
         outcome = episode.finish(outputs, pack=outputs is None)
         metrics = {**outcome.metrics, "version": (validated or self._weights).version}
         rewards = None
+        if validated is not None or assignment.number == 0:
+            job.metric.of(metrics)  # one that the scenario lacks is refused early, and not in the hub
         if validated is None:
             rewards = self._agent.decisions.total @ job.task.options.weights(self._weights.progress)
             metrics |= {"reward": round(float(rewards.sum()), 2), "scale": round(self._scale, 4)}

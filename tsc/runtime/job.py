@@ -10,9 +10,10 @@ import numpy as np
 
 from tsc.algorithms.base import Algorithm
 from tsc.mdp.task import Task
-from tsc.options import option
+from tsc.options import late_option, option
 from tsc.runtime.policy import Policy
 from tsc.schedule import Schedule
+from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 
 DEFAULT_EPISODES = 30
@@ -34,6 +35,7 @@ class TrainOptions:
     publish_interval: int = option(40, "updates between new weights for the actors (replay algorithms)", low=1)
     validate_every: int = option(20, "training episodes between validations; 0 for none", low=0)
     validation_episodes: int = option(2, "episodes in each validation", low=1, high=1000)
+    metric: str = late_option("delay", "the column of the score by which validation picks the best weights")
     scale_schedule: Schedule = option("1", "a further factor on the demand of training episodes", above=0, high=100)
 
 
@@ -82,6 +84,10 @@ class Job:
     @cached_property
     def durations(self) -> bool:
         return self.policy.durations
+
+    @property
+    def metric(self) -> Metric:
+        return Metric.named(self.training.metric)
 
     @property
     def actors(self) -> int:

@@ -23,6 +23,13 @@ def is_named(scenario: str) -> bool:
     return scenario in RESCO or scenario in bundled()
 
 
+def short_name(scenario: str) -> str:
+    """Of a name or a path. A file that is just called "scenario" goes by its folder."""
+    path = Path(scenario).expanduser().absolute()
+    name = path.name if path.is_dir() else path.name.split(".")[0]
+    return path.parent.name if name == "scenario" else name
+
+
 def locate(scenario: str) -> Path:
     """The .sumocfg or .net.xml that a name or a path stands for."""
     if scenario in bundled():

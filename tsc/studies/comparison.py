@@ -1,121 +1,123 @@
-"""The trainings and test episodes of a comparison. Each is stored when it ends, so a repeat does only the rest."""
+"""What a comparison must train and test, and what its folder already holds of that."""
 
 import itertools
 import json
-import tempfile
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tsc.backends.pool import Pool
 from tsc.backends.team import Fault
 from tsc.config.run import RunConfig
 from tsc.config.training import prepare
-from tsc.console import Console
-from tsc.errors import InputError
-from tsc.runtime.episodes import RecordingOptions, run_episode
-from tsc.runtime.policy import Policy
-from tsc.runtime.recorder import LampSeries, QueueSeries
-from tsc.scenario.xmlfiles import elements, seconds
+from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.store.code import CODE, code_warnings, edited_since, save_code
 from tsc.store.files import json_bytes, slug, write_atomically
-from tsc.store.folder import RunFolder, episode_outputs
-from tsc.studies.entries import Entry, TrainingBudget, train_once
-from tsc.studies.saved_run import SavedRun, as_trained
-from tsc.studies.workers import WorkerOption
+from tsc.studies.cases import Case, Cases
+from tsc.studies.entries import Entry, TrainingBudget, stored_training
+from tsc.studies.saved_run import as_trained
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What holds for all entries."""
+
+    seeds: range
+    train_seeds: int
+    budget: TrainingBudget
+    metrics: Sequence[Metric]
+    stall_timeout: float
 
 
 class Cell(NamedTuple):
-    """One controller on one scenario. An algorithm has a cell for each training seed."""
+    """One controller in one case. An algorithm has a cell for each training seed."""
 
-    scenario: str
+    case: Case
     entry: Entry
     train_seed: int | None
     version: str = ""  # the entry's folder name, which tells the versions of a user's code apart
 
     @property
-    def name(self) -> Path:
-        return Path(
-            slug(self.scenario),
-            self.version,
-            "" if self.train_seed is None else f"seed-{self.train_seed}",
-        )
+    def home(self) -> str:
+        """The scenario that it trains on."""
+        return self.entry.terms.train_on or self.case.scenario
 
+    def name_on(self, scenario: str) -> Path:
+        return Path(slug(scenario), self.version, "" if self.train_seed is None else f"seed-{self.train_seed}")
 
-def test_episode(site: Site, policy: Policy, seed: int, outputs: Path, detailed: bool) -> dict[str, Any]:
-    """The score and the queues. A `detailed` episode adds one signal's lamps and the time lost on each road."""
-    queues, lamps = QueueSeries(), LampSeries(site)
-    with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
-        roads = Path(folder) / "roads.xml"
-        mapped = detailed and "edgedata-output" not in site.scenario.outputs
-        recording = RecordingOptions(outputs, sumo_options={"edgedata-output": roads} if mapped else {})
-        result = run_episode(site, policy, seed, recording, queues, *([lamps] if detailed else []))
-        found = [values for tag, values, _, _ in elements(roads) if tag == "edge"] if mapped else []
-    users = {edge["id"]: float(edge.get("entered", 0)) + float(edge.get("departed", 0)) for edge in found}
-    lost = {
-        edge["id"]: seconds(edge["timeLoss"]) / users[edge["id"]]
-        for edge in found
-        if users[edge["id"]] and "timeLoss" in edge
-    }
-    details: dict[str, Any] = {"lamps": lamps.record(), "roads": lost} if detailed else {}
-    details |= {"warnings": result.warnings} if result.warnings else {}
-    return {"figures": result.metrics, "queues": queues.values, "messages": result.messages, **details}
+    @property
+    def words(self) -> str:
+        return self.entry.label + ("" if self.train_seed is None else f" (training {self.train_seed})")
 
 
 class ComparisonPlan:
-    def __init__(
-        self,
-        sites: dict[str, Site],
-        entries: list[Entry],
-        seeds: range,
-        train_seeds: int,
-        budget: TrainingBudget,
-        workers: WorkerOption,
-        console: Console,
-    ) -> None:
-        """`sites` are by the names that the user gave their scenarios."""
-        self.sites, self.entries, self.seeds = sites, entries, seeds
-        self._budget, self._workers, self._console = budget, workers, console
+    def __init__(self, cases: Cases, entries: list[Entry], terms: Terms) -> None:
+        self.cases, self.entries, self.terms, self.seeds = cases, entries, terms, terms.seeds
         self.cells = [
-            Cell(scenario, entry, train_seed)
-            for scenario in sites
+            Cell(case, entry, train_seed)
+            for case in cases.all
             for entry in entries
-            for train_seed in (range(train_seeds) if entry.training else [entry.number])
+            if entry.scenario in (None, case.scenario)
+            for train_seed in (
+                range(entry.terms.train_seeds or terms.train_seeds) if entry.training else [entry.number]
+            )
         ]
         self.results: dict[tuple[int, int], dict[str, Any]] = {}  # by cell number and seed
-        self.failures: dict[tuple[str, str], Fault] = {}
-        for cell in self.cells:
-            if cell.entry.training and cell.train_seed == 0:
-                prepare(*self._training(cell))
+        self.failures: dict[tuple[str, str], Fault] = {}  # by the case's title and the entry's label
+        for case, metric in itertools.product(cases.all, terms.metrics):
+            metric.check(case.site)
+        for cell in {(c.home, c.entry.key): c for c in self.cells if c.entry.training}.values():
+            prepare(*self.training(cell))
 
-    def _training(self, cell: Cell) -> tuple[RunConfig, Site]:
-        site = self.sites[cell.scenario]
-        return cell.entry.config(site, self._budget, cell.train_seed or 0, self._workers.stall_timeout), site
+    def training(self, cell: Cell) -> tuple[RunConfig, Site]:
+        site = self.cases.sites[cell.home]
+        return cell.entry.config(site, self.terms.budget, cell.train_seed or 0, self.terms.stall_timeout), site
 
     def training_folder(self, cell: Cell) -> Path:
-        return cell.entry.run.path if cell.entry.run else self._path / "trainings" / cell.name
+        return cell.entry.run.path if cell.entry.run else self._path / "trainings" / cell.name_on(cell.home)
+
+    def is_trained(self, cell: Cell) -> bool:
+        record = stored_training(cell.entry.policy, self.training_folder(cell))
+        return record is not None and record["status"] == "done"
+
+    def episodes_folder(self, cell: Cell) -> Path:
+        return self._path / "episodes" / cell.name_on(cell.case.scenario) / cell.case.folder
+
+    def is_transfer(self, cell: Cell) -> bool:
+        """Whether it learned on another scenario's network, signals or trips."""
+        if run := cell.entry.run:
+            return not run.learned_on(as_trained(run.record, self.cases.sites[cell.case.scenario]))
+        return cell.home != cell.case.scenario
 
     def learned_here(self, cell: Cell) -> bool:
-        """Whether it has a training whose delays belong beside these tests."""
-        run, site = cell.entry.run, self.sites[cell.scenario]
-        return run.learned_on(as_trained(run.record, site)) if run else cell.entry.training is not None
+        """Whether it has a training whose curve belongs beside these tests."""
+        return cell.entry.policy.learns and not self.is_transfer(cell)
+
+    def is_detailed(self, cell: Cell, seed: int) -> bool:
+        return seed == self.seeds[0] and not cell.train_seed and cell.case is self.cases.shown(cell.case.scenario)
 
     def notes(self) -> list[str]:
-        first = next(iter(self.sites.values()))
-        notes = first.conditions_in_words([entry.label for entry in self.entries if entry.policy.run_by_sumo])
-        notes += [f"{scenario}: {note}" for scenario, site in self.sites.items() for note in site.notes()]
-        for cell, run in ((cell, cell.entry.run) for cell in self.cells if cell.entry.run):
-            site, name = as_trained(run.record, self.sites[cell.scenario]), f"{cell.scenario}: {cell.entry.label}"
-            notes += [f"{name} was trained on other signals."] * run.is_transfer(site)
-            notes += [f"{name} keeps the greens that it was trained on, unlike the others."] * site.as_trained
+        sites, run_by_sumo = self.cases.sites, [entry.label for entry in self.entries if entry.policy.run_by_sumo]
+        notes = next(iter(sites.values())).conditions_in_words()
+        if self.cases.varied:
+            notes.append(f"Tests vary {', '.join(self.cases.varied)}, and trainings do not.".replace("_", "-"))
+        notes += [note for case in self.cases.all for note in case.site.conditions_in_words(run_by_sumo)[1:]]
+        notes += [f"{scenario}: {note}" for scenario, site in sites.items() for note in site.notes()]
+        for cell in self.cells:
+            name, entry = f"{cell.case.scenario}: {cell.entry.label}", cell.entry
+            if entry.run:
+                site = as_trained(entry.run.record, sites[cell.case.scenario])
+                notes += [f"{name} was trained on other signals."] * entry.run.is_transfer(site)
+                notes += [f"{name} keeps the greens that it was trained on, unlike the others."] * site.as_trained
+            notes += [f"{entry.label} has a training budget of its own."] * entry.terms.has_budget
         return list(dict.fromkeys(notes))
 
     def warnings(self) -> list[str]:
         """About the users' code and the demand, once the episodes have run."""
         due: dict[tuple[str, int], set[int]] = {}
         for cell, seed, result in self.finished():
-            due.setdefault((cell.scenario, seed), set()).add(result["figures"]["vehicles"])
+            due.setdefault((cell.case.title, seed), set()).add(result["figures"]["vehicles"])
         lines = [
             *(
                 f"Warning: on {label} with seed {seed}, {min(counts)} to {max(counts)} vehicles were due, depending on "
@@ -144,113 +146,65 @@ class ComparisonPlan:
             name = f"{entry.folder_name}-{number}"
         return name
 
-    def _save_code(self, cell: Cell) -> None:
+    def save_code(self, cell: Cell) -> None:
         save_code(cell.entry.policy.code, self._path / CODE / cell.version)
-
-    def _file(self, number: int, seed: int) -> Path:
-        return self._path / "episodes" / self.cells[number].name / f"{seed}.json"
 
     def load(self, path: Path) -> None:
         """Take the episodes that the folder holds of the entries as they are now."""
         self._path = path.resolve()
         versions = {id(entry): self._version(entry) for entry in self.entries}
         self.cells = [cell._replace(version=versions[id(cell.entry)]) for cell in self.cells]
-        keys = ((number, seed) for number in range(len(self.cells)) for seed in self.seeds)
-        self.results = {key: json.loads(self._file(*key).read_bytes()) for key in keys if self._file(*key).is_file()}
+        extras = {metric.name for metric in self.terms.metrics if metric.sumo_options}
+        for (number, cell), seed in itertools.product(enumerate(self.cells), self.seeds):
+            if (file := self.episodes_folder(cell) / f"{seed}.json").is_file():
+                result = json.loads(file.read_bytes())
+                if extras <= result["figures"].keys() and ("lamps" in result or not self.is_detailed(cell, seed)):
+                    self.results[number, seed] = result
+
+    def keep(self, number: int, seed: int, result: dict[str, Any]) -> None:
+        folder = self.episodes_folder(self.cells[number])
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / f"{seed}.json", json_bytes(result))
+        self.results[number, seed] = result
 
     @property
     def total(self) -> int:
         return len(self.cells) * len(self.seeds)
 
-    def run(self, folder: RunFolder) -> None:
-        total = self.total
-        if self.results:
-            self._console.say(f"{len(self.results)} of {total} test episodes were done before and are kept.")
-        for cell in self.cells:
-            self._save_code(cell)
-        with self._workers.pool(total) as pool:
-            for number, cell in enumerate(self.cells):
-                if not self._missing(number):
-                    continue
-                if cell.entry.training:
-                    pool.add((number, None), train_once, *self._training(cell), self.training_folder(cell))
-                else:
-                    self._add_tests(pool, number)
-            for (number, seed), result in pool:
-                cell = self.cells[number]
-                what = (
-                    f"{cell.entry.label}{'' if cell.train_seed is None else f' (training {cell.train_seed})'} on "
-                    f"{cell.scenario}"
-                )
-                if isinstance(result, Fault):
-                    self._fail(cell, result)
-                    folder.log(f"{what} failed: {result.cause}")
-                    pool.drop(lambda key: self._has_failed(self.cells[key[0]]))
-                    continue
-                self._save_code(cell)
-                if seed is None:
-                    self._add_tests(pool, number)
-                else:
-                    folder.log_sumo(seed, result.pop("messages"))
-                    self._file(number, seed).parent.mkdir(parents=True, exist_ok=True)
-                    write_atomically(self._file(number, seed), json_bytes(result))
-                    self.results[number, seed] = result
-                news = seed is None or not self._missing(number)
-                self._console.progress(
-                    len(self.results) / total, f"{'trained' if seed is None else 'tested'} {what}", news
-                )
-
-    def _missing(self, number: int) -> list[int]:
+    def missing(self, number: int) -> list[int]:
         return [seed for seed in self.seeds if (number, seed) not in self.results]
 
-    def _has_failed(self, cell: Cell) -> bool:
-        return (cell.scenario, cell.entry.label) in self.failures
+    def has_failed(self, cell: Cell) -> bool:
+        return (cell.case.title, cell.entry.label) in self.failures
 
-    def _fail(self, cell: Cell, fault: Fault) -> None:
-        key = (cell.scenario, cell.entry.label)
-        if key not in self.failures:
-            self._console.say(f"{key[1]} failed on {key[0]}: {fault.cause.splitlines()[0]}")
-        self.failures.setdefault(key, fault)
-
-    def _add_tests(self, pool: Pool, number: int) -> None:
-        cell = self.cells[number]
-        site, policy = self.sites[cell.scenario], cell.entry.policy
-        if policy.learns:
-            try:
-                run = cell.entry.run or SavedRun.open(str(self.training_folder(cell)), self._console.say, policy.code)
-                site, policy = as_trained(run.record, site), policy if cell.entry.run else run.policy()
-                policy = replace(policy, weights=run.weights(site, policy)[0])
-            except InputError as error:
-                self._fail(cell, Fault.of("", error))
-                return
-            if (timing := run.record["options"]["timing"]) != site.timing_options.timing:
-                self._console.say(
-                    f"Warning: {cell.entry.label} was trained under {timing} timing and is tested under another."
-                )
-        for seed in self._missing(number):
-            outputs = episode_outputs(self._path / "episodes" / cell.name, "test", seed)
-            pool.add(
-                (number, seed), test_episode, site, policy, seed, outputs, seed == self.seeds[0] and not cell.train_seed
-            )
+    def work(self) -> list[list[str]]:
+        """For each scenario and entry, how many of its trainings and test episodes are done."""
+        groups: dict[tuple[str, str], list[int]] = {}
+        for number, cell in enumerate(self.cells):
+            groups.setdefault((cell.case.scenario, cell.entry.label), []).append(number)
+        rows = []
+        for names, numbers in groups.items():
+            cells = [self.cells[number] for number in numbers if self.cells[number].entry.training]
+            trained = [self.is_trained(cell) for cell in {cell.train_seed: cell for cell in cells}.values()]
+            home = f" on {cells[0].home}" if cells and self.is_transfer(cells[0]) else ""
+            tests = [(number, seed) in self.results for number in numbers for seed in self.seeds]
+            trainings = f"{sum(trained)} of {len(trained)}{home}" if cells else ""
+            rows.append([*names, trainings, f"{sum(tests)} of {len(tests)}"])
+        return rows
 
     def finished(self) -> list[tuple[Cell, int, dict[str, Any]]]:
         """The results of entries that have them all, so that no mean leaves out the episodes that failed."""
         return [
             (cell, seed, self.results[number, seed])
             for number, cell in enumerate(self.cells)
-            if not self._has_failed(cell)
+            if not self.has_failed(cell)
             for seed in self.seeds
         ]
 
     def rows(self) -> list[dict[str, Any]]:
         return [
-            {
-                "scenario": cell.scenario,
-                "controller": cell.entry.label,
-                "train_seed": cell.train_seed,
-                "kind": "test",
-                "seed": seed,
-            }
+            {"scenario": cell.case.scenario, "controller": cell.entry.label, **cell.case.condition}
+            | {"train_seed": cell.train_seed, "kind": "test", "seed": seed}
             | result["figures"]
             for cell, seed, result in self.finished()
         ]

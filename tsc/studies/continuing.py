@@ -20,6 +20,7 @@ _EARLIER_DEFAULTS = {
     "delay-based": {"detector_range": 100.0, "min_time_loss": 1.0},
     "phase-dqn": {"update_ratio": 0.35},
 }
+_FIXES = {"options": "Use the same", "entries": "Use the same or rename the entry", "inputs": "Restore those files"}
 _RESULTS = ("episodes", "episodes.csv", "summary.csv", "summary.md", "summary.tex", "report.html", "figures")
 
 
@@ -34,31 +35,49 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any], given: Collecti
     return [name for name in new if name in (*given, *chosen) and {"guard": False, **old}.get(name) != new[name]]
 
 
+def _changes(old: Mapping[str, Any], new: Mapping[str, Any], given: Collection[str]) -> list[str]:
+    return [name for name in {**old, **new} if old.get(name) != new.get(name)]
+
+
+def _scenario_of(file: str) -> str:
+    return file.rpartition(": ")[0]
+
+
 def require_same(
     path: Path,
     record: Mapping[str, Any],
     sites: Iterable[Site],
     given: Collection[str],
     by_entry: Mapping[str, Collection[str]],
+    free: Collection[str] = (),
 ) -> dict[str, Any]:
-    """The stored record, if the same command began it. The user has `given` some options, and some `by_entry`."""
+    """The stored record, if its results fit this one. The user has `given` some options, and some `by_entry`.
+
+    Entries and scenarios may come and go, and the `free` options may change.
+    """
+    skipped = {"options": ("demand_version", *free), "entries": (), "inputs": ()}
     stored, record = read_record(path), json.loads(json.dumps(record))
     stored["options"] = plain(ConditionOptions()) | stored["options"]
     if stored["command"] != record["command"]:
         raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
     for key in (key for key in ("options", "entries", "inputs") if key in record):
-        old, new = ({name: v for name, v in own[key].items() if name != "demand_version"} for own in (stored, record))
+        old, new = ({name: v for name, v in own[key].items() if name not in skipped[key]} for own in (stored, record))
         changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
-        if is_earlier(stored) and key == "entries":
-            changed = [label for label in new if _differences(old.get(label, {}), new[label], by_entry[label])]
+        if key == "entries":
+            differs = _differences if is_earlier(stored) else _changes
+            found = {name: differs(old[name], new[name], by_entry[name]) for name in new if name in old}
+            changed = [f"{name}: {', '.join(options)}" for name, options in found.items() if options]
         elif is_earlier(stored):
             changed = (
                 _differences(old, new, given) if key == "options" else [n for n in changed if n in old and n in new]
             )
+        elif key == "inputs" and record["command"] == "compare":
+            both = {_scenario_of(name) for name in old} & {_scenario_of(name) for name in new}
+            changed = [name for name in changed if _scenario_of(name) in both]
         if changed:
             raise InputError(
-                f"{path} holds a {record['command']} with other {key} ({', '.join(changed)}). "
-                f"{'Restore those files' if key == 'inputs' else 'Use the same'} to continue it, or give another --out."
+                f"{path} holds a {record['command']} with other {key} ({'; '.join(changed)}). "
+                f"{_FIXES[key]} to continue it, or give another --out."
             )
     # The version matters only to a bare network's default demand, and was 1 before it was stored.
     version = stored["options"].get("demand_version", 1)

@@ -17,6 +17,7 @@ from tsc.replay.buffer import pack, record_type, unpack
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
 from tsc.runtime.policy import Policy
 from tsc.seeds import MAX_SEED
+from tsc.sim.metrics import EMISSIONS
 from tsc.sim.site import Site
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.code import CODE, code_warnings, save_code
@@ -73,7 +74,7 @@ def run_evaluation(
                 trace=chosen.trace,
                 replay=chosen.save_replay,
                 series_period=chosen.series_period if chosen.time_series else None,
-                sumo_options={"device.emissions.probability": 1} if chosen.co2 else {},
+                sumo_options=EMISSIONS if chosen.co2 else {},
             )
             pool.add(seed, run_episode, site, policy, seed, recording)
         for seed, result in pool:

@@ -23,9 +23,12 @@ from tsc.plugins.snapshot import Snapshot, digest
 from tsc.runtime.job import Job
 from tsc.runtime.policy import Policy
 from tsc.scenario.topology import NOT_CHOSEN
+from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
 from tsc.store.code import CODE, stored_code
+
+_VALIDATION_FACTS = ("episodes", "updates", "delay")  # any other is the metric that picked the weights
 
 
 def input_hashes(site: Site, policy: Policy) -> dict[str, str]:
@@ -133,11 +136,11 @@ class SavedRun:
                 weights = without_faint_inputs(model, weights, state)
         if trained.shared and not policy.shared:
             weights = {key: value.repeat(len(site.signals), 0) for key, value in weights.items()}
-        description = (
-            f"best (validation delay {facts['best']['delay']:.1f} s, after {facts['best']['updates']} updates)"
-            if best
-            else f"last (after {facts['updates']} updates)"
-        )
+        description = f"last (after {facts['updates']} updates)"
+        if best:
+            metric = Metric.named(next((name for name in facts["best"] if name not in _VALIDATION_FACTS), "delay"))
+            score = f"{metric.words} {metric.amount(facts['best'][metric.name])}"
+            description = f"best (validation {score}, after {facts['best']['updates']} updates)"
         return weights, description + ", trained on other signals" * elsewhere
 
     def _other_module(

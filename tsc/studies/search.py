@@ -2,19 +2,22 @@
 
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tsc.config.given import as_typed
 from tsc.config.names import shortest_name
 from tsc.errors import InputError, unknown
 from tsc.options import Field, fields
 from tsc.plugins.component import Component
 from tsc.schedule import Schedule
+from tsc.sim.metrics import Metric
 
 # For each option: a list of choices, or a tuple of its lowest and highest value.
 Space = dict[str, list[Any] | tuple[Any, Any]]
+_TRIES = (5, 2000)  # for a new setting: guided by the results, and then at random
 
 
 def search_space(
@@ -65,9 +68,11 @@ def _range(field: Field, text: str) -> list[Any] | tuple[Any, Any]:
 class Search:
     """The first trial changes nothing, so the best is never worse than the defaults on validation seeds."""
 
-    def __init__(self, file: Path, space: Space, seed: int) -> None:
+    def __init__(self, file: Path, space: Space, seed: int, metric: Metric, defaults: Mapping[str, Any]) -> None:
+        """`defaults` are the values that the options of `space` have in that trial."""
         import optuna
 
+        self.metric, self._usual = metric, {name: defaults.get(name) for name in space}
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         self._file, self._space, self._states = file.resolve(), space, optuna.trial.TrialState
         # A URL would give a meaning to ? and % in the path.
@@ -77,13 +82,14 @@ class Search:
             self._study = optuna.create_study(storage=self._storage, study_name="tsc", load_if_exists=True)
             earlier = self._study.trials
             # A new sampler with the old seed would repeat the first trials.
-            self._study.sampler = optuna.samplers.TPESampler(seed=seed + len(earlier))
+            self._samplers = [
+                kind(seed=seed + len(earlier)) for kind in (optuna.samplers.TPESampler, optuna.samplers.RandomSampler)
+            ]
             self._defaults = {t.number for t in earlier if t.state == self._states.COMPLETE and not t.params}
+            self._again = [t.params for t in earlier if t.state == self._states.RUNNING and t.params]
             for trial in earlier:
                 if trial.state == self._states.RUNNING:  # cut off, so it does not count
                     self._study.tell(trial.number, state=self._states.FAIL)
-                    if self._defaults and trial.params:
-                        self._study.enqueue_trial(trial.params)
 
     @contextmanager
     def _storing(self) -> Iterator[None]:
@@ -104,35 +110,86 @@ class Search:
         self._storage.remove_session()
         self._storage.engine.dispose()
 
-    def ask(self) -> tuple[int, dict[str, Any]]:
+    def ask(self) -> tuple[int, dict[str, Any]] | None:
+        """A new trial's number and setting. None if no setting is left."""
         with self._storing():
-            return self._ask()
+            if not self._defaults:
+                self._defaults.add(number := self._study.ask().number)
+                return number, {}
+            if not self._study.get_trials(deepcopy=False, states=(self._states.WAITING,)):
+                if not (values := self._again.pop(0) if self._again else self._untried()):
+                    return None
+                self._study.enqueue_trial(values)
+            trial = self._study.ask()
+            return trial.number, self._suggest(trial)
 
-    def _ask(self) -> tuple[int, dict[str, Any]]:
-        trial = self._study.ask()
-        if not self._defaults:
-            self._defaults.add(trial.number)
-            return trial.number, {}
+    def _untried(self) -> dict[str, Any] | None:
+        """Proposals are drawn from a copy of the study, so that a repeat uses up no trial."""
+        import optuna
+
+        begun = [trial for trial in self._study.get_trials(deepcopy=False) if trial.state != self._states.FAIL]
+        tried = {_spelling(self._usual | _rounded(trial.params)) for trial in begun}
+        copy = optuna.create_study()
+        copy.add_trials(trial for trial in begun if trial.state.is_finished())
+        for copy.sampler, tries in zip(self._samplers, _TRIES, strict=True):
+            for _ in range(tries):
+                if _spelling(values := self._suggest(copy.ask())) not in tried:
+                    return values
+        return None
+
+    def _suggest(self, trial: Any) -> dict[str, Any]:
         for name, span in self._space.items():
             if isinstance(span, list):
                 trial.suggest_categorical(name, span)
             else:
                 suggest = trial.suggest_int if isinstance(span[0], int) else trial.suggest_float
                 suggest(name, *span, log=span[0] > 0 and span[1] >= 8 * span[0])
-        return trial.number, _rounded(trial.params)
+        return {name: _within(value, self._space[name]) for name, value in _rounded(trial.params).items()}
 
     def is_default(self, number: int) -> bool:
         return number in self._defaults
 
-    def tell(self, number: int, delay: float | None) -> None:
+    def tell(self, number: int, value: float | None) -> None:
         """None for a setting that failed. It counts as a trial, and the search learns to avoid it."""
         with self._storing():
-            self._study.tell(number, delay, state=self._states.PRUNED if delay is None else self._states.COMPLETE)
+            if value is None:
+                self._study.tell(number, state=self._states.PRUNED)
+            else:
+                self._study.tell(number, self.metric.sign * value)
+
+    def setting(self, number: int) -> dict[str, Any]:
+        """The options that a trial changed."""
+        return _rounded(self._study.get_trials(deepcopy=False)[number].params)
 
     def rows(self) -> list[dict[str, Any]]:
-        trials = self._study.get_trials(deepcopy=False, states=(self._states.COMPLETE, self._states.PRUNED))
-        return [{"trial": trial.number, "delay": trial.value, **_rounded(trial.params)} for trial in trials]
+        usual = {name: _shown(value) for name, value in self._usual.items()}
+        return [
+            {"trial": trial.number, self.metric.name: trial.value and self.metric.sign * trial.value}
+            | (_rounded(trial.params) or usual)
+            for trial in self._study.get_trials(deepcopy=False, states=(self._states.COMPLETE, self._states.PRUNED))
+        ]
 
 
 def _rounded(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: float(f"{value:.4g}") if isinstance(value, float) else value for name, value in values.items()}
+
+
+def _within(value: Any, span: list[Any] | tuple[Any, Any]) -> Any:
+    """Rounding may cross an end of the range."""
+    return value if isinstance(span, list) else min(max(value, span[0]), span[1])
+
+
+def _shown(value: Any) -> Any:
+    """A default of None is one that tsc works out for each run."""
+    return "automatic" if value is None else as_typed(value) if isinstance(value, list) else value
+
+
+def _spelling(values: Mapping[str, Any]) -> tuple[str, ...]:
+    """The same for a number, a list or a switch, and for the text that means it."""
+
+    def spelt(text: str) -> str:
+        with suppress(ValueError):
+            return as_typed(float(text))
+        return text.lower()
+
+    return tuple(spelt(as_typed(values[name])) for name in sorted(values))

@@ -35,8 +35,9 @@ class TrainingDisplay:
 
     def show(self, status: Status) -> None:
         now, rows = time.monotonic(), [event.row for event in status.events if isinstance(event, EpisodeRecord)]
-        if checks := [row["delay"] for row in rows if row["kind"] == "validation"]:
-            self.say(f"Validation: delay {sum(checks) / len(checks):.1f} s")
+        metric = self._job.metric
+        if checks := [row[metric.name] for row in rows if row["kind"] == "validation"]:
+            self.say(f"Validation: {metric.words} {metric.amount(sum(checks) / len(checks))}")
         trained = [row["delay"] for row in rows if row["kind"] == "train"]
         self._delay = trained[-1] if trained else self._delay
         if status.started and self._first is None:

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from tsc import seeds
-from tsc.backends.pool import failure
+from tsc.backends.pool import Pool, failure
 from tsc.backends.team import Fault
 from tsc.config.given import Given, write_config
 from tsc.console import Console
 from tsc.errors import InputError
-from tsc.options import option
+from tsc.options import late_option, option
 from tsc.plugins.snapshot import Snapshot
 from tsc.runtime.episodes import RecordingOptions, run_episode
+from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.store.code import CODE, code_warnings, save_code
 from tsc.store.folder import DiskError, RunFolder
@@ -44,6 +45,11 @@ class TuneOptions:
 
 
 @dataclass(frozen=True)
+class MetricOption:
+    metric: str = late_option("delay", "the column of the score to search for, and that validation picks by")
+
+
+@dataclass(frozen=True)
 class Tuning:
     """What all trials of a search share."""
 
@@ -53,40 +59,42 @@ class Tuning:
     options: TuneOptions
     budget: TrainingBudget
     workers: WorkerOption
+    metric: Metric
 
 
 def run_trial(tuning: Tuning, setting: Given, folder: Path) -> tuple[float, list[str]]:
-    """The mean delay on validation seeds, and any warnings. An algorithm first trains in `folder`."""
-    site, options = tuning.site, tuning.options
-    entry = make_entry("the trial", tuning.given | setting, {}, Console(quiet=True))
+    """The mean of the metric on validation seeds, and any warnings. An algorithm first trains in `folder`."""
+    site, options, metric = tuning.site, tuning.options, tuning.metric
+    entry = make_entry("the trial", tuning.given | setting, {}, metric, Console(quiet=True))
     policy = entry.policy
     if entry.training:
         train_once(entry.config(site, tuning.budget, options.seed, tuning.workers.stall_timeout), site, folder)
         policy = replace(policy, weights=SavedRun.open(str(folder), print, policy.code).weights(site, policy)[0])
-    results = [run_episode(site, policy, _FIRST_SEED + n, RecordingOptions()) for n in range(options.episodes)]
-    return sum(own.metrics["delay"] for own in results) / len(results), [w for own in results for w in own.warnings]
+    recording = RecordingOptions(sumo_options=metric.sumo_options)
+    results = [run_episode(site, policy, _FIRST_SEED + n, recording) for n in range(options.episodes)]
+    return sum(metric.of(own.metrics) for own in results) / len(results), [w for own in results for w in own.warnings]
 
 
-def run_trials(tuning: Tuning, search: Search, kept: Given, folder: RunFolder, console: Console) -> None:
+def run_trials(tuning: Tuning, search: Search, kept: Given, pool: Pool, folder: RunFolder, console: Console) -> None:
     """`kept` are the options that best.toml has besides those that are searched."""
     started, fault, trials = len(search.rows()), None, tuning.options.trials
     settings: dict[int, Given] = {}
     deaths, warnings, trainings = Counter[int](), [], folder.path.resolve() / "trainings"
-    with tuning.workers.pool(trials) as pool:
+    metric, running = tuning.metric, set[int]()
+    with pool:
 
         def run(number: int) -> None:
             pool.add(number, run_trial, tuning, settings[number], trainings / str(number))
 
         def start() -> None:
             nonlocal started
-            if started < trials:
+            while started < trials and len(running) < pool.size and (asked := search.ask()):
                 started += 1
-                number, values = search.ask()
-                settings[number] = values
+                number, settings[number] = asked
+                running.add(number)
                 run(number)
 
-        for _ in range(tuning.workers.count(trials)):
-            start()
+        start()
         for number, result in pool:
             if isinstance(result, Fault):
                 _require_room(result, folder)
@@ -97,18 +105,19 @@ def run_trials(tuning: Tuning, search: Search, kept: Given, folder: RunFolder, c
                     continue
                 if search.is_default(number):
                     raise failure(result)  # a fault of the controller, not of a setting
-                fault, delay, outcome = result, None, f"failed: {result.cause.splitlines()[0]}"
+                fault, value, outcome = result, None, f"failed: {result.cause.splitlines()[0]}"
                 folder.log(f"Trial {number} failed: {result.cause}")
             else:
-                delay, outcome = result[0], f"delay {result[0]:.2f} s"
+                value, outcome = result[0], f"{metric.words} {metric.amount(result[0], 2)}"
                 warnings += result[1]
             save_code(tuning.code, folder.path / CODE)
-            search.tell(number, delay)
+            search.tell(number, value)
+            running.remove(number)
             shutil.rmtree(trainings / str(number) / "checkpoints", ignore_errors=True)
             best = _write(search, kept, folder)
             console.progress(
                 len(search.rows()) / trials,
-                f"trial {number}: {outcome}" + (f", best {best['delay']:.2f} s" if best else ""),
+                f"trial {number}: {outcome}" + (f", best {metric.amount(best[metric.name], 2)}" if best else ""),
             )
             start()
     console.close()
@@ -116,12 +125,11 @@ def run_trials(tuning: Tuning, search: Search, kept: Given, folder: RunFolder, c
         console.say(warning)
     if not (best := _write(search, kept, folder)):
         raise failure(fault) if fault else InputError(f"Every trial failed; see {folder.path / 'log.txt'}.")
-    default = next(
-        (f" (the defaults: {row['delay']:.2f} s)" for row in search.rows() if search.is_default(row["trial"])), ""
-    )
-    console.say(
-        f"Best validation delay: {best['delay']:.2f} s{default}. Use it with: --config {folder.path / 'best.toml'}"
-    )
+    if len(search.rows()) < trials:
+        console.say(f"The search ends after {len(search.rows())} trials: it found no setting that it had not tried.")
+    usual = [metric.amount(row[metric.name], 2) for row in search.rows() if search.is_default(row["trial"])]
+    score = metric.amount(best[metric.name], 2) + "".join(f" (the defaults: {own})" for own in usual[:1])
+    console.say(f"Best validation {metric.words}: {score}. Use it with: --config {folder.path / 'best.toml'}")
 
 
 def _require_room(fault: Fault, folder: RunFolder) -> None:
@@ -142,14 +150,17 @@ def _release_notes(search: Search, folder: RunFolder) -> list[str]:
 
 
 def _write(search: Search, kept: Given, folder: RunFolder) -> dict[str, Any] | None:
-    rows = search.rows()
-    write_rows(folder.path / "trials.csv", rows, ("trial", "delay"))
-    best = min((row for row in rows if row["delay"] is not None), key=lambda row: row["delay"], default=None)
+    rows, metric = search.rows(), search.metric
+    write_rows(folder.path / "trials.csv", rows, ("trial", metric.name))
+    scored = [row for row in rows if row[metric.name] is not None]
+    best = min(scored, key=lambda row: metric.sign * row[metric.name], default=None)
     if best is not None:
-        values = kept | {name: value for name, value in best.items() if name not in ("trial", "delay")}
+        values = kept | search.setting(best["trial"])
         if best["trial"] in (earlier := folder.record.get("earlier", {})).get("trials", ()):
             now = folder.record["options"]
             values = {name: old for name, old in earlier["options"].items() if now.get(name, old) != old} | values
-        heading = f"The best of {len(rows)} trials: a delay of {best['delay']:.2f} s on validation seeds."
+        heading = (
+            f"The best of {len(rows)} trials: {metric.words} {metric.amount(best[metric.name], 2)} on validation seeds."
+        )
         write_config(folder.path / "best.toml", values, [heading, *_release_notes(search, folder)])
     return best

@@ -7,7 +7,9 @@ from typing import Any
 
 from tsc import plugins
 from tsc.backends.pool import Pool
+from tsc.backends.ray_pool import RayPool
 from tsc.backends.watchdog import watchdog
+from tsc.config.training import check_backend
 from tsc.options import build, option
 from tsc.runtime.job import STALL_SECONDS, cores
 
@@ -24,6 +26,20 @@ class WorkerOption:
 
     def pool(self, tasks: int, isolated: bool = True) -> Pool:
         return Pool(self.count(tasks), self.stall_timeout, isolated)
+
+
+@dataclass(frozen=True)
+class BackendOptions:
+    backend: str = option("processes", "where trainings and episodes run", choices=("processes", "ray"))
+    ray_address: str | None = option(None, "the Ray cluster to join (default: start one on this machine)")
+
+    def __post_init__(self) -> None:
+        check_backend(self.backend, self.ray_address)
+
+    def pool(self, workers: WorkerOption, tasks: int) -> Pool:
+        if self.backend == "ray":
+            return RayPool(self.ray_address, workers.workers, workers.stall_timeout)
+        return workers.pool(tasks)
 
 
 @contextmanager

@@ -79,9 +79,10 @@ class Assignments:
         if len(self._results) < self._options.validation_episodes:
             return []
         done, self._results, self._candidate = sorted(self._results, key=lambda e: e.row["seed"]), [], None
-        delay = sum(episode.row["delay"] for episode in done) / len(done)
-        self.validated = {"episodes": episodes, "updates": weights.updates, "delay": round(delay, 4)}
-        if self.best is None or delay < self.best["delay"]:
+        metric, sign = self._job.metric.name, self._job.metric.sign
+        means = {name: round(sum(own.row[name] for own in done) / len(done), 4) for name in ("delay", metric)}
+        self.validated = {"episodes": episodes, "updates": weights.updates, **means}
+        if self.best is None or sign * means[metric] < sign * self.best[metric]:
             self.best, self.best_weights = self.validated, weights.arrays
         return done
 

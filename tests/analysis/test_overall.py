@@ -1,0 +1,120 @@
+"""The figures across scenarios, and the table of methods by scenarios."""
+
+import itertools
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from tsc.analysis import export, fonts
+from tsc.analysis.overall import overall
+from tsc.analysis.statistics import summarise
+from tsc.analysis.style import marked_pens, new_figure, render
+from tsc.analysis.typesetting import latex, markdown
+from tsc.sim.metrics import DELAY, Metric
+
+
+def episodes(scores):
+    """Each entry's are [scenarios, trainings, test seeds]."""
+    rows = [
+        (f"s{scenario}", name, run if table.shape[1] > 1 else None, seed, value, value, 0, 0)
+        for name, table in scores.items()
+        for (scenario, run, seed), value in np.ndenumerate(table)
+    ]
+    names = ["scenario", "controller", "train_seed", "seed", "delay", "throughput", "gridlock", "wait_max"]
+    return pd.DataFrame(rows, columns=names)
+
+
+def simulated(rng, scenarios, trainings, ratio):
+    hard = rng.uniform(10, 100, (scenarios, 1, 1)) * rng.normal(1, 0.1, (scenarios, 1, 10))
+    luck = rng.normal(1, 0.05, (scenarios, trainings, 1)) * rng.normal(1, 0.05, (scenarios, trainings, 10))
+    return {"base": hard * rng.normal(1, 0.05, hard.shape), "ours": hard * ratio * luck}
+
+
+def test_the_change_and_the_probability_equal_a_plain_calculation():
+    scores = simulated(np.random.default_rng(0), 3, 4, 0.95)
+    base, ours = scores["base"], scores["ours"]
+    ours[0, 0, 0] = base[0, 0, 0]
+    pairs = [(ours[s, t, n], base[s, 0, n]) for s, t, n in itertools.product(range(3), range(4), range(10))]
+    wins = sum(1 if a < b else 0.5 if a == b else 0 for a, b in pairs) / len(pairs)
+    change = 100 * (stats.gmean(ours.mean((1, 2)) / base.mean((1, 2))) - 1)
+    for metric, chance in ((DELAY, wins), (Metric.named("throughput"), 1 - wins)):
+        (row,) = overall(episodes(scores), "base", metric).itertuples()
+        assert (row.change_percent, row.improvement_probability) == pytest.approx((change, chance), abs=1e-5)
+        assert row.change_percent_low < change < row.change_percent_high
+        assert row.improvement_probability_low < chance < row.improvement_probability_high
+
+
+def test_trainings_that_serve_all_scenarios_do_not_count_once_for_each():
+    scores = {"base": np.full((9, 1, 4), 10.0), "ours": np.tile(np.array([8.0, 9, 10, 11, 12])[:, None], (9, 1, 4))}
+    apart, once = (overall(episodes(scores), "base", DELAY, (), own).iloc[0] for own in ((), ["ours"]))
+    assert once.change_percent_high / apart.change_percent_high == pytest.approx(3, rel=0.2)
+
+
+def test_an_entry_that_failed_on_a_scenario_has_no_overall_figure():
+    rows = episodes(simulated(np.random.default_rng(0), 2, 1, 1))
+    assert overall(rows[(rows.scenario == "s0") | (rows.controller == "base")], "base", DELAY).empty
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("scenarios", "trainings", "least"), [(8, 3, 0.93), (2, 3, 0.88)])
+def test_the_bootstrap_interval_covers_the_true_change(scenarios, trainings, least):
+    rng = np.random.default_rng(0)
+    rows = pd.concat(overall(episodes(simulated(rng, scenarios, trainings, 0.9)), "base", DELAY) for _ in range(400))
+    covered = ((rows.change_percent_low < -10) & (rows.change_percent_high > -10)).mean()
+    assert least <= covered < 0.995
+
+
+def paper_table(names):
+    hard, noise = np.arange(10.0, 16).reshape(1, 1, 6), np.array([1, -1, 1, -1, 1, -1.0])
+    rows = episodes(dict(zip(names, (hard, hard + 0.1 + noise, hard + 5 + noise / 9), strict=True)))
+    rows.loc[rows.controller == names[2], "gridlock"] = 1
+    summary = summarise(rows, names[0]).assign(transfer=[0, 1, 0])
+    return export.paper_tables(summary, [], [*names, "gone"], {"s0": "city_1"})
+
+
+def test_the_best_and_those_tied_with_it_are_bold_and_transfers_are_marked():
+    assert markdown(paper_table("abc")).splitlines()[4:8] == [
+        "| a | **12.5 ± 2.0** |",
+        "| b | **12.6 ± 2.0†** |",
+        "| c | 17.5 ± 1.9‡ |",
+        "| gone | failed |",
+    ]
+    assert r"b & \textbf{12.6 $\pm$ 2.0$^\dagger$} \\" in latex(paper_table("abc"))
+
+
+@pytest.mark.long
+def test_the_latex_compiles_and_a_wide_table_fits_the_page():
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not on the PATH")
+    text = latex(paper_table([r"a_b%&#$\x{~^}", "[*<é>|", "long " * 40]))
+    assert "xelatex" not in text and "xelatex" in latex(paper_table(["a", "b", "我们"]))
+    Path("t.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{booktabs,graphicx}}\begin{{document}}{text}\end{{document}}"
+    )
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "t.tex"], capture_output=True, timeout=60, stdin=subprocess.DEVNULL
+    )
+    assert done.returncode == 0 and b"Overfull" not in done.stdout, done.stdout
+
+
+def test_entries_differ_in_more_than_colour():
+    pens = marked_pens(map(str, range(16))).values()
+    assert len({pen["color"] for pen in pens}) == len({(pen["marker"], pen["linestyle"]) for pen in pens}) == 16
+
+
+def test_chinese_names_are_not_drawn_as_boxes():
+    if fonts.lacking_letters("我们你他"):
+        pytest.skip("no Chinese font is installed")
+
+    def picture(name):
+        figure, _ = new_figure(0.2)
+        figure.clear()
+        figure.text(0, 0, name)
+        return render(figure)
+
+    assert picture("我们") != picture("你他") and fonts.lacking_letters("a\U00030000") == "\U00030000"

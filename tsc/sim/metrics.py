@@ -1,0 +1,90 @@
+"""The columns of the score that controllers can be ranked by, and which way is better."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from tsc.errors import InputError, unknown
+from tsc.sim.site import Site
+
+EMISSIONS = {"device.emissions.probability": 1}  # the SUMO options without which there is no co2_kg
+_KNOWN = {
+    "delay": ("delay", "s"),
+    "travel_time": ("travel time", "s"),
+    "approach_time": ("approach time", "s"),
+    "delay_p95": ("95th percentile of delay", "s"),
+    "wait_p95": ("95th percentile of waits", "s"),
+    "wait_max": ("longest wait", "s"),
+    "person_delay": ("person delay", "s"),
+    "person_wait": ("person wait", "s"),
+    "person_wait_max": ("longest person wait", "s"),
+    "co2_kg": ("CO2", "kg"),
+    "stops": ("stops per vehicle", ""),
+    "queue": ("queue", "vehicles"),
+    "throughput": ("throughput", "vehicles/h"),
+    "arrived": ("arrivals", ""),
+    "undeparted": ("vehicles left outside", ""),
+    "gridlock": ("share of episodes in gridlock", ""),
+    "emergency_brakings": ("emergency brakings", ""),
+    "collisions": ("collisions", ""),
+    "refused": ("refused requests", ""),
+}
+_HIGHER_IS_BETTER = ("throughput", "arrived")
+_ON_FOOT = ("person_wait", "person_wait_max", "delay_pedestrian")
+_SAME_FOR_ALL = ("vehicles", "persons", "teleports")
+
+
+class Metric(NamedTuple):
+    name: str
+    words: str
+    unit: str
+
+    @staticmethod
+    def named(text: str) -> "Metric":
+        name = text.strip().lower().replace("-", "_")
+        if name in _KNOWN:
+            return Metric(name, *_KNOWN[name])
+        from sumolib.net.lane import SUMO_VEHICLE_CLASSES
+
+        if name.startswith("delay_") and (kind := name.removeprefix("delay_")) in SUMO_VEHICLE_CLASSES:
+            return Metric(name, f"{kind} delay", "s")
+        if name in _SAME_FOR_ALL:
+            raise InputError(f"--metric {name} is the same under every controller. Choose another, such as delay.")
+        raise unknown("--metric", text, _KNOWN, ", or delay_CLASS, as in delay_bus")
+
+    @property
+    def sign(self) -> int:
+        """Times a value, it gives a cost."""
+        return -1 if self.name in _HIGHER_IS_BETTER else 1
+
+    @property
+    def label(self) -> str:
+        return self.with_unit(self.words)
+
+    @property
+    def sumo_options(self) -> Mapping[str, object]:
+        return EMISSIONS if self.name == "co2_kg" else {}
+
+    def with_unit(self, heading: str) -> str:
+        return f"{heading} ({self.unit})" if self.unit else heading
+
+    def amount(self, value: float, digits: int = 1) -> str:
+        return f"{value:.{digits if self.unit else 2}f} {self.unit}".strip()
+
+    def of(self, score: Mapping[str, Any]) -> float:
+        if self.name not in score:
+            classes = "".join(f" or {name}" for name in score if name.startswith("delay_") and name not in _KNOWN)
+            raise InputError(f"An episode of this scenario has no {self.name}. Give --metric delay{classes}.")
+        return float(score[self.name])
+
+    def check(self, site: Site) -> None:
+        """Refuse it if the site's episodes are known to lack it."""
+        if self.name == "approach_time" and not site.signal_of_road:
+            cause = f"there is none because {site.unmeasured}" if site.unmeasured else "it needs --timing cityflow"
+        elif self.name in _ON_FOOT and not site.scenario.demand.persons:
+            cause = "nobody walks there"
+        else:
+            return
+        raise InputError(f"--metric {self.name} does not fit {site.scenario.name}: {cause}. Choose another metric.")
+
+
+DELAY = Metric.named("delay")
