@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, ROOT, copy_of, namespace, output, record, started, until
+from helpers import COMMAND, QUICK, ROOT, copy_of, namespace, output, record, started, until
 
 import tsc
 
@@ -25,7 +25,7 @@ def undisturbed(cli):
     Path("mine.py").write_text(REWARD)
     Path("weight.txt").write_text("0.5")
     copy_of("plain_cross")
-    tsc.train("single", "dqn", share=True, end=60, episodes=1, backend="inline", out="first", quiet=True)
+    tsc.train("single", "dqn", share=True, reward="mine.py:Mine", end=60, episodes=1, out="first", **QUICK)
     Path("study.toml").write_text(
         "scenario = ['double', './copy/scenario.sumocfg']\nend = 400\nepisodes = 4\ntrain-seeds = 2\n"
         "train-episodes = 6\nsave-interval = 0.2\nvary.scale = [0.8, 1]\n[entries.greedy]\n[entries.Ours]\n"
