@@ -69,6 +69,24 @@ def test_nearly_all_studies_find_a_clear_difference():
     assert np.mean([found == {"better"} for found in verdicts(20, 2, 5, 1, 5)]) >= 0.95
 
 
+def test_one_jam_does_not_make_a_worse_entry_tie_with_the_best():
+    hard = np.random.default_rng(0).normal(30, 3, (1, 10))
+    summary = summarise(episodes({"best": hard, "jams": hard + np.linspace(1, 2, 10) + 900 * np.eye(10)[3]}), "best")
+    assert list(summary["best"]) == [1, 0] and summary["verdict"][1] == "within noise"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("trainings", "spread"), [(1, 0), (3, 1), (3, 0.1)])
+def test_an_entry_that_is_truly_as_good_as_any_is_nearly_always_marked_best(trainings, spread):
+    rng = np.random.default_rng(0)
+
+    def marked():
+        delays = {name: rng.normal(30, spread, (trainings, 1)) + rng.normal(0, 1, (trainings, 10)) for name in "abcd"}
+        return summarise(episodes(delays), "a")["best"].mean()
+
+    assert np.mean([marked() for _ in range(400)]) >= 0.95
+
+
 def test_no_interval_is_printed_as_zero():
     delays = {"narrow": np.array([[30.3, 30.301, 30.302]]), "fixed": np.full((1, 3), 20.0)}
     summary = summarise(episodes(delays).assign(undeparted=0, emergency_brakings=0, collisions=0), "narrow")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
-from tsc.analysis.statistics import CONFIDENCE
+from tsc.analysis.statistics import CONFIDENCE, scores_of
 from tsc.arrays import Array
 from tsc.sim.metrics import Metric
 
@@ -26,7 +26,7 @@ def overall(
     rows, scenarios = [], list(episodes["scenario"].unique())
     for condition, everyone in episodes.groupby(list(varied), sort=False, dropna=False) if varied else [((), episodes)]:
         tables = {
-            controller: [_table(own[own["scenario"] == scenario], metric) for scenario in scenarios]
+            controller: [scores_of(own[own["scenario"] == scenario], metric.name) for scenario in scenarios]
             for controller, own in everyone.groupby("controller", sort=False)
             if own["scenario"].nunique() == len(scenarios)
         }
@@ -36,13 +36,6 @@ def overall(
             names = {"controller": controller, **dict(zip(varied, condition, strict=True))}
             rows.append(names | figures | {"baseline": baseline, "metric": metric.name, "scenarios": len(scenarios)})
     return pd.DataFrame(rows).round(6)
-
-
-def _table(rows: pd.DataFrame, metric: Metric) -> Array:
-    """[trainings, test seeds]"""
-    return np.array(
-        [own.sort_values("seed")[metric.name] for _, own in rows.groupby("train_seed", dropna=False)], float
-    )
 
 
 def _weights(count: int, rng: np.random.Generator) -> Array:

@@ -7,12 +7,15 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from tsc.arrays import Array
 from tsc.sim.metrics import DELAY, Metric
 
 CONFIDENCE = 0.95
+_EQUAL = 1e-9
 _MEANS = (
     "travel_time",
     "undeparted",
@@ -27,37 +30,56 @@ _MEANS = (
 )
 
 
-def half_width(samples: Iterable[pd.Series], comparisons: int = 1) -> float:
+def half_width(samples: Iterable[Array], comparisons: int = 1) -> float:
     """Of the interval of a sum of the samples' means. It is NaN if one of them has a single value.
 
     Each sample keeps its own Student's t (Banerjee, 1961): Welch's pooled one claims too much from two or three
     trainings. So many `comparisons` share the chance of an error (Bonferroni).
     """
     level = 1 - (1 - CONFIDENCE) / 2 / comparisons
-    return math.hypot(*(stdtrit(len(own) - 1, level) * own.sem() for own in samples))
+    return math.hypot(
+        *(stdtrit(n - 1, level) * own.std(ddof=1) / n**0.5 if (n := len(own)) > 1 else math.nan for own in samples)
+    )
 
 
-class Scores:
-    """One entry's values of one column, in one case."""
-
-    def __init__(self, rows: pd.DataFrame, name: str) -> None:
-        self.mean, self.by_seed = rows[name].mean(), rows.groupby("seed")[name].mean()
-        several = rows["train_seed"].nunique() > 1
-        self.by_training = [rows.groupby("train_seed")[name].mean()] if several else []
-
-    def interval(self, name: str) -> dict[str, float]:
-        half = half_width([self.by_seed, *self.by_training])
-        return {name: self.mean, f"{name}_low": self.mean - half, f"{name}_high": self.mean + half}
-
-    def minus(self, other: "Scores", comparisons: int) -> tuple[float, float]:
-        """The paired difference, and half its interval."""
-        paired = self.by_seed - other.by_seed
-        return paired.mean(), half_width([paired, *self.by_training, *other.by_training], comparisons)
+def scores_of(rows: pd.DataFrame, name: str) -> Array:
+    """One entry's values of one column in one case, as [trainings, test seeds]."""
+    ordered = rows.sort_values(["train_seed", "seed"])
+    return np.array(ordered[name], float).reshape(-1, rows["seed"].nunique())
 
 
-def _against(own: Scores, base: Scores, metric: Metric, comparisons: int) -> dict[str, Any]:
-    mean, half = own.minus(base, comparisons)
-    if mean == 0 and not half > 0:
+def _by_training(scores: Array) -> list[Array]:
+    return [scores.mean(1)] * (len(scores) > 1)
+
+
+def _interval(scores: Array, name: str) -> dict[str, float]:
+    mean, half = scores.mean(), half_width([scores.mean(0), *_by_training(scores)])
+    return {name: mean, f"{name}_low": mean - half, f"{name}_high": mean + half}
+
+
+def _difference(own: Array, other: Array, comparisons: int, most: float = math.inf) -> tuple[float, float]:
+    """Paired by seed, and half its interval. No episode counts for more than `most`."""
+    paired = np.minimum(own - other.mean(0), most)
+    return paired.mean(), half_width([paired.mean(0), *_by_training(paired), *_by_training(other)], comparisons)
+
+
+def _is_beaten(own: Array, rivals: Sequence[Array]) -> bool:
+    """Whether a rival's costs are lower beyond noise. The truly best entry is so in at most 5% of cases.
+
+    One jam would widen an entry's interval until it tied with all. So its losses are also tested when capped at their
+    median, which can only flatter it. Each of the two tests uses one side of its interval.
+    """
+    for other in (other for other in rivals if other.mean() < own.mean() - _EQUAL):
+        for most in (math.inf, float(np.median(own - other.mean(0)))):
+            mean, half = _difference(own, other, len(rivals) - 1, most)
+            if mean > _EQUAL and not mean <= half:
+                return True
+    return False
+
+
+def _against(own: Array, base: Array, metric: Metric, comparisons: int) -> dict[str, Any]:
+    mean, half = _difference(own, base, comparisons)
+    if abs(mean) < _EQUAL and not half > _EQUAL:
         verdict = "no difference"
     elif math.isnan(half):
         verdict = "too few runs"
@@ -67,15 +89,9 @@ def _against(own: Scores, base: Scores, metric: Metric, comparisons: int) -> dic
         "difference": mean,
         "difference_low": mean - half,
         "difference_high": mean + half,
-        "difference_percent": 100 * mean / base.mean if base.mean else math.nan,
+        "difference_percent": 100 * mean / base.mean() if base.mean() else math.nan,
         "verdict": verdict,
     }
-
-
-def _is_best(own: Scores, rivals: Sequence[Scores], metric: Metric) -> bool:
-    """Or tied with the best: the truly best entry is then among those marked in 95% of cases."""
-    mean, half = own.minus(min(rivals, key=lambda rival: metric.sign * rival.mean), max(len(rivals) - 1, 1))
-    return bool(abs(mean) < 1e-9 or abs(mean) <= half)
 
 
 def summarise(
@@ -86,22 +102,23 @@ def summarise(
     comparisons = len(episodes[episodes["controller"] != baseline].drop_duplicates([*keys, "controller"]))
     for case, everyone in episodes.groupby(keys, sort=False, dropna=False):
         entries = dict(iter(everyone.groupby("controller", sort=False)))
-        scores = {controller: Scores(rows, metric.name) for controller, rows in entries.items()}
+        scores = {controller: scores_of(rows, metric.name) for controller, rows in entries.items()}
+        costs = [metric.sign * own for own in scores.values()]
         for controller, rows in entries.items():
             own = scores[controller]
             row = {"scenario": case[0], "controller": controller, **dict(zip(varied, case[1:], strict=True))}
-            row |= own.interval(metric.name)
+            row |= _interval(own, metric.name)
             row |= dict.fromkeys(("difference", "difference_low", "difference_high", "difference_percent"), math.nan)
             if controller == baseline or baseline not in scores:
                 row["verdict"] = "baseline" if controller == baseline else "baseline failed"
             else:
                 row |= _against(own, scores[baseline], metric, comparisons)
-            row |= {"baseline": baseline, "metric": metric.name, "best": int(_is_best(own, [*scores.values()], metric))}
+            row |= {"baseline": baseline, "metric": metric.name, "best": int(not _is_beaten(metric.sign * own, costs))}
             row |= {"episodes": len(rows), "trainings": int(rows["train_seed"].nunique())}
             row["gridlocks"] = int(rows["gridlock"].sum())
             for name in ("delay", "approach_time"):
                 if name != metric.name and name in rows and rows[name].notna().all():
-                    row |= Scores(rows, name).interval(name)
+                    row |= _interval(scores_of(rows, name), name)
             means = {"wait_max": rows["wait_max"].max()} | {name: rows[name].mean() for name in _MEANS if name in rows}
             summary.append(row | {name: value for name, value in means.items() if name not in row})
     return pd.DataFrame(summary).round(6)
