@@ -52,7 +52,9 @@ def test_the_change_and_the_probability_equal_a_plain_calculation():
 def test_trainings_that_serve_all_scenarios_do_not_count_once_for_each():
     scores = {"base": np.full((9, 1, 4), 10.0), "ours": np.tile(np.array([8.0, 9, 10, 11, 12])[:, None], (9, 1, 4))}
     apart, once = (overall(episodes(scores), "base", DELAY, (), own).iloc[0] for own in ((), ["ours"]))
-    assert once.change_percent_high / apart.change_percent_high == pytest.approx(3, rel=0.2)
+    assert np.log1p(once.change_percent_high / 100) / np.log1p(apart.change_percent_high / 100) == pytest.approx(
+        3, rel=0.2
+    )
 
 
 def test_an_entry_that_failed_on_a_scenario_has_no_overall_figure():
@@ -61,12 +63,20 @@ def test_an_entry_that_failed_on_a_scenario_has_no_overall_figure():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("scenarios", "trainings", "least"), [(8, 3, 0.93), (2, 3, 0.88)])
-def test_the_bootstrap_interval_covers_the_true_change(scenarios, trainings, least):
+@pytest.mark.parametrize(
+    ("scenarios", "trainings", "shared"), [(2, 2, False), (2, 3, False), (8, 3, True), (2, 1, False)]
+)
+def test_the_intervals_across_scenarios_seldom_show_a_difference_that_is_not_there(scenarios, trainings, shared):
     rng = np.random.default_rng(0)
-    rows = pd.concat(overall(episodes(simulated(rng, scenarios, trainings, 0.9)), "base", DELAY) for _ in range(400))
-    covered = ((rows.change_percent_low < -10) & (rows.change_percent_high > -10)).mean()
-    assert least <= covered < 0.995
+
+    def study():
+        hard, own = rng.normal(50, 2, (scenarios, 1, 10)), rng.normal(0, 3, (1 if shared else scenarios, trainings, 1))
+        ours = hard + own * (trainings > 1) + rng.normal(0, 1, (scenarios, trainings, 10))
+        scores = {"base": hard + rng.normal(0, 1, hard.shape), "ours": ours}
+        return overall(episodes(scores), "base", DELAY, (), ["ours"] * shared)
+
+    rows = pd.concat(study() for _ in range(400))
+    assert ((rows.change_percent_low > 0) | (rows.change_percent_high < 0)).mean() <= 0.07
 
 
 def paper_table(names):

@@ -2,11 +2,12 @@
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import QUICK, checkpoint, episodes, record, scenario
+from helpers import QUICK, checkpoint, copy_of, episodes, record, scenario
 
 import tsc
 
@@ -125,6 +126,10 @@ def test_an_entry_may_have_its_own_runs_on_each_scenario_and_its_own_budget(cli,
         ("[entries.dqn]\nsweep.lr = [0.1, -1]", "[entries.dqn]: --lr must be at least 0"),
         ("[entries.v1.2]\ncontroller = 'dqn'", "Put a name with a dot in quotes"),
         ("[entries.dqn]\non.singel.lr = 1", "[entries.dqn]: Unknown scenario after 'on': 'singel'"),
+        ("[entries.dqn]\ntrain-on = 'double'", "its model would not fit single"),
+        ("metric = 'delay_bus'\n[entries.greedy]", "no vehicle type there has that class"),
+        ("[entries.dqn]\nsweep.lr = [1]\nsweep.reward.powr = [1]", "--reward.powr is not an option"),
+        ("[entries.dqn]\non.single.reward.powr = 1", "--reward.powr is not an option"),
         ("[entry.greedy]", "Only compare has sections"),
         ("[entries.greedy]\n[vary]\nscal = [1]", "Unknown option in --vary: 'scal'. Did you mean 'scale'"),
         ("[entries.greedy]\n[vary]\nscale = [1, -1]", "--vary scale=-1: --scale must be above 0"),
@@ -138,6 +143,29 @@ def test_a_mistake_in_a_study_file_is_refused_with_its_key_before_anything_runs(
     Path("study.toml").write_text(text)
     message = refused("compare", "--scenario", "single", "--config", "study.toml", "--out", "c")
     assert named in message and message.count("study.toml") == 1 and not Path("c").exists()
+
+
+def test_no_result_outlives_what_it_was_measured_with():
+    routes = copy_of("plain_cross").parent / "scenario.rou.xml"
+    Path("b.rou.xml").write_text(routes.read_text() + "<!-- other trips -->")
+    short = {"end": 40, "episodes": 1, "quiet": True}
+    first = tsc.train(routes.parent, "dqn", backend="inline", out="first", **short)
+    entries = {"Ours": {"controller": "dqn", "load-weights": first, "train-seeds": 1}}
+    study = partial(tsc.compare, routes.parent, entries=entries, train_episodes=1, out="c", **short)
+    summary = study(vary={"routes": [routes, "b.rou.xml"]}).summary
+    assert list(summary.transfer) == [0, 1] and summary.routes[1] == "b.rou.xml"
+
+    shutil.rmtree("c/trainings")
+    with pytest.raises(tsc.InputError, match="train_episodes"):
+        study(train_episodes=2)
+    Path("b.rou.xml").write_text(routes.read_text())
+    with pytest.raises(tsc.InputError, match=r"other inputs .*b\.rou\.xml"):
+        study(vary={"routes": ["b.rou.xml"], "scale": [1]})
+    tsc.train(resume=first, episodes=2, quiet=True)
+    with pytest.raises(tsc.InputError, match="Ours: loaded files"):
+        study()
+    with pytest.raises(tsc.InputError, match="gone is not a folder"):
+        study(entries={"Other": {"controller": "dqn", "load_weights": "gone"}}, dry_run=True)
 
 
 def test_each_metric_is_ranked_in_its_own_direction(cli):
@@ -155,7 +183,7 @@ def test_each_metric_is_ranked_in_its_own_direction(cli):
 
 
 def test_a_class_that_the_scenario_lacks_is_refused_at_the_first_episode(refused):
-    words = ("--scenario", scenario("bus_and_bike_lanes"), "--end", 200, "--metric", "delay_tram", "--quiet")
+    words = ("--scenario", scenario("bus_and_bike_lanes"), "--end", 200, "--metric", "delay_taxi", "--quiet")
     assert "or delay_bus" in refused("compare", *words, "--controllers", "greedy")
     assert "or delay_bus" in refused("train", *words, "--controller", "dqn", "--backend", "inline")
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
-from tsc.analysis.statistics import CONFIDENCE, scores_of
+from tsc.analysis.statistics import scores_of, student
 from tsc.arrays import Array
 from tsc.sim.metrics import Metric
 
@@ -39,33 +39,43 @@ def overall(
 
 
 def _weights(count: int, rng: np.random.Generator) -> Array:
-    """[resamples, count], after a row for the sample itself. One draw fewer gives a small sample its true spread."""
-    draws, even = max(count - 1, 1), np.full(count, 1 / count)
-    return np.vstack([even, rng.multinomial(draws, even, _RESAMPLES) / draws])
+    """[resamples, count]. One draw fewer than there are values gives a small sample its true spread."""
+    draws = max(count - 1, 1)
+    return rng.multinomial(draws, np.full(count, 1 / count), _RESAMPLES) / draws
+
+
+def _figures(own: Array, base: Array, sign: int, weights: Sequence[Array]) -> Array:
+    """[2, resamples]: the logarithm of the ratio, and the chance of a win, under `weights` for both sides and seeds."""
+    mine, theirs, seeds = weights
+    means = [((chosen @ table) * seeds).sum(1) for chosen, table in ((mine, own), (theirs, base))]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        logarithm = np.log(means[0] / means[1])
+    wins = 0.5 - 0.5 * np.sign(sign * (own[:, None] - base[None]))
+    chance = np.einsum("ri,rj,ijs,rs->r", mine, theirs, wins, seeds, optimize=True)
+    return np.array([np.where(np.isfinite(logarithm), logarithm, np.nan), chance])
 
 
 def _against(ours: list[Array], theirs: list[Array], shared: tuple[bool, bool], metric: Metric) -> dict[str, float]:
-    rng, logarithms, chances = np.random.default_rng(0), [], []
-    kept: list[Array | None] = [None, None]
-    for own, base in zip(ours, theirs, strict=True):
-        seeds = _weights(own.shape[1], rng)
-        for side, table in enumerate((own, base)):
-            if not shared[side] or (last := kept[side]) is None or last.shape[1] != len(table):
-                kept[side] = _weights(len(table), rng)
-        mine, others = (np.asarray(weights) for weights in kept)
-        means = [((weights @ table) * seeds).sum(1) for weights, table in ((mine, own), (others, base))]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            logarithms.append(np.log(means[0] / means[1]))
-        wins = 0.5 - 0.5 * np.sign(metric.sign * (own[:, None] - base[None]))
-        chances.append(np.einsum("ri,rj,ijs,rs->r", mine, others, wins, seeds, optimize=True))
-    ratios = np.where(np.isfinite(logarithms), logarithms, np.nan).mean(0)
-    resampled = ours[0].shape[1] > 1
-    return {
-        **_interval("change_percent", 100 * np.expm1(ratios), resampled),
-        **_interval("improvement_probability", np.mean(chances, 0), resampled),
-    }
+    """Each side's trainings and the seeds are resampled in turn.
 
+    The percentiles of three trainings are far too narrow, so each spread is widened by Student's t for its few values.
+    """
+    sizes = np.array([(len(own), len(base), own.shape[1]) for own, base in zip(ours, theirs, strict=True)])
 
-def _interval(name: str, values: Array, resampled: bool) -> dict[str, float]:
-    low, high = np.quantile(values[1:], [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]) if resampled else [np.nan] * 2
-    return {name: values[0], f"{name}_low": low, f"{name}_high": high}
+    def over_scenarios(resampled: int | None) -> Array:
+        found = []
+        for at, (own, base) in enumerate(zip(ours, theirs, strict=True)):
+            weights = [np.full((1, count), 1 / count) for count in sizes[at]]
+            if resampled is not None:
+                rng = np.random.default_rng(0 if (*shared, False)[resampled] else at)
+                weights[resampled] = _weights(sizes[at, resampled], rng)
+            found.append(_figures(own, base, metric.sign, weights))
+        return np.array(np.broadcast_arrays(*found)).mean(0)
+
+    fewest = [min(counts[counts > 1], default=1) for counts in sizes.T]
+    parts = [student(count) * over_scenarios(at).std(1) for at, count in enumerate(fewest) if count > 1 or at == 2]
+    mean, half = over_scenarios(None)[:, 0], np.linalg.norm(parts, axis=0)
+    ends = {"": mean, "_low": mean - half, "_high": mean + half}
+    with np.errstate(over="ignore"):
+        changes = {f"change_percent{end}": 100 * np.expm1(own[0]) for end, own in ends.items()}
+    return changes | {f"improvement_probability{end}": own[1].clip(0, 1) for end, own in ends.items()}

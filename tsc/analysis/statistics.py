@@ -30,16 +30,19 @@ _MEANS = (
 )
 
 
+def student(count: int, comparisons: int = 1) -> float:
+    """Standard errors in half an interval. So many `comparisons` share the chance of an error (Bonferroni)."""
+    return float(stdtrit(count - 1, 1 - (1 - CONFIDENCE) / 2 / comparisons))
+
+
 def half_width(samples: Iterable[Array], comparisons: int = 1) -> float:
     """Of the interval of a sum of the samples' means. It is NaN if one of them has a single value.
 
     Each sample keeps its own Student's t (Banerjee, 1961): Welch's pooled one claims too much from two or three
-    trainings. So many `comparisons` share the chance of an error (Bonferroni).
+    trainings.
     """
-    level = 1 - (1 - CONFIDENCE) / 2 / comparisons
-    return math.hypot(
-        *(stdtrit(n - 1, level) * own.std(ddof=1) / n**0.5 if (n := len(own)) > 1 else math.nan for own in samples)
-    )
+    errors = [(len(own), own.std(ddof=1) / len(own) ** 0.5 if len(own) > 1 else math.nan) for own in samples]
+    return math.hypot(*(student(count, comparisons) * error for count, error in errors))
 
 
 def scores_of(rows: pd.DataFrame, name: str) -> Array:

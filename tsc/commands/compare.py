@@ -22,7 +22,7 @@ from tsc.console import Console
 from tsc.errors import InputError, RunError, unknown
 from tsc.options import build, fields, flag, late_option, not_taken, option, pick, plain, refuse_unknown
 from tsc.sim.metrics import DELAY, Metric
-from tsc.store.folder import RUN_FORMAT, fresh_path, is_vacant, occupy, versions
+from tsc.store.folder import RUN_FORMAT, fresh_path, is_vacant, occupy, read_record, versions
 from tsc.studies.cases import Cases
 from tsc.studies.comparison import ComparisonPlan, Terms
 from tsc.studies.comparison_work import ComparisonWork
@@ -100,6 +100,10 @@ def compare(
             ours = not_taken(given, (part.owner for own in listed for part in components_of({**given, **own.options})))
             study = build(StudyOptions, {name: value for name, value in ours.items() if name not in ("vary", "sweep")})
             backend, metrics = build(BackendOptions, given), list(dict.fromkeys(map(Metric.named, study.metric)))
+            if study.resume_trainings and backend.backend == "ray":
+                raise InputError(
+                    "--resume-trainings does not fit --backend ray, where they start again. Leave one out."
+                )
             metrics = metrics or [DELAY]
             entries = _entries(listed, given, metrics[0], console)
             labels = list(dict.fromkeys(entry.label for entry in entries))
@@ -177,10 +181,20 @@ def _record(
     if is_vacant(path):
         return record, None
     written = {entry.key: {**given, **own.options} for entry, own in zip(plan.entries, listed, strict=True)}
-    free = [*fields(CompareOptions), *([] if (path / "trainings").exists() else fields(TrainingBudget))]
-    stored = require_same(path, record, plan.cases.sites.values(), given, written, free)
+    learners = any("publish_interval" in own for own in read_record(path).get("entries", {}).values())
+    free = [*fields(CompareOptions), *(() if learners else fields(TrainingBudget))]
+    unused = [entry.key for entry in plan.entries if not _has_results(path, entry)]
+    checked = record | {"entries": {key: own for key, own in record["entries"].items() if key not in unused}}
+    stored = require_same(path, checked, plan.cases.sites.values(), given, written, free)
     kept = {} if is_earlier(stored) else {key: stored[key] | record[key] for key in ("entries", "inputs")}
     return record | kept | {"outputs": stored.get("outputs", [])}, stored
+
+
+def _has_results(path: Path, entry: Entry) -> bool:
+    """Of any version of its code."""
+    return any(path.glob(f"episodes/*/{entry.stem}*/**/*.json")) or any(
+        path.glob(f"trainings/*/{entry.stem}*/*/checkpoints/*")
+    )
 
 
 def _list_work(plan: ComparisonPlan, path: Path, stored: Given | None, console: Console) -> None:

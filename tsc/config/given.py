@@ -22,6 +22,7 @@ from tsc.store.files import decode, write_atomically
 Given = dict[str, Any]
 MAX_CONFIG_BYTES = 2**20
 SCENARIO = "{scenario}"  # in an entry's path, it stands for each scenario's name
+_OWNERS = ("controller", "model", "observation", "reward")  # as in reward.clip
 _VALUE_LISTS = ("vary", "sweep")
 _SECTIONS = "Write all options at the top level. Only compare has sections: [entries.NAME], [vary] and [sweep]."
 _PATHS = (
@@ -60,8 +61,8 @@ def read_config(file: str) -> Given:
     return values
 
 
-def option_name(key: str) -> str:
-    return key.strip().lstrip("-").replace("-", "_").lower()
+def option_name(key: object) -> str:
+    return str(key).strip().lstrip("-").replace("-", "_").lower()
 
 
 def _options(path: Path, table: Mapping[str, Any], in_entry: bool = False) -> Given:
@@ -70,7 +71,7 @@ def _options(path: Path, table: Mapping[str, Any], in_entry: bool = False) -> Gi
     for key, value in table.items():
         name = option_name(key)
         group, _, inner = name.partition(".")
-        if name in values or name == "config":
+        if (name in values and not isinstance(value, dict)) or name == "config":
             raise InputError(
                 f"{path}: '{key}' is {'given twice' if name in values else 'not allowed here'}. Remove it."
             )
@@ -83,6 +84,8 @@ def _options(path: Path, table: Mapping[str, Any], in_entry: bool = False) -> Gi
             for own, items in _flat({inner: value} if inner else value).items():
                 listed = [_value(path, own, item) for item in items] if isinstance(items, list) else items
                 values.setdefault(group, {})[option_name(own)] = listed
+        elif name in _OWNERS and in_entry and isinstance(value, dict):
+            values |= _options(path, _flat({key: value}), in_entry)
         else:
             values[name] = _value(path, key, value, in_entry)
     return values
@@ -188,7 +191,7 @@ def value_lists(given: Any, name: str) -> dict[str, list[Any]]:
         if isinstance(values, str):
             values = [part.strip() for part in values.split("|" if "|" in values else ",") if part.strip()]
         values = list(values) if isinstance(values, Iterable) else [values]
-        if not key.strip() or not values:
+        if not option_name(key) or not values:
             example = "scale=0.8,1,1.2" if name == "vary" else "lr=0.001,0.0003"
             raise InputError(f"{flag(name)} '{key}' needs an option and its values, as in {flag(name)} {example}.")
         if option_name(key) in found:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tsc.errors import InputError, unknown
+from tsc.scenario.xmlfiles import elements
 from tsc.sim.site import Site
 
 EMISSIONS = {"device.emissions.probability": 1}  # the SUMO options without which there is no co2_kg
@@ -82,9 +83,19 @@ class Metric(NamedTuple):
             cause = f"there is none because {site.unmeasured}" if site.unmeasured else "it needs --timing cityflow"
         elif self.name in _ON_FOOT and not site.scenario.demand.persons:
             cause = "nobody walks there"
+        elif self.name not in (*_KNOWN, *_ON_FOOT) and self.name.removeprefix("delay_") not in _classes(site):
+            cause = "no vehicle type there has that class"
         else:
             return
         raise InputError(f"--metric {self.name} does not fit {site.scenario.name}: {cause}. Choose another metric.")
+
+
+def _classes(site: Site) -> set[str]:
+    """Those that its vehicles may have. SUMO has types of its own for a few."""
+    scenario = site.scenario
+    files = [file for file in scenario.files if ".xml" in file.suffixes and file not in scenario.inputs["net-file"]]
+    found = {values.get("vClass", "") for file in files for tag, values, _, _ in elements(file) if tag == "vType"}
+    return found | {"passenger", "bicycle", "taxi", "rail"}
 
 
 DELAY = Metric.named("delay")

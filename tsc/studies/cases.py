@@ -9,6 +9,7 @@ from tsc.config.run import SITE_OPTIONS, resolve_site
 from tsc.config.stored import site_defaults
 from tsc.errors import InputError, unknown
 from tsc.options import fields, flag, not_taken, pick, plain
+from tsc.plugins.snapshot import digest
 from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
 from tsc.sim.site import Site, load_site
 from tsc.store.files import slug
@@ -47,9 +48,9 @@ class Cases:
         homes = [entry.terms.train_on for entry in entries if entry.terms.train_on]
         self.sites = {name: load_site(*self._options(name, {})) for name in dict.fromkeys([*self.tested, *homes])}
         self.all = [self._case(name, condition) for name in self.tested for condition in combinations(vary)]
-        titles = [case.title for case in self.all]
-        if twice := next((title for title in titles if titles.count(title) > 1), None):
-            raise InputError(f"--vary gives '{twice}' twice. List each value once.")
+        places = [(case.scenario, case.folder) for case in self.all]
+        if twice := next((case for case in self.all if places.count((case.scenario, case.folder)) > 1), None):
+            raise InputError(f"--vary gives '{twice.title}' twice. List each value once.")
 
     def shown(self, scenario: str) -> Case:
         """The one that gets the detailed figures: that of training, if it is tested."""
@@ -59,8 +60,8 @@ class Cases:
         """The digest of every file that is read."""
         found = {f"{s}: {name}": own for s, site in self.sites.items() for name, own in site.scenario.hashes().items()}
         for case in self.all:
-            if case.site.scenario.files != self.sites[case.scenario].scenario.files:
-                found |= {f"{case.title}: {name}": own for name, own in case.site.scenario.hashes().items()}
+            others = [file for file in case.site.scenario.files if file not in self.sites[case.scenario].scenario.files]
+            found |= {f"{file}: varied": digest(file) for file in others}
         return found
 
     def _case(self, scenario: str, condition: Given) -> Case:
@@ -73,7 +74,8 @@ class Cases:
         except InputError as error:
             words = " ".join(f"{flag(name)[2:]}={as_typed(value)}" for name, value in condition.items())
             raise InputError(f"--vary {words}: {error}") from None
-        columns = {name: as_typed(v) if isinstance(v := values[name], list | bool) else v for name in condition}
+        numbers = {name: values[name] for name in condition if type(values[name]) in (int, float)}
+        columns = {name: as_typed(value) for name, value in condition.items()} | numbers
         return Case(scenario, columns, site, slug(",".join(sorted(changes))) if changes else "")
 
     def _options(self, scenario: str, condition: Given) -> tuple[Any, ...]:

@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 
 from tsc.backends.team import Fault
 from tsc.config.run import RunConfig
-from tsc.config.training import prepare
+from tsc.errors import InputError
+from tsc.mdp.signature import require_match, signature
 from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.store.code import CODE, code_warnings, edited_since, save_code
 from tsc.store.files import json_bytes, slug, write_atomically
 from tsc.studies.cases import Case, Cases
 from tsc.studies.entries import Entry, TrainingBudget, stored_training
-from tsc.studies.saved_run import as_trained
+from tsc.studies.saved_run import SavedRun, as_trained, is_portable
+from tsc.studies.training import checked
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,27 @@ class Cell(NamedTuple):
         return self.entry.label + ("" if self.train_seed is None else f" (training {self.train_seed})")
 
 
+def _require_fit(cell: Cell, home: Site) -> None:
+    policy = cell.entry.policy
+    there, here = (signature(policy.task_at(site.layout), policy.durations) for site in (home, cell.case.site))
+    try:
+        require_match(json.loads(json.dumps(there)), here, "It", False, is_portable(policy))
+    except InputError:
+        raise InputError(
+            f"[entries.{cell.entry.label}]: trained on {cell.home}, its model would not fit {cell.case.scenario}. "
+            "Give it share = true, or leave train-on out."
+        ) from None
+
+
 class ComparisonPlan:
     def __init__(self, cases: Cases, entries: list[Entry], terms: Terms) -> None:
         self.cases, self.entries, self.terms, self.seeds = cases, entries, terms, terms.seeds
+        special = {(entry.label, entry.scenario) for entry in entries}
         self.cells = [
             Cell(case, entry, train_seed)
             for case in cases.all
             for entry in entries
-            if entry.scenario in (None, case.scenario)
+            if entry.scenario == (case.scenario if (entry.label, case.scenario) in special else None)
             for train_seed in (
                 range(entry.terms.train_seeds or terms.train_seeds) if entry.training else [entry.number]
             )
@@ -68,7 +83,10 @@ class ComparisonPlan:
         for case, metric in itertools.product(cases.all, terms.metrics):
             metric.check(case.site)
         for cell in {(c.home, c.entry.key): c for c in self.cells if c.entry.training}.values():
-            prepare(*self.training(cell))
+            checked(*self.training(cell), lambda _: None)
+        for cell in (cell for cell in self.cells if cell.home != cell.case.scenario and not cell.train_seed):
+            _require_fit(cell, cases.sites[cell.home])
+        self._transfers: dict[tuple[Case, str], bool] = {}
 
     def training(self, cell: Cell) -> tuple[RunConfig, Site]:
         site = self.cases.sites[cell.home]
@@ -86,9 +104,19 @@ class ComparisonPlan:
 
     def is_transfer(self, cell: Cell) -> bool:
         """Whether it learned on another scenario's network, signals or trips."""
-        if run := cell.entry.run:
-            return not run.learned_on(as_trained(run.record, self.cases.sites[cell.case.scenario]))
-        return cell.home != cell.case.scenario
+        if (key := (cell.case, cell.entry.key)) not in self._transfers:
+            self._transfers[key] = cell.entry.policy.learns and not self._learned_on(cell, cell.case.site)
+        return self._transfers[key]
+
+    def _learned_on(self, cell: Cell, site: Site) -> bool:
+        run = cell.entry.run
+        if not run and (own := self.training(cell)[0].training).load_weights and own.updates == 0:
+            run = SavedRun.open(own.load_weights, lambda _: None)
+        if run:
+            return run.learned_on(as_trained(run.record, site))
+        home = self.cases.sites[cell.home]
+        files, known = ({*own.scenario.hashes().values()} for own in (site, home))
+        return files <= known and {own.id for own in site.signals} <= {own.id for own in home.signals}
 
     def learned_here(self, cell: Cell) -> bool:
         """Whether it has a training whose curve belongs beside these tests."""
@@ -186,7 +214,7 @@ class ComparisonPlan:
         for names, numbers in groups.items():
             cells = [self.cells[number] for number in numbers if self.cells[number].entry.training]
             trained = [self.is_trained(cell) for cell in {cell.train_seed: cell for cell in cells}.values()]
-            home = f" on {cells[0].home}" if cells and self.is_transfer(cells[0]) else ""
+            home = f" on {cells[0].home}" if cells and cells[0].home != names[0] else ""
             tests = [(number, seed) in self.results for number in numbers for seed in self.seeds]
             trainings = f"{sum(trained)} of {len(trained)}{home}" if cells else ""
             rows.append([*names, trainings, f"{sum(tests)} of {len(tests)}"])

@@ -33,8 +33,7 @@ def write_comparison(
     episodes, labels = pd.DataFrame(rows), list(dict.fromkeys(entry.label for entry in plan.entries))
     summaries = {own: _summary(plan, episodes, baseline, own) for own in (metric, *others)}
     summary, pens = summaries[metric], marked_pens(labels)
-    more = {name: summaries[own][name] for own in others for name in (own.name + e for e in ("", "_low", "_high"))}
-    write_rows(path / "summary.csv", summary.assign(**more).to_dict("records"))
+    write_rows(path / "summary.csv", summary.to_dict("records"))
     cases = export.case_tables(summary, varied)
     files, tables, pictures = write_tables(cases, path, "summary"), [], []
 
@@ -75,10 +74,11 @@ def _summary(plan: ComparisonPlan, episodes: pd.DataFrame, baseline: str, metric
     for _, _, result in plan.finished():
         metric.of(result["figures"])
     summary = summarise(episodes, baseline, metric, plan.cases.varied)
-    moved = {(cell.case.scenario, cell.entry.label) for cell in plan.cells if plan.is_transfer(cell)}
-    return summary.assign(
-        transfer=[int(own in moved) for own in zip(summary.scenario, summary.controller, strict=True)]
-    )
+    names = summary[["scenario", "controller", *plan.cases.varied]].itertuples(index=False, name=None)
+    cells = {(cell.case.scenario, cell.entry.label, *cell.case.condition.values()): cell for cell in plan.cells}
+    rows = [cells[name] for name in names]
+    trainings = summary["trainings"].clip(lower=[int(cell.entry.policy.learns) for cell in rows])
+    return summary.assign(trainings=trainings, transfer=[int(plan.is_transfer(cell)) for cell in rows])
 
 
 def _of(table: pd.DataFrame, case: Case, but: str = "") -> pd.DataFrame:

@@ -69,10 +69,14 @@ class Entry:
         return self.label if self.number is None else f"{self.label} run {self.number}"
 
     @property
+    def stem(self) -> str:
+        """How the names of its folders begin."""
+        return slug(self._name + f"-on-{short_name(self.scenario)}" if self.scenario else self._name)
+
+    @property
     def folder_name(self) -> str:
         code = b"".join(path.read_bytes() for path in plugins.files_named(() if self.run else self.policy.names))
-        name = self._name + f"-on-{short_name(self.scenario)}" if self.scenario else self._name
-        return slug(name) + (f"-{hashlib.sha256(code).hexdigest()[:8]}" if code else "")
+        return self.stem + (f"-{hashlib.sha256(code).hexdigest()[:8]}" if code else "")
 
     def record(self) -> dict[str, Any]:
         """All that its results depend on. A run's weights change with more training."""
@@ -80,9 +84,10 @@ class Entry:
             own = plain(self.training) if self.training else {}
             own = {name: own[name] for name in OWN_TRAINING if name in own and own[name] != DELAY.name}
             terms = {name: v for name, v in plain(self.terms).items() if v is not None and name != "train_seeds"}
-            return own | terms | plain_policy(self.policy)
-        files = {name: own for name, own in self.run.checkpoint.files.items() if name.startswith(("weights", "best"))}
-        return {"controller": str(self.run.path), "guard": bool(self.policy.guard), **files}
+            sources = [*filter(None, [own.get("load_weights")]), *own.get("load_replay", ())]
+            loaded = [_digests(SavedRun.open(run, lambda _: None), "replay") for run in sources]
+            return own | terms | ({"loaded files": loaded} if loaded else {}) | plain_policy(self.policy)
+        return {"controller": str(self.run.path), "guard": bool(self.policy.guard), **_digests(self.run)}
 
     def config(self, site: Site, budget: TrainingBudget, seed: int, stall_timeout: float) -> RunConfig:
         assert self.training is not None
@@ -90,6 +95,10 @@ class Entry:
         own = replace(self.training, episodes=limits.train_episodes, updates=limits.updates, minutes=limits.minutes)
         runtime = RuntimeOptions(backend="inline", save_interval=budget.save_interval, stall_timeout=stall_timeout)
         return RunConfig(*site.all_options, self.policy, replace(own, seed=seed), runtime)
+
+
+def _digests(run: SavedRun, *more: str) -> dict[str, Any]:
+    return {name: own for name, own in run.checkpoint.files.items() if name.startswith(("weights", "best", *more))}
 
 
 def make_entries(listed: Sequence[Listed], shared: Mapping[str, Any], metric: Metric, console: Console) -> list[Entry]:
@@ -141,7 +150,7 @@ def train_once(config: RunConfig, site: Site, path: Path, resume: bool = True) -
         record = stored_training(config.policy, path)
         if record and record["status"] == "done":
             return
-        if record and resume:
+        if record and resume and any(path.glob("checkpoints/*")):
             training.resume(path, record, {"stall_timeout": config.runtime.stall_timeout}, console)
         else:
             (path / "run.json").unlink(missing_ok=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
-from tsc.config.given import SCENARIO, Given, as_typed, combinations, read_config, split_label, value_lists
+from tsc.config.given import SCENARIO, Given, as_typed, combinations, option_name, read_config, split_label, value_lists
 from tsc.config.names import checked_names, option_names, shortest_name
 from tsc.config.policy import ControllerOption, components_of, is_run, policy_owners
 from tsc.config.run import SITE_OPTIONS
@@ -89,7 +89,9 @@ def list_entries(specs: Sequence[str], given: Given, scenarios: Sequence[str]) -
 def sections_of(given: Given) -> Mapping[str, Mapping[str, Any]]:
     """From Python, an entry may be just its controller."""
     written = own if isinstance(own := given.get("entries"), Mapping) else {}
-    return {label: own if isinstance(own, Mapping) else {"controller": own} for label, own in written.items()}
+    return {
+        str(label): _by_name(own) if isinstance(own, Mapping) else {"controller": own} for label, own in written.items()
+    }
 
 
 def split_entry(spec: str) -> Given:
@@ -118,32 +120,37 @@ def _parts(label: str, spec: str, parts: Sequence[str], scenarios: Sequence[str]
 
 
 def _from_section(label: str, section: Given, given: Given, scenarios: Sequence[str]) -> list[list[Listed]]:
-    """Without a `controller`, a section's name is its controller."""
-    heading, spec = f"[entries.{label}]", section.pop("controller", label)
-    with Listed(label, "", {}, section=heading).blamed():
+    """A scenario that it has more options `on` gets an entry of its own. One of tsc's may be left out of this call."""
+    heading, names = f"[entries.{label}]", {scenario: short_name(scenario) for scenario in scenarios}
+
+    def parts(options: Given, tested: Sequence[str]) -> list[Listed]:
+        spec = options.pop("controller", label)
         joined = [*map(str, spec)] if isinstance(spec, list | tuple) else split_label(f"_={spec}")[1]
-        parts = [replace(own, section=heading) for own in _parts(label, "+".join(joined), joined, scenarios)]
+        if home := options.get("train_on"):
+            options["train_on"] = next((own for own, name in names.items() if _same(str(home), own, name)), home)
+        listed = _parts(label, "+".join(joined), joined, tested)
+        return [_with(replace(own, section=heading), options, given) for own in listed]
+
+    with Listed(label, "", {}, section=heading).blamed():
         sweeps, special = value_lists(section.pop("sweep", None), "sweep"), section.pop("on", {})
-        parts = [_with(part, section, given) for part in parts]
-        if special:
-            parts = _on_each(parts, special, given, scenarios)
-        return _swept(parts, sweeps, given) if parts else []
+        if not isinstance(special, Mapping) or not all(isinstance(own, Mapping) for own in special.values()):
+            raise InputError("'on' needs a scenario and an option, as in on.cologne8.minutes = 20.")
+        for name in special:
+            if scenarios and name not in names.values() and not is_named(name):
+                raise unknown("scenario after 'on':", name, names.values())
+        listed = parts(dict(section), [scenario for scenario, name in names.items() if name not in special])
+        for scenario in (scenario for scenario, name in names.items() if name in special):
+            own = parts(section | _by_name(special[names[scenario]]), [scenario])
+            listed += [replace(part, scenario=scenario) for part in own]
+        return _swept(listed, sweeps, given) if listed else []
 
 
-def _on_each(parts: list[Listed], special: Any, given: Given, scenarios: Sequence[str]) -> list[Listed]:
-    """`special` has more options for some scenarios. One of tsc's own may be left out of this call."""
-    names = {scenario: short_name(scenario) for scenario in scenarios}
-    if not isinstance(special, Mapping) or not all(isinstance(own, Mapping) for own in special.values()):
-        raise InputError("'on' needs a scenario and an option, as in on.cologne8.minutes = 20.")
-    for name in special:
-        if scenarios and name not in names.values() and not is_named(name):
-            raise unknown("scenario after 'on':", name, names.values())
-    return [
-        _with(replace(part, scenario=scenario), dict(special.get(name, {})), given)
-        for scenario, name in names.items()
-        for part in parts
-        if part.scenario in (None, scenario)
-    ]
+def _same(wanted: str, scenario: str, name: str) -> bool:
+    return wanted == name or (not is_named(wanted) and Path(at_home(wanted)).resolve() == Path(scenario).resolve())
+
+
+def _by_name(options: Mapping[str, Any]) -> Given:
+    return {option_name(key): value for key, value in options.items()}
 
 
 def _with(entry: Listed, more: Given, given: Given) -> Listed:

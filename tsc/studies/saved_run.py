@@ -45,9 +45,14 @@ def as_trained(record: Mapping[str, Any], site: Site) -> Site:
     return site.with_greens(alone | {signal: own["greens"] for signal, own in record["signature"]["signals"].items()})
 
 
+def is_portable(policy: Policy) -> bool:
+    """Whether its weights fit other networks."""
+    return policy.shared and dict(policy.controller.settings)["model"] == "scorer"
+
+
 def _is_portable(record: Mapping[str, Any]) -> bool:
     options = record["options"]
-    return record["command"] == "train" and options["model"] == "scorer" and resolve_policy(options).shared
+    return record["command"] == "train" and options["model"] == "scorer" and is_portable(resolve_policy(options))
 
 
 def _has_network(record: Mapping[str, Any], site: Site) -> bool:

@@ -27,13 +27,17 @@ from tsc.studies.saved_run import SavedRun, as_trained, changed_inputs, input_ha
 from tsc.studies.training_display import TrainingDisplay
 
 
-def start(config: RunConfig, path: Path | None, console: Console, site: Site | None = None) -> Path:
-    site = site or load_site(*config.site_options)
+def checked(config: RunConfig, site: Site, say: Callable[[str], None]) -> tuple[Job, Origin]:
+    """All that can be refused before a new training starts."""
     for source in (*config.training.load_replay, *filter(None, [config.training.load_weights])):
         site = as_trained(read_run(Path(source)), site)
     job = prepare(config, site)
-    origin = _origin(job, console.say)
-    path = path or fresh_path(site.scenario.name, plugins.short(job.policy.controller.name))
+    return job, _origin(job, say)
+
+
+def start(config: RunConfig, path: Path | None, console: Console, site: Site | None = None) -> Path:
+    job, origin = checked(config, site or load_site(*config.site_options), console.say)
+    path = path or fresh_path(job.site.scenario.name, plugins.short(job.policy.controller.name))
     _run(job, path, {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z")}, origin, console)
     return path
 
