@@ -69,9 +69,18 @@ def test_nearly_all_studies_find_a_clear_difference():
     assert np.mean([found == {"better"} for found in verdicts(20, 2, 5, 1, 5)]) >= 0.95
 
 
+def test_an_entry_that_is_far_off_is_no_tie_however_uncertain_it_is():
+    delays = {
+        "best": np.array([[20.0, 21, 22]]),
+        "near": np.array([[19.0, 24, 23]]),
+        "far": np.array([[21.0, 900, 500]]),
+    }
+    assert list(summarise(episodes(delays), "best")["best"]) == [1, 1, 0]
+
+
 def test_one_jam_does_not_make_a_worse_entry_tie_with_the_best():
     hard = np.random.default_rng(0).normal(30, 3, (1, 10))
-    summary = summarise(episodes({"best": hard, "jams": hard + np.linspace(1, 2, 10) + 900 * np.eye(10)[3]}), "best")
+    summary = summarise(episodes({"best": hard, "jams": hard + np.linspace(1, 2, 10) + 40 * np.eye(10)[3]}), "best")
     assert list(summary["best"]) == [1, 0] and summary["verdict"][1] == "within noise"
 
 

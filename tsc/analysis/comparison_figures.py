@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from tsc.analysis.curves import after_warm_up
 from tsc.analysis.export import metric_of
 from tsc.analysis.maps import draw_delays
-from tsc.analysis.style import COLUMN, axis_for_scores, legend, new_figure, shorten, styled
+from tsc.analysis.style import COLUMN, axis_for_scores, error_bars, legend, new_figure, shorten, styled
 from tsc.scenario.programs import YIELDING, going
 from tsc.scenario.roads import Roads
 from tsc.sim.metrics import DELAY, Metric
@@ -53,7 +53,7 @@ class Drawn(NamedTuple):
 def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
     metric = metric_of(summary)
     first = f"Test seed {scene.episodes['seed'].min()}{', first training' if summary['trainings'].max() > 1 else ''}."
-    text = "A dot is one test episode and a cross one in gridlock. The black mark is the mean with its interval."
+    text = "A dot is one test episode and a cross one in gridlock. The black mark is the mean with its interval, cut at zero."
     figure = _distribution(scene, summary, metric, pens)
     drawn = [Drawn(metric.name.replace("_", "-"), f"Distribution of {metric.words}", text, figure)]
     trainings = [rows[rows["kind"] == "train"] for own in scene.trainings.values() for rows in own]
@@ -87,9 +87,8 @@ def _distribution(scene: Scene, summary: pd.DataFrame, metric: Metric, pens: Pen
         look = {"s": 8, "color": pens[row["controller"]]["color"], "alpha": 0.8, "linewidths": 0.8}
         for chosen, marker in ((~jammed, "o"), (jammed, "x")):
             axes.scatter(own[metric.name][chosen], heights[chosen], marker=marker, **look)
-        half = np.nan_to_num(row[f"{metric.name}_high"] - row[metric.name])
-        axes.errorbar(row[metric.name], place, xerr=half, color="black", marker="|", markersize=10, linewidth=0.8)
-    ends = [*summary[f"{metric.name}_low"], *summary[f"{metric.name}_high"]]
+    bars, ends = error_bars(summary, metric.name)
+    axes.errorbar(summary[metric.name], range(len(summary)), xerr=bars, fmt="k|", markersize=10, linewidth=0.8)
     axis_for_scores(axes, scene.episodes[metric.name], "x", ends)
     axes.set_yticks(range(len(summary)), [shorten(name, 22) for name in summary["controller"]])
     axes.set(xlabel=metric.label, ylim=(len(summary) - 0.5, -0.5))

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from tsc.analysis.statistics import CONFIDENCE
+from tsc.analysis.statistics import CONFIDENCE, TIE_MARGIN
 from tsc.analysis.typesetting import Bold, TextTable
 from tsc.sim.metrics import DELAY, Metric
 
@@ -122,7 +122,8 @@ def _marked(row: Mapping[str, Any] | None, metric: Metric) -> str:
 def _paper_caption(summary: pd.DataFrame) -> str:
     return (
         f"Means with {_intervals(summary)}; {'lower' if metric_of(summary).sign > 0 else 'higher'} is better. "
-        "Bold: the best of a column, and those tied with it, which no other beats beyond noise."
+        f"Bold: the best of a column, and those within its interval or {TIE_MARGIN:.0%} of it that no other beats "
+        "beyond noise."
         + f" {_TRANSFER} Trained on another scenario." * bool(summary["transfer"].any())
         + f" {_GRIDLOCK} Gridlock in some episodes, which stay in the mean." * bool(summary["gridlocks"].any())
         + _trained_once(summary)

@@ -106,6 +106,11 @@ def draw_delays(roads: Roads, lost: Mapping[str, Mapping[str, float]]) -> Figure
         coloured = draw_lanes(axes, roads, (roads.edges[edge][0] for edge in edges), array=values, **look)
         axes.set_title(shorten(label))
     figure.colorbar(
-        coloured, ax=panels, label="time lost on the road (s per vehicle)", extend="max", shrink=0.9, aspect=30
+        coloured,
+        ax=panels,
+        label="time lost on the road (s per vehicle)",
+        extend="max",
+        shrink=min(0.9, 1.6 / rows),
+        aspect=30,
     )
     return figure

@@ -15,7 +15,9 @@ from tsc.arrays import Array
 from tsc.sim.metrics import DELAY, Metric
 
 CONFIDENCE = 0.95
+TIE_MARGIN = 0.25
 _EQUAL = 1e-9
+_SEEDS_TO_CAP = 10  # fewer, once capped, look more alike than they are
 _MEANS = (
     "travel_time",
     "undeparted",
@@ -73,11 +75,19 @@ def _is_beaten(own: Array, rivals: Sequence[Array]) -> bool:
     median, which can only flatter it. Each of the two tests uses one side of its interval.
     """
     for other in (other for other in rivals if other.mean() < own.mean() - _EQUAL):
-        for most in (math.inf, float(np.median(own - other.mean(0)))):
+        caps = [float(np.median(own - other.mean(0)))] * (own.shape[1] >= _SEEDS_TO_CAP)
+        for most in (math.inf, *caps):
             mean, half = _difference(own, other, len(rivals) - 1, most)
             if mean > _EQUAL and not mean <= half:
                 return True
     return False
+
+
+def _ties_with_best(own: Array, rivals: Sequence[Array]) -> bool:
+    """Of costs. With few runs nothing is beyond noise, so a mean that is far off is no tie either."""
+    best = min(rivals, key=np.mean)
+    reach = np.fmax(best.mean() + TIE_MARGIN * abs(best.mean()), _interval(best, "best")["best_high"])
+    return own.mean() <= reach + _EQUAL and not _is_beaten(own, rivals)
 
 
 def _against(own: Array, base: Array, metric: Metric, comparisons: int) -> dict[str, Any]:
@@ -116,7 +126,7 @@ def summarise(
                 row["verdict"] = "baseline" if controller == baseline else "baseline failed"
             else:
                 row |= _against(own, scores[baseline], metric, comparisons)
-            row |= {"baseline": baseline, "metric": metric.name, "best": int(not _is_beaten(metric.sign * own, costs))}
+            row |= {"baseline": baseline, "metric": metric.name, "best": int(_ties_with_best(metric.sign * own, costs))}
             row |= {"episodes": len(rows), "trainings": int(rows["train_seed"].nunique())}
             row["gridlocks"] = int(rows["gridlock"].sum())
             for name in ("delay", "approach_time"):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tsc.analysis.comparison_figures import Drawn, Pens
 from tsc.analysis.export import by_condition, metric_of
-from tsc.analysis.style import COLUMN, axis_for_scores, legend, new_figure, shorten, styled
+from tsc.analysis.style import COLUMN, axis_for_scores, error_bars, legend, new_figure, shorten, styled
 
 
 @styled()
@@ -22,16 +22,14 @@ def draw_condition(summary: pd.DataFrame, name: str, held: str, pens: Pens) -> D
     for at, (controller, rows) in enumerate(entries):
         rows = rows.assign(place=rows[name].map(places)).sort_values("place")
         aside = gap * min(0.03, 0.3 / len(entries)) * (at - (len(entries) - 1) / 2)
-        half = (rows[f"{metric.name}_high"] - rows[metric.name]).fillna(0)
+        bars, _ = error_bars(rows, metric.name)
         look = {**pens[controller], "markevery": None, **({} if numeric else {"linestyle": "none"})}
-        lines[controller] = axes.errorbar(rows["place"] + aside, rows[metric.name], half, elinewidth=0.6, **look)[0]
-    axis_for_scores(
-        axes, summary[metric.name], ends=pd.concat([summary[f"{metric.name}_{e}"] for e in ("low", "high")])
-    )
+        lines[controller] = axes.errorbar(rows["place"] + aside, rows[metric.name], bars, elinewidth=0.6, **look)[0]
+    axis_for_scores(axes, summary[metric.name], ends=error_bars(summary, metric.name)[1])
     axes.set_xticks(list(places.values()), [f"{own:g}" if numeric else shorten(str(own), 14) for own in values])
     axes.set(xlabel=name.replace("_", " "), ylabel=metric.label)
     legend(figure, lines)
-    text = f"Means with their intervals, set a little apart sideways.{f' At {held}.' * bool(held)}"
+    text = f"Means with their intervals, cut at zero and set a little apart sideways.{f' At {held}.' * bool(held)}"
     return Drawn(f"by-{name.replace('_', '-')}", f"By {name.replace('_', ' ')}", text, figure)
 
 

@@ -63,6 +63,8 @@ def marked_pens(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
             "color": COLOURS[at % len(COLOURS)],
             "linestyle": _LINES[at % len(_LINES)],
             "marker": _MARKERS[at % len(_MARKERS)],
+            "markeredgecolor": "black",
+            "markeredgewidth": 0.3,
             "markevery": (0.03 * (at % 7), 0.21),
         }
         for at, label in enumerate(labels)
@@ -93,15 +95,28 @@ def legend(figure: Figure, lines: dict[str, Any]) -> None:
 
 def axis_for_scores(axes: Any, values: Any, axis: str = "y", ends: Any = ()) -> None:
     """From zero, or logarithmic when jams would flatten all else. The `ends` of intervals are shown too."""
-    low, high = np.nanmin([*values, *ends]), np.nanmax([*values, *ends])
-    if low > 0 and high > 6 * low:
-        getattr(axes, f"set_{axis}scale")("log")
-        ticks = getattr(axes, f"{axis}axis")
-        ticks.set_major_locator(matplotlib.ticker.LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
-        ticks.set_major_formatter("{x:g}")
-        ticks.set_minor_formatter(matplotlib.ticker.NullFormatter())
+    least, low, high = np.nanmin([*values]), np.nanmin([*values, *ends]), np.nanmax([*values, *ends])
+    scale, limits, ticks = (getattr(axes, name) for name in (f"set_{axis}scale", f"set_{axis}lim", f"{axis}axis"))
+    if not 0 < 6 * least < high:
+        limits(min(low * 1.08, 0), high * 1.08 or 1)
+        return
+    steps = matplotlib.ticker.LogLocator(subs=(1, 2, 5) if high < 40 * least else (1,))
+    if low < least / 3:
+        scale("symlog", linthresh=least, linscale=0.3)
+        ticks.set_ticks([0, *(tick for tick in steps.tick_values(least, high) if tick > least / 1.5)])
+        limits(-0.1 * least, high * 1.15)
     else:
-        getattr(axes, f"set_{axis}lim")(min(low * 1.08, 0), high * 1.08 or 1)
+        scale("log")
+        ticks.set_major_locator(steps)
+    ticks.set_major_formatter("{x:g}")
+    ticks.set_minor_formatter(matplotlib.ticker.NullFormatter())
+
+
+def error_bars(rows: Any, name: str) -> tuple[Any, list[float]]:
+    """The lengths below and above the means in the column `name`, and their ends. No score is below zero."""
+    mean = rows[name]
+    low, high = rows[f"{name}_low"].clip(lower=0).fillna(mean), rows[f"{name}_high"].fillna(mean)
+    return np.array([mean - low, high - mean]).clip(0), [*low, *high]
 
 
 @styled()

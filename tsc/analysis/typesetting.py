@@ -63,7 +63,7 @@ def latex(tables: Sequence[TextTable]) -> str:
         lines += [
             r"\begin{table*}[tp]",
             r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-            rf"\caption{{{_latex(f'{title}. {caption}')}}}",
+            rf"\caption{{{_latex(f'{title}. {caption}')}}}\smallskip",
             rf"\sbox0{{\begin{{tabular}}{{l{'r' * (len(header) - 1)}}}",
             *(r"\toprule", first, r"\midrule", *rest, r"\bottomrule"),
             r"\end{tabular}}",

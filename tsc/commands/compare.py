@@ -17,18 +17,19 @@ from tsc.commands.results import Comparison
 from tsc.config.given import SCENARIO, CommonOptions, Given, naming_config, value_lists, with_config
 from tsc.config.names import option_names, shortest_name
 from tsc.config.policy import components_of, policy_owners
-from tsc.config.run import SITE_OPTIONS, resolve_site
+from tsc.config.run import SITE_OPTIONS
 from tsc.console import Console
 from tsc.errors import InputError, RunError, unknown
-from tsc.options import build, fields, flag, late_option, not_taken, option, pick, plain, refuse_unknown
+from tsc.options import build, fields, flag, late_option, not_taken, option, plain, refuse_unknown
 from tsc.sim.metrics import DELAY, Metric
-from tsc.store.folder import RUN_FORMAT, fresh_path, is_vacant, occupy, read_record, versions
+from tsc.store.folder import RUN_FORMAT, fresh_path, occupy, versions
 from tsc.studies.cases import Cases
 from tsc.studies.comparison import ComparisonPlan, Terms
+from tsc.studies.comparison_record import records, release_notes
 from tsc.studies.comparison_work import ComparisonWork
-from tsc.studies.continuing import EARLIER, is_earlier, require_same, set_aside
-from tsc.studies.entries import Entry, TrainingBudget, make_entries
-from tsc.studies.listing import Listed, list_entries, sections_of, split_entry
+from tsc.studies.continuing import EARLIER, is_earlier, set_aside
+from tsc.studies.entries import Entry, TrainingBudget, ignored_options, make_entries
+from tsc.studies.listing import Listed, list_entries, sections_of
 from tsc.studies.workers import BackendOptions, WorkerOption, running_user_code
 
 
@@ -116,20 +117,20 @@ def compare(
             )
         settings = plain(*next(iter(cases.sites.values())).all_options, chosen, budget)
         path = Path(common.out) if common.out else Path("runs", "not-begun") if study.dry_run else fresh_path("compare")
-        record, stored = _record(plan, settings, path, given, listed)
+        record, stored = records(plan, settings, path, given, listed, fields(CompareOptions))
         if study.dry_run:
             _list_work(plan, path, stored, console)
             return Comparison(path)
         earlier = stored if stored and is_earlier(stored) else None
         with occupy(path, earlier or record, existing=stored is not None) as folder:
             console.say(f"Comparing (controllers: {len(labels)}, test seeds: {chosen.episodes}) in {path}")
-            notes = plan.notes() + _ignored_options(listed, entries, settings)
+            notes = plan.notes() + ignored_options(listed, entries, settings)
             plan.load(path)
             if earlier and len(plan.results) < plan.total:
                 set_aside(path)
                 plan.results.clear()
                 folder.update(**record, format=RUN_FORMAT, versions=versions())
-            notes += _release_notes(folder.record, path)
+            notes += release_notes(folder.record, path)
             for note in notes:
                 console.say(note)
             if plan.results:
@@ -168,35 +169,6 @@ def _entries(listed: list[Listed], given: Given, metric: Metric, console: Consol
     return entries
 
 
-def _record(
-    plan: ComparisonPlan, settings: Given, path: Path, given: Given, listed: Sequence[Listed]
-) -> tuple[Given, Given | None]:
-    """For run.json, and the one that is there. It keeps entries and scenarios that are left out, which may return."""
-    record: Given = {
-        "command": "compare",
-        "options": {name: value for name, value in settings.items() if name not in ("baseline", "save_interval")},
-        "entries": {entry.key: entry.record() for entry in plan.entries},
-        "inputs": plan.cases.inputs(),
-    }
-    if is_vacant(path):
-        return record, None
-    written = {entry.key: {**given, **own.options} for entry, own in zip(plan.entries, listed, strict=True)}
-    learners = any("publish_interval" in own for own in read_record(path).get("entries", {}).values())
-    free = [*fields(CompareOptions), *(() if learners else fields(TrainingBudget))]
-    unused = [entry.key for entry in plan.entries if not _has_results(path, entry)]
-    checked = record | {"entries": {key: own for key, own in record["entries"].items() if key not in unused}}
-    stored = require_same(path, checked, plan.cases.sites.values(), given, written, free)
-    kept = {} if is_earlier(stored) else {key: stored[key] | record[key] for key in ("entries", "inputs")}
-    return record | kept | {"outputs": stored.get("outputs", [])}, stored
-
-
-def _has_results(path: Path, entry: Entry) -> bool:
-    """Of any version of its code."""
-    return any(path.glob(f"episodes/*/{entry.stem}*/**/*.json")) or any(
-        path.glob(f"trainings/*/{entry.stem}*/*/checkpoints/*")
-    )
-
-
 def _list_work(plan: ComparisonPlan, path: Path, stored: Given | None, console: Console) -> None:
     plan.load(path)
     if stored and is_earlier(stored) and len(plan.results) < plan.total:
@@ -207,36 +179,6 @@ def _list_work(plan: ComparisonPlan, path: Path, stored: Given | None, console: 
     for note in plan.notes():
         console.say(note)
     console.say(f"Still to run: {len(trainings)} trainings and {plan.total - len(plan.results)} test episodes.")
-
-
-def _release_notes(record: Mapping[str, Any], path: Path) -> list[str]:
-    if is_earlier(record):
-        return [
-            "An earlier release of tsc measured these episodes, under other clearances and defaults. "
-            "Give another --out to measure them again."
-        ]
-    note = (
-        "An earlier release of tsc began this comparison, under other clearances and defaults. Its trainings are "
-        f"kept, its test episodes are in {EARLIER}/, and all those shown here were measured again."
-    )
-    return [note] * (path / EARLIER).exists()
-
-
-def _ignored_options(listed: list[Listed], entries: list[Entry], shared: Mapping[str, Any]) -> list[str]:
-    notes = []
-    for spec, entry in zip((own.spec for own in listed), entries, strict=True):
-        written = split_entry(spec)
-        site = pick(written, *SITE_OPTIONS)
-        if entry.run and (fixed := [flag(name) for name in written if name not in (*site, "controller", "guard")]):
-            notes.append(
-                f"{spec} sets {', '.join(fixed)}. That is ignored: of a run's options, only 'guard' can change."
-            )
-        own = {name: value for name, value in site.items() if name != "scenario"}
-        checked = plain(*resolve_site(own, entry.policy.components))
-        taken = {name for component in entry.policy.components for name in fields(component.owner)}
-        if other := [flag(name) for name in own if name not in taken and checked[name] != shared[name]]:
-            notes.append(f"{spec} sets its own {', '.join(other)}. That is ignored, so that all entries face the same.")
-    return list(dict.fromkeys(notes))
 
 
 def _command_line(given: Given) -> str:

@@ -20,11 +20,11 @@ from tsc.config.policy import (
     preset,
     resolve_policy,
 )
-from tsc.config.run import RUN_OPTIONS, RunConfig, resolve_training
+from tsc.config.run import RUN_OPTIONS, SITE_OPTIONS, RunConfig, resolve_site, resolve_training
 from tsc.config.stored import read_run
 from tsc.console import Console
 from tsc.errors import InputError
-from tsc.options import build, flag, option, plain
+from tsc.options import build, fields, flag, option, pick, plain
 from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
 from tsc.runtime.policy import Policy
 from tsc.scenario.catalog import short_name
@@ -33,7 +33,7 @@ from tsc.sim.site import Site
 from tsc.store.code import CODE
 from tsc.store.files import slug
 from tsc.studies import training
-from tsc.studies.listing import OWN_TRAINING, Listed, OwnTerms
+from tsc.studies.listing import OWN_TRAINING, Listed, OwnTerms, split_entry
 from tsc.studies.saved_run import SavedRun
 
 
@@ -112,6 +112,24 @@ def make_entries(listed: Sequence[Listed], shared: Mapping[str, Any], metric: Me
                 raise InputError(f"{flag(extra[0])} is for an algorithm that is still to be trained. Leave it out.")
             entries.append(replace(entry, number=own.number, scenario=own.scenario, terms=own.terms))
     return entries
+
+
+def ignored_options(listed: list[Listed], entries: list[Entry], shared: Mapping[str, Any]) -> list[str]:
+    """Notes on what the entries' files set in vain."""
+    notes = []
+    for spec, entry in zip((own.spec for own in listed), entries, strict=True):
+        written = split_entry(spec)
+        site = pick(written, *SITE_OPTIONS)
+        if entry.run and (fixed := [flag(name) for name in written if name not in (*site, "controller", "guard")]):
+            notes.append(
+                f"{spec} sets {', '.join(fixed)}. That is ignored: of a run's options, only 'guard' can change."
+            )
+        own = {name: value for name, value in site.items() if name != "scenario"}
+        checked = plain(*resolve_site(own, entry.policy.components))
+        taken = {name for component in entry.policy.components for name in fields(component.owner)}
+        if other := [flag(name) for name in own if name not in taken and checked[name] != shared[name]]:
+            notes.append(f"{spec} sets its own {', '.join(other)}. That is ignored, so that all entries face the same.")
+    return list(dict.fromkeys(notes))
 
 
 def make_entry(label: str, own: Given, shared: Mapping[str, Any], metric: Metric, console: Console) -> Entry:
