@@ -53,7 +53,7 @@ class Drawn(NamedTuple):
 def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
     metric = metric_of(summary)
     first = f"Test seed {scene.episodes['seed'].min()}{', first training' if summary['trainings'].max() > 1 else ''}."
-    text = "A dot is one test episode and a cross one in gridlock. The black mark is the mean with its interval, cut at zero."
+    text = "A dot is a test episode, and a cross one in gridlock. In black are the mean and its interval, cut at zero."
     figure = _distribution(scene, summary, metric, pens)
     drawn = [Drawn(metric.name.replace("_", "-"), f"Distribution of {metric.words}", text, figure)]
     trainings = [rows[rows["kind"] == "train"] for own in scene.trainings.values() for rows in own]

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from tsc.analysis.comparison_figures import Drawn, Pens
 from tsc.analysis.export import by_condition, metric_of
 from tsc.analysis.style import COLUMN, axis_for_scores, error_bars, legend, new_figure, shorten, styled
+from tsc.store.files import slug
+
+_LARGE_PERCENT = 400
 
 
 @styled()
@@ -21,7 +25,7 @@ def draw_condition(summary: pd.DataFrame, name: str, held: str, pens: Pens) -> D
     figure, (axes,) = new_figure(2.3, width=COLUMN)
     for at, (controller, rows) in enumerate(entries):
         rows = rows.assign(place=rows[name].map(places)).sort_values("place")
-        aside = gap * min(0.03, 0.3 / len(entries)) * (at - (len(entries) - 1) / 2)
+        aside = gap * min(0.06, (0.3 if numeric else 0.7) / len(entries)) * (at - (len(entries) - 1) / 2)
         bars, _ = error_bars(rows, metric.name)
         look = {**pens[controller], "markevery": None, **({} if numeric else {"linestyle": "none"})}
         lines[controller] = axes.errorbar(rows["place"] + aside, rows[metric.name], bars, elinewidth=0.6, **look)[0]
@@ -35,27 +39,27 @@ def draw_condition(summary: pd.DataFrame, name: str, held: str, pens: Pens) -> D
 
 @styled()
 def draw_overall(overall: pd.DataFrame, varied: Sequence[str], pens: Pens) -> list[Drawn]:
-    metric, baseline, drawn = metric_of(overall), overall["baseline"].iloc[0], []
-    parts = list(by_condition(overall, varied))
-    labels = list(overall["controller"].unique())
-    for column, level, name, title, axis in (
-        ("change_percent", 0, "change", "Relative change", f"change in {metric.words} (%)"),
-        ("improvement_probability", 0.5, "probability", "Probability of improvement", "probability of improvement"),
-    ):
-        if overall[column].isna().all():
-            continue
-        figure, panels = new_figure(
-            0.4 + len(parts) * (0.35 + 0.14 * len(labels)), len(parts), width=COLUMN, sharex=True
-        )
-        for axes, (words, part) in zip(panels, parts, strict=True):
-            axes.axvline(level, color="black", linewidth=0.6)
-            for row in part.to_dict("records"):
-                place, pen = labels.index(row["controller"]), pens[row["controller"]]
-                axes.plot([row[f"{column}_low"], row[f"{column}_high"]], [place] * 2, color="black", linewidth=0.8)
-                axes.plot(row[column], place, color=pen["color"], marker=pen["marker"])
-            axes.set_yticks(range(len(labels)), [shorten(label, 22) for label in labels])
-            axes.set(ylim=(len(labels) - 0.5, -0.5), title=shorten(words, 34))
-        panels[-1].set_xlabel(axis)
-        text = f"Against {baseline}, over all scenarios, with bootstrap intervals."
-        drawn.append(Drawn(name, title, text, figure))
+    metric, drawn = metric_of(overall), []
+    for words, part in by_condition(overall, varied):
+        suffix = f"-{slug(words)}" * bool(words)
+        text = f"Against {part['baseline'].iloc[0]} over all scenarios{f', at {words}' * bool(words)}, with intervals."
+        if part["change_percent"].notna().any():
+            figure = _by_entry(part, "change_percent", 0, f"change in {metric.words} (%)", pens)
+            drawn.append(Drawn(f"change{suffix}", "Relative change", text, figure))
+        figure = _by_entry(part, "improvement_probability", 0.5, "probability of improvement", pens)
+        drawn.append(Drawn(f"probability{suffix}", "Probability of improvement", text, figure))
     return drawn
+
+
+def _by_entry(rows: pd.DataFrame, column: str, level: float, label: str, pens: Pens) -> Figure:
+    figure, (axes,) = new_figure(0.7 + 0.17 * len(rows), width=COLUMN)
+    axes.axvline(level, color="black", linewidth=0.6)
+    for place, row in enumerate(rows.to_dict("records")):
+        axes.plot([row[f"{column}_low"], row[f"{column}_high"]], [place] * 2, color="black", linewidth=0.8)
+        axes.plot(row[column], place, **{**pens[row["controller"]], "markevery": None})
+    if rows[f"{column}_high"].max() > _LARGE_PERCENT:
+        axes.set_xscale("symlog", linthresh=100)
+        axes.xaxis.set_major_formatter("{x:g}")
+    axes.set_yticks(range(len(rows)), [shorten(name, 22) for name in rows["controller"]])
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label)
+    return figure

@@ -100,7 +100,9 @@ def axis_for_scores(axes: Any, values: Any, axis: str = "y", ends: Any = ()) -> 
     if not 0 < 6 * least < high:
         limits(min(low * 1.08, 0), high * 1.08 or 1)
         return
-    steps = matplotlib.ticker.LogLocator(subs=(1, 2, 5) if high < 40 * least else (1,))
+    steps = matplotlib.ticker.LogLocator(
+        subs=(1, 2, 5) if high < 40 * least else (1, 3) if high < 400 * least else (1,)
+    )
     if low < least / 3:
         scale("symlog", linthresh=least, linscale=0.3)
         ticks.set_ticks([0, *(tick for tick in steps.tick_values(least, high) if tick > least / 1.5)])
