@@ -92,7 +92,7 @@ def earlier(name):
 def test_a_finished_comparison_of_format_1_is_reported_again(cli, refused):
     words = earlier("comparison")
     before = episodes("comparison")
-    assert "other entries (actuated)" in refused(*words, "--max-gap", 9)
+    assert "other entries (actuated: max_gap)" in refused(*words, "--max-gap", 9)
     assert "other options (end)" in refused(*words, "--end", 90)
     text = cli(*words).out
     assert "6 of 6 test episodes were done" in text and episodes("comparison")[before.columns].equals(before)
@@ -120,14 +120,15 @@ def test_a_search_of_format_1_goes_on_and_says_what_is_mixed(cli):
     assert "8.07 s" in text and "earlier release of tsc measured trials 0 to 2" in text and "mixed" not in text
     assert "mixed" in cli(*words, "--trials", 4).out and "mixed" in Path("search/best.toml").read_text()
     rows = read_rows(Path("search/trials.csv"), ("trial",))
-    assert len(rows) == 4 and all(old.items() <= new.items() for old, new in zip(before, rows, strict=False))
+    assert len(rows) == 4 and rows[1:3] == before[1:] and rows[0]["delay"] == before[0]["delay"]
+    assert rows[0]["max_gap"] == 3  # the default of that release
 
 
 @pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_format_1_opens_with_an_entrys_own_options_and_with_a_search_over_an_algorithm(cli, refused):
     words = earlier("variants")
     Path("low.toml").write_text("theta = 10")
-    assert "other entries (sotl@low.toml)" in refused(*words)
+    assert "other entries (sotl@low.toml: theta)" in refused(*words)
     Path("low.toml").write_text("theta = 9")
     assert "2 of 2 test episodes were done" in cli(*words, "--no-guard").out
     assert "15.89 s" in cli(*earlier("learner-search")).out
