@@ -120,8 +120,8 @@ def test_a_search_of_format_1_goes_on_and_says_what_is_mixed(cli):
     assert "8.07 s" in text and "earlier release of tsc measured trials 0 to 2" in text and "mixed" not in text
     assert "mixed" in cli(*words, "--trials", 4).out and "mixed" in Path("search/best.toml").read_text()
     rows = read_rows(Path("search/trials.csv"), ("trial",))
-    assert len(rows) == 4 and rows[1:3] == before[1:] and rows[0]["delay"] == before[0]["delay"]
-    assert rows[0]["max_gap"] == 3  # the default of that release
+    before[0] |= {"max_gap": 3, "detector_gap": 2, "call_range": None}  # the defaults of that release
+    assert len(rows) == 4 and all(old.items() <= new.items() for old, new in zip(before, rows, strict=False))
 
 
 @pytest.mark.usefixtures("no_workers", "no_pictures")

@@ -71,7 +71,7 @@ def tune(**options: Any) -> Path:
             save_code(policy.code, path / CODE)
             fixed = pinned_to(policy.code, {name: own[name] for name in given if name in own})
             first = stored["options"] if stored and is_earlier(stored) else stored.get("earlier", {}).get("options")
-            with closing(Search(path / "study.db", space, chosen.seed, metric, own | (first or {}))) as search:
+            with closing(Search(path / "study.db", space, chosen.seed, metric, first or own)) as search:
                 if is_earlier(folder.record):
                     earlier = {"trials": [row["trial"] for row in search.rows()], "options": stored["options"]}
                     folder.update(**record, earlier=earlier, format=RUN_FORMAT, versions=versions())

@@ -72,7 +72,7 @@ class Search:
         """`defaults` are the values that the options of `space` have in that trial."""
         import optuna
 
-        self.metric, self._usual = metric, {name: defaults.get(name) for name in space}
+        self.metric, self._usual = metric, {name: defaults[name] for name in space if name in defaults}
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         self._file, self._space, self._states = file.resolve(), space, optuna.trial.TrialState
         # A URL would give a meaning to ? and % in the path.
