@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from helpers import DATA, QUICK, checkpoint, episodes, log, progress, record, replay, site_of
 from intergreen_check import Oracle
@@ -20,6 +21,8 @@ STUDIES = {
     "search": "tune --scenario single --end 100 --controller actuated --episodes 1 --trials 3 --workers 1 --out search",
     "variants": "compare --scenario single --end 100 --controllers sotl,sotl@low.toml --episodes 1 --workers 1 "
     "--out variants",
+    "study": "compare --scenario single --end 40 --controllers Rule=uniform --sweep green=10,20 --vary scale=1,2 "
+    "--metric throughput --episodes 1 --workers 1 --out study",
     "learner-search": "tune --scenario single --end 100 --controller dqn --hidden 4 --train-episodes 1 --episodes 1 "
     "--trials 1 --workers 1 --out learner-search",
 }
@@ -75,11 +78,16 @@ def test_a_stored_run_keeps_its_count_of_the_usual_flow(sample, version):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("name", "said"), [("comparison", "6 of 6 test episodes were done"), ("search", "Best")])
+@pytest.mark.parametrize(
+    ("name", "said"), [("comparison", "6 of 6 test"), ("study", "4 of 4 test"), ("search", "Best")]
+)
 def test_a_study_of_format_2_opens_with_all_its_results(cli, name, said):
     shutil.copytree(DATA / "formats" / "2" / name, name)
-    tables = {path: path.read_bytes() for path in Path(name).glob("*.csv")}
-    assert said in cli(*STUDIES[name].split()).out and tables == {path: path.read_bytes() for path in tables} != {}
+    tables = {path: pd.read_csv(path) for path in Path(name).glob("*.csv")}
+    assert said in cli(*STUDIES[name].split()).out and tables
+    for path, before in tables.items():  # intervals are worked out again, and columns and blanks may be filled in
+        before = before.drop(columns=before.filter(regex="_low|_high|verdict").columns)
+        pd.testing.assert_frame_equal(pd.read_csv(path)[before.columns].where(before.notna()), before)
 
 
 def earlier(name):
