@@ -55,5 +55,6 @@ def test_repeats_with_a_seed_and_resumes(name, monkeypatch):
 )
 def test_only_working_together_solves_a_task_that_needs_it(task, name, solves, monkeypatch):
     toy_city.install(monkeypatch, task)
-    share = toy_city.mistakes(toy_city.train(name, 8).path)
+    seeds = range(1 if solves else 3)  # one that cannot learn it guesses, and may guess well once
+    share = sum(toy_city.mistakes(toy_city.train(name, 8, seed=seed).path) for seed in seeds) / len(seeds)
     assert share < 0.03 if solves else share > 0.2

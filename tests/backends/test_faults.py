@@ -317,10 +317,16 @@ def test_memory_stays_flat_over_500_episodes():
         usage = [member.memory_info() for member in [process, *process.children(recursive=True)]]
         return sum(own.rss - own.shared for own in usage) / 2**20
 
-    with started(*DQN, "--episodes", 600, "--replay-size", 1000, "--save-interval", 2) as process:
-        early, late = memory(60), memory(560)
+    def have_numba():
+        """An actor loads it once, when interpreting has cost more than that would."""
+        return all(any("llvmlite" in own.path for own in worker("run", f"actor {n}").memory_maps()) for n in (0, 1))
+
+    with started(*DQN, "--episodes", 5000, "--replay-size", 1000, "--save-interval", 2) as process:
+        until(have_numba, 600)
+        first = len(episodes("run", "train")) + 60
+        early, late = memory(first), memory(first + 500)
         assert progress("run").groupby("signal")["replay_size"].nth(30).min() == 1000
-    print(f"{early:.1f} MiB after 60 episodes, {late:.1f} MiB after 560")
+    print(f"{early:.1f} MiB after {first} episodes, {late:.1f} MiB after 500 more")
     assert late < early * 1.03
 
 
