@@ -85,8 +85,9 @@ def caption(summary: pd.DataFrame) -> str:
 
 
 def case_tables(summary: pd.DataFrame, varied: Sequence[str]) -> list[TextTable]:
+    text = caption(summary)
     return [
-        TextTable(", ".join(filter(None, [scenario, words])), *cells(part), caption(summary))
+        TextTable(", ".join(filter(None, [scenario, words])), *cells(part), text)
         for scenario, own in summary.groupby("scenario", sort=False)
         for words, part in by_condition(own, varied)
     ]

@@ -69,6 +69,10 @@ class _Host:
             return work(name, packed.unpack(Path(folder)), remote)
 
 
+def lost(worker: str, error: Exception) -> Fault:
+    return Fault(worker, f"Ray lost it: {' '.join(str(error).split())[:400]}")
+
+
 def _get(reference: Any, seconds: float) -> Any:
     import ray
 
@@ -158,7 +162,7 @@ class RayTeam(Team):
             try:
                 faults.append(self._ray.get(life))
             except self._ray.exceptions.RayError as error:
-                faults.append(Fault(name, f"Ray lost it: {' '.join(str(error).split())[:400]}"))
+                faults.append(lost(name, error))
         return faults
 
     def close(self) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 
 from tsc.backends.parcel import Outcome, Parcel
 from tsc.backends.pool import Pool
-from tsc.backends.ray import connected
+from tsc.backends.ray import connected, lost
 from tsc.backends.spawning import WORKER_ENVIRONMENT
-from tsc.backends.team import START_SECONDS, AwakeClock, Fault
+from tsc.backends.team import START_SECONDS, AwakeClock
 from tsc.errors import RunError
 
 _RETRIES = 10  # of a task whose node is lost; a fault of the task itself is never tried again
@@ -81,5 +81,5 @@ class RayPool(Pool):
         try:
             outcome = self._ray.get(reference, timeout=self._patience)
         except self._ray.exceptions.RayError as error:
-            return Fault("The simulation", f"Ray lost it: {' '.join(str(error).split())[:400]}", died=True)
+            return lost("The simulation", error)._replace(died=True)
         return parcel.deliver(outcome)

@@ -105,11 +105,11 @@ class ComparisonPlan:
     def is_transfer(self, cell: Cell) -> bool:
         """Whether it learned on another scenario's network, signals or trips."""
         if (key := (cell.case, cell.entry.key)) not in self._transfers:
-            self._transfers[key] = cell.entry.policy.learns and not self._learned_on(cell, cell.case.site)
+            self._transfers[key] = cell.entry.policy.learns and not self._learned_on_its_case(cell)
         return self._transfers[key]
 
-    def _learned_on(self, cell: Cell, site: Site) -> bool:
-        run = cell.entry.run
+    def _learned_on_its_case(self, cell: Cell) -> bool:
+        run, site = cell.entry.run, cell.case.site
         if not run and (own := self.training(cell)[0].training).load_weights and own.updates == 0:
             run = SavedRun.open(own.load_weights, lambda _: None)
         if run:

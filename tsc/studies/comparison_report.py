@@ -96,8 +96,8 @@ def _section(
         for name in varied
         if len(rows := _of(summary, case, but=name))
     ]
-    if len(_of(summary, case)):
-        drawn += draw_scene(_scene(plan, case, episodes), _of(summary, case), pens)
+    if len(shown := _of(summary, case)):
+        drawn += draw_scene(_scene(plan, case, episodes), shown, pens)
     headlines = [report.headline(part) for _, part in export.by_condition(own, varied)]
     tables = [table._replace(caption=export.caption(summary)) for table in export.case_tables(own, varied)]
     pictures = [report.Picture.of(one, path / "figures" / slug(scenario)) for one in drawn]
@@ -127,8 +127,9 @@ def _hints(summary: pd.DataFrame, names: str) -> list[str]:
 def _remove_outdated(folder: RunFolder, files: list[Path]) -> None:
     """A table or figure of an earlier call, which this one did not write again, would pass for one of these results."""
     names = [file.relative_to(folder.path).as_posix() for file in files]
+    outdated = {*folder.record.get("outputs", ())} - {*names}
     for file in [*folder.path.glob("*"), *folder.path.glob("figures/*")]:
-        if file.relative_to(folder.path).as_posix() in {*folder.record.get("outputs", ())} - {*names}:
+        if file.relative_to(folder.path).as_posix() in outdated:
             file.unlink()
     folder.update(outputs=names)
 

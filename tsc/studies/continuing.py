@@ -35,7 +35,7 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any], given: Collecti
     return [name for name in new if name in (*given, *chosen) and {"guard": False, **old}.get(name) != new[name]]
 
 
-def _changes(old: Mapping[str, Any], new: Mapping[str, Any], given: Collection[str]) -> list[str]:
+def _changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     return [name for name in {**old, **new} if old.get(name) != new.get(name)]
 
 
@@ -62,10 +62,13 @@ def require_same(
         raise InputError(f"{path} already holds results, which are never overwritten. Give another --out.")
     for key in (key for key in ("options", "entries", "inputs") if key in record):
         old, new = ({name: v for name, v in own[key].items() if name not in skipped[key]} for own in (stored, record))
-        changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
+        changed = _changes(old, new)
         if key == "entries":
-            differs = _differences if is_earlier(stored) else _changes
-            found = {name: differs(old[name], new[name], by_entry[name]) for name in new if name in old}
+            found = {
+                name: _differences(old[name], own, by_entry[name]) if is_earlier(stored) else _changes(old[name], own)
+                for name, own in new.items()
+                if name in old
+            }
             changed = [f"{name}: {', '.join(options)}" for name, options in found.items() if options]
         elif is_earlier(stored):
             changed = (

@@ -24,7 +24,7 @@ from tsc.config.run import RUN_OPTIONS, SITE_OPTIONS, RunConfig, resolve_site, r
 from tsc.config.stored import read_run
 from tsc.console import Console
 from tsc.errors import InputError
-from tsc.options import build, fields, flag, option, pick, plain
+from tsc.options import build, flag, not_taken, option, pick, plain
 from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
 from tsc.runtime.policy import Policy
 from tsc.scenario.catalog import short_name
@@ -83,7 +83,7 @@ class Entry:
         if self.run is None:
             own = plain(self.training) if self.training else {}
             own = {name: own[name] for name in OWN_TRAINING if name in own and own[name] != DELAY.name}
-            terms = {name: v for name, v in plain(self.terms).items() if v is not None and name != "train_seeds"}
+            terms = {name: v for name, v in self.terms.given.items() if name != "train_seeds"}
             sources = [*filter(None, [own.get("load_weights")]), *own.get("load_replay", ())]
             loaded = [_digests(SavedRun.open(run, lambda _: None), "replay") for run in sources]
             return own | terms | ({"loaded files": loaded} if loaded else {}) | plain_policy(self.policy)
@@ -106,9 +106,7 @@ def make_entries(listed: Sequence[Listed], shared: Mapping[str, Any], metric: Me
     for own in listed:
         with own.blamed():
             entry = make_entry(own.label, own.options, shared, metric, console)
-            if not entry.training and (
-                extra := [name for name, value in plain(own.terms).items() if value is not None]
-            ):
+            if not entry.training and (extra := [*own.terms.given]):
                 raise InputError(f"{flag(extra[0])} is for an algorithm that is still to be trained. Leave it out.")
             entries.append(replace(entry, number=own.number, scenario=own.scenario, terms=own.terms))
     return entries
@@ -126,8 +124,8 @@ def ignored_options(listed: list[Listed], entries: list[Entry], shared: Mapping[
             )
         own = {name: value for name, value in site.items() if name != "scenario"}
         checked = plain(*resolve_site(own, entry.policy.components))
-        taken = {name for component in entry.policy.components for name in fields(component.owner)}
-        if other := [flag(name) for name in own if name not in taken and checked[name] != shared[name]]:
+        ours = not_taken(own, (component.owner for component in entry.policy.components))
+        if other := [flag(name) for name in ours if checked[name] != shared[name]]:
             notes.append(f"{spec} sets its own {', '.join(other)}. That is ignored, so that all entries face the same.")
     return list(dict.fromkeys(notes))
 

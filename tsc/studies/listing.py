@@ -40,6 +40,10 @@ class OwnTerms:
     minutes: float | None = option(None, "wall time of each training", above=0)
 
     @property
+    def given(self) -> Given:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    @property
     def has_budget(self) -> bool:
         return (self.train_episodes, self.updates, self.minutes) != (None, None, None)
 
@@ -155,7 +159,7 @@ def _by_name(options: Mapping[str, Any]) -> Given:
 
 def _with(entry: Listed, more: Given, given: Given) -> Listed:
     """Unlike an entry's file, which may be that of a training, `more` must hold nothing that would be ignored."""
-    terms = {name: value for name, value in vars(entry.terms).items() if value is not None} | pick(more, OwnTerms)
+    terms = entry.terms.given | pick(more, OwnTerms)
     more = {name: value for name, value in more.items() if name not in fields(OwnTerms)}
     both = {**given, **entry.options, **more}
     components, owners = components_of(both), [ControllerOption, *policy_owners(both)]
