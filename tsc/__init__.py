@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tsc.arrays import Array
     from tsc.commands.compare import compare
     from tsc.commands.evaluate import evaluate
+    from tsc.commands.generate import generate
     from tsc.commands.import_scenario import import_scenario
     from tsc.commands.train import train
     from tsc.controllers.base import Controller
@@ -41,7 +42,7 @@ _HOMES = {
     **dict.fromkeys(("InputError", "RunError"), "errors"),
     **dict.fromkeys(("Layout", "Signal"), "sim.layout"),
     **dict.fromkeys(("Traffic", "TrueTraffic"), "sensing.traffic"),
-    **{name: f"commands.{name}" for name in ("compare", "evaluate", "import_scenario", "train")},
+    **{name: f"commands.{name}" for name in ("compare", "evaluate", "generate", "import_scenario", "train")},
     "Array": "arrays",
     "Controller": "controllers.base",
     "Features": "mdp.features",

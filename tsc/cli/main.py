@@ -15,8 +15,9 @@ from tsc.version import VERSION
 
 PROGRAM = "tsc-run"
 COMMANDS = {
-    "demo": "train on a bundled network, test against its program, and plot",
+    "demo": "train on a bundled network, compare with three others, and write a report and an animation",
     "import": "make a scenario from OpenStreetMap, CityFlow files or turning counts",
+    "generate": "write random scenarios that look like real ones",
     "inspect": "print a scenario's signals, demand and anything suspect, and draw it",
     "train": "train the default learner or another algorithm, or resume a run",
     "evaluate": "score a controller or a trained run on test seeds",

@@ -3,9 +3,7 @@
 import contextlib
 import io
 import os
-import shutil
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -19,6 +17,7 @@ from tsc.importers.report import Report
 from tsc.options import build, fields, flag, option, refuse_unknown
 from tsc.scenario.foreign import KINDS, as_argument, command, default_folder, kind_of
 from tsc.sim.site import survey
+from tsc.store.folder import building
 
 DRAWING, REPORT = "network.png", "import.txt"
 
@@ -55,7 +54,7 @@ def import_scenario(*files: str | os.PathLike[str] | Sequence[str | os.PathLike[
             raise InputError(f"{flag(name)} is for {fits}, and {paths[0]} is {KINDS[kind]}. Remove it.")
     settings = build(own.Options, given)
     out = Path(chosen.out) if chosen.out else default_folder(paths[0])
-    with _building(out) as folder:
+    with building(out) as folder:
         report = own.convert(paths, folder, settings)
         site, roads = survey(*resolve_site({"scenario": folder}), {})  # SUMO loads it here
         save(draw_site(roads, site), folder / DRAWING)
@@ -84,37 +83,6 @@ def _kind(paths: Sequence[Path]) -> str:
         found = " and ".join(f"{path} is {KINDS[kind]}" for kind, path in kinds.items())
         raise InputError(f"{found}. Import one kind at a time; counts take an imported folder as --network.")
     return next(iter(kinds))
-
-
-@contextlib.contextmanager
-def _building(out: Path) -> Iterator[Path]:
-    """An empty folder that becomes `out` if all goes well."""
-    target = Path(os.path.abspath(out))
-
-    def refuse_taken() -> None:
-        if os.path.lexists(target) and not (target.is_dir() and not any(target.iterdir())):
-            raise InputError(f"{out} is not an empty folder, and nothing is ever overwritten. Give another --out.")
-
-    try:
-        refuse_taken()
-        beside = next(parent for parent in target.parents if parent.exists())  # on the same disk
-        scratch = tempfile.TemporaryDirectory(prefix=".tsc-import-", dir=beside.resolve())
-    except OSError as error:
-        raise InputError(f"{out} cannot be written to ({error.strerror}). Give another --out.") from None
-    with scratch:
-        folder = Path(scratch.name, target.name)
-        folder.mkdir()
-        try:
-            yield folder
-        except InputError as error:
-            raise InputError(str(error).replace(str(folder), str(out))) from None
-        refuse_taken()
-        if target.exists():  # a shell may stand in it
-            for entry in list(folder.iterdir()):
-                shutil.move(entry, target)
-        else:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            folder.rename(target)
 
 
 def _text(report: Report, warnings: Sequence[str]) -> str:

@@ -93,10 +93,9 @@ def _reachable(onward: dict[str, set[str]], start: str) -> set[str]:
 
 def to_capacity(roads: Roads, begin: float, end: float) -> tuple[list[str], float]:
     """Flows on fixed routes that use no more than LOAD of any capacity, and their vehicles per hour."""
-    turns = _turns(roads)
-    if not turns or not (weights := _routes(roads, turns)):
+    if not (weights := weighted_routes(roads)):
         raise InputError(_NO_ROUTE)
-    rates = _rates(roads, turns, weights)
+    rates = fitted_rates(roads, weights)
     return [
         f'{_flow(number, rate, begin, end)}><route edges="{escape(" ".join(route))}"/></flow>'
         for number, (route, rate) in enumerate(rates.items())
@@ -107,7 +106,7 @@ def route_file(flows: list[str]) -> str:
     return "\n".join(["<routes>", *(f"    {flow}" for flow in flows), "</routes>", ""])
 
 
-def _routes(roads: Roads, turns: Turns) -> dict[Route, float]:
+def weighted_routes(roads: Roads) -> dict[Route, float]:
     """Fastest routes with their weights, by a gravity model: wide, fast roads and short trips count most.
 
     Trips that meet no signal would only dilute the delay, so there are none, unless no trip meets one.
@@ -115,6 +114,8 @@ def _routes(roads: Roads, turns: Turns) -> dict[Route, float]:
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import dijkstra
 
+    if not (turns := _turns(roads)):
+        return {}
     rng = np.random.RandomState(0)  # unlike NumPy's newer generators, it is the same in every release
     edges = sorted({edge for turn in turns for edge in turn})
     number = {edge: at for at, edge in enumerate(edges)}
@@ -192,11 +193,11 @@ def _usage(roads: Roads, turns: Turns) -> dict[tuple[str, str], dict[object, flo
     return dict(usage)
 
 
-def _rates(roads: Roads, turns: Turns, weights: dict[Route, float]) -> dict[Route, float]:
+def fitted_rates(roads: Roads, weights: dict[Route, float]) -> dict[Route, float]:
     """All flows grow in proportion to their weights. Each stops once a capacity on its way is used to LOAD."""
     from scipy.sparse import csr_matrix
 
-    usage = _usage(roads, turns)
+    usage = _usage(roads, _turns(roads))
     rows: dict[object, int] = {}
     shares, row, column = zip(
         *(

@@ -2,8 +2,10 @@
 
 import itertools
 import json
+import os
 import platform
 import shutil
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -73,6 +75,37 @@ def is_vacant(path: Path) -> bool:
     return not path.exists() or (
         path.is_dir() and {entry.name for entry in path.iterdir()} <= {_LOCK, ".run.json.partial"}
     )
+
+
+@contextmanager
+def building(out: Path) -> Iterator[Path]:
+    """An empty folder that becomes `out` if all goes well."""
+    target = Path(os.path.abspath(out))
+
+    def refuse_taken() -> None:
+        if os.path.lexists(target) and not (target.is_dir() and not any(target.iterdir())):
+            raise InputError(f"{out} is not an empty folder, and nothing is ever overwritten. Give another --out.")
+
+    try:
+        refuse_taken()
+        beside = next(parent for parent in target.parents if parent.exists())  # on the same disk
+        scratch = tempfile.TemporaryDirectory(prefix=".tsc-", dir=beside.resolve())
+    except OSError as error:
+        raise InputError(f"{out} cannot be written to ({error.strerror}). Give another --out.") from None
+    with scratch:
+        folder = Path(scratch.name, target.name)
+        folder.mkdir()
+        try:
+            yield folder
+        except InputError as error:
+            raise InputError(str(error).replace(str(folder), str(out))) from None
+        refuse_taken()
+        if target.exists():  # a shell may stand in it
+            for entry in list(folder.iterdir()):
+                shutil.move(entry, target)
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            folder.rename(target)
 
 
 class RunFolder:

@@ -1,0 +1,84 @@
+"""Random scenarios."""
+
+import random
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from helpers import mean_delay, plain_sumo, site_of
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tsc
+from tsc.generator.streets import KINDS, draw_streets
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def test_a_scenario_depends_on_its_seed_alone(cli):
+    cli("generate", "--count", 2, "--seed", 3, "--end", 300)
+    tsc.generate(count=1, seed=4, end=300, out="again", quiet=True)
+    assert contents("generated/city0004") == contents("again/city0004") != contents("generated/city0003")
+    assert list(pd.read_csv("generated/scenarios.csv")["scenario"]) == ["city0003", "city0004"]
+
+
+def test_the_load_sets_the_demand_from_light_to_past_capacity_on_the_same_network(cli):
+    delays = {}
+    for load in (0.2, 3):
+        cli("generate", "--count", 1, "--kind", "junction", "--load", load, "--end", 600, "--out", load)
+        trips, listed = plain_sumo(f"{load}/city0000/city0000.sumocfg", 1), pd.read_csv(f"{load}/scenarios.csv")
+        assert len(trips) == pytest.approx(listed["vehicles_per_hour"][0] / 6, rel=0.35)
+        delays[load] = mean_delay(trips)
+    assert delays[3] > 3 * delays[0.2]
+    assert contents("0.2/city0000")["network.net.xml"] == contents("3/city0000")["network.net.xml"]
+    site = site_of({"scenario": "3/city0000"})
+    assert (len(site.signals), site.scenario.end) == (1, 600)
+
+
+def test_nothing_is_overwritten(refused):
+    Path("generated").mkdir()
+    Path("generated/mine.txt").touch()
+    assert "not an empty folder" in refused("generate") and "Did you mean 'grid'" in refused(
+        "generate", "--kind", "grd"
+    )
+
+
+@given(st.sampled_from(KINDS), st.integers(0, 10**6))
+def test_every_signal_has_three_to_five_arms(kind, seed):
+    plan = draw_streets(kind, random.Random(seed))
+    arms = [len(plan.arms(name)) for name, junction in plan.junctions.items() if junction.signal]
+    assert arms and set(arms) <= {3, 4, 5}
+
+
+@pytest.mark.long
+def test_they_run_in_plain_sumo_and_have_all_that_real_ones_have(cli):
+    found = Counter()
+    for folder in sorted(tsc.generate(count=60, end=300, quiet=True).glob("city*")):
+        site, net = site_of({"scenario": folder}), ElementTree.parse(folder / "network.net.xml").getroot()
+        text = cli("inspect", "--scenario", folder, "--out", folder / "drawing").out
+        assert "never get a green" not in text and "has no yellow" not in text, text
+        trips, layout = plain_sumo(site.scenario.files[0], 1), site.layout
+        lefts = layout.movements.service.max(1)[layout.movements.turn == "left"]
+        lanes = {edge.get("id"): len(edge) for edge in net.iter("edge") if not edge.get("function")}
+        flows = ElementTree.parse(folder / "demand.rou.xml").getroot().iter("flow")
+        rates = [float(flow.get("period")[4:-1]) for flow in flows if flow.get("route") == "0"]
+        assert trips and max(rates) > 1.03 * min(rates)
+        found.update({f"{count} lanes" for count in lanes.values() if not layout.link_crossing.any()})
+        has = {
+            "pocket": any(lanes.get(name + "a", count) < count for name, count in lanes.items()),
+            "protected left": (lefts == 1).any(),
+            "yielding left": (lefts == 0.5).any(),
+            "joined": any(len({link.roads[0].split("_")[-1] for link in own.links}) == 2 for own in site.signals)
+            and not layout.link_crossing.any(),
+            "close": layout.link_coupled.any(),
+            "crossing": layout.link_crossing.any() and "<personFlow" in (folder / "demand.rou.xml").read_text(),
+            "bus": any(trip["vType"] == "bus" for trip in trips),
+            "eight phases": layout.phases == 8,
+        }
+        found.update(name for name, present in has.items() if present)
+    assert set(found) == {*has, "1 lanes", "2 lanes", "3 lanes", "4 lanes"}, found
+    assert set(pd.read_csv("generated/scenarios.csv")["kind"]) == set(KINDS)

@@ -1,0 +1,63 @@
+"""The `generate` command."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tsc.config.given import with_config
+from tsc.console import Console
+from tsc.generator import LOADS, write_scenario
+from tsc.generator.streets import KINDS
+from tsc.options import build, option, refuse_unknown
+from tsc.runtime.job import cores
+from tsc.scenario.foreign import as_argument, command
+from tsc.store.folder import building
+from tsc.store.tables import write_rows
+
+INDEX = "scenarios.csv"
+
+
+@dataclass(frozen=True)
+class GenerateOptions:
+    count: int = option(10, "scenarios to write", low=1, high=100_000)
+    seed: int = option(0, "that of the first scenario; the others count up from it", low=0, high=10**9)
+    kind: str | None = option(None, "the kind of network (default: any)", choices=KINDS)
+    load: float | None = option(
+        None,
+        f"share of the capacity that the busiest places use at the peak (default: from {LOADS[0]} to {LOADS[1]})",
+        low=0.01,
+        high=5,
+    )
+    end: int = option(3600, "seconds of traffic", low=60, high=86400)
+    out: str = option("generated", "the folder to write, with a folder in it for each scenario")
+    quiet: bool = option(False, "print nothing but errors")
+
+
+def owners(values: Mapping[str, Any]) -> list[type]:
+    return [GenerateOptions]
+
+
+def generate(**options: Any) -> Path:
+    """Write random scenarios, and a table of them. Returns their folder."""
+    given = with_config(options)
+    refuse_unknown(given, owners(given), "generate")
+    chosen = build(GenerateOptions, given)
+    out, seeds = Path(chosen.out), range(chosen.seed, chosen.seed + chosen.count)
+
+    def write(seed: int) -> dict[str, Any]:
+        (own := folder / f"city{seed:04d}").mkdir()
+        return {"scenario": own.name, **write_scenario(own, seed, chosen.end, chosen.kind, chosen.load)._asdict()}
+
+    with closing(Console(chosen.quiet)) as console, building(out) as folder, ThreadPoolExecutor(cores()) as threads:
+        rows = []
+        for row in threads.map(write, seeds):  # netconvert, in a process, takes most of the time
+            rows.append(row)
+            console.progress(len(rows) / len(seeds), f"scenario {len(rows)}/{len(seeds)}", news=len(rows) % 50 == 0)
+        write_rows(folder / INDEX, rows, [*rows[0]])
+    console.say(f"Wrote {out}; {INDEX} lists the scenarios. Draw one, or train one model on them all:")
+    console.say(f"  {command('inspect', '--scenario', as_argument(out / rows[0]['scenario']))}")
+    console.say(f"  {command('train', '--scenario', as_argument(out))}")
+    return out

@@ -1,0 +1,98 @@
+"""Random traffic for a generated network: cars and lorries with a peak, bus lines, and people on foot."""
+
+import math
+import random
+from itertools import pairwise
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from tsc.importers.tools import NETWORK, ROUTES, add, write_xml
+from tsc.scenario.generated import LOAD, Route, fitted_rates, weighted_routes
+from tsc.scenario.roads import Roads, read_roads
+
+_PERIODS = 5  # in each, every flow has one rate
+_BUS_STOP = 50.0  # metres before the end of a road
+
+
+def write_demand(load: float, buses: bool, end: float, rng: random.Random, folder: Path) -> float:
+    """At the peak the busiest places use the share `load` of their capacity. Returns the mean vehicles per hour."""
+    roads, root = read_roads(folder / NETWORK), Element("routes")
+    rates = _rates(roads, rng)
+    _add_types(root, rng)
+    for number, route in enumerate(rates):
+        add(root, "route", {"id": number, "edges": " ".join(route)})
+    if buses:
+        _add_buses(root, roads, sorted(rates, key=rates.__getitem__)[-8:], end, rng)
+    _add_walkers(root, roads, end, rng)
+    depth, peak = rng.uniform(0.1, 0.6), rng.uniform(0.2, 0.8)
+    peaks = {entry: peak + rng.gauss(0, 0.15) for entry in sorted({route[0] for route in rates})}
+    speed, total = rng.choice(["max", "max", "0"]), 0.0
+    for period in range(_PERIODS):
+        times = {"begin": f"{end * period / _PERIODS:.10g}", "end": f"{end * (period + 1) / _PERIODS:.10g}"}
+        for number, (route, rate) in enumerate(rates.items()):
+            height = math.exp(-((((period + 0.5) / _PERIODS - peaks[route[0]]) / 0.3) ** 2))
+            hourly = rate * load / LOAD * (1 - depth + depth * height)
+            total += hourly / _PERIODS
+            flow = {"id": f"{number}_{period}", "route": number, "type": "traffic", **times}
+            add(
+                root, "flow", flow | {"period": f"exp({hourly / 3600:.9f})", "departLane": "best", "departSpeed": speed}
+            )
+    write_xml(folder / ROUTES, root)
+    return total
+
+
+def _rates(roads: Roads, rng: random.Random) -> dict[Route, float]:
+    """Most go straight on, and some entries are much quieter than their capacity would allow."""
+    turning = {
+        (roads.lanes[link.source].edge, roads.lanes[link.target].edge)
+        for link in roads.car_connections(True)
+        if link.direction != "s"
+    }
+    appeal = rng.uniform(0.15, 0.7)  # of a turn
+    weights = {
+        route: weight * appeal ** len(turning.intersection(pairwise(route))) * rng.lognormvariate(0, 0.7)
+        for route, weight in weighted_routes(roads).items()
+    }
+    rates, unevenness = fitted_rates(roads, weights), rng.uniform(0, 1.6)
+    shares = {entry: rng.uniform(0.2, 1) ** unevenness for entry in sorted({route[0] for route in rates})}
+    return {route: rate * shares[route[0]] / max(shares.values()) for route, rate in rates.items()}
+
+
+def _add_types(root: Element, rng: random.Random) -> None:
+    """Most towns have SUMO's usual drivers. Some have others, who may keep longer gaps or all drive alike."""
+    drivers: dict[str, object] = {"length": rng.choice([4.3, 5]), "minGap": rng.choice([1.5, 2.5, 2.5])}
+    if rng.random() < 0.25:
+        drivers |= {"accel": f"{rng.uniform(1.8, 2.8):.1f}", "tau": f"{rng.uniform(1, 1.6):.1f}"}
+        drivers |= {"sigma": rng.choice([0, 0.3, 0.5]), "speedDev": rng.choice([0, 0.1])}
+    lorries, mix = rng.choice([0, 0, 0.02, 0.06]), add(root, "vTypeDistribution", {"id": "traffic"})
+    add(mix, "vType", {"id": "car", "probability": 1 - lorries, **drivers})
+    add(mix, "vType", {"id": "lorry", "probability": lorries, "vClass": "truck"})
+
+
+def _add_buses(root: Element, roads: Roads, routes: list[Route], end: float, rng: random.Random) -> None:
+    """Lines on some of the busiest `routes`. They stop in the lane, and hold up those behind them."""
+    add(root, "vType", {"id": "bus", "vClass": "bus"})
+    for number, route in enumerate(rng.sample(routes, min(len(routes), rng.randint(1, 3)))):
+        times = {"begin": 0, "end": f"{end:.10g}", "period": rng.choice([180, 300, 600])}
+        flow = add(root, "flow", {"id": f"bus{number}", "type": "bus", "line": number, **times})
+        add(flow, "route", {"edges": " ".join(route)})
+        for edge in route[1::2]:
+            lane = next(lane for lane in roads.edges[edge] if roads.lanes[lane].cars)
+            if (length := roads.lanes[lane].length) > 2 * _BUS_STOP:
+                add(flow, "stop", {"lane": lane, "endPos": f"{length - _BUS_STOP:.0f}", "duration": 15})
+
+
+def _add_walkers(root: Element, roads: Roads, end: float, rng: random.Random) -> None:
+    """At each signal with sidewalks, people walk from some of its roads to others, starting and ending close to it."""
+    arms: dict[str, set[str]] = {}
+    for link in roads.car_connections(True):
+        edge = roads.lanes[link.source].edge
+        if link.signal and not roads.lanes[roads.edges[edge][0]].cars:
+            arms.setdefault(link.signal, set()).add(edge)
+    hourly = rng.uniform(10, 50)
+    for edges in arms.values():
+        for start, last in pairwise(rng.sample(sorted(edges), len(edges))):
+            back = [-min(roads.lanes[roads.edges[edge][0]].length, 20.0) / 2 for edge in (start, last)]
+            times = {"begin": 0, "end": f"{end:.10g}", "period": f"exp({hourly / 3600:.9f})"}
+            flow = add(root, "personFlow", {"id": f"walk_{start}", **times, "departPos": f"{back[0]:.1f}"})
+            add(flow, "walk", {"from": start, "to": last, "arrivalPos": f"{back[1]:.1f}"})
