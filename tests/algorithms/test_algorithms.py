@@ -228,3 +228,18 @@ def test_ppo_takes_no_step_along_a_clipped_ratio():
     batch["log_probability"] -= ppo.estimate(tensors, log_probability, values)[1].sign().numpy()
     figures = toy.update(ppo, batch)
     assert figures["clip_fraction"].tolist() == [1, 1] and figures["grad_norm"].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize(("gap", "calm"), [(0.8, 0), (0, 1), (0.5, 1.5)])
+def test_the_gap_lowers_targets_and_calm_states_weigh_more(gap, calm):
+    plain, tried = toy.make("dqn", {}), toy.make("dqn", {"gap": gap, "calm_weight": calm})
+    *_, batch = toy.batches(plain, np.random.default_rng(1), 8)
+    values = plain.q(plain.weights(), batch["observation"].astype(np.float32))
+    errors, losses = toy.update(plain, batch)["errors"].numpy(), []
+    for signal, rows in enumerate(values):
+        best = np.array([row[allowed].max() for row, allowed in zip(rows, batch["mask"][signal], strict=True)])
+        behind = np.minimum(best - rows[range(len(rows)), batch["action"][signal].astype(int)], 1)
+        size, share = np.abs(errors[signal] + gap * behind), (1 + np.abs(best)) ** -calm
+        assert behind.any()
+        losses.append(np.average(np.where(size < 1, size**2 / 2, size - 0.5) * batch["weight"][signal], weights=share))
+    assert toy.update(tried, batch)["loss"].tolist() == pytest.approx(losses, rel=1e-4)

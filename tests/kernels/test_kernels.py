@@ -18,7 +18,7 @@ from tsc.sensing import traffic
 CALL = """
 import sys, numpy as np
 from tsc import kernels
-from tsc.mdp.time_loss import _ramp
+from tsc.mdp._ramp import ramp
 assert _ramp(3.0, (2.0, 4.0)) == 0.5 and "numba" not in sys.modules
 kernels.Kernel.allowance = 0
 assert _ramp(3.0, (2.0, 4.0)) == 0.5
@@ -47,13 +47,13 @@ def test_of_workers_that_start_together_one_compiles_even_if_the_package_is_read
 
 
 def test_damaged_machine_code_is_named(monkeypatch):
-    from tsc.mdp.time_loss import _ramp
+    from tsc.mdp._ramp import ramp
 
     monkeypatch.setattr("numba.config.CACHE_DIR", str(Path("cache").resolve()))
-    first_call(Kernel(_ramp.function).machine_code, 3.0, (2.0, 4.0))
+    first_call(Kernel(ramp.function).machine_code, 3.0, (2.0, 4.0))
     next(Path("cache").rglob("*.nbc")).write_bytes(b"")
     with pytest.raises(tsc.InputError, match=r"cache.* is damaged"):
-        first_call(Kernel(_ramp.function).machine_code, 3.0, (2.0, 4.0))
+        first_call(Kernel(ramp.function).machine_code, 3.0, (2.0, 4.0))
 
 
 def test_machine_code_is_no_input_of_the_code_that_calls_it(monkeypatch, no_workers):

@@ -12,7 +12,7 @@ from helpers import long, site_of, truth_of
 import tsc.kernels.compiler  # noqa: F401  # once it is loaded, every kernel runs as machine code
 from tsc.controllers.greedy import Greedy
 from tsc.kernels import Kernel
-from tsc.mdp.forecast import Forecast
+from tsc.mdp._forecast import Forecast
 from tsc.mdp.guard import Guard
 from tsc.mdp.time_loss import TimeLoss
 from tsc.sensing.traffic import TrueTraffic

@@ -6,8 +6,8 @@ from helpers import decisions_of, long, scenario, scene, site_of, task_of
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tsc.mdp._forecast import FEATURES, PRIOR, Forecast, crossing_times
 from tsc.mdp.decisions import Decisions
-from tsc.mdp.forecast import FEATURES, PRIOR, Forecast, crossing_times
 from tsc.mdp.time_loss import TimeLoss
 from tsc.sensing.sensors import ideal
 from tsc.sim.episode import Episode, Setup

@@ -66,3 +66,23 @@ def test_the_compiled_scorer_equals_the_batched_one(rows, outputs, per_phase, ex
         assert model(drawn, x) == pytest.approx(model.batched(drawn, x), abs=1e-4)
     with pytest.raises(ValueError, match="do not fit"):
         model(drawn | {"m.phase1.weight": drawn["m.phase0.weight"]}, x)
+
+
+def test_leaving_out_the_padding_changes_no_score_and_no_gradient(monkeypatch):
+    model, rng = (
+        Scorer("m", 27, 7, (9, 8), phases=6, prior=(1, 0, 0), phase_at=20, per_phase=True),
+        np.random.default_rng(0),
+    )
+    drawn = {key: torch.tensor(rng.normal(0, 0.4, (1, *own.shape))) for key, own in model.initial(rng).items()}
+    real, x = np.arange(6) < rng.integers(4, size=(1, 5, 3, 1)), rng.uniform(0.1, 1, (1, 5, 3, 27))
+    x[..., :18] *= real.repeat(3, -1)
+    counted = torch.tensor(np.concatenate([np.ones((1, 5, 3, 1)), real], -1))
+
+    def results():
+        outputs = model({key: own.requires_grad_() for key, own in drawn.items()}, torch.tensor(x))
+        return outputs, [outputs * counted, *torch.autograd.grad((outputs * counted).square().sum(), [*drawn.values()])]
+
+    packed, fast = results()
+    monkeypatch.setattr("tsc.nn.scorer._SPARSE", 0)
+    padded, slow = results()
+    assert all(map(torch.allclose, fast, slow)) and not torch.allclose(packed, padded)

@@ -17,6 +17,7 @@ from tsc.schedule import Schedule
 __all__ = ["DQN"]
 
 _OFFLINE_PENALTY = 0.01
+_WIDEST_GAP = 1.0  # that --gap widens further; values are about 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,15 @@ class DQNOptions(ReplayOptions):
     boltzmann: Schedule = option("0", "temperature of softmax exploration, in units of reward", low=0)
     double_q: bool = option(True, "let the current model pick the next phase that the target model values")
     huber_delta: float = option(1.0, "error beyond which the loss grows only linearly; values are about 3", above=0)
+    calm_weight: float = option(
+        0.0,
+        "divide each loss by (1 + the state's cost) ** this, so that jams do not drown out light traffic",
+        low=0,
+        high=2,
+    )
+    gap: float = option(
+        0.0, "lower a phase's target by this share of its gap to the best, which widens small gaps", low=0, high=0.99
+    )
     dueling: bool = option(False, "learn a state's value and each phase's advantage apart")
     conservative: float | None = option(
         None, f"penalty on valuing untried phases highly (default: 0; with --actors 0: {_OFFLINE_PENALTY})", low=0
@@ -38,6 +48,7 @@ class DQN(Algorithm):
 
     Departures: n-step returns, masked actions, a discount per transition, and Adam. Without actors it adds the
     penalty of conservative Q-learning (Kumar et al., 2020), since nothing would correct a phase that is overrated.
+    `--gap` is advantage learning (Bellemare et al., 2016), with the gap from the current model and clipped.
     """
 
     Options: ClassVar[Any] = DQNOptions
@@ -91,7 +102,13 @@ class DQN(Algorithm):
         q = self.trainables["q"]
         values, targets = self.values(q.parameters, batch["observation"]), self._targets(q.frozen, q.target, batch)
         taken = ops.pick(values, batch["action"])
+        if self.options.gap or self.options.calm_weight:
+            best = ops.where(batch["mask"], values.detach(), ops.MASKED).amax(-1)
+            targets = targets + self.options.gap * (taken.detach() - best).clamp(-_WIDEST_GAP, 0)
         losses = torch.nn.functional.huber_loss(taken, targets, reduction="none", delta=self.options.huber_delta)
+        if self.options.calm_weight:
+            weights = (1 + best.abs()) ** -self.options.calm_weight
+            losses = losses * weights / weights.mean(1, keepdim=True)
         penalty = _OFFLINE_PENALTY * self.offline if self.options.conservative is None else self.options.conservative
         if penalty:
             # The phase taken always counts: without it the penalty would have no lower bound.

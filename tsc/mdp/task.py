@@ -10,8 +10,9 @@ from tsc import plugins
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError, unknown
 from tsc.mdp import observations, rewards
+from tsc.mdp._forecast import Forecast, PersonForecast
 from tsc.mdp.features import Features
-from tsc.mdp.forecast import Forecast, PersonForecast
+from tsc.mdp.outlook import Outlook
 from tsc.mdp.time_loss import PersonDelay, TimeLoss
 from tsc.options import option
 from tsc.plugins.component import Component
@@ -23,7 +24,7 @@ from tsc.sim.truth import Truth
 
 Sense = Callable[[Traffic], Array]
 OBSERVATIONS = {name.lower(): getattr(observations, name) for name in observations.__all__}
-OBSERVATIONS |= {"forecast": Forecast, "person-forecast": PersonForecast}
+OBSERVATIONS |= {"forecast": Forecast, "person-forecast": PersonForecast, "outlook": Outlook}
 REWARDS = {name.lower(): getattr(rewards, name) for name in rewards.__all__}
 REWARDS |= {"time-loss": TimeLoss, "person-delay": PersonDelay}
 _BUILT_IN = {"observation": OBSERVATIONS, "reward": REWARDS}
@@ -33,6 +34,7 @@ PART_OPTIONS = {  # by the words that choose their owner
     for name, part in parts.items()
     if hasattr(part, "Options")
 }
+_LATE = ("outlook", "person-forecast", "person-delay")  # a package of a user's may have had these names first
 _LAMPS = "current green"  # ends every observation
 
 
@@ -94,7 +96,12 @@ class Part(Component):
     @property
     def kind(self) -> Any:
         built_in, group = _BUILT_IN[self.role], f"tsc.{self.role}s"
-        part = built_in.get(self.name) or plugins.load_external(self.name, group) or plugins.load_brought(self.name)
+        yields = self.name in _LATE and self.name in plugins.entry_points(group)
+        part = (
+            (not yields and built_in.get(self.name))
+            or plugins.load_external(self.name, group)
+            or plugins.load_brought(self.name)
+        )
         if part is None:
             names = [*built_in, *plugins.entry_points(group)]
             raise unknown(f"--{self.role}", self.name, names, ", or write file.py:name")

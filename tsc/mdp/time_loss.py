@@ -7,6 +7,7 @@ import numpy as np
 
 from tsc import Array, TrueTraffic, compiled, option
 from tsc.mdp._flow import Flow
+from tsc.mdp._ramp import ramp
 from tsc.mdp._register import Register
 
 _SPEEDING_UP = 10.0  # seconds after its last sighting in which a vehicle still loses time to a signal
@@ -18,12 +19,6 @@ _OVERDUE = (60.0, 210.0)  # seconds stood over which a signal's longest wait com
 # how close it is, from 0 to 1. Then the seconds that it had lost by the last call, and has lost since, and its weight.
 _TIME, _SIGNAL, _AHEAD, _BEHIND, _LOST, _LOSS, _PEOPLE = 0, 1, 2, 4, 6, 7, 8
 _NEVER_SEEN = (-math.inf, -1, -1, 0, -1, 0, 0, 0, 1)
-
-
-@compiled
-def _ramp(value: float, ends: tuple[float, float]) -> float:
-    """From 0 at the first end to 1 at the second."""
-    return min(max((value - ends[0]) / (ends[1] - ends[0]), 0.0), 1.0)
 
 
 @compiled
@@ -77,7 +72,7 @@ def _sight(
             entered[approach[at]] += 1
             sighting[_BEHIND], sighting[_BEHIND + 1] = sighting[_SIGNAL], sighting[_AHEAD + 1] if known else 0.0
         sighting[_TIME], sighting[_SIGNAL], sighting[_AHEAD] = time, signal, onward_link[at] // links
-        sighting[_AHEAD + 1] = 1 - _ramp(gap[at], _CLOSE) if onward_link[at] >= 0 else 0.0
+        sighting[_AHEAD + 1] = 1 - ramp(gap[at], _CLOSE) if onward_link[at] >= 0 else 0.0
         sighting[_PEOPLE] = people[at]
         _charge(costs, sighting, cooperation)
         longest[signal] = max(longest[signal], wait[at])
@@ -88,7 +83,7 @@ def _sight(
             if sighting[_BEHIND + 1] > 0:
                 costs[int(sighting[_BEHIND])] += spill_weight * stood
     for signal in range(count):
-        costs[signal] += overdue_weight * _ramp(longest[signal], _OVERDUE) * seconds
+        costs[signal] += overdue_weight * ramp(longest[signal], _OVERDUE) * seconds
         for number in range(links):
             if coupled[signal, number]:  # and in the junction after it
                 costs[signal] += spill_weight * inside[signal, number] * seconds / 2
@@ -103,7 +98,7 @@ def _extra_entries(full: Array, room: Array, present: Array, entered: Array, usu
         for approach in range(full.shape[1]):
             flat = signal * full.shape[1] + approach
             extra[signal] += full[signal, approach] * (entered[flat] - usual[flat])
-            full[signal, approach] = _ramp(present[flat] / room[signal, approach], _FILLING)
+            full[signal, approach] = ramp(present[flat] / room[signal, approach], _FILLING)
     return extra
 
 

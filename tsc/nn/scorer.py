@@ -12,6 +12,47 @@ from tsc.nn.models import Model, Parameters
 from tsc.nn.ops import Tensor
 
 _STAYING = 0.02  # an untrained model keeps the current phase unless another is better by this much
+_SPARSE = 0.6  # the share of real phases in a batch below which it pays to leave out the padding
+
+
+class _AllPhases:
+    """Values are [..., P, width], with the padding in place."""
+
+    def __init__(self, real: Tensor) -> None:
+        self._share = (real / real.sum(-1).clip(1)[..., None])[..., None]  # a trajectory's padding has no phases
+
+    def take(self, values: Tensor) -> Tensor:
+        return values
+
+    put = take
+
+    def spread(self, common: Tensor) -> Tensor:
+        return common[..., None, :]
+
+    def mean(self, values: Tensor) -> Tensor:
+        return (values * self._share).sum(-2)
+
+
+class _RealPhases:
+    """Values are torch's [1, real phases, width], for a model that all signals share. Padding gets the score 0."""
+
+    def __init__(self, real: Tensor) -> None:
+        self._shape, self._rows = real.shape, real.flatten().nonzero()[:, 0]
+        self._owner = self._rows // real.shape[-1]
+        self._share = (1 / real.sum(-1).flatten()[self._owner])[:, None]
+
+    def take(self, values: Tensor) -> Tensor:
+        return values.flatten(0, -3)[self._owner, self._rows % self._shape[-1]][None]
+
+    def put(self, scores: Tensor) -> Tensor:
+        return scores.new_zeros(self._shape.numel()).index_copy(0, self._rows, scores[0]).view(self._shape)
+
+    def spread(self, common: Tensor) -> Tensor:
+        return common.flatten(0, -2).index_select(0, self._owner)
+
+    def mean(self, values: Tensor) -> Tensor:
+        sums = values.new_zeros(self._shape[:-1].numel(), values.shape[-1])
+        return sums.index_add(0, self._owner, values[0] * self._share).view(*self._shape[:-1], -1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,17 +107,18 @@ class Scorer(Model):
         end, at = self.phases * self.features, self.phase_at
         blocks = x[..., :end].reshape(*x.shape[:-1], self.phases, self.features)
         current, real = x[..., at : at + self.phases], blocks[..., -1] > 0
-        share = (real / real.sum(-1).clip(1)[..., None])[..., None]  # a trajectory's padding has no phases
+        sparse = not isinstance(x, np.ndarray) and len(x) == 1 and real.sum() < _SPARSE * real.numel()
+        phases = _RealPhases(real) if sparse else _AllPhases(real)
         context = ops.concatenate([ops.row(blocks, current.argmax(-1)), x[..., end:at], x[..., at + self.phases :]])
-        inputs = hidden = ops.concatenate([blocks, current[..., None]])
+        inputs = hidden = ops.concatenate([phases.take(blocks), phases.take(current[..., None])])
         for number in range(len(self.hidden)):
-            context = (hidden * share).sum(-2) if number else context
+            context = phases.mean(hidden) if number else context
             common = self._layer(parameters, f"context{number}", context)
-            hidden = ops.silu(self._layer(parameters, f"phase{number}", hidden) + common[..., None, :])
-        outputs = [(self._layer(parameters, "signal_head", hidden) * share).sum(-2)] if self._whole else []
+            hidden = ops.silu(self._layer(parameters, f"phase{number}", hidden) + phases.spread(common))
+        outputs = [phases.mean(self._layer(parameters, "signal_head", hidden))] if self._whole else []
         if self.per_phase:
             scores = self._layer(parameters, "head", hidden) + self._layer(parameters, "direct", inputs)
-            outputs.append(scores[..., 0])
+            outputs.append(phases.put(scores[..., 0]))
         return ops.concatenate(outputs)
 
     @cached_property

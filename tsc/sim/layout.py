@@ -5,6 +5,7 @@ Shapes use S for signals, P for phases, K for links and A for approaches.
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,6 +36,14 @@ class Signal:
                 self.lanes.setdefault(own.approaches[link.approach].lane, []).append(link.position)
 
 
+class SensorFacts(NamedTuple):
+    """What a controller may know of its own sensors."""
+
+    kind: str  # as in --sensors
+    metres: float  # that they see
+    share: float = 1.0  # of vehicles that they detect
+
+
 class Layout:
     def __init__(
         self,
@@ -42,12 +51,15 @@ class Layout:
         timing: Timing,
         sensor_range: float,
         occupancy: Mapping[str, float] | None = None,
+        sensors: SensorFacts | None = None,
+        padded_phases: int = 0,
     ) -> None:
+        self.sensors = sensors or SensorFacts("ideal", sensor_range)
         self.occupancy = dict(occupancy or {})  # by class; 1 for the others
         self.signals, self.timing, self.sensor_range = tuple(signals), timing, sensor_range
         self.ids = [signal.id for signal in signals]
         count = self.count = len(signals)
-        phases = self.phases = max(len(signal.plan.greens) for signal in signals)
+        phases = self.phases = max(padded_phases, *(len(signal.plan.greens) for signal in signals))
         links = self.links = max(len(signal.links) for signal in signals)
         approaches = self.approaches = max(len(signal.approaches) for signal in signals)
         self.rows: Array = np.arange(count)

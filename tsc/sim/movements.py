@@ -39,6 +39,10 @@ class Movements:
             for road in roads:
                 self.road_lanes[numbers[road]] = self.lanes[row, self.road[row] == roads.index(road)].sum()
         self.valid = self.lanes > 0
+        fed = {link.next_stop for signal in signals for link in signal.links}
+        self.from_signal = np.zeros(shape, bool)
+        for row, own in enumerate(pairs):
+            self.from_signal[row, : len(own)] = [before in fed for before, _ in own]
         self.service = (service[..., None] * members[:, None]).max(2)  # [S, P, M], that of its best link
         self.foes = (members.swapaxes(1, 2) @ foes @ members > 0) & ~np.eye(self.count, dtype=bool)  # [S, M, M]
         # By flat link: signal * M + movement, and the flat road.

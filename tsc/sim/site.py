@@ -14,7 +14,7 @@ from tsc.sim.approach_time import obstacle, signal_of_road
 from tsc.sim.conditions.coverage import Coverage
 from tsc.sim.conditions.incidents import Road, busy_roads
 from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
-from tsc.sim.layout import Layout
+from tsc.sim.layout import Layout, SensorFacts
 from tsc.sim.reader import Wiring
 from tsc.sim.state_machine import Rules
 from tsc.sim.sumo.launch import active_programs
@@ -35,6 +35,7 @@ class Site:
     as_trained: bool = False  # whether its signals have a stored run's greens, and not those that we read today
     coverage: Coverage | None = None  # unless controllers see the truth
     busy_roads: tuple[Road, ...] = ()  # if there are incidents
+    padded_phases: int = 0  # the least that arrays have room for, where one model also serves other sites
 
     @property
     def all_options(self) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
@@ -42,7 +43,10 @@ class Site:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.signals, self.timing, _true_range(self.options, self.conditions), self.conditions.people())
+        own, metres = self.conditions, _true_range(self.options, self.conditions)
+        share = (own.connected_share or 1) * (1 - own.sensor_miss)
+        sensors = SensorFacts(own.sensors, self.options.sensor_range, share)
+        return Layout(self.signals, self.timing, metres, own.people(), sensors, self.padded_phases)
 
     @cached_property
     def wiring(self) -> Wiring:

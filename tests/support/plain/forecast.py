@@ -1,7 +1,7 @@
 import numpy as np
 
 from tsc.mdp._flow import Flow
-from tsc.mdp.forecast import (
+from tsc.mdp._forecast import (
     _ACCELERATION,
     _BRISK,
     _CRAWLING,

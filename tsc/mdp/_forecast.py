@@ -33,8 +33,8 @@ FEATURES = {
     "lanes, yielding links, links": (0, 0, 0),
 }
 PRIOR = tuple(weight for weights in FEATURES.values() for weight in weights)
-_NAMES = [f"{group}/{at}" for group, weights in FEATURES.items() for at in range(len(weights))]
-_TOTALS = (*_NAMES[: _NAMES.index("must yield/0")], "usual flow", "standing in the junction", "clearance", "phases")
+NAMES = [f"{group}/{at}" for group, weights in FEATURES.items() for at in range(len(weights))]
+TOTALS = (*NAMES[: NAMES.index("must yield/0")], "usual flow", "standing in the junction", "clearance", "phases")
 # Where each group starts in a phase's block.
 (
     _CROSSING,
@@ -54,8 +54,8 @@ _TOTALS = (*_NAMES[: _NAMES.index("must yield/0")], "usual flow", "standing in t
     _INSIDE,
     _FLOW,
     _SHAPE,
-) = (_NAMES.index(f"{group}/0") for group in FEATURES)
-_WIDTH, _TOTAL_WIDTH = len(_NAMES), len(_TOTALS)
+) = (NAMES.index(f"{group}/0") for group in FEATURES)
+_WIDTH, _TOTAL_WIDTH = len(NAMES), len(TOTALS)
 
 # A rough model of urban driving. It only orders the inputs: what they are worth is learned.
 _ACCELERATION, _CRUISE, _ONWARD_SPEED = 2.0, 14.0, 11.0  # m/s², m/s, m/s
@@ -97,10 +97,14 @@ def _crossing_times(order: Array, link: Array, approach: Array, distance: Array,
     return times
 
 
-def crossing_times(traffic: Traffic) -> Array:
+def lane_order(traffic: Traffic) -> Array:
+    """[n] the travellers by approach, the nearest to its stop line first."""
+    return np.lexsort((np.maximum(traffic.distance, 0), traffic.approach))
+
+
+def crossing_times(traffic: Traffic, order: Array | None = None) -> Array:
     """[n] seconds until each would cross the stop line if its lane had green from now on."""
-    approach, distance = traffic.approach, traffic.distance
-    order = np.lexsort((np.maximum(distance, 0), approach))
+    approach, distance, order = traffic.approach, traffic.distance, lane_order(traffic) if order is None else order
     return _crossing_times(order, traffic.link, approach, distance, traffic.speed, traffic.layout.link_speed)
 
 
@@ -266,7 +270,7 @@ def _count_arrivals(
     return count
 
 
-@Features({"served": ["phase", _NAMES], "total": [_TOTALS]}, version="forecast_version", prior=PRIOR)
+@Features({"served": ["phase", NAMES], "total": [TOTALS]}, version="forecast_version", prior=PRIOR)
 class Forecast:
     """A block of `FEATURES` for each phase, and then totals for the signal. No width depends on the network."""
 
@@ -310,16 +314,20 @@ class Forecast:
         return np.ones(len(traffic.link))
 
     def __call__(self, traffic: Traffic) -> Array:
+        return self.rows(traffic, crossing_times(traffic))
+
+    def rows(self, traffic: Traffic, times: Array) -> Array:
+        """The observation, from the `crossing_times`. It leaves the usual flows [S, K] in `flows`."""
         layout = traffic.layout
         if self._time is None:
             self._start(layout)
         blocks, totals = _travellers(
-            *(traffic.link, traffic.speed, traffic.wait, self._people(traffic), crossing_times(traffic)),
+            *(traffic.link, traffic.speed, traffic.wait, self._people(traffic), times),
             *(traffic.onward_link, traffic.onward_distance - traffic.distance),
             *(traffic.passes, traffic.room, traffic.phase, traffic.elapsed),
             *(layout.flat_service, layout.link_approach, layout.link_coupled, self._free),
         )
-        flows = self._flows(traffic)
+        flows = self.flows = self._flows(traffic)
         _add_links(blocks, totals, traffic.inside, flows, traffic.phase, layout.service, self._blocked_by, self._unseen)
         return _squashed(blocks, totals, self._fixed)
 

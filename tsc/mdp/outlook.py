@@ -1,0 +1,148 @@
+"""The `outlook` observation: the forecast, with what one model needs to serve any timing and any sensors."""
+
+import itertools
+
+import numpy as np
+
+from tsc import Array, Features, Layout, Traffic, compiled
+from tsc.mdp._forecast import NAMES, PRIOR, TOTALS, Forecast, crossing_times, lane_order
+from tsc.mdp._ramp import ramp
+
+# What a phase's block has before the forecast's.
+_GROUPS = {
+    "cross by the next decision, and by the one after": 2,
+    "must yield to someone who comes, and behind such a one": 2,
+    "longest lane": 1,
+    "lanes that are full: from outside, and from a signal": 2,
+    "road to the next signal: its queue, and nearly full": 2,
+    "usual flow times the seconds of red, and the longest red": 2,
+    "seconds of the change, and allowed": 2,
+}
+_OWN = [f"{group}/{at}" for group, count in _GROUPS.items() for at in range(count)]
+_IN_TIME, _HELD, _LONGEST, _FULL, _AHEAD, _RED, _CHANGE = (_OWN.index(f"{group}/0") for group in _GROUPS)
+_WIDTH = len(_OWN)
+_SENSORS = ("camera", "loops", "connected")
+_SETTING = ("interval", "lockstep", "minimum green", "maximum wait", *_SENSORS, "share unseen", "range", "speed limit")
+
+_SOON, _SPACING = 12.0, 7.0  # seconds within which a vehicle counts as coming, and metres that it takes in a queue
+_BEFORE, _AFTER = 4.0, 2.0  # seconds around a vehicle's crossing in which one who must yield cannot go
+_CRAWLING = 2.0  # m/s
+
+
+@compiled
+def _travellers(
+    blocks: Array,
+    order: Array,
+    link: Array,
+    approach: Array,
+    times: Array,
+    passes: Array,
+    current: Array,
+    service: Array,
+    foes: Array,
+    first_decision: Array,
+    interval: float,
+    ahead: Array,
+) -> None:
+    """`order` has them by lane, the first first. `first_decision` [S, P] are the seconds of green until it comes."""
+    links, phases = foes.shape[1], passes.shape[1]
+    starts = np.searchsorted(link[order] // links, np.arange(len(foes) + 1))
+    for signal in range(len(foes)):
+        own = order[starts[signal] : starts[signal + 1]]
+        for phase in range(phases):
+            block, lane, count, held = blocks[signal, phase], -1, 0, False
+            for at in own:
+                if approach[at] != lane:
+                    lane, count, held = approach[at], 0, False
+                if not passes[at, phase]:
+                    continue
+                count += 1
+                block[_LONGEST] = max(block[_LONGEST], count)
+                green = interval if service[link[at], current[signal]] > 0 else first_decision[signal, phase]
+                for later in range(2):
+                    block[_IN_TIME + later] += 1 - ramp(times[at] - green - later * interval, (-1.0, 1.0))
+                soon = 1 - ramp(times[at], (_SOON, 2 * _SOON))
+                block[_AHEAD] += soon * ahead[link[at]]
+                block[_AHEAD + 1] += soon * ramp(ahead[link[at]], (0.5, 0.9))
+                if held:
+                    block[_HELD + 1] += soon
+                elif soon and service[link[at], phase] < 1:
+                    for other in own:
+                        crosses = passes[other, phase] and foes[signal, link[at] % links, link[other] % links]
+                        if (
+                            crosses
+                            and service[link[other], phase] == 1
+                            and -_AFTER < times[other] - times[at] < _BEFORE
+                        ):
+                            held = True
+                    block[_HELD] += soon * held
+
+
+@compiled
+def _links(blocks: Array, service: Array, flows: Array, red: Array, full: Array, fed: Array, share: Array) -> None:
+    """The arrays after `service` are [S, K]. A link has a `share` of its lane, and may be `fed` by another signal."""
+    for signal in range(len(blocks)):
+        for phase in range(blocks.shape[1]):
+            block = blocks[signal, phase]
+            for link in range(flows.shape[1]):
+                if service[signal, phase, link] > 0:
+                    block[_FULL + fed[signal, link]] += 4 * full[signal, link] * share[signal, link]
+                    block[_RED] += flows[signal, link] * min(red[signal, link], 120.0) / 10
+                    block[_RED + 1] = max(block[_RED + 1], min(red[signal, link], 240.0) / 30)
+
+
+def _setting(layout: Layout) -> Array:
+    """[S, settings]"""
+    timing, sensors = layout.timing, layout.sensors
+    times = (timing.interval / 10, timing.lockstep, timing.min_green / 10, min(120 / timing.max_wait, 2))
+    shared = (*times, *(sensors.kind == kind for kind in _SENSORS), 1 - sensors.share, min(sensors.metres / 200, 1.5))
+    return np.column_stack([np.tile(shared, (layout.count, 1)), layout.link_speed.max(1).clip(max=25) / 14])
+
+
+@Features(
+    {"served": ["phase", [*_OWN, *NAMES]], "total": [[*TOTALS, *_SETTING]]},
+    prior=(0,) * _WIDTH + PRIOR,
+)
+class Outlook:
+    """Each phase's forecast follows what it lacks, and the timing and the sensors follow the totals."""
+
+    def __init__(self) -> None:
+        self._forecast, self._green_at = Forecast(Forecast.Options()), np.zeros(0)
+
+    def _start(self, traffic: Traffic) -> None:
+        layout, timing, movements = traffic.layout, traffic.layout.timing, traffic.layout.movements
+        self._setting, self._green_at = _setting(layout), np.full((layout.count, layout.links), float(traffic.time))
+        self._changes = np.zeros((layout.count, layout.phases, layout.phases))
+        for row, signal in enumerate(map(layout.describe, range(layout.count))):
+            for start, target in itertools.permutations(range(len(signal.greens)), 2):
+                self._changes[row, start, target] = signal.change(start, target).milliseconds / 1000
+        self._first = timing.interval - self._changes if timing.lockstep else 0 * self._changes + timing.min_green
+        self._lane = layout.link_approach + layout.rows[:, None] * layout.approaches  # [S, K] flat approaches
+        real = (layout.service > 0).any(1) & ~layout.link_crossing
+        self._share = real / np.bincount(self._lane.ravel(), real.ravel())[self._lane].clip(1)
+        self._room = np.clip(layout.reach, 2 * _SPACING, layout.sensors.metres).ravel() / _SPACING  # vehicles
+        self._movement = (layout.rows[:, None], movements.of_link)
+        self._fed = movements.from_signal[self._movement].astype(np.intp)
+
+    def __call__(self, traffic: Traffic) -> Array:
+        layout, phase = traffic.layout, (traffic.layout.rows, traffic.phase)
+        if not len(self._green_at):
+            self._start(traffic)
+        order = lane_order(traffic)
+        times = crossing_times(traffic, order)
+        rows = self._forecast.rows(traffic, times)
+        taken = (traffic.speed < _CRAWLING) / self._room[traffic.approach]  # the share of its lane, by each who stands
+        full = (traffic.per_approach(taken).ravel()[self._lane] * 2.5 - 1).clip(0, 1)
+        self._green_at[layout.service[phase] > 0] = traffic.time
+        blocks = np.zeros((layout.count, layout.phases, _WIDTH))
+        _travellers(
+            *(blocks, order, traffic.link, traffic.approach, times, traffic.passes, traffic.phase),
+            *(layout.flat_service, layout.foes, self._first[phase], float(layout.timing.interval)),
+            traffic.beyond(taken).clip(max=1)[self._movement].ravel(),
+        )
+        red = traffic.time - self._green_at
+        _links(blocks, layout.service, self._forecast.flows, red, full, self._fed, self._share)
+        blocks[..., _CHANGE], blocks[..., _CHANGE + 1] = self._changes[phase] / 2, traffic.mask
+        end = layout.phases * len(NAMES)
+        served = np.concatenate([2 * np.log1p(blocks / 4), rows[:, :end].reshape(*blocks.shape[:2], -1)], 2)
+        return np.concatenate([served.reshape(layout.count, -1), rows[:, end:], self._setting], 1)
