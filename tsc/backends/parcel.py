@@ -15,6 +15,7 @@ from tsc.plugins.snapshot import MANIFEST, Snapshot
 from tsc.runtime.job import TrainOptions
 from tsc.scenario.description import Scenario
 from tsc.store.files import write_atomically
+from tsc.store.shipped import is_shipped
 
 Files = dict[str, bytes]  # by their paths within a folder
 _RECORD = "run.json"
@@ -99,7 +100,7 @@ class _Packer(pickle.Pickler):
             return pickle.dumps((thing, scenario_files(thing)))
         if isinstance(thing, TrainOptions):
             runs = filter(None, (thing.load_weights, *thing.load_replay))
-            return pickle.dumps((thing, {run: _folder_files(Path(run)) for run in runs}))
+            return pickle.dumps((thing, {run: _folder_files(Path(run)) for run in runs if not is_shipped(run)}))
         snapshot = plugins.snapshot_of([thing]) if isinstance(thing, str) and ".py:" in thing else thing
         if not isinstance(snapshot, Snapshot):
             return None
@@ -125,7 +126,7 @@ class _Unpacker(pickle.Unpickler):
         if isinstance(thing, TrainOptions):
             copies = {run: str(self._place(files)) for run, files in contents.items()}
             self.sources |= {copy: run for run, copy in copies.items()}
-            replays = tuple(copies[run] for run in thing.load_replay)
-            return replace(thing, load_weights=copies.get(thing.load_weights), load_replay=replays)
+            replays = tuple(copies.get(run, run) for run in thing.load_replay)
+            return replace(thing, load_weights=copies.get(thing.load_weights, thing.load_weights), load_replay=replays)
         snapshot = self._snapshots[contents]
         return snapshot if thing is None else plugins.pinned(snapshot, thing)

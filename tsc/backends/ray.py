@@ -32,10 +32,24 @@ class PackedJob(NamedTuple):
     job: Job
     scenario: Files
     code: Files
+    members: tuple[Any, ...]  # for each scenario of a rotation, its files in Ray's store, which spills to disk
 
     @staticmethod
     def of(job: Job) -> "PackedJob":
-        return PackedJob(job, scenario_files(job.site.scenario), code_files(job.policy.code) if job.policy.code else {})
+        import ray
+
+        code, members = code_files(job.policy.code) if job.policy.code else {}, job.rotation and job.rotation.members
+        stored = (ray.put({name: path.read_bytes() for path, name in own.files.items()}) for own in members or ())
+        return PackedJob(job, scenario_files(job.site.scenario), code, tuple(stored))
+
+    def with_members(self, job: Job, folder: Path) -> Job:
+        """Only actors need them."""
+        if not job.rotation:
+            return job
+        places = [
+            write_files(_get(own, job.runtime.stall_timeout), folder / str(n)) for n, own in enumerate(self.members)
+        ]
+        return replace(job, rotation=job.rotation.moved_to(places))
 
     def unpack(self, folder: Path) -> Job:
         write_files(self.scenario, folder)
@@ -66,7 +80,8 @@ class _Host:
         """Ray repeats a call that the network lost, and the hub ignores the repeat."""
         remote = RemoteHub(lambda *call: _get(hub.call.remote(*call), packed.job.runtime.stall_timeout))
         with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
-            return work(name, packed.unpack(Path(folder)), remote)
+            job = packed.unpack(Path(folder, "site"))
+            return work(name, packed.with_members(job, Path(folder)) if name.startswith("actor") else job, remote)
 
 
 def lost(worker: str, error: Exception) -> Fault:

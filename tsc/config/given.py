@@ -26,7 +26,7 @@ _OWNERS = ("controller", "model", "observation", "reward")  # as in reward.clip
 _VALUE_LISTS = ("vary", "sweep")
 _SECTIONS = "Write all options at the top level. Only compare has sections: [entries.NAME], [vary] and [sweep]."
 _PATHS = (
-    *("scenario", "train_on", "routes", "controller", "controllers"),
+    *("scenario", "train_on", "validate_on", "routes", "controller", "controllers"),
     *("observation", "reward", "load_weights", "load_replay"),
 )
 _SINGLE_PATHS = ("scenario", "controller", "baseline", "config", "out", "resume", "load_weights", "gif")

@@ -18,6 +18,7 @@ from tsc.options import build, fields, option, plain
 from tsc.plugins.component import Component
 from tsc.runtime.policy import Method, OwnModel, Policy
 from tsc.store.folder import read_record
+from tsc.store.shipped import FOLDER, PRETRAINED, is_shipped
 
 _RULES, _ALGORITHMS = plugins.built_in("tsc.controllers"), plugins.built_in("tsc.algorithms")
 _OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}  # that a model needs
@@ -27,8 +28,8 @@ _OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}  # that a model n
 class ControllerOption:
     controller: str | None = option(
         None,
-        f"a rule ({', '.join(_RULES)}), an algorithm ({', '.join(_ALGORITHMS)}), a run's folder, or file.py:Class; "
-        f"train defaults to {DEFAULT_LEARNER}, which presets the task too",
+        f"a rule ({', '.join(_RULES)}), an algorithm ({', '.join(_ALGORITHMS)}), {PRETRAINED}, a run's folder, or "
+        f"file.py:Class; train defaults to {DEFAULT_LEARNER}, which presets the task too",
     )
 
 
@@ -46,6 +47,8 @@ class GuardOption:
 
 def is_run(spec: str) -> bool:
     """Whether `--controller` names a folder. A built-in name wins over a folder of the same name."""
+    if is_shipped(spec):
+        return not any(spec in plugins.entry_points(group) for group in ("tsc.controllers", "tsc.algorithms"))
     if plugins.yields_to_users(spec) and Path(spec, "run.json").is_file():
         return bool(read_record(Path(spec))["format"] == 1)  # it had the name first
     return (
@@ -107,7 +110,13 @@ def preset(given: Mapping[str, Any]) -> dict[str, Any]:
     ):  # or it could not tell a bus from a car
         observation = {"observation": "person-forecast"}
     own = {name: v for name, v in defaults.items() if name != "guard" or GuardOption in wrappers}
-    return {"model": model, **observation, **own}
+    return {"model": model, **observation, **own, **_fine_tuning(method, given)}
+
+
+def _fine_tuning(method: Method, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The shipped model brings its shape, and a gentler learning, to the algorithm that made it."""
+    record = read_record(FOLDER) if is_shipped(given.get("load_weights")) else None
+    return dict(record["fine_tuning"]) if record and record["options"]["controller"] == method.name else {}
 
 
 def components_of(given: Mapping[str, Any], recorded: bool = False) -> list[Component]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc.config.policy import ControllerOption, plain_policy, resolve_policy
-from tsc.options import build, not_taken, plain
+from tsc.options import build, not_taken, option, plain
 from tsc.plugins.component import Component
 from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.runtime.policy import Policy
@@ -15,6 +15,15 @@ from tsc.scenario.description import ScenarioOptions
 from tsc.sim.conditions.options import ROADSIDE, ROADSIDE_RANGE, ConditionOptions
 from tsc.sim.metrics import Metric
 from tsc.sim.timing import TimingOptions
+from tsc.store.shipped import absolute_run
+
+
+@dataclass(frozen=True)
+class ScenariosOption:
+    scenario: tuple[str, ...] = option(
+        (), "bundled or RESCO names, .sumocfg or .net.xml files, or folders of scenarios", paths=True
+    )
+
 
 SITE_OPTIONS = (ScenarioOptions, TimingOptions, ConditionOptions)
 RUN_OPTIONS = (ControllerOption, *SITE_OPTIONS, TrainOptions, RuntimeOptions)
@@ -30,6 +39,7 @@ class RunConfig:
     policy: Policy
     training: TrainOptions
     runtime: RuntimeOptions
+    scenarios: tuple[str, ...] = ()  # if there are several; `scenario` then has the first
 
     @property
     def site_options(self) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
@@ -37,7 +47,8 @@ class RunConfig:
 
     def plain(self) -> dict[str, Any]:
         """As run.json stores it."""
-        return plain_options(self.policy, *self.site_options, self.training, self.runtime)
+        values = plain_options(self.policy, *self.site_options, self.training, self.runtime)
+        return values | {"scenario": list(self.scenarios)} if self.scenarios else values
 
 
 def plain_options(policy: Policy, *others: Any) -> dict[str, Any]:
@@ -67,11 +78,14 @@ def resolve_site(
 
 def resolve_training(values: Mapping[str, Any], components: Iterable[Component]) -> TrainOptions:
     own = build(TrainOptions, not_taken(values, (component.owner for component in components)))
-    weights, replays = own.load_weights and _absolute(own.load_weights), tuple(map(_absolute, own.load_replay))
-    return replace(own, load_weights=weights, load_replay=replays, metric=Metric.named(own.metric).name)
+    weights, replays = own.load_weights and absolute_run(own.load_weights), tuple(map(absolute_run, own.load_replay))
+    own = replace(own, load_weights=weights, load_replay=replays, validate_on=catalog.scenarios_in(own.validate_on))
+    return replace(own, metric=Metric.named(own.metric).name)
 
 
 def resolve_run(values: Mapping[str, Any]) -> RunConfig:
     policy = resolve_policy(values)
-    site, training = resolve_site(values, policy.components), resolve_training(values, policy.components)
-    return RunConfig(*site, policy, training, build(RuntimeOptions, values))
+    scenarios = catalog.scenarios_in(build(ScenariosOption, {"scenario": values.get("scenario") or ()}).scenario)
+    site = resolve_site({**values, "scenario": next(iter(scenarios), None)}, policy.components)
+    training, runtime = resolve_training(values, policy.components), build(RuntimeOptions, values)
+    return RunConfig(*site, policy, training, runtime, scenarios * (len(scenarios) > 1))

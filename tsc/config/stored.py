@@ -18,10 +18,11 @@ from tsc.sim.conditions.options import ROADSIDE
 from tsc.sim.timing import TimingOptions
 from tsc.store.code import CODE, stored_code, stored_copy
 from tsc.store.folder import read_record
+from tsc.store.shipped import run_folder
 
 BUDGETS = ("episodes", "updates", "minutes")
 # A scenario may have moved; its files are checked by their contents.
-_MAY_CHANGE = (*BUDGETS, "sumo", "scenario", "routes", *fields(RuntimeOptions))
+_MAY_CHANGE = (*BUDGETS, "sumo", "scenario", "validate_on", "routes", *fields(RuntimeOptions))
 
 
 def with_demand_version(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -34,7 +35,7 @@ def with_demand_version(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def read_run(path: Path, code: Snapshot | None = None) -> dict[str, Any]:
     """A run's record, with options that point to its own copy of the user's code, or to the same `code`."""
-    record = read_record(path)
+    record = read_record(run_folder(path))
     if record["format"] == 1 and "forecast" in record["options"].get("observation", ()):
         record["options"].setdefault("forecast_version", 1)
     return record | {"options": pinned_to(code or stored_code(path / CODE), with_demand_version(record["options"]))}
@@ -69,6 +70,8 @@ def resolve_resumed(stored: Mapping[str, Any], given: Mapping[str, Any]) -> RunC
 
 def site_defaults(stored: Mapping[str, Any], given: Mapping[str, Any], portable: bool) -> dict[str, Any]:
     """A run's site options, less those that only made sense with a scenario, timing or sensors now replaced."""
+    if isinstance(stored.get("scenario"), list):  # of a run that had several, none is the default
+        stored = {**stored, "scenario": None}
     dropped = [*fields(TimingOptions)] if given.get("timing", stored["timing"]) != stored["timing"] else []
     if given.get("scenario") and resolve_site(pick(given, ScenarioOptions))[0].scenario != stored["scenario"]:
         dropped += ["routes", "demand_rate", "demand_version", "end", *["signals"] * portable]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import psutil
 
+from tsc.config.rotation import plan_rotation
 from tsc.config.run import RunConfig
 from tsc.errors import InputError, require_extra
 from tsc.nn.device import choose_device
@@ -29,7 +30,9 @@ def prepare(config: RunConfig, site: Site) -> Job:
         ratio = method.kind.default_update_ratio(site.timing.interval, training.episodes)
         settings = tuple((dict(method.settings) | {"update_ratio": ratio}).items())
         policy = replace(policy, controller=replace(method, settings=settings))
-    job = Job(site, policy, training, replace(runtime, actors=actors, learners=learners))
+    if rotation := plan_rotation(config):
+        site = replace(site, padded_phases=rotation.phases)
+    job = Job(site, policy, training, replace(runtime, actors=actors, learners=learners), rotation=rotation)
     job.metric.check(site)
     job.algorithm()  # its models refuse inputs that they cannot use
     experience_of(job).check(_free_memory())

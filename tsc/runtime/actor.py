@@ -2,13 +2,16 @@
 
 import time
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 from tsc.algorithms.base import Exploration
+from tsc.errors import InputError
 from tsc.runtime.agent import Agent
 from tsc.runtime.episodes import ControlLoop
 from tsc.runtime.experience import experience_of
 from tsc.runtime.experience.base import DECISIONS_PER_REPORT
+from tsc.runtime.experience.pooled import pooled
 from tsc.runtime.job import Job
 from tsc.runtime.messages import ActorReply, ActorReport, Assignment, EpisodeRecord, Experience, Step, Weights
 from tsc.sim.episode import Episode, Setup
@@ -26,6 +29,7 @@ class Actor:
         self._experience: Experience | None = None
         self._result: EpisodeRecord | None = None
         self._episode: Episode | None = None
+        self._labels: dict[str, str] = {}  # of an episode in a rotation
 
     def setup(self) -> None:
         self._algorithm, self._kind = self._job.algorithm(), experience_of(self._job)
@@ -67,9 +71,24 @@ class Actor:
             self._episode.close()
             self._episode = None
 
+    def _rotate(self, assignment: Assignment) -> Job:
+        """The job at this episode's site."""
+        if not (rotation := self._job.rotation):
+            return self._job
+        member, conditions = rotation.turn(assignment.turn, validating=assignment.weights is not None)
+        self._labels = {"scenario": member.name, "mix": rotation.conditions[conditions][0]}
+        job = replace(self._job, site=rotation.site(member, conditions), rotation=None)
+        if job.task.spaces.inputs != self._job.task.spaces.inputs:
+            raise InputError(
+                f"The observation has another width on {member.name}, so one model cannot serve all the scenarios. "
+                "Give --observation forecast or outlook."
+            )
+        self._algorithm, self._kind = job.algorithm(), experience_of(job)
+        return job
+
     def _begin(self, assignment: Assignment) -> None:
-        job, self._assignment = self._job, assignment
-        training = assignment.weights is None
+        training, self._assignment = assignment.weights is None, assignment
+        job = self._here = self._rotate(assignment)
         self._scale = job.training.scale_schedule(self._weights.progress) if training else 1.0
         self._episode = Episode(
             job.site,
@@ -104,13 +123,14 @@ class Actor:
             if over or (writer and writer.full()):
                 break
         if writer:
-            self._experience = writer.take(over, weights)
+            taken = writer.take(over, weights)
+            self._experience = pooled(taken) if taken and self._job.rotation else taken
         if over:
             self._result = self._finish(episode)
             self.close()
 
     def _finish(self, episode: Episode) -> EpisodeRecord:
-        job, assignment = self._job, self._assignment
+        job, assignment = self._here, self._assignment
         if assignment.kind == "stagger":
             return EpisodeRecord({}, None, "", {})
         validated = assignment.weights
@@ -118,7 +138,7 @@ class Actor:
             job.folder, assignment.kind, assignment.seed, validated and validated.updates
         )
         outcome = episode.finish(outputs, pack=outputs is None)
-        metrics = {**outcome.metrics, "version": (validated or self._weights).version}
+        metrics: dict[str, Any] = {**self._labels, **outcome.metrics, "version": (validated or self._weights).version}
         rewards = None
         if validated is not None or assignment.number == 0:
             job.metric.of(metrics)  # one that the scenario lacks is refused early, and not in the hub
@@ -126,4 +146,5 @@ class Actor:
             rewards = self._agent.decisions.total @ job.task.options.weights(self._weights.progress)
             metrics |= {"reward": round(float(rewards.sum()), 2), "scale": round(self._scale, 4)}
             metrics["warm_up"] = int(self._advised)
+            rewards = rewards.sum(keepdims=True) if self._job.rotation else rewards
         return EpisodeRecord(metrics, rewards, outcome.messages, outcome.files)

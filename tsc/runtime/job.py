@@ -12,12 +12,14 @@ from tsc.algorithms.base import Algorithm
 from tsc.mdp.task import Task
 from tsc.options import late_option, option
 from tsc.runtime.policy import Policy
+from tsc.runtime.rotation import Rotation
 from tsc.schedule import Schedule
 from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 
 DEFAULT_EPISODES = 30
 STALL_SECONDS = 300.0
+ALL_SIGNALS = "all"
 
 
 def cores() -> int:
@@ -30,13 +32,19 @@ class TrainOptions:
     updates: int | None = option(None, "updates per signal", low=0)
     minutes: float | None = option(None, "wall time; the first budget reached ends the run", above=0)
     seed: int = option(0, "fixes initial weights, exploration and episode seeds", low=0)
-    load_weights: str | None = option(None, "a run whose weights to start from", paths=True)
+    load_weights: str | None = option(None, "a run whose weights to start from, or pretrained", paths=True)
     load_replay: tuple[str, ...] = option((), "runs whose experience to start with", paths=True)
     publish_interval: int = option(40, "updates between new weights for the actors (replay algorithms)", low=1)
     validate_every: int = option(20, "training episodes between validations; 0 for none", low=0)
     validation_episodes: int = option(2, "episodes in each validation", low=1, high=1000)
     metric: str = late_option("delay", "the column of the score by which validation picks the best weights")
     scale_schedule: Schedule = option("1", "a further factor on the demand of training episodes", above=0, high=100)
+    validate_on: tuple[str, ...] = late_option(
+        (), "scenarios to validate on, and never train on (default: every tenth of --scenario, at most 20)", paths=True
+    )
+    mix: tuple[str, ...] = late_option(
+        (), "timings and conditions that episodes take in turn, as in '' 'timing=resco sensors=camera'", whole=True
+    )
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,7 @@ class Job:
     runtime: RuntimeOptions
     folder: Path | None = None  # where actors leave a scenario's outputs; None if they cannot reach it
     launch: int = 0  # how often the run's workers were started before
+    rotation: Rotation | None = None  # with one, `site` only gives the model its shape
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """Leave the cached parts behind: they may be of classes from a user's file."""
@@ -93,10 +102,19 @@ class Job:
     def actors(self) -> int:
         return self.runtime.actors or 0
 
+    @property
+    def signals(self) -> list[str]:
+        """Those that the hub and the learners keep apart."""
+        return [ALL_SIGNALS] if self.rotation else self.site.layout.ids
+
+    def mean_score(self, scores: list[float]) -> float:
+        """Of a validation's episodes."""
+        return self.rotation.mean(scores) if self.rotation else sum(scores) / len(scores)
+
     @cached_property
     def shares(self) -> list[range]:
         """The signals of each learner."""
-        parts = np.array_split(np.arange(len(self.site.signals)), self.runtime.learners or 1)
+        parts = np.array_split(np.arange(len(self.signals)), self.runtime.learners or 1)
         return [range(part[0], part[-1] + 1) for part in parts]
 
     def rng(self, *purpose: int) -> np.random.Generator:

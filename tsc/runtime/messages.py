@@ -27,6 +27,7 @@ class Assignment(NamedTuple):
     number: int = 0
     skip: float = 0.0
     weights: Weights | None = None  # those to validate
+    turn: int = 0  # among the run's training episodes, or among those of this validation
 
 
 class Experience(NamedTuple):

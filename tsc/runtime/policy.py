@@ -109,6 +109,11 @@ class Policy:
         return self.shared or self.joint or issubclass(self.controller.kind, TorchAlgorithm)
 
     @property
+    def portable(self) -> bool:
+        """Whether its weights fit other networks."""
+        return self.shared and dict(self.controller.settings)["model"] == "scorer"
+
+    @property
     def picks_phases(self) -> bool:
         return not self.durations if self.learns else self.controller.kind.programs is Controller.programs
 

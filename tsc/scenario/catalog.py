@@ -1,6 +1,7 @@
 """Scenarios that have a name: our own, and those of the RESCO benchmark."""
 
 import importlib.util
+from collections.abc import Iterable
 from pathlib import Path
 
 from tsc.errors import InputError, require_extra, unknown
@@ -28,6 +29,16 @@ def short_name(scenario: str) -> str:
     path = Path(scenario).expanduser().absolute()
     name = path.name if path.is_dir() else path.name.split(".")[0]
     return path.parent.name if name == "scenario" else name
+
+
+def scenarios_in(names: Iterable[str]) -> tuple[str, ...]:
+    """Each as a name or a full path. A folder stands for the .sumocfg files in it, or else in its own folders."""
+    found: list[str] = []
+    for name in names:
+        path = Path(name).expanduser()
+        inside = [] if is_named(name) else sorted(path.glob("*.sumocfg")) or sorted(path.glob("*/*.sumocfg"))
+        found += [name] if is_named(name) else [str(locate(str(own))) for own in inside or [Path(name)]]
+    return tuple(dict.fromkeys(found))
 
 
 def locate(scenario: str) -> Path:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 MAX_BYTES = 2 * 2**30
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
-_TEXT = frozenset({"kind", "signal", "approach", "scenario", "controller", "checkpoint", "baseline", "verdict"})
+_TEXT = frozenset({"kind", "mix", "signal", "approach", "scenario", "controller", "checkpoint", "baseline", "verdict"})
 _WHOLE = frozenset(
     "episode seed train_seed vehicles arrived undeparted gridlock updates replay_size transitions actor version".split()  # noqa: SIM905
 )

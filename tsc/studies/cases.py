@@ -13,6 +13,7 @@ from tsc.plugins.snapshot import digest
 from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
 from tsc.sim.site import Site, load_site
 from tsc.store.files import slug
+from tsc.store.shipped import is_shipped
 from tsc.studies.entries import Entry
 
 
@@ -93,7 +94,8 @@ class Cases:
         shared = trained | shared
         if self._scenarios:
             return shared
-        if not (run := next((entry.run for entry in self._entries if entry.run), None)):
+        runs = (entry.run for entry in self._entries if entry.run and not is_shipped(entry.run.path))
+        if not (run := next(runs, None)):
             raise InputError("compare needs --scenario: one or more names, .sumocfg files or .net.xml files.")
         return site_defaults(run.record["options"], shared, run.portable) | shared
 
@@ -101,7 +103,7 @@ class Cases:
         """The conditions that the trained runs had, and that no flag replaces. All entries are to face the same."""
         found: Given = {}
         for entry in self._entries:
-            if run := entry.run:
+            if (run := entry.run) and not is_shipped(run.path):  # that one serves under any
                 stored = plain(*resolve_site(run.record["options"] | {"scenario": None}, entry.policy.components))
                 own = site_defaults(stored, pick(given, ConditionOptions), run.portable)
                 roadside = given.get("sensors", stored["sensors"]) in ROADSIDE

@@ -17,7 +17,7 @@ from tsc.store.code import CODE, code_warnings, edited_since, save_code
 from tsc.store.files import json_bytes, slug, write_atomically
 from tsc.studies.cases import Case, Cases
 from tsc.studies.entries import Entry, TrainingBudget, stored_training
-from tsc.studies.saved_run import SavedRun, as_trained, is_portable
+from tsc.studies.saved_run import SavedRun, as_trained
 from tsc.studies.training import checked
 
 
@@ -57,7 +57,7 @@ def _require_fit(cell: Cell, home: Site) -> None:
     policy = cell.entry.policy
     there, here = (signature(policy.task_at(site.layout), policy.durations) for site in (home, cell.case.site))
     try:
-        require_match(json.loads(json.dumps(there)), here, "It", False, is_portable(policy))
+        require_match(json.loads(json.dumps(there)), here, "It", False, policy.portable)
     except InputError:
         raise InputError(
             f"[entries.{cell.entry.label}]: trained on {cell.home}, its model would not fit {cell.case.scenario}. "

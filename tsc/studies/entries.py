@@ -32,6 +32,7 @@ from tsc.sim.metrics import DELAY, Metric
 from tsc.sim.site import Site
 from tsc.store.code import CODE
 from tsc.store.files import slug
+from tsc.store.shipped import absolute_run
 from tsc.studies import training
 from tsc.studies.listing import OWN_TRAINING, Listed, OwnTerms, split_entry
 from tsc.studies.saved_run import SavedRun
@@ -134,7 +135,7 @@ def make_entry(label: str, own: Given, shared: Mapping[str, Any], metric: Metric
     """An entry's file wins over the `shared` flags. Its scenario and timing are ignored: all face the same."""
     spec, both = str(own["controller"]), {**shared, **own}
     if is_run(spec):
-        run = SavedRun.open(str(Path(spec).resolve()), console.say)
+        run = SavedRun.open(absolute_run(spec), console.say)
         if run.record["command"] == "train":
             trained = run.record["options"]
             checked_names(own, [*policy_owners(trained), *RUN_OPTIONS, GuardOption], components_of(trained), spec)

@@ -22,17 +22,20 @@ from tsc.nn.transfer import without_faint_inputs
 from tsc.plugins.snapshot import Snapshot, digest
 from tsc.runtime.job import Job
 from tsc.runtime.policy import Policy
+from tsc.runtime.rotation import Rotation
 from tsc.scenario.topology import NOT_CHOSEN
 from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
 from tsc.store.code import CODE, stored_code
+from tsc.store.shipped import run_folder
 
 _VALIDATION_FACTS = ("episodes", "updates", "delay")  # any other is the metric that picked the weights
 
 
-def input_hashes(site: Site, policy: Policy) -> dict[str, str]:
-    return site.scenario.hashes() | {path.name: digest(path) for path in plugins.files_named(policy.names)}
+def input_hashes(site: Site, policy: Policy, rotation: Rotation | None = None) -> dict[str, str]:
+    scenarios = rotation.hashes if rotation else site.scenario.hashes()
+    return {**scenarios, **{path.name: digest(path) for path in plugins.files_named(policy.names)}}
 
 
 def as_trained(record: Mapping[str, Any], site: Site) -> Site:
@@ -45,14 +48,9 @@ def as_trained(record: Mapping[str, Any], site: Site) -> Site:
     return site.with_greens(alone | {signal: own["greens"] for signal, own in record["signature"]["signals"].items()})
 
 
-def is_portable(policy: Policy) -> bool:
-    """Whether its weights fit other networks."""
-    return policy.shared and dict(policy.controller.settings)["model"] == "scorer"
-
-
 def _is_portable(record: Mapping[str, Any]) -> bool:
     options = record["options"]
-    return record["command"] == "train" and options["model"] == "scorer" and is_portable(resolve_policy(options))
+    return record["command"] == "train" and options["model"] == "scorer" and resolve_policy(options).portable
 
 
 def _has_network(record: Mapping[str, Any], site: Site) -> bool:
@@ -60,9 +58,11 @@ def _has_network(record: Mapping[str, Any], site: Site) -> bool:
     return scenario.hashes()[scenario.relative_names()[scenario.inputs["net-file"][0]]] in record["inputs"].values()
 
 
-def changed_inputs(before: Mapping[str, str], site: Site, policy: Policy) -> list[str]:
+def changed_inputs(
+    before: Mapping[str, str], site: Site, policy: Policy, rotation: Rotation | None = None
+) -> list[str]:
     """The files that a stored run reads in place, and that are not as they were."""
-    now, snapshot = input_hashes(site, policy), policy.code
+    now, snapshot = input_hashes(site, policy, rotation), policy.code
     changed = [name for name in {**before, **now} if before.get(name) != now.get(name)]
     return changed + (snapshot.changed("elsewhere") if snapshot else [])
 
@@ -76,7 +76,7 @@ class SavedRun:
     @staticmethod
     def open(name: str, say: Callable[[str], None], code: Snapshot | None = None) -> "SavedRun":
         path = Path(name)
-        record, checkpoint = read_run(path, code), latest_checkpoint(path, say)
+        record, checkpoint = read_run(path, code), latest_checkpoint(run_folder(path), say)
         if checkpoint is None:
             fix = (
                 "Let it train, or resume it." if record["command"] == "train" else "Name the folder of a training run."
@@ -104,6 +104,8 @@ class SavedRun:
         """Whether its weights fit `site`, though they never controlled all its signals. Ids recur between networks."""
         if not self.portable:
             return False
+        if "rotation" in self.record:
+            return not _has_network(self.record, site)
         known = self.record["signature"]["signals"]
         others = any(known.get(signal.id) != signal_signature(signal) for signal in site.signals)
         return others or not _has_network(self.record, site)
@@ -168,6 +170,8 @@ class SavedRun:
 
     def _require_match(self, task: Task, policy: Policy, experience: bool) -> None:
         here = signature(task, policy.durations)
+        if "rotation" in self.record and "outlook" in here["observation"]:  # it is told the range
+            here["sensor_range"] = self.record["signature"]["sensor_range"]
         trained, wanted = map(plugins.unpinned, (self.record["options"]["controller"], policy.controller.name))
         try:
             require_match(self.record["signature"], here, str(self.path), experience, self.portable and not experience)

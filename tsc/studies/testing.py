@@ -53,7 +53,7 @@ def _load_run(run: SavedRun, given: Mapping[str, Any], say: Callable[[str], None
         policy = check_guard(replace(policy, guard=guard))
     defaults = site_defaults(run.record["options"], given, run.portable)
     scenario, timing, conditions = resolve_site({**defaults, **given}, policy.components)
-    if not given.get("scenario") and not catalog.locate(str(scenario.scenario)).exists():
+    if scenario.scenario and not given.get("scenario") and not catalog.locate(str(scenario.scenario)).exists():
         raise InputError(
             f"{run.path} was trained on {scenario.scenario}, which is gone. Give --scenario where it is now."
         )
@@ -65,7 +65,7 @@ def _load_run(run: SavedRun, given: Mapping[str, Any], say: Callable[[str], None
             {Path(name).name: own for name, own in inputs.items()} for inputs in (before, site.scenario.hashes())
         )
         changed = [name for name in now if then.get(name, now[name]) != now[name] and now[name] not in before.values()]
-    if changed and not given.get("scenario") and not given.get("routes"):
+    if changed and "rotation" not in run.record and not given.get("scenario") and not given.get("routes"):
         say(f"Warning: {', '.join(changed)} changed since {run.path} was trained.")
     for name in ("scale", "sumo_args") if given.get("scenario") else ():
         if name not in given and getattr(scenario, name) != getattr(ScenarioOptions, name):

@@ -37,8 +37,10 @@ def checked(config: RunConfig, site: Site, say: Callable[[str], None]) -> tuple[
 
 def start(config: RunConfig, path: Path | None, console: Console, site: Site | None = None) -> Path:
     job, origin = checked(config, site or load_site(*config.site_options), console.say)
-    path = path or fresh_path(job.site.scenario.name, plugins.short(job.policy.controller.name))
-    _run(job, path, {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z")}, origin, console)
+    path = path or fresh_path(
+        "several" if config.scenarios else job.site.scenario.name, plugins.short(job.policy.controller.name)
+    )
+    _run(config, job, path, {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z")}, origin, console)
     return path
 
 
@@ -46,7 +48,7 @@ def resume(path: Path, record: Mapping[str, Any], given: Mapping[str, Any], cons
     """`record` is from `read_run`, and `given` are the options that change."""
     config = resolve_resumed(record["options"], given)
     job = prepare(config, as_trained(record, load_site(*config.site_options)))
-    if changed := changed_inputs(record["inputs"], job.site, job.policy):
+    if changed := changed_inputs(record["inputs"], job.site, job.policy, job.rotation):
         raise InputError(
             f"{', '.join(changed)} changed since {path} started. Restore the old contents, or start a new run with "
             "--load-weights."
@@ -60,7 +62,7 @@ def resume(path: Path, record: Mapping[str, Any], given: Mapping[str, Any], cons
             f"Warning: this run had spent its budget, so its schedules stay at their ends: {ends}. "
             "To go through them again, start a new run with --load-weights."
         )
-    _run(job, path, {**record, "versions": versions()}, None, console)
+    _run(config, job, path, {**record, "versions": versions()}, None, console)
 
 
 def _schedule_ends(job: Job) -> Iterator[str]:
@@ -93,16 +95,20 @@ def _origin(job: Job, say: Callable[[str], None]) -> Origin:
     return Origin(weights, partial(merged_replay, sources, sizes, capacity))
 
 
-def _run(job: Job, path: Path, record: dict[str, Any], origin: Origin | None, console: Console) -> None:
+def _run(
+    config: RunConfig, job: Job, path: Path, record: dict[str, Any], origin: Origin | None, console: Console
+) -> None:
     """A run that is resumed has no `origin`, and finds it again if it has no checkpoint either."""
     site = job.site
     record |= {
-        "options": RunConfig(*site.all_options, job.policy, job.training, job.runtime).plain(),
-        "inputs": input_hashes(site, job.policy),
+        "options": RunConfig(*site.all_options, job.policy, job.training, job.runtime, config.scenarios).plain(),
+        "inputs": input_hashes(site, job.policy, job.rotation),
         "signature": signature(job.task, job.durations),
         "uncontrolled": site.uncontrolled,
         "as_trained": site.as_trained,
     }
+    if own := job.rotation:
+        record["rotation"] = {"training": [m.name for m in own.training], "held_out": [m.name for m in own.held_out]}
     with occupy(path, record, existing=origin is None) as folder, watchdog(job.runtime.stall_timeout):
         save_code(job.policy.code, path / CODE)
         job, display = replace(job, folder=path.resolve()), TrainingDisplay(job, folder, console)

@@ -3,12 +3,13 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from tsc import plugins
 from tsc.console import Console, clock, shares
 from tsc.runtime.job import Job
 from tsc.runtime.messages import EpisodeRecord, Status
+from tsc.runtime.rotation import Rotation
 from tsc.store.folder import RunFolder
 
 _SILENT_SECONDS = 15.0
@@ -20,12 +21,14 @@ class TrainingDisplay:
         self._began = self._printed = time.monotonic()
         self._first: tuple[float, float] | None = None  # the time and progress when work started
         self._delay: float | None = None
+        place, signals = job.site.scenario.name, f"signals: {len(job.site.signals)}"
+        if job.rotation and len(job.rotation.training) > 1:
+            place, signals = f"{len(job.rotation.training)} scenarios", f"mean signals: {job.rotation.signals:.1f}"
         self.note(
-            f"Training {plugins.short(job.policy.controller.name)} on {job.site.scenario.name} "
-            f"(signals: {len(job.site.signals)}, actors: {job.actors}, learners: {len(job.shares)}, "
-            f"backend: {job.runtime.backend}) in {folder.path}",
+            f"Training {plugins.short(job.policy.controller.name)} on {place} ({signals}, actors: {job.actors}, "
+            f"learners: {len(job.shares)}, backend: {job.runtime.backend}) in {folder.path}",
             *job.site.conditions_in_words(),
-            *job.site.notes(),
+            *(_rotation_notes(job.rotation, bool(job.training.validate_every)) if job.rotation else job.site.notes()),
         )
 
     def note(self, *lines: str) -> None:
@@ -37,7 +40,7 @@ class TrainingDisplay:
         now, rows = time.monotonic(), [event.row for event in status.events if isinstance(event, EpisodeRecord)]
         metric = self._job.metric
         if checks := [row[metric.name] for row in rows if row["kind"] == "validation"]:
-            self.say(f"Validation: {metric.words} {metric.amount(sum(checks) / len(checks))}")
+            self.say(f"Validation: {metric.words} {metric.amount(self._job.mean_score(checks))}")
         trained = [row["delay"] for row in rows if row["kind"] == "train"]
         self._delay = trained[-1] if trained else self._delay
         if status.started and self._first is None:
@@ -73,6 +76,15 @@ class TrainingDisplay:
             spent[worker.split()[0]].update(seconds)
         self._folder.update(seconds={role: {k: round(v, 2) for k, v in own.items()} for role, own in spent.items()})
         self.note(*time_report(spent, self._job))
+
+
+def _rotation_notes(rotation: Rotation, validated: bool) -> Iterator[str]:
+    if len(rotation.conditions) > 1:
+        yield f"Episodes take turns with the {len(rotation.conditions)} entries of --mix."
+    if rotation.held_out:
+        yield f"Held out{' for validation' * validated}: {', '.join(member.name for member in rotation.held_out)}."
+    elif len(rotation.training) > 1:
+        yield "No scenario is held out. To validate on others than it trains on, give --validate-on."
 
 
 def time_report(spent: Mapping[str, Mapping[str, float]], job: Job) -> list[str]:

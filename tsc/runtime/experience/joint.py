@@ -3,16 +3,14 @@
 They are collected and kept as the transitions or trajectories of a single signal would be, with all signals in each.
 """
 
-from typing import Any
-
 import numpy as np
 
 from tsc.algorithms.base import Algorithm
 from tsc.arrays import Array, Arrays
 from tsc.mdp.decisions import Moment
 from tsc.replay.collector import Collector
-from tsc.runtime.experience.base import Buffer, Writer
-from tsc.runtime.experience.replay import ReplayBuffer, ReplayKind, ReplayWriter
+from tsc.runtime.experience.base import Writer
+from tsc.runtime.experience.replay import ReplayKind, ReplayWriter
 from tsc.runtime.experience.trajectories import TrajectoryKind, TrajectoryWriter
 
 
@@ -40,17 +38,6 @@ class JointReplayKind(ReplayKind):
     def unpack(self, batches: Arrays) -> tuple[Arrays, Array]:
         arrays = by_signal(super().unpack(batches)[0])
         return arrays, arrays["weight"] > 0
-
-    def buffer(self, counters: dict[str, Any]) -> Buffer:
-        return JointReplayBuffer(self, counters)
-
-    def checkpoint_files(self) -> dict[str, range]:
-        return self._files(self.capacity, self.record.itemsize)
-
-
-class JointReplayBuffer(ReplayBuffer):
-    def export(self, part: range) -> Arrays:
-        return self._replay.export(range(1), self._saved_until, part)
 
 
 class JointReplayWriter(ReplayWriter):

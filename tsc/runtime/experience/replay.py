@@ -25,11 +25,13 @@ _WARM_ENOUGH = 1000  # transitions per signal, if an episode has more than that
 
 class ReplayKind(ExperienceKind):
     def __init__(self, job: Job) -> None:
-        self.job, self._signals, task = job, len(job.site.signals), job.task
+        self.job, self._signals, task = job, len(job.signals), job.task
         self.replays, together = (1, [self._signals]) if job.policy.joint else (self._signals, [])
         self.record = record_type(task.spaces.inputs, task.spaces.phases, len(task.options.reward), *together)
         self._slot_bytes = Replay.bytes_needed(self.replays, 1, self.record, job.options.prioritised)
-        self.capacity = job.options.replay_size or max(min(_DEFAULT_CAPACITY, _DEFAULT_BYTES // self._slot_bytes), 1)
+        usual = int(_DEFAULT_CAPACITY * (job.rotation.signals if job.rotation else 1))
+        self.capacity = job.options.replay_size or max(min(usual, _DEFAULT_BYTES // self._slot_bytes), 1)
+        self.single = bool(job.policy.joint or job.rotation)  # one long replay, which is saved a stretch at a time
 
     def check(self, free_bytes: int) -> None:
         training, needed = self.job.training, self.capacity * self._slot_bytes
@@ -66,11 +68,8 @@ class ReplayKind(ExperienceKind):
         return {"weight": batches["weight"], **columns}, batches["weight"] > 0
 
     def checkpoint_files(self) -> dict[str, range]:
-        return self._files(self._signals, self.capacity * self.record.itemsize)
-
-    @staticmethod
-    def _files(count: int, bytes_each: int) -> dict[str, range]:
-        parts, each = range(count), max(1, _FILE_BYTES // bytes_each)
+        parts, rows = (range(self.capacity), 1) if self.single else (range(self._signals), self.capacity)
+        each = max(1, _FILE_BYTES // (rows * self.record.itemsize))
         return {f"replay-{first:05d}": parts[first : first + each] for first in parts[::each]}
 
 
@@ -119,11 +118,12 @@ class ReplayBuffer(Buffer):
     def __init__(self, kind: ReplayKind, counters: dict[str, Any]) -> None:
         job = self._job = kind.job
         options, signals = job.options, kind.replays
-        self._signals, self._replays = len(job.site.signals), range(signals)
+        self._signals, self._replays, self._single = len(job.signals), range(signals), kind.single
         self._replay = Replay(signals, kind.capacity, kind.record, options.priority_alpha * options.prioritised)
         # A shared model takes an equal part of its batch from each signal, and has more to learn from with each.
         sharing = signals if job.policy.shared else 1
         self._batch_size, self._ratio = -(-options.batch_size // sharing), options.update_ratio * sharing**0.5
+        self._ratio /= job.rotation.signals**0.5 if job.rotation else 1  # its one replay counts for so many
         self._rngs = [job.rng(0, learner) for learner in range(len(job.shares))]
         self.warm, self.publish_interval = counters.get("warm", False), job.training.publish_interval
         self._earned: int = counters.get("earned", 0)  # transitions that count towards the ratio, over all signals
@@ -177,6 +177,8 @@ class ReplayBuffer(Buffer):
         return {"warm": self.warm, "earned": self._earned}
 
     def export(self, part: range) -> Arrays:
+        if self._single:
+            return self._replay.export(range(1), self._saved_until, part)
         return self._replay.export(part, self._saved_until)
 
     def load(self, columns: Arrays) -> None:

@@ -108,7 +108,7 @@ class TrajectoryBuffer(Buffer):
 
     def metrics(self) -> tuple[Array, dict[str, float]]:
         """`lag` is the mean in versions since the last call, and `dropped` counts trajectories from the start."""
-        sizes = sum((part.transitions for _, part in self._waiting), np.zeros(len(self._job.site.signals), int))
+        sizes = sum((part.transitions for _, part in self._waiting), np.zeros(len(self._job.signals), int))
         lags, self._lags = self._lags, []
         return sizes, {**({"lag": round(sum(lags) / len(lags), 3)} if lags else {}), "dropped": self._dropped}
 

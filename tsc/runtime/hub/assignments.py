@@ -14,8 +14,8 @@ class Assignments:
         self.episodes: int = start.counters.get("episodes", 0)
         self.leases: dict[int, Assignment] = {}
         self.present: set[int] = set()  # the actors that are alive
-        self._drawn = 0
-        self._to_stagger = set(range(1, job.actors))
+        self._drawn, self._first_turn = 0, self.episodes
+        self._to_stagger = set() if job.rotation else set(range(1, job.actors))
         self.validated: dict[str, Any] | None = start.counters.get("validated")  # the last validation
         self.best: dict[str, Any] | None = start.counters.get("best")
         self.best_weights: Arrays | None = start.best
@@ -42,12 +42,13 @@ class Assignments:
 
     def assign(self, actor: int, may_train: bool) -> Assignment | None:
         if self._candidate and self._unassigned:
-            lease = Assignment("validation", self._unassigned.pop(0), weights=self._candidate[0])
+            seed = self._unassigned.pop(0)
+            lease = Assignment("validation", seed, weights=self._candidate[0], turn=seed - seeds.VALIDATION)
         elif not may_train or not self._episodes_left():
             return None
         else:
             seed = seeds.training_seed(self._options.seed, self._job.launch, self._drawn)
-            lease = Assignment("train", seed, self._drawn)
+            lease = Assignment("train", seed, self._drawn, turn=self._first_turn + self._drawn)
             self._drawn += 1
             if actor in self._to_stagger:
                 self._to_stagger.remove(actor)
@@ -80,18 +81,19 @@ class Assignments:
             return []
         done, self._results, self._candidate = sorted(self._results, key=lambda e: e.row["seed"]), [], None
         metric, sign = self._job.metric.name, self._job.metric.sign
-        means = {name: round(sum(own.row[name] for own in done) / len(done), 4) for name in ("delay", metric)}
+        means = {name: round(self._job.mean_score([own.row[name] for own in done]), 4) for name in ("delay", metric)}
         self.validated = {"episodes": episodes, "updates": weights.updates, **means}
         if self.best is None or sign * means[metric] < sign * self.best[metric]:
             self.best, self.best_weights = self.validated, weights.arrays
         return done
 
     def consider_validation(self, weights: Weights, final: bool) -> None:
-        """Start one if it is due. The `final` weights get theirs whenever there is a best to compare them with."""
+        """Start one if it is due. The `final` weights get theirs if there is a best, or scenarios are held out."""
         last, every = self.validated or {"episodes": 0, "updates": 0}, self._options.validate_every
         if self.validating or weights.updates == last["updates"] or not self._job.actors:
             return
-        if (every and self.episodes // every > last["episodes"] // every) or (final and self.best):
+        held_out = every and self._job.rotation and self._job.rotation.held_out
+        if (every and self.episodes // every > last["episodes"] // every) or (final and (self.best or held_out)):
             self._candidate = (weights, self.episodes)
             self._unassigned = [seeds.VALIDATION + number for number in range(self._options.validation_episodes)]
 

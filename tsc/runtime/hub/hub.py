@@ -60,7 +60,7 @@ class Hub:
         self._job, self._start = job, start
         self._budget = Budget(job.training, start.counters)
         self._assignments = Assignments(job, start)
-        self._log = ProgressLog(job.site.layout.ids, start.counters)
+        self._log = ProgressLog(job.signals, start.counters)
         self._buffer = experience_of(job).buffer(start.counters)
         self._updates: int = start.counters.get("updates", 0)
         self._weights = Weights(start.counters.get("version", 0), self._updates, 0.0, {})

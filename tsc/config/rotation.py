@@ -1,0 +1,126 @@
+"""From several scenarios, `--validate-on` and `--mix` to a checked `Rotation`."""
+
+import os
+import shlex
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tsc.config.given import option_name
+from tsc.config.run import SITE_OPTIONS, RunConfig, resolve_site
+from tsc.config.stored import site_defaults
+from tsc.errors import InputError, unknown
+from tsc.options import fields, flag, plain
+from tsc.runtime.job import TrainOptions, cores
+from tsc.runtime.rotation import Member, Rotation, SiteOptions
+from tsc.scenario import catalog
+from tsc.sim.site import load_site
+
+_HOLD_OUT_EVERY, _MOST_HELD_OUT = 10, 20
+_FIXED = ("scenario", "routes", "signals", "sumo")
+
+
+class _Survey(NamedTuple):
+    member: Member
+    phases: int
+    signals: int
+    hashes: dict[str, str]
+
+
+def _held_out(config: RunConfig) -> tuple[str, ...]:
+    return config.training.validate_on or config.scenarios[_HOLD_OUT_EVERY - 1 :: _HOLD_OUT_EVERY][:_MOST_HELD_OUT]
+
+
+def with_validation(config: RunConfig, given: Collection[str]) -> RunConfig:
+    """Unless the names `given` say otherwise, each held-out scenario gets an episode, for a tenth of the run's time."""
+    if not (count := len(_held_out(config))):
+        return config
+    usual: dict[str, Any] = {
+        "validation_episodes": count,
+        "validate_every": max(10 * count, TrainOptions.validate_every),
+    }
+    return replace(config, training=replace(config.training, **{k: v for k, v in usual.items() if k not in given}))
+
+
+def plan_rotation(config: RunConfig) -> Rotation | None:
+    """None for a training on one scenario under one set of conditions. Every scenario is loaded once, and let go."""
+    training, named = config.training, config.scenarios or (str(config.scenario.scenario),)
+    if not (config.scenarios or training.validate_on or training.mix):
+        return None
+    _refuse_unfit(config)
+    held_out = _held_out(config) if training.validate_every else training.validate_on
+    if not (trained := [name for name in named if name not in held_out]):
+        raise InputError("--validate-on holds out every scenario in --scenario. Name others to validate on.")
+    conditions = tuple((words, _mixed(words, plain(*config.site_options))) for words in training.mix or [""])
+    every = [*trained, *held_out]
+
+    def survey(scenario: str, name: str) -> _Survey:
+        return _survey(scenario, name, list(dict.fromkeys(own for _, own in conditions)), scenario == every[0])
+
+    with ThreadPoolExecutor(cores()) as threads:  # much of the time goes to SUMO's own check, in a process
+        surveys = list(threads.map(survey, every, _names(every)))
+    ours, members = surveys[: len(trained)], tuple(own.member for own in surveys)
+    return Rotation(
+        members[: len(trained)],
+        members[len(trained) :],
+        conditions,
+        phases=max(own.phases for own in surveys),
+        signals=sum(own.signals for own in ours) / len(ours),
+        hashes={f"{own.member.name}: {file}": digest for own in ours for file, digest in own.hashes.items()},
+    )
+
+
+def _refuse_unfit(config: RunConfig) -> None:
+    what = "Several scenarios, --validate-on and --mix"
+    if not config.policy.portable:
+        raise InputError(
+            f"{what} need one model that fits every signal. Leave out --controller, or give --share --model scorer."
+        )
+    if config.training.load_replay:
+        raise InputError(f"{what} cannot start from a replay, which belongs to one network. Leave out --load-replay.")
+    for name in ("routes", "signals") if config.scenarios or config.training.validate_on else ():
+        if getattr(config.scenario, name):
+            raise InputError(f"{flag(name)} belongs to one network, and several scenarios are named. Leave it out.")
+
+
+def _mixed(words: str, usual: Mapping[str, Any]) -> SiteOptions:
+    """The `usual` options, with those that the `words` change."""
+    known = [name for owner in SITE_OPTIONS for name in fields(owner) if name not in _FIXED]
+    try:
+        pairs = [word.partition("=") for word in shlex.split(words)]
+        if not all(equals for _, equals, _ in pairs):
+            raise ValueError
+    except ValueError:
+        raise InputError(
+            f"--mix '{words}' needs options with their values, as in 'timing=resco sensors=camera'."
+        ) from None
+    given = {option_name(name): value for name, _, value in pairs}
+    for name in given.keys() - known:
+        raise unknown("option in --mix:", flag(name)[2:], [flag(own)[2:] for own in known])
+    try:
+        return resolve_site(site_defaults(usual, given, portable=True) | given)
+    except InputError as error:
+        raise InputError(f"--mix '{words}': {error}") from None
+
+
+def _survey(scenario: str, name: str, conditions: Sequence[SiteOptions], thorough: bool) -> _Survey:
+    """One set of `conditions` is enough, unless it leaves out a signal that another may control."""
+    phases = 0
+    for own, *others in conditions:
+        site = load_site(replace(own, scenario=scenario), *others)  # type: ignore[arg-type]
+        phases = max(phases, site.layout.phases)
+        if not (thorough or site.uncontrolled):
+            break
+    files = {} if catalog.is_named(scenario) else site.scenario.relative_names()
+    return _Survey(Member(name, scenario, files), phases, len(site.signals), site.scenario.hashes())
+
+
+def _names(scenarios: Sequence[str]) -> list[str]:
+    """Short ones, unless two would be the same."""
+    names = [catalog.short_name(scenario) for scenario in scenarios]
+    if len(set(names)) == len(names):
+        return names
+    root = os.path.commonpath([Path(own).parent for own in scenarios if not catalog.is_named(own)])
+    return [own if catalog.is_named(own) else Path(own).relative_to(root).as_posix() for own in scenarios]

@@ -1,0 +1,59 @@
+"""The scenarios and conditions that the episodes of one training take in turn."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from tsc.scenario.description import ScenarioOptions
+from tsc.sim.conditions.options import ConditionOptions
+from tsc.sim.site import Site, load_site
+from tsc.sim.timing import TimingOptions
+
+SiteOptions = tuple[ScenarioOptions, TimingOptions, ConditionOptions]
+
+
+class Member(NamedTuple):
+    """One scenario. Only its names are kept, so memory does not grow with the number of scenarios."""
+
+    name: str
+    scenario: str  # as --scenario takes it
+    files: dict[Path, str]  # by their paths from the folder that they share; none for a scenario that has a name
+
+    def moved_to(self, folder: Path) -> "Member":
+        return self._replace(scenario=str(folder / self.files[Path(self.scenario)])) if self.files else self
+
+
+@dataclass(frozen=True)
+class Rotation:
+    training: tuple[Member, ...]
+    held_out: tuple[Member, ...]
+    conditions: tuple[tuple[str, SiteOptions], ...]  # each with its words in --mix
+    phases: int  # the most that any signal has; all are padded to this
+    signals: float  # the mean number in a training scenario
+    hashes: Mapping[str, str]  # of the training scenarios' files
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return self.training + self.held_out
+
+    def moved_to(self, folders: Sequence[Path]) -> "Rotation":
+        """The same, with the files of each of its `members` in another folder."""
+        moved = tuple(map(Member.moved_to, self.members, folders))
+        return replace(self, training=moved[: len(self.training)], held_out=moved[len(self.training) :])
+
+    def turn(self, number: int, validating: bool) -> tuple[Member, int]:
+        """An episode's scenario, and the place of its conditions. In time each scenario meets all of those."""
+        members = self.held_out if validating and self.held_out else self.training
+        passes = number // math.lcm(len(members), len(self.conditions))
+        return members[number % len(members)], (number + passes) % len(self.conditions)
+
+    def site(self, member: Member, conditions: int) -> Site:
+        scenario, *others = self.conditions[conditions][1]
+        site = load_site(replace(scenario, scenario=member.scenario), *others)  # type: ignore[arg-type]
+        return replace(site, padded_phases=self.phases)
+
+    def mean(self, scores: list[float]) -> float:
+        """Geometric, of one more than each, so that one jammed scenario does not outweigh all the others."""
+        return math.expm1(sum(map(math.log1p, scores)) / len(scores))
