@@ -9,10 +9,14 @@ COMPILE := -$(BIN)/python -W ignore -m compileall -qq -j0 -x '/(tests|testing|su
 PROJECT := pyproject.toml setup.py constraints.txt
 KERNEL_TESTS := tests/kernels tests/nn/test_scorer.py
 
-.PHONY: demo test test-kernels test-long lint setup docs lock
+.PHONY: demo pretrained test test-kernels test-long lint setup docs lock
 
 demo: .venv/core
 	$(BIN)/tsc-run demo
+
+# It replaces the model in tsc/pretrained.
+pretrained: .venv/core
+	$(BIN)/python benchmarks/pretrain.py
 
 # Tests start hundreds of processes. Where Python may not write bytecode, each would compile tsc again.
 test: setup

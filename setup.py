@@ -6,6 +6,10 @@ setup(
     # networks/ stands at the top of the repository and is installed as tsc/networks.
     packages=[*find_packages(include=["tsc", "tsc.*"]), "tsc.networks"],
     package_dir={"tsc.networks": "networks"},
-    package_data={"tsc": ["py.typed"], "tsc.analysis": ["*.jinja"], "tsc.networks": ["*.xml", "*.sumocfg"]},
+    package_data={
+        "tsc": ["py.typed", "pretrained/run.json", "pretrained/checkpoints/*/*"],
+        "tsc.analysis": ["*.jinja"],
+        "tsc.networks": ["*.xml", "*.sumocfg"],
+    },
     include_package_data=False,
 )

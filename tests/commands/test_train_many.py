@@ -70,7 +70,11 @@ def test_episodes_take_turns_and_a_resumed_run_goes_on_in_turn(cli, refused):
     cli("train", "--resume", "run", "--episodes", 6)
     rows, checks = episodes("run", "train"), episodes("run", "validation")
     assert list(rows["scenario"]) == ["double", "own", "corridor"] * 2 and list(rows["mix"]) == [*mix[1:]] * 3
-    assert list(checks["scenario"]) == ["single"] * 2 and not same_arrays(before, weights("run"))
+    assert (
+        list(checks["scenario"]) == ["single"] * 4
+        and {*checks["mix"]} == {*mix[1:]}
+        and not same_arrays(before, weights("run"))
+    )
     assert stored < len(replay("run")["signal"]) == progress("run")["transitions"].iloc[-1]
     seconds = np.log(replay("run")["discount"]) / math.log(0.975)
     assert {2, 10} <= set(seconds.round())  # both timings really ran
@@ -79,6 +83,9 @@ def test_episodes_take_turns_and_a_resumed_run_goes_on_in_turn(cli, refused):
     assert "Give --scenario" in refused("evaluate", "--controller", "run")
     tests = [cli("evaluate", "--controller", "run", "--scenario", name, "--episodes", 1).out for name in (own, "grid")]
     assert ["trained on other signals" in text for text in tests] == [False, True]
+    assert (
+        "corridor" not in (text := refused("train", "--resume", "run", "--validate-on", "grid")) and "single: " in text
+    )
     edit(own.with_name("scenario.rou.xml"), "</routes>", " </routes>")
     assert "own: scenario.rou.xml changed" in refused("train", "--resume", "run", "--episodes", 8)
 
@@ -88,6 +95,21 @@ def test_a_folder_holds_out_every_tenth():
     assert [own.name for own in rotation.held_out] == ["c09"] and len(rotation.training) == 10
     assert "c09" not in [own.name for own in rotation.training]
     assert (training.validate_every, training.validation_episodes) == (20, 1)
+
+
+def test_a_mix_keeps_what_the_user_gave_and_drops_what_only_followed_from_the_sensors():
+    def mixed(words, **given):
+        return rotation_of(scenario="single", mix=[words], **given)[0].conditions[0][1]
+
+    scenario, timing, _ = mixed("timing=resco sensors=camera", yellow=5, sensor_range=80)
+    assert (scenario.sensor_range, timing.yellow, timing.timing) == (80, 5, "resco")
+    assert mixed("sensors=camera", sensors="connected")[0].sensor_range == 100
+    assert mixed("sensors=ideal", sensors="loops")[0].sensor_range == 200
+
+
+def test_with_none_held_out_a_validation_covers_all_and_other_commands_ask_for_one(refused):
+    assert rotation_of(scenario=cities(3), validate_every=5)[1].validation_episodes == 3
+    assert "Name one, such as cities/c00" in refused("evaluate", "--scenario", "cities", "--controller", "greedy")
 
 
 def test_validation_takes_the_geometric_mean():
@@ -109,15 +131,17 @@ def test_other_algorithms_learn_from_them_too(algorithm):
         (("--controller", "dqn"), "give --share --model scorer"),
         (("--signals", "A1"), "--signals belongs to one network"),
         (("--validate-on", "single", "double"), "holds out every scenario"),
+        (("--validate-on", "corridor", "grid", "--validation-episodes", 1), "Give at least 2"),
         (("--mix", "resco"), "needs options with their values"),
         (("--mix", "timming=resco"), "Did you mean 'timing'"),
-        (("--mix", "timing=resco yellow=20"), "leave no green"),
+        (("--mix", "timing=resco yellow=20"), "single under --mix 'timing=resco yellow=20': Yellow"),
+        (("--scenario", scenario("clock_begin"), "--mix", "", "end=50"), "clock_begin under --mix 'end=50': The end"),
         (("--mix", "scale=x"), "--mix 'scale=x': --scale needs"),
         (("--scenario", "missing.sumocfg"), "missing.sumocfg"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(refused, words, message):
-    assert message in refused("train", "--scenario", "single", "double", *words, "--out", "run")
+    assert message in refused("train", "--scenario", "single", "double", *words, *INLINE, "--episodes", 1)
     assert not Path("run").exists()
 
 

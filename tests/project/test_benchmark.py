@@ -8,7 +8,7 @@ from helpers import ROOT
 
 STUDIES = sorted((ROOT / "benchmarks" / "studies").glob("*.toml"))
 # These name scenarios or runs that the user makes first.
-SELF_CONTAINED = [own for own in STUDIES if not re.search(r'"(cityflow|runs)/', own.read_text())]
+SELF_CONTAINED = [own for own in STUDIES if not re.search(r'"(bologna|cityflow|runs)/', own.read_text())]
 
 
 def test_each_table_of_the_results_follows_the_command_that_makes_it():

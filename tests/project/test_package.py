@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT, long, python
+from small_map import write_map
 
 import tsc
 
@@ -48,6 +49,9 @@ def test_the_demo_works_when_installed_outside_the_checkout(source):
     )
     done = subprocess.run(["env/bin/tsc-run", "demo"], capture_output=True, text=True, timeout=180, check=True)
     assert "less delay than the program" in done.stdout
+    write_map("town.osm")
+    for words in ("import town.osm --out town", "evaluate --scenario town --controller pretrained --episodes 1"):
+        subprocess.run(["env/bin/tsc-run", *words.split()], check=True, timeout=120)
     subprocess.run(
         ["env/bin/tsc-run", "compare", "--scenario", "grid", "--controllers", "program", "--end", "60"],
         check=True,

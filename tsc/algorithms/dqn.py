@@ -17,7 +17,7 @@ from tsc.schedule import Schedule
 __all__ = ["DQN"]
 
 _OFFLINE_PENALTY = 0.01
-_WIDEST_GAP = 1.0  # that --gap widens further; values are about 3
+_WIDEST_GAP = 1.0  # that --action-gap widens further; values are about 3
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class DQNOptions(ReplayOptions):
         low=0,
         high=2,
     )
-    gap: float = option(
+    action_gap: float = option(
         0.0, "lower a phase's target by this share of its gap to the best, which widens small gaps", low=0, high=0.99
     )
     dueling: bool = option(False, "learn a state's value and each phase's advantage apart")
@@ -48,7 +48,7 @@ class DQN(Algorithm):
 
     Departures: n-step returns, masked actions, a discount per transition, and Adam. Without actors it adds the
     penalty of conservative Q-learning (Kumar et al., 2020), since nothing would correct a phase that is overrated.
-    `--gap` is advantage learning (Bellemare et al., 2016), with the gap from the current model and clipped.
+    `--action-gap` is advantage learning (Bellemare et al., 2016), with the gap from the current model and clipped.
     """
 
     Options: ClassVar[Any] = DQNOptions
@@ -102,9 +102,9 @@ class DQN(Algorithm):
         q = self.trainables["q"]
         values, targets = self.values(q.parameters, batch["observation"]), self._targets(q.frozen, q.target, batch)
         taken = ops.pick(values, batch["action"])
-        if self.options.gap or self.options.calm_weight:
+        if self.options.action_gap or self.options.calm_weight:
             best = ops.where(batch["mask"], values.detach(), ops.MASKED).amax(-1)
-            targets = targets + self.options.gap * (taken.detach() - best).clamp(-_WIDEST_GAP, 0)
+            targets = targets + self.options.action_gap * (taken.detach() - best).clamp(-_WIDEST_GAP, 0)
         losses = torch.nn.functional.huber_loss(taken, targets, reduction="none", delta=self.options.huber_delta)
         if self.options.calm_weight:
             weights = (1 + best.abs()) ** -self.options.calm_weight

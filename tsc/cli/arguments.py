@@ -137,7 +137,9 @@ def _parse(program: str, summary: str, command: ModuleType, words: list[str]) ->
         hint = suggestion(word, flags) or f" See {program}{chosen and ' --controller ' + values['controller']} --help."
         name = word[2:].replace("-", "_")
         choices = [choice for choice, owner in PART_OPTIONS.items() if name in fields(owner)]
-        if "--reward" in flags and choices:
+        if word in flags:
+            hint = " Give its values with no flag before them."
+        elif "--reward" in flags and choices:
             hint = f" It needs {' or '.join(choices)}."
         elif "--trace" in flags and chosen and (choices or name in fields(TaskOptions)):
             hint = " A run keeps its own task, and a rule has one only with --trace or --save-replay."

@@ -5,20 +5,27 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tsc.commands.evaluate import evaluate
+from tsc import plugins
+from tsc.algorithms import DEFAULT_LEARNER
+from tsc.commands.compare import compare
 from tsc.commands.plot import plot
 from tsc.commands.train import train
+from tsc.commands.watch import watch
 from tsc.config.given import CommonOptions, with_config
 from tsc.console import Console
 from tsc.options import build, option, plain, refuse_unknown
+from tsc.scenario import catalog
 from tsc.store.folder import fresh_path
+from tsc.store.shipped import PRETRAINED
+
+_TESTS = 3
 
 
 @dataclass(frozen=True)
 class DemoOptions:
     scenario: str = option("double", "the scenario")
-    controller: str = option("dqn", "the algorithm")
-    episodes: int = option(20, "training episodes", low=1)
+    controller: str = option(DEFAULT_LEARNER, "the algorithm")
+    episodes: int = option(10, "training episodes", low=1)
     seed: int = option(0, "the training seed", low=0)
 
 
@@ -27,26 +34,27 @@ def owners(values: Mapping[str, Any]) -> list[type]:
 
 
 def demo(**options: Any) -> Path:
-    """Train, score the result against the scenario's program on the same test seeds, and plot."""
+    """Train, compare the result with the scenario's program, actuated control and the shipped model, and animate it."""
     given = with_config(options)
     refuse_unknown(given, owners(given), "demo")
     common, chosen = build(CommonOptions, given), build(DemoOptions, given)
-    console = Console(common.quiet)
+    console, label = Console(common.quiet), Path(plugins.short(chosen.controller)).name
+    catalog.locate(chosen.scenario)  # train would take several
     run = train(**plain(chosen), out=common.out or fresh_path("demo"), quiet=common.quiet)
-    console.say("Testing on 5 seeds that training never saw ...")
-    tests = {
-        "program": evaluate(chosen.scenario, "program", episodes=5, out=run.path / "program", quiet=True),
-        chosen.controller: evaluate(controller=run, episodes=5, out=run.path / "learned", quiet=True),
-    }
-    means = {name: test.episodes[["delay", "travel_time", "stops"]].mean() for name, test in tests.items()}
-    console.table(
-        ["controller", "delay s", "travel s", "stops"],
-        [[name, *(f"{v:.2f}" for v in row)] for name, row in means.items()],
-    )
-    change = means[chosen.controller]["delay"] / means["program"]["delay"] - 1
-    console.say(
-        f"The learned controller has {abs(change):.0%} {'less' if change < 0 else 'more'} delay than the program."
-    )
-    plot(runs=[run.path, *(test.path for test in tests.values())], out=run.path / "plots", quiet=True)
-    console.say(f"Plots are in {run.path / 'plots'}")
+    console.say(f"Testing on {_TESTS} seeds that training never saw ...")
+    entries = {name: {"controller": name} for name in ("program", "actuated", PRETRAINED)}
+    entries[label] = {"controller": str(run)}
+    comparison = compare(entries=entries, episodes=_TESTS, out=run.path / "comparison", quiet=True)
+    means = comparison.episodes.groupby("controller", sort=False)[["delay", "travel_time", "stops"]].mean()
+    rows = [[name, *(f"{value:.2f}" for value in row)] for name, row in means.iterrows()]
+    console.table(["controller", "delay s", "travel s", "stops"], rows)
+    for name, words in (
+        (label, "The learned controller"),
+        (PRETRAINED, f"{PRETRAINED}, which never saw this network,"),
+    ):
+        change = means["delay"][name] / means["delay"]["program"] - 1
+        console.say(f"{words} has {abs(change):.0%} {'less' if change < 0 else 'more'} delay than the program.")
+    plot(runs=[run.path], quiet=True)
+    watch(controller=str(run), gif=(animation := run.path / "animation.gif"), gif_seconds=60, quiet=True)
+    console.say(f"Report: {comparison.report}\nAnimation: {animation}\nTraining curves: {run.path / 'plots'}")
     return run.path

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from tsc.config.given import option_name
 from tsc.config.run import SITE_OPTIONS, RunConfig, resolve_site
-from tsc.config.stored import site_defaults
 from tsc.errors import InputError, unknown
 from tsc.options import fields, flag, plain
 from tsc.runtime.job import TrainOptions, cores
-from tsc.runtime.rotation import Member, Rotation, SiteOptions
+from tsc.runtime.rotation import Member, Rotation, SiteOptions, site_with
 from tsc.scenario import catalog
-from tsc.sim.site import load_site
+from tsc.scenario.description import ScenarioOptions
+from tsc.sim.metrics import Metric
 
 _HOLD_OUT_EVERY, _MOST_HELD_OUT = 10, 20
 _FIXED = ("scenario", "routes", "signals", "sumo")
@@ -34,18 +34,17 @@ def _held_out(config: RunConfig) -> tuple[str, ...]:
 
 
 def with_validation(config: RunConfig, given: Collection[str]) -> RunConfig:
-    """Unless the names `given` say otherwise, each held-out scenario gets an episode, for a tenth of the run's time."""
-    if not (count := len(_held_out(config))):
-        return config
-    usual: dict[str, Any] = {
-        "validation_episodes": count,
-        "validate_every": max(10 * count, TrainOptions.validate_every),
-    }
+    """Unless the names `given` say otherwise, a validation covers its scenarios and the mix, in a tenth of the time."""
+    held_out = len(_held_out(config))
+    count = max(held_out or min(len(config.scenarios), _MOST_HELD_OUT), len(config.training.mix))
+    usual: dict[str, Any] = {"validation_episodes": count} if held_out or count > 1 else {}
+    if held_out:
+        usual["validate_every"] = max(10 * count, TrainOptions.validate_every)
     return replace(config, training=replace(config.training, **{k: v for k, v in usual.items() if k not in given}))
 
 
 def plan_rotation(config: RunConfig) -> Rotation | None:
-    """None for a training on one scenario under one set of conditions. Every scenario is loaded once, and let go."""
+    """None for a training on one scenario under one set of conditions. Each scenario is checked, and let go."""
     training, named = config.training, config.scenarios or (str(config.scenario.scenario),)
     if not (config.scenarios or training.validate_on or training.mix):
         return None
@@ -53,11 +52,16 @@ def plan_rotation(config: RunConfig) -> Rotation | None:
     held_out = _held_out(config) if training.validate_every else training.validate_on
     if not (trained := [name for name in named if name not in held_out]):
         raise InputError("--validate-on holds out every scenario in --scenario. Name others to validate on.")
+    if training.validate_every and training.validation_episodes < len(held_out):
+        raise InputError(
+            f"--validation-episodes {training.validation_episodes} would miss some of the {len(held_out)} scenarios "
+            f"that are held out. Give at least {len(held_out)}, or leave it out."
+        )
     conditions = tuple((words, _mixed(words, plain(*config.site_options))) for words in training.mix or [""])
-    every = [*trained, *held_out]
+    every, distinct = [*trained, *held_out], list({_demands(own): (words, own) for words, own in conditions}.values())
 
     def survey(scenario: str, name: str) -> _Survey:
-        return _survey(scenario, name, list(dict.fromkeys(own for _, own in conditions)), scenario == every[0])
+        return _survey(scenario, name, conditions if scenario == every[0] else distinct, Metric.named(training.metric))
 
     with ThreadPoolExecutor(cores()) as threads:  # much of the time goes to SUMO's own check, in a process
         surveys = list(threads.map(survey, every, _names(every)))
@@ -68,7 +72,11 @@ def plan_rotation(config: RunConfig) -> Rotation | None:
         conditions,
         phases=max(own.phases for own in surveys),
         signals=sum(own.signals for own in ours) / len(ours),
-        hashes={f"{own.member.name}: {file}": digest for own in ours for file, digest in own.hashes.items()},
+        hashes={
+            f"{own.member.name}: {file}": "held out " * (at >= len(trained)) + digest
+            for at, own in enumerate(surveys)
+            for file, digest in own.hashes.items()
+        },
     )
 
 
@@ -99,20 +107,32 @@ def _mixed(words: str, usual: Mapping[str, Any]) -> SiteOptions:
     given = {option_name(name): value for name, _, value in pairs}
     for name in given.keys() - known:
         raise unknown("option in --mix:", flag(name)[2:], [flag(own)[2:] for own in known])
+    kept = dict(usual)  # less what only followed from the run's own sensors
+    if kept["sensor_range"] == resolve_site({"sensors": kept["sensors"]})[0].sensor_range:
+        del kept["sensor_range"]
+    if given.get("sensors", "connected") != "connected":
+        del kept["connected_share"]
     try:
-        return resolve_site(site_defaults(usual, given, portable=True) | given)
+        return resolve_site(kept | given)
     except InputError as error:
         raise InputError(f"--mix '{words}': {error}") from None
 
 
-def _survey(scenario: str, name: str, conditions: Sequence[SiteOptions], thorough: bool) -> _Survey:
-    """One set of `conditions` is enough, unless it leaves out a signal that another may control."""
+def _demands(options: SiteOptions) -> tuple[object, ...]:
+    """What a scenario may be unable to meet. Any can have sensors, and a timing without a maximum wait."""
+    scenario, timing, conditions = options
+    limits = (timing, conditions.phase_order) if timing.timing == "network" or timing.max_wait else None
+    return replace(scenario, sensor_range=ScenarioOptions.sensor_range), limits, conditions.vary_demand
+
+
+def _survey(scenario: str, name: str, conditions: Sequence[tuple[str, SiteOptions]], metric: Metric) -> _Survey:
     phases = 0
-    for own, *others in conditions:
-        site = load_site(replace(own, scenario=scenario), *others)  # type: ignore[arg-type]
+    for words, options in dict(conditions).items():
+        try:
+            metric.check(site := site_with(scenario, options))
+        except InputError as error:
+            raise InputError(name + f" under --mix '{words}'" * bool(words) + f": {error}") from None
         phases = max(phases, site.layout.phases)
-        if not (thorough or site.uncontrolled):
-            break
     files = {} if catalog.is_named(scenario) else site.scenario.relative_names()
     return _Survey(Member(name, scenario, files), phases, len(site.signals), site.scenario.hashes())
 

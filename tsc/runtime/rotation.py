@@ -14,6 +14,10 @@ from tsc.sim.timing import TimingOptions
 SiteOptions = tuple[ScenarioOptions, TimingOptions, ConditionOptions]
 
 
+def site_with(scenario: str, options: SiteOptions) -> Site:
+    return load_site(replace(options[0], scenario=scenario), options[1], options[2])
+
+
 class Member(NamedTuple):
     """One scenario. Only its names are kept, so memory does not grow with the number of scenarios."""
 
@@ -32,7 +36,7 @@ class Rotation:
     conditions: tuple[tuple[str, SiteOptions], ...]  # each with its words in --mix
     phases: int  # the most that any signal has; all are padded to this
     signals: float  # the mean number in a training scenario
-    hashes: Mapping[str, str]  # of the training scenarios' files
+    hashes: Mapping[str, str]  # of all files; those held out are marked, so that none passes for trained on
 
     @property
     def members(self) -> tuple[Member, ...]:
@@ -50,9 +54,7 @@ class Rotation:
         return members[number % len(members)], (number + passes) % len(self.conditions)
 
     def site(self, member: Member, conditions: int) -> Site:
-        scenario, *others = self.conditions[conditions][1]
-        site = load_site(replace(scenario, scenario=member.scenario), *others)  # type: ignore[arg-type]
-        return replace(site, padded_phases=self.phases)
+        return replace(site_with(member.scenario, self.conditions[conditions][1]), padded_phases=self.phases)
 
     def mean(self, scores: list[float]) -> float:
         """Geometric, of one more than each, so that one jammed scenario does not outweigh all the others."""

@@ -53,6 +53,10 @@ def locate(scenario: str) -> Path:
     path = Path(scenario).expanduser()
     if path.is_dir():
         configs = sorted(path.glob("*.sumocfg"))
+        if not configs and (inside := sorted(path.glob("*/*.sumocfg"))):
+            raise InputError(
+                f"{path} is a folder of scenarios, as only train takes. Name one, such as {inside[0].parent}."
+            )
         if len(configs) != 1:
             raise InputError(f"{path} holds {len(configs)} .sumocfg files. Name one .sumocfg or .net.xml file.")
         path = configs[0]

@@ -20,6 +20,7 @@ _EARLIER_DEFAULTS = {
     "delay-based": {"detector_range": 100.0, "min_time_loss": 1.0},
     "phase-dqn": {"update_ratio": 0.35},
 }
+_ADDED = {"action_gap": 0.0, "calm_weight": 0.0}  # options that a record may lack, with what that means
 _FIXES = {"options": "Use the same", "entries": "Use the same or rename the entry", "inputs": "Restore those files"}
 _RESULTS = ("episodes", "episodes.csv", "summary.csv", "summary.md", "summary.tex", "report.html", "figures")
 
@@ -36,7 +37,7 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any], given: Collecti
 
 
 def _changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
-    return [name for name in {**old, **new} if old.get(name) != new.get(name)]
+    return [name for name in {**old, **new} if (_ADDED | {**old}).get(name) != (_ADDED | {**new}).get(name)]
 
 
 def _scenario_of(file: str) -> str:

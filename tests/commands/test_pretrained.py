@@ -1,0 +1,127 @@
+"""The model that ships with the package."""
+
+import json
+import shutil
+import sys
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import DATA, QUICK, ROOT, episodes, long, python, record, same_arrays, scenario, weights
+
+import tsc
+from tsc.store.shipped import FOLDER
+
+pytestmark = pytest.mark.usefixtures("no_workers")
+RECIPE = tomllib.loads((ROOT / "benchmarks" / "pretrain.toml").read_text())
+
+
+def delay(controller, name="double", **options):
+    return (
+        tsc.evaluate(name, controller, **{"end": 900, "episodes": 1, "quiet": True} | options).episodes["delay"].mean()
+    )
+
+
+def test_it_is_small_safetensors_and_names_no_machine():
+    files = [path for path in FOLDER.rglob("*") if path.is_file()]
+    assert sorted(path.name for path in files) == ["manifest.json", "run.json", "weights.safetensors"]
+    assert sum(path.stat().st_size for path in files) < 10**6
+    stored = record(FOLDER)
+    assert stored["options"]["scenario"] is None and not stored["inputs"]
+
+
+def test_it_was_made_by_the_recipe():
+    stored = record(FOLDER)
+    shared = RECIPE["train"].keys() & stored["options"].keys() - {"observation"}
+    assert len(shared) > 8 and all(stored["options"][name] == RECIPE["train"][name] for name in shared)
+    assert [*stored["rotation"].values()] == [own["count"] for own in RECIPE["generate"].values()]
+    assert RECIPE["fine_tuning"].items() <= stored["fine_tuning"].items()
+
+
+def test_it_acts_without_torch():
+    """An import of torch would fail, here and in every process that this one starts."""
+    Path("torch.py").write_text("raise SystemExit('torch was imported')")
+    words = "evaluate --scenario single --controller pretrained --end 100 --episodes 1 --out run"
+    assert "Guard: on" in python("-m", "tsc", *words.split()) and len(episodes("run")) == 1
+
+
+@pytest.mark.parametrize(
+    "options", [{"timing": "resco"}, long({}), long({"sensors": "camera"}), long({"timing": "cityflow"})]
+)
+def test_it_beats_the_untuned_rule_on_a_network_that_it_never_saw(options):
+    options = {"name": "corridor", "episodes": 3, **options}
+    assert delay("pretrained", **options) < delay("greedy", **options)
+
+
+def test_it_takes_any_sensor_range():
+    assert delay("pretrained", sensor_range=40, end=300) != delay("pretrained", end=300)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", sorted(path.name for path in (DATA / "scenarios").iterdir()))
+def test_it_runs_wherever_a_rule_does(name):
+    try:
+        rule = delay("greedy", scenario(name), end=None)
+    except tsc.InputError:
+        pytest.skip("no rule runs here")
+    assert delay("pretrained", scenario(name), end=None) < 1.5 * rule
+
+
+def test_fine_tuning_starts_from_it_with_its_own_defaults(cli):
+    words = ("train", "--scenario", "double", "--load-weights", "pretrained", "--end", 200, "--backend", "inline")
+    cli(*words, "--updates", 0, "--out", "copy")
+    cli(*words, "--episodes", 2, "--action-gap", 0.5, "--out", "run")
+    shipped, tuned, options = weights(FOLDER), weights("run"), record("run")["options"]
+    assert same_arrays(weights("copy"), shipped)
+    assert 0 < max(np.abs(tuned[name] - shipped[name]).max() for name in shipped) < 0.05
+    assert (options["load_weights"], options["lr"], options["action_gap"]) == (
+        "pretrained",
+        RECIPE["fine_tuning"]["lr"],
+        0.5,
+    )
+    assert delay("run", end=200) > 0
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_in_a_comparison_it_faces_the_scenario_and_sensors_of_a_trained_run():
+    run = tsc.train("single", sensors="camera", end=100, updates=0, out="run", **QUICK)
+    result = tsc.compare(controllers=["pretrained", run], episodes=1, quiet=True)
+    assert record(result)["options"]["sensors"] == "camera"
+    assert record(result)["entries"]["pretrained"]["controller"] == "pretrained"
+    assert result.episodes["delay"].iloc[0] == delay("pretrained", "single", sensors="camera", end=100)
+
+
+def test_a_users_run_of_that_name_keeps_it(trained):
+    shutil.copytree(trained, "pretrained")
+    assert delay("pretrained", end=100) == delay(trained, end=100)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("evaluate --controller pretrained", "Give --scenario"),
+        ("compare --controllers pretrained", "compare needs --scenario"),
+        ("train --resume pretrained", "--load-weights pretrained"),
+        ("train --scenario single --controller pretrained", "--load-weights pretrained"),
+        ("train --scenario single --controller dqn --load-weights pretrained", "--controller phase-dqn"),
+        ("train --scenario single --load-weights pretrained --hidden 8", "It was trained with hidden"),
+        ("train --scenario single --load-replay pretrained", "holds no replay"),
+    ],
+)
+def test_what_cannot_be_done_with_it(refused, words, message):
+    assert message in refused(*words.split())
+
+
+@pytest.mark.long
+def test_the_recipe_makes_a_model_that_can_ship(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    import pretrain
+
+    small = {name: own | {"count": 2, "end": 120} for name, own in RECIPE["generate"].items()}
+    recipe = {"generate": small, "train": RECIPE["train"] | {"episodes": 4, "warmup": 20, "replay_size": 9000}}
+    pretrain.ship(pretrain.pretrain(recipe, Path("work")), RECIPE["fine_tuning"], Path("model"))
+    assert same_arrays(weights("model"), weights("work/run")) and str(Path.cwd()) not in json.dumps(record("model"))
+    monkeypatch.setattr("tsc.store.shipped.FOLDER", Path("model").resolve())
+    assert delay("pretrained", end=100) > 0
+    del sys.modules["pretrain"]
