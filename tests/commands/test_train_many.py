@@ -135,7 +135,10 @@ def test_other_algorithms_learn_from_them_too(algorithm):
         (("--mix", "resco"), "needs options with their values"),
         (("--mix", "timming=resco"), "Did you mean 'timing'"),
         (("--mix", "timing=resco yellow=20"), "single under --mix 'timing=resco yellow=20': Yellow"),
-        (("--scenario", scenario("clock_begin"), "--mix", "", "end=50"), "clock_begin under --mix 'end=50': The end"),
+        (
+            ("--scenario", scenario("clock_begin"), "--mix", "end=27100", "end=50"),
+            "clock_begin under --mix 'end=50': The end",
+        ),
         (("--mix", "scale=x"), "--mix 'scale=x': --scale needs"),
         (("--scenario", "missing.sumocfg"), "missing.sumocfg"),
     ],

@@ -19,10 +19,10 @@ CALL = """
 import sys, numpy as np
 from tsc import kernels
 from tsc.mdp._ramp import ramp
-assert _ramp(3.0, (2.0, 4.0)) == 0.5 and "numba" not in sys.modules
+assert ramp(3.0, (2.0, 4.0)) == 0.5 and "numba" not in sys.modules
 kernels.Kernel.allowance = 0
-assert _ramp(3.0, (2.0, 4.0)) == 0.5
-print(sum(_ramp.machine_code.stats.cache_misses.values()))
+assert ramp(3.0, (2.0, 4.0)) == 0.5
+print(sum(ramp.machine_code.stats.cache_misses.values()))
 """
 
 
