@@ -233,10 +233,8 @@ def test_ppo_takes_no_step_along_a_clipped_ratio():
 @pytest.mark.parametrize(("gap", "calm"), [(0.8, 0), (0, 1), (0.5, 1.5)])
 def test_the_gap_lowers_targets_and_calm_states_weigh_more(gap, calm):
     plain, tried = toy.make("dqn", {}), toy.make("dqn", {"action_gap": gap, "calm_weight": calm})
-    learned = toy.learn(toy.make("dqn", {}), 20).weights()  # an untrained model values all phases alike
-    plain.start(learned)
-    tried.start(learned)
     *_, batch = toy.batches(plain, np.random.default_rng(1), 8)
+    batch["action"] = np.random.default_rng(2).integers(2, size=batch["action"].shape)  # it took only the best
     values = plain.q(plain.weights(), batch["observation"].astype(np.float32))
     errors, losses = toy.update(plain, batch)["errors"].numpy(), []
     for signal, rows in enumerate(values):
