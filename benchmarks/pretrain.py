@@ -37,11 +37,12 @@ def ship(run: Path, fine_tuning: dict, target: Path) -> None:
     """A run folder with the last weights and what they mean, and with nothing of this machine or of the training."""
     saved = SavedRun.open(str(run), print)
     record, facts, options = saved.record, saved.checkpoint.facts, plain_policy(saved.policy())
+    networks = {f"{name}: network.net.xml" for name in record["rotation"]["training"]}  # no transfer is claimed there
     kept = {name: record[name] for name in ("format", "versions", "command", "created", "status")}
     kept |= {
         "options": plain_options(saved.policy(), *resolve_site({})),
         "signature": record["signature"] | {"signals": {}},
-        "inputs": {},
+        "inputs": {name: digest for name, digest in record["inputs"].items() if name in networks},
         "uncontrolled": {},
         "rotation": {name: len(scenarios) for name, scenarios in record["rotation"].items()},
         "fine_tuning": {name: options[name] for name in ("observation", "hidden", "gamma")} | fine_tuning,

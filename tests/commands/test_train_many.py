@@ -32,6 +32,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tsc
+from tsc.analysis.curves import run_figures
 from tsc.config.policy import preset
 from tsc.config.rotation import plan_rotation, with_validation
 from tsc.config.run import resolve_run
@@ -83,9 +84,8 @@ def test_episodes_take_turns_and_a_resumed_run_goes_on_in_turn(cli, refused):
     assert "Give --scenario" in refused("evaluate", "--controller", "run")
     tests = [cli("evaluate", "--controller", "run", "--scenario", name, "--episodes", 1).out for name in (own, "grid")]
     assert ["trained on other signals" in text for text in tests] == [False, True]
-    assert (
-        "corridor" not in (text := refused("train", "--resume", "run", "--validate-on", "grid")) and "single: " in text
-    )
+    for other in (("--validate-on", "grid"), ("--scenario", "double", own)):
+        assert "The scenarios of run cannot change" in refused("train", "--resume", "run", *other)
     edit(own.with_name("scenario.rou.xml"), "</routes>", " </routes>")
     assert "own: scenario.rou.xml changed" in refused("train", "--resume", "run", "--episodes", 8)
 
@@ -95,6 +95,17 @@ def test_a_folder_holds_out_every_tenth():
     assert [own.name for own in rotation.held_out] == ["c09"] and len(rotation.training) == 10
     assert "c09" not in [own.name for own in rotation.training]
     assert (training.validate_every, training.validation_episodes) == (20, 1)
+
+
+def test_a_scenario_is_held_out_by_whatever_name():
+    rotation, _ = rotation_of(scenario=["single", "double"], validate_on=[str(ROOT / "networks" / "single.sumocfg")])
+    assert [own.name for own in rotation.training] == ["double"]
+
+
+@pytest.mark.long
+def test_a_budget_that_leaves_scenarios_out_is_pointed_out(cli):
+    assert "only the first 1 of the 2" in cli("train", "--scenario", cities(2), *INLINE, "--episodes", 1).out
+    assert "only the first" not in cli("train", "--resume", "run", "--episodes", 2).out
 
 
 def test_a_mix_keeps_what_the_user_gave_and_drops_what_only_followed_from_the_sensors():
@@ -115,7 +126,10 @@ def test_with_none_held_out_a_validation_covers_all_and_other_commands_ask_for_o
 def test_validation_takes_the_geometric_mean():
     tsc.train(["single", "double"], validate_on=["corridor", "grid"], end=100, episodes=2, warmup=9, out="run", **QUICK)
     one, other = episodes("run", "validation")["delay"]
-    assert checkpoint("run").facts["best"]["delay"] == pytest.approx(math.sqrt((1 + one) * (1 + other)) - 1, abs=1e-3)
+    expected = pytest.approx(math.sqrt((1 + one) * (1 + other)) - 1, abs=1e-3)
+    assert checkpoint("run").facts["best"]["delay"] == expected
+    ((_, figure),) = run_figures({"run": episodes("run")}, {}, {}, {})
+    assert figure.axes[0].collections[-1].get_offsets()[0, 1] == expected
 
 
 @pytest.mark.parametrize("algorithm", ["ppo", long("apex"), long("ddpg")])

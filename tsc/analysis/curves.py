@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from tsc.analysis.style import COLOURS, axis_for_scores, legend, new_figure, pens, shorten, styled
+from tsc.sim.metrics import mean_over_scenarios
 
 Tables = Mapping[str, pd.DataFrame]
 _PER_SIGNAL = {
@@ -55,7 +56,7 @@ def _delays(runs: Tables) -> Figure:
                 hollow = {"facecolors": "none", "edgecolors": pen["color"]}
                 lines[f"{run}: warm-up under a rule"] = axes.scatter(numbers[ruled.index], ruled, **hollow)
         if len(checked) and "episode" in checked:
-            means = checked.groupby("episode")["delay"].mean()
+            means = checked.groupby("episode")["delay"].agg(mean_over_scenarios if "mix" in checked else "mean")
             lines[f"{run}: validation"] = axes.scatter(
                 means.index, means, marker="D", color=pen["color"], edgecolors="black", zorder=3
             )

@@ -59,5 +59,5 @@ def generate(**options: Any) -> Path:
         write_rows(folder / INDEX, rows, [*rows[0]])
     console.say(f"Wrote {out}; {INDEX} lists the scenarios. Draw one, or train one model on them all:")
     console.say(f"  {command('inspect', '--scenario', as_argument(out / rows[0]['scenario']))}")
-    console.say(f"  {command('train', '--scenario', as_argument(out))}")
+    console.say(f"  {command('train', '--scenario', as_argument(out), '--episodes', 3 * len(rows))}")
     return out

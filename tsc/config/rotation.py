@@ -50,7 +50,8 @@ def plan_rotation(config: RunConfig) -> Rotation | None:
         return None
     _refuse_unfit(config)
     held_out = _held_out(config) if training.validate_every else training.validate_on
-    if not (trained := [name for name in named if name not in held_out]):
+    kept_out = {catalog.locate(name).resolve() for name in held_out}
+    if not (trained := [name for name in named if catalog.locate(name).resolve() not in kept_out]):
         raise InputError("--validate-on holds out every scenario in --scenario. Name others to validate on.")
     if training.validate_every and training.validation_episodes < len(held_out):
         raise InputError(

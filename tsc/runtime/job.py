@@ -14,7 +14,7 @@ from tsc.options import late_option, option
 from tsc.runtime.policy import Policy
 from tsc.runtime.rotation import Rotation
 from tsc.schedule import Schedule
-from tsc.sim.metrics import Metric
+from tsc.sim.metrics import Metric, mean_over_scenarios
 from tsc.sim.site import Site
 
 DEFAULT_EPISODES = 30
@@ -109,7 +109,7 @@ class Job:
 
     def mean_score(self, scores: list[float]) -> float:
         """Of a validation's episodes."""
-        return self.rotation.mean(scores) if self.rotation else sum(scores) / len(scores)
+        return mean_over_scenarios(scores) if self.rotation else sum(scores) / len(scores)
 
     @cached_property
     def shares(self) -> list[range]:

@@ -55,7 +55,3 @@ class Rotation:
 
     def site(self, member: Member, conditions: int) -> Site:
         return replace(site_with(member.scenario, self.conditions[conditions][1]), padded_phases=self.phases)
-
-    def mean(self, scores: list[float]) -> float:
-        """Geometric, of one more than each, so that one jammed scenario does not outweigh all the others."""
-        return math.expm1(sum(map(math.log1p, scores)) / len(scores))

@@ -1,6 +1,7 @@
 """The columns of the score that controllers can be ranked by, and which way is better."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from tsc.errors import InputError, unknown
@@ -88,6 +89,11 @@ class Metric(NamedTuple):
         else:
             return
         raise InputError(f"--metric {self.name} does not fit {site.scenario.name}: {cause}. Choose another metric.")
+
+
+def mean_over_scenarios(scores: Collection[float]) -> float:
+    """Geometric, of one more than each, so that one jammed scenario does not outweigh all the others."""
+    return math.expm1(sum(map(math.log1p, scores)) / len(scores))
 
 
 def _classes(site: Site) -> set[str]:

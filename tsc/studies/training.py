@@ -48,6 +48,11 @@ def resume(path: Path, record: Mapping[str, Any], given: Mapping[str, Any], cons
     """`record` is from `read_run`, and `given` are the options that change."""
     config = resolve_resumed(record["options"], given)
     job = prepare(config, as_trained(record, load_site(*config.site_options)))
+    if record.get("rotation") != _scenario_names(job):
+        raise InputError(
+            f"The scenarios of {path} cannot change when it is resumed. Leave out --scenario and --validate-on, or "
+            "start a new run with --load-weights."
+        )
     if changed := changed_inputs(record["inputs"], job.site, job.policy, job.rotation):
         raise InputError(
             f"{', '.join(changed)} changed since {path} started. Restore the old contents, or start a new run with "
@@ -63,6 +68,12 @@ def resume(path: Path, record: Mapping[str, Any], given: Mapping[str, Any], cons
             "To go through them again, start a new run with --load-weights."
         )
     _run(config, job, path, {**record, "versions": versions()}, None, console)
+
+
+def _scenario_names(job: Job) -> dict[str, list[str]] | None:
+    if not (own := job.rotation):
+        return None
+    return {"training": [m.name for m in own.training], "held_out": [m.name for m in own.held_out]}
 
 
 def _schedule_ends(job: Job) -> Iterator[str]:
@@ -107,8 +118,8 @@ def _run(
         "uncontrolled": site.uncontrolled,
         "as_trained": site.as_trained,
     }
-    if own := job.rotation:
-        record["rotation"] = {"training": [m.name for m in own.training], "held_out": [m.name for m in own.held_out]}
+    if names := _scenario_names(job):
+        record["rotation"] = names
     with occupy(path, record, existing=origin is None) as folder, watchdog(job.runtime.stall_timeout):
         save_code(job.policy.code, path / CODE)
         job, display = replace(job, folder=path.resolve()), TrainingDisplay(job, folder, console)

@@ -71,6 +71,11 @@ class TrainingDisplay:
                 "Warning: the budget ended before learning began, so the weights are untrained. Raise it, or "
                 "lower --warmup."
             )
+        if (rotation := self._job.rotation) and 0 < status.episodes < len(rotation.training):
+            self.note(
+                f"Warning: training met only the first {status.episodes} of the {len(rotation.training)} scenarios. "
+                f"Raise {budget}."
+            )
         spent = {role: Counter[str]() for role in ("actor", "learner")}
         for worker, seconds in status.seconds.items():
             spent[worker.split()[0]].update(seconds)
