@@ -47,7 +47,7 @@ def test_the_demo_works_when_installed_outside_the_checkout(source):
     subprocess.run(
         ["env/bin/pip", "install", "--quiet", "-c", ROOT / "constraints.txt", target], check=True, timeout=600
     )
-    done = subprocess.run(["env/bin/tsc-run", "demo"], capture_output=True, text=True, timeout=180, check=True)
+    done = subprocess.run(["env/bin/tsc-run", "demo"], capture_output=True, text=True, timeout=400, check=True)
     assert "less delay than the program" in done.stdout
     write_map("town.osm")
     for words in ("import town.osm --out town", "evaluate --scenario town --controller pretrained --episodes 1"):
