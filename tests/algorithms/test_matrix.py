@@ -18,7 +18,7 @@ def every_algorithm(*quick):
     return pytest.mark.parametrize("name", [name if name in quick else long(name) for name in NAMES])
 
 
-@every_algorithm("presslight", "mplight")
+@every_algorithm("presslight")
 def test_learns_a_toy_task_and_acts_on_it_after_reloading(name, monkeypatch):
     toy_city.install(monkeypatch)
     assert toy_city.mistakes(toy_city.train(name, {"ma2c": 14}.get(name, 5) if name in IN_TORCH else 20).path) < 0.03

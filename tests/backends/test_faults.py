@@ -112,7 +112,8 @@ def test_a_killed_worker_is_replaced(held, victim, when):
     until(lambda: not alive(family), 10)
 
 
-@pytest.mark.parametrize(("victim", "controller"), [long("actor 0", "a2c"), ("learner 0", "dqn"), long("hub", "dqn")])
+@pytest.mark.long
+@pytest.mark.parametrize(("victim", "controller"), [("actor 0", "a2c"), ("learner 0", "dqn"), ("hub", "dqn")])
 def test_a_frozen_worker_is_replaced_and_the_barrier_recovers(held, victim, controller):
     with started(*TRAIN, *held, "--controller", controller, "--actors", 2, "--stall-timeout", 3) as process:
         mid_run()
@@ -351,6 +352,7 @@ def assert_measured(search, count, end):
         assert row["delay"] == pytest.approx(alone.episodes["delay"][0], abs=1e-3)
 
 
+@pytest.mark.long
 def test_tune_runs_a_trial_again_when_its_worker_is_killed(cli):
     """The folder's name would mean something else in a URL."""
     Path("mine.py").write_text(

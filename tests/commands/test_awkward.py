@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import DATA, episodes, long, site_of
+from helpers import DATA, episodes, site_of
 from PIL import Image
 
 import tsc
@@ -18,9 +18,8 @@ def is_drawn(file):
         return len(image.convert("RGB").getcolors(2**24)) > 3
 
 
-@pytest.mark.parametrize(
-    "name", [name if name == "all_modes" else long(name) for name in FOLDERS if name not in REFUSED]
-)
+@pytest.mark.long
+@pytest.mark.parametrize("name", [name for name in FOLDERS if name not in REFUSED])
 @pytest.mark.usefixtures("no_workers")
 def test_every_command(cli, monkeypatch, name):
     render = style.render  # a comparison's own test opens the PDF copies

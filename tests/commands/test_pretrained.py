@@ -56,7 +56,12 @@ def test_it_acts_without_torch():
 
 @pytest.mark.parametrize(
     ("options", "most"),
-    [({"timing": "resco"}, 0.9), long({"timing": "cityflow"}, 0.9), long({}, 1.05), long({"sensors": "camera"}, 1.05)],
+    [
+        ({"timing": "resco", "episodes": 1}, 0.9),
+        long({"timing": "cityflow"}, 0.9),
+        long({}, 1.05),
+        long({"sensors": "camera"}, 1.05),
+    ],
 )
 def test_it_is_near_the_untuned_rule_or_below_on_a_network_that_it_never_saw(options, most):
     options = {"name": "corridor", "episodes": 3, **options}

@@ -176,7 +176,8 @@ def test_an_observation_whose_width_depends_on_the_network_is_refused(refused):
     assert "another width on corridor" in refused("train", *words)
 
 
-@pytest.mark.parametrize("backend", [long("processes"), long("ray")])
+@pytest.mark.long
+@pytest.mark.parametrize("backend", ["processes", "ray"])
 def test_it_runs_on_every_backend(backend):
     prefix = [*namespace(), *COMMAND] if backend == "ray" else COMMAND
     words = ("train", "--scenario", cities(2), "double", "--validate-on", copy_of("short_approach"), *SHORT)

@@ -74,6 +74,7 @@ def test_any_algorithm_can_share(name, options):
     assert again.episodes["delay"][0] == episodes(run, "validation")["delay"].iloc[-1]
 
 
+@pytest.mark.long
 def test_a_shared_model_learns_in_processes_and_resumes():
     run = tsc.train("double", episodes=2, actors=2, quiet=True, **SMALL)
     before, last = weights(run), progress(run).tail(2)

@@ -119,6 +119,7 @@ def test_an_intid_must_stand_for_one_signal(refused, flags, message):
     assert message in refused("import", steady({"1": {"NBT": 5}, "2": {"NBT": 5}}), "--network", "double", *flags)
 
 
+@pytest.mark.long
 def test_demand_on_two_signals_meets_counts_that_do_not_balance(cli, no_pictures):
     west = dict(zip(COLUMNS, (12, 40, 20, 25, 35, 9, 14, 90, 11, 16, 60, 13), strict=True))
     east = west | {"EBT": 55, "WBT": 100, "SBL": 0, "NBR": "*"}
