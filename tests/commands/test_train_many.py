@@ -102,6 +102,14 @@ def test_a_scenario_is_held_out_by_whatever_name():
     assert [own.name for own in rotation.training] == ["double"]
 
 
+def test_scenarios_that_link_to_one_configuration_are_held_out_apart():
+    first, second = copy_of("plain_cross", "first"), copy_of("plain_cross", "second")
+    second.unlink()
+    second.symlink_to(first)
+    rotation, _ = rotation_of(scenario=["single", str(first)], validate_on=[str(second)])
+    assert [own.name for own in rotation.training] == ["single", "first"]
+
+
 @pytest.mark.long
 def test_a_budget_that_leaves_scenarios_out_is_pointed_out(cli):
     assert "only the first 1 of the 2" in cli("train", "--scenario", cities(2), *INLINE, "--episodes", 1).out

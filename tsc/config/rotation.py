@@ -16,6 +16,7 @@ from tsc.runtime.job import TrainOptions, cores
 from tsc.runtime.rotation import Member, Rotation, SiteOptions, site_with
 from tsc.scenario import catalog
 from tsc.scenario.description import ScenarioOptions
+from tsc.scenario.xmlfiles import located
 from tsc.sim.metrics import Metric
 
 _HOLD_OUT_EVERY, _MOST_HELD_OUT = 10, 20
@@ -50,8 +51,8 @@ def plan_rotation(config: RunConfig) -> Rotation | None:
         return None
     _refuse_unfit(config)
     held_out = _held_out(config) if training.validate_every else training.validate_on
-    kept_out = {catalog.locate(name).resolve() for name in held_out}
-    if not (trained := [name for name in named if catalog.locate(name).resolve() not in kept_out]):
+    kept_out = {located(catalog.locate(name)) for name in held_out}
+    if not (trained := [name for name in named if located(catalog.locate(name)) not in kept_out]):
         raise InputError("--validate-on holds out every scenario in --scenario. Name others to validate on.")
     if training.validate_every and training.validation_episodes < len(held_out):
         raise InputError(
