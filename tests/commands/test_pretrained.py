@@ -116,6 +116,7 @@ def test_a_users_run_of_that_name_keeps_it(trained):
     [
         ("evaluate --controller pretrained", "Give --scenario"),
         ("compare --controllers pretrained", "compare needs --scenario"),
+        ("plot pretrained", "Run evaluate with it"),
         ("train --resume pretrained", "--load-weights pretrained"),
         ("train --scenario single --controller pretrained", "--load-weights pretrained"),
         ("train --scenario single --controller dqn --load-weights pretrained", "--controller phase-dqn"),

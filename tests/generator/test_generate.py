@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tsc
+from tsc.generator.districts import DOWNTOWN, ORDINARY
 from tsc.generator.streets import KINDS, draw_streets
 
 
@@ -39,6 +40,18 @@ def test_the_load_sets_the_demand_from_light_to_past_capacity_on_the_same_networ
     assert (len(site.signals), site.scenario.end) == (1, 600)
 
 
+@pytest.mark.long
+def test_downtown_has_closer_signals_longer_intergreens_and_heavier_traffic(cli):
+    found = []
+    for flag in ("--no-downtown", "--downtown"):
+        cli("generate", flag, "--count", 12, "--kind", "arterial", "--end", 60, "--out", flag[2:])
+        layouts = [site_of({"scenario": own}).layout for own in Path(flag[2:]).glob("city*")]
+        close = sum(layout.link_coupled.any(1).sum() for layout in layouts)
+        all_red = max(layout.all_red.max() for layout in layouts)
+        found.append((close, all_red, pd.read_csv(f"{flag[2:]}/scenarios.csv")["load"].min()))
+    assert all(usual < downtown for usual, downtown in zip(*found, strict=True))
+
+
 def test_nothing_is_overwritten(refused):
     Path("generated").mkdir()
     Path("generated/mine.txt").touch()
@@ -47,9 +60,9 @@ def test_nothing_is_overwritten(refused):
     )
 
 
-@given(st.sampled_from(KINDS), st.integers(0, 10**6))
-def test_every_signal_has_three_to_five_arms(kind, seed):
-    plan = draw_streets(kind, random.Random(seed))
+@given(st.sampled_from(KINDS), st.integers(0, 10**6), st.sampled_from([ORDINARY, DOWNTOWN]))
+def test_every_signal_has_three_to_five_arms(kind, seed, district):
+    plan = draw_streets(kind, random.Random(seed), district)
     arms = [len(plan.arms(name)) for name, junction in plan.junctions.items() if junction.signal]
     assert arms and set(arms) <= {3, 4, 5}
 

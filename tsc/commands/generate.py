@@ -9,7 +9,8 @@ from typing import Any
 
 from tsc.config.given import with_config
 from tsc.console import Console
-from tsc.generator import LOADS, write_scenario
+from tsc.generator import write_scenario
+from tsc.generator.districts import DOWNTOWN, ORDINARY
 from tsc.generator.streets import KINDS
 from tsc.options import build, option, refuse_unknown
 from tsc.runtime.job import cores
@@ -25,9 +26,11 @@ class GenerateOptions:
     count: int = option(10, "scenarios to write", low=1, high=100_000)
     seed: int = option(0, "that of the first scenario; the others count up from it", low=0, high=10**9)
     kind: str | None = option(None, "the kind of network (default: any)", choices=KINDS)
+    downtown: bool = option(False, "draw closer signals, longer intergreens and heavier traffic")
     load: float | None = option(
         None,
-        f"share of the capacity that the busiest places use at the peak (default: from {LOADS[0]} to {LOADS[1]})",
+        "share of the capacity that the busiest places use at the peak "
+        "(default: from {:g} to {:g}; downtown: {:g} to {:g})".format(*ORDINARY.loads, *DOWNTOWN.loads),
         low=0.01,
         high=5,
     )
@@ -46,10 +49,11 @@ def generate(**options: Any) -> Path:
     refuse_unknown(given, owners(given), "generate")
     chosen = build(GenerateOptions, given)
     out, seeds = Path(chosen.out), range(chosen.seed, chosen.seed + chosen.count)
+    drawn = (chosen.end, chosen.kind, chosen.load, DOWNTOWN if chosen.downtown else ORDINARY)
 
     def write(seed: int) -> dict[str, Any]:
         (own := folder / f"city{seed:04d}").mkdir()
-        return {"scenario": own.name, **write_scenario(own, seed, chosen.end, chosen.kind, chosen.load)._asdict()}
+        return {"scenario": own.name, **write_scenario(own, seed, *drawn)._asdict()}
 
     with closing(Console(chosen.quiet)) as console, building(out) as folder, ThreadPoolExecutor(cores()) as threads:
         rows = []

@@ -10,6 +10,7 @@ from tsc.console import Console
 from tsc.errors import InputError
 from tsc.options import build, option, refuse_unknown
 from tsc.store.folder import read_record
+from tsc.store.shipped import is_shipped
 from tsc.store.tables import read_frame
 
 _ELSEWHERE = {"compare": "report.html and figures/", "tune": "trials.csv"}
@@ -43,6 +44,8 @@ def plot(**options: Any) -> list[Path]:
     chosen = build(PlotOptions, given)
     if not chosen.runs:
         raise InputError("plot needs a run folder, as in: plot runs/dqn")
+    if any(map(is_shipped, chosen.runs)):
+        raise InputError("pretrained comes without its episodes. Run evaluate with it, and plot that folder.")
     paths = [Path(name) for name in chosen.runs]
     names = [path.resolve().name for path in paths]
     tables: dict[str, dict[str, Any]] = {name: {} for name in _REQUIRED}

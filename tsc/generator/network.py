@@ -25,7 +25,7 @@ def build_network(plan: StreetPlan, crossings: bool, rng: random.Random, folder:
     on_red = rng.random() < 0.15
     for name, junction in plan.junctions.items():
         kind = "traffic_light" + "_right_on_red" * on_red if junction.signal else "priority"
-        layout = rng.choices(["opposites", "incoming"], [9, 1])[0] if junction.signal else None
+        layout = ("opposites", "incoming")[rng.random() >= 1 - plan.district.split] if junction.signal else None
         place = {"x": f"{junction.x:.1f}", "y": f"{junction.y:.1f}"}
         add(nodes, "node", {"id": name, **place, "type": kind, "tl": junction.signal or None, "tlLayout": layout})
     entering = {}  # for each direction of a street, the lanes that reach its end
@@ -36,7 +36,7 @@ def build_network(plan: StreetPlan, crossings: bool, rng: random.Random, folder:
     signals = [name for name, junction in plan.junctions.items() if junction.signal]
     for name in signals if protected else ():
         _dedicate_lanes(plan.arms(name), name, entering, connections)
-    yellow, all_red = rng.choice([3, 3, 3, 4, 5]), rng.choice([0, 0, 0, 1, 2, 3])
+    yellow, all_red = rng.choice([3, 3, 3, 4, 5]), rng.choice(plan.district.all_reds)
     netconvert(
         {"node": nodes, "edge": edges, "connection": connections},
         *("--no-turnarounds", "--no-warnings", "--tls.yellow.time", yellow, "--tls.allred.time", all_red),

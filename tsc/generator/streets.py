@@ -4,8 +4,10 @@ import math
 import random
 from dataclasses import dataclass, field
 
+from tsc.generator.districts import District
+
 KINDS = ("junction", "arterial", "grid", "town")
-_CLOSE = (25.0, 70.0)  # metres between two junctions that cannot store a queue
+_ROOMY = 70.0  # metres that each arm needs before a junction may gain a fifth
 _JOINED = 45.0  # metres within which two may share one signal
 
 
@@ -29,6 +31,7 @@ class Profile:
 @dataclass
 class StreetPlan:
     kind: str
+    district: District
     junctions: dict[str, Junction] = field(default_factory=dict)
     streets: dict[tuple[str, str], Profile] = field(default_factory=dict)
 
@@ -42,7 +45,7 @@ class StreetPlan:
         return sorted(others, key=lambda o: math.atan2(self.junctions[o].y - here.y, self.junctions[o].x - here.x))
 
 
-def draw_streets(kind: str, rng: random.Random) -> StreetPlan:
+def draw_streets(kind: str, rng: random.Random, district: District) -> StreetPlan:
     """All kinds start as a lattice. All but a grid then lose some arms, gain others, and are bent out of shape."""
     rows, columns = {
         "junction": (1, 1),
@@ -50,9 +53,9 @@ def draw_streets(kind: str, rng: random.Random) -> StreetPlan:
         "grid": (rng.randint(2, 3), rng.randint(2, 3)),
         "town": (rng.randint(2, 3), rng.randint(3, 4)),
     }[kind]
-    plan, regular = StreetPlan(kind), kind == "grid"
+    plan, regular = StreetPlan(kind, district), kind == "grid"
     block = rng.choice([150, 200, 300, 300, 400, 600]) * rng.uniform(0.9, 1.1)
-    xs, ys = (_places(count, block if regular else None, rng) for count in (columns, rows))
+    xs, ys = (_places(count, block if regular else None, district, rng) for count in (columns, rows))
     shear, wide = 0 if regular else rng.uniform(-0.3, 0.3), regular and rng.random() < 0.6
     names = {(column, row): f"{chr(65 + column)}{row}" for column in range(columns + 2) for row in range(rows + 2)}
     for (column, row), name in names.items():
@@ -74,12 +77,13 @@ def draw_streets(kind: str, rng: random.Random) -> StreetPlan:
     return plan
 
 
-def _places(count: int, block: float | None, rng: random.Random) -> list[float]:
+def _places(count: int, block: float | None, district: District, rng: random.Random) -> list[float]:
     """Of `count` streets, and of the network's edge on either side. No two gaps in a row are short."""
     places, close = [0.0], True
     for at in range(count + 1):
-        close = not block and not close and at < count and rng.random() < 0.35
-        places.append(places[-1] + (block or (rng.uniform(*_CLOSE) if close else 80 * 4.5 ** rng.random())))
+        close = not block and not close and at < count and rng.random() < district.close
+        gap = block or (rng.uniform(*district.close_metres) if close else 80 * 4.5 ** rng.random())
+        places.append(places[-1] + gap)
     return places
 
 
@@ -95,7 +99,7 @@ def _roughen(plan: StreetPlan, rng: random.Random) -> None:
     for name in signals:
         here, arms = plan.junctions[name], plan.arms(name)
         sides = [(a, b) for a, b in plan.streets if name in (a, b) and a[0] == b[0]]
-        roomy = all(plan.length(name, other) > _CLOSE[1] for other in arms)
+        roomy = all(plan.length(name, other) > _ROOMY for other in arms)
         if len(arms) == 4 and rng.random() < 0.35:
             side = rng.choice(sides)
             if not plan.streets[side].one_way and all(len(plan.arms(end)) in (1, 4) for end in side):
@@ -115,6 +119,6 @@ def _roughen(plan: StreetPlan, rng: random.Random) -> None:
     for ends in plan.streets:
         one, other = (plan.junctions[end] for end in ends)
         near = plan.length(*ends) < _JOINED and joined.isdisjoint(ends)
-        if one.signal and other.signal and near and rng.random() < 0.5:
+        if one.signal and other.signal and near and rng.random() < plan.district.joined:
             other.signal = one.signal
             joined |= {*ends}
