@@ -68,6 +68,13 @@ def test_it_is_near_the_untuned_rule_or_below_on_a_network_that_it_never_saw(opt
     assert delay("pretrained", **options) < most * delay("greedy", **options)
 
 
+@pytest.mark.long
+def test_the_rules_scores_help_it_where_intergreens_are_long():
+    city = tsc.generate(downtown=True, count=1, seed=11019, end=1500, quiet=True) / "city11019"
+    alone = tsc.train(city, load_weights="pretrained", greedy_weight=0, updates=0, **QUICK)
+    assert delay("pretrained", city, end=None, episodes=3) < 0.8 * delay(alone, city, end=None, episodes=3)
+
+
 def test_it_takes_any_sensor_range():
     assert delay("pretrained", sensor_range=40, end=300) != delay("pretrained", end=300)
 

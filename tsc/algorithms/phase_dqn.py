@@ -31,6 +31,9 @@ class PhaseDQNOptions(DQNOptions):
     target_freq: int = 50
     epsilon: Schedule = Schedule("0")
     boltzmann: Schedule = Schedule("linear:4:1")
+    greedy_weight: float = option(
+        0.0, "outside training, add this share of greedy's scores to the values where queues are long", low=0, high=1000
+    )
 
 
 class PhaseDQN(DQN):

@@ -6,11 +6,13 @@ import numpy as np
 
 from tsc.algorithms._contract import check_act
 from tsc.algorithms.base import Act, Algorithm, Exploration, is_joint
+from tsc.algorithms.phase_dqn import PhaseDQNOptions
 from tsc.arrays import Array, Arrays
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.guard import Guard
 from tsc.mdp.task import Task
+from tsc.runtime.blend import Blend
 from tsc.sensing.traffic import Traffic
 
 
@@ -26,6 +28,8 @@ class Agent:
         self.moment: Moment | None = None  # of the last call, if any signal decided
         self.action = np.zeros(task.layout.count)
         self._guard: Guard | None = None  # of an algorithm that always wants one
+        weight = algorithm.options.greedy_weight if isinstance(algorithm.options, PhaseDQNOptions) else 0
+        self._blend = Blend(task.layout, weight) if weight and not training else None
         # An actor sets these for a training episode.
         self.explore: Exploration | None = None
         self.adviser: Controller | None = None  # the rule that picks phases during warm-up
@@ -47,6 +51,8 @@ class Agent:
         else:
             act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
         check_act(self.algorithm, act, moment.deciding, self.state)
+        if self._blend and act.scores is not None:
+            act = self._blend.act(traffic, act.scores)._replace(state=act.state)
         if explore is not None and explore.advice is not None:
             act = Act(self.algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)
         self.action, traffic.scores = act.action, getattr(act, "scores", None)
