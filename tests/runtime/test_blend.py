@@ -1,8 +1,11 @@
 """`--greedy-weight`."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
-from helpers import QUICK, episodes, scene, site_of
+from helpers import QUICK, episodes, long, record, scene, site_of
 
 import tsc
 from tsc.runtime.blend import Blend
@@ -26,3 +29,43 @@ def test_it_changes_tests_and_not_the_training():
     runs = [tsc.train("single", greedy_weight=weight, out=f"run{weight}", **options) for weight in (0, 5)]
     assert len({episodes(run)["delay"].iloc[0] for run in runs}) == 1
     assert len({tsc.evaluate(controller=run, episodes=1, quiet=True).episodes["delay"][0] for run in runs}) == 2
+
+
+OWN = """
+from dataclasses import dataclass
+import tsc
+
+class Waiting:
+    @dataclass(frozen=True)
+    class Options:
+        {0}: float = tsc.option(1.0, "mine")
+
+    def __init__(self, options):
+        pass
+
+    def __call__(self, traffic):
+        return -traffic.per_signal(traffic.queued)
+"""
+
+
+@pytest.mark.parametrize("name", ["greedy_weight", long("calm_weight"), long("action_gap")])
+def test_a_users_option_of_the_same_name_keeps_its_flag(cli, name):
+    Path("own.py").write_text(OWN.format(name))
+    words = "train --scenario single --end 60 --updates 0 --backend inline --reward own.py:Waiting --out run"
+    cli(*words.split(), "--" + name.replace("_", "-"), 0.5)
+    options = record("run")["options"]
+    assert (options[name], options[f"controller.{name}"]) == (0.5, 0)
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("no_pictures")
+def test_a_comparison_that_lacks_it_goes_on_only_where_it_is_zero(cli, refused):
+    words = "compare --scenario single --end 60 --episodes 1 --updates 0 --train-seeds 1 --out c"
+    cli(*words.split(), "--controllers", "phase-dqn,pretrained")
+    stored = record("c")
+    for entry in stored["entries"].values():
+        del entry["greedy_weight"]
+    Path("c/run.json").write_text(json.dumps(stored))
+    assert "other entries (pretrained: greedy_weight)" in refused(
+        *words.split(), "--controllers", "phase-dqn,pretrained"
+    )

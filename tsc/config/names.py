@@ -12,20 +12,26 @@ C = TypeVar("C", bound=Component)
 
 
 def option_names(components: Sequence[Component]) -> dict[str, tuple[Component, Field]]:
-    """Each of their options, under the shortest name that says whose it is."""
+    """Each of their options, under the shortest name that says whose it is. A late one yields the bare name."""
     owners: dict[type, Component] = {}
     for component in components:
         owners.setdefault(component.owner, component)
     found = {}
     for owner, component in owners.items():
         for name, field in fields(owner).items():
-            roles = [other.role for theirs, other in owners.items() if name in fields(theirs)]
+            roles = [
+                other.role
+                for theirs, other in owners.items()
+                if name in fields(theirs) and (field.late or not fields(theirs)[name].late)
+            ]
             prefix = component.role if roles.count(component.role) == 1 else component.label
             found[f"{prefix}.{name}" if len(roles) > 1 else name] = (component, field)
     return found
 
 
 def shortest_name(given: str, names: Mapping[str, tuple[Component, Field]]) -> str:
+    if given in names:
+        return given
     prefix, _, name = given.rpartition(".")
     meant = {key: own for key, (own, f) in names.items() if f.name == name and prefix in ("", own.role, own.label)}
     if len(meant) > 1:
@@ -51,5 +57,8 @@ def checked_names(
 def with_settings(component: C, components: Sequence[Component], values: Mapping[str, Any]) -> C:
     """One of `components`, with its checked options. Runs of format 1 have one value for all owners of a name."""
     own = {key: field for key, (other, field) in option_names(components).items() if other.owner is component.owner}
-    chosen = {field.name: values.get(key, values.get(field.name, field.default)) for key, field in own.items()}
+    chosen = {
+        field.name: values.get(key, field.default if field.late else values.get(field.name, field.default))
+        for key, field in own.items()
+    }
     return replace(component, settings=tuple(plain(build(component.owner, chosen)).items()))

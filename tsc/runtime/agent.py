@@ -6,7 +6,7 @@ import numpy as np
 
 from tsc.algorithms._contract import check_act
 from tsc.algorithms.base import Act, Algorithm, Exploration, is_joint
-from tsc.algorithms.phase_dqn import PhaseDQNOptions
+from tsc.algorithms.phase_dqn import greedy_weight
 from tsc.arrays import Array, Arrays
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions, Moment
@@ -28,8 +28,8 @@ class Agent:
         self.moment: Moment | None = None  # of the last call, if any signal decided
         self.action = np.zeros(task.layout.count)
         self._guard: Guard | None = None  # of an algorithm that always wants one
-        weight = algorithm.options.greedy_weight if isinstance(algorithm.options, PhaseDQNOptions) else 0
-        self._blend = Blend(task.layout, weight) if weight and not training else None
+        weight = 0 if training else greedy_weight(algorithm.options)
+        self._blend = Blend(task.layout, weight) if weight else None
         # An actor sets these for a training episode.
         self.explore: Exploration | None = None
         self.adviser: Controller | None = None  # the rule that picks phases during warm-up

@@ -8,7 +8,7 @@ from tsc.controllers.greedy import Greedy
 from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import Layout
 
-_QUEUES = (0.5, 2.0)  # vehicles that stand in a signal's mean lane, between which the rule comes to count fully
+_QUEUES = (0.5, 2.0)  # waiting vehicles and pedestrians per lane, between which the rule comes to count fully
 
 
 class Blend:

@@ -20,7 +20,8 @@ _EARLIER_DEFAULTS = {
     "delay-based": {"detector_range": 100.0, "min_time_loss": 1.0},
     "phase-dqn": {"update_ratio": 0.35},
 }
-_ADDED = {"action_gap": 0.0, "calm_weight": 0.0}  # options that a record may lack, with what that means
+# Options that a record may lack, with what that means.
+_ADDED = {owner + name: 0.0 for owner in ("", "controller.") for name in ("action_gap", "calm_weight", "greedy_weight")}
 _FIXES = {"options": "Use the same", "entries": "Use the same or rename the entry", "inputs": "Restore those files"}
 _RESULTS = ("episodes", "episodes.csv", "summary.csv", "summary.md", "summary.tex", "report.html", "figures")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
+from tsc.algorithms.phase_dqn import greedy_weight
 from tsc.config.given import Given
 from tsc.config.names import checked_names, shortened
 from tsc.config.policy import (
@@ -88,7 +89,8 @@ class Entry:
             sources = [*filter(None, [own.get("load_weights")]), *own.get("load_replay", ())]
             loaded = [_digests(SavedRun.open(run, lambda _: None), "replay") for run in sources]
             return own | terms | ({"loaded files": loaded} if loaded else {}) | plain_policy(self.policy)
-        return {"controller": str(self.run.path), "guard": bool(self.policy.guard), **_digests(self.run)}
+        blend = {"greedy_weight": weight} if (weight := greedy_weight(self.policy.controller.options)) else {}
+        return {"controller": str(self.run.path), "guard": bool(self.policy.guard), **blend, **_digests(self.run)}
 
     def config(self, site: Site, budget: TrainingBudget, seed: int, stall_timeout: float) -> RunConfig:
         assert self.training is not None
