@@ -1,6 +1,7 @@
 """The model that ships with the package."""
 
 import json
+import re
 import shutil
 import sys
 import tomllib
@@ -111,6 +112,15 @@ def test_in_a_comparison_it_faces_the_scenario_and_sensors_of_a_trained_run():
     assert record(result)["options"]["sensors"] == "camera"
     assert record(result)["entries"]["pretrained"]["controller"] == "pretrained"
     assert result.episodes["delay"].iloc[0] == delay("pretrained", "single", sensors="camera", end=100)
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("no_pictures")
+def test_a_comparison_warns_only_of_a_timing_that_a_model_never_met(cli):
+    for name, mix in (("mixed", "timing=resco"), ("other", "timing=cityflow")):
+        tsc.train("single", mix=["", mix], end=60, updates=0, out=name, **QUICK)
+    text = cli("compare", "--controllers", "pretrained,mixed,other", "--timing", "resco", "--episodes", 1).out
+    assert re.findall(r"Warning: (\S+) was trained under", text) == ["other"]
 
 
 def test_a_users_run_of_that_name_keeps_it(trained):

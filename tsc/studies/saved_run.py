@@ -28,7 +28,7 @@ from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
 from tsc.store.code import CODE, stored_code
-from tsc.store.shipped import run_folder
+from tsc.store.shipped import is_shipped, run_folder
 
 _VALIDATION_FACTS = ("episodes", "updates", "delay")  # any other is the metric that picked the weights
 
@@ -99,6 +99,12 @@ class SavedRun:
         """Whether its training had the same files and controlled the same signals."""
         files = set(site.scenario.hashes().values()) <= set(self.record["inputs"].values())
         return files and not self.is_transfer(site)
+
+    def met_timing(self, timing: str) -> bool:
+        """Whether it is the run's own or one of its mix. The shipped model has met them all."""
+        options = self.record["options"]
+        mixed = any(f"timing={timing}" in words for words in options.get("mix", ()))
+        return timing == options["timing"] or mixed or is_shipped(self.path)
 
     def is_transfer(self, site: Site) -> bool:
         """Whether its weights fit `site`, though they never controlled all its signals. Ids recur between networks."""
