@@ -40,7 +40,7 @@ def ship(run: Path, fine_tuning: dict, target: Path) -> None:
     networks = {f"{name}: network.net.xml" for name in record["rotation"]["training"]}  # no transfer is claimed there
     kept = {name: record[name] for name in ("format", "versions", "command", "created", "status")}
     kept |= {
-        "options": plain_options(saved.policy(), *resolve_site({})),
+        "options": plain_options(saved.policy(), *resolve_site({})) | {"mix": record["options"]["mix"]},
         "signature": record["signature"] | {"signals": {}},
         "inputs": {name: digest for name, digest in record["inputs"].items() if name in networks},
         "uncontrolled": {},

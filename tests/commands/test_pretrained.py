@@ -117,10 +117,14 @@ def test_in_a_comparison_it_faces_the_scenario_and_sensors_of_a_trained_run():
 @pytest.mark.long
 @pytest.mark.usefixtures("no_pictures")
 def test_a_comparison_warns_only_of_a_timing_that_a_model_never_met(cli):
-    for name, mix in (("mixed", "timing=resco"), ("other", "timing=cityflow")):
-        tsc.train("single", mix=["", mix], end=60, updates=0, out=name, **QUICK)
-    text = cli("compare", "--controllers", "pretrained,mixed,other", "--timing", "resco", "--episodes", 1).out
-    assert re.findall(r"Warning: (\S+) was trained under", text) == ["other"]
+    mixes = {"mixed": ["", "timing='resco'"], "other": ["", "timing=cityflow"], "replaced": ["timing=cityflow"]}
+    for name, mix in mixes.items():
+        tsc.train(
+            "single", mix=mix, timing="resco" if name == "replaced" else "network", end=60, updates=0, out=name, **QUICK
+        )
+    text = cli("compare", "--controllers", ",".join(["pretrained", *mixes]), "--timing", "resco", "--episodes", 1).out
+    warned = re.findall(r"Warning: (\S+) was trained under (.+) timing", text)
+    assert warned == [("other", "cityflow and network"), ("replaced", "cityflow")]
 
 
 def test_a_users_run_of_that_name_keeps_it(trained):

@@ -95,9 +95,8 @@ def _refuse_unfit(config: RunConfig) -> None:
             raise InputError(f"{flag(name)} belongs to one network, and several scenarios are named. Leave it out.")
 
 
-def _mixed(words: str, usual: Mapping[str, Any]) -> SiteOptions:
-    """The `usual` options, with those that the `words` change."""
-    known = [name for owner in SITE_OPTIONS for name in fields(owner) if name not in _FIXED]
+def mix_options(words: str) -> dict[str, str]:
+    """What one value of `--mix` sets."""
     try:
         pairs = [word.partition("=") for word in shlex.split(words)]
         if not all(equals for _, equals, _ in pairs):
@@ -106,7 +105,13 @@ def _mixed(words: str, usual: Mapping[str, Any]) -> SiteOptions:
         raise InputError(
             f"--mix '{words}' needs options with their values, as in 'timing=resco sensors=camera'."
         ) from None
-    given = {option_name(name): value for name, _, value in pairs}
+    return {option_name(name): value for name, _, value in pairs}
+
+
+def _mixed(words: str, usual: Mapping[str, Any]) -> SiteOptions:
+    """The `usual` options, with those that the `words` change."""
+    known = [name for owner in SITE_OPTIONS for name in fields(owner) if name not in _FIXED]
+    given = mix_options(words)
     for name in given.keys() - known:
         raise unknown("option in --mix:", flag(name)[2:], [flag(own)[2:] for own in known])
     kept = dict(usual)  # less what only followed from the run's own sensors

@@ -22,10 +22,10 @@ _SCHEMES = (_OPPOSITES, _OPPOSITES + _ALONE, [*_OPPOSITES[:2], _ALONE[0], _ALONE
 def build_network(plan: StreetPlan, crossings: bool, rng: random.Random, folder: Path) -> bool:
     """Write NETWORK. Returns whether there is a file of PROGRAMS too, which replace some of netconvert's."""
     nodes, edges, connections = Element("nodes"), Element("edges"), Element("connections")
-    on_red = rng.random() < 0.15
+    on_red, split = rng.random() < 0.15, plan.district.split
     for name, junction in plan.junctions.items():
         kind = "traffic_light" + "_right_on_red" * on_red if junction.signal else "priority"
-        layout = ("opposites", "incoming")[rng.random() >= 1 - plan.district.split] if junction.signal else None
+        layout = rng.choices(("opposites", "incoming"), (1 - split, split))[0] if junction.signal else None
         place = {"x": f"{junction.x:.1f}", "y": f"{junction.y:.1f}"}
         add(nodes, "node", {"id": name, **place, "type": kind, "tl": junction.signal or None, "tlLayout": layout})
     entering = {}  # for each direction of a street, the lanes that reach its end

@@ -97,8 +97,8 @@ class ComparisonWork:
             except InputError as error:
                 self._fail([number], Fault.of("", error), cell.case.title)
                 return
-            if not run.met_timing(site.timing_options.timing):
-                timing = run.record["options"]["timing"]
+            if site.timing_options.timing not in run.timings:
+                timing = " and ".join(run.timings)
                 self._say_once(f"Warning: {entry.label} was trained under {timing} timing and is tested under another.")
         options = {name: value for metric in plan.terms.metrics for name, value in metric.sumo_options.items()}
         for seed in plan.missing(number):

@@ -13,6 +13,7 @@ from tsc.arrays import Array, Arrays
 from tsc.config.code import map_specs
 from tsc.config.names import option_names
 from tsc.config.policy import plain_policy, resolve_policy
+from tsc.config.rotation import mix_options
 from tsc.config.stored import read_run
 from tsc.errors import InputError
 from tsc.mdp.signature import recording_flags, require_match, signal_signature, signature
@@ -28,7 +29,7 @@ from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
 from tsc.store.code import CODE, stored_code
-from tsc.store.shipped import is_shipped, run_folder
+from tsc.store.shipped import run_folder
 
 _VALIDATION_FACTS = ("episodes", "updates", "delay")  # any other is the metric that picked the weights
 
@@ -100,11 +101,11 @@ class SavedRun:
         files = set(site.scenario.hashes().values()) <= set(self.record["inputs"].values())
         return files and not self.is_transfer(site)
 
-    def met_timing(self, timing: str) -> bool:
-        """Whether it is the run's own or one of its mix. The shipped model has met them all."""
+    @property
+    def timings(self) -> list[str]:
+        """Those that it was trained under."""
         options = self.record["options"]
-        mixed = any(f"timing={timing}" in words for words in options.get("mix", ()))
-        return timing == options["timing"] or mixed or is_shipped(self.path)
+        return sorted({mix_options(words).get("timing", options["timing"]) for words in options.get("mix") or [""]})
 
     def is_transfer(self, site: Site) -> bool:
         """Whether its weights fit `site`, though they never controlled all its signals. Ids recur between networks."""
