@@ -88,7 +88,8 @@ def test_a_stacked_update_equals_separate_ones(name, options):
         assert array == pytest.approx(np.concatenate([alone.weights()[key] for alone in separate]), abs=2e-4)
 
 
-@pytest.mark.parametrize(("model", "solves"), [long("gru", True), ("lstm", True), ("mlp", False)])
+@pytest.mark.long
+@pytest.mark.parametrize(("model", "solves"), [("gru", True), ("lstm", True), ("mlp", False)])
 def test_only_memory_solves_a_task_that_needs_it(model, solves):
     algorithm = toy.learn(toy.make("a2c", {"model": model}), 250, remember=True)
     scores = toy.accuracy(algorithm, algorithm.weights(), remember=True)

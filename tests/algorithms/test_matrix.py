@@ -41,16 +41,17 @@ def test_repeats_with_a_seed_and_resumes(name, monkeypatch):
     assert not same_arrays(weights(one), weights(same))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("task", "name", "solves"),
     [
         ("other's cue", "colight", True),
-        long("other's cue", "advanced-colight", True),
-        long("other's cue", "frap", False),
+        ("other's cue", "advanced-colight", True),
+        ("other's cue", "frap", False),
         ("other's reward", "mappo", True),
-        long("other's reward", "qmix", True),
-        long("other's reward", "ppo", False),
-        long("other's reward", "colight", False),
+        ("other's reward", "qmix", True),
+        ("other's reward", "ppo", False),
+        ("other's reward", "colight", False),
     ],
 )
 def test_only_working_together_solves_a_task_that_needs_it(task, name, solves, monkeypatch):

@@ -139,7 +139,8 @@ def test_a_machine_that_slept_has_no_stalled_worker():
     assert "failed" not in log("run")
 
 
-@pytest.mark.parametrize("when", [long("start-up"), "mid-run"])
+@pytest.mark.long
+@pytest.mark.parametrize("when", ["start-up", "mid-run"])
 def test_nothing_outlives_a_killed_main_process_and_the_run_resumes(cli, refused, held, when):
     with started(*DQN, *held, "--sumo", "traci") as process:
         worker("run", "actor 1")

@@ -61,6 +61,7 @@ def test_every_scenario_meets_every_condition_equally_often(scenarios, condition
     assert len(set(turns)) == len(turns) and [member for member, _ in turns[:scenarios]] == [*range(scenarios)]
 
 
+@pytest.mark.long
 def test_episodes_take_turns_and_a_resumed_run_goes_on_in_turn(cli, refused):
     own, mix = copy_of("plain_cross", "own"), ("--mix", "", "timing=resco sensors=camera")
     text = cli(

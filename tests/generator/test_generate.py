@@ -27,6 +27,7 @@ def test_a_scenario_depends_on_its_seed_alone(cli):
     assert list(pd.read_csv("generated/scenarios.csv")["scenario"]) == ["city0003", "city0004"]
 
 
+@pytest.mark.long
 def test_the_load_sets_the_demand_from_light_to_past_capacity_on_the_same_network(cli):
     delays = {}
     for load in (0.2, 3):

@@ -174,6 +174,7 @@ def test_a_notebook_sees_an_edit_within_the_same_second(delays):
     assert (before, delay("rule.py:Rule")) == (delays[2], delays[900])
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("no_pictures")
 def test_compare_keeps_entries_and_versions_apart(cli, delays):
     rule = RULE.format(head="import helper", bonus="helper.BONUS")

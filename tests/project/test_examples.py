@@ -17,6 +17,7 @@ def test_the_examples_are_short():
     assert max(lengths.pop("graph_attention"), lengths.pop("torchrl_mappo")) < 80 and max(lengths.values()) < 40
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("no_pictures")
 def test_the_rule_example_and_its_flag(cli, capfd):
     runpy.run_path(str(EXAMPLES / "own_rule.py"), run_name="__main__")

@@ -5,13 +5,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, long, python
+from helpers import ROOT, python
 from small_map import write_map
 
 import tsc
 
 
-@pytest.mark.parametrize("kind", ["script", long("notebook")])
+@pytest.mark.long
+@pytest.mark.parametrize("kind", ["script", "notebook"])
 def test_the_api_needs_no_main_guard(kind):
     """A notebook's code has no file, as with `python -c`."""
     code = (

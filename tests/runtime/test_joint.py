@@ -112,6 +112,7 @@ def test_trajectories_hold_the_same_steps_and_the_state_at_each():
     assert (batch["global_state"] == batch["observation"].reshape(len(valid), 26, -1)).all()
 
 
+@pytest.mark.long
 def test_a_replay_serves_only_its_own_kind(refused, trained):
     run = train("Steps", "network", warmup=10_000)
     offline = {"end": END, "gamma": GAMMA, "actors": 0, "updates": 1, "load_replay": run}

@@ -65,7 +65,7 @@ def longest_red_wait(traces, shown):
     return longest
 
 
-@pytest.mark.parametrize("seed", [*range(4), *map(long, range(4, 120))])
+@pytest.mark.parametrize("seed", [*range(2), *map(long, range(2, 120))])
 def test_any_legal_program_keeps_the_three_promises_in_sumo(seed):
     logic = random_program(seed, cuts=seed)
     config, oracle = with_program(logic), Oracle(logic)

@@ -222,7 +222,7 @@ def steps_taken(config, controller, order, **options):
     return {(after - before) % len(own) for before, after in itertools.pairwise(shown)}
 
 
-@pytest.mark.parametrize("controller", ["random", "actuated", long("delay-based")])
+@pytest.mark.parametrize("controller", ["random", long("actuated"), long("delay-based")])
 def test_in_heavy_traffic_every_green_comes_in_its_turn(controller):
     turns = [(a, b) for a in "NESW" for b in "NESW" if a != b]
     flows = "".join(
