@@ -4,8 +4,11 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 # An isolated build would take the newest build requirements, whatever the lock says.
 EDITABLE := $(INSTALL) --no-build-isolation -e
 BUILD_REQUIREMENTS := $(PYTHON) -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['build-system']['requires'], sep='\n')"
-# pip would compile on one core, and the libraries' own tests and tools too. Bytecode only saves time, so errors pass.
+# Python keeps the bytecode of the few modules that it imports. Where it may not, every process would compile them again.
+# Bytecode only saves time, so errors pass.
+ifdef PYTHONDONTWRITEBYTECODE
 COMPILE := -$(BIN)/python -W ignore -m compileall -qq -j0 -x '/(tests|testing|sumo/tools|rllib)/' .venv/lib
+endif
 PROJECT := pyproject.toml setup.py constraints.txt
 KERNEL_TESTS := tests/kernels tests/nn/test_scorer.py
 
