@@ -13,7 +13,7 @@ from helpers import ROOT, scene, site_of, task_of
 
 import tsc
 from tsc import plugins
-from tsc.controllers import actuated, greedy
+from tsc.controllers import _actuated_detectors, greedy
 from tsc.kernels import Kernel
 from tsc.mdp.task import OBSERVATIONS, REWARDS
 from tsc.options import build
@@ -106,7 +106,7 @@ def test_the_docs_list_every_public_name_and_no_attribute_that_is_missing(layout
 
 
 def test_the_numbers_that_built_ins_repeat_are_the_simulations():
-    assert (actuated._CLEARING_SPEED, greedy._CLOSE) == (CLEARING_SPEED, COUPLED_METRES)
+    assert (_actuated_detectors._CLEARING_SPEED, greedy._CLOSE) == (CLEARING_SPEED, COUPLED_METRES)
     assert (YIELDING_SERVICE, EXIT_METRES) == (0.5, 100)
 
 

@@ -14,7 +14,8 @@ from lamp_check import recorded_states, spells
 from random_programs import random_program
 
 import tsc
-from tsc.scenario.intergreens import Links, make_plan
+from tsc.scenario.links import Links
+from tsc.scenario.plan import make_plan
 from tsc.scenario.programs import Program
 from tsc.sim.changes import Clearances, _lamps
 
@@ -39,7 +40,7 @@ def plan_of(logic, crossings=(), unused=()):
 
 
 def change(plan, start, target, yellow=None, all_red=None, lockstep=False):
-    found = _lamps(plan, start, target, Clearances(yellow, all_red, 5, 1, lockstep))
+    found = _lamps(plan, start, target, Clearances(yellow, all_red, 5, not lockstep, 1, lockstep))
     stages = itertools.groupby(found.clearing + found.starting, lambda stage: stage.state)
     return [(state, sum(stage.milliseconds for stage in pieces) / 1000) for state, pieces in stages]
 

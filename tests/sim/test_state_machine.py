@@ -13,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lamp_check import greens, recorded_states, spells, violations
 
-from tsc.scenario.intergreens import Links, make_plan
+from tsc.scenario.links import Links
+from tsc.scenario.plan import make_plan
 from tsc.scenario.programs import Program
 from tsc.sim.state_machine import Signal
 

@@ -57,8 +57,10 @@ def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
     figure = _distribution(scene, summary, metric, pens)
     drawn = [Drawn(metric.name.replace("_", "-"), f"Distribution of {metric.words}", text, figure)]
     trainings = [rows[rows["kind"] == "train"] for own in scene.trainings.values() for rows in own]
-    # Training episodes do not look for collisions, and a run may not have measured this metric.
-    measured = metric.name != "collisions" and all(metric.name in rows for rows in trainings)
+    # Training episodes look for neither collisions nor lamp faults, and a run may not have measured this metric.
+    measured = metric.name not in ("collisions", "lamp_faults", "lamp_cuts") and all(
+        metric.name in rows for rows in trainings
+    )
     if any(after_warm_up(rows).notna().any() for rows in trainings):
         text = (
             "Training episodes after the warm-up, exploration included: the mean over trainings, in a band from the "

@@ -39,12 +39,21 @@ class Section(NamedTuple):
     pictures: Sequence[Picture]
 
 
+class Lamps(NamedTuple):
+    """What the audit found, in sentences."""
+
+    verdict: str
+    faults: Sequence[str]
+    cuts: Sequence[str]
+
+
 class Context(NamedTuple):
     command: str
     record: dict[str, Any]  # run.json
     failures: Sequence[tuple[str, str, str]]  # controller, case, cause
     notes: Sequence[str]
     varied: Sequence[str]
+    lamps: Lamps
 
 
 def headline(summary: pd.DataFrame) -> str:

@@ -127,7 +127,7 @@ def compare(
             notes = plan.notes() + ignored_options(listed, entries, settings)
             plan.load(path)
             if earlier and len(plan.results) < plan.total:
-                set_aside(path)
+                set_aside(path, earlier)
                 plan.results.clear()
                 folder.update(**record, format=RUN_FORMAT, versions=versions())
             notes += release_notes(folder.record, path)

@@ -1,6 +1,6 @@
 """The `inspect` command."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,8 @@ from tsc.errors import InputError
 from tsc.options import build, refuse_unknown
 from tsc.scenario.programs import YIELDING, gains
 from tsc.scenario.topology import Intersection
-from tsc.sim.site import Site, survey
+from tsc.sim.rules import Rules
+from tsc.sim.site import survey
 from tsc.store.folder import fresh_path
 
 _SHORT_METRES = 30.0
@@ -44,15 +45,15 @@ def inspect(**options: Any) -> Path:
     console.say(
         f"Demand    about {vehicles:.0f} vehicles ({vehicles / hours:.0f} per hour) and {demand.persons:.0f} persons"
     )
+    shortest = f"{timing.min_green:g} s or the program's" if timing.keeps_minimums else f"{timing.min_green:g} s"
     limits = f"max green {timing.max_green:g} s, max wait {timing.max_wait:g} s".replace("inf s", "none")
     console.say(
-        f"Timing    {site.timing_options.timing}: decisions every {timing.interval:g} s, min green "
-        f"{timing.min_green:g} s, {limits}"
+        f"Timing    {site.timing_options.timing}: decisions every {timing.interval:g} s, min green {shortest}, {limits}"
     )
     for line in site.conditions_in_words():
         console.say(line)
-    for signal in site.signals:
-        _describe(site, signal, console)
+    for rules in site.rules:
+        _describe(rules, console)
 
     suspect = [*site.notes(), *(f"Signal '{s.id}': {text}" for s in site.signals for text in _suspect(s))]
     if site.signals and vehicles / hours > _BUSY_PER_APPROACH * sum(len(s.approaches) for s in site.signals):
@@ -73,14 +74,18 @@ def inspect(**options: Any) -> Path:
     return drawing
 
 
-def _describe(site: Site, signal: Intersection, console: Console) -> None:
-    plan = signal.plan
+def _describe(rules: Rules, console: Console) -> None:
+    signal, timing, plan = rules.signal, rules.timing, rules.signal.plan
     console.say(f"\nSignal '{signal.id}'")
-    times = f"yellow {site.timing.yellow_of(signal):g} s, all-red {site.timing.all_red_of(signal):g} s"
+    times = f"yellow {timing.yellow_of(signal):g} s, all-red {timing.all_red_of(signal):g} s"
     walk = np.fmax.reduce(plan.matrix[plan.crossing], None, initial=0)
     console.say(f"  at most: {times}, red-yellow {plan.red_yellow.max():g} s, pedestrian clearance {walk:g} s")
     for phase, (green, duration) in enumerate(zip(plan.greens, plan.durations, strict=True)):
         console.say(f"  phase {phase}  {green}  {duration:g} s in the program")
+    if timing.cyclic:
+        console.say(f"  order: phases {', '.join(map(str, plan.order.round_from(0)))}, if none is skipped")
+    console.say("  limits of each link in the program, in seconds:")
+    console.table(*_limits(signal), left=2)
     console.say("  intergreens of the program, in seconds from the end of a green (row) to the start of one (column):")
     console.table(*_intergreens(signal))
     for number, approach in enumerate(signal.approaches):
@@ -88,6 +93,29 @@ def _describe(site: Site, signal: Intersection, console: Console) -> None:
         kind = "crossing" if approach.crossing else f"turns {turns}, senses {approach.reach:.0f} m"
         console.say(f"  approach {approach.lane}  {kind}")
     console.say(f"  neighbours: {', '.join(signal.neighbours) or 'none'}")
+
+
+def _limits(signal: Intersection) -> tuple[list[str], list[list[str]]]:
+    """Links with the same turn and the same limits share a row. A dash stands for no limit."""
+    plan, count = signal.plan, len(signal.plan.crossing)
+    _, green, protected = plan.min_green.reshape(3, -1)
+    shares_protection = plan.together[2 * count :, 2 * count :]
+
+    def seconds(time: float) -> str:
+        return f"{round(time, 1):g}" if time else "-"
+
+    def numbers(positions: Iterable[int]) -> str:
+        return " ".join(map(str, sorted(positions))) or "-"
+
+    rows: dict[tuple[str, ...], list[int]] = {}
+    for at in sorted(plan.links.used):
+        turns = {"walk" if link.kerbs else link.direction for link in signal.links if link.position == at}
+        foes = {other for one, other in plan.links.foes if one == at != other and not shares_protection[at, other]}
+        times = (green[at], protected[at], plan.min_walk[at], plan.yellow[at])
+        row = (" ".join(sorted(turns)), *map(seconds, times), numbers(plan.traps[at].nonzero()[0]), numbers(foes))
+        rows.setdefault(row, []).append(at)
+    header = ["min green", "min protected", "walk to cross", "yellow", "never ends before", "never G with"]
+    return ["    links", "turn", *header], [[f"    {numbers(links)}", *row] for row, links in rows.items()]
 
 
 def _intergreens(signal: Intersection) -> tuple[list[str], list[list[str]]]:

@@ -70,11 +70,15 @@ def tune(**options: Any) -> Path:
                 console.say(line)
             save_code(policy.code, path / CODE)
             fixed = pinned_to(policy.code, {name: own[name] for name in given if name in own})
-            first = stored["options"] if stored and is_earlier(stored) else stored.get("earlier", {}).get("options")
+            earlier = stored.get("earlier", {})
+            first = earlier.get("options", stored["options"] if stored and is_earlier(stored) else None)
             with closing(Search(path / "study.db", space, chosen.seed, metric, first or own)) as search:
                 if is_earlier(folder.record):
-                    earlier = {"trials": [row["trial"] for row in search.rows()], "options": stored["options"]}
-                    folder.update(**record, earlier=earlier, format=RUN_FORMAT, versions=versions())
+                    trials = [row["trial"] for row in search.rows()]
+                    earlier = earlier or {"trials": trials, "options": stored["options"]}
+                    folder.update(
+                        **record, earlier=earlier, outdated_trials=trials, format=RUN_FORMAT, versions=versions()
+                    )
                 kept = {name: settings[name] for name in given if name in settings}
                 kept |= {"metric": metric.name} if entry.training and metric != DELAY else {}
                 tuning = Tuning(site, fixed, policy.code, chosen, budget, workers, metric)

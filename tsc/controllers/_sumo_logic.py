@@ -6,6 +6,8 @@ from xml.etree.ElementTree import Element, SubElement
 from tsc import Signal
 
 Phase = dict[str, str]  # the attributes of a <phase>
+DETECTOR = {"friendlyPos": "true", "file": "NUL"}
+_YIELDING = 2  # as a right of way
 
 
 def needed_greens(signal: Signal) -> dict[int, set[int]]:
@@ -21,9 +23,9 @@ def needed_greens(signal: Signal) -> dict[int, set[int]]:
     return needed
 
 
-def green_phase(signal: Signal, phase: int, longest: float) -> Phase:
-    shortest = str(signal.timing.min_green)
-    return {"state": signal.greens[phase], "duration": shortest, "minDur": shortest, "maxDur": f"{longest:.3f}"}
+def green_phase(signal: Signal, phase: int, shortest: float, longest: float) -> Phase:
+    least = str(round(shortest, 3))
+    return {"state": signal.greens[phase], "duration": least, "minDur": least, "maxDur": f"{longest:.3f}"}
 
 
 def longest_green(signal: Signal, phase: int) -> float:
@@ -31,7 +33,27 @@ def longest_green(signal: Signal, phase: int) -> float:
     others = [other for other in range(len(signal.greens)) if other != phase]
     lingering = max(signal.change(phase, other).lingering for other in others)
     early = max(signal.change(other, phase).early for other in others)
-    return max(signal.timing.longest_green - (lingering + early) / 1000, signal.timing.min_green)
+    return max(signal.timing.longest_green - (lingering + early) / 1000, signal.min_greens[phase])
+
+
+def round_of(signal: Signal, start: int = 0) -> list[int]:
+    """List `start` and the greens that follow it when none is skipped, until one would come again."""
+    greens = [start]
+    while signal.following[greens[-1]] not in greens:
+        greens.append(signal.following[greens[-1]])
+    return greens
+
+
+def recall_seconds(signal: Signal, phase: int) -> float:
+    """Find how long a green lasts for lanes whose detectors are dead: its time in the signal's own program.
+
+    It is 0 if each road that it serves has a lane with a working detector, which then speaks for the others.
+    """
+    rights = signal.right_of_way[phase]
+    served = [lane for lane, positions in signal.lanes.items() if rights[positions].max() >= _YIELDING]
+    watched = {lane.rpartition("_")[0] for lane in served if lane not in signal.dead_lanes}
+    unwatched = any(lane.rpartition("_")[0] not in watched for lane in served)
+    return min(signal.durations[phase], longest_green(signal, phase)) if unwatched else 0
 
 
 def stage_phases(stages: Iterable[tuple[str, int]]) -> list[Phase]:

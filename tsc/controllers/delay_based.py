@@ -1,9 +1,20 @@
+import itertools
 import math
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from tsc import Controller, Signal, option
-from tsc.controllers._sumo_logic import Phase, add_program, green_phase, longest_green, needed_greens, stage_phases
+from tsc.controllers._sumo_logic import (
+    DETECTOR,
+    Phase,
+    add_program,
+    green_phase,
+    longest_green,
+    needed_greens,
+    recall_seconds,
+    round_of,
+    stage_phases,
+)
 
 __all__ = ["DelayBased"]
 
@@ -11,7 +22,8 @@ __all__ = ["DelayBased"]
 class DelayBased(Controller):
     """SUMO's delay-based actuation (Oertel and Wagner, 2011): a green lasts while delayed vehicles approach.
 
-    Departure: this logic cannot skip a green, so those that no link depends on are left out of most cycles.
+    Departure: this logic cannot skip a green, so those that no link depends on are left out of most cycles. A
+    green that a dead detector leaves unwatched lasts at least its time in the signal's own program.
     """
 
     @dataclass(frozen=True)
@@ -31,33 +43,58 @@ class DelayBased(Controller):
 
     def programs(self) -> str:
         root = Element("additional")
-        for signal in map(self.layout.describe, self.layout.rows):
+        for row, signal in enumerate(map(self.layout.describe, self.layout.rows)):
+            dead = {lane: f"tsc-{row}-dead{at}" for at, lane in enumerate(signal.lanes) if lane in signal.dead_lanes}
+            for lane, name in dead.items():  # no vehicle has this type, so it sees none
+                SubElement(root, "laneAreaDetector", DETECTOR, id=name, lane=lane, pos="0", endPos="-0.01", vTypes=name)
             logic = add_program(root, signal, "delay_based", self._phases(signal))
+            for lane, name in dead.items():
+                SubElement(logic, "param", key=lane, value=name)
             SubElement(logic, "param", key="detectorRange", value=str(self.options.detector_range))
             # SUMO's manual has minTimeLoss, which SUMO ignores.
             SubElement(logic, "param", key="minTimeloss", value=str(self.options.min_time_loss))
         return tostring(root, encoding="unicode")
 
     def _phases(self, signal: Signal) -> list[Phase]:
-        timing, greens, needed = signal.timing, signal.greens, sorted(needed_greens(signal))
+        timing, needed, full = signal.timing, sorted(needed_greens(signal)), round_of(signal)
         short_cycles = 0 if timing.cyclic or len(needed) < 2 else self.options.full_cycle_every - 1
-        order = list(range(len(greens))) + needed * short_cycles
+        order = [phase for phase, _ in itertools.groupby(full + needed * short_cycles)]
+        if order[-1] == order[0]:
+            order.pop()
         steps = list(zip(order, order[1:] + order[:1], strict=True))
+        minimums = self._minimums(signal, steps)
         # Before a green comes again, each other green is shown at most once, and each is left once.
-        leaving = [
-            max(signal.change(*step).milliseconds / 1000 for step in steps if step[0] == phase)
-            for phase in range(len(greens))
-        ]
-        spare = timing.max_wait - sum(leaving) - (len(greens) - 1) * timing.min_green
-        extensions = [max(self._longest(signal, phase) - timing.min_green, 0) for phase in range(len(greens))]
-        others = sum(extensions) - min(extensions[phase] for phase in needed)
+        leaving, least = dict.fromkeys(order, 0.0), dict.fromkeys(order, 0.0)
+        for (start, target), minimum in zip(steps, minimums, strict=True):
+            leaving[start] = max(leaving[start], signal.change(start, target).milliseconds / 1000)
+            least[start] = max(least[start], minimum)
+        spare = timing.max_wait - sum(leaving.values()) - sum(least.values()) + min(least.values())
+        extensions = {phase: max(self._longest(signal, phase) - least[phase], 0) for phase in least}
+        others = sum(extensions.values()) - min(extensions[phase] for phase in needed if phase in least)
         share = max(spare, 0) / others if others > max(spare, 0) else 1
         phases = []
-        for start, target in steps:
-            longest = timing.min_green + math.floor(share * extensions[start] / timing.step) * timing.step
-            change = signal.change(start, target)
-            phases += [green_phase(signal, start, longest), *stage_phases(change.clearing + change.starting)]
+        for (start, target), minimum in zip(steps, minimums, strict=True):
+            longest = least[start] + math.floor(share * extensions[start] / timing.step) * timing.step
+            shortest, change = min(max(minimum, recall_seconds(signal, start)), longest), signal.change(start, target)
+            phases += [green_phase(signal, start, shortest, longest), *stage_phases(change.clearing + change.starting)]
         return phases
+
+    def _minimums(self, signal: Signal, steps: list[tuple[int, int]]) -> list[float]:
+        """Find the least seconds of the green that each step leaves. A link has credit for the greens before it."""
+        minimums = []
+        had: dict[tuple[int, int], float] = {}  # the seconds for which each position has surely had each right of way
+        for start, target in steps:
+            change = signal.change(start, target)
+            lacking = (time / 1000 - had.get((at, right), 0) for at, right, time in change.needs)
+            minimums.append(max([self.layout.timing.min_green, *lacking]))
+            states = [state for state, _ in change.clearing + change.starting]
+            had = {
+                (at, right): had.get((at, right), 0) + minimums[-1] + change.milliseconds / 1000
+                for at, kept in enumerate(signal.right_of_way[[start, target]].min(0).tolist())
+                for right in range(1, kept + 1)
+                if all(state[at] in (signal.greens[start][at], signal.greens[target][at]) for state in states)
+            }
+        return minimums
 
     def _longest(self, signal: Signal, phase: int) -> float:
         """The logic counts vehicles that stand at a red in a shared lane, and would hold a turning phase for them."""

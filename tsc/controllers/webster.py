@@ -70,6 +70,6 @@ class Webster(Controller):
                 ratios[phase] = max(ratios[phase], own.sum() / options.saturation_flow)
             lost = sum(signal.change(phase, (phase + 1) % phases).milliseconds for phase in range(phases)) / 1000
             # A phase that is no approach's main one still takes its minimum green.
-            lost += np.where(ratios > 0, START_UP, signal.timing.min_green).sum()
+            lost += np.where(ratios > 0, START_UP, signal.min_greens).sum()
             greens = webster_greens(ratios, lost, options.min_cycle, options.max_cycle) + START_UP
-            self.greens[row, :phases] = greens.clip(signal.timing.min_green, signal.timing.max_green)
+            self.greens[row, :phases] = greens.clip(layout.timing.min_green, signal.timing.max_green)

@@ -97,6 +97,7 @@ class Actor:
                 skip=assignment.skip,
                 scale=self._scale,
                 junction_collisions=not training,
+                audited=not training,
                 exact=job.runtime.backend == "inline",
                 settings=job.metric.sumo_options,
             ),

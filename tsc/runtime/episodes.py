@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tsc.arrays import Array, Arrays
+from tsc.audit.findings import Finding
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions
 from tsc.mdp.guard import Guard
@@ -48,6 +49,7 @@ class EpisodeResult:
     series: list[dict[str, Any]]
     transitions: Arrays | None
     warnings: list[str]  # about the controller
+    lamps: list[Finding]
 
 
 class ControlLoop:
@@ -126,7 +128,8 @@ def _run(
 ) -> tuple[EpisodeResult, tuple[Observer, ...]]:
     recorded, programs = recording.trace or recording.replay, None
     if policy.weights is None:
-        controller = policy.controller.kind(site.layout, policy.controller.options, np.random.default_rng(seed))
+        layout = site.layout_for(seed)
+        controller = policy.controller.kind(layout, policy.controller.options, np.random.default_rng(seed))
         programs = controller.programs()
         decisions = Decisions(policy.task_at(site.layout), durations=False) if recorded else None
     else:
@@ -150,5 +153,6 @@ def _run(
         series[0].rows if series else [],
         recorder.transitions() if recorder and recording.replay else None,
         loop.warnings(),
+        outcome.lamps,
     )
     return result, observers

@@ -1,9 +1,11 @@
-"""A signal's own program: its phases, the order that they can run in, and which of them are greens."""
+"""A signal's own program: its phases, and the order that they can run in."""
 
-import itertools
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from tsc.arrays import Array
 from tsc.scenario.xmlfiles import Element, seconds
 
 STOP_FIRST, YIELDING, PROTECTED = 1, 2, 3
@@ -27,6 +29,7 @@ class Phase:
     duration: float
     shortest: float
     longest: float
+    minimum: float  # the seconds of it that are a minimum green, and not a split that a controller may change
     onward: tuple[int, ...]  # the phases that can follow
 
 
@@ -64,6 +67,16 @@ def rank(letter: str) -> int:
     return RIGHT_OF_WAY.get(letter, 0)
 
 
+def ranks(state: str) -> Array:
+    return np.array([rank(letter) for letter in state])
+
+
+def rights(states: Sequence[str]) -> Array:
+    """[states, 3N] the steps of right of way that each state gives, at step * N + position."""
+    table = np.array([ranks(state) for state in states])
+    return np.concatenate([table > step for step in range(PROTECTED)], 1)
+
+
 def going(state: str, least: int = STOP_FIRST) -> set[int]:
     """The positions that have at least this right of way."""
     return {at for at, letter in enumerate(state) if rank(letter) >= least}
@@ -98,12 +111,20 @@ def running_phases(program: Program) -> list[Phase]:
         time = seconds(phase.get(name, "-1"))
         return seconds(phase["duration"]) if time < 0 or program.kind == "static" else time
 
+    adapts = program.kind != "static" and any("minDur" in phase or "maxDur" in phase for phase in program.phases)
+
+    def minimum(phase: dict[str, str]) -> float:
+        if adapts:  # as in SUMO, a phase without a minDur has its duration as one
+            return max(seconds(phase.get("minDur", phase["duration"])), 0)
+        return max(min(seconds(phase.get("minDur", "0")), seconds(phase["duration"])), 0)
+
     return [
         Phase(
             (phase := program.phases[at])["state"],
             seconds(phase["duration"]),
             limit(phase, "minDur"),
             max(limit(phase, "maxDur"), seconds(phase["duration"])),
+            minimum(phase),
             tuple(numbers[following] for following in onward[at]),
         )
         for at in numbers
@@ -111,9 +132,9 @@ def running_phases(program: Program) -> list[Phase]:
 
 
 def spells(phases: list[Phase]) -> list[Spell]:
-    steps = [(at, following) for at, phase in enumerate(phases) for following in phase.onward]
+    pairs = steps(phases)
     joined = {at: frozenset([at]) for at in range(len(phases))}
-    for at, following in steps:
+    for at, following in pairs:
         if phases[at].state == phases[following].state:
             both = joined[at] | joined[following]
             joined |= dict.fromkeys(both, both)
@@ -123,73 +144,29 @@ def spells(phases: list[Phase]) -> list[Spell]:
             members,
             sum(phases[at].duration for at in members),
             sum(phases[at].longest for at in members),
-            frozenset(phases[at].state for at, following in steps if following in members and at not in members),
+            frozenset(phases[at].state for at, following in pairs if following in members and at not in members),
         )
         for members in dict.fromkeys(joined.values())
     ]
 
 
-def find_greens(found: list[Spell], used: Collection[int], crossings: Collection[int]) -> dict[Spell, str]:
-    """The spells that a controller may choose, each with the state to show for it.
+def steps(phases: Sequence[Phase]) -> list[tuple[int, int]]:
+    """List the pairs of a phase and one that can follow it."""
+    return [(at, following) for at, phase in enumerate(phases) for following in phase.onward]
 
-    `used` are the positions that control a link, and `crossings` those of them that control only walkers.
+
+def shortest_runs(phases: Sequence[Phase], times: Sequence[float], shows: Array, after: Array | bool = True) -> Array:
+    """Find the least unbroken time for which the program shows each column of `shows` [phases, columns].
+
+    Each phase lasts its entry of `times`. Only runs that follow a phase with `after` count. A column that has no such
+    run, or never ends, gets infinity.
     """
-    # A turn on red is no reason for a green, unless its link has nothing better.
-    better = set().union(*(going(spell.state, YIELDING) for spell in found))
-
-    def plain(state: str) -> str:
-        unused = (at not in used or (letter == "s" and at in better) for at, letter in enumerate(state))
-        return "".join("r" if hidden else letter for letter, hidden in zip(state, unused, strict=True))
-
-    # A slip lane may always have its green.
-    always = "".join(min(letters, key=rank) for letters in zip(*(plain(spell.state) for spell in found), strict=True))
-
-    def is_green(spell: Spell) -> bool:
-        state = plain(spell.state)
-        if _shows(state, YELLOW + RED_YELLOW) or not gains(always, state) or spell.longest < SHORTEST_GREEN:
-            return False
-        return not any(clears(plain(before), state, spell.longest) for before in spell.before)
-
-    def clears(before: str, state: str, time: float) -> bool:
-        if _shows(before, YELLOW):
-            return not gains(before, state) and time <= LONGEST_ALL_RED
-        stops = gains(state, before)
-        return bool(stops) and stops <= set(crossings) and going(state) <= going(before) and time <= LONGEST_WALK
-
-    greens = {spell: spell.state for spell in found if is_green(spell)}
-    for spell in sorted(found, key=lambda spell: (_shows(spell.state, YELLOW + RED_YELLOW), -spell.longest)):
-        if going(plain(spell.state)).difference(*(going(plain(green)) for green in greens.values())):  # they'd starve
-            greens[spell] = "".join("r" if letter in YELLOW + RED_YELLOW else letter for letter in spell.state)
-    return {spell: greens[spell] for spell in found if spell in greens}
-
-
-def _shows(state: str, letters: str) -> bool:
-    return any(letter in letters for letter in state)
-
-
-def dual_ring_greens(program: Program) -> dict[str, float]:
-    """With their seconds. A NEMA program shows one phase of each ring, both from the same side of the barrier."""
-    phases = {phase.get("name", ""): phase for phase in program.phases}
-
-    def names(key: str) -> list[str]:
-        return [name.strip() for name in program.parameters.get(key, "").split(",")]
-
-    barriers = names("barrierPhases") + names("barrier2Phases") + names("coordinatePhases")
-
-    def sides(ring: list[str]) -> list[list[str]]:
-        groups: list[list[str]] = [[], []]
-        side = 0
-        for name in ring:
-            if name in phases:
-                groups[side].append(name)
-            if name in barriers:
-                side = 1 - side
-        return groups
-
-    greens: dict[str, float] = {}
-    for first, second in zip(sides(names("ring1")), sides(names("ring2")), strict=True):
-        for pair in itertools.product(first or second[:1], second or first[:1]):
-            letters = zip(*(phases[name]["state"] for name in pair), strict=True)
-            state = "".join(max(both, key=rank) for both in letters)
-            greens[state] = min(seconds(phases[name].get("maxDur", phases[name]["duration"])) for name in pair)
-    return greens
+    left = np.where(shows, np.inf, 0)  # from each phase's start
+    for _ in phases:
+        before = left.copy()
+        for at, phase in reversed(list(enumerate(phases))):
+            left[at] = np.where(shows[at], times[at] + left[list(phase.onward)].min(0), 0)
+        if np.array_equal(before, left):
+            break
+    before = ~shows & after
+    return np.asarray(np.min([np.where(before[at] & shows[to], left[to], np.inf) for at, to in steps(phases)], 0))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tsc.errors import InputError
+from tsc.scenario.sumo_options import is_on
 from tsc.scenario.xmlfiles import Element, elements
 
 
@@ -39,6 +40,7 @@ class Roads:
     foes: dict[str, list[str]] = field(default_factory=dict)  # between lanes inside one junction
     rail_devices: dict[str, str] = field(default_factory=dict)
     logic: list[Element] = field(default_factory=list)  # the elements of the signal programs
+    lefthand: bool = False  # whether traffic keeps to the left
 
     def connections(self) -> list[Connection]:
         return [connection for group in self.outgoing.values() for connection in group]
@@ -110,7 +112,9 @@ def read_roads(path: Path) -> Roads:
                 ]
             elif "tlLogic" in (tag, parent):
                 roads.logic.append(element)
-            elif not parent and tag != "net":
+            elif tag == "net":
+                roads.lefthand = is_on(values.get("lefthand", "false"))
+            elif not parent:
                 raise InputError(f"{path} is a <{tag}> file, not a SUMO network. Name a .sumocfg or a .net.xml.")
         except (KeyError, IndexError, ValueError) as error:
             raise InputError(

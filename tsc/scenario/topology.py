@@ -6,7 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from tsc.errors import InputError, unknown
-from tsc.scenario.intergreens import Links, Plan, make_plan
+from tsc.scenario.links import Links
+from tsc.scenario.plan import Plan, make_plan
 from tsc.scenario.programs import Program
 from tsc.scenario.roads import Connection, Roads
 
@@ -74,8 +75,20 @@ def _foes(roads: Roads, connections: list[Connection]) -> list[frozenset[int]]:
 def _links(roads: Roads, connections: list[Connection]) -> Links:
     places = [connection.position for connection in connections]
     driven = {connection.position for connection in connections if not _crossing(roads, connection)}
-    foes = {(places[one], places[other]) for one, own in enumerate(_foes(roads, connections)) for other in own}
-    return Links(set(places), set(places) - driven, foes)
+    crossed = _foes(roads, connections)
+    foes = {(places[one], places[other]) for one, others in enumerate(crossed) for other in others}
+    metres: dict[int, float] = {}
+    oncoming = set()
+    across = ("r", "R", "T") if roads.lefthand else ("l", "L", "t")
+    for connection, others in zip(connections, crossed, strict=True):
+        position, road = connection.position, roads.lanes[connection.source].edge
+        if crossing := _crossing(roads, connection):
+            metres[position] = max(metres.get(position, 0), roads.lanes[crossing].length)
+        elif connection.direction in across:
+            for other in (connections[number] for number in others):
+                if not _crossing(roads, other) and roads.lanes[other.source].edge != road:
+                    oncoming.add((position, other.position))
+    return Links(set(places), set(places) - driven, foes, metres, oncoming)
 
 
 def choose_signals(
@@ -88,7 +101,7 @@ def choose_signals(
     """The plans of the signals to control, and for each other signal the reason why it keeps its program.
 
     `greens` are those that a stored run was trained on, or none for a signal that it left alone. They hold wherever
-    the program allows them.
+    they can have come from the program.
     """
     by_signal = _by_signal(roads)
     plans, skipped = {}, {}
@@ -105,10 +118,10 @@ def choose_signals(
         else:
             facts = (program, _links(roads, by_signal[signal]))
             plan = made[repr(facts)] = made.get(repr(facts)) or make_plan(*facts)
-            if (own := greens.get(signal)) and tuple(own) != plan.greens and all(map(plan.allows, own)):
-                plan = make_plan(*facts, own)
-            if len(plan.greens) < 2:
-                skipped[signal] = f"its program has {'only one green' if plan.greens else 'no green'} to choose"
+            if (stored := greens.get(signal)) and tuple(stored) != plan.greens:
+                plan = make_plan(*facts, stored)
+            if len(plan.legal) < 2:
+                skipped[signal] = f"its program has {'only one green' if plan.legal else 'no green'} to choose"
             elif wanted and signal not in wanted:
                 skipped[signal] = NOT_CHOSEN
             elif signal in greens and not greens[signal] and not wanted:

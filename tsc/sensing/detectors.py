@@ -9,7 +9,7 @@ import numpy as np
 
 from tsc import seeds
 from tsc.arrays import Array, Arrays
-from tsc.sim.conditions.coverage import Coverage
+from tsc.sim.conditions.coverage import Coverage, dead_approaches
 from tsc.sim.conditions.options import ConditionOptions
 from tsc.sim.layout import Layout
 from tsc.sim.truth import PEDESTRIAN, Reading, Traveller
@@ -82,12 +82,7 @@ class Detectors:
         self._coverage, self._conditions, self._seed = coverage, conditions, seed
         self._signal_of = (np.arange(layout.count * layout.approaches) // layout.approaches).tolist()
         self._approach_of: list[int] = layout.flat_approach.tolist()
-        self.dead = frozenset(
-            flat
-            for row, signal in enumerate(layout.signals)
-            for flat, approach in enumerate(signal.approaches, row * layout.approaches)
-            if seeds.uniform(seed, "dead", approach.lane) < conditions.sensor_failures
-        )
+        self.dead = dead_approaches(layout, conditions.sensor_failures, seed)
         self._dark_exits = _dark_exits(layout, self.dead)
         self._tracks: dict[tuple[str, int], str] = defaultdict(map("track {}".format, itertools.count()).__next__)
         self._counted: set[tuple[str, int]] = set()  # the vehicles just past a counting loop, with its approach

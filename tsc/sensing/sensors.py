@@ -1,4 +1,4 @@
-"""Sensor models. All that a controller, its guard and its observation know has passed through one."""
+"""Sensor models. All that a controller, its guard, its observation and the lamps know has passed through one."""
 
 import math
 from collections import deque
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tsc.arrays import Arrays
+from tsc.sensing.calls import Calls
 from tsc.sensing.camera import CameraEstimate
 from tsc.sensing.connected import ConnectedEstimate
 from tsc.sensing.detectors import PERIOD, Detectors, Pulses, Reports, Sightings, per_approach
@@ -62,6 +63,7 @@ class Sensors:
         self._sees_all = conditions.sensors == "ideal"
         self._has_buttons = not self._sees_all and bool(site.layout.link_crossing.any())
         self._recall = Recall(junctions, self._detectors.dead) if self._detectors.dead else None
+        self.calls = Calls(site.layout, junctions, conditions, self._detectors.dead)
         self._pressed: dict[int, float] = {}  # the seconds for which each button has been
         late, nothing = math.ceil(conditions.sensor_delay / PERIOD), _Sample(self._measure(Reading(), 0), (), Reading())
         self._samples = deque([nothing] * (late + 1), late + 1)
@@ -76,6 +78,7 @@ class Sensors:
         )
         self._junctions.tick(greens)
         self._samples.append(_Sample(measured, buttons, self._estimated(measured, buttons)))
+        self.calls.update(self._samples[0].estimate)
 
     def _estimated(self, measured: Sightings | Pulses | Reports, buttons: Sequence[int]) -> Reading:
         rows, exits, inside = self._estimate(measured)
@@ -102,4 +105,5 @@ def install_sensors(episode: Episode) -> Callable[[Truth], Traffic]:
         return ideal
     sensors = Sensors(episode.site, episode.setup.seed)
     episode.add(sensors)
+    episode.rely_on(sensors.calls)
     return sensors

@@ -1,4 +1,4 @@
-"""The lamps between two greens, timed from the intergreen matrix. Times are in milliseconds."""
+"""The lamps between two greens, timed from the limits in the signal's plan. Times are in milliseconds."""
 
 import math
 from functools import lru_cache
@@ -8,13 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.scenario.intergreens import Plan, ranks
-from tsc.scenario.programs import YIELDING, gains, going
+from tsc.scenario.plan import Plan
+from tsc.scenario.programs import YIELDING, gains, going, ranks
 from tsc.scenario.topology import Intersection
 
 
 class Stage(NamedTuple):
     state: str
+    milliseconds: int
+
+
+class Need(NamedTuple):
+    """Before a change begins, a position must have had at least this right of way for so long."""
+
+    position: int
+    rank: int
     milliseconds: int
 
 
@@ -28,6 +36,7 @@ class Change(NamedTuple):
     milliseconds: int
     lingering: int  # for which some of the old green's links go on
     early: int  # for which some of the new green's links have gone at the end
+    needs: tuple[Need, ...]  # of the links that end, where `min_green` would not give them their minimum
 
 
 class Clearances(NamedTuple):
@@ -36,6 +45,7 @@ class Clearances(NamedTuple):
     yellow: float | None
     all_red: float | None
     min_green: float
+    keeps_minimums: bool  # whether the program's minimum greens hold too
     step: float
     lockstep: bool  # a protocol's: every change takes the same time, and only a link that must stop gets a yellow
 
@@ -44,6 +54,14 @@ def ticks(seconds: float, step: float) -> int:
     """Milliseconds, rounded up to whole simulation steps so that no clearance is cut."""
     length = round(step * 1000)
     return max(-(-round(seconds * 1000) // length), int(seconds > 0)) * length
+
+
+def least_greens(plan: Plan, clearances: Clearances) -> Array:
+    """[3, N] the seconds for which each position keeps each step of right of way, beyond what `min_green` asks."""
+    least = plan.min_green.reshape(3, -1).copy() if clearances.keeps_minimums else np.zeros((3, len(plan.crossing)))
+    if not clearances.lockstep:
+        least[YIELDING - 1] = np.maximum(least[YIELDING - 1], plan.min_walk)
+    return np.where(least > clearances.min_green, least, 0)
 
 
 def plan_change(signal: Intersection, start: int, target: int, clearances: Clearances) -> Change:
@@ -61,15 +79,24 @@ def _lamps(plan: Plan, start: int, target: int, clearances: Clearances) -> Chang
     times = _Times(plan, clearances)
     had, gets = ranks(old), ranks(new)
     ending = gets < had
+    restarting = np.zeros_like(ending)
     if clearances.lockstep:
         ending &= plan.crossing | ((had >= YIELDING) & (gets < YIELDING))
+        traps = np.zeros_like(plan.traps)
+    else:
+        # Oncoming traffic that would go on stops with a yielding turn, and starts again when that has cleared.
+        traps = plan.traps & (had == YIELDING)[:, None] & (had >= YIELDING)
+        while (exposing := traps[ending].any(0) & ~ending).any():
+            ending, restarting = ending | exposing, restarting | exposing
     yellow = times.yellow * (ending & (had >= YIELDING))
-    red_yellow = times.red_yellow * ((had == 0) & (gets > 0))
+    red_yellow = times.red_yellow * (((had == 0) & (gets > 0)) | restarting)
 
     needs = times.intergreens(had * ending, had * ~ending, gets)  # [ending, starting]
     spans = np.fmax.reduce(needs, 1)
     usual = np.fmax.reduce(np.fmax(spans, yellow)[ending & ~plan.crossing], initial=times.fixed)
-    spans = np.fmax(np.where(np.isnan(spans), usual, spans), yellow) * ending
+    spans = np.fmax(np.where(np.isnan(spans), usual, spans), yellow + red_yellow) * ending
+    while ((with_turns := np.where(traps, spans[:, None], 0).max(0)) > spans).any():
+        spans = np.maximum(spans, with_turns)
     total = max(spans.max(), red_yellow.max(), times.fixed)
     closes = total - spans
     stopped = (closes + yellow)[ending].max(initial=0)
@@ -97,7 +124,19 @@ def _lamps(plan: Plan, start: int, target: int, clearances: Clearances) -> Chang
         milliseconds=int(end),
         lingering=int(closes[ending].max(initial=0)),
         early=int(end - opens[gets > had].min(initial=end)),
+        needs=_needs(least_greens(plan, clearances), had * ending, closes, clearances),
     )
+
+
+def _needs(least: Array, ending: Array, closes: Array, clearances: Clearances) -> tuple[Need, ...]:
+    """`ending` has the rank that each link loses. Its green goes on until it `closes`, and that time counts."""
+    needs = []
+    for position in ending.nonzero()[0].tolist():
+        for rank in range(YIELDING, ending[position] + 1):
+            time = ticks(least[rank - 1, position], clearances.step) - int(closes[position])
+            if time > ticks(clearances.min_green, clearances.step):
+                needs.append(Need(position, rank, time))
+    return tuple(needs)
 
 
 class _Times:

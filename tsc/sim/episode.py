@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -11,12 +11,14 @@ import numpy as np
 
 from tsc import lifetime
 from tsc.arrays import Array
+from tsc.audit.findings import Finding, totals
 from tsc.errors import InputError, RunError
 from tsc.scenario import install
 from tsc.scenario.variation import Variation
 from tsc.sim.approach_time import UNMEASURED
+from tsc.sim.audit import audit
 from tsc.sim.conditions.incidents import draw_incidents
-from tsc.sim.lamps import Lamps
+from tsc.sim.lamps import Cabinet, Lamps
 from tsc.sim.reader import TruthReader
 from tsc.sim.scoring import GRIDLOCK_SECONDS, People, score
 from tsc.sim.site import Site
@@ -38,6 +40,7 @@ class Outcome:
     metrics: dict[str, float]
     messages: str  # SUMO's warnings
     files: dict[str, bytes]  # the scenario's own outputs, if they were to be packed
+    lamps: list[Finding]  # where they were less safe than the signals' programs
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,22 @@ class Setup:
     gui: bool = False
     exact: bool = True  # whether the seed must repeat exactly, for which SUMO gets a process of its own
     junction_collisions: bool = True  # looking for them changes no trajectory, but takes time
+    audited: bool = True  # whether the lamps are recorded and checked
     settings: Mapping[str, object] = field(default_factory=dict)  # more SUMO options
+
+
+class _IdealCabinet:
+    """Its sensors see the truth."""
+
+    def __init__(self, reading: Callable[[], Reading], reader: TruthReader) -> None:
+        self._reading, self._reader = reading, reader
+
+    def calls(self) -> tuple[Sequence[int], Sequence[float]]:
+        reading = self._reading()
+        return reading.link, reading.wait
+
+    def blocked(self, lanes: Sequence[str]) -> bool:
+        return self._reader.blocked(lanes)
 
 
 class Episode:
@@ -66,7 +84,8 @@ class Episode:
         released = site.layout.ids if setup.programs != "" else ()
         spread = site.conditions.vary_demand
         variation = Variation(scenario.demand, spread, setup.seed) if spread else None
-        self.launch = Launch(scenario, setup.programs or "", released, bool(site.signal_of_road), variation)
+        routes = bool(site.signal_of_road)
+        self.launch = Launch(scenario, setup.programs or "", released, routes, variation, lamps=setup.audited)
         arguments = self.launch.arguments(
             setup.seed, setup.junction_collisions, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
         )
@@ -78,7 +97,8 @@ class Episode:
         self._overhead = time.perf_counter() - self._started  # of starting and closing SUMO
         self._lamps = None
         if setup.programs is None:
-            self._lamps = Lamps(site.layout, site.rules, self._now, self.simulation, self.reader, scenario.state)
+            cabinet, simulation = _IdealCabinet(self.reading, self.reader), self.simulation
+            self._lamps = Lamps(site.layout, site.rules, self._now, simulation, self.reader, cabinet, scenario.state)
         self._gridlock = False
         self._read_at, self._reading = -1, Reading()
         # Each alarm is a time and a function that returns the seconds until its next call.
@@ -141,6 +161,11 @@ class Episode:
 
         self._alarms.append((self._now, ring))
 
+    def rely_on(self, cabinet: Cabinet) -> None:
+        """Let the state machines know only what this `cabinet` does."""
+        assert self._lamps is not None
+        self._lamps.cabinet = cabinet
+
     def reading(self) -> Reading:
         if self._read_at != self._now:
             self._read_at, self._reading = self._now, self.reader.read()
@@ -156,7 +181,7 @@ class Episode:
 
         truth = Truth(self.site.layout, self.time, lambda: unmoved().reading(), lambda: unmoved().reader.losses())
         if self._lamps:
-            truth.signals = self._lamps.states(now, truth)
+            truth.signals = self._lamps.states(now)
         return truth
 
     def request(self, phases: Array, durations: Array | None = None) -> None:
@@ -231,7 +256,12 @@ class Episode:
                     shutil.move(path, outputs / name)
             refused = sum(signal.refused for signal in self._lamps.signals) if self._lamps else 0
             messages = self.launch.messages() + UNMEASURED * bool(self.launch.routes and "approach_time" not in metrics)
-            return Outcome({**metrics, "gridlock": int(self._gridlock), "refused": refused}, messages, files)
+            metrics |= {"gridlock": int(self._gridlock), "refused": refused}
+            findings = []
+            if self.setup.audited:
+                findings = audit(self.site, self.launch.lamps_shown())
+                metrics |= totals(findings)
+            return Outcome(metrics, messages, files, findings)
         finally:
             self.close()
 

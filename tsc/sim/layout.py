@@ -3,17 +3,19 @@
 Shapes use S for signals, P for phases, K for links and A for approaches.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+import copy
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.scenario.intergreens import ranks
-from tsc.scenario.programs import STOP_FIRST
+from tsc.scenario.programs import STOP_FIRST, ranks
 from tsc.scenario.topology import Intersection
 from tsc.sim.movements import Movements
+from tsc.sim.rules import Rules
 from tsc.sim.timing import Timing
 
 YIELDING_SERVICE = 0.5
@@ -23,10 +25,17 @@ _SERVICE = np.array([0, YIELDING_SERVICE, YIELDING_SERVICE, 1])  # by right of w
 class Signal:
     """One signal in SUMO's terms, for a rule that plans cycles. A position is that of a letter in a green's state."""
 
-    def __init__(self, own: Intersection, timing: Timing) -> None:
-        self.id, self.greens, self.durations, self.timing = own.id, own.plan.greens, own.plan.durations, timing
+    def __init__(self, own: Intersection, timing: Timing, dead: Array) -> None:
+        """`dead` [A] marks the approaches whose sensors are dead."""
+        rules = Rules(own, timing)
+        self.id, self.greens, self.durations, self.change = own.id, own.plan.greens, own.plan.durations, rules.change
+        self.min_greens = [milliseconds / 1000 for milliseconds in rules.min_greens]
+        # A program that gives every green this one minimum keeps those of all links.
+        self.timing = replace(rules.timing, min_green=max(self.min_greens))
+        self.following, self.skipped = own.plan.order
         self.right_of_way: Array = np.array([ranks(green) for green in self.greens])  # [greens, positions]
-        self.change = partial(timing.change, own)
+        self.dead_lanes = {approach.lane for number, approach in enumerate(own.approaches) if dead[number]}
+        self.dead_positions = {link.position for link in own.links if dead[link.approach]}
         self.speeds = {approach.lane: approach.speed for approach in own.approaches}
         self.crossings = [link.position for link in own.links if link.kerbs]
         self.inside = [(link.position, lane) for link in own.links for lane in link.inside]
@@ -65,6 +74,8 @@ class Layout:
         self.rows: Array = np.arange(count)
         self.phase_count = np.array([len(signal.plan.greens) for signal in signals])
         self.valid = np.arange(phases) < self.phase_count[:, None]  # [S, P]
+        self.legal = np.array([np.isin(np.arange(phases), signal.plan.legal) for signal in signals])  # [S, P]
+        self.dead = np.zeros((count, approaches), bool)
         self.yellow = np.array([timing.yellow_of(signal) for signal in signals])  # [S] seconds
         self.all_red = np.array([timing.all_red_of(signal) for signal in signals])  # [S] seconds
 
@@ -118,4 +129,12 @@ class Layout:
         return np.isfinite(self.road_distance)
 
     def describe(self, row: int) -> Signal:
-        return Signal(self.signals[row], self.timing)
+        return Signal(self.signals[row], self.timing, self.dead[row])
+
+    def with_dead(self, approaches: Collection[int]) -> "Layout":
+        """Copy it for an episode in which the sensors of these flat `approaches` are dead."""
+        if not approaches:
+            return self
+        layout = copy.copy(self)
+        layout.dead = np.isin(np.arange(self.dead.size), list(approaches)).reshape(self.dead.shape)
+        return layout

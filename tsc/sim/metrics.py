@@ -28,6 +28,8 @@ _KNOWN = {
     "gridlock": ("share of episodes in gridlock", ""),
     "emergency_brakings": ("emergency brakings", ""),
     "collisions": ("collisions", ""),
+    "lamp_faults": ("lamp faults", ""),
+    "lamp_cuts": ("cuts of a program's times", ""),
     "refused": ("refused requests", ""),
 }
 _HIGHER_IS_BETTER = ("throughput", "arrived")

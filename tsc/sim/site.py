@@ -11,14 +11,16 @@ from tsc.scenario.programs import read_programs
 from tsc.scenario.roads import Roads
 from tsc.scenario.topology import Intersection, Surveyor, choose_signals
 from tsc.sim.approach_time import obstacle, signal_of_road
-from tsc.sim.conditions.coverage import Coverage
+from tsc.sim.conditions.coverage import Coverage, dead_approaches
 from tsc.sim.conditions.incidents import Road, busy_roads
 from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
 from tsc.sim.layout import Layout, SensorFacts
 from tsc.sim.reader import Wiring
-from tsc.sim.state_machine import Rules
+from tsc.sim.rules import Rules
 from tsc.sim.sumo.launch import active_programs
 from tsc.sim.timing import Timing, TimingOptions, resolve_timing
+
+_SPARE_SECONDS = 30.0  # in a maximum wait that gives way; without them every green would have just its minimum
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Site:
     uncontrolled: dict[str, str]  # each with the reason
     signal_of_road: dict[str, str]  # for `approach_time`; empty where that is not measured
     unmeasured: str  # why not, if the timing asks for it
+    programs: frozenset[tuple[str, str]]  # the scenario's own, by signal and id
     as_trained: bool = False  # whether its signals have a stored run's greens, and not those that we read today
     coverage: Coverage | None = None  # unless controllers see the truth
     busy_roads: tuple[Road, ...] = ()  # if there are incidents
@@ -56,26 +59,36 @@ class Site:
     def rules(self) -> list[Rules]:
         return [Rules(signal, self.timing) for signal in self.signals]
 
+    def layout_for(self, seed: int) -> Layout:
+        """Give the layout with the sensors that are dead in the episode of this `seed`."""
+        return self.layout.with_dead(dead_approaches(self.layout, self.conditions.sensor_failures, seed))
+
     def notes(self) -> list[str]:
         """What a user should know before trusting a result."""
         reasons: dict[str, list[str]] = {}
-        for signal, reason in self.uncontrolled.items():
-            reasons.setdefault(reason, []).append(f"'{signal}'")
+        for name, reason in self.uncontrolled.items():
+            reasons.setdefault(reason, []).append(f"'{name}'")
         kept = [f"Not controlled, because {why}: {', '.join(signals)}." for why, signals in reasons.items()]
         if self.unmeasured:
             kept.append(f"There is no approach_time, because {self.unmeasured}.")
+        if waits := [f"'{name}' {time:g} s" for name, time in self.timing.longer_waits.items()]:
+            kept.append(f"The maximum wait is longer where a program's own times need that: {', '.join(waits)}.")
         if self.as_trained:
             kept.append("The run keeps the greens that it was trained on, which tsc now reads differently.")
             kept += [f"Warning: signal '{signal}': {reason}." for signal, reason in self.too_slow().items()]
-            for own in self.signals:
-                if never := sorted({link.position for link in own.links if not own.plan.best[link.position]}):
-                    kept.append(f"Warning: signal '{own.id}': none of these greens serves links {never}. Train anew.")
+            for signal in self.signals:
+                plan, name = signal.plan, f"signal '{signal.id}'"
+                if masked := [phase for phase in range(len(plan.greens)) if phase not in plan.legal]:
+                    kept.append(f"At {name}, phases {masked} are masked: its program never shows their links together.")
+                if never := sorted({link.position for link in signal.links if not plan.best[link.position]}):
+                    kept.append(f"Warning: {name}: none of these greens serves links {never}. Train anew.")
         return [*self.scenario.notes, *kept]
 
     def conditions_in_words(self, run_by_sumo: Sequence[str] = ()) -> list[str]:
-        """Nothing if all are the defaults. Sensors mean nothing to the controllers that are `run_by_sumo`."""
+        """Nothing if all are the defaults. The controllers that are `run_by_sumo` have other sensors."""
         text = self.conditions.describe(self.options.sensor_range)
-        own = f"SUMO runs {', '.join(run_by_sumo)} itself. Any detectors there are its own, and have no faults."
+        own = f"SUMO runs {', '.join(run_by_sumo)} itself, with its own detectors. "
+        own += "Those of actuated and delay-based are dead on the same approaches, and have no other faults."
         return [f"Conditions: {text}."] * bool(text) + [own] * bool(run_by_sumo and not self.conditions.is_ideal)
 
     def problems(self) -> list[str]:
@@ -94,6 +107,12 @@ class Site:
             )
         for signal, reason in self.too_slow().items():
             found.append(f"Signal '{signal}': {reason}. Raise --max-wait, or lower --min-green, --yellow or --all-red.")
+        for rules in self.rules if self.timing_options.max_green and self.timing.keeps_minimums else ():
+            if (needed := max(rules.min_greens) / 1000) > self.timing.max_green:
+                found.append(
+                    f"Signal '{rules.signal.id}': its program has a minimum green of {needed:g} s, more than "
+                    f"--max-green ({self.timing.max_green:g} s). Raise --max-green, or give a --min-green."
+                )
         if self.conditions.vary_demand and scenario.state:
             found.append(f"--vary-demand cannot redraw the saved state of {scenario.files[0]}. Leave one of them out.")
         return found
@@ -108,16 +127,19 @@ class Site:
 
     def too_slow(self) -> dict[str, str]:
         """The signals that cannot keep the maximum wait."""
-        limit, order = self.timing.max_wait, " under --phase-order cyclic" * self.timing.cyclic
-        return {
-            rules.signal.id: f"it needs {needed:g} s to serve every link{order}, more than --max-wait ({limit:g} s)"
-            for rules in self.rules
-            if limit < math.inf and (needed := rules.shortest_round()) > limit
-        }
+        order, reasons = " under --phase-order cyclic" if self.timing.cyclic else "", {}
+        for rules in self.rules:
+            if (limit := rules.timing.max_wait) < math.inf and (needed := rules.shortest_round()) > limit:
+                minimum, change = max(rules.min_greens) / 1000, rules.longest_change / 1000
+                reasons[rules.signal.id] = (
+                    f"with minimum greens of up to {minimum:g} s and changes of up to {change:g} s, "
+                    f"it needs {needed:g} s to serve every link{order}, more than --max-wait ({limit:g} s)"
+                )
+        return reasons
 
 
 def _true_range(options: ScenarioOptions, conditions: ConditionOptions) -> float:
-    """Short-sighted sensors do not narrow what the timing limits and the rewards know."""
+    """Short-sighted sensors do not narrow what the rewards know."""
     return max(options.sensor_range, ScenarioOptions.sensor_range if conditions.sensors in ROADSIDE else 0)
 
 
@@ -131,27 +153,41 @@ def survey(
     scenario, roads = load_scenario(options)
     timing = resolve_timing(timing_options, scenario.name, scenario.step)
     active = active_programs(scenario)
-    plans, uncontrolled = choose_signals(roads, read_programs(roads.logic), active, options.signals, greens)
+    programs = read_programs(roads.logic)
+    plans, uncontrolled = choose_signals(roads, programs, active, options.signals, greens)
     unmeasured = obstacle(scenario, roads) if timing.name == "cityflow" else ""
     measured = signal_of_road(roads) if timing.name == "cityflow" and not unmeasured else {}
+    signals = Surveyor(roads, plans, _true_range(options, conditions)).intersections()
+    timing = replace(timing, cyclic=conditions.phase_order == "cyclic")
+    if timing_options.max_wait is None and timing.max_wait < math.inf:
+        timing = replace(timing, longer_waits=_longer_waits(signals, timing))
+    site = Site(
+        options,
+        timing_options,
+        conditions,
+        scenario,
+        timing,
+        signals,
+        uncontrolled,
+        measured,
+        unmeasured,
+        frozenset(programs),
+    )
+    return _with_conditions(site, roads), roads
 
-    def site(dropped: dict[str, str]) -> Site:
-        kept = {signal: plan for signal, plan in plans.items() if signal not in dropped}
-        signals = Surveyor(roads, kept, _true_range(options, conditions)).intersections()
-        others = uncontrolled | dropped
-        return Site(options, timing_options, conditions, scenario, timing, signals, others, measured, unmeasured)
 
-    whole = site({})
-    # If no flag is to blame, the signal's own clearances are, as on a one-lane bridge.
-    slow = whole.too_slow() if timing_options == TimingOptions() and not options.signals else {}
-    slow = {signal: reason for signal, reason in slow.items() if signal not in greens}
-    return _with_conditions(site(slow) if slow else whole, roads), roads
+def _longer_waits(signals: Sequence[Intersection], timing: Timing) -> dict[str, float]:
+    """Find the maximum wait of each signal whose own times, and not a flag's, are too long for the default."""
+    unflagged = replace(resolve_timing(TimingOptions(), "", timing.step), cyclic=timing.cyclic)
+    return {
+        signal.id: max(Rules(signal, timing).shortest_round() + _SPARE_SECONDS, timing.max_wait)
+        for signal in signals
+        if Rules(signal, unflagged).shortest_round() > timing.max_wait
+    }
 
 
 def _with_conditions(site: Site, roads: Roads) -> Site:
     conditions = site.conditions
-    if conditions.phase_order == "cyclic":
-        site = replace(site, timing=replace(site.timing, cyclic=True))
     if site.signals and not conditions.is_ideal:
         site = replace(site, coverage=Coverage(roads, site.layout, site.options.sensor_range))
     if conditions.incidents and not site.problems():

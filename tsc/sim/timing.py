@@ -1,12 +1,13 @@
 """The times that every controller must keep."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from tsc.errors import InputError
 from tsc.options import option
 from tsc.scenario.topology import Intersection
-from tsc.sim.changes import Change, Clearances, plan_change, ticks
+from tsc.sim.changes import Clearances, ticks
 
 MIN_GREEN, MAX_GREEN, MAX_WAIT, MAX_HOLD, DECISION_INTERVAL = 5.0, 60.0, 120.0, 10.0, 2.0
 # Published protocols: the seconds between decisions, of yellow and of all-red.
@@ -28,7 +29,12 @@ class TimingOptions:
     all_red: float | None = option(
         None, "seconds of all-red (default: the program's; resco: 0; cityflow: 2)", low=0, high=_DAY
     )
-    min_green: float | None = option(None, f"shortest green in seconds (default: {MIN_GREEN:g})", above=0, high=_DAY)
+    min_green: float | None = option(
+        None,
+        f"shortest green in seconds (default: each link's minDur in the program, and at least {MIN_GREEN:g})",
+        above=0,
+        high=_DAY,
+    )
     max_green: float | None = option(
         None,
         f"longest green while someone waits at a red (default: {MAX_GREEN:g}; resco, cityflow: none)",
@@ -37,7 +43,8 @@ class TimingOptions:
     )
     max_wait: float | None = option(
         None,
-        f"longest red shown to someone who waits (default: {MAX_WAIT:g}; resco, cityflow: none)",
+        f"longest red shown to someone who waits (default: {MAX_WAIT:g}, or more where a program needs it; "
+        "resco, cityflow: none)",
         above=0,
         high=_DAY,
     )
@@ -65,7 +72,13 @@ class Timing:
     max_hold: float
     yellow: float | None
     all_red: float | None
+    keeps_minimums: bool  # whether each link also has the minimum green of its program
     cyclic: bool = False  # whether greens must keep the program's order
+    longer_waits: Mapping[str, float] = field(default_factory=dict)  # by signal, where its program needs more
+
+    def at(self, signal: Intersection) -> "Timing":
+        """Give the times that hold at one signal."""
+        return replace(self, max_wait=self.longer_waits.get(signal.id, self.max_wait), longer_waits={})
 
     @property
     def lockstep(self) -> bool:
@@ -89,9 +102,9 @@ class Timing:
         """The longest, from the end of a yellow to the red-yellow or green of a conflicting vehicle."""
         return signal.plan.all_red if self.all_red is None else self.all_red
 
-    def change(self, signal: Intersection, start: int, target: int) -> Change:
-        clearances = Clearances(self.yellow, self.all_red, self.min_green, self.step, self.lockstep)
-        return plan_change(signal, start, target, clearances)
+    @property
+    def clearances(self) -> Clearances:
+        return Clearances(self.yellow, self.all_red, self.min_green, self.keeps_minimums, self.step, self.lockstep)
 
 
 def resolve_timing(options: TimingOptions, scenario: str, step: float) -> Timing:
@@ -117,6 +130,7 @@ def resolve_timing(options: TimingOptions, scenario: str, step: float) -> Timing
         max_hold=given(options.max_hold, 0 if protocol else MAX_HOLD),
         yellow=yellow if protocol else options.yellow,
         all_red=all_red if protocol else options.all_red,
+        keeps_minimums=not protocol and options.min_green is None,
     )
     for name, limit in (("--max-green", timing.max_green), ("--max-wait", timing.max_wait)):
         for other, value in (("--min-green", timing.min_green), ("--decision-interval", timing.interval)):

@@ -1,4 +1,4 @@
-"""What is really so at one moment. The state machine's limits, rewards and the score use it; controllers never do."""
+"""What is really so at one moment. Rewards and the score use it; a signal knows only what its sensors see of it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -68,7 +68,7 @@ class SignalStates(NamedTuple):
     def first(layout: Layout) -> "SignalStates":
         """At the start of the first green, and free to change."""
         free = np.ones(layout.count, bool)
-        return SignalStates(np.zeros(layout.count, int), np.zeros(layout.count), layout.valid, free, free, ~free)
+        return SignalStates(np.zeros(layout.count, int), np.zeros(layout.count), layout.legal, free, free, ~free)
 
 
 class Truth:

@@ -20,7 +20,7 @@ from tsc.errors import InputError, RunError
 from tsc.store.files import decode, json_bytes, slug, write_atomically
 from tsc.version import VERSION
 
-RUN_FORMAT = 2
+RUN_FORMAT = 3
 EPISODE_COLUMNS = ("kind", "seed", "delay", "travel_time", "vehicles", "arrived", "undeparted", "gridlock")
 PROGRESS_COLUMNS = ("seconds", "signal", "updates", "replay_size", "transitions")
 _LOCK = ".lock"

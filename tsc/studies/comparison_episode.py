@@ -15,7 +15,7 @@ from tsc.sim.site import Site
 def test_episode(
     site: Site, policy: Policy, seed: int, outputs: Path, detailed: bool, sumo_options: Mapping[str, object]
 ) -> dict[str, Any]:
-    """The score and the queues. A `detailed` episode adds one signal's lamps and the time lost on each road."""
+    """The score, the queues and what the audit found. A `detailed` episode adds one signal's lamps and the time lost on each road."""
     queues, lamps = QueueSeries(), LampSeries(site)
     with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
         roads = Path(folder) / "roads.xml"
@@ -33,4 +33,5 @@ def test_episode(
     }
     details: dict[str, Any] = {"lamps": lamps.record(), "roads": lost} if detailed else {}
     details |= {"warnings": result.warnings} if result.warnings else {}
+    details["audit"] = [finding._asdict() for finding in result.lamps]
     return {"figures": result.metrics, "queues": queues.values, "messages": result.messages, **details}

@@ -8,7 +8,7 @@ from tsc.config.given import Given
 from tsc.options import fields
 from tsc.store.folder import is_vacant, read_record
 from tsc.studies.comparison import ComparisonPlan
-from tsc.studies.continuing import EARLIER, is_earlier, require_same
+from tsc.studies.continuing import EARLIER, has_other_defaults, is_earlier, require_same
 from tsc.studies.entries import Entry, TrainingBudget
 from tsc.studies.listing import Listed
 
@@ -31,7 +31,7 @@ def records(
     unused = [entry.key for entry in plan.entries if not _has_results(path, entry)]
     checked = record | {"entries": {key: own for key, own in record["entries"].items() if key not in unused}}
     stored = require_same(path, checked, plan.cases.sites.values(), given, written, free)
-    kept = {} if is_earlier(stored) else {key: stored[key] | record[key] for key in ("entries", "inputs")}
+    kept = {} if has_other_defaults(stored) else {key: stored[key] | record[key] for key in ("entries", "inputs")}
     return record | kept | {"outputs": stored.get("outputs", [])}, stored
 
 
@@ -45,11 +45,11 @@ def _has_results(path: Path, entry: Entry) -> bool:
 def release_notes(record: Mapping[str, Any], path: Path) -> list[str]:
     if is_earlier(record):
         return [
-            "An earlier release of tsc measured these episodes, under other clearances and defaults. "
+            "An earlier release of tsc measured these episodes, under other limits on the lamps. "
             "Give another --out to measure them again."
         ]
     note = (
-        "An earlier release of tsc began this comparison, under other clearances and defaults. Its trainings are "
+        "An earlier release of tsc began this comparison, under other limits on the lamps. Its trainings are "
         f"kept, its test episodes are in {EARLIER}/, and all those shown here were measured again."
     )
     return [note] * (path / EARLIER).exists()

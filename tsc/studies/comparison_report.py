@@ -12,6 +12,7 @@ from tsc.analysis.statistics import summarise
 from tsc.analysis.study_figures import draw_condition, draw_overall
 from tsc.analysis.style import marked_pens
 from tsc.analysis.typesetting import Bold, TextTable, write_tables
+from tsc.audit.findings import Finding, in_words, shortened
 from tsc.console import Console
 from tsc.scenario.catalog import short_name
 from tsc.scenario.roads import read_roads
@@ -62,12 +63,36 @@ def write_comparison(
         "inputs": plan.cases.inputs(),
         "options": folder.record["options"] | {"seed": plan.seeds[0], "episodes": len(plan.seeds)},
     }
-    context = report.Context(command, record, failures, notes + hints, varied)
+    lamps = _lamps(plan)
+    context = report.Context(command, record, failures, notes + hints, varied, lamps)
     report.write_report(path, tables, pictures, sections, pens, context)
     files += [file for own in (*pictures, *(p for section in sections for p in section.pictures)) for file in own.files]
     _remove_outdated(folder, files)
     _print([*(cases if len(cases) <= _MOST_PRINTED_CASES else ()), *tables], console)
-    console.say("\n".join([*hints, f"Report: {path / 'report.html'}"]))
+    folder.log("\n".join(lamps.faults + lamps.cuts))
+    console.say(
+        "\n".join([lamps.verdict, *shortened(lamps.faults + lamps.cuts), *hints, f"Report: {path / 'report.html'}"])
+    )
+
+
+def _lamps(plan: ComparisonPlan) -> report.Lamps:
+    results = plan.finished()
+    if not all("audit" in result for _, _, result in results):
+        return report.Lamps("The lamps of these episodes were not audited.", [], [])
+    episodes: dict[str, list[tuple[int, list[Finding]]]] = {}
+    for cell, seed, result in results:
+        findings = [Finding(**finding) for finding in result["audit"]]
+        episodes.setdefault(f"{cell.entry.label} on {cell.case.title}", []).append((seed, findings))
+    faults, cuts = [], []
+    for subject, found in episodes.items():
+        its_faults, its_cuts = in_words(found)
+        faults += [f"{subject}: {line}" for line in its_faults]
+        cuts += [f"{subject}: {line}" for line in its_cuts]
+    count = sum(result["figures"]["lamp_faults"] for _, _, result in results)
+    verdict = f"The audit of the lamps found {count or 'no'} fault{'' if count == 1 else 's'}"
+    if cuts:
+        verdict += ", and the chosen timing cut some of the programs' own limits"
+    return report.Lamps(f"{verdict}.", faults, cuts)
 
 
 def _summary(plan: ComparisonPlan, episodes: pd.DataFrame, baseline: str, metric: Metric) -> pd.DataFrame:

@@ -13,9 +13,9 @@ from tsc.sim.site import Site
 from tsc.store.folder import read_record
 
 EARLIER = "earlier-release"
-# Format 2 came with other clearances and other defaults, so episodes from before it cannot stand beside new ones.
-_COMPARABLE_FROM = 2
-_EARLIER_DEFAULTS = {
+# Formats 2 and 3 each came with other lamps, so episodes from before cannot stand beside new ones.
+_COMPARABLE_FROM = 3
+_FORMAT_1_DEFAULTS = {
     "actuated": {"max_gap": 3.0, "detector_gap": 2.0},
     "delay-based": {"detector_range": 100.0, "min_time_loss": 1.0},
     "phase-dqn": {"update_ratio": 0.35},
@@ -30,9 +30,13 @@ def is_earlier(record: Mapping[str, Any]) -> bool:
     return bool(record["format"] < _COMPARABLE_FROM)
 
 
+def has_other_defaults(record: Mapping[str, Any]) -> bool:
+    return bool(record["format"] == 1)
+
+
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any], given: Collection[str]) -> list[str]:
-    """Between options of an earlier release and today's. What the user left to a default may differ."""
-    defaults = _EARLIER_DEFAULTS.get(old.get("controller", ""), {})
+    """Between options of format 1 and today's. What the user left to a default may differ."""
+    defaults = _FORMAT_1_DEFAULTS.get(old.get("controller", ""), {})
     chosen = [name for name in old if name not in defaults or old[name] != defaults[name]]
     return [name for name in new if name in (*given, *chosen) and {"guard": False, **old}.get(name) != new[name]]
 
@@ -67,12 +71,14 @@ def require_same(
         changed = _changes(old, new)
         if key == "entries":
             found = {
-                name: _differences(old[name], own, by_entry[name]) if is_earlier(stored) else _changes(old[name], own)
+                name: _differences(old[name], own, by_entry[name])
+                if has_other_defaults(stored)
+                else _changes(old[name], own)
                 for name, own in new.items()
                 if name in old
             }
             changed = [f"{name}: {', '.join(options)}" for name, options in found.items() if options]
-        elif is_earlier(stored):
+        elif has_other_defaults(stored):
             changed = (
                 _differences(old, new, given) if key == "options" else [n for n in changed if n in old and n in new]
             )
@@ -95,10 +101,14 @@ def require_same(
     return stored
 
 
-def set_aside(path: Path) -> None:
+def set_aside(path: Path, record: Mapping[str, Any]) -> None:
     """Move a comparison's test results out of the way of new ones. Its trainings stay."""
-    (path / EARLIER).mkdir(exist_ok=True)
-    shutil.copy(path / "run.json", path / EARLIER)
-    for name in _RESULTS:
+    place = path / EARLIER
+    if (place / "run.json").exists() and read_record(place)["format"] != record["format"]:
+        place /= f"format-{record['format']}"
+    place.mkdir(exist_ok=True)
+    shutil.copy(path / "run.json", place)
+    tables = [file.name for file in path.iterdir() if file.name in record.get("outputs", ())]
+    for name in dict.fromkeys([*_RESULTS, *tables]):
         if (path / name).exists():
-            (path / name).rename(path / EARLIER / name)
+            (path / name).rename(place / name)

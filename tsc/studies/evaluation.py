@@ -8,6 +8,7 @@ import numpy as np
 
 from tsc import seeds
 from tsc.arrays import Arrays
+from tsc.audit.findings import Finding, in_words, shortened
 from tsc.backends.pool import Pool, failure
 from tsc.backends.team import Fault
 from tsc.console import Console, shares
@@ -37,6 +38,7 @@ _SHOWN = {
     "gridlock": "gridlock",
     "emergency_brakings": "brakings",
     "collisions": "collisions",
+    "lamp_faults": "lamp faults",
 }
 
 
@@ -67,6 +69,7 @@ def run_evaluation(
     replays, spent = [], Counter[str]()
     early: dict[int, EpisodeResult] = {}  # results that came before their turn
     warnings: list[str] = []
+    lamps: list[tuple[int, list[Finding]]] = []
     with pool:
         for seed in numbers:
             recording = RecordingOptions(
@@ -87,6 +90,7 @@ def run_evaluation(
                 folder.log_sumo(seed, done.messages)
                 spent.update(done.seconds)
                 warnings += done.warnings
+                lamps.append((seed, done.lamps))
                 for table, new in ((trace, done.trace), (series, done.series)):
                     if table:
                         table.append([{"seed": seed, **row} for row in new])
@@ -100,6 +104,10 @@ def run_evaluation(
         task = policy.task_at(site.layout)
         write_checkpoint(folder.path, ((f"replay-{n:05d}", _stored(task, part)) for n, part in enumerate(replays)), {})
     _print(rows, console)
+    faults, cuts = in_words(lamps)
+    for line in shortened(faults + cuts):
+        console.say(line)
+    folder.log("\n".join(faults + cuts))
     for warning in dict.fromkeys([*warnings, *code_warnings(policy.code)]):
         console.say(warning)
         folder.log(warning)

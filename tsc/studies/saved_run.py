@@ -40,8 +40,8 @@ def input_hashes(site: Site, policy: Policy, rotation: Rotation | None = None) -
 
 
 def as_trained(record: Mapping[str, Any], site: Site) -> Site:
-    """Format 1 found other greens in some programs. Its runs keep them, and so do the runs that start from those."""
-    if not (record["format"] == 1 or record.get("as_trained")) or "signature" not in record:
+    """Formats 1 and 2 found other greens in some programs. Their runs keep them, as do runs that start from those."""
+    if not (record["format"] <= 2 or record.get("as_trained")) or "signature" not in record or "rotation" in record:
         return site
     if _is_portable(record) and not _has_network(record, site):
         return site

@@ -127,7 +127,9 @@ def run_trials(tuning: Tuning, search: Search, kept: Given, pool: Pool, folder: 
         raise failure(fault) if fault else InputError(f"Every trial failed; see {folder.path / 'log.txt'}.")
     if len(search.rows()) < trials:
         console.say(f"The search ends after {len(search.rows())} trials: it found no setting that it had not tried.")
-    usual = [metric.amount(row[metric.name], 2) for row in search.rows() if search.is_default(row["trial"])]
+    outdated = folder.record.get("outdated_trials", ())
+    alike = [row for row in search.rows() if (row["trial"] in outdated) == (best["trial"] in outdated)]
+    usual = [metric.amount(row[metric.name], 2) for row in alike if search.is_default(row["trial"])]
     score = metric.amount(best[metric.name], 2) + "".join(f" (the defaults: {own})" for own in usual[:1])
     console.say(f"Best validation {metric.words}: {score}. Use it with: --config {folder.path / 'best.toml'}")
 
@@ -142,10 +144,10 @@ def _require_room(fault: Fault, folder: RunFolder) -> None:
 
 
 def _release_notes(search: Search, folder: RunFolder) -> list[str]:
-    old, new = folder.record.get("earlier", {}).get("trials", []), len(search.rows())
-    note = f"An earlier release of tsc measured trials 0 to {max(old, default=0)}, under other clearances and defaults."
+    old, new = folder.record.get("outdated_trials", []), len(search.rows())
+    note = f"An earlier release of tsc measured trials 0 to {max(old, default=0)}, under other limits on the lamps."
     if new > len(old):
-        note += " Their delays are mixed with this release's, and do not compare with them."
+        note += " Their delays do not compare with this release's, so the best is one of the later trials."
     return [f"{note} Give another --out to search anew."] * bool(old)
 
 
@@ -153,7 +155,8 @@ def _write(search: Search, kept: Given, folder: RunFolder) -> dict[str, Any] | N
     rows, metric = search.rows(), search.metric
     write_rows(folder.path / "trials.csv", rows, ("trial", metric.name))
     scored = [row for row in rows if row[metric.name] is not None]
-    best = min(scored, key=lambda row: metric.sign * row[metric.name], default=None)
+    current = [row for row in scored if row["trial"] not in folder.record.get("outdated_trials", ())]
+    best = min(current or scored, key=lambda row: metric.sign * row[metric.name], default=None)
     if best is not None:
         values = kept | search.setting(best["trial"])
         if best["trial"] in (earlier := folder.record.get("earlier", {})).get("trials", ()):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from tsc import seeds
 from tsc.scenario.roads import Connection, Roads
 from tsc.scenario.topology import EXIT_METRES
 from tsc.sim.layout import Layout
@@ -23,6 +24,16 @@ class Exit(NamedTuple):
     metres: float  # from the lane's start to the stop line
     nearest: float  # the distances from the stop line between which a vehicle is on that exit
     farthest: float
+
+
+def dead_approaches(layout: Layout, chance: float, seed: int) -> frozenset[int]:
+    """Draw the flat approaches whose sensors are dead in the episode of this `seed`."""
+    return frozenset(
+        flat
+        for row, signal in enumerate(layout.signals)
+        for flat, approach in enumerate(signal.approaches, row * layout.approaches)
+        if chance and seeds.uniform(seed, "dead", approach.lane) < chance
+    )
 
 
 class Coverage:

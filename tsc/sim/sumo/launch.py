@@ -19,7 +19,8 @@ from tsc.sim.sumo import vanished
 from tsc.sim.sumo.outputs import Outputs
 
 # SUMO does not escape the ids in this output, so it may not be XML.
-_SIGNAL_STATE = re.compile(r'<tlsState time="[^"]*" id="(.*)" programID="(.*)" phase="')
+_SIGNAL_STATE = re.compile(r'<tlsState time="([^"]*)" id="(.*?)" programID="(.*?)" phase="[^"]*" state="([^"]*)"')
+_RECORD_LAMPS = '<additional><timedEvent type="SaveTLSSwitchStates" dest="lamps.xml"/></additional>'
 _NEVER_SHOWN = re.compile(r"Warning: .* in tlLogic '.*', program 'online'.*\n")  # about `take_over`'s second phase
 _FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
 _EXIT_TIMES = {
@@ -39,10 +40,11 @@ class Launch:
         released: Collection[str] = (),
         routes: bool = False,
         variation: Variation | None = None,
+        lamps: bool = False,
     ) -> None:
         """`extra` is the text of one more additional file. `released` signals leave their timetable of programs.
 
-        `routes` asks for a record of when each vehicle left each road.
+        `routes` asks for a record of when each vehicle left each road, and `lamps` for one of each signal's states.
         """
         self.scenario = scenario
         self._temporary = tempfile.TemporaryDirectory(prefix="tsc-", dir=self.scratch, ignore_cleanup_errors=True)
@@ -69,10 +71,14 @@ class Launch:
         if generated and variation:
             variation.apply(root := ElementTree.fromstring(generated))
             generated = ElementTree.tostring(root, encoding="unicode")
-        for name, text in (("route-files", generated), ("additional-files", extra)):
-            if text:
-                (self.folder / f"{name}.xml").write_text(text, encoding="utf-8")
-                self._inputs.setdefault(name, []).append(self.folder / f"{name}.xml")
+        self._add("route-files", "route-files.xml", generated)
+        self._add("additional-files", "additional-files.xml", extra)
+        self._add("additional-files", "recorder.xml", _RECORD_LAMPS if lamps else "")
+
+    def _add(self, option: str, name: str, text: str) -> None:
+        if text:
+            (self.folder / name).write_text(text, encoding="utf-8")
+            self._inputs.setdefault(option, []).append(self.folder / name)
 
     def arguments(self, seed: int, junction_collisions: bool = False, **settings: object) -> list[str]:
         scenario = self.scenario
@@ -136,6 +142,11 @@ class Launch:
         log = self.log.read_text(encoding="utf-8", errors="replace") if self.log.exists() else ""
         return vanished.warning(log) + _NEVER_SHOWN.sub("", log)
 
+    def lamps_shown(self) -> list[tuple[str, str, str, str]]:
+        """List each change of a signal's lamps as its time, signal, program and state, after SUMO has closed."""
+        record = self.folder / "lamps.xml"
+        return _SIGNAL_STATE.findall(record.read_text(encoding="utf-8", errors="replace")) if record.exists() else []
+
     def finished_outputs(self) -> dict[str, Path]:
         """The files that the scenario asked for, by their names, after SUMO has closed."""
         for name, ours in self._ours.items():
@@ -164,13 +175,11 @@ def active_programs(scenario: Scenario) -> dict[str, str]:
     This is also where SUMO first checks the files, before a run folder is made.
     """
     one_step = replace(scenario, end=scenario.begin + scenario.step, open_ended=False)
-    launch = Launch(one_step, '<additional><timedEvent type="SaveTLSStates" dest="states.xml"/></additional>')
+    launch = Launch(one_step, lamps=True)
     try:
         done = install.run("sumo", *launch.arguments(0), folder=launch.working_folder)
         if done.returncode:
             raise launch.refusal(install.errors_in(done.stderr) or f"it crashed with status {done.returncode}.")
-        states = launch.folder / "states.xml"
-        found = _SIGNAL_STATE.findall(states.read_text(encoding="utf-8", errors="replace")) if states.exists() else []
+        return {signal: program for _, signal, program, _ in launch.lamps_shown()}
     finally:
         launch.close()
-    return dict(found)

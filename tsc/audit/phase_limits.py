@@ -1,0 +1,180 @@
+"""Read the limits of a program that lists its phases, by walking every way through them."""
+
+import heapq
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from tsc.audit.limits import GREEN, PROTECTED, Limits, Right, greens_of, rights_of
+from tsc.scenario.links import Links
+from tsc.scenario.xmlfiles import seconds
+
+_STAGE = 5.0  # seconds of green that make a stage
+_LONGEST_WALK_CLEARANCE = 30.0
+
+
+class _Cycle:
+    """The phases that keep coming, by their numbers in the program."""
+
+    def __init__(self, kind: str, phases: Sequence[Mapping[str, str]]) -> None:
+        self.states = [phase["state"] for phase in phases]
+        self.onward = []
+        for at, phase in enumerate(phases):
+            listed = [int(number) % len(phases) for number in phase.get("next", "").split() if int(number) >= 0]
+            self.onward.append((listed if kind == "actuated" else listed[:1]) or [(at + 1) % len(phases)])
+        adapts = kind != "static" and any({"minDur", "maxDur"} & phase.keys() for phase in phases)
+        self.least, self.most, self.promised = [], [], []
+        for phase in phases:
+            usual = seconds(phase["duration"])
+            stated = seconds(phase.get("minDur", phase["duration"] if adapts else "0"))
+            self.least.append(stated if adapts and stated >= 0 else usual)
+            self.most.append(max(usual, seconds(phase.get("maxDur", "0"))) if adapts else usual)
+            self.promised.append(max(stated if adapts else min(stated, usual), 0))
+        first = next(at for at in self._reached([0]) if at in self._reached(self.onward[at]))
+        self.steps = [(at, following) for at in self._reached([first]) for following in self.onward[at]]
+
+    def _reached(self, starts: list[int]) -> list[int]:
+        found = list(dict.fromkeys(starts))
+        for at in found:
+            found += [following for following in dict.fromkeys(self.onward[at]) if following not in found]
+        return found
+
+    def run(self, first: int, times: Sequence[float], shows: Callable[[str], bool]) -> float:
+        """Find the least time from the start of the phase `first` until a state that `shows` rejects."""
+        ahead, seen = [(0.0, first)], set()
+        while ahead:
+            time, at = heapq.heappop(ahead)
+            if not shows(self.states[at]):
+                return time
+            if at not in seen:
+                seen.add(at)
+                for following in self.onward[at]:
+                    heapq.heappush(ahead, (time + times[at], following))
+        return math.inf
+
+    def lasts(self, at: int) -> float:
+        """Find the longest time of a phase's state, however many phases it is cut into."""
+        pieces = [at]
+        for piece in pieces:
+            beside = (other for step in self.steps if piece in step for other in step)
+            pieces += [other for other in {*beside} - {*pieces} if self.states[other] == self.states[at]]
+        return sum(self.most[piece] for piece in pieces)
+
+
+def phase_limits(kind: str, phases: Sequence[Mapping[str, str]], parameters: Mapping[str, str], links: Links) -> Limits:
+    """Derive the limits of a static, actuated or delay-based program."""
+    cycle, limits = _Cycle(kind, phases), Limits()
+    limits.allow_states(cycle.states[at] for at, _ in cycle.steps)
+    for at, following in cycle.steps:
+        before, after = cycle.states[at], cycle.states[following]
+        limits.allow_change(before, after)
+        for link in greens_of(before) - greens_of(after):
+            time = cycle.run(following, cycle.least, _showing(link, "yY"))
+            limits.yellow[link] = min(limits.yellow.get(link, math.inf), time)
+        for right in rights_of(after) - rights_of(before):
+            time = cycle.run(following, cycle.promised, _showing(*right))
+            limits.min_green[right] = min(limits.min_green.get(right, math.inf), time)
+    for link in links.used:
+        protected = limits.min_green.get((link, PROTECTED), math.inf)
+        green = min(limits.min_green.get((link, GREEN), math.inf), protected)
+        stated = seconds(parameters.get(f"linkMinDur:{link}", "0")) if kind == "actuated" else 0
+        limits.min_green[link, GREEN] = max(green if green < math.inf else 0, stated)
+        limits.min_green[link, PROTECTED] = protected if protected < math.inf else 0
+
+    _close_up_stages(cycle, links)
+    _Gaps(cycle, limits, links).measure()
+    return limits
+
+
+def _showing(link: int, letters: str) -> Callable[[str], bool]:
+    return lambda state: state[link] in letters
+
+
+def _close_up_stages(cycle: _Cycle, links: Links) -> None:
+    """Where vehicles' greens overlap too briefly for any state to be a stage, let them start and end as one."""
+    written, merged = cycle.states, list(cycle.states)
+    for before, first in cycle.steps:
+        others, stage = greens_of(written[before]) & greens_of(written[first]), [first]
+        while others < greens_of(written[stage[-1]]) and len(stage) <= len(written):
+            stage.append(cycle.onward[stage[-1]][0])
+        if not greens_of(written[stage.pop()]) <= others or not stage:
+            continue
+        common = max((written[at] for at in stage), key=lambda state: len(greens_of(state)))
+        kept = ((at, link) for at in stage for link in (*greens_of(written[at]), *links.crossings))
+        if all(cycle.lasts(at) < _STAGE for at in stage) and all(written[at][k] == common[k] for at, k in kept):
+            for at in stage:
+                merged[at] = common
+    cycle.states = merged
+
+
+class _Gaps:
+    """The times from the ends of greens, and from the starts of walks, to the starts of other greens."""
+
+    def __init__(self, cycle: _Cycle, limits: Limits, links: Links) -> None:
+        self._cycle, self._limits, self._links = cycle, limits, links
+        self._rights = [rights_of(state) for state in cycle.states]
+        self._greens = [greens_of(state) for state in cycle.states]
+        always = set.intersection(*(self._greens[at] for at, _ in cycle.steps))
+        self._stages = {
+            at
+            for at, _ in cycle.steps
+            if self._greens[at] - always and not {*"yYu"} & {*cycle.states[at]} and cycle.lasts(at) >= _STAGE
+        }
+
+    def measure(self) -> None:
+        """A pair that the program runs one after the other has its least gap. Others have the ending link's least."""
+        limits = self._limits
+        least: dict[tuple[Right, Right], float] = {}
+        successive: set[tuple[Right, Right]] = set()
+        for at, following in self._cycle.steps:
+            ended, begun = self._rights[at] - self._rights[following], self._rights[following] - self._rights[at]
+            walks = [right for right in begun if right[0] in self._links.crossing_metres and right[1] == GREEN]
+            if not ended and not walks:
+                continue
+            way = list(self._way(at, following))
+            for time, _, started, _ in way:
+                for pair in itertools.product(ended, started):
+                    least[pair] = min(least.get(pair, math.inf), time)
+                for pair in itertools.product(walks, started):
+                    limits.walk[pair] = min(limits.walk.get(pair, math.inf), time)
+            successive.update((old, new) for old in ended for new in self._in_the_same_change(old, way))
+        conflicting = {pair: time for pair, time in least.items() if limits.needs_intergreen(*pair)}
+        usual: dict[int, float] = {}
+        for old, new in successive & conflicting.keys():
+            if old[1] == GREEN and new[0] in self._links.used and new[0] not in self._links.crossings:
+                usual[old[0]] = min(usual.get(old[0], math.inf), least[old, new])
+        for pair, time in conflicting.items():
+            link = pair[0][0]
+            if pair not in successive:
+                time = min(time, usual.get(link, limits.yellow.get(link, 0)))
+            limits.intergreen[pair] = min(time, _LONGEST_WALK_CLEARANCE) if link in self._links.crossings else time
+
+    def _way(self, before: int, first: int) -> Iterator[tuple[float, int, set[Right], int]]:
+        """Go through every step from this one on, the soonest first.
+
+        Each comes with its time, the phase that it enters, the rights that start, and the index of the step before.
+        """
+        ahead, seen = [(0.0, before, first, -1)], set[tuple[int, int]]()
+        while ahead:
+            time, left, entered, earlier = heapq.heappop(ahead)
+            if (left, entered) not in seen:
+                yield time, entered, self._rights[entered] - self._rights[left], earlier
+                for following in self._cycle.onward[entered]:
+                    heapq.heappush(ahead, (time + self._cycle.least[entered], entered, following, len(seen)))
+                seen.add((left, entered))
+
+    def _in_the_same_change(self, old: Right, way: list[tuple[float, int, set[Right], int]]) -> Iterator[Right]:
+        """List what starts after `old` has ended, before a stage or a link that never runs with it has had a green."""
+        rivals: dict[int, dict[int, float]] = {-1: {}}  # by each step of the change: when such links started
+        for index, (time, entered, started, earlier) in enumerate(way):
+            if earlier not in rivals:
+                continue
+            if any(time - since >= _STAGE or k not in self._greens[entered] for k, since in rivals[earlier].items()):
+                continue
+            yield from started
+            fresh = [link for link, level in started if level == GREEN and link in self._links.used]
+            # Walkers go on clearing while the vehicles beside them keep their green.
+            clearing = old[0] in self._links.crossings and not started and not rivals[earlier] and way[0][1] == entered
+            if entered not in self._stages or clearing:
+                new = {link: time for link in fresh if (old, (link, GREEN)) not in self._limits.together}
+                rivals[index] = new | rivals[earlier]

@@ -1,0 +1,248 @@
+"""The program and switching rules of one actuated signal, in free and in cyclic order."""
+
+import itertools
+import math
+from collections.abc import Iterable
+from xml.etree.ElementTree import Element, SubElement
+
+from tsc import Signal
+from tsc.controllers._actuated_detectors import Detectors, any_of
+from tsc.controllers._sumo_logic import (
+    Phase,
+    add_program,
+    green_phase,
+    longest_green,
+    needed_greens,
+    round_of,
+    stage_phases,
+)
+
+_RULE_SECONDS = 1.0  # how often SUMO applies the rules
+_RIGHTS = {"s": 1, "g": 2, "o": 2, "G": 3, "O": 3}  # as in `right_of_way`
+
+
+class _Program:
+    """The greens, then the changes. SUMO takes the first of a green's `next` whose rule holds, or else the last.
+
+    A rule is `early` before the maximum green, and `final` from then on.
+    """
+
+    def __init__(self, signal: Signal, detectors: Detectors, min_green: float) -> None:
+        self.signal, self.timing, self.greens, self.detectors = signal, signal.timing, signal.greens, detectors
+        self.changes = {pair: signal.change(*pair) for pair in itertools.permutations(range(len(self.greens)), 2)}
+        self._min_green = min_green
+        timing = self.timing
+        change = max(timing.step, *(change.milliseconds / 1000 for change in self.changes.values()))
+        self.turns = [change + seconds for seconds in signal.min_greens]  # the longest that a short green takes
+        wait = timing.max_wait if timing.max_wait < math.inf else len(self.greens) * (change + timing.longest_green)
+        # The longest red at which the change that ends it must begin.
+        self.limit = wait - change - math.ceil(_RULE_SECONDS / timing.step) * timing.step
+
+    def add_to(self, root: Element) -> None:
+        phases = self._phases()
+        self.detectors.add_to(root)
+        logic = add_program(root, self.signal, "actuated", phases)
+        for lane, loop in self.detectors.loops.items():  # in place of loops of SUMO's own
+            SubElement(logic, "param", key=lane, value=loop)
+        self._add_terms(logic)
+
+    def _phases(self) -> list[Phase]:
+        signal, count = self.signal, len(self.greens)
+        phases = [green_phase(signal, at, self._shortest(at), longest_green(signal, at)) for at in range(count)]
+        for start in range(count):
+            onward = []
+            for target, early, final in self._rules(start):
+                ready = "".join(f" and g:{at} >= {time:.3f}" for at, time in self._timed(start, target))
+                onward.append(len(phases))
+                phases += self._change(start, target, len(phases))
+                phases[onward[-1]] |= {"earlyTarget": f"({early}){ready}", "finalTarget": f"({final}){ready}"}
+            phases[start]["next"] = " ".join(map(str, (start, *onward, start)))
+            phases[start]["earlyTarget"] = self._stays(start)
+        return phases
+
+    def _rules(self, start: int) -> Iterable[tuple[int, str, str]]:
+        """List the greens that may follow, the preferred first, each with its early and its final rule."""
+        raise NotImplementedError
+
+    def _stays(self, start: int) -> str:
+        """Whether a green goes on, whatever the rules of the others say."""
+        raise NotImplementedError
+
+    def _pressed(self, target: int) -> str:
+        """Whether the maximum wait leaves no time to spare in the change to `target`."""
+        raise NotImplementedError
+
+    def _add_terms(self, logic: Element) -> None:
+        """Define the names that the rules use."""
+        raise NotImplementedError
+
+    def _has_timer(self, position: int, right: int) -> bool:
+        """SUMO's `g:` counts G and g alike, and no other letter."""
+        letters = {green[position] for green in self.greens} - {"r", "s"}
+        return letters <= ({"G"} if right == _RIGHTS["G"] else {"G", "g"})
+
+    def _shortest(self, start: int) -> float:
+        """Find a green's minDur. It covers the minimums that no timer can follow from one green to the next."""
+        needs = (need for (left, _), change in self.changes.items() if left == start for need in change.needs)
+        return max([self._min_green, *(time / 1000 for at, right, time in needs if not self._has_timer(at, right))])
+
+    def _timed(self, start: int, target: int) -> list[tuple[int, float]]:
+        """List the positions that must have been green for some seconds before a change, one of each group."""
+        groups: dict[tuple[str, ...], tuple[float, int]] = {}
+        for at, right, time in self.changes[start, target].needs:
+            if self._has_timer(at, right) and time / 1000 > self._shortest(start):
+                stages = (stage for change in self.changes.values() for stage in change.clearing + change.starting)
+                letters = tuple(state[at] for state in (*self.greens, *(state for state, _ in stages)))
+                groups[letters] = max(groups.get(letters, (0, at)), (time / 1000, at))
+        return [(at, seconds) for seconds, at in groups.values()]
+
+    def _change(self, start: int, target: int, first: int) -> list[Phase]:
+        """Its phases, to be numbered from `first`. There is always one, to carry the rule that starts the change."""
+        change, step = self.changes[start, target], str(self.timing.step)
+        phases = stage_phases(change.clearing + change.starting) or [{"state": self.greens[target], "duration": step}]
+        phases[-1]["next"] = str(target)
+        if blockers := self._blockers(start, target):
+            onward = f"{first + len(phases)} {first + len(change.clearing) if change.starting else target}"
+            phases[len(change.clearing) - 1]["next"] = onward
+            limit = self.timing.max_hold + 0.001 - _RULE_SECONDS
+            stuck = any_of(f"({self.detectors.stuck(lane)} and r:{at} < {limit:.3f})" for at, lane in blockers)
+            hold = {"state": change.cleared, "duration": str(_RULE_SECONDS), "next": onward}
+            phases.append(hold | {"finalTarget": f"!{self._pressed(target)} and {stuck}"})
+        return phases
+
+    def _blockers(self, start: int, target: int) -> list[tuple[int, str]]:
+        """Positions, and lanes inside the junction, where a vehicle that had to yield would block the new green."""
+        change, old, signal = self.changes[start, target], self.greens[start], self.signal
+        if not change.clearing or self.timing.max_hold < _RULE_SECONDS:
+            return []
+        stopped = [(at, lane) for at, lane in signal.inside if old[at] in "gos" and change.cleared[at] == "r"]
+        return [(at, lane) for at, lane in stopped if lane in change.conflicts and at not in signal.dead_positions]
+
+    def _groups(self, positions: Iterable[int]) -> list[int]:
+        """Keep one of the positions that have the same letter in every green."""
+        return list({tuple(green[at] for green in self.greens): at for at in sorted(positions)}.values())
+
+
+class FreeProgram(_Program):
+    """Any green may follow any other. A few `needed` greens between them serve every link within the maximum wait."""
+
+    def __init__(self, signal: Signal, detectors: Detectors, min_green: float) -> None:
+        super().__init__(signal, detectors, min_green)
+        self.needed = needed_greens(signal)
+
+    def _rules(self, start: int) -> Iterable[tuple[int, str, str]]:
+        for target in ((start + ahead) % len(self.greens) for ahead in range(1, len(self.greens))):
+            rule = f"!pressed and {self._calls(start, target)}"
+            if target in self.needed:
+                rule = f"({rule}) or (pressed and !ahead{target})"
+            yield target, rule, rule
+
+    def _stays(self, start: int) -> str:
+        return f"!overdue and {self.detectors.flows(start, self.signal.lanes)}"
+
+    def _pressed(self, target: int) -> str:
+        return "pressed"
+
+    def _calls(self, start: int, target: int) -> str:
+        rights, detectors = self.signal.right_of_way, self.detectors
+        calls = [detectors.button(at) for at in self.signal.crossings if rights[target, at] and not rights[start, at]]
+        for lane, positions in self.signal.lanes.items():
+            served = rights[:, positions]
+            if target not in self.needed and any((served[other] >= served[target]).all() for other in self.needed):
+                continue  # a green that comes in any case serves this lane as well
+            gaining = served[start, served[target] > served[start]]
+            # A detector cannot tell where a vehicle is going, so it calls a green for its whole lane if there is one.
+            whole = [phase for phase, row in enumerate(served) if row.all()]
+            if 0 in gaining and (target in whole or not whole):
+                calls.append(detectors.present(lane))
+            elif any(gaining) and (lane not in self.signal.dead_lanes or served[target].min() >= served.max(0).min()):
+                calls.append(detectors.standing(lane, detectors.options.yield_wait))
+        return any_of(calls)
+
+    def _add_terms(self, logic: Element) -> None:
+        """Track the worst red that would come of serving the needed greens now, the longest red first.
+
+        The signal is `pressed` when no other green fits in before them, and `overdue` when they must start.
+        """
+
+        def keep_largest(name: str, terms: Iterable[str]) -> None:
+            for number, term in enumerate(terms):
+                SubElement(logic, "assignment", id=name, check=f"{term} > {name}" if number else "1", value=term)
+
+        for phase, positions in self.needed.items():
+            keep_largest(f"red{phase}", (f"r:{at}" for at in self._groups(positions)))
+        for phase in self.needed:
+            before = [
+                f"(red{other} {'>=' if other < phase else '>'} red{phase}) * {self.turns[other]:.3f}"
+                for other in self.needed
+                if other != phase
+            ]
+            SubElement(logic, "assignment", id=f"ahead{phase}", check="1", value=" + ".join(before) or "0")
+        keep_largest("worst", (f"ahead{phase} + red{phase}" for phase in self.needed))
+        for name, seconds in (("pressed", self.limit - max(self.turns)), ("overdue", self.limit)):
+            SubElement(logic, "assignment", id=name, check="1", value=f"worst > {seconds:.3f}")
+
+
+class CyclicProgram(_Program):
+    """Greens keep their order, and a change goes as far as it can without skipping a phase that is called.
+
+    Links may gap out while others of their green go on, so each ring of a NEMA signal moves by itself.
+    """
+
+    def __init__(self, signal: Signal, detectors: Detectors, min_green: float) -> None:
+        super().__init__(signal, detectors, min_green)
+        self._terms: dict[str, str] = {}  # the name of each expression that several rules use
+        positions = {at for positions in (*signal.lanes.values(), signal.crossings) for at in positions}
+        self._positions = self._groups(at for at in positions if signal.right_of_way[:, at].any())
+        self._cycle = max(sum(self.turns[phase] for phase in round_of(signal, at)) for at in signal.following)
+
+    def _named(self, expression: str) -> str:
+        return self._terms.setdefault(expression, f"term{len(self._terms)}")
+
+    def _rules(self, start: int) -> Iterable[tuple[int, str, str]]:
+        signal, following = self.signal, self.signal.following[start]
+        skips = {target: skipped for (left, target), skipped in signal.skipped.items() if left == start}
+        anyone = self._calls(start, *self.greens)
+        over = self._named(f"!{self._named(self.detectors.flows(start, signal.lanes))} or {self._late(start, 0)}")
+        for target in sorted(skips, key=lambda target: (-len(skips[target]), target != following)):
+            unskipped = f"!{self._calls(start, *skips[target])}"
+            keeps = signal.right_of_way[target] >= signal.right_of_way[start]
+            ending = [lane for lane, positions in signal.lanes.items() if not keeps[positions].all()]
+            gapped = f"!{self._named(self.detectors.flows(start, ending))}"
+            partly = f"{gapped} and {self._calls(start, self.greens[target])}"
+            if skips[target] or target == following:
+                yield target, f"{unskipped} and (({over} and {anyone}) or ({partly}))", f"{unskipped} and {anyone}"
+            else:  # one ring moves on, which is a green more than the maximum wait has counted
+                yield target, f"{partly} and !{self._late(start, max(self.turns))}", "0"
+
+    def _stays(self, start: int) -> str:
+        return "0"
+
+    def _pressed(self, target: int) -> str:
+        return self._late(target, self.turns[target] + self.timing.max_hold)
+
+    def _calls(self, start: int, *states: str) -> str:
+        """Whether someone wants a link to which one of the `states` gives more than `start`, or it is due anyway."""
+        signal, detectors, now = self.signal, self.detectors, self.signal.right_of_way[start]
+        gaining = {at for state in states for at, letter in enumerate(state) if _RIGHTS.get(letter, 0) > now[at]}
+        calls = [detectors.button(at) for at in signal.crossings if at in gaining]
+        for lane, positions in signal.lanes.items():
+            if rights := [now[at] for at in positions if at in gaining]:
+                calls.append(detectors.present(lane) if 0 in rights else detectors.standing(lane, 0))
+        calls += [f"r:{at} > {max(self.limit - self._cycle, 0):.3f}" for at in self._positions if at in gaining]
+        return self._named(any_of(calls))
+
+    def _late(self, start: int, seconds: float) -> str:
+        """Whether some red would be too long if this green lasted so many `seconds` more and none were skipped."""
+        rights, onward = self.signal.right_of_way, round_of(self.signal, self.signal.following[start])
+        terms = []
+        for at in self._positions:
+            if not rights[start, at]:
+                first = next(count for count, phase in enumerate(onward) if rights[phase, at])
+                ahead = sum(self.turns[phase] for phase in onward[:first])
+                terms.append(f"r:{at} > {max(self.limit - ahead - seconds, 0):.3f}")
+        return self._named(any_of(terms))
+
+    def _add_terms(self, logic: Element) -> None:
+        for expression, name in self._terms.items():
+            SubElement(logic, "condition", id=name, value=expression)

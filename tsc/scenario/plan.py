@@ -1,0 +1,244 @@
+"""A signal's plan: its greens, and every limit that its own program sets on a link.
+
+This is the one place where the limits are derived. The state machine and the programs that tsc writes for SUMO both
+follow it. Tables of 3N have an entry for each step of right of way at each of the N positions, as in `intergreens`.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tsc.arrays import Array
+from tsc.scenario import programs, stages
+from tsc.scenario.dual_ring import DualRing
+from tsc.scenario.intergreens import Gaps, estimate_others
+from tsc.scenario.links import WALKING_SPEED, Links
+from tsc.scenario.order import Order, in_turn
+from tsc.scenario.programs import PROTECTED, SHORTEST_GREEN, YIELDING, Phase, Program, going, ranks, rights
+from tsc.scenario.xmlfiles import seconds
+
+DEFAULT_YELLOW = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What a program allows. Times are in seconds, and arrays are by position in the state."""
+
+    program: Program  # with the `links`, all that it was derived from
+    links: Links
+    greens: tuple[str, ...]
+    legal: tuple[int, ...]  # the greens that may be shown; only a stored run can know others
+    durations: tuple[float, ...]  # of each green in the program
+    order: Order
+    protected: str  # a state with G wherever the program ever has one
+    crossing: Array  # [N]
+    own_yellow: Array  # [N] 0 where the program shows none
+    red_yellow: Array  # [N]
+    together: Array  # [3N, 3N] whether the program shows both at once
+    least: Array  # [3N, 3N] from the row's end to the column's start; NaN where they do not conflict
+    min_green: Array  # [3N] what the program's minDur guarantees, or 0
+    min_walk: Array  # [N] the walk that, with its intergreens, gives time to cross
+    traps: Array  # [N, N] the row, a yielding turn, must not turn yellow while the column stays green
+
+    @cached_property
+    def yellow(self) -> Array:
+        """[N] what a link shows when its green ends. Walkers have none."""
+        return _yellows(self.own_yellow, self.crossing)
+
+    def intergreens(self, old: Array, had: Array, new: Array) -> Array:
+        """[N, N] from each link that ends to each that starts, or NaN for no conflict.
+
+        The arguments are `ranks`: of the links that end (0 for others), and of all links before and after they start.
+        """
+        count, places = len(old), np.arange(len(old))
+
+        def pairs(rows: Array, columns: Array) -> tuple[Array, ...]:
+            return np.ix_((rows.clip(1) - 1) * count + places, (columns.clip(1) - 1) * count + places)
+
+        greens = pairs(old.clip(0, YIELDING), np.where(had >= YIELDING, PROTECTED, new.clip(0, YIELDING)))
+        tops = pairs(old, new)
+        # Two links may run together while one yields, and still conflict when both are protected.
+        protected = np.where(self.together[greens] & ~self.together[tops], self.least[tops], np.nan)
+        return np.where((old > 0)[:, None] & (new > had), np.fmax(self.least[greens], protected), np.nan)
+
+    @cached_property
+    def best(self) -> Array:
+        """[N] the highest rank that any legal green gives."""
+        return np.asarray(np.max([ranks(self.greens[green]) for green in self.legal], 0))
+
+    @cached_property
+    def matrix(self) -> Array:
+        """[N, N] the intergreens that some change of green must keep, and NaN for other pairs."""
+        pairs = itertools.permutations((ranks(self.greens[green]) for green in self.legal), 2)
+        return np.asarray(np.fmin.reduce([self.intergreens(a * (b < a), a * (b >= a), b) for a, b in pairs]))
+
+    @cached_property
+    def longest(self) -> float:
+        return float(np.fmax.reduce(self.matrix, None, initial=0))
+
+    @cached_property
+    def all_red(self) -> float:
+        """The longest between vehicles."""
+        red = self.matrix - (self.yellow * (self.best >= YIELDING))[:, None] - self.red_yellow
+        return round(float(np.fmax.reduce(red[~self.crossing][:, ~self.crossing], None, initial=0)), 3)
+
+
+class _Measured(NamedTuple):
+    """What a program of any kind shows. Tables are infinite where it gives no time."""
+
+    greens: dict[str, float]  # with their seconds
+    states: list[str]
+    moves: list[tuple[str, str]]  # from a state to the next
+    yellow: Array  # [N]
+    red_yellow: Array  # [N]
+    minimum: Array  # [3N] by minDur
+    clearance: Array  # [3N, 3N] from an end to a start, within one change
+    end_to_start: Array  # [3N, 3N] whatever comes between
+    start_to_start: Array  # [3N, 3N]
+
+
+def make_plan(program: Program, links: Links, stored: Sequence[str] = ()) -> Plan:
+    """Derive the plan of a `program` at a signal with these `links`.
+
+    `stored` are the greens that a run was trained on. They replace the program's if they can have come from it.
+    """
+    count = len(program.phases[0]["state"])
+    used, crossing = (np.isin(np.arange(count), list(places)) for places in (links.used, links.crossings))
+    rings = DualRing(program) if program.kind == "NEMA" else None
+    measured = _measure_rings(rings) if rings else _measure_phases(program, links, used, crossing)
+    shown = rights(measured.states)
+    together = shown.T @ shown
+    foes = np.zeros((count, count), bool)
+    for one, other in links.foes:
+        foes[one, other] = foes[other, one] = True
+
+    greens, legal = _choose_greens(tuple(measured.greens), tuple(stored), together, rings)
+    least = _least_intergreens(measured, ~together | np.tile(foes, (3, 3)), used, crossing)
+    return Plan(
+        program=program,
+        links=links,
+        greens=greens,
+        legal=legal,
+        durations=tuple(measured.greens.get(green, SHORTEST_GREEN) for green in greens),
+        order=(rings.order(greens, legal) if rings else None) or in_turn(greens, legal),
+        protected="".join("G" if "G" in letters else "r" for letters in zip(*measured.states, strict=True)),
+        crossing=crossing,
+        own_yellow=measured.yellow,
+        red_yellow=measured.red_yellow,
+        together=together,
+        least=least,
+        min_green=_minimum_greens(measured.minimum, program) * np.tile(used, 3),
+        min_walk=_minimum_walks(measured.start_to_start, least, ~together & np.tile(foes, (3, 3)), links),
+        traps=_traps(measured.moves, together, links),
+    )
+
+
+def _measure_rings(rings: DualRing) -> _Measured:
+    greens, yellow, minimum = rings.greens(), rings.longest("yellow"), rings.minimums()
+    clearing = np.where(yellow > 0, yellow, DEFAULT_YELLOW) + rings.longest("red")
+    clearance = np.tile(clearing, (len(minimum), 3)).T
+    return _Measured(
+        greens=greens,
+        states=list(greens),
+        moves=rings.moves(),
+        yellow=yellow,
+        red_yellow=np.zeros(len(yellow)),
+        minimum=minimum,
+        clearance=clearance,
+        end_to_start=clearance,
+        start_to_start=minimum[:, None] + clearance,
+    )
+
+
+def _measure_phases(program: Program, links: Links, used: Array, crossing: Array) -> _Measured:
+    written = programs.running_phases(program)
+    phases = stages.aligned(written, links.crossings)
+    found = stages.find_greens(phases, links.used, links.crossings)
+    # A green for links that the network lacks is nothing to choose, but it is no clearance either.
+    idle = stages.find_greens(phases, range(len(used)), links.crossings).keys() - found.keys()
+    greens = [*found, *(spell for spell in idle if spell.starts().difference(links.used))]
+    states, gaps = [phase.state for phase in written], Gaps(phases)
+    return _Measured(
+        greens={state: sum(spell.duration for spell in found if found[spell] == state) for state in found.values()},
+        states=states,
+        moves=[(states[at], states[following]) for at, following in programs.steps(written)],
+        # Some programs write red-yellow as y, so a yellow is only one that ends a green.
+        yellow=_least_shown(written, programs.YELLOW, YIELDING),
+        red_yellow=_least_shown(written, programs.RED_YELLOW, 0),
+        minimum=programs.shortest_runs(written, [phase.minimum for phase in written], rights(states)),
+        clearance=gaps.clearances([spell for spell in greens if spell.longest >= SHORTEST_GREEN], crossing, used),
+        end_to_start=gaps.end_to_start(),
+        start_to_start=gaps.start_to_start(),
+    )
+
+
+def _least_shown(phases: list[Phase], letters: str, after: int) -> Array:
+    """[N] the least unbroken time of `letters` that follows a rank of at least `after`, or 0 if there is none."""
+    shows = np.array([[letter in letters for letter in phase.state] for phase in phases])
+    follows = np.array([ranks(phase.state) >= after for phase in phases])
+    return np.nan_to_num(programs.shortest_runs(phases, [p.shortest for p in phases], shows, follows), posinf=0)
+
+
+def _yellows(stated: Array, crossing: Array) -> Array:
+    return np.where(crossing, 0, np.where(stated > 0, stated, stated.max() or DEFAULT_YELLOW))
+
+
+def _choose_greens(
+    found: tuple[str, ...], stored: tuple[str, ...], together: Array, rings: DualRing | None
+) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """Returns the greens, and the numbers of those whose links the program shows together."""
+
+    def is_legal(state: str) -> bool:
+        shown = rights([state])[0]
+        return len(shown) == len(together) and bool(together[np.ix_(shown, shown)].all())
+
+    fits = all(is_legal(state) or (rings and rings.joins_two_phases(state)) for state in stored)
+    greens = stored if stored and fits else found
+    return greens, tuple(number for number, state in enumerate(greens) if is_legal(state))
+
+
+def _least_intergreens(measured: _Measured, conflicts: Array, used: Array, crossing: Array) -> Array:
+    count = len(used)
+    conflicts = conflicts & np.tile(used[:, None] & ~np.eye(count, dtype=bool), (3, 3))
+    yellows = np.tile(_yellows(measured.yellow, crossing), 3)
+    yellows[:count] = 0  # none ends a stop sign
+    direct = np.where(conflicts & np.isfinite(measured.clearance), measured.clearance, np.nan)
+    least = np.where(np.isnan(direct), estimate_others(direct, yellows, crossing), direct)
+    least = np.maximum(np.minimum(least, measured.end_to_start), yellows[:, None])
+    return np.where(conflicts & np.tile(used, 3), least, np.nan)
+
+
+def _minimum_greens(guaranteed: Array, program: Program) -> Array:
+    """[3N] a turn that yields and is then protected has two greens, so their minimums do not add up."""
+    _, green, protected = guaranteed.reshape(3, -1)
+    green, protected = (np.nan_to_num(times, posinf=0) for times in (np.minimum(green, protected), protected))
+    for position in range(len(green)) if program.kind == "actuated" else ():
+        green[position] = max(green[position], seconds(program.parameters.get(f"linkMinDur:{position}", "0")))
+    return np.concatenate([np.zeros(len(green)), green, protected])
+
+
+def _minimum_walks(start_to_start: Array, least: Array, conflicts: Array, links: Links) -> Array:
+    """[N] the time to cross, or the program's own time if that is less, less the intergreen that follows the walk."""
+    count = len(least) // 3
+    walks = np.zeros(count)
+    for position, metres in links.crossing_metres.items():
+        row = count + position
+        lacking = np.minimum(metres / WALKING_SPEED, start_to_start[row]) - least[row]
+        walks[position] = np.fmax.reduce(lacking[count:][conflicts[row, count:]], initial=0)
+    return walks
+
+
+def _traps(moves: list[tuple[str, str]], together: Array, links: Links) -> Array:
+    """[N, N] each turn against the oncoming links that the program never lets go on when that turn's green ends."""
+    count = len(together) // 3
+    traps = np.zeros((count, count), bool)
+    for turn, other in links.oncoming:
+        traps[turn, other] = together[count + turn, count + other]
+    for move in moves:
+        before, after = (going(state, YIELDING) for state in move)
+        traps[np.ix_(list(before - after), list(before & after))] = False
+    return traps

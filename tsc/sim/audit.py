@@ -1,0 +1,52 @@
+"""Hand the lamps of a finished episode to the conflict monitor."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from tsc.audit.findings import Finding
+from tsc.audit.limits import Limits
+from tsc.audit.monitor import Flags, Monitor
+from tsc.audit.phase_limits import phase_limits
+from tsc.audit.ring_limits import ring_limits
+from tsc.errors import RunError
+from tsc.scenario.links import Links
+from tsc.scenario.programs import Program
+from tsc.scenario.xmlfiles import seconds
+from tsc.sim.site import Site
+
+
+def limits_of(program: Program, links: Links) -> Limits:
+    """Have the monitor derive its own limits from a `program` as it is written."""
+    if program.kind == "NEMA":
+        return ring_limits(program.phases, program.parameters)
+    return phase_limits(program.kind, program.phases, program.parameters, links)
+
+
+def audit(site: Site, record: Iterable[tuple[str, str, str, str]]) -> list[Finding]:
+    """Check the controlled signals. The `record` has the time, signal, program and state of each change of lamps.
+
+    What one of the scenario's own programs shows is the standard, and so no fault.
+    """
+    shown: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    controlled, in_seconds = set(), cache(seconds)
+    for time, signal, program, state in record:
+        if (signal, program) not in site.programs:
+            controlled.add(signal)
+        if signal not in controlled:
+            shown[signal].clear()
+        shown[signal].append((in_seconds(time), state))
+
+    timing = site.timing
+    benchmark = timing.name if timing.lockstep else ""
+    flags = Flags(
+        benchmark, timing.yellow, timing.all_red, None if timing.keeps_minimums else timing.min_green, timing.cyclic
+    )
+    limits = cache(lambda plan: limits_of(plan.program, plan.links))  # signals that are alike share a plan
+    findings = []
+    for one in site.signals:
+        if one.id not in shown:
+            raise RunError(f"SUMO recorded no lamps of signal '{one.id}', so they cannot be checked.")
+        if one.id in controlled:
+            findings += Monitor(one.id, limits(one.plan), one.plan.links, flags).check(shown[one.id])
+    return findings

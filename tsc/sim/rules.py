@@ -1,0 +1,126 @@
+"""What is fixed for one signal under one timing: its changes, and its limits on greens and waits.
+
+Times are in milliseconds.
+"""
+
+import itertools
+import math
+from collections.abc import Collection, Mapping
+from functools import cached_property
+
+from tsc.scenario.programs import rank
+from tsc.scenario.topology import Intersection
+from tsc.sim.changes import Change, plan_change
+from tsc.sim.timing import Timing
+
+
+class Rules:
+    """Episodes share it. Lists are by green."""
+
+    def __init__(self, signal: Intersection, timing: Timing) -> None:
+        self.signal, self.timing = signal, timing.at(signal)
+        self.greens, self.legal, self.order = signal.plan.greens, signal.plan.legal, signal.plan.order
+        self.serves = [
+            frozenset(at for at, link in enumerate(signal.links) if phase in self.legal and rank(green[link.position]))
+            for phase, green in enumerate(self.greens)
+        ]
+        self.interval, self.min_green = timing.ticks(timing.interval), timing.ticks(timing.min_green)
+        self.max_wait, self.max_hold = self.timing.max_wait * 1000, timing.ticks(timing.max_hold)
+        self.step = timing.ticks(timing.step)
+        self._changes: dict[tuple[int, int], Change] = {}
+
+    def change(self, start: int, target: int) -> Change:
+        if (start, target) not in self._changes:
+            self._changes[start, target] = plan_change(self.signal, start, target, self.timing.clearances)
+        return self._changes[start, target]
+
+    def others(self, phase: int) -> list[int]:
+        """List the legal greens but this one."""
+        return [other for other in self.legal if other != phase]
+
+    def in_order(self, current: int, standing: Collection[int]) -> list[bool]:
+        """Find the greens that cyclic order allows: this one, and those on whose way nothing needed is skipped.
+
+        A phase is needed if someone is `standing` on a link to which it gives more right of way than this green does.
+        """
+        positions = {self.signal.links[link].position for link in standing}
+        now = [(position, rank(self.greens[current][position])) for position in positions]
+        allowed = [phase == current for phase in range(len(self.greens))]
+        for target in self.others(current):
+            if (skipped := self.order.skipped.get((current, target))) is not None:
+                allowed[target] = not any(rank(state[at]) > right for state in skipped for at, right in now)
+        return allowed
+
+    @cached_property
+    def timed(self) -> frozenset[tuple[int, int]]:
+        """The positions, each with a rank, whose minimum is longer than `min_green`."""
+        changes = itertools.starmap(self.change, itertools.permutations(self.legal, 2))
+        return frozenset((need.position, need.rank) for change in changes for need in change.needs)
+
+    @cached_property
+    def min_greens(self) -> list[int]:
+        """After so long any change may begin, even if all the green's links started with it."""
+        needs = (
+            [need.milliseconds for other in self.others(phase) for need in self.change(phase, other).needs]
+            for phase in range(len(self.greens))
+        )
+        return [max(times, default=self.min_green) for times in needs]
+
+    @cached_property
+    def max_green(self) -> list[float]:
+        """Some links go on into the next change, or start before the last has ended. That time counts too."""
+        phases, limit = range(len(self.greens)), self.timing.max_green * 1000
+        if limit == math.inf:
+            return [limit for _ in phases]
+        extra = [
+            max(self.change(phase, other).lingering for other in self.others(phase))
+            + max(self.change(other, phase).early for other in self.others(phase))
+            for phase in phases
+        ]
+        return [max((limit - extra[phase]) // self.step * self.step, self.min_greens[phase]) for phase in phases]
+
+    @cached_property
+    def longest_change(self) -> int:
+        return max(self.change(*pair).milliseconds for pair in itertools.permutations(self.legal, 2))
+
+    @cached_property
+    def turns(self) -> list[int]:
+        """From asking for a green until any other may be asked for, without a hold."""
+        times = [self.longest_change + time for time in self.min_greens]
+        return [-(-time // self.interval) * self.interval for time in times] if self.timing.lockstep else times
+
+    @cached_property
+    def comfortable_wait(self) -> float:
+        """After a shorter wait, there is time for every green within the maximum."""
+        return self.max_wait - sum(max(self.turns[phase], self.interval) for phase in self.legal) - self.max_hold
+
+    def slack(self, now: int, first: int, done: int, waiting: Mapping[int, float]) -> float:
+        """Find the time to spare on the maximum wait if `first` is chosen now, and then the longest waiters in turn.
+
+        That first green can be left at the time `done`. Under cyclic order, every green on the way may be needed.
+        """
+        pending = sorted(waiting, key=waiting.__getitem__)
+        slack, phase = math.inf, first
+        while True:
+            if served := [link for link in pending if link in self.serves[phase]]:
+                slack = min(slack, waiting[served[0]] + self.max_wait - now - self.longest_change)
+                pending = [link for link in pending if link not in served]
+            if not pending:
+                return slack
+            if self.timing.cyclic:
+                phase = self.order.following[phase]
+            else:
+                able = [other for other in self.legal if pending[0] in self.serves[other]]
+                phase = max(able, key=lambda other: len(self.serves[other].intersection(pending)))
+            now, done = done, done + self.turns[phase]
+
+    def shortest_round(self) -> float:
+        """Find the least maximum wait, in seconds, that can be kept when someone waits on every link."""
+        everyone = frozenset().union(*self.serves)
+        # Someone who was left behind has waited for a whole turn when the new green can be left.
+        slacks = (
+            self.slack(0, phase, max(self.turns[phase], self.interval), dict.fromkeys(everyone - served, 0.0))
+            for phase, served in enumerate(self.serves)
+            if phase in self.legal
+        )
+        return (self.max_wait - min(slacks)) / 1000
