@@ -86,7 +86,7 @@ def test_a_built_in_uses_only_what_the_docs_list(file, layout):
         "from tsc.mdp._flow import Flow",
         "traffic.ready",
         "self.layout.signals[0]",
-        "signal.timing.change",
+        "signal.timing.clearances",
         "renamed.exit_offset",
         "layout.movements.next_road",
         "self.spaces.phase_at",

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 import pytest
+from audited import violations
 from helpers import copy_of, episodes, long, scenario, with_program
-from intergreen_check import Oracle
 from lamp_check import recorded_states, spells
 from random_programs import random_program
 
@@ -72,7 +72,7 @@ def test_every_link_gets_a_green_within_the_maximum_wait(name, west, max_wait):
 def test_any_legal_program_keeps_its_intergreens(name, seed):
     logic, hold = random_program(seed), 10 * (name == "actuated")
     states = recorded_states(with_program(logic), name, end=400)["C"]
-    assert len(spells(states, str)) > 10 and Oracle(logic).violations(states, hold) == []
+    assert len(spells(states, str)) > 10 and violations(logic, states, hold) == []
 
 
 def test_actuated_serves_a_dual_ring_in_four_greens_of_its_eight():

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from audited import findings, late_starts, violations
 from helpers import copy_of, episodes, long, scenario, site_of, sumo_tool, with_program
-from intergreen_check import Oracle
 from lamp_check import recorded_states, spells
 from random_programs import random_program
 
@@ -69,13 +69,13 @@ def longest_red_wait(traces, shown):
 @pytest.mark.parametrize("seed", [*range(2), *map(long, range(2, 120))])
 def test_any_legal_program_keeps_the_three_promises_in_sumo(seed):
     logic = random_program(seed, cuts=seed)
-    config, oracle = with_program(logic), Oracle(logic)
-    limit = math.ceil(site_of({"scenario": config, "max_wait": 900}).rules[0].shortest_round()) + 2
+    config = with_program(logic)
+    limit = math.ceil(site_of({"scenario": config, "max_wait": 900}).rules[0].shortest_round) + 2
     due = tsc.evaluate(config, "program", episodes=1, end=400, quiet=True).episodes["vehicles"][0]
     for controller, hold in (("random", 0), ("greedy", 10 * (seed % 2))):
         options = {"end": 400, "max_wait": limit, "max_hold": hold, "sumo_args": "--fcd-output traces.xml"}
         shown = recorded_states(config, controller, out=controller, **options)["C"]
-        assert len(spells(shown, str)) > 20 and oracle.violations(shown, hold) == []
+        assert len(spells(shown, str)) > 20 and violations(logic, shown, hold) == []
         assert 5 < longest_red_wait(f"{controller}/sumo/test-1/traces.xml", shown) <= limit
         assert episodes(controller)["vehicles"][0] == due
 
@@ -90,15 +90,17 @@ def test_every_change_of_a_legal_program_is_right_however_it_is_cut(seed):
     order = [phase for phase, _ in itertools.groupby(order)]
     stages = [stage for a, b in itertools.pairwise(order) for stage in [(plan.greens[a], 5), *change(plan, a, b)]]
     times = itertools.accumulate((seconds for _, seconds in stages), initial=0)
-    assert Oracle(logic).violations([(time, state) for time, (state, _) in zip(times, stages, strict=False)]) == []
+    shown = [(time, state) for time, (state, _) in zip(times, stages, strict=False)]
+    assert [found for found in findings(logic, shown, min_green=5) if found.cut_by != "--min-green"] == []
+    assert late_starts(logic, shown) == []
 
 
 def test_the_check_finds_intergreens_that_are_short_or_long():
     logic = logic_of((NS, 30), (END_NS, 3), (RED, 2), (EW, 30), (END_EW, 3), (RED, 2))
     config = with_program(logic)
-    for all_red, fault in ((1, "only 4.0 s after"), (3, "later than any intergreen")):
-        shown = recorded_states(config, "random", out=str(all_red), all_red=all_red, max_hold=0, end=60)["C"]
-        assert fault in Oracle(logic).violations(shown)[0]
+    short, long = (recorded_states(config, "random", out=str(t), all_red=t, max_hold=0, end=60)["C"] for t in (1, 3))
+    assert "started 4 s after" in findings(logic, short)[0].detail
+    assert "later than any intergreen" in late_starts(logic, long)[0]
 
 
 def test_a_clearance_that_keeps_the_left_turns_going_is_no_green(cli):
@@ -208,5 +210,5 @@ def test_control_goes_on_from_the_lamps_of_a_saved_state(saved, first_change):
         if "y" in state != before
     ]
     own = logic_of((NS, 42), (END_NS, 3), (EW, 42), (END_EW, 3))
-    assert shown["C"][0][:2] == (saved, END_EW) and Oracle(own).violations(shown["C"], 10) == []
+    assert shown["C"][0][:2] == (saved, END_EW) and violations(own, shown["C"], 10) == []
     assert next(time for time in changes if time >= 90 or saved < 87) == pytest.approx(first_change, abs=1)

@@ -171,12 +171,15 @@ def test_clearances_are_found_however_a_program_writes_them(phases, count, all_r
     assert (len(plan.greens), plan.all_red, np.nanmax(plan.matrix[12:], initial=0)) == (count, all_red, walkers)
 
 
-def test_a_signal_that_clears_too_slowly_for_the_maximum_wait_keeps_its_program():
+def test_the_default_maximum_wait_gives_way_to_a_programs_own_times_and_a_flag_is_refused(refused):
     config = copy_of("signal_id_differs")
     net, yellow = config.parent / "scenario.net.xml", 'state="yyyrrryyyrrr"/>'
     net.write_text(net.read_text().replace(yellow, f'{yellow}<phase duration="60" state="{"r" * 12}"/>', 1))
-    assert "--max-wait" in site_of({"scenario": config}).uncontrolled["A"]
-    assert len(site_of({"scenario": config, "max_wait": 200}).signals) == 2
+    site = site_of({"scenario": config})
+    assert [rules.max_wait for rules in site.rules] == [(63 + 5 + 63 + 30) * 1000, 120_000]
+    assert "'A' 161 s" in " ".join(site.notes())
+    message = refused("evaluate", "--scenario", config, "--controller", "greedy", "--max-wait", 120)
+    assert "Signal 'A'" in message and "changes of up to 63 s" in message
 
 
 def test_next_sets_the_order_and_hides_what_is_never_reached():

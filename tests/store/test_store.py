@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from audited import findings
 from helpers import DATA, QUICK, checkpoint, episodes, log, progress, record, replay, site_of
-from intergreen_check import Oracle
 from lamp_check import recorded_states, spells
 
 import tsc
@@ -26,7 +26,9 @@ STUDIES = {
     "learner-search": "tune --scenario single --end 100 --controller dqn --hidden 4 --train-episodes 1 --episodes 1 "
     "--trials 1 --workers 1 --out learner-search",
 }
-SAMPLES = sorted(path for path in (DATA / "formats").glob("*/*") if path.name not in (*STUDIES, "other-greens"))
+SAMPLES = sorted(
+    path for path in (DATA / "formats").glob("*/*") if path.name not in (*STUDIES, "other-greens", "illegal-green")
+)
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=[f"{path.parent.name}-{path.name}" for path in SAMPLES])
@@ -61,8 +63,8 @@ def test_a_run_of_format_1_keeps_its_greens_under_the_corrected_clearances(cli):
     greens = record("run")["signature"]["signals"]["C"]["greens"]
     assert len(greens) == 4 and len(site_of({"scenario": place}).signals[0].plan.greens) == 2
     shown = recorded_states(place, "run", end=600)["C"]
-    own = Oracle(ElementTree.parse(place / "lamps.add.xml").find("tlLogic"))
-    assert len(spells(shown, str)) > 20 and not [fault for fault in own.violations(shown) if "only" in fault]
+    assert len(spells(shown, str)) > 20
+    assert findings(ElementTree.parse(place / "lamps.add.xml").find("tlLogic"), shown) == []
     assert "keeps the greens" in log("recorded")
 
     tsc.train(resume="run", scenario=place, episodes=3, quiet=True)
@@ -70,6 +72,33 @@ def test_a_run_of_format_1_keeps_its_greens_under_the_corrected_clearances(cli):
     assert [record(run)["signature"]["signals"]["C"]["greens"] for run in ("run", again)] == [greens, greens]
     words = ("--scenario", place, "--end", 60, "--episodes", 1, "--workers", 1)
     assert cli("compare", *words, "--controllers", f"run,{again}").out.count("keeps the greens") == 2
+
+
+def test_a_run_that_knew_an_illegal_green_opens_with_that_green_masked():
+    """Format 2 paired two phases that both rings list."""
+    shutil.copytree(DATA / "formats" / "2" / "illegal-green", "run")
+    place, illegal = DATA / "lamps" / "nema_shared_phases", "GGGrrrGGGrrr"
+    greens = record("run")["signature"]["signals"]["C"]["greens"]
+    for order in ("free", "cyclic"):
+        shown = recorded_states(place, "run", out=order, end=400, trace=True, phase_order=order)["C"]
+        assert illegal not in {state for _, state, _ in shown}
+        assert episodes(order)["lamp_faults"][0] == episodes(order)["refused"][0] == 0
+    assert f"phases [{greens.index(illegal)}] are masked" in log("free")
+
+    before = len(replay("run")["signal"])
+    tsc.train(resume="run", scenario=place, episodes=4, quiet=True)
+    masks = replay("run")["mask"][:, greens.index(illegal)]
+    assert masks[:before].any() and len(masks) > before and not masks[before:].any()
+
+
+@pytest.mark.usefixtures("no_workers", "no_pictures")
+def test_a_comparison_of_format_2_is_not_mixed_with_new_episodes(cli):
+    shutil.copytree(DATA / "formats" / "2" / "study", "study")
+    words = STUDIES["study"].split()
+    assert "were not audited" in cli(*words).out
+    assert "measured again" in cli(*words, "--episodes", 2).out
+    assert episodes("study")["lamp_faults"].tolist() == [0] * 8
+    assert len(list(Path("study/earlier-release/episodes").rglob("*.json"))) == 4
 
 
 @pytest.mark.parametrize(("sample", "version"), [("1", 1), ("2", 2)])
@@ -121,13 +150,15 @@ def test_an_unfinished_comparison_of_format_1_keeps_its_trainings_and_measures_a
 
 
 @pytest.mark.usefixtures("no_workers")
-def test_a_search_of_format_1_goes_on_and_says_what_is_mixed(cli):
+def test_a_search_of_format_1_goes_on_and_picks_among_the_new_trials(cli):
     words = earlier("search")
     before = read_rows(Path("search/trials.csv"), ("trial",))
     text = cli(*words).out
-    assert "8.07 s" in text and "earlier release of tsc measured trials 0 to 2" in text and "mixed" not in text
-    assert "mixed" in cli(*words, "--trials", 4).out and "mixed" in Path("search/best.toml").read_text()
+    assert "8.07 s" in text and "earlier release of tsc measured trials 0 to 2" in text and "do not compare" not in text
+    text = cli(*words, "--trials", 4).out
     rows = read_rows(Path("search/trials.csv"), ("trial",))
+    assert "do not compare" in text and "do not compare" in Path("search/best.toml").read_text()
+    assert f"Best validation delay: {rows[3]['delay']:.2f} s." in text
     before[0] |= {"max_gap": 3, "detector_gap": 2, "call_range": None}  # the defaults of that release
     assert len(rows) == 4 and all(old.items() <= new.items() for old, new in zip(before, rows, strict=False))
 

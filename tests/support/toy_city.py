@@ -63,7 +63,7 @@ class ToyEpisode:
         self.payoff = dict(zip(self.site.layout.ids, right[payers] - 1.0, strict=True))
 
     def finish(self, outputs=None, pack=False):
-        return Outcome({"delay": 1 - np.mean(self.right), "gridlock": 0}, "", {})
+        return Outcome({"delay": 1 - np.mean(self.right), "gridlock": 0}, "", {}, [])
 
     def seconds(self):
         return {}

@@ -43,8 +43,8 @@ class Lamps(NamedTuple):
     """What the audit found, in sentences."""
 
     verdict: str
-    faults: Sequence[str]
-    cuts: Sequence[str]
+    faults: list[str]
+    cuts: list[str]
 
 
 class Context(NamedTuple):

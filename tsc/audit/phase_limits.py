@@ -114,11 +114,14 @@ class _Gaps:
         self._cycle, self._limits, self._links = cycle, limits, links
         self._rights = [rights_of(state) for state in cycle.states]
         self._greens = [greens_of(state) for state in cycle.states]
-        always = set.intersection(*(self._greens[at] for at, _ in cycle.steps))
+        # A stop sign makes a stage too, for links that never have more.
+        signed = set(range(len(cycle.states[0]))).difference(*self._greens)
+        served = [greens_of(state) | {link for link in signed if state[link] == "s"} for state in cycle.states]
+        always = set.intersection(*(served[at] for at, _ in cycle.steps))
         self._stages = {
             at
             for at, _ in cycle.steps
-            if self._greens[at] - always and not {*"yYu"} & {*cycle.states[at]} and cycle.lasts(at) >= _STAGE
+            if served[at] - always and not {*"yYu"} & {*cycle.states[at]} and cycle.lasts(at) >= _STAGE
         }
 
     def measure(self) -> None:

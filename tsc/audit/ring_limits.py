@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
-from tsc.audit.limits import GREEN, Limits, RingPlace, rights_of
+from tsc.audit.limits import GREEN, PROTECTED, Limits, RingPlace, rights_of
 from tsc.scenario.xmlfiles import seconds
 
 _STRONGEST_FIRST = "GOgos"
@@ -27,14 +27,17 @@ def ring_limits(phases: Sequence[Mapping[str, str]], parameters: Mapping[str, st
     everything = set().union(*map(rights_of, limits.places))
     for right in everything:
         serving = [phase for phase in named.values() if right in rights_of(phase["state"])]
-        limits.min_green[right] = min(seconds(phase.get("minDur", phase["duration"])) for phase in serving)
+        least = min(seconds(phase.get("minDur", phase["duration"])) for phase in serving)
+        # The yellow after a protected turn eats into the yielding green that follows it.
+        if right[1] == PROTECTED or (right[0], PROTECTED) not in everything:
+            limits.min_green[right] = least
         yellows, reds = ([seconds(phase.get(key, "0")) for phase in serving] for key in ("yellow", "red"))
         clearance = min(map(sum, zip(yellows, reds, strict=True)))
         if right[1] == GREEN:
             limits.yellow[right[0]] = min(yellows)
         for other in everything:
             if (right, other) not in limits.together:
-                limits.walk[right, other] = limits.min_green[right] + clearance
+                limits.walk[right, other] = least + clearance
             if limits.needs_intergreen(right, other):
                 limits.intergreen[right, other] = clearance
     return limits

@@ -115,9 +115,10 @@ def make_plan(program: Program, links: Links, stored: Sequence[str] = ()) -> Pla
     foes = np.zeros((count, count), bool)
     for one, other in links.foes:
         foes[one, other] = foes[other, one] = True
+    foes = np.tile(foes, (3, 3))
 
     greens, legal = _choose_greens(tuple(measured.greens), tuple(stored), together, rings)
-    least = _least_intergreens(measured, ~together | np.tile(foes, (3, 3)), used, crossing)
+    least = _least_intergreens(measured, ~together | foes, used, crossing)
     return Plan(
         program=program,
         links=links,
@@ -132,8 +133,8 @@ def make_plan(program: Program, links: Links, stored: Sequence[str] = ()) -> Pla
         together=together,
         least=least,
         min_green=_minimum_greens(measured.minimum, program) * np.tile(used, 3),
-        min_walk=_minimum_walks(measured.start_to_start, least, ~together & np.tile(foes, (3, 3)), links),
-        traps=_traps(measured.moves, together, links),
+        min_walk=_minimum_walks(measured.start_to_start, least, ~together & foes & together.diagonal(), links),
+        traps=_traps(measured, together, links),
     )
 
 
@@ -232,13 +233,16 @@ def _minimum_walks(start_to_start: Array, least: Array, conflicts: Array, links:
     return walks
 
 
-def _traps(moves: list[tuple[str, str]], together: Array, links: Links) -> Array:
+def _traps(measured: _Measured, together: Array, links: Links) -> Array:
     """[N, N] each turn against the oncoming links that the program never lets go on when that turn's green ends."""
     count = len(together) // 3
+    letters = np.array([list(state) for state in measured.states])
     traps = np.zeros((count, count), bool)
     for turn, other in links.oncoming:
-        traps[turn, other] = together[count + turn, count + other]
-    for move in moves:
+        if together[count + turn, count + other]:  # links that always look alike are one lamp, and stop together
+            traps[turn] |= (letters == letters[:, other, None]).all(0)
+    np.fill_diagonal(traps, False)
+    for move in measured.moves:
         before, after = (going(state, YIELDING) for state in move)
         traps[np.ix_(list(before - after), list(before & after))] = False
     return traps

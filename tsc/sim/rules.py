@@ -18,7 +18,7 @@ class Rules:
     """Episodes share it. Lists are by green."""
 
     def __init__(self, signal: Intersection, timing: Timing) -> None:
-        self.signal, self.timing = signal, timing.at(signal)
+        self.signal, self.timing = signal, timing.for_signal(signal)
         self.greens, self.legal, self.order = signal.plan.greens, signal.plan.legal, signal.plan.order
         self.serves = [
             frozenset(at for at, link in enumerate(signal.links) if phase in self.legal and rank(green[link.position]))
@@ -114,13 +114,18 @@ class Rules:
                 phase = max(able, key=lambda other: len(self.serves[other].intersection(pending)))
             now, done = done, done + self.turns[phase]
 
+    @cached_property
     def shortest_round(self) -> float:
-        """Find the least maximum wait, in seconds, that can be kept when someone waits on every link."""
-        everyone = frozenset().union(*self.serves)
-        # Someone who was left behind has waited for a whole turn when the new green can be left.
-        slacks = (
-            self.slack(0, phase, max(self.turns[phase], self.interval), dict.fromkeys(everyone - served, 0.0))
-            for phase, served in enumerate(self.serves)
-            if phase in self.legal
-        )
+        """The least maximum wait, in seconds, that can be kept when someone waits on every link."""
+        everyone, slacks = sorted(frozenset().union(*self.serves)), []
+        for phase, last in itertools.permutations(self.legal, 2):
+            # Someone who was left behind has waited for a whole turn when the new green can be left.
+            left = [link for link in everyone if link not in self.serves[phase]]
+            waiting = dict.fromkeys(sorted(left, key=self.serves[last].__contains__), 0.0)
+            slacks.append(self.slack(0, phase, max(self.turns[phase], self.interval), waiting))
         return (self.max_wait - min(slacks)) / 1000
+
+    @property
+    def keeps_max_wait(self) -> bool:
+        """Whether every link can be served in time."""
+        return self.comfortable_wait >= self.longest_change or self.shortest_round <= self.timing.max_wait

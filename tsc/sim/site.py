@@ -129,11 +129,12 @@ class Site:
         """The signals that cannot keep the maximum wait."""
         order, reasons = " under --phase-order cyclic" if self.timing.cyclic else "", {}
         for rules in self.rules:
-            if (limit := rules.timing.max_wait) < math.inf and (needed := rules.shortest_round()) > limit:
+            if (limit := rules.timing.max_wait) < math.inf and not rules.keeps_max_wait:
                 minimum, change = max(rules.min_greens) / 1000, rules.longest_change / 1000
                 reasons[rules.signal.id] = (
                     f"with minimum greens of up to {minimum:g} s and changes of up to {change:g} s, "
-                    f"it needs {needed:g} s to serve every link{order}, more than --max-wait ({limit:g} s)"
+                    f"it needs {rules.shortest_round:g} s to serve every link{order}, "
+                    f"more than --max-wait ({limit:g} s)"
                 )
         return reasons
 
@@ -180,9 +181,9 @@ def _longer_waits(signals: Sequence[Intersection], timing: Timing) -> dict[str, 
     """Find the maximum wait of each signal whose own times, and not a flag's, are too long for the default."""
     unflagged = replace(resolve_timing(TimingOptions(), "", timing.step), cyclic=timing.cyclic)
     return {
-        signal.id: max(Rules(signal, timing).shortest_round() + _SPARE_SECONDS, timing.max_wait)
+        signal.id: max(Rules(signal, timing).shortest_round + _SPARE_SECONDS, timing.max_wait)
         for signal in signals
-        if Rules(signal, unflagged).shortest_round() > timing.max_wait
+        if not Rules(signal, unflagged).keeps_max_wait
     }
 
 

@@ -76,7 +76,7 @@ class Timing:
     cyclic: bool = False  # whether greens must keep the program's order
     longer_waits: Mapping[str, float] = field(default_factory=dict)  # by signal, where its program needs more
 
-    def at(self, signal: Intersection) -> "Timing":
+    def for_signal(self, signal: Intersection) -> "Timing":
         """Give the times that hold at one signal."""
         return replace(self, max_wait=self.longer_waits.get(signal.id, self.max_wait), longer_waits={})
 

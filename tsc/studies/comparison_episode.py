@@ -15,7 +15,7 @@ from tsc.sim.site import Site
 def test_episode(
     site: Site, policy: Policy, seed: int, outputs: Path, detailed: bool, sumo_options: Mapping[str, object]
 ) -> dict[str, Any]:
-    """The score, the queues and what the audit found. A `detailed` episode adds one signal's lamps and the time lost on each road."""
+    """The score, the queues and the audit. A `detailed` episode adds one signal's lamps and each road's lost time."""
     queues, lamps = QueueSeries(), LampSeries(site)
     with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
         roads = Path(folder) / "roads.xml"
