@@ -32,13 +32,18 @@ def walks(walk, vehicles, yellow, red):
 
 
 PLANTED = {
-    "conflicting greens": ("nema_shared_phases", [(RED, 7), ("GGGrrrGGGrrr", 99)], 7, "links 1 and 8 in GGGrrrGGGrrr"),
+    "conflicting greens": (
+        "nema_shared_phases",
+        [(RED, 7), ("GGGrrrGGGrrr", 99)],
+        7,
+        "links 1 and 8 had green at once",
+    ),
     "short yellow": ("yellow_trap", [(EW, 9), (END_EW, 2), (RED, 4), (NS, 99)], 11, "link 3 had 2 s of 4 s"),
     "short intergreen": (
         "yellow_trap",
         [(EW, 9), (END_EW, 4), (RED, 1), (NS, 99)],
         14,
-        "link 0 started 5 s after link 4 ended, not 6 s",
+        "link 1 started 5 s after link 4 ended, not 6 s",
     ),
     "yellow trap": (
         "yellow_trap",
@@ -57,7 +62,7 @@ PLANTED = {
         "short_walk",
         walks(9, 0, 3, 1),
         14,
-        "link 1 started 13 s after the walk on link 12 began, not 13.3 s",
+        "link 0 started 13 s after the walk on link 12 began, not 13.3 s",
     ),
     "rings out of order": (
         "nema_shared_phases",

@@ -2,8 +2,9 @@
 
 import itertools
 
+from tsc.audit.checks import Checks, Flags
 from tsc.audit.limits import rights_of
-from tsc.audit.monitor import Flags, Monitor
+from tsc.audit.monitor import monitor
 from tsc.scenario.links import Links
 from tsc.scenario.programs import Program
 from tsc.sim.audit import limits_of
@@ -18,7 +19,7 @@ def findings(logic, shown, links=None, **flags):
     """`shown` has a time and a state, for every step or for every change."""
     links = links or Links(range(len(shown[0][1])))
     changes = [next(group)[:2] for _, group in itertools.groupby(shown, lambda entry: entry[1])]
-    return Monitor("C", limits_of(program_of(logic), links), links, Flags(**flags)).check(changes)
+    return monitor("C", changes, Checks(limits_of(program_of(logic), links), links, Flags(**flags)))
 
 
 def longest_change(logic):

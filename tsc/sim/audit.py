@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
+from tsc.audit.checks import Checks, Flags
 from tsc.audit.findings import Finding
 from tsc.audit.limits import Limits
-from tsc.audit.monitor import Flags, Monitor
+from tsc.audit.monitor import monitor
 from tsc.audit.phase_limits import phase_limits
 from tsc.audit.ring_limits import ring_limits
 from tsc.errors import RunError
@@ -42,11 +43,11 @@ def audit(site: Site, record: Iterable[tuple[str, str, str, str]]) -> list[Findi
     flags = Flags(
         benchmark, timing.yellow, timing.all_red, None if timing.keeps_minimums else timing.min_green, timing.cyclic
     )
-    limits = cache(lambda plan: limits_of(plan.program, plan.links))  # signals that are alike share a plan
+    checks = cache(lambda plan: Checks(limits_of(plan.program, plan.links), plan.links, flags))  # signals share plans
     findings = []
     for one in site.signals:
         if one.id not in shown:
             raise RunError(f"SUMO recorded no lamps of signal '{one.id}', so they cannot be checked.")
         if one.id in controlled:
-            findings += Monitor(one.id, limits(one.plan), one.plan.links, flags).check(shown[one.id])
+            findings += monitor(one.id, shown[one.id], checks(one.plan))
     return findings
