@@ -35,12 +35,14 @@ from tsc.backends.team import make_worker
 from tsc.config.policy import preset, resolve_policy
 from tsc.config.run import resolve_run, resolve_site
 from tsc.config.training import prepare
+from tsc.controllers.greedy import Greedy
 from tsc.envs import ParallelEnv
-from tsc.runtime.episodes import RecordingOptions, run_episode
+from tsc.runtime.episodes import ControlLoop, RecordingOptions, run_episode
 from tsc.runtime.experience import experience_of
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import TrainingState
+from tsc.sim.episode import Episode, Setup
 from tsc.sim.site import load_site
 from tsc.studies.testing import load_for_testing
 
@@ -170,6 +172,24 @@ def memory(seed: int) -> Figures:
     yield "resident memory at 400 signals (GB)", peak / 1e9
 
 
+def auditing(seed: int) -> Figures:
+    def episode(site, audited: bool) -> float:
+        def play() -> None:
+            with Episode(site, Setup(seed, exact=False, audited=audited)) as running:
+                loop = ControlLoop(running, Greedy(site.layout, Greedy.Options(), None), guard=False)
+                while loop.step():
+                    pass
+                running.finish()
+
+        return cpu_of(play)
+
+    for city in (*CITIES, "grid4x4"):
+        site = load_site(*resolve_site({"scenario": city}))
+        episode(site, True)
+        ratios = [episode(site, True) / episode(site, False) for _ in range(5)]
+        yield f"{city}: greedy with the audit / without", statistics.median(ratios)
+
+
 def greedy(seed: int) -> Figures:
     site, policy = load_site(*resolve_site(CITY)), resolve_policy({"controller": "greedy"})
     states, _ = references.record_greedy(site, seed)
@@ -259,7 +279,7 @@ def start(seed: int) -> Figures:
 ROWS: dict[str, Callable[[int], Figures]] = {
     row.__name__: row
     for rows in (
-        (testing, sensing, learning, waiting, scaling, memory, start),
+        (testing, auditing, sensing, learning, waiting, scaling, memory, start),
         (greedy, environment, training, stacking, hub),
     )
     for row in rows
