@@ -75,9 +75,13 @@ def test_any_legal_program_keeps_its_intergreens(name, seed):
     assert len(spells(states, str)) > 10 and violations(logic, states, hold) == []
 
 
-def test_actuated_serves_a_dual_ring_in_four_greens_of_its_eight():
-    shown = times_shown(recorded_states(scenario("nema"), "actuated", end=400)["C"])
-    assert len([state for state in shown if "G" in state and "y" not in state]) == 4
+def test_actuated_ends_one_rings_phase_while_the_other_rings_flows():
+    config = copy_of("nema")
+    rates = (("WE", 900), ("WN", 60), ("EW", 200))
+    demand = "".join(f'<flow id="{w}" from="{w[0]}_C" to="C_{w[1]}" end="400" vehsPerHour="{n}"/>' for w, n in rates)
+    (config.parent / "scenario.rou.xml").write_text(f"<routes>{demand}</routes>")
+    shown = times_shown(recorded_states(config, "actuated", end=400)["C"])
+    assert shown["rrrrrrrrrGGy"] > 2  # the turn of phase 5 ends beside the through of phase 2
 
 
 def test_actuated_recalls_an_unseen_vehicle_without_a_maximum_wait():

@@ -195,6 +195,8 @@ class CyclicProgram(_Program):
         positions = {at for positions in (*signal.lanes.values(), signal.crossings) for at in positions}
         self._positions = self._groups(at for at in positions if signal.right_of_way[:, at].any())
         self._cycle = max(sum(self.turns[phase] for phase in round_of(signal, at)) for at in signal.following)
+        self.has_rings = len(signal.skipped) < len(self.changes)  # in a plain cycle, any green can be skipped to
+        self.keeps_max_wait = self._cycle - min(self.turns) <= self.limit
 
     def _named(self, expression: str) -> str:
         return self._terms.setdefault(expression, f"term{len(self._terms)}")

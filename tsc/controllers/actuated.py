@@ -14,6 +14,7 @@ class Actuated(Controller):
     Departure: the program has switching rules, since SUMO's default rule may skip for ever a link whose travellers
     its loops cannot see. Under these, every link gets a green within the maximum wait, called or not, and a change
     holds while the junction is blocked, as for any other controller. An approach with dead detectors is on recall.
+    A NEMA signal keeps its rings' order even where it need not, since that lets each ring gap out by itself.
     """
 
     @dataclass(frozen=True)
@@ -35,5 +36,9 @@ class Actuated(Controller):
         for row in self.layout.rows:
             signal = self.layout.describe(row)
             detectors = Detectors(signal, f"tsc-{row}", self.options, timing.min_green)
-            (CyclicProgram if timing.cyclic else FreeProgram)(signal, detectors, timing.min_green).add_to(root)
+            cyclic = CyclicProgram(signal, detectors, timing.min_green)
+            if timing.cyclic or (cyclic.has_rings and cyclic.keeps_max_wait):
+                cyclic.add_to(root)
+            else:
+                FreeProgram(signal, detectors, timing.min_green).add_to(root)
         return tostring(root, encoding="unicode")
