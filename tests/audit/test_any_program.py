@@ -76,6 +76,12 @@ EVERY = itertools.product(KINDS, range(8), ("random", "actuated", "delay-based")
 @pytest.mark.parametrize(("kind", "seed", "controller"), [*QUICK, *(long(*c) for c in EVERY if c not in QUICK)])
 def test_no_controller_has_a_fault_in_sumo(kind, seed, controller):
     shown = in_sumo(kind, drawn(kind, seed), controller, phase_order="cyclic" if seed % 2 else "free")
+    if controller != "random":  # these serve every link, called or not
+        limit = (
+            site_of({"scenario": "drawn.sumocfg", "phase_order": "cyclic" if seed % 2 else "free"}).rules[0].max_wait
+        )
+        reds = (spells(shown, lambda state, link=link: state[link] in "ru") for link in range(len(shown[0][1])))
+        assert max(length for runs in reds for red, _, length in runs if red) <= limit / 1000
     assert len(spells(shown, str)) > 10
     assert episodes("recorded")[["lamp_faults", "lamp_cuts"]].to_numpy().tolist() == [[0, 0]]
 

@@ -1,11 +1,12 @@
 """Each kind of fault is found when it is planted, and reported with its signal and time."""
 
 import html
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from helpers import DATA, episodes, log, long
+from helpers import DATA, edit, episodes, log, long
 
 import tsc
 
@@ -107,6 +108,12 @@ def test_a_flag_excuses_no_more_than_it_asks_for(kind, options):
     name, phases, *_ = PLANTED[kind]
     run = tsc.evaluate(LAMPS / name, playing(*phases), end=60, episodes=1, quiet=True, **options)
     assert run.episodes["lamp_faults"][0] == 1
+
+
+def test_the_lamps_are_audited_whatever_the_scenarios_program_is_called():
+    shutil.copytree(LAMPS / "yellow_trap", "copy")
+    edit("copy/plan.add.xml", 'programID="city"', 'programID="online"')
+    assert tsc.evaluate("copy", "random", yellow=2, end=60, episodes=1, quiet=True).episodes["lamp_cuts"][0] > 0
 
 
 @pytest.mark.usefixtures("no_workers", "no_pictures")

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from audited import findings, late_starts, violations
-from helpers import copy_of, episodes, long, scenario, site_of, sumo_tool, with_program
+from helpers import copy_of, episodes, logic_of, long, scenario, site_of, sumo_tool, with_program
 from lamp_check import recorded_states, spells
 from random_programs import random_program
 
@@ -22,14 +22,6 @@ from tsc.sim.changes import Clearances, _lamps
 NS, EW, RED = "GGgrrrGGgrrr", "rrrGGgrrrGGg", "r" * 12
 END_NS, END_EW = "yyyrrryyyrrr", "rrryyyrrryyy"
 LINK_OF = {flow: at for at, flow in enumerate("NW NS NE EN EW ES SE SN SW WS WE WN".split())}  # noqa: SIM905
-
-
-def logic_of(*phases, kind="static"):
-    """Phases are (state, seconds), perhaps with more attributes."""
-    logic = ElementTree.Element("tlLogic", id="C", type=kind, programID="own")
-    for state, seconds, *more in phases:
-        ElementTree.SubElement(logic, "phase", *more, state=state, duration=str(seconds))
-    return logic
 
 
 def plan_of(logic, crossings=(), unused=()):

@@ -1,9 +1,9 @@
 """Legal programs that are written in unusual ways."""
 
 import pytest
-from helpers import episodes, sumo_tool, with_program
+from helpers import episodes, logic_of, sumo_tool, with_program
 from lamp_check import recorded_states, spells
-from test_intergreens import END_EW, END_NS, EW, NS, RED, change, flows, logic_of, plan_of
+from test_intergreens import END_EW, END_NS, EW, NS, RED, change, flows, plan_of
 
 
 def test_a_red_yellow_written_as_y_is_no_short_yellow():

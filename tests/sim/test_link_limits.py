@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, edit, episodes, long, site_of
+from helpers import DATA, edit, episodes, logic_of, long, site_of, with_program
 from lamp_check import recorded_states, spells
 
 import tsc
@@ -44,6 +44,22 @@ def test_greens_and_walks_keep_their_minimum(controller):
     least = {link: min(length for _, length in greens_of(states, link)) for link in (4, 12, 1, 13)}
     assert least[12] >= 20 and least[13] == 10
     assert (least[4], least[1]) == (least[12] + 12, 10 + 12)  # vehicles go on while the walkers clear
+
+
+@pytest.mark.parametrize("controller", ["actuated", long("delay-based"), long("random")])
+def test_the_first_green_has_its_minimum_whenever_the_episode_begins(controller):
+    states = shown("minimum_green", controller, sumo_args="--begin 300", end=420)
+    assert greens_of(states, 12)[0][0] == 300 and 20 <= greens_of(states, 12)[0][1] <= 60
+
+
+def test_a_minimum_that_spans_two_greens_counts_once_towards_the_maximum_wait():
+    """The main street's links have 32 s and 34 s, which overlap. All four greens take 72 s in the program."""
+    greens = [("rrrrrrrrrGGG", 8), ("rrrGGrrrrGGr", 20), ("rrrGGGrrrrrr", 8), ("GGgrrrGGgrrr", 15)]
+    changes = [("rrrrrrrrrGGy", 4), ("rrrGGrrrryyr", 6), ("rrryyyrrrrrr", 6), ("yyyrrryyyrrr", 5)]
+    phases = (phase for pair in zip(greens, changes, strict=True) for phase in pair)
+    logic = logic_of(*((state, time, {"minDur": str(time)}) for state, time in phases), kind="actuated")
+    site = site_of({"scenario": with_program(logic), "phase_order": "cyclic"})
+    assert not site.timing.longer_waits and site.rules[0].shortest_round < 90
 
 
 def test_the_programs_maximum_does_not_bind():

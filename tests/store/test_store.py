@@ -158,7 +158,8 @@ def test_a_search_of_format_1_goes_on_and_picks_among_the_new_trials(cli):
     text = cli(*words, "--trials", 4).out
     rows = read_rows(Path("search/trials.csv"), ("trial",))
     assert "do not compare" in text and "do not compare" in Path("search/best.toml").read_text()
-    assert f"Best validation delay: {rows[3]['delay']:.2f} s." in text
+    assert f"Best validation delay: {rows[3]['delay']:.2f} s (the defaults: {rows[3]['delay']:.2f} s)." in text
+    assert rows[3]["max_gap"] == 2 and "best of 1 trials" in Path("search/best.toml").read_text()
     before[0] |= {"max_gap": 3, "detector_gap": 2, "call_range": None}  # the defaults of that release
     assert len(rows) == 4 and all(old.items() <= new.items() for old, new in zip(before, rows, strict=False))
 

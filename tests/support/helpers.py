@@ -176,6 +176,14 @@ def output():
     return Path("output.txt").read_text()
 
 
+def logic_of(*phases, kind="static"):
+    """Phases are (state, seconds), perhaps with more attributes."""
+    logic = ElementTree.Element("tlLogic", id="C", type=kind, programID="own")
+    for state, seconds, *more in phases:
+        ElementTree.SubElement(logic, "phase", *more, state=state, duration=str(seconds))
+    return logic
+
+
 def with_program(logic, routes=None):
     config = copy_of("plain_cross")
     (config.parent / "own.add.xml").write_bytes(b"<additional>%b</additional>" % ElementTree.tostring(logic))

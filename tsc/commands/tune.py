@@ -79,6 +79,7 @@ def tune(**options: Any) -> Path:
                     folder.update(
                         **record, earlier=earlier, outdated_trials=trials, format=RUN_FORMAT, versions=versions()
                     )
+                search.outdate(folder.record.get("outdated_trials", ()), own)
                 kept = {name: settings[name] for name in given if name in settings}
                 kept |= {"metric": metric.name} if entry.training and metric != DELAY else {}
                 tuning = Tuning(site, fixed, policy.code, chosen, budget, workers, metric)

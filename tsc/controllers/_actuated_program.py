@@ -11,9 +11,9 @@ from tsc.controllers._sumo_logic import (
     Phase,
     add_program,
     green_phase,
+    least_greens,
     longest_green,
     needed_greens,
-    round_of,
     stage_phases,
 )
 
@@ -32,7 +32,9 @@ class _Program:
         self.changes = {pair: signal.change(*pair) for pair in itertools.permutations(range(len(self.greens)), 2)}
         self._min_green = min_green
         timing = self.timing
-        change = max(timing.step, *(change.milliseconds / 1000 for change in self.changes.values()))
+        change = self.change_seconds = max(
+            timing.step, *(change.milliseconds / 1000 for change in self.changes.values())
+        )
         self.turns = [change + seconds for seconds in signal.min_greens]  # the longest that a short green takes
         wait = timing.max_wait if timing.max_wait < math.inf else len(self.greens) * (change + timing.longest_green)
         # The longest red at which the change that ends it must begin.
@@ -44,7 +46,19 @@ class _Program:
         logic = add_program(root, self.signal, "actuated", phases)
         for lane, loop in self.detectors.loops.items():  # in place of loops of SUMO's own
             SubElement(logic, "param", key=lane, value=loop)
+        self._add_timers(logic)
         self._add_terms(logic)
+
+    def _add_timers(self, logic: Element) -> None:
+        """SUMO counts the greens that an episode opens with from time 0. Each `early` holds that excess."""
+        positions = sorted({at for pair in self.changes for at, _ in self._timed(*pair)})
+        for at in positions:
+            SubElement(logic, "condition", id=f"early{at}", value="0")
+            SubElement(logic, "assignment", id=f"early{at}", check="opening", value=f"g:{at} - {self._min_green}")
+            SubElement(logic, "assignment", id=f"early{at}", check=f"g:{at} = 0", value="0")
+        if positions:
+            SubElement(logic, "condition", id="opening", value="1")
+            SubElement(logic, "assignment", id="opening", check="opening", value="0")
 
     def _phases(self) -> list[Phase]:
         signal, count = self.signal, len(self.greens)
@@ -52,7 +66,7 @@ class _Program:
         for start in range(count):
             onward = []
             for target, early, final in self._rules(start):
-                ready = "".join(f" and g:{at} >= {time:.3f}" for at, time in self._timed(start, target))
+                ready = "".join(f" and g:{at} - early{at} >= {time:.3f}" for at, time in self._timed(start, target))
                 onward.append(len(phases))
                 phases += self._change(start, target, len(phases))
                 phases[onward[-1]] |= {"earlyTarget": f"({early}){ready}", "finalTarget": f"({final}){ready}"}
@@ -194,15 +208,26 @@ class CyclicProgram(_Program):
         self._terms: dict[str, str] = {}  # the name of each expression that several rules use
         positions = {at for positions in (*signal.lanes.values(), signal.crossings) for at in positions}
         self._positions = self._groups(at for at in positions if signal.right_of_way[:, at].any())
-        self._cycle = max(sum(self.turns[phase] for phase in round_of(signal, at)) for at in signal.following)
+        self._onward = [self._shortest_round(start) for start in range(len(self.greens))]
+        self._cycle = max(onward[-1][1] for onward in self._onward)
         self.has_rings = len(signal.skipped) < len(self.changes)  # in a plain cycle, any green can be skipped to
-        self.keeps_max_wait = self._cycle - min(self.turns) <= self.limit
+        self.keeps_max_wait = max(onward[-2][1] for onward in self._onward) <= self.limit
+
+    def _shortest_round(self, start: int) -> list[tuple[int, float]]:
+        """List the greens after `start`, and the first of them again, each with the latest start of its change."""
+        greens = self.signal.round_from(self.signal.round_from(start)[1])
+        greens.append(greens[0])
+        minimums = least_greens(self.signal, itertools.pairwise(greens), self._min_green)
+        turns = (
+            self.change_seconds + max(time, self._shortest(at)) for at, time in zip(greens, minimums, strict=False)
+        )
+        return list(zip(greens, itertools.accumulate(turns, initial=0.0), strict=True))
 
     def _named(self, expression: str) -> str:
         return self._terms.setdefault(expression, f"term{len(self._terms)}")
 
     def _rules(self, start: int) -> Iterable[tuple[int, str, str]]:
-        signal, following = self.signal, self.signal.following[start]
+        signal, following = self.signal, self._onward[start][0][0]
         skips = {target: skipped for (left, target), skipped in signal.skipped.items() if left == start}
         anyone = self._calls(start, *self.greens)
         over = self._named(f"!{self._named(self.detectors.flows(start, signal.lanes))} or {self._late(start, 0)}")
@@ -236,12 +261,11 @@ class CyclicProgram(_Program):
 
     def _late(self, start: int, seconds: float) -> str:
         """Whether some red would be too long if this green lasted so many `seconds` more and none were skipped."""
-        rights, onward = self.signal.right_of_way, round_of(self.signal, self.signal.following[start])
+        rights = self.signal.right_of_way
         terms = []
         for at in self._positions:
             if not rights[start, at]:
-                first = next(count for count, phase in enumerate(onward) if rights[phase, at])
-                ahead = sum(self.turns[phase] for phase in onward[:first])
+                ahead = next(time for phase, time in self._onward[start] if rights[phase, at])
                 terms.append(f"r:{at} > {max(self.limit - ahead - seconds, 0):.3f}")
         return self._named(any_of(terms))
 

@@ -36,12 +36,22 @@ def longest_green(signal: Signal, phase: int) -> float:
     return max(signal.timing.longest_green - (lingering + early) / 1000, signal.min_greens[phase])
 
 
-def round_of(signal: Signal, start: int = 0) -> list[int]:
-    """List `start` and the greens that follow it when none is skipped, until one would come again."""
-    greens = [start]
-    while signal.following[greens[-1]] not in greens:
-        greens.append(signal.following[greens[-1]])
-    return greens
+def least_greens(signal: Signal, steps: Iterable[tuple[int, int]], min_green: float) -> list[float]:
+    """Find the least seconds of the green that each step leaves. A link has credit for the steps before."""
+    minimums = []
+    had: dict[tuple[int, int], float] = {}  # the seconds for which each position has surely had each right of way
+    for start, target in steps:
+        change = signal.change(start, target)
+        lacking = (time / 1000 - had.get((at, right), 0) for at, right, time in change.needs)
+        minimums.append(max([min_green, *lacking]))
+        states = [state for state, _ in change.clearing + change.starting]
+        had = {
+            (at, right): had.get((at, right), 0) + minimums[-1] + change.milliseconds / 1000
+            for at, kept in enumerate(signal.right_of_way[[start, target]].min(0).tolist())
+            for right in range(1, kept + 1)
+            if all(state[at] in (signal.greens[start][at], signal.greens[target][at]) for state in states)
+        }
+    return minimums
 
 
 def recall_seconds(signal: Signal, phase: int) -> float:

@@ -9,10 +9,10 @@ from tsc.controllers._sumo_logic import (
     Phase,
     add_program,
     green_phase,
+    least_greens,
     longest_green,
     needed_greens,
     recall_seconds,
-    round_of,
     stage_phases,
 )
 
@@ -56,13 +56,13 @@ class DelayBased(Controller):
         return tostring(root, encoding="unicode")
 
     def _phases(self, signal: Signal) -> list[Phase]:
-        timing, needed, full = signal.timing, sorted(needed_greens(signal)), round_of(signal)
+        timing, needed, full = signal.timing, sorted(needed_greens(signal)), signal.round_from(0)
         short_cycles = 0 if timing.cyclic or len(needed) < 2 else self.options.full_cycle_every - 1
         order = [phase for phase, _ in itertools.groupby(full + needed * short_cycles)]
         if order[-1] == order[0]:
             order.pop()
         steps = list(zip(order, order[1:] + order[:1], strict=True))
-        minimums = self._minimums(signal, steps)
+        minimums = least_greens(signal, steps, self.layout.timing.min_green)
         # Before a green comes again, each other green is shown at most once, and each is left once.
         leaving, least = dict.fromkeys(order, 0.0), dict.fromkeys(order, 0.0)
         for (start, target), minimum in zip(steps, minimums, strict=True):
@@ -78,23 +78,6 @@ class DelayBased(Controller):
             shortest, change = min(max(minimum, recall_seconds(signal, start)), longest), signal.change(start, target)
             phases += [green_phase(signal, start, shortest, longest), *stage_phases(change.clearing + change.starting)]
         return phases
-
-    def _minimums(self, signal: Signal, steps: list[tuple[int, int]]) -> list[float]:
-        """Find the least seconds of the green that each step leaves. A link has credit for the greens before it."""
-        minimums = []
-        had: dict[tuple[int, int], float] = {}  # the seconds for which each position has surely had each right of way
-        for start, target in steps:
-            change = signal.change(start, target)
-            lacking = (time / 1000 - had.get((at, right), 0) for at, right, time in change.needs)
-            minimums.append(max([self.layout.timing.min_green, *lacking]))
-            states = [state for state, _ in change.clearing + change.starting]
-            had = {
-                (at, right): had.get((at, right), 0) + minimums[-1] + change.milliseconds / 1000
-                for at, kept in enumerate(signal.right_of_way[[start, target]].min(0).tolist())
-                for right in range(1, kept + 1)
-                if all(state[at] in (signal.greens[start][at], signal.greens[target][at]) for state in states)
-            }
-        return minimums
 
     def _longest(self, signal: Signal, phase: int) -> float:
         """The logic counts vehicles that stand at a red in a shared lane, and would hold a turning phase for them."""

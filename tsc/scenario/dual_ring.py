@@ -47,7 +47,11 @@ class DualRing:
 
     @staticmethod
     def _side(names: list[list[int]], rings: list[list[int]]) -> list[tuple[tuple[int, int], frozenset[int]]]:
-        """List what can run on one side of the barrier, in order. `names` are each ring's phases there."""
+        """List what can run on one side of the barrier, in order. `names` are each ring's phases there.
+
+        [1, 2] and [5, 6] give 1+5, 1+6, 2+5 and 2+6, each with its place in both rings. [3, 4] and [7, 4] give 3+7
+        and then 4 alone.
+        """
         pairs = [
             ((first, second), frozenset((one, other)))
             for (first, one), (second, other) in itertools.product(*map(enumerate, names))

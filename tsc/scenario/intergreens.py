@@ -65,7 +65,11 @@ class Gaps:
         return apart, np.where(self._starts, apart[:, :, None], np.inf).min(1)
 
     def _within_a_change(self, greens: Sequence[Spell], used: Array) -> Array:
-        """A link's change is also over once one that never runs with it has had a green, in however many states."""
+        """A link's change is also over once one that never runs with it has had a green, in however many states.
+
+        Say link A ends, B starts 5 s later, and C 3 s after B. Both times are clearances of A. But D, which starts
+        when B has had 5 s of green, follows B's stage, even if no one state has lasted that long.
+        """
         apart, until = self._times(greens)
         shown, count = self._shown, len(used)
         lengths = shortest_runs(self._phases, [phase.shortest for phase in self._phases], shown)

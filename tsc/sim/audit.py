@@ -15,6 +15,7 @@ from tsc.scenario.links import Links
 from tsc.scenario.programs import Program
 from tsc.scenario.xmlfiles import seconds
 from tsc.sim.site import Site
+from tsc.sim.sumo.connection import ONLINE
 
 
 def limits_of(program: Program, links: Links) -> Limits:
@@ -24,15 +25,16 @@ def limits_of(program: Program, links: Links) -> Limits:
     return phase_limits(program.kind, program.phases, program.parameters, links)
 
 
-def audit(site: Site, record: Iterable[tuple[str, str, str, str]]) -> list[Finding]:
+def audit(site: Site, record: Iterable[tuple[str, str, str, str]], online: bool) -> list[Finding]:
     """Check the controlled signals. The `record` has the time, signal, program and state of each change of lamps.
 
-    What one of the scenario's own programs shows is the standard, and so no fault.
+    What one of the scenario's own programs shows is the standard, and so no fault. If the state machines ran
+    `online`, their program has that name, whatever the scenario calls its own.
     """
     shown: dict[str, list[tuple[float, str]]] = defaultdict(list)
     controlled, in_seconds = set(), cache(seconds)
     for time, signal, program, state in record:
-        if (signal, program) not in site.programs:
+        if (signal, program) not in site.programs or (online and program == ONLINE):
             controlled.add(signal)
         if signal not in controlled:
             shown[signal].clear()

@@ -259,7 +259,7 @@ class Episode:
             metrics |= {"gridlock": int(self._gridlock), "refused": refused}
             findings = []
             if self.setup.audited:
-                findings = audit(self.site, self.launch.lamps_shown())
+                findings = audit(self.site, self.launch.lamps_shown(), online=self._lamps is not None)
                 metrics |= totals(findings)
             return Outcome(metrics, messages, files, findings)
         finally:

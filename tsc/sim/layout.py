@@ -32,7 +32,7 @@ class Signal:
         self.min_greens = [milliseconds / 1000 for milliseconds in rules.min_greens]
         # A program that gives every green this one minimum keeps those of all links.
         self.timing = replace(rules.timing, min_green=max(self.min_greens))
-        self.following, self.skipped = own.plan.order
+        self.round_from, self.skipped = own.plan.order.round_from, own.plan.order.skipped
         self.right_of_way: Array = np.array([ranks(green) for green in self.greens])  # [greens, positions]
         self.dead_lanes = {approach.lane for number, approach in enumerate(own.approaches) if dead[number]}
         self.dead_positions = {link.position for link in own.links if dead[link.approach]}

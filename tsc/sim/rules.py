@@ -13,6 +13,8 @@ from tsc.scenario.topology import Intersection
 from tsc.sim.changes import Change, plan_change
 from tsc.sim.timing import Timing
 
+Since = Mapping[tuple[int, int], int]  # when each `timed` position and rank that is shown began
+
 
 class Rules:
     """Episodes share it. Lists are by green."""
@@ -84,20 +86,37 @@ class Rules:
         return max(self.change(*pair).milliseconds for pair in itertools.permutations(self.legal, 2))
 
     @cached_property
-    def turns(self) -> list[int]:
-        """From asking for a green until any other may be asked for, without a hold."""
-        times = [self.longest_change + time for time in self.min_greens]
-        return [-(-time // self.interval) * self.interval for time in times] if self.timing.lockstep else times
+    def turn(self) -> int:
+        """From asking for another green until the next decision, without a hold or a longer minimum."""
+        time = self.longest_change + self.min_green
+        return -(-time // self.interval) * self.interval if self.timing.lockstep else time
 
     @cached_property
     def comfortable_wait(self) -> float:
         """After a shorter wait, there is time for every green within the maximum."""
-        return self.max_wait - sum(max(self.turns[phase], self.interval) for phase in self.legal) - self.max_hold
+        turns = (max(self.turn + self.min_greens[phase] - self.min_green, self.interval) for phase in self.legal)
+        return self.max_wait - sum(turns) - self.max_hold
 
-    def slack(self, now: int, first: int, done: int, waiting: Mapping[int, float]) -> float:
+    def shown_since(self, since: Since, state: str, now: int) -> Since:
+        """Bring `since` up to date when `state` is shown from `now` on."""
+        return {right: since.get(right, now) for right in self.timed if rank(state[right[0]]) >= right[1]}
+
+    def opens_at(self, start: int, target: int, since: Since, earliest: int) -> int:
+        """Find when a change may begin, so that every link that ends has had its minimum."""
+        needs = self.change(start, target).needs
+        return max([earliest, *(since[need.position, need.rank] + need.milliseconds for need in needs)])
+
+    def _since_after(self, start: int, target: int, since: Since, now: int) -> Since:
+        """Predict `since` for the green that a change begun `now` leads to, at the latest."""
+        change = self.change(start, target)
+        for state in (*(stage.state for stage in change.clearing + change.starting), self.greens[target]):
+            since = self.shown_since(since, state, now + self.longest_change)
+        return since
+
+    def slack(self, now: int, current: int, first: int, since: Since, waiting: Mapping[int, float]) -> float:
         """Find the time to spare on the maximum wait if `first` is chosen now, and then the longest waiters in turn.
 
-        That first green can be left at the time `done`. Under cyclic order, every green on the way may be needed.
+        Under cyclic order, every green on the way to them may be needed.
         """
         pending = sorted(waiting, key=waiting.__getitem__)
         slack, phase = math.inf, first
@@ -107,22 +126,28 @@ class Rules:
                 pending = [link for link in pending if link not in served]
             if not pending:
                 return slack
+            if phase != current and self.timed:
+                since = self._since_after(current, phase, since, now)
+            now += self.interval if phase == current else self.turn
+            current = phase
             if self.timing.cyclic:
                 phase = self.order.following[phase]
             else:
                 able = [other for other in self.legal if pending[0] in self.serves[other]]
                 phase = max(able, key=lambda other: len(self.serves[other].intersection(pending)))
-            now, done = done, done + self.turns[phase]
+            now = self.opens_at(current, phase, since, now)
 
     @cached_property
     def shortest_round(self) -> float:
         """The least maximum wait, in seconds, that can be kept when someone waits on every link."""
         everyone, slacks = sorted(frozenset().union(*self.serves)), []
+        # Those who were left behind have waited for a whole turn by the first decision in the new green.
+        now = max(self.turn - self.interval, 0)
         for phase, last in itertools.permutations(self.legal, 2):
-            # Someone who was left behind has waited for a whole turn when the new green can be left.
             left = [link for link in everyone if link not in self.serves[phase]]
             waiting = dict.fromkeys(sorted(left, key=self.serves[last].__contains__), 0.0)
-            slacks.append(self.slack(0, phase, max(self.turns[phase], self.interval), waiting))
+            since = self.shown_since({}, self.greens[phase], self.longest_change)
+            slacks.append(self.slack(now, phase, phase, since, waiting))
         return (self.max_wait - min(slacks)) / 1000
 
     @property

@@ -180,10 +180,11 @@ def survey(
 def _longer_waits(signals: Sequence[Intersection], timing: Timing) -> dict[str, float]:
     """Find the maximum wait of each signal whose own times, and not a flag's, are too long for the default."""
     unflagged = replace(resolve_timing(TimingOptions(), "", timing.step), cyclic=timing.cyclic)
+    slow = (signal for signal in signals if not Rules(signal, unflagged).keeps_max_wait)
     return {
-        signal.id: max(Rules(signal, timing).shortest_round + _SPARE_SECONDS, timing.max_wait)
-        for signal in signals
-        if not Rules(signal, unflagged).keeps_max_wait
+        rules.signal.id: rules.shortest_round + _SPARE_SECONDS
+        for rules in (Rules(signal, timing) for signal in slow)
+        if not rules.keeps_max_wait
     }
 
 

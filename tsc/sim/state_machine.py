@@ -3,9 +3,8 @@
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from tsc.scenario.programs import rank
 from tsc.sim.changes import Change, Stage
-from tsc.sim.rules import Rules
+from tsc.sim.rules import Rules, Since
 
 _HOLD_CHECK_SECONDS = 1.0
 
@@ -31,7 +30,7 @@ class Signal:
         self._starting = False
         self._slack: list[float] | None = None
         self._allowed = [phase in rules.legal for phase in range(len(rules.greens))]
-        self._since: dict[tuple[int, int], int] = {}  # when each of the `timed` rights that are shown began
+        self._since: Since = {}
         self._begin_green(now - rules.min_green if rules.timing.lockstep else now)
 
     @property
@@ -46,20 +45,14 @@ class Signal:
         self.wake_at = self._on_clock(max(now, self.wake_at, self.green_since + clear))
 
     def _begin_green(self, now: int) -> None:
-        """Work out when the change to each other green may begin, so that every link that ends has had its minimum."""
         rules = self.rules
-        self._note_shown(rules.greens[self.phase], now)
-        self.green_since, self._opens_at = now, {}
-        for target in rules.others(self.phase):
-            needs = rules.change(self.phase, target).needs
-            met = [self._since[need.position, need.rank] + need.milliseconds for need in needs]
-            self._opens_at[target] = max([now + rules.min_green, *met])
+        self.green_since, self._since = now, rules.shown_since(self._since, rules.greens[self.phase], now)
+        self._opens_at = {
+            target: rules.opens_at(self.phase, target, self._since, now + rules.min_green)
+            for target in rules.others(self.phase)
+        }
         in_reach = [t for t in self._opens_at if not rules.timing.cyclic or (self.phase, t) in rules.order.skipped]
         self.wake_at = self._on_clock(min(self._opens_at[target] for target in in_reach))
-
-    def _note_shown(self, state: str, now: int) -> None:
-        shown = (right for right in self.rules.timed if rank(state[right[0]]) >= right[1])
-        self._since = {right: self._since.get(right, now) for right in shown}
 
     def wake(self, now: int) -> bool:
         change = self._change
@@ -75,7 +68,7 @@ class Signal:
         if self._stages:
             state, milliseconds = self._stages.pop(0)
             self._show(state)
-            self._note_shown(state, now)
+            self._since = self.rules.shown_since(self._since, state, now)
             self.wake_at = now + milliseconds
         else:
             self._show(self.rules.greens[self.phase])
@@ -100,16 +93,14 @@ class Signal:
                 allowed = [allowed[p] and (cyclic or not rules.serves[p].isdisjoint(waiting)) for p in phases]
                 allowed[self.phase] = False
             if now - min(waiting.values()) > rules.comfortable_wait:
-                slack = [self._slack_of(now, phase, waiting) if allowed[phase] else -math.inf for phase in phases]
+                slack = [
+                    rules.slack(now, self.phase, phase, self._since, waiting) if allowed[phase] else -math.inf
+                    for phase in phases
+                ]
                 enough = min(max(slack), rules.max_hold)
                 allowed, self._slack = [spare >= enough for spare in slack], slack
         self._allowed = allowed
         return allowed
-
-    def _slack_of(self, now: int, phase: int, waiting: Mapping[int, float]) -> float:
-        rules = self.rules
-        done = max(now + rules.interval, *self._opens_at.values()) if phase == self.phase else now + rules.turns[phase]
-        return rules.slack(now, phase, done, waiting)
 
     def request(self, now: int, phase: float, duration: float = math.nan) -> None:
         """Ask for a green, and perhaps for how many seconds in all. An illegal request counts as asking to stay."""

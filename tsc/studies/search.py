@@ -73,6 +73,8 @@ class Search:
         import optuna
 
         self.metric, self._usual = metric, {name: defaults[name] for name in space if name in defaults}
+        self.outdated: set[int] = set()  # the trials of an earlier release
+        self._usual_now = self._usual
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         self._file, self._space, self._states = file.resolve(), space, optuna.trial.TrialState
         # A URL would give a meaning to ? and % in the path.
@@ -110,10 +112,14 @@ class Search:
         self._storage.remove_session()
         self._storage.engine.dispose()
 
+    def outdate(self, trials: Collection[int], defaults: Mapping[str, Any]) -> None:
+        """Mark `trials` that do not compare with new ones. The next then measures today's `defaults`."""
+        self.outdated, self._usual_now = set(trials), {name: defaults[name] for name in self._space if name in defaults}
+
     def ask(self) -> tuple[int, dict[str, Any]] | None:
         """A new trial's number and setting. None if no setting is left."""
         with self._storing():
-            if not self._defaults:
+            if self._defaults <= self.outdated:
                 self._defaults.add(number := self._study.ask().number)
                 return number, {}
             if not self._study.get_trials(deepcopy=False, states=(self._states.WAITING,)):
@@ -162,10 +168,13 @@ class Search:
         return _rounded(self._study.get_trials(deepcopy=False)[number].params)
 
     def rows(self) -> list[dict[str, Any]]:
-        usual = {name: _shown(value) for name, value in self._usual.items()}
+        def usual(number: int) -> dict[str, Any]:
+            values = self._usual if number in self.outdated else self._usual_now
+            return {name: _shown(value) for name, value in values.items()}
+
         return [
             {"trial": trial.number, self.metric.name: trial.value and self.metric.sign * trial.value}
-            | (_rounded(trial.params) or usual)
+            | (_rounded(trial.params) or usual(trial.number))
             for trial in self._study.get_trials(deepcopy=False, states=(self._states.COMPLETE, self._states.PRUNED))
         ]
 

@@ -121,15 +121,13 @@ def run_trials(tuning: Tuning, search: Search, kept: Given, pool: Pool, folder: 
             )
             start()
     console.close()
-    for warning in dict.fromkeys([*warnings, *code_warnings(tuning.code), *_release_notes(search, folder)]):
+    for warning in dict.fromkeys([*warnings, *code_warnings(tuning.code), *_release_notes(search)]):
         console.say(warning)
     if not (best := _write(search, kept, folder)):
         raise failure(fault) if fault else InputError(f"Every trial failed; see {folder.path / 'log.txt'}.")
     if len(search.rows()) < trials:
         console.say(f"The search ends after {len(search.rows())} trials: it found no setting that it had not tried.")
-    outdated = folder.record.get("outdated_trials", ())
-    alike = [row for row in search.rows() if (row["trial"] in outdated) == (best["trial"] in outdated)]
-    usual = [metric.amount(row[metric.name], 2) for row in alike if search.is_default(row["trial"])]
+    usual = [metric.amount(row[metric.name], 2) for row in _comparable(search) if search.is_default(row["trial"])]
     score = metric.amount(best[metric.name], 2) + "".join(f" (the defaults: {own})" for own in usual[:1])
     console.say(f"Best validation {metric.words}: {score}. Use it with: --config {folder.path / 'best.toml'}")
 
@@ -143,8 +141,15 @@ def _require_room(fault: Fault, folder: RunFolder) -> None:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(place))
 
 
-def _release_notes(search: Search, folder: RunFolder) -> list[str]:
-    old, new = folder.record.get("outdated_trials", []), len(search.rows())
+def _comparable(search: Search) -> list[dict[str, Any]]:
+    """List this release's trials or, until one of them has a score, the earlier release's."""
+    rows = search.rows()
+    current = [row for row in rows if row["trial"] not in search.outdated]
+    return current if any(row[search.metric.name] is not None for row in current) else rows
+
+
+def _release_notes(search: Search) -> list[str]:
+    old, new = search.outdated, len(search.rows())
     note = f"An earlier release of tsc measured trials 0 to {max(old, default=0)}, under other limits on the lamps."
     if new > len(old):
         note += " Their delays do not compare with this release's, so the best is one of the later trials."
@@ -154,9 +159,9 @@ def _release_notes(search: Search, folder: RunFolder) -> list[str]:
 def _write(search: Search, kept: Given, folder: RunFolder) -> dict[str, Any] | None:
     rows, metric = search.rows(), search.metric
     write_rows(folder.path / "trials.csv", rows, ("trial", metric.name))
+    rows = _comparable(search)
     scored = [row for row in rows if row[metric.name] is not None]
-    current = [row for row in scored if row["trial"] not in folder.record.get("outdated_trials", ())]
-    best = min(current or scored, key=lambda row: metric.sign * row[metric.name], default=None)
+    best = min(scored, key=lambda row: metric.sign * row[metric.name], default=None)
     if best is not None:
         values = kept | search.setting(best["trial"])
         if best["trial"] in (earlier := folder.record.get("earlier", {})).get("trials", ()):
@@ -165,5 +170,5 @@ def _write(search: Search, kept: Given, folder: RunFolder) -> dict[str, Any] | N
         heading = (
             f"The best of {len(rows)} trials: {metric.words} {metric.amount(best[metric.name], 2)} on validation seeds."
         )
-        write_config(folder.path / "best.toml", values, [heading, *_release_notes(search, folder)])
+        write_config(folder.path / "best.toml", values, [heading, *_release_notes(search)])
     return best

@@ -20,6 +20,7 @@ from tsc.scenario import install
 _CLOSE_SECONDS = 60
 REPLY_SECONDS = 600
 _FOR_EVER = 1e9  # seconds
+ONLINE = "online"  # SUMO's name for the program that is set from outside
 OBSTACLE = "tsc-incident-"  # starts the id of a vehicle that stands for an incident, and counts for nothing
 
 
@@ -67,8 +68,8 @@ class Simulation:
         """
         lights = self.api.trafficlight
         phases = [lights.Phase(_FOR_EVER, state), lights.Phase(_FOR_EVER, protected)]
-        lights.setProgramLogic(signal, lights.Logic("online", 0, 0, phases))
-        lights.setProgram(signal, "online")
+        lights.setProgramLogic(signal, lights.Logic(ONLINE, 0, 0, phases))
+        lights.setProgram(signal, ONLINE)
         lights.setPhaseDuration(signal, _FOR_EVER)
 
     def show(self, signal: str, state: str) -> None:
