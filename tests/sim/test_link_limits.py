@@ -211,6 +211,12 @@ def test_a_users_program_that_gives_each_green_the_signals_minimum_has_no_fault(
     assert {length for _, length in greens_of(shown("minimum_green", "mine.py:Mine"), 12)} == {20}
 
 
+def test_a_plan_that_was_worked_out_pair_by_pair_keeps_the_time_of_each_pair():
+    """In this one the walk on link 44 starts 2 s after the turn on link 17 ends, and that across its exit after 7 s."""
+    plan = site_of({"scenario": game("fokr_bs_demo")}).signals[0].plan
+    assert len(plan.greens) == 5 and plan.matrix[17, 40] == 7
+
+
 def game(name):
     return Path(install.binary("sumo")).parents[1] / "tools" / "game" / f"{name}.sumocfg"
 

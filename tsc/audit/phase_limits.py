@@ -167,17 +167,20 @@ class _Gaps:
                 seen.add((left, entered))
 
     def _in_the_same_change(self, old: Right, way: list[tuple[float, int, set[Right], int]]) -> Iterator[Right]:
-        """List what starts after `old` has ended, before a stage or a link that never runs with it has had a green."""
-        rivals: dict[int, dict[int, float]] = {-1: {}}  # by each step of the change: when such links started
+        """List what starts after `old` has ended, before a stage has come or vehicles in its way have had 5 s."""
+        over_at = {-1: math.inf}  # by each step that the change goes on after
         for index, (time, entered, started, earlier) in enumerate(way):
-            if earlier not in rivals:
-                continue
-            if any(time - since >= _STAGE or k not in self._greens[entered] for k, since in rivals[earlier].items()):
+            if earlier not in over_at or time > over_at[earlier]:
                 continue
             yield from started
-            fresh = [link for link, level in started if level == GREEN and link in self._links.used]
             # Walkers go on clearing while the vehicles beside them keep their green.
-            clearing = old[0] in self._links.crossings and not started and not rivals[earlier] and way[0][1] == entered
+            clearing = old[0] in self._links.crossings and not started and index == 0
             if entered not in self._stages or clearing:
-                new = {link: time for link in fresh if (old, (link, GREEN)) not in self._limits.together}
-                rivals[index] = new | rivals[earlier]
+                in_its_way = any(self._is_rival(old, new) for new in started)
+                over_at[index] = min(over_at[earlier], time + _STAGE if in_its_way else math.inf)
+
+    def _is_rival(self, old: Right, new: Right) -> bool:
+        links, pair = self._links, (old[0], new[0])
+        drives = new[1] == GREEN and new[0] in links.used and new[0] not in links.crossings
+        crosses = not links.foes or pair in links.foes or pair[::-1] in links.foes
+        return drives and crosses and (old, new) not in self._limits.together

@@ -22,6 +22,8 @@ from tsc.scenario.programs import (
     steps,
 )
 
+_ROUNDING = 1e-6  # seconds
+
 
 class Gaps:
     """The least times between the moments at which a program changes its state."""
@@ -44,14 +46,17 @@ class Gaps:
     def _from(self, events: Array) -> Array:
         return np.asarray(np.where(events[:, :, None], self._until[:, None], np.inf).min(0))
 
-    def clearances(self, greens: Sequence[Spell], crossing: Array, used: Array) -> Array:
-        """[3N, 3N] from an end to a start within one change: with none of the `greens` or any other stage between."""
-        direct = self._within_a_change(greens, used)
+    def clearances(self, greens: Sequence[Spell], crossing: Array, rivals: Array) -> tuple[Array, Array]:
+        """Find [3N, 3N] times from an end to a start within one change, with none of the `greens` between.
+
+        `rivals` [N, N] are the vehicles in each link's way. The second table has the least that other pairs need, or 0.
+        """
+        direct, floor = self._within_a_change(greens, rivals)
         if crossing.any():  # walkers go on clearing during a green that starts nobody
-            walk = self._within_a_change([spell for spell in greens if spell.starts()], used)
+            walk, _ = self._within_a_change([spell for spell in greens if spell.starts()], rivals)
             slow = np.tile(crossing, 3)[:, None] & np.isinf(direct) & np.isfinite(walk)
             direct = np.where(slow, np.minimum(walk, LONGEST_WALK), direct)
-        return direct
+        return direct, floor
 
     def _times(self, barred: Sequence[Spell]) -> tuple[Array, Array]:
         """From each step to each step [steps, steps], and to each start [steps, 3N], avoiding the `barred` spells."""
@@ -64,25 +69,30 @@ class Gaps:
             apart = np.minimum(apart, apart[:, via, None] + apart[via])
         return apart, np.where(self._starts, apart[:, :, None], np.inf).min(1)
 
-    def _within_a_change(self, greens: Sequence[Spell], used: Array) -> Array:
-        """A link's change is also over once one that never runs with it has had a green, in however many states.
+    def _within_a_change(self, greens: Sequence[Spell], rivals: Array) -> tuple[Array, Array]:
+        """A link has also cleared once one of its `rivals` has been going for 5 s, in however many states.
 
-        Say link A ends, B starts 5 s later, and C 3 s after B. Both times are clearances of A. But D, which starts
-        when B has had 5 s of green, follows B's stage, even if no one state has lasted that long.
+        Say link A ends, its rival B starts 4 s later, and C 3 s after B. Both times are clearances of A. If D starts
+        20 s after A's end, only the first 9 s may be. If B has ended by then, a whole stage lay between, and the gap
+        says nothing.
         """
         apart, until = self._times(greens)
-        shown, count = self._shown, len(used)
+        shown, count = self._shown, len(rivals)
         lengths = shortest_runs(self._phases, [phase.shortest for phase in self._phases], shown)
-        successor = ~(shown.T @ shown) & np.tile(used, 3) & (np.arange(3 * count) // count == YIELDING - 1)
-        green = np.where(successor, lengths.clip(1e-3, SHORTEST_GREEN), np.inf)  # [ending, starting]
-        direct = np.full(green.shape, np.inf)
+        from_red = np.arange(3 * count) // count == YIELDING - 1
+        rival_green = np.where(np.tile(rivals, (3, 3)) & from_red & ~(shown.T @ shown), lengths, np.inf)
+        direct, floor = np.full(rival_green.shape, np.inf), np.zeros(rival_green.shape)
         for step in self._ends.any(1).nonzero()[0]:
             ending, reached = self._ends[step], np.isfinite(apart[step])
-            over_after = np.where(self._starts[reached, None], green[ending], np.inf).min(2)  # [steps, ending]
-            on_the_way = apart[step, reached, None] + until[reached] <= until[step] + 1e-6  # [steps, starting]
-            over = (on_the_way[:, None] & (until[reached, None] >= over_after[:, :, None] - 1e-6)).any(0)
-            direct[ending] = np.minimum(direct[ending], np.where(over, np.inf, until[step]))
-        return direct
+            # The axes are the steps that follow, the links that end, and those that start.
+            since, left = apart[step, reached, None, None], until[reached, None]
+            green = np.where(self._starts[reached, None], rival_green[ending], np.inf).min(2, keepdims=True)
+            on_the_way = np.isfinite(green + left) & (since + left <= until[step] + _ROUNDING)
+            cleared = np.where(on_the_way, since + SHORTEST_GREEN, np.inf).min(0)
+            late, stage_between = until[step] > cleared + _ROUNDING, (on_the_way & (green <= left)).any(0)
+            direct[ending] = np.minimum(direct[ending], np.where(late, np.inf, until[step]))
+            floor[ending] = np.maximum(floor[ending], np.where(late & ~stage_between, cleared, 0))
+        return direct, floor
 
 
 def estimate_others(direct: Array, yellows: Array, crossing: Array) -> Array:

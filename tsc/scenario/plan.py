@@ -97,6 +97,7 @@ class _Measured(NamedTuple):
     red_yellow: Array  # [N]
     minimum: Array  # [3N] by minDur
     clearance: Array  # [3N, 3N] from an end to a start, within one change
+    floor: Array  # [3N, 3N] the least for pairs that have no such time
     end_to_start: Array  # [3N, 3N] whatever comes between
     start_to_start: Array  # [3N, 3N]
 
@@ -112,10 +113,7 @@ def make_plan(program: Program, links: Links, stored: Sequence[str] = ()) -> Pla
     measured = _measure_rings(rings) if rings else _measure_phases(program, links, used, crossing)
     shown = rights(measured.states)
     together = shown.T @ shown
-    foes = np.zeros((count, count), bool)
-    for one, other in links.foes:
-        foes[one, other] = foes[other, one] = True
-    foes = np.tile(foes, (3, 3))
+    foes = np.tile(_foes(links, count), (3, 3))
 
     greens, legal = _choose_greens(tuple(measured.greens), tuple(stored), together, rings)
     least = _least_intergreens(measured, ~together | foes, used, crossing)
@@ -138,6 +136,13 @@ def make_plan(program: Program, links: Links, stored: Sequence[str] = ()) -> Pla
     )
 
 
+def _foes(links: Links, count: int) -> Array:
+    foes = np.zeros((count, count), bool)
+    for one, other in links.foes:
+        foes[one, other] = foes[other, one] = True
+    return foes
+
+
 def _measure_rings(rings: DualRing) -> _Measured:
     greens, yellow, minimum = rings.greens(), rings.longest("yellow"), rings.minimums()
     clearing = np.where(yellow > 0, yellow, DEFAULT_YELLOW) + rings.longest("red")
@@ -150,6 +155,7 @@ def _measure_rings(rings: DualRing) -> _Measured:
         red_yellow=np.zeros(len(yellow)),
         minimum=minimum,
         clearance=clearance,
+        floor=clearance,
         end_to_start=clearance,
         start_to_start=minimum[:, None] + clearance,
     )
@@ -163,6 +169,8 @@ def _measure_phases(program: Program, links: Links, used: Array, crossing: Array
     idle = stages.find_greens(phases, range(len(used)), links.crossings).keys() - found.keys()
     greens = [*found, *(spell for spell in idle if spell.starts().difference(links.used))]
     states, gaps = [phase.state for phase in written], Gaps(phases)
+    rivals = (_foes(links, len(used)) if links.foes else np.ones((len(used),) * 2, bool)) & used & ~crossing
+    clearance, floor = gaps.clearances([spell for spell in greens if spell.longest >= SHORTEST_GREEN], crossing, rivals)
     return _Measured(
         greens={state: sum(spell.duration for spell in found if found[spell] == state) for state in found.values()},
         states=states,
@@ -171,7 +179,8 @@ def _measure_phases(program: Program, links: Links, used: Array, crossing: Array
         yellow=_least_shown(written, programs.YELLOW, YIELDING),
         red_yellow=_least_shown(written, programs.RED_YELLOW, 0),
         minimum=programs.shortest_runs(written, [phase.minimum for phase in written], rights(states)),
-        clearance=gaps.clearances([spell for spell in greens if spell.longest >= SHORTEST_GREEN], crossing, used),
+        clearance=clearance,
+        floor=floor,
         end_to_start=gaps.end_to_start(),
         start_to_start=gaps.start_to_start(),
     )
@@ -208,7 +217,7 @@ def _least_intergreens(measured: _Measured, conflicts: Array, used: Array, cross
     yellows = np.tile(_yellows(measured.yellow, crossing), 3)
     yellows[:count] = 0  # none ends a stop sign
     direct = np.where(conflicts & np.isfinite(measured.clearance), measured.clearance, np.nan)
-    least = np.where(np.isnan(direct), estimate_others(direct, yellows, crossing), direct)
+    least = np.where(np.isnan(direct), np.maximum(estimate_others(direct, yellows, crossing), measured.floor), direct)
     least = np.maximum(np.minimum(least, measured.end_to_start), yellows[:, None])
     return np.where(conflicts & np.tile(used, 3), least, np.nan)
 

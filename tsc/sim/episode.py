@@ -26,6 +26,8 @@ from tsc.sim.sumo import connection, fresh, remote
 from tsc.sim.sumo.launch import Launch
 from tsc.sim.truth import Reading, Truth
 
+_LONGEST_STEP = 30.0  # seconds; each step shows that the episode is alive, and a jam can make SUMO very slow
+
 
 class Observer(Protocol):
     """Looks at the episode every `period` seconds, without changing it."""
@@ -142,7 +144,8 @@ class Episode:
         """Simulate until some signal is ready for a decision. None when the episode is over."""
         lamps, alarms = self._lamps, self._alarms
         while self._now < self._end:
-            target = min(self._end, min([at for at, _ in alarms]), lamps.next_wake() if lamps else self._end)
+            wake = lamps.next_wake() if lamps else self._now + self.site.timing.ticks(_LONGEST_STEP)
+            target = min(self._end, min([at for at, _ in alarms]), wake)
             if target > self._now:
                 self.simulation.step(target / 1000)
                 self._now = target
