@@ -182,5 +182,5 @@ class _Gaps:
     def _is_rival(self, old: Right, new: Right) -> bool:
         links, pair = self._links, (old[0], new[0])
         drives = new[1] == GREEN and new[0] in links.used and new[0] not in links.crossings
-        crosses = not links.foes or pair in links.foes or pair[::-1] in links.foes
+        crosses = not links.foes or old[0] in links.crossings or pair in links.foes or pair[::-1] in links.foes
         return drives and crosses and (old, new) not in self._limits.together

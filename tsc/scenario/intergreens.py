@@ -46,16 +46,19 @@ class Gaps:
     def _from(self, events: Array) -> Array:
         return np.asarray(np.where(events[:, :, None], self._until[:, None], np.inf).min(0))
 
-    def clearances(self, greens: Sequence[Spell], crossing: Array, rivals: Array) -> tuple[Array, Array]:
+    def clearances(self, greens: Sequence[Spell], crossing: Array, driven: Array, foes: Array) -> tuple[Array, Array]:
         """Find [3N, 3N] times from an end to a start within one change, with none of the `greens` between.
 
-        `rivals` [N, N] are the vehicles in each link's way. The second table has the least that other pairs need, or 0.
+        `driven` [N] are the links for vehicles, and `foes` [N, N] those whose paths may cross. The second table has
+        the least that other pairs need, or 0.
         """
-        direct, floor = self._within_a_change(greens, rivals)
-        if crossing.any():  # walkers go on clearing during a green that starts nobody
-            walk, _ = self._within_a_change([spell for spell in greens if spell.starts()], rivals)
-            slow = np.tile(crossing, 3)[:, None] & np.isinf(direct) & np.isfinite(walk)
-            direct = np.where(slow, np.minimum(walk, LONGEST_WALK), direct)
+        direct, floor = self._within_a_change(greens, foes & driven)
+        if crossing.any():  # walkers go on clearing during a green that starts nobody, and until other vehicles go
+            starting = [spell for spell in greens if spell.starts()]
+            walk, walk_floor = self._within_a_change(starting, np.tile(driven, (len(driven), 1)))
+            slow = np.tile(crossing, 3)[:, None] & np.isinf(direct)
+            direct = np.where(slow & np.isfinite(walk), np.minimum(walk, LONGEST_WALK), direct)
+            floor = np.maximum(floor, slow * np.minimum(walk_floor, LONGEST_WALK))
         return direct, floor
 
     def _times(self, barred: Sequence[Spell]) -> tuple[Array, Array]:

@@ -169,8 +169,10 @@ def _measure_phases(program: Program, links: Links, used: Array, crossing: Array
     idle = stages.find_greens(phases, range(len(used)), links.crossings).keys() - found.keys()
     greens = [*found, *(spell for spell in idle if spell.starts().difference(links.used))]
     states, gaps = [phase.state for phase in written], Gaps(phases)
-    rivals = (_foes(links, len(used)) if links.foes else np.ones((len(used),) * 2, bool)) & used & ~crossing
-    clearance, floor = gaps.clearances([spell for spell in greens if spell.longest >= SHORTEST_GREEN], crossing, rivals)
+    foes = _foes(links, len(used)) if links.foes else np.ones((len(used),) * 2, bool)
+    clearance, floor = gaps.clearances(
+        [spell for spell in greens if spell.longest >= SHORTEST_GREEN], crossing, used & ~crossing, foes
+    )
     return _Measured(
         greens={state: sum(spell.duration for spell in found if found[spell] == state) for state in found.values()},
         states=states,
