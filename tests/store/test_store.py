@@ -91,6 +91,17 @@ def test_a_run_that_knew_an_illegal_green_opens_with_that_green_masked():
     assert masks[:before].any() and len(masks) > before and not masks[before:].any()
 
 
+def test_a_stored_maximum_that_the_programs_minimums_do_not_fit_gives_way(refused):
+    shutil.copytree(DATA / "formats" / "2" / "illegal-green", "run")
+    stored, place = record("run"), DATA / "lamps" / "nema_shared_phases"
+    stored["options"] |= {"max_green": 5, "max_wait": 30}
+    Path("run/run.json").write_text(json.dumps(stored))
+    assert tsc.evaluate(place, "run", episodes=1, out="test", quiet=True).episodes["lamp_faults"][0] == 0
+    assert "The maximum wait is longer" in log("test")
+    assert len(tsc.train(resume="run", scenario=place, episodes=3, quiet=True).episodes) > 3
+    assert "Signal 'C'" in refused("evaluate", "--scenario", place, "--controller", "run", "--max-wait", 30)
+
+
 @pytest.mark.usefixtures("no_workers", "no_pictures")
 def test_a_comparison_of_format_2_is_not_mixed_with_new_episodes(cli):
     shutil.copytree(DATA / "formats" / "2" / "study", "study")

@@ -35,6 +35,7 @@ class Site:
     signal_of_road: dict[str, str]  # for `approach_time`; empty where that is not measured
     unmeasured: str  # why not, if the timing asks for it
     programs: frozenset[tuple[str, str]]  # the scenario's own, by signal and id
+    limits_give_way: bool  # whether a --max-green or --max-wait yields to the programs' own times, as a default does
     as_trained: bool = False  # whether its signals have a stored run's greens, and not those that we read today
     coverage: Coverage | None = None  # unless controllers see the truth
     busy_roads: tuple[Road, ...] = ()  # if there are incidents
@@ -87,9 +88,13 @@ class Site:
     def conditions_in_words(self, run_by_sumo: Sequence[str] = ()) -> list[str]:
         """Nothing if all are the defaults. The controllers that are `run_by_sumo` have other sensors."""
         text = self.conditions.describe(self.options.sensor_range)
-        own = f"SUMO runs {', '.join(run_by_sumo)} itself, with its own detectors. "
-        own += "Those of actuated and delay-based are dead on the same approaches, and have no other faults."
-        return [f"Conditions: {text}."] * bool(text) + [own] * bool(run_by_sumo and not self.conditions.is_ideal)
+        lines = [f"Conditions: {text}."] if text else []
+        if run_by_sumo and not self.conditions.is_ideal:
+            lines.append(
+                f"SUMO runs {', '.join(run_by_sumo)} itself, with its own detectors. Only --sensor-failures reaches "
+                "those, and only under actuated and delay-based."
+            )
+        return lines
 
     def problems(self) -> list[str]:
         """Why nothing can be run here."""
@@ -107,7 +112,8 @@ class Site:
             )
         for signal, reason in self.too_slow().items():
             found.append(f"Signal '{signal}': {reason}. Raise --max-wait, or lower --min-green, --yellow or --all-red.")
-        for rules in self.rules if self.timing_options.max_green and self.timing.keeps_minimums else ():
+        binding = self.timing_options.max_green and self.timing.keeps_minimums and not self.limits_give_way
+        for rules in self.rules if binding else ():
             if (needed := max(rules.min_greens) / 1000) > self.timing.max_green:
                 found.append(
                     f"Signal '{rules.signal.id}': its program has a minimum green of {needed:g} s, more than "
@@ -122,7 +128,7 @@ class Site:
         own = {signal.id: signal.plan.greens for signal in self.signals}
         if all(own.get(signal, ()) == tuple(theirs) for signal, theirs in greens.items()):
             return self
-        site, _ = survey(*self.all_options, greens)
+        site, _ = survey(*self.all_options, greens, self.limits_give_way)
         return replace(site, as_trained={signal.id: signal.plan.greens for signal in site.signals} != own)
 
     def too_slow(self) -> dict[str, str]:
@@ -149,6 +155,7 @@ def survey(
     timing_options: TimingOptions,
     conditions: ConditionOptions,
     greens: Mapping[str, Sequence[str]],
+    limits_give_way: bool = False,
 ) -> tuple[Site, Roads]:
     """Load and check all files. The site may still have `problems`. `greens` are a stored run's, if there is one."""
     scenario, roads = load_scenario(options)
@@ -160,7 +167,7 @@ def survey(
     measured = signal_of_road(roads) if timing.name == "cityflow" and not unmeasured else {}
     signals = Surveyor(roads, plans, _true_range(options, conditions)).intersections()
     timing = replace(timing, cyclic=conditions.phase_order == "cyclic")
-    if timing_options.max_wait is None and timing.max_wait < math.inf:
+    if (timing_options.max_wait is None or limits_give_way) and timing.max_wait < math.inf:
         timing = replace(timing, longer_waits=_longer_waits(signals, timing))
     site = Site(
         options,
@@ -173,13 +180,16 @@ def survey(
         measured,
         unmeasured,
         frozenset(programs),
+        limits_give_way,
     )
     return _with_conditions(site, roads), roads
 
 
 def _longer_waits(signals: Sequence[Intersection], timing: Timing) -> dict[str, float]:
-    """Find the maximum wait of each signal whose own times, and not a flag's, are too long for the default."""
-    unflagged = replace(resolve_timing(TimingOptions(), "", timing.step), cyclic=timing.cyclic)
+    """Find the maximum wait of each signal whose own times, and not a flag's, are too long for the `timing`'s."""
+    unflagged = replace(
+        resolve_timing(TimingOptions(), "", timing.step), cyclic=timing.cyclic, max_wait=timing.max_wait
+    )
     slow = (signal for signal in signals if not Rules(signal, unflagged).keeps_max_wait)
     return {
         rules.signal.id: rules.shortest_round + _SPARE_SECONDS
@@ -197,8 +207,10 @@ def _with_conditions(site: Site, roads: Roads) -> Site:
     return site
 
 
-def load_site(options: ScenarioOptions, timing_options: TimingOptions, conditions: ConditionOptions) -> Site:
-    site, _ = survey(options, timing_options, conditions, {})
+def load_site(
+    options: ScenarioOptions, timing_options: TimingOptions, conditions: ConditionOptions, limits_give_way: bool = False
+) -> Site:
+    site, _ = survey(options, timing_options, conditions, {}, limits_give_way)
     if problems := site.problems():
         raise InputError(problems[0])
     return site

@@ -1,6 +1,6 @@
 """Open what earlier runs have stored."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,10 +23,10 @@ from tsc.nn.transfer import without_faint_inputs
 from tsc.plugins.snapshot import Snapshot, digest
 from tsc.runtime.job import Job
 from tsc.runtime.policy import Policy
-from tsc.runtime.rotation import Rotation
+from tsc.runtime.rotation import Rotation, SiteOptions
 from tsc.scenario.topology import NOT_CHOSEN
 from tsc.sim.metrics import Metric
-from tsc.sim.site import Site
+from tsc.sim.site import Site, load_site
 from tsc.store.checkpoints import Checkpoint, latest_checkpoint
 from tsc.store.code import CODE, stored_code
 from tsc.store.shipped import run_folder
@@ -47,6 +47,12 @@ def as_trained(record: Mapping[str, Any], site: Site) -> Site:
         return site
     alone = {signal: () for signal, reason in record["uncontrolled"].items() if reason != NOT_CHOSEN}
     return site.with_greens(alone | {signal: own["greens"] for signal, own in record["signature"]["signals"].items()})
+
+
+def site_of_run(record: Mapping[str, Any], options: SiteOptions, given: Collection[str] = ()) -> Site:
+    """Load a stored run's site. Before format 3, its maximum green and wait may have left no room for the minimums."""
+    give_way = record["format"] <= 2 and not {"max_green", "max_wait"}.intersection(given)
+    return as_trained(record, load_site(*options, give_way))
 
 
 def _is_portable(record: Mapping[str, Any]) -> bool:

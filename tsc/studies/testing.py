@@ -14,7 +14,7 @@ from tsc.runtime.policy import Method, Policy
 from tsc.scenario import catalog
 from tsc.scenario.description import ScenarioOptions
 from tsc.sim.site import Site, load_site
-from tsc.studies.saved_run import SavedRun, as_trained, changed_inputs
+from tsc.studies.saved_run import SavedRun, changed_inputs, site_of_run
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _load_run(run: SavedRun, given: Mapping[str, Any], say: Callable[[str], None
         raise InputError(
             f"{run.path} was trained on {scenario.scenario}, which is gone. Give --scenario where it is now."
         )
-    site = as_trained(run.record, load_site(scenario, timing, conditions))
+    site = site_of_run(run.record, (scenario, timing, conditions), given)
     weights, which = run.weights(site, policy, build(CheckpointOption, given).checkpoint)
     changed = changed_inputs(before := run.record["inputs"], site, policy)
     if "sumo_args" in given:  # they may add files or drop some, and so change the names of all

@@ -23,7 +23,15 @@ from tsc.schedule import Schedule
 from tsc.sim.site import Site, load_site
 from tsc.store.code import CODE, code_warnings, save_code
 from tsc.store.folder import fresh_path, occupy, versions
-from tsc.studies.saved_run import SavedRun, as_trained, changed_inputs, input_hashes, merged_replay, replay_sizes
+from tsc.studies.saved_run import (
+    SavedRun,
+    as_trained,
+    changed_inputs,
+    input_hashes,
+    merged_replay,
+    replay_sizes,
+    site_of_run,
+)
 from tsc.studies.training_display import TrainingDisplay
 
 
@@ -47,7 +55,7 @@ def start(config: RunConfig, path: Path | None, console: Console, site: Site | N
 def resume(path: Path, record: Mapping[str, Any], given: Mapping[str, Any], console: Console) -> None:
     """`record` is from `read_run`, and `given` are the options that change."""
     config = resolve_resumed(record["options"], given)
-    job = prepare(config, as_trained(record, load_site(*config.site_options)))
+    job = prepare(config, site_of_run(record, config.site_options))
     if record.get("rotation") != _scenario_names(job):
         raise InputError(
             f"The scenarios of {path} cannot change when it is resumed. Leave out --scenario and --validate-on, or "
