@@ -193,8 +193,10 @@ class FreeProgram(_Program):
             ]
             SubElement(logic, "assignment", id=f"ahead{phase}", check="1", value=" + ".join(before) or "0")
         keep_largest("worst", (f"ahead{phase} + red{phase}" for phase in self.needed))
-        for name, seconds in (("pressed", self.limit - max(self.turns)), ("overdue", self.limit)):
-            SubElement(logic, "assignment", id=name, check="1", value=f"worst > {seconds:.3f}")
+        SubElement(logic, "assignment", id="pressed", check="1", value=f"worst > {self.limit - max(self.turns):.3f}")
+        # The reds that have not begun are no shorter if the green ends sooner.
+        late = any_of(f"(red{phase} > 0 and ahead{phase} + red{phase} > {self.limit:.3f})" for phase in self.needed)
+        SubElement(logic, "assignment", id="overdue", check="1", value=late)
 
 
 class CyclicProgram(_Program):
