@@ -186,7 +186,10 @@ def auditing(seed: int) -> Figures:
     for city in (*CITIES, "grid4x4"):
         site = load_site(*resolve_site({"scenario": city}))
         episode(site, True)
-        ratios = [episode(site, True) / episode(site, False) for _ in range(5)]
+        ratios = []
+        for _ in range(3):  # in an order that a drift of the machine's speed favours neither
+            first, second, third, fourth = (episode(site, audited) for audited in (True, False, False, True))
+            ratios.append((first + fourth) / (second + third))
         yield f"{city}: greedy with the audit / without", statistics.median(ratios)
 
 

@@ -5,6 +5,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
 from tsc.audit.checks import ORDER, Check, Checks, Event
 from tsc.audit.findings import Finding
@@ -35,21 +37,31 @@ def monitor(signal: str, shown: Sequence[tuple[float, str]], checks: Checks) -> 
     columns = zip(*{state for _, state in shown}, strict=False)
     lamps = _shared_lamps(tuple(first_alike.setdefault(letters, link) for link, letters in enumerate(columns)), checks)
     start, state = shown[0]
-    note(start, ((check, 0) for check in lamps.change("r" * len(state), state)[1] if check.since is None))
-    happened: dict[Event | None, float] = {None: math.inf}
+    note(start, ((check, 0) for check in lamps.change("r" * len(state), state).checks if check.since is None))
+    happened: dict[int, float] = defaultdict(lambda: -math.inf, {lamps.number(None): math.inf})
     for (_, before), (time, after) in itertools.pairwise(shown):
-        events, due = lamps.change(before, after)
+        events, due, longest = lamps.change(before, after)
         for event in events:
             happened[event] = time
-        limit = time + _TOLERANCE
-        if failed := [check for check in due if happened.get(check.since, -math.inf) + check.seconds > limit]:
-            note(time, ((check, max(time - happened[check.since], 0)) for check in failed))
+        for event, seconds in longest:
+            if time - happened[event] + _TOLERANCE < seconds:
+                passed = ((check, time - happened[lamps.number(check.since)]) for check in due)
+                note(time, ((check, max(gap, 0)) for check, gap in passed if gap + _TOLERANCE < check.seconds))
+                break
     if checks.flags.cyclic:
         places = checks.limits.places
         for (_, before), (time, after) in itertools.pairwise(moment for moment in shown if moment[1] in places):
             if not any(goes_forward(start, target) for start in places[before] for target in places[after]):
                 note(time, [(Check(ORDER, f"a ring went back from {before} to {after} within one barrier"), 0)])
     return list(found.values())
+
+
+class _Change(NamedTuple):
+    """Events are given by their numbers, which are quicker to look up."""
+
+    events: list[int]
+    checks: list[Check]
+    longest: list[tuple[int, float]]  # the most seconds that a check demands after each earlier event
 
 
 class _Lamps:
@@ -61,14 +73,19 @@ class _Lamps:
         for link, lamp in enumerate(self._lamp_of):
             self._links[lamp].append(link)
         self._at_event: dict[Event, list[Check]] = {}
-        self._at_change: dict[tuple[str, str], tuple[list[Event], list[Check]]] = {}
+        self._at_change: dict[tuple[str, str], _Change] = {}
+        self._numbers: dict[Event | None, int] = {}
 
-    def change(self, before: str, after: str) -> tuple[list[Event], list[Check]]:
+    def number(self, event: Event | None) -> int:
+        return self._numbers.setdefault(event, len(self._numbers))
+
+    def change(self, before: str, after: str) -> _Change:
         """List what happens in a change of state, and what must be checked then."""
         if (before, after) not in self._at_change:
             events = list(self._events(before, after))
             due = [check for event in events for check in self._checks_at(event) if check.applies(before, after)]
-            self._at_change[before, after] = events, due
+            longest = {self.number(check.since): check.seconds for check in sorted(due, key=attrgetter("seconds"))}
+            self._at_change[before, after] = _Change(list(map(self.number, events)), due, list(longest.items()))
         return self._at_change[before, after]
 
     def _events(self, before: str, after: str) -> Iterator[Event]:
