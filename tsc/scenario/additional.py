@@ -41,6 +41,11 @@ def teleport_attributes(tag: str, attributes: dict[str, str]) -> list[str]:
     return [name for name in names if not attributes.get(name, "-1").startswith("-")]
 
 
+def hides_vehicles(tag: str, attributes: dict[str, str]) -> bool:
+    """Tell whether this parameter of a vehicle or a type can leave vehicles without a trip record."""
+    return tag == "param" and attributes.get("key") in ("has.tripinfo.device", "device.tripinfo.probability")
+
+
 def is_late_flow(tag: str, attributes: dict[str, str], parent: str, time: float) -> bool:
     """Whether this flow lasts to the simulation's end and begins after `time`. SUMO refuses it if that is the end."""
     if not tag.lower().endswith("flow") or "end" in attributes or parent in ("interval", "calibrator"):
@@ -52,12 +57,13 @@ def is_late_flow(tag: str, attributes: dict[str, str], parent: str, time: float)
 
 
 def prune(root: ElementTree.Element, released: Collection[str], end: float) -> None:
-    """Remove teleporting, flows that begin after the `end`, and the `released` signals' timetable of programs."""
+    """Remove what hides or teleports vehicles, flows that begin after the `end`, and `released` signals' WAUTs."""
     for parent in root.iter():
         parent[:] = [
             child
             for child in parent
             if not (child.tag == "wautJunction" and child.get("junctionID") in released)
+            and not hides_vehicles(child.tag, child.attrib)
             and not is_late_flow(child.tag, child.attrib, parent.tag, end)
         ]
         for name in teleport_attributes(parent.tag, parent.attrib):

@@ -9,12 +9,14 @@ from pathlib import Path
 from tsc.errors import InputError
 from tsc.options import option
 from tsc.scenario import additional, catalog, generated, sumo_options
-from tsc.scenario.demand import TRAVELLERS, Demand
+from tsc.scenario.demand.census import Census
+from tsc.scenario.demand.departures import TRAVELLERS
 from tsc.scenario.roads import Roads, read_roads
 from tsc.scenario.saved_state import SavedState, read_state, saved_time
 from tsc.scenario.xmlfiles import Element, elements, located, seconds
 
 MAX_INCLUDE_DEPTH = 8
+MAX_OPEN_DAYS = 30  # of departures, in a scenario without an end
 GENERATED_SECONDS = 3600.0
 DRAIN_SECONDS = 3600.0  # how long after the last departure a scenario without an end may run
 _AS_SAVED = {"trip": "vehicle", "flow": "flowState"}
@@ -35,7 +37,7 @@ class ScenarioOptions:
     )
     signals: tuple[str, ...] = option((), "ids of the signals to control (default: all that can be)")
     end: str | None = option(None, "simulation time at which an episode ends, in seconds or as h:m:s")
-    scale: float = option(1.0, "factor on the demand", above=0, high=1000)
+    scale: float = option(1.0, "factor on the demand, public transport aside", above=0, high=1000)
     sensor_range: float = option(
         200.0,
         "metres that sensors see upstream of a stop line; for camera and loops, 100 if not given",
@@ -56,17 +58,18 @@ class Scenario:
     suffix: str
     files: tuple[Path, ...]  # all that SUMO or we read
     redirected: frozenset[Path]  # files that an episode needs its own copy of
-    traffic_files: frozenset[Path]  # those that hold travellers
+    traffic_files: frozenset[Path]  # those that hold travellers or routes
     begin: float
     end: float
     open_ended: bool  # stop before `end` once no vehicle is expected
     step: float
-    scale: float
-    demand: Demand
+    scale: float  # of --scale; the scenario's own is among the settings
+    demand: Census
     generated: str = ""  # the text of a route file that we made
     notes: tuple[str, ...] = ()
     state: SavedState | None = None
     discards: bool = False  # whether it asks SUMO to drop vehicles
+    calibrators: tuple[str, ...] = ()
 
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each input, by its path from the folder that they share."""
@@ -100,13 +103,13 @@ class _Scan:
     """One pass over the state, route and additional files, and all that they include."""
 
     roads: Roads
-    demand: Demand
+    demand: Census
     files: dict[Path, None] = field(default_factory=dict)
     redirected: set[Path] = field(default_factory=set)
     traffic_files: set[Path] = field(default_factory=set)
     saved: set[tuple[str, str]] = field(default_factory=set)  # the state's travellers, which route files repeat
     teleporting: list[str] = field(default_factory=list)  # vehicle types
-    calibrated: bool = False
+    calibrators: list[str] = field(default_factory=list)
     scaled: bool = False  # whether a vehicle type has a scale of its own
 
     def read(self, path: Path, depth: int = 0) -> None:
@@ -125,14 +128,16 @@ class _Scan:
         tag, attributes, parent, _ = element
         if "tlLogic" in (tag, parent) and parent != "snapshot":
             self.roads.logic.append(element)
-        if tag in TRAVELLERS:
+        if tag in (*TRAVELLERS, "route", "routeDistribution"):
             self.traffic_files.add(path)
-        self.calibrated |= tag == "calibrator"
+        if tag == "calibrator":
+            self.calibrators.append(attributes.get("id", ""))
         self.scaled |= tag == "vType" and "scale" in attributes
         if teleports := additional.teleport_attributes(tag, attributes):
             self.teleporting.append(attributes.get("id", ""))
         if (
             teleports
+            or additional.hides_vehicles(tag, attributes)
             or tag in ("wautJunction", "snapshot")
             or additional.output_attribute(tag, attributes)
             or additional.is_late_flow(tag, attributes, parent, self.demand.begin)
@@ -190,12 +195,8 @@ def _begin(inputs: dict[str, tuple[Path, ...]], settings: dict[str, str]) -> flo
     return saved_time(inputs["load-state"][0]) if "load-state" in inputs and not forced else begin
 
 
-def _ignores_route_errors(settings: dict[str, str]) -> bool:
-    return sumo_options.is_on(settings.get("ignore-route-errors", "false"))
-
-
-def _notes(scan: _Scan, routes: tuple[Path, ...], settings: dict[str, str], state: SavedState | None) -> list[str]:
-    """Where the run differs from plain SUMO's, and which vehicles the score may lack."""
+def _notes(scan: _Scan, settings: dict[str, str], state: SavedState | None) -> list[str]:
+    """Say where the run differs from plain SUMO's."""
     notes = [
         f"The scenario's option {name}={settings[name]} is replaced by {value}, so that all runs are scored alike."
         for name, value in sumo_options.SCORING.items()
@@ -210,25 +211,24 @@ def _notes(scan: _Scan, routes: tuple[Path, ...], settings: dict[str, str], stat
         notes.append("The random generators in the saved state are dropped, so that each seed gives its own episode.")
     if state and state.lost:
         notes.append(
-            "Warning: the state was saved under signal programs that the scenario lacks, such as those of a tsc "
+            "The state was saved under signal programs that the scenario lacks, such as those of a tsc "
             "controller. It does not hold their lamps, so these signals start on their own programs."
         )
     notes += [
-        f"Warning: {file.name} is not sorted by departure (line {line}), so SUMO leaves vehicles out. Sort it, or give "
-        '--sumo-args "--route-steps 0".'
+        f"{file.name} is not sorted by departure (line {line}). It is read whole, where plain SUMO would skip some."
         for file, line in scan.demand.unsorted.items()
-        if file in routes and _time(dict(settings), "route-steps", 1) > 0
     ]
-    if scan.calibrated:
-        notes.append(
-            "Warning: calibrators add and remove vehicles as traffic goes, so controllers may face different demand."
-        )
-    if _ignores_route_errors(settings):
-        notes.append(
-            "Warning: with ignore-route-errors, a vehicle that has no route is left out, or blocks its road for good. "
-            "A run's log.txt names any."
-        )
     return notes
+
+
+def calibrators_refusal(scenario: Scenario) -> str:
+    """Say why a scenario with calibrators runs only as it is written."""
+    return (
+        f"{scenario.files[0]} has calibrators, such as '{scenario.calibrators[0]}'. They add and remove vehicles as "
+        "traffic goes, so each controller would face other demand. Only program runs, with unchanged demand. "
+        'To fix the demand, evaluate program with --sumo-args "--vehroute-output routes.xml --vehroute-output.sorted", '
+        "remove the calibrators, and give that file as --routes."
+    )
 
 
 def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
@@ -240,15 +240,20 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
     if 0 <= end <= begin or (options.end is not None and end < 0):
         raise InputError(f"The end ({end:g} s) is not after the begin ({begin:g} s) of {path}. Give a later --end.")
     roads = read_roads(inputs["net-file"][0])
-    scan = _Scan(roads, Demand(begin, end if end >= 0 else math.inf))
+    scan = _Scan(roads, Census(begin, end if end >= 0 else math.inf))
     if any(additional.output_attribute(tag, attributes) for tag, attributes, _, _ in roads.logic):
         scan.redirected.add(inputs["net-file"][0])
     for name in ("load-state", "additional-files", "route-files"):
         for file in inputs.get(name, ()):
+            scan.demand.start_file()
             scan.read(file)
+        if name != "route-files":  # SUMO reads the others whole
+            scan.demand.unsorted.clear()
     state = read_state(inputs["load-state"][0], roads.logic) if "load-state" in inputs else None
 
-    notes = _notes(scan, inputs.get("route-files", ()), settings, state)
+    notes = _notes(scan, settings, state)
+    if scan.demand.unsorted:
+        settings["route-steps"] = "0"
     routes = ""
     if inputs["net-file"] == (path,) and "route-files" not in inputs:
         end = end if end >= 0 else begin + GENERATED_SECONDS
@@ -275,9 +280,15 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
     written = [name for name in settings if sumo_options.is_output(name)]
     outputs = {name: settings.pop(name) for name in written if settings[name] not in sumo_options.NOWHERE}
     try:
-        scale = float(settings.pop("scale", 1)) * options.scale
+        scale = float(settings.get("scale", 1))
     except ValueError:
         raise InputError(f"The scale in {path} is not a number. Correct it.") from None
+    scan.demand.check_size(scale * options.scale, path)
+    if end < 0 and scan.demand.last - begin > MAX_OPEN_DAYS * 86400:
+        raise InputError(
+            f"{path} has no end, and its last departure is at {scan.demand.last:.0f} s, past the limit of "
+            f"{MAX_OPEN_DAYS} days. Give --end."
+        )
     others = [file for files in inputs.values() for file in files if file.is_file()]
     scenario = Scenario(
         name=options.scenario if catalog.is_named(options.scenario) else path.name.split(".")[0],
@@ -293,11 +304,12 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
         end=end if end >= 0 else max(scan.demand.last, begin) + DRAIN_SECONDS,
         open_ended=end < 0,
         step=step,
-        scale=scale,
+        scale=options.scale,
         demand=scan.demand,
         generated=routes,
         notes=tuple(notes),
         state=state,
-        discards=scan.calibrated or scan.scaled or _ignores_route_errors(settings),
+        discards=bool(scan.calibrators) or scan.scaled or scale < 1,
+        calibrators=tuple(scan.calibrators),
     )
     return scenario, roads

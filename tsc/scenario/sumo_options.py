@@ -34,7 +34,7 @@ INPUTS = frozenset(
     }
 )
 
-# Each of these would let a run lose vehicles from the score, or ignore its seed.
+# Each of these would let a run lose travellers or their waits from the score, or ignore its seed.
 SCORING = {
     "random": "false",
     "time-to-teleport": "-1",
@@ -44,6 +44,7 @@ SCORING = {
     "time-to-teleport.ride": "-1",
     "time-to-teleport.railsignal-deadlock": "-1",
     "max-depart-delay": "-1",
+    "pedestrian.striping.jamtime": "-1",  # after it, a person walks through a red
     "collision.action": "warn",
     "intermodal-collision.action": "warn",
     "tripinfo-output.write-unfinished": "true",

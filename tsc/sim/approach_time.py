@@ -5,19 +5,15 @@ little while it runs.
 """
 
 import math
-import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
-from html import unescape
+from xml.etree.ElementTree import Element
 
 from tsc.scenario.description import Scenario
 from tsc.scenario.roads import Roads
 from tsc.scenario.xmlfiles import seconds
 
-_VEHICLE = re.compile(
-    r'<vehicle [^>]*? depart="([^"]*)"([^>]*)>\s*<route [^>]*?edges="([^"]*)"[^>]*? exitTimes="([^"]*)"'
-)
 UNMEASURED = (
     "Warning: there is no approach_time, because no vehicle came to a signal, or some did not drive the whole of the "
     "routes in SUMO's records.\n"
@@ -43,7 +39,9 @@ def signal_of_road(roads: Roads) -> dict[str, str]:
     return {lane.edge: link.signal for link in links if (lane := roads.lanes[link.source]).function == "normal"}
 
 
-def approach_time(records: str, entered: int, signals: Mapping[str, str], end: float, step: float) -> dict[str, float]:
+def approach_time(
+    vehicles: Sequence[Element], entered: int, signals: Mapping[str, str], end: float, step: float
+) -> dict[str, float]:
     """Empty if no vehicle came to a signal, or if the records do not match the `entered` vehicles and their routes."""
 
     @cache
@@ -51,17 +49,18 @@ def approach_time(records: str, entered: int, signals: Mapping[str, str], end: f
         """A step bears the time of its start, and shows at its end. Looks are counted back from the episode's."""
         return math.inf if time.startswith("-") else end - (end - seconds(time) - step + 1e-6) // 1
 
-    vehicles = _VEHICLE.findall(records)
     visits: dict[str, list[Visit]] = defaultdict(list)
-    for number, (depart, rest, route, exits) in enumerate(vehicles):
-        roads, looks = unescape(route).split(), [look(depart), *map(look, exits.split())]
-        if len(roads) != len(looks) - 1 or (" arrival=" in rest and looks[-1] == math.inf):
+    records = [(vehicle, route) for vehicle in vehicles for route in vehicle.findall("route[@exitTimes]")]
+    for number, (vehicle, route) in enumerate(records):
+        roads = route.attrib["edges"].split()
+        looks = [look(vehicle.attrib["depart"]), *map(look, route.attrib["exitTimes"].split())]
+        if len(roads) != len(looks) - 1 or ("arrival" in vehicle.attrib and looks[-1] == math.inf):
             return {}
         for road, came, left in zip(roads, looks, looks[1:], strict=False):
             if came < left and road in signals:
                 visits[signals[road]].append((number, came, left))
     counted = {number for own in visits.values() for number, _, _ in own}
-    if len(vehicles) != entered or not counted:
+    if len(records) != entered or not counted:
         return {}
     return {"approach_time": sum(_seconds_at_signal(own, end) for own in visits.values()) / len(counted)}
 

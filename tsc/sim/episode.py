@@ -13,8 +13,9 @@ from tsc import lifetime
 from tsc.arrays import Array
 from tsc.audit.findings import Finding, totals
 from tsc.errors import InputError, RunError
-from tsc.scenario import install
-from tsc.scenario.variation import Variation
+from tsc.scenario import install, sumo_options
+from tsc.scenario.demand.change import changed_demand
+from tsc.scenario.description import calibrators_refusal
 from tsc.sim.approach_time import UNMEASURED
 from tsc.sim.audit import audit
 from tsc.sim.conditions.incidents import draw_incidents
@@ -84,13 +85,12 @@ class Episode:
         self._now = self._begin = round(scenario.begin * 1000) + ticks(setup.skip)
         self._end = self._begin + ticks(scenario.end - self.time)
         released = site.layout.ids if setup.programs != "" else ()
-        spread = site.conditions.vary_demand
-        variation = Variation(scenario.demand, spread, setup.seed) if spread else None
+        if setup.programs != "" and scenario.calibrators:
+            raise InputError(calibrators_refusal(scenario))
+        travellers = changed_demand(scenario, scenario.scale * setup.scale, site.conditions.vary_demand, setup.seed)
         routes = bool(site.signal_of_road)
-        self.launch = Launch(scenario, setup.programs or "", released, routes, variation, lamps=setup.audited)
-        arguments = self.launch.arguments(
-            setup.seed, setup.junction_collisions, begin=self.time, scale=scenario.scale * setup.scale, **setup.settings
-        )
+        self.launch = Launch(scenario, setup.programs or "", released, routes, travellers, lamps=setup.audited)
+        arguments = self.launch.arguments(setup.seed, setup.junction_collisions, begin=self.time, **setup.settings)
         try:
             self.simulation, self.reader = self._start(arguments)
         except BaseException:
@@ -220,14 +220,17 @@ class Episode:
 
     def _block_lanes(self) -> float:
         while self._incidents and self._incidents[0].start <= self.time:
-            _, end, road, lanes, position = self._incidents.pop(0)
+            _, end, road, lanes, position, closed = self._incidents.pop(0)
             for lane in lanes if end > self.time else ():
-                self.simulation.block(road, lane, position, end)
-        return self._incidents[0].start - self.time if self._incidents else 1e9
+                self.simulation.block(road, lane, position, end, closed)
+        return min(
+            [self.simulation.tend_obstacles(), *(incident.start - self.time for incident in self._incidents[:1])]
+        )
 
     def _watch_for_gridlock(self) -> float:
-        """Nobody can reach the limit sooner than the vehicle that has stood longest, so this misses nothing."""
-        left = GRIDLOCK_SECONDS - self.reader.longest_stand()
+        """Nobody can reach the limit sooner than the one who has stood longest, so this misses nothing."""
+        on_foot = self.simulation.longest_stand_on_foot() if self.site.scenario.demand.persons else 0
+        left = GRIDLOCK_SECONDS - max(self.reader.longest_stand(), on_foot)
         self._gridlock |= left < 1e-3
         return 1e9 if self._gridlock else left
 
@@ -236,10 +239,20 @@ class Episode:
             self._end = self._now
         return 1.0
 
+    def _check_routes(self) -> None:
+        """Fail if a route that SUMO was told to accept has blocked a road. With teleports on, that would not show."""
+        lenient = sumo_options.is_on(self.site.scenario.settings.get("ignore-route-errors", "false"))
+        if lenient and self._gridlock and (vehicle := self.simulation.stranded(GRIDLOCK_SECONDS)):
+            raise InputError(
+                f"Vehicle '{vehicle}' has no route to its destination, and blocks its road for good. Correct its "
+                "route, or remove all such vehicles with SUMO's duarouter --ignore-errors."
+            )
+
     def finish(self, outputs: Path | None = None, pack: bool = False) -> Outcome:
         """Close SUMO and score the episode. The scenario's own outputs move to the folder `outputs`."""
         try:
             started = time.perf_counter() - self.simulation.seconds  # steps may still be due
+            self._check_routes()
             classes = self.simulation.vehicle_classes()
             self.simulation.close()
             self._overhead += time.perf_counter() - self.simulation.seconds - started

@@ -1,11 +1,10 @@
 """Score an episode from SUMO's trip records, which cover every vehicle that was due."""
 
-import re
-from collections.abc import Mapping
-from html import unescape
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -14,24 +13,21 @@ from tsc.errors import RunError
 from tsc.scenario.xmlfiles import seconds
 from tsc.sim.approach_time import approach_time
 from tsc.sim.sumo import vanished
-from tsc.sim.sumo.connection import OBSTACLE
 from tsc.sim.sumo.launch import Launch
+from tsc.sim.sumo.obstacles import OBSTACLE
 from tsc.sim.truth import CAR, PEDESTRIAN
 
 GRIDLOCK_SECONDS = 300.0
-_OBSTACLES = re.compile(f'<(tripinfo|vehicle) id="{OBSTACLE}[^>]*?(?:/>|>.*?</\\1>)', re.DOTALL)
 
 
 class People(NamedTuple):
     classes: Mapping[str, str]  # by vehicle type
     occupancy: Mapping[str, float]  # by class
 
-    def metrics(self, vehicles: str, delay: Array, pedestrians: Mapping[str, float]) -> dict[str, float]:
-        """`vehicles` are trip records, each with its `delay`. A pedestrian's delay is the time stood."""
-        types = re.findall(' vType="([^"]*)"', vehicles)
-        own = {name: self._class_of(unescape(name)) for name in set(types)}
-        classes = np.array([own[name] for name in types])
-        means = {name: delay[classes == name].mean() for name in sorted(set(own.values()))}
+    def metrics(self, trips: Sequence[Element], delay: Array, pedestrians: Mapping[str, float]) -> dict[str, float]:
+        """Weigh the `delay` of each of the `trips` by its people. A pedestrian's delay is the time stood."""
+        classes = np.array([self._class_of(trip.attrib["vType"]) for trip in trips])
+        means = {str(name): delay[classes == name].mean() for name in np.unique(classes)}
         people = {name: (classes == name).sum() * self.occupancy.get(name, 1) for name in means}
         if pedestrians:
             means[PEDESTRIAN], people[PEDESTRIAN] = pedestrians["person_wait"], pedestrians["persons"]
@@ -43,88 +39,110 @@ class People(NamedTuple):
         return self.classes.get(kind) or self.classes.get(kind.partition("@")[0], CAR)
 
 
-def _column(text: str, attribute: str) -> Array:
-    """An attribute's values. SUMO escapes quotes inside ids, so an id cannot pass for an attribute."""
-    values = re.findall(f' {attribute}="([^"]*)"', text)
+def _column(records: Sequence[Element], attribute: str) -> Array:
+    values = [record.attrib[attribute] for record in records]
     try:
         return np.array(values, float)
-    except ValueError:
+    except ValueError:  # with SUMO's option human-readable-time
         return np.array([seconds(value) for value in values])
 
 
-def _finished(path: Path) -> str:
-    text = path.read_text(encoding="utf-8", errors="replace")
-    if not text.rstrip().endswith(("</tripinfos>", "</statistics>", "</summary>", "</routes>")):
-        raise RunError(f"SUMO could not finish writing {path}. Make room on that disk, or set TMPDIR to another.")
-    return text
+def _read(path: Path) -> Element:
+    try:
+        return ElementTree.parse(path).getroot()
+    except ElementTree.ParseError:
+        raise RunError(
+            f"SUMO could not finish writing {path}. Make room on that disk, or set TMPDIR to another."
+        ) from None
 
 
-def _due(records: list[str], waiting: int, end: float, step: float) -> list[str]:
+def _has_departed(record: Element) -> bool:
+    return not record.attrib["depart"].startswith("-")
+
+
+def _without_obstacles(records: Sequence[Element]) -> list[Element]:
+    return [record for record in records if not record.attrib["id"].startswith(OBSTACLE)]
+
+
+def _due(trips: list[Element], waiting: int, end: float, step: float) -> list[Element]:
     """Leave out vehicles that nobody triggered. SUMO records them as due at 0 s, but does not count them as waiting."""
-    outside = [number for number, record in enumerate(records) if ' depart="-' in record]
-    delays = _column("".join(records[number] for number in outside), "departDelay")
+    outside = [trip for trip in trips if not _has_departed(trip)]
+    delays = _column(outside, "departDelay")
     untriggered = max(int((delays >= step).sum()) - waiting, 0)
     # A vehicle that really waited since 0 s has the same metrics, so it does not matter which are taken.
-    dropped = set([number for number, delay in zip(outside, delays, strict=True) if delay > end - step][:untriggered])
-    return [record for number, record in enumerate(records) if number not in dropped]
+    dropped = set([trip for trip, delay in zip(outside, delays, strict=True) if delay > end - step][:untriggered])
+    return [trip for trip in trips if trip not in dropped]
 
 
-def _pedestrians(text: str) -> dict[str, float]:
-    """Metrics for the persons who have begun a walk."""
-    walks = ["".join(re.findall(r'<walk depart="[^-][^>]*>', person)) for person in text.split("<personinfo ")[1:]]
+def _check_complete(
+    launch: Launch, trips: Sequence[Element], counters: Mapping[str, Mapping[str, str]], begin: float
+) -> None:
+    """Fail unless every vehicle that was due has one of these records."""
+    log, recorded = launch.messages(), {trip.attrib["id"] for trip in trips}
+    vanished.check_log(counters, log, recorded)
+    departed = sum(map(_has_departed, trips))
+    missing = max(int(counters["vehicles"]["inserted"]) - launch.earlier - departed, 0)
+    missing += max(int(counters["vehicles"]["waiting"]) - (len(trips) - departed), 0)
+    if not launch.scenario.discards and launch.summary.exists():
+        missing += int(_column(_read(launch.summary)[-1:], "discarded").sum())
+    vanished.check_count(missing, launch.as_run, begin, log, recorded)
+
+
+def _pedestrians(records: Element) -> dict[str, float]:
+    """Score the persons who have begun a walk."""
+    walks = [list(filter(_has_departed, person.iter("walk"))) for person in records.iter("personinfo")]
     if not (count := sum(map(bool, walks))):
         return {}
-    waits = _column("".join(walks), "waitingTime").clip(0)
+    waits = _column([walk for theirs in walks for walk in theirs], "waitingTime").clip(0)
     return {"persons": count, "person_wait": waits.sum() / count, "person_wait_max": waits.max(initial=0)}
+
+
+def _emissions(trips: Sequence[Element]) -> dict[str, float]:
+    """Add up the CO2, but only if every vehicle that entered has a record of it."""
+    found = [record for trip in trips if _has_departed(trip) for record in trip.iter("emissions")]
+    if not found or len(found) < sum(map(_has_departed, trips)):
+        return {}
+    return {"co2_kg": _column(found, "CO2_abs").sum() / 1e6}
 
 
 def score(
     launch: Launch, begin: float, end: float, signal_of_road: Mapping[str, str], people: People
 ) -> dict[str, float]:
-    """Metrics for the vehicles, and for routes, pedestrians and CO2 where recorded. Empty if none was due."""
-    scenario, duration, text = launch.scenario, end - begin, _finished(launch.trips)
-    counters = {child.tag: child.attrib for child in ElementTree.fromstring(_finished(launch.statistics))}
-    records = _due(re.findall(r"<tripinfo [^>]*>", text), int(counters["vehicles"]["waiting"]), end, scenario.step)
-    vehicles = "".join(records)
-    undeparted = int((_column(vehicles, "depart") < 0).sum())
-    log = launch.messages()
-    vanished.check(counters, log, len(records) - undeparted, undeparted, launch.earlier)
-    if launch.scale >= 1 and not scenario.discards and launch.summary.exists():
-        last_step = _finished(launch.summary).rpartition("<step ")[2]
-        vanished.check_discarded(int(_column(last_step, "discarded").sum()), log)
-    if OBSTACLE in vehicles:
-        text, vehicles = _OBSTACLES.sub("", text), "".join(own for own in records if f' id="{OBSTACLE}' not in own)
-        undeparted = int((_column(vehicles, "depart") < 0).sum())
-    if not vehicles:
+    """Score the vehicles, and routes, pedestrians and CO2 where all are recorded. Empty if no vehicle was due."""
+    scenario, duration, records = launch.scenario, end - begin, _read(launch.trips)
+    counters = {child.tag: child.attrib for child in _read(launch.statistics)}
+    trips = _due(records.findall("tripinfo"), int(counters["vehicles"]["waiting"]), end, scenario.step)
+    _check_complete(launch, trips, counters, begin)
+    if not (trips := _without_obstacles(trips)):
         return {}
-    outside = _column(vehicles, "departDelay")
-    delay = _column(vehicles, "timeLoss") + outside
-    waits = _column(vehicles, "waitingTime")
-    arrived = int((_column(vehicles, "arrival") >= 0).sum())
-    pedestrians = _pedestrians(text if launch.persons == launch.trips else _finished(launch.persons))
+    entered = sum(map(_has_departed, trips))
+    outside = _column(trips, "departDelay")
+    delay = _column(trips, "timeLoss") + outside
+    waits = _column(trips, "waitingTime")
+    arrived = int((_column(trips, "arrival") >= 0).sum())
+    pedestrians = {}
+    if scenario.settings.get("pedestrian.model") != "nonInteracting":  # there nobody stops at a red
+        pedestrians = _pedestrians(records if launch.persons == launch.trips else _read(launch.persons))
     metrics = {
         "delay": delay.mean(),
-        "travel_time": (_column(vehicles, "duration") + outside).mean(),
+        "travel_time": (_column(trips, "duration") + outside).mean(),
         "vehicles": len(delay),
         "arrived": arrived,
-        "undeparted": undeparted,
-        "stops": _column(vehicles, "waitingCount").mean(),
+        "undeparted": len(trips) - entered,
+        "stops": _column(trips, "waitingCount").mean(),
         "queue": waits.sum() / duration,
         "throughput": arrived * 3600 / duration,
         "delay_p95": np.percentile(delay, 95),
         "wait_p95": np.percentile(waits, 95),
         "wait_max": waits.max(),
         "emergency_brakings": int(counters["safety"]["emergencyBraking"]),
-        "collisions": int(counters["safety"]["collisions"]),
+        "collisions": int(counters["safety"]["collisions"]) - launch.obstacle_collisions(),
         "teleports": int(counters["teleports"]["total"]),
         **pedestrians,
-        **people.metrics(vehicles, delay, pedestrians),
+        **people.metrics(trips, delay, pedestrians),
+        **_emissions(trips),
     }
     if launch.routes:
-        entered = len(delay) - undeparted
-        metrics |= approach_time(
-            _OBSTACLES.sub("", _finished(launch.routes)), entered, signal_of_road, end, scenario.step
-        )
-    if "<emissions " in text:
-        metrics["co2_kg"] = _column(text, "CO2_abs").sum() / 1e6
+        routes = _without_obstacles(_read(launch.routes).findall("vehicle"))
+        metrics |= approach_time(routes, entered, signal_of_road, end, scenario.step)
     return {name: value if isinstance(value, int) else round(float(value), 4) for name, value in metrics.items()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tsc.errors import InputError
+from tsc.scenario.demand.change import why_unchangeable
 from tsc.scenario.description import Scenario, ScenarioOptions, load_scenario
 from tsc.scenario.programs import read_programs
 from tsc.scenario.roads import Roads
@@ -119,8 +120,8 @@ class Site:
                     f"Signal '{rules.signal.id}': its program has a minimum green of {needed:g} s, more than "
                     f"--max-green ({self.timing.max_green:g} s). Raise --max-green, or give a --min-green."
                 )
-        if self.conditions.vary_demand and scenario.state:
-            found.append(f"--vary-demand cannot redraw the saved state of {scenario.files[0]}. Leave one of them out.")
+        if (self.conditions.vary_demand or scenario.scale != 1) and (reason := why_unchangeable(scenario)):
+            found.append(reason)
         return found
 
     def with_greens(self, greens: Mapping[str, Sequence[str]]) -> "Site":

@@ -1,9 +1,10 @@
 """Lanes that are blocked for a while, with the figures of the T-REX benchmark.
 
-Departure: nobody slows down to look, and nobody takes another route. So a road with all its lanes blocked opens again
-before those who wait for it would count as in gridlock.
+Departure: nobody slows down to look, and nobody takes another route. So where there is no way round, an incident ends
+before those who wait for it would count as in gridlock, or lets them past one by one.
 """
 
+from collections import defaultdict
 from contextlib import closing
 from typing import NamedTuple
 
@@ -16,9 +17,12 @@ from tsc.scenario.description import Scenario
 from tsc.scenario.roads import Roads
 from tsc.scenario.xmlfiles import elements
 from tsc.sim.sumo.launch import Launch
+from tsc.sim.sumo.obstacles import OBSTACLE_METRES
 
 _MEAN_SECONDS, _LONGEST_CLOSURE = 34.5 * 60, 240.0
-_CLEAR_METRES, _OBSTACLE_METRES = 10.0, 5.0  # that stay free at each end of the road, and that are blocked
+_BETWEEN_CLOSURES = 60.0  # seconds; any that came sooner after another would add to the same wait
+_CLEAR_METRES = 10.0  # that stay free at each end of the road
+_BEFORE_ENTRY, _AFTER_ENTRY = 25.0, 70.0  # metres that a long vehicle needs to enter, and a fast one to stop
 _LAST_SECONDS = 500.0  # of the demand, in which none begins
 _STREAM = 1  # a rule draws from the seed alone
 
@@ -28,6 +32,7 @@ class Road(NamedTuple):
     lanes: tuple[int, ...]  # the numbers of those for cars
     length: float
     vehicles: float
+    entries: frozenset[int]  # metres along it at which vehicles enter the network
 
 
 class Incident(NamedTuple):
@@ -36,6 +41,7 @@ class Incident(NamedTuple):
     road: str
     lanes: tuple[int, ...]
     position: float  # metres along the road
+    closed: bool  # whether it blocks all lanes for cars
 
 
 def busy_roads(scenario: Scenario, roads: Roads) -> tuple[Road, ...]:
@@ -45,13 +51,19 @@ def busy_roads(scenario: Scenario, roads: Roads) -> tuple[Road, ...]:
         if done.returncode:
             raise launch.refusal(install.errors_in(done.stderr) or f"it crashed with status {done.returncode}.")
         used = [values for tag, values, _, _ in elements(launch.folder / "use.xml") if tag == "edge"]
+        entries = defaultdict(set)
+        for tag, trip, _, _ in elements(launch.trips):
+            if tag == "tripinfo" and trip["departLane"]:
+                entries[roads.lanes[trip["departLane"]].edge].add(round(float(trip["departPos"])))
     found = []
     for edge in used:
-        own = {number: lane for number, name in enumerate(roads.edges[edge["id"]]) if (lane := roads.lanes[name]).cars}
-        length = min((lane.length for lane in own.values()), default=0.0)
+        lanes = {
+            number: lane for number, name in enumerate(roads.edges[edge["id"]]) if (lane := roads.lanes[name]).cars
+        }
+        length = min((lane.length for lane in lanes.values()), default=0.0)
         vehicles = float(edge.get("entered", 0)) + float(edge.get("departed", 0))
-        if vehicles and length >= 2 * _CLEAR_METRES + _OBSTACLE_METRES:
-            found.append(Road(edge["id"], tuple(own), length, vehicles))
+        if vehicles and length >= 2 * _CLEAR_METRES + OBSTACLE_METRES:
+            found.append(Road(edge["id"], tuple(lanes), length, vehicles, frozenset(entries[edge["id"]])))
     if not found:
         raise InputError(f"No road for cars in {scenario.files[0]} has traffic and room for --incidents. Leave it out.")
     return tuple(found)
@@ -61,14 +73,25 @@ def draw_incidents(scenario: Scenario, roads: tuple[Road, ...], count: int, seed
     """In the order of their starts. A larger `count` adds to those of a smaller one."""
     if not count:
         return []
-    rng, found = np.random.default_rng([seed, _STREAM]), []
+    rng, found = np.random.default_rng([seed, _STREAM]), list[Incident]()
     span, use = scenario.demand.last - scenario.begin, np.array([road.vehicles for road in roads])
     for _ in range(count):
         road = roads[rng.choice(len(roads), p=use / use.sum())]
         blocked = rng.integers(len(road.lanes)) + 1
         lanes = road.lanes[:blocked] if rng.random() < 0.5 else road.lanes[-blocked:]
-        position = rng.uniform(_CLEAR_METRES + _OBSTACLE_METRES, road.length - _CLEAR_METRES)
+        position = rng.uniform(_CLEAR_METRES + OBSTACLE_METRES, road.length - _CLEAR_METRES)
         start = scenario.begin + round(rng.uniform(0, span - min(_LAST_SECONDS, span / 4)))
-        seconds = min(rng.exponential(_MEAN_SECONDS), _LONGEST_CLOSURE if lanes == road.lanes else np.inf)
-        found.append(Incident(start, start + round(seconds) + 1, road.id, lanes, position))
+        closed = lanes == road.lanes
+        keeps_out = any(-_BEFORE_ENTRY < position - entry < _AFTER_ENTRY for entry in road.entries)
+        seconds = min(rng.exponential(_MEAN_SECONDS), _LONGEST_CLOSURE if closed or keeps_out else np.inf)
+        incident = Incident(start, start + round(seconds) + 1, road.id, lanes, position, closed)
+        found.append(_with_near_closure(incident, found) if closed else incident)
     return sorted(found)
+
+
+def _with_near_closure(closure: Incident, others: list[Incident]) -> Incident:
+    """Give a closure the times of one that it would follow closely, since both together could hold a vehicle."""
+    for other in others:
+        if other.closed and max(closure.start - other.end, other.start - closure.end) < _BETWEEN_CLOSURES:
+            return closure._replace(start=other.start, end=other.end)
+    return closure

@@ -10,18 +10,19 @@ import time
 import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tsc.lifetime import kill_with_parent
 from tsc.scenario import install
+from tsc.sim.sumo.obstacles import Obstacles
 
 _CLOSE_SECONDS = 60
 REPLY_SECONDS = 600
 _FOR_EVER = 1e9  # seconds
 ONLINE = "online"  # SUMO's name for the program that is set from outside
-OBSTACLE = "tsc-incident-"  # starts the id of a vehicle that stands for an incident, and counts for nothing
+_WALKING = 2  # a stage of a person's plan
 
 
 class Vehicles(NamedTuple):
@@ -50,7 +51,6 @@ class Simulation:
         """`explain` turns what SUMO said of its input into the error to raise."""
         self._explain = explain
         self.seconds = 0.0  # spent in steps
-        self._obstacles = 0
 
     def step(self, until: float) -> None:
         started = time.perf_counter()
@@ -75,12 +75,16 @@ class Simulation:
     def show(self, signal: str, state: str) -> None:
         self.api.trafficlight.setRedYellowGreenState(signal, state)
 
-    def block(self, road: str, lane: int, position: float, until: float) -> None:
-        """Put a standing vehicle there, in the first gap that the traffic leaves."""
-        name, place, self._obstacles = f"{OBSTACLE}{self._obstacles}", f"{position:.2f}", self._obstacles + 1
-        self.api.route.add(name, [road])
-        self.api.vehicle.add(name, name, departLane=str(lane), departPos=place, arrivalPos=place)
-        self.api.vehicle.setStop(name, road, float(place), lane, duration=0, until=until)
+    @cached_property
+    def _obstacles(self) -> Obstacles:
+        return Obstacles(self.api)
+
+    def block(self, road: str, lane: int, position: float, until: float, closed: bool) -> None:
+        """Put a standing vehicle there. Call `tend_obstacles` next, and again when that says."""
+        self._obstacles.add(road, lane, position, until, closed)
+
+    def tend_obstacles(self) -> float:
+        return self._obstacles.tend()
 
     def vehicle_classes(self) -> dict[str, str]:
         """By vehicle type."""
@@ -88,9 +92,18 @@ class Simulation:
 
     def expected(self) -> int:
         """The vehicles and persons that are on their way or still to come."""
-        simulation = self.api.simulation
-        present = (*self.vehicles().ids, *simulation.getPendingVehicles()) if self._obstacles else ()
-        return int(simulation.getMinExpectedNumber()) - sum(name.startswith(OBSTACLE) for name in present)
+        return int(self.api.simulation.getMinExpectedNumber()) - len(self._obstacles)
+
+    def longest_stand_on_foot(self) -> float:
+        """Find the longest time for which any walker has now stood on end."""
+        person = self.api.person
+        waits = ((person.getWaitingTime(name), name) for name in person.getIDList())
+        return max((wait for wait, name in waits if wait and person.getStage(name).type == _WALKING), default=0.0)
+
+    def stranded(self, seconds: float) -> str:
+        """Name a vehicle that has stood so long and whose route leads nowhere, if there is one."""
+        vehicles, is_valid = self.vehicles(), self.api.vehicle.isRouteValid
+        return next((name for name in vehicles.ids if vehicles.wait(name) >= seconds and not is_valid(name)), "")
 
     def _failure(self, error: BaseException) -> Exception:
         return self._explain(" ".join(str(error).split()))
@@ -101,7 +114,7 @@ class Simulation:
     def pending(self) -> Sequence[str]:
         """The vehicles that wait to enter the network."""
         waiting: Sequence[str] = self.api.simulation.getPendingVehicles()
-        return [name for name in waiting if not name.startswith(OBSTACLE)] if self._obstacles else waiting
+        return waiting
 
     def losses(self) -> dict[str, float]:
         """Each vehicle's time loss so far."""
@@ -167,6 +180,10 @@ class InProcess(Simulation):
         if self._ids is None:
             self._ids = self._raw.vehicle_getIDList()
         return Vehicles(self._ids, *self._getters)
+
+    def tend_obstacles(self) -> float:
+        self._ids = None
+        return super().tend_obstacles()
 
     def losses(self) -> dict[str, float]:
         ids = self.vehicles().ids

@@ -12,16 +12,17 @@ from xml.etree import ElementTree
 
 from tsc.errors import InputError
 from tsc.scenario import additional, install, sumo_options
+from tsc.scenario.demand.sources import take_travellers
 from tsc.scenario.description import Scenario
-from tsc.scenario.variation import Variation
 from tsc.scenario.xmlfiles import read_tree, seconds
-from tsc.sim.sumo import vanished
+from tsc.sim.sumo.obstacles import OBSTACLE
 from tsc.sim.sumo.outputs import Outputs
 
 # SUMO does not escape the ids in this output, so it may not be XML.
 _SIGNAL_STATE = re.compile(r'<tlsState time="([^"]*)" id="(.*?)" programID="(.*?)" phase="[^"]*" state="([^"]*)"')
 _RECORD_LAMPS = '<additional><timedEvent type="SaveTLSSwitchStates" dest="lamps.xml"/></additional>'
 _NEVER_SHOWN = re.compile(r"Warning: .* in tlLogic '.*', program 'online'.*\n")  # about `take_over`'s second phase
+_BESIDE_AN_OBSTACLE = re.compile(f"^(?=.*collision with)(?=.*'{OBSTACLE}).*\n", re.MULTILINE)
 _FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
 _EXIT_TIMES = {
     f"vehroute-output.{name}": "true" for name in ("exit-times", "internal", "last-route", "write-unfinished")
@@ -39,12 +40,13 @@ class Launch:
         extra: str = "",
         released: Collection[str] = (),
         routes: bool = False,
-        variation: Variation | None = None,
+        travellers: ElementTree.Element | None = None,
         lamps: bool = False,
     ) -> None:
         """`extra` is the text of one more additional file. `released` signals leave their timetable of programs.
 
         `routes` asks for a record of when each vehicle left each road, and `lamps` for one of each signal's states.
+        `travellers` is a route file that takes the place of all travellers in the scenario's files.
         """
         self.scenario = scenario
         self._temporary = tempfile.TemporaryDirectory(prefix="tsc-", dir=self.scratch, ignore_cleanup_errors=True)
@@ -62,16 +64,17 @@ class Launch:
         if not scenario.outputs.get("summary-output", "").endswith(".parquet"):
             self._ours["summary-output"] = self.summary
         self.routes = self.folder / "routes.xml" if routes else None
-        self.scale = scenario.scale  # `arguments` sets this, and how many vehicles SUMO counts from before the begin
-        self.earlier = 0
+        self.earlier = 0  # `arguments` sets how many vehicles SUMO counts from before the begin
         self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
-        self._extra, self._released, self._variation = extra, released, variation
+        self._extra, self._released, self._replaced = extra, released, travellers is not None
         self._inputs = {name: [self._staged(path) for path in paths] for name, paths in scenario.inputs.items()}
-        generated = scenario.generated
-        if generated and variation:
-            variation.apply(root := ElementTree.fromstring(generated))
-            generated = ElementTree.tostring(root, encoding="unicode")
-        self._add("route-files", "route-files.xml", generated)
+        self.as_run = scenario  # with the travellers that this episode has
+        if travellers is None:
+            self._add("route-files", "route-files.xml", scenario.generated)
+        else:
+            self._write(travellers, self.folder, path := self.folder / "travellers.xml")
+            self._inputs.setdefault("route-files", []).append(path)
+            self.as_run = replace(scenario, files=(path,), traffic_files=frozenset({path}), generated="")
         self._add("additional-files", "additional-files.xml", extra)
         self._add("additional-files", "recorder.xml", _RECORD_LAMPS if lamps else "")
 
@@ -98,12 +101,9 @@ class Launch:
             "seed": seed,
             "begin": scenario.begin,
             "step-length": scenario.step,
-            "scale": scenario.scale,
             **({} if scenario.open_ended else {"end": scenario.end}),
             **{name.replace("_", "-"): value for name, value in settings.items()},
         }
-        if self._variation and scenario.traffic_files.difference(*scenario.inputs.values()):
-            options["route-steps"] = 0  # departures that have moved are no longer sorted across an <include>
         if "device.emissions.probability" in settings.keys() - scenario.settings.keys():
             options["device.emissions.deterministic"] = "true"  # a draw would change who gets other devices
         if scenario.state and (later := float(str(options["begin"])) - scenario.begin) > 0:
@@ -112,7 +112,6 @@ class Launch:
                 del options["load-state"]
             else:  # the state holds all the demand
                 options["load-state.offset"] = seconds(scenario.settings.get("load-state.offset", "0")) - later
-        self.scale = float(str(options["scale"]))
         self.earlier = scenario.state.ended if scenario.state and "load-state" in options else 0
         return [word for name, value in options.items() for word in (f"--{name}", str(value))]
 
@@ -122,25 +121,35 @@ class Launch:
         if path not in scenario.files:
             return path
         copy = self.folder / f"input{scenario.files.index(path)}.xml"
-        variation = self._variation if path in scenario.traffic_files else None
-        if path in scenario.redirected or variation:
+        emptied = self._replaced and path in scenario.traffic_files
+        if path in scenario.redirected or emptied:
             root = read_tree(path)
-            additional.prune(root, self._released, math.inf if scenario.open_ended else scenario.end)
-            additional.redirect(root, path.parent, self._outputs.path, self._staged)
-            if variation:
-                variation.apply(root)
+            if emptied:
+                take_travellers(root)
             if scenario.state and root.tag == "snapshot":
                 scenario.state.prepare(root, self._extra, scenario.begin)
-            ElementTree.ElementTree(root).write(copy, encoding="utf-8", xml_declaration=True)
+            self._write(root, path.parent, copy)
         elif "," in str(path) or "${" in str(path):
             shutil.copyfile(path, copy)
         else:
             return path
         return copy
 
+    def _write(self, root: ElementTree.Element, source_folder: Path, target: Path) -> None:
+        additional.prune(root, self._released, math.inf if self.scenario.open_ended else self.scenario.end)
+        additional.redirect(root, source_folder, self._outputs.path, self._staged)
+        ElementTree.ElementTree(root).write(target, encoding="utf-8", xml_declaration=True)
+
+    def _logged(self) -> str:
+        return self.log.read_text(encoding="utf-8", errors="replace") if self.log.exists() else ""
+
     def messages(self) -> str:
-        log = self.log.read_text(encoding="utf-8", errors="replace") if self.log.exists() else ""
-        return vanished.warning(log) + _NEVER_SHOWN.sub("", log)
+        """Give SUMO's warnings, less those that tsc itself has caused."""
+        return _BESIDE_AN_OBSTACLE.sub("", _NEVER_SHOWN.sub("", self._logged()))
+
+    def obstacle_collisions(self) -> int:
+        """Count what SUMO took for collisions because an incident began, or made way, where a vehicle stood."""
+        return len(_BESIDE_AN_OBSTACLE.findall(self._logged()))
 
     def lamps_shown(self) -> list[tuple[str, str, str, str]]:
         """List each change of a signal's lamps as its time, signal, program and state, after SUMO has closed."""

@@ -1,21 +1,25 @@
 """Check an episode's trip records against SUMO's counters and its log, so that no vehicle drops out of the score."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 
 from tsc.errors import InputError, RunError
+from tsc.scenario.demand.departures import VEHICLES, Regular, Window, milliseconds
+from tsc.scenario.demand.sources import read_sources
+from tsc.scenario.description import Scenario
 
 # SUMO discards a vehicle that enters too fast to stop at a link which the running program never gives a `G`.
 _AT_A_SIGNAL = re.compile(r"Vehicle '(.*)' will not be able to depart .*\(tlLogic '(.*)' link (\d+) never switches")
 _DISCARDED = re.compile(
     r"(?:Invalid depart\w+ definition for vehicle|Removing vehicle(?=.* no valid route)"
-    r"|Vehicle(?=.* (?:not be able|not allowed) to depart)) '([^']*)'"
+    r"|Departure speed for vehicle(?=.* too high)|Vehicle(?=.* (?:not be able|not allowed) to depart)) '([^']*)'"
 )
 _TELEPORT = re.compile(r"Teleporting vehicle .*")
 
 
-def check(counters: Mapping[str, Mapping[str, str]], log: str, departed: int, undeparted: int, earlier: int) -> None:
-    """`departed` and `undeparted` count trip records. `earlier` vehicles had left before a loaded state was saved."""
+def check_log(counters: Mapping[str, Mapping[str, str]], log: str, recorded: Collection[str]) -> None:
+    """Fail if SUMO says that it moved or dropped a vehicle. `recorded` holds the ids that have a trip record."""
     if lost := {vehicle: rest for vehicle, *rest in _AT_A_SIGNAL.findall(log)}:
         vehicle, (signal, link) = next(iter(lost.items()))
         raise RunError(
@@ -29,24 +33,37 @@ def check(counters: Mapping[str, Mapping[str, str]], log: str, departed: int, un
             f"SUMO teleported vehicles {teleports} times although teleporting is off, so the delay would be too low. "
             f"{first[0] + ' ' if first else ''}Correct the network or the route there."
         )
-    inserted, waiting = int(counters["vehicles"]["inserted"]) - earlier, int(counters["vehicles"]["waiting"])
-    if missing := max(inserted - departed, 0) + max(waiting - undeparted, 0):
-        raise InputError(
-            f"{missing} vehicles left no trip record, so the delay would leave them out. Remove the parameters "
-            "has.tripinfo.device and device.tripinfo.probability from the scenario's vehicles and types."
+    if dropped := list(dict.fromkeys(name for name in _DISCARDED.findall(log) if name not in recorded)):
+        raise _dropped(len(dropped), dropped[0], log)
+
+
+def check_count(missing: int, scenario: Scenario, begin: float, log: str, recorded: Collection[str]) -> None:
+    """Fail if SUMO's counters show vehicles that are `missing` from the records, in an episode from `begin`."""
+    if missing > 0:
+        raise _dropped(
+            missing, next((name for name in _due(scenario, begin, recorded) if name not in recorded), ""), log
         )
 
 
-def check_discarded(discarded: int, log: str) -> None:
-    """For a scenario that does not ask SUMO to drop vehicles: the log must explain all that SUMO counts as dropped."""
-    if (silent := discarded - len(set(_DISCARDED.findall(log)))) > 0:
-        raise RunError(
-            f"SUMO discarded {silent} vehicles that waited to enter, so the delay would leave them out. "
-            "Remove what deletes them from the scenario, such as a <vaporizer>."
-        )
+def _dropped(count: int, vehicle: str, log: str) -> InputError:
+    said = next((line.partition(": ")[2] for line in log.splitlines() if f"'{vehicle}'" in line), "")
+    cause = (
+        f"SUMO says: {said} Correct or remove those vehicles in the route files."
+        if said
+        else "Remove what deletes them from the scenario, such as a <vaporizer>."
+    )
+    example = f", such as '{vehicle}'" if vehicle else ""
+    return InputError(
+        f"SUMO discarded {count} vehicles that were due{example}, so the delay would leave them out. {cause}"
+    )
 
 
-def warning(log: str) -> str:
-    """A line on the vehicles that SUMO discarded for a fault in their own definition, or nothing."""
-    count = len(set(_DISCARDED.findall(log)))
-    return f"Warning: {count} vehicles could not depart as they are defined, and are not in the score.\n" * bool(count)
+def _due(scenario: Scenario, begin: float, recorded: Collection[str]) -> Iterator[str]:
+    """Yield the ids of vehicles that were surely due. A random flow sent at least as many as it has records."""
+    window = Window(milliseconds(begin), milliseconds(scenario.end - scenario.step) + 1)
+    sent = Counter(name.rpartition(".")[0] for name in recorded)
+    for source in read_sources(scenario):
+        if source.element.tag in VEHICLES and not source.is_triggered:
+            name, departures = source.element.get("id", ""), source.departures
+            count = int(departures.expected(window)) if isinstance(departures, Regular) else sent[name]
+            yield from (f"{name}.{number}" if source.is_flow else name for number in range(count))

@@ -1,0 +1,155 @@
+"""When SUMO sends the travellers of one element of a route file. Times are whole milliseconds, as they are in SUMO."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tsc.scenario.xmlfiles import seconds
+
+VEHICLES = ("vehicle", "trip", "flow", "flowState")
+PERSONS = ("person", "personFlow")
+TRAVELLERS = (*VEHICLES, *PERSONS, "container", "containerFlow")
+HOURLY = ("vehsPerHour", "personsPerHour", "containersPerHour", "perHour")
+RATES = ("period", "probability", *HOURLY)
+_DAY = 86_400_000  # how long SUMO runs a flow if neither it nor the scenario states an end
+
+
+class Window(NamedTuple):
+    begin: int
+    end: int  # the first moment that lies outside
+
+
+def milliseconds(time: float) -> int:
+    return math.floor(time * 1000 + 0.5)
+
+
+@dataclass(frozen=True)
+class Regular:
+    """A single traveller, or a flow at even intervals."""
+
+    first: int
+    end: int
+    period: int = 0
+    number: int = 1
+
+    def numbers(self, window: Window) -> range:
+        """Find which of the departures lie in the `window`."""
+        if not self.period:
+            return range(self.number if window.begin <= self.first < window.end else 0)
+        start, stop = (-((self.first - time) // self.period) for time in window)
+        return range(max(start, 0), min(stop, self.number))
+
+    def expected(self, window: Window) -> float:
+        return len(self.numbers(window))
+
+    def times(self, window: Window, count: int | None = None) -> Sequence[int]:
+        """List the departures in the `window`, or spread another `count` evenly over the time that they cover."""
+        times = [self.first + number * self.period for number in self.numbers(window)]
+        if count is None or count == len(times):
+            return times
+        span = min(times[-1] + self.period, self.end, window.end) - times[0]
+        return [times[0] + span * number // count for number in range(count)]
+
+
+@dataclass(frozen=True)
+class Random:
+    """A flow that SUMO draws: a Poisson process, or a `stepwise` chance of one departure in each step."""
+
+    first: int
+    end: int  # for one that stops after a `number`, when it does so on average
+    rate: float  # per second
+    stepwise: bool
+    number: float
+    cutoff: int  # after which nobody departs, whatever the `number`
+
+    def expected(self, window: Window) -> float:
+        return self.rate * max(min(self.end, window.end) - max(self.first, window.begin), 0) / 1000
+
+    def draw(self, window: Window, factor: float, step: int, rng: np.random.Generator) -> Sequence[int]:
+        """Draw the departures in the `window`, at `factor` times the rate."""
+        start, stop = max(self.first, window.begin), min(self.cutoff, window.end)
+        left = self.number
+        if not self.stepwise:  # SUMO counts those before the window against the number
+            left -= self.rate * (start - self.first) / 1000
+        left = left if left == math.inf else math.floor(left * factor + rng.random())
+        if stop <= start or left <= 0 or not factor:
+            return []
+        start += (window.begin - start) % step if self.stepwise else 0
+        times: list[int] = []
+        # A few hundred at a time, since a flow with a number can be over long before the window is.
+        stretch = step * math.ceil(256_000 / (self.rate * factor) / step)
+        while start < stop and len(times) < left:
+            times += self._stretch(start, min(start + stretch, stop), self.rate * factor, step, rng)
+            start += stretch
+        return times[: int(min(left, len(times)))]
+
+    def _stretch(self, start: int, stop: int, rate: float, step: int, rng: np.random.Generator) -> list[int]:
+        if not self.stepwise:
+            return sorted(rng.integers(start, stop, rng.poisson(rate * (stop - start) / 1000)).tolist())
+        steps = range(start, stop, step)
+        certain, chance = divmod(rate * step / 1000, 1)
+        lucky = rng.choice(len(steps), rng.binomial(len(steps), chance), replace=False)
+        return sorted([time for _ in range(int(certain)) for time in steps] + [steps[number] for number in lucky])
+
+
+def is_triggered(values: Mapping[str, str]) -> bool:
+    """Tell whether it departs when another traveller makes it, and not at a time."""
+    return values.get("depart", values.get("begin")) in ("triggered", "containerTriggered", "split")
+
+
+def departures_of(tag: str, values: Mapping[str, str], begin: float, end: float) -> Regular | Random:
+    """Read an element's times, in a scenario from `begin` to `end`, which may be infinite. Raises ValueError.
+
+    One that is triggered is given the scenario's begin.
+    """
+
+    def time(name: str, default: int) -> int:
+        text = values.get(name, "")
+        return default if not text or text[0].isalpha() else milliseconds(seconds(text))
+
+    if "flow" not in tag.lower():
+        depart = time("depart", milliseconds(begin))
+        return Regular(depart, depart)
+    first = time("begin", milliseconds(begin))
+    rate, period = _rate(values)
+    # SUMO ignores the number of persons that it draws second by second.
+    limited = "number" in values and (tag in VEHICLES or "probability" not in values)
+    number = int(values["number"]) if limited else math.inf
+    if number < 0 or (rate is None and not limited):
+        raise ValueError(values)
+    lasts = _DAY if rate is None or not limited else 100 * 365 * _DAY
+    last = time("end", max(milliseconds(end), first) if end < math.inf else first + lasts)
+    if number == 0 or rate == 0:
+        return Regular(first, first, number=0)
+    if rate is None:
+        period = max(last - first, 0) // int(number)
+        return Regular(first, last, period, int(number))
+    if not period:
+        mean_end = min(last, first + milliseconds(number / rate)) if limited else last
+        return Random(first, mean_end, rate, "probability" in values, number, last)
+    if limited:
+        number = min(number, (last - first) // period + 1)
+        return Regular(first, min(last, first + int(number) * period), period, int(number))
+    return Regular(first, last, period, -((first - last) // period))
+
+
+def _rate(values: Mapping[str, str]) -> tuple[float | None, int]:
+    """Read a flow's departures per second if it states them, and its period if they are regular."""
+    name = next((name for name in RATES if name in values), None)
+    if name is None:
+        return None, 0
+    text = values[name]
+    if name == "probability" or text.startswith("exp("):
+        rate, period = float(text.removeprefix("exp(").removesuffix(")")), 0
+    elif name == "period":
+        period = max(milliseconds(seconds(text)), 1)
+        rate = 1000 / period if seconds(text) > 0 else -1
+    else:
+        rate = float(text) / 3600
+        period = max(milliseconds(1 / rate), 1) if rate > 0 else 0
+    if not 0 <= rate < math.inf:
+        raise ValueError(text)
+    return rate, period
