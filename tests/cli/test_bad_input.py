@@ -199,10 +199,3 @@ def test_paths_in_a_config_file_start_at_its_folder(cli):
 def test_a_wrong_config_file(refused, text, expected):
     Path("my.toml").write_text(text)
     assert expected in refused(*EVALUATE, "single", "--config", "my.toml")
-
-
-def test_vehicles_without_a_trip_record_are_not_left_out_silently(cli):
-    config = copy_of("plain_cross")
-    hidden = '<vType id="hidden"><param key="has.tripinfo.device" value="false"/></vType><flow type="hidden" id="NW"'
-    edit(config.parent / "scenario.rou.xml", '<flow id="NW"', hidden)
-    assert "10 vehicles left no trip record" in cli(*EVALUATE, config, status=2).err

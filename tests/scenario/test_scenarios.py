@@ -8,8 +8,6 @@ from figures import EXEMPT, FIGURES
 from helpers import (
     QUICK,
     ROOT,
-    copy_of,
-    log,
     long,
     record,
     scenario,
@@ -74,14 +72,3 @@ def test_the_script_builds_the_bundled_networks(tmp_path):
         5,
         16,
     ]
-
-
-def test_a_run_warns_when_sumo_drops_unsorted_vehicles():
-    config = copy_of("plain_cross")
-    trips = "".join(f'<trip id="{time}" depart="{time}" from="N_C" to="C_S"/>\n' for time in (50, 10, 60))
-    (config.parent / "scenario.rou.xml").write_text(f"<routes>\n{trips}</routes>")
-    for arguments, vehicles in (("", 2), ("--route-steps 0", 3)):
-        run = tsc.evaluate(config, "program", episodes=1, end=100, sumo_args=arguments, quiet=True)
-        assert run.episodes["vehicles"][0] == vehicles and ("not sorted by departure (line 3)" in log(run)) == (
-            vehicles == 2
-        )

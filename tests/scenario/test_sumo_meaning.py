@@ -102,6 +102,7 @@ def test_public_transport_may_come_early_in_a_route_file(first, vehicles):
     config = variant(routes=f'<trip id="a" depart="400" {first} {WEST}/><trip id="b" depart="9" line="2" {WEST}/>')
     assert len(plain_sumo(config, 1)) == vehicles
     assert any("not sorted" in note for note in loaded(config).notes) == (vehicles == 1)
+    assert first_episode(config).vehicles == 2
 
 
 def test_our_devices_do_not_change_who_gets_the_scenarios():

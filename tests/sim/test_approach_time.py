@@ -100,7 +100,8 @@ def test_it_is_left_out_with_the_reason_where_it_would_be_wrong(config, words, r
 
 def test_records_that_do_not_match_give_no_figure():
     def record(exits):
-        return f'<vehicle id="v" depart="3" arrival="20"><route edges="in :c_0 out" exitTimes="{exits}"/></vehicle>'
+        route = f'<route edges="in :c_0 out" exitTimes="{exits}"/>'
+        return [ElementTree.fromstring(f'<vehicle id="v" depart="3" arrival="20">{route}</vehicle>')]
 
     assert approach_time(record("10 12 20"), 1, {"in": "c"}, 60, 1) == {"approach_time": 7}
     assert approach_time(record("10 12 20"), 2, {"in": "c"}, 60, 1) == {}

@@ -1,11 +1,9 @@
-"""Incidents, varied demand, cyclic order and people, in SUMO."""
+"""Varied demand, cyclic order and people, in SUMO."""
 
 import itertools
 import random
-from collections import Counter
 from contextlib import redirect_stdout
 from pathlib import Path
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -13,13 +11,10 @@ from helpers import copy_of, episodes, long, plain_sumo, scenario, site_of, task
 from hypothesis import given
 from hypothesis import strategies as st
 from lamp_check import greens, recorded_states, spells, violations
+from variants import trips_of
 
 import tsc
-from tsc.scenario.demand import Demand
-from tsc.scenario.variation import Variation
 from tsc.sensing.traffic import TrueTraffic
-from tsc.sim.conditions.incidents import draw_incidents
-from tsc.sim.episode import Episode, Setup
 from tsc.sim.state_machine import Signal
 from tsc.sim.truth import Reading, Traveller, Truth
 
@@ -30,81 +25,10 @@ def with_routes(text, name="plain_cross"):
     return config
 
 
-def trips_of(config, controller, seed=1, **options):
-    more = {"sumo_args": "--tripinfo-output trips.xml", "episodes": 1, "quiet": True}
-    run = tsc.evaluate(config, controller, seed=seed, **more, **options)
-    return run.episodes.iloc[0], [
-        own.attrib for own in ElementTree.parse(next(run.path.rglob("trips.xml"))).iter("tripinfo")
-    ]
-
-
-# Incidents
-
 FLOWS = (
     '<flow id="a" from="N_C" to="C_S" begin="0" end="600" period="6"/>'
     '<flow id="b" from="E_C" to="C_W" begin="0" end="600" period="18"/>'
 )
-
-
-def test_incidents_fall_on_roads_by_their_traffic_and_keep_clear_of_the_ends():
-    site = site_of({"scenario": with_routes(FLOWS), "incidents": 1})
-    drawn = draw_incidents(site.scenario, site.busy_roads, 2000, 1)
-    roads, lengths = Counter(own.road for own in drawn), {road.id: road.length for road in site.busy_roads}
-    assert roads.keys() == {"N_C", "C_S", "E_C", "C_W"} and roads["N_C"] / roads["E_C"] == pytest.approx(3, rel=0.2)
-    assert all(15 <= own.position <= lengths[own.road] - 10 and 0 <= own.start <= 450 for own in drawn)
-    assert max(own.end - own.start for own in drawn) == 241  # each of these roads has one lane
-    wide = site.busy_roads[0]._replace(lanes=(1, 2, 3))
-    partial = [own for own in draw_incidents(site.scenario, (wide,), 3000, 1) if len(own.lanes) < 3]
-    assert {own.lanes for own in partial} == {(1,), (3,), (1, 2), (2, 3)}
-    assert np.mean([own.end - own.start for own in partial]) == pytest.approx(34.5 * 60, rel=0.07)
-
-
-@pytest.mark.parametrize("timing", ["network", long("cityflow")])
-def test_an_incident_delays_traffic_alike_for_every_controller_and_is_no_vehicle(timing):
-    config = with_routes(FLOWS)
-    site = site_of({"scenario": config, "incidents": 2})
-    planned = draw_incidents(site.scenario, site.busy_roads, 2, 1)
-    clear, _ = trips_of(config, "program", timing=timing)
-    for controller in ("program", "greedy"):
-        score, trips = trips_of(config, controller, incidents=2, timing=timing)
-        obstacles = [own for own in trips if own["id"].startswith("tsc-")]
-        others = [float(own["timeLoss"]) + float(own["departDelay"]) for own in trips if own not in obstacles]
-        assert score.vehicles == clear.vehicles == len(others) and score.delay == pytest.approx(
-            np.mean(others), abs=1e-3
-        )
-        assert score.delay > clear.delay + 10 and not score.gridlock and score.keys().equals(clear.keys())
-        for own, incident in zip(sorted(obstacles, key=lambda own: own["id"]), planned, strict=True):
-            assert own["departLane"] == f"{incident.road}_0"
-            assert float(own["departPos"]) == pytest.approx(incident.position, abs=0.01)
-            assert float(own["depart"]) - float(own["departDelay"]) == incident.start
-            assert float(own["arrival"]) == pytest.approx(incident.end, abs=2)
-
-
-def test_an_obstacle_does_not_keep_an_open_ended_episode_going():
-    config = with_routes('<trip id="a" depart="0" from="N_C" to="C_S"/><trip id="b" depart="4" from="N_C" to="C_S"/>')
-    site = site_of({"scenario": config.parent / "scenario.net.xml", "routes": config.parent / "scenario.rou.xml"})
-    with Episode(site, Setup(1, programs="", exact=False)) as episode:
-        episode.simulation.block("W_C", 0, 50, 3000)
-        episode.advance()
-        assert episode.time < 200 and episode.finish().metrics["vehicles"] == 2
-
-
-def test_incidents_leave_the_others_emissions_in_the_score():
-    config = with_routes(
-        '<vType id="a"><param key="has.emissions.device" value="true"/></vType>'
-        + FLOWS.replace("<flow", '<flow type="a"')
-    )
-    run = tsc.evaluate(config, "program", incidents=3, sumo_args="--tripinfo-output trips.xml", episodes=1, quiet=True)
-    emissions = ElementTree.parse(next(run.path.rglob("trips.xml"))).iter("emissions")
-    assert run.episodes.co2_kg[0] == pytest.approx(sum(float(own.get("CO2_abs")) for own in emissions) / 1e6, abs=1e-3)
-
-
-def test_the_search_for_busy_roads_ends_though_a_vehicle_never_arrives(monkeypatch):
-    monkeypatch.setattr("tsc.scenario.install.LOAD_SECONDS", 20)
-    stop = '<stop lane="N_C_0" endPos="50" duration="1e9"/>'
-    routes = with_routes(f'<trip id="a" depart="0" from="N_C" to="C_S">{stop}</trip>').parent / "scenario.rou.xml"
-    site = site_of({"scenario": routes.with_name("scenario.net.xml"), "routes": routes, "incidents": 1})
-    assert [road.id for road in site.busy_roads] == ["N_C"]
 
 
 # Varied demand
@@ -124,50 +48,6 @@ def test_included_travellers_all_depart_and_a_timetable_in_another_file_holds():
     score, found = trips_of(config, "program", vary_demand=1e-6)
     assert score.vehicles == 12
     assert sorted(float(own["depart"]) for own in found if own["id"][0] == "b") == list(range(0, 600, 100))
-
-
-def varied(text, seed, spread=0.2):
-    Variation(Demand(0, 3600, last=3599), spread, seed).apply(
-        root := ElementTree.fromstring(f"<routes>{text}</routes>")
-    )
-    return root
-
-
-@given(seed=st.integers(0, 2**31 - 1), spread=st.floats(0.01, 1))
-def test_each_flow_between_places_stays_within_the_spread_and_departures_stay_sorted_in_the_hour(seed, spread):
-    text = "".join(f'<trip id="{n}" depart="{n * 18}" from="{"ab"[n % 2]}" to="c"/>' for n in range(200))
-    root = varied(f'{text}<vType id="late"/>', seed, spread)
-    times, trips = [float(own.get("depart")) for own in root[1:]], root[1:]
-    assert root[0].tag == "vType" and times == sorted(times) and all(0 <= time <= 3599 for time in times)
-    assert len({own.get("id") for own in trips}) == len(trips)
-    assert all(
-        abs(time - 18 * int(own.get("id").split("~")[0])) <= 150.01 for time, own in zip(times, trips, strict=True)
-    )
-    assert all(abs(sum(own.get("from") == place for own in trips) - 100) <= 100 * spread + 1 for place in "ab")
-
-
-def test_the_factors_fill_the_spread_and_differ_between_places_and_seeds():
-    text = '<route id="r" edges="a x c"/>' + "".join(
-        f'<vehicle id="v{n}" depart="{n}" route="r"/><trip id="t{n}" depart="{n}" from="b" to="c"/>' for n in range(60)
-    )
-    text += '<interval begin="60" end="660"><flow id="f" from="a" to="c" number="60"/></interval>'
-    roots = [varied(text, seed) for seed in range(100)]
-    routed, tripped = (np.array([len(root.findall(tag)) for root in roots]) / 60 for tag in ("vehicle", "trip"))
-    flows = np.array([float(root.find("interval/flow").get("period")[4:-1]) * 10 for root in roots])
-    assert routed.mean() == pytest.approx(1, abs=0.04) and routed.std() == pytest.approx(0.4 / 12**0.5, rel=0.2)
-    assert flows == pytest.approx(routed, abs=1 / 60) and abs(np.corrcoef(routed, tripped)[0, 1]) < 0.3
-
-
-def test_what_keeps_a_timetable_or_lies_outside_the_hour_is_left_alone():
-    text = (
-        '<trip id="early" depart="-5" from="a" to="b"/><trip id="bus" depart="5" line="7" from="a" to="b"/>'
-        '<person id="p" depart="6"><ride from="a" to="b" lines="car"/></person>'
-        '<trip id="car" depart="triggered" from="a" to="b"/>'
-        '<flow id="f" begin="7" end="99" period="9" from="a" to="b"><stop busStop="s" until="30"/></flow>'
-    )
-    assert ElementTree.tostring(varied(text, 1, 1)) == ElementTree.tostring(
-        ElementTree.fromstring(f"<routes>{text}</routes>")
-    )
 
 
 @pytest.mark.parametrize("name", ["pedestrian_crossings", long("bus_and_bike_lanes"), long("gzipped"), long("bare")])

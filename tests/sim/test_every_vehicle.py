@@ -3,14 +3,21 @@
 from pathlib import Path
 
 import pytest
-from helpers import edit, log, long, mean_delay, plain_sumo, record, site_of
+from helpers import DATA, edit, log, long, mean_delay, plain_sumo, record, site_of
 from variants import first_episode, variant
 
 from tsc.errors import InputError, RunError
 from tsc.sim.episode import Episode, Setup
-from tsc.sim.sumo import vanished
 
 WEST = 'from="W_C" to="C_E"'
+FILES = DATA / "demand"
+HOLD = """
+import tsc
+
+class Hold(tsc.Controller):
+    def decide(self, traffic):
+        return 0 * traffic.phase
+"""
 NEVER_GREEN = """
 import tsc
 
@@ -33,17 +40,32 @@ def test_vehicles_that_a_controller_makes_sumo_discard_fail_the_run(cli):
     assert record("run")["status"] == "failed"
 
 
-def test_vehicles_that_vanish_without_a_message_fail_the_run():
-    with pytest.raises(RunError, match="SUMO discarded 8 vehicles that waited to enter"):
-        flow = f'<flow id="a" begin="0" end="100" period="10" {WEST}/>'
-        first_episode(variant(routes=flow, additional='<vaporizer id="W_C" begin="15" end="200"/>'), end=200)
+@pytest.mark.parametrize(
+    ("traffic", "options", "expected"),
+    [
+        (f'<flow id="a" begin="0" end="100" period="10" {WEST}/>', {}, "8 vehicles that were due, such as 'a.2'"),
+        (f'<trip id="a" depart="0" {WEST}/><trip id="b" depart="20" {WEST}/>', {"scale": 2}, "such as 'b'"),
+        long(f'<flow id="a" begin="0" end="200" period="exp(0.2)" {WEST}/>', {}, r"such as 'a.\d+'"),
+    ],
+)
+def test_vehicles_that_vanish_without_a_message_fail_the_run(traffic, options, expected):
+    config = variant(routes=traffic, additional='<vaporizer id="W_C" begin="15" end="150"/>')
+    with pytest.raises(InputError, match=f"{expected}.*<vaporizer>"):
+        first_episode(config, end=200, **options)
 
 
-def test_waiting_vehicles_need_a_record_too():
-    counters = {"teleports": {"total": "0"}, "vehicles": {"inserted": "110", "waiting": "4"}}
-    vanished.check(counters, "", departed=10, undeparted=4, earlier=100)
-    with pytest.raises(InputError, match="3 vehicles left no trip record"):
-        vanished.check(counters, "", departed=9, undeparted=2, earlier=100)
+@pytest.mark.parametrize(
+    "key", ['"has.tripinfo.device" value="false"', long('"device.tripinfo.probability" value="0.5"')]
+)
+def test_no_type_hides_its_vehicles_from_the_score(key):
+    row = first_episode(variant(before=f'<vType id="DEFAULT_VEHTYPE"><param key={key}/></vType>'))
+    assert (row.vehicles, round(row.delay, 2)) == (218, 40.57)
+
+
+def test_an_unsorted_route_file_loses_nobody():
+    row = first_episode("single", routes=FILES / "unsorted.rou.xml", end=600, out="run")
+    assert row.vehicles == 120
+    assert "unsorted.rou.xml is not sorted by departure" in log("run")
 
 
 def test_a_teleport_fails_the_run():
@@ -76,16 +98,54 @@ def test_vehicles_that_nobody_triggers_were_never_due():
     assert row.undeparted == sum(trip["depart"] == "-1" for trip in due) > 0
 
 
+def test_vehicles_that_cannot_depart_as_they_are_defined_fail_the_run(refused):
+    words = ("--scenario", "single", "--routes", FILES / "baddepart.rou.xml", "--end", 300, "--episodes", 1)
+    message = refused("evaluate", *words, "--controller", "program")
+    assert "50 vehicles that were due, such as 'v1'" in message
+    assert "junction 'A1' too close" in message
+
+
 @pytest.mark.parametrize(
-    ("options", "trip"),
+    ("trip", "options", "cause"),
     [
-        ('<ignore-route-errors value="true"/>', f'departLane="7" {WEST}'),
-        ("", 'departPos="-1" departSpeed="13" from="N_C" to="C_W"'),  # too fast for its turn
+        (f'departLane="7" {WEST}', "", "Invalid departLane"),
+        long(f'departSpeed="90" {WEST}', "", "speed for vehicle 'a' is too high"),
+        long(f'departSpeed="90" {WEST}', '<scale value="0.99"/>', "speed for vehicle 'a' is too high"),
+        ('from="C_S" to="N_C"', "", "no route to its destination"),
     ],
 )
-def test_vehicles_that_can_depart_under_no_controller_get_a_warning(options, trip):
-    assert first_episode(variant(options, f'<trip id="a" depart="0" {trip}/>'), out="run").vehicles == 218
-    assert "1 vehicles could not depart" in log("run")
+def test_ignoring_route_errors_excuses_no_vehicle(trip, options, cause):
+    config = variant(f'<ignore-route-errors value="true"/>{options}', f'<trip id="a" depart="0" {trip}/>')
+    with pytest.raises(InputError, match=f"'a'.*{cause}"):
+        first_episode(config)
+
+
+def test_a_walker_waits_at_a_red_for_as_long_as_it_lasts():
+    Path("hold.py").write_text(HOLD)
+    options = {"routes": FILES / "walk.rou.xml", "end": 1200, "timing": "resco"}
+    row = first_episode(FILES / "walk.net.xml", "hold.py:Hold", **options)
+    assert (row.person_wait, round(row.person_delay, 1), row.gridlock) == (1187, 21.3, 1)
+
+
+def test_one_who_waits_for_a_bus_is_not_in_gridlock():
+    rider = f'<person id="p" depart="0"><ride {WEST} lines="7"/></person>'
+    assert first_episode(variant(before=rider), end=400).gridlock == 0
+
+
+def test_walkers_who_heed_no_light_are_not_scored():
+    config = variant('<pedestrian.model value="nonInteracting"/>', base="pedestrian_crossings")
+    assert "person_wait" not in first_episode(config, end=100)
+
+
+def test_co2_is_of_all_vehicles_or_absent():
+    config = variant('<device.emissions.probability value="0.25"/>')
+    assert "co2_kg" not in first_episode(config)
+    assert round(first_episode(config, co2=True).co2_kg, 2) == 27.07
+
+
+def test_co2_that_was_asked_for_covers_a_type_that_has_turned_it_off():
+    kind = '<vType id="DEFAULT_VEHTYPE"><param key="has.emissions.device" value="false"/></vType>'
+    assert round(first_episode(variant(before=kind), co2=True).co2_kg, 2) == 27.07
 
 
 TRIPS = "".join(f'<trip id="{n}" depart="{n * 2}" {WEST}/>' for n in range(600))
@@ -110,3 +170,9 @@ def test_no_false_alarm_with_trips_read_ahead_and_a_later_begin(changes):
     edit(config, '<begin value="0"/>', '<begin value="500"/>')
     row, trips = first_episode(config), plain_sumo(config, 1)
     assert (row.vehicles, row.delay) == (len(trips), pytest.approx(mean_delay(trips), abs=1e-4))
+
+
+@pytest.mark.parametrize("words", [("--controller", "greedy"), ("--controller", "program", "--scale", 2)])
+def test_calibrators_run_only_as_they_are_written(refused, words):
+    config = variant(additional=CALIBRATOR)
+    assert "has calibrators, such as 'c'" in refused("evaluate", "--scenario", config, "--episodes", 1, *words)

@@ -2,6 +2,7 @@
 
 import itertools
 from pathlib import Path
+from xml.etree import ElementTree
 
 from helpers import copy_of, edit
 
@@ -23,3 +24,11 @@ def variant(options="", before="", routes=None, additional="", base="plain_cross
 
 def first_episode(config, controller="program", **options):
     return tsc.evaluate(config, controller, episodes=1, quiet=True, **options).episodes.iloc[0]
+
+
+def trips_of(config, controller, seed=1, sumo_args="", **options):
+    """The score of one episode, and SUMO's trip records of it."""
+    words = f"--tripinfo-output trips.xml {sumo_args}"
+    run = tsc.evaluate(config, controller, seed=seed, sumo_args=words, episodes=1, quiet=True, **options)
+    records = ElementTree.parse(next(run.path.rglob("trips.xml")))
+    return run.episodes.iloc[0], [trip.attrib for trip in records.iter("tripinfo")]

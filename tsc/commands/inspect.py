@@ -11,6 +11,7 @@ from tsc.config.run import SITE_OPTIONS, resolve_site
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.options import build, refuse_unknown
+from tsc.scenario.demand.change import expected_travellers
 from tsc.scenario.programs import YIELDING, gains
 from tsc.scenario.topology import Intersection
 from tsc.sim.rules import Rules
@@ -41,10 +42,8 @@ def inspect(**options: Any) -> Path:
     console.say(f"Scenario  {scenario.files[0]}")
     console.say(f"Time      from {scenario.begin:g} s {until}, in steps of {scenario.step:g} s")
     console.say(f"Network   {len(roads.ends)} roads, {len(site.signals)} controlled signals")
-    vehicles = demand.vehicles * scenario.scale
-    console.say(
-        f"Demand    about {vehicles:.0f} vehicles ({vehicles / hours:.0f} per hour) and {demand.persons:.0f} persons"
-    )
+    vehicles, persons = expected_travellers(scenario)
+    console.say(f"Demand    about {vehicles:.0f} vehicles ({vehicles / hours:.0f} per hour) and {persons:.0f} persons")
     shortest = f"{timing.min_green:g} s or the program's" if timing.keeps_minimums else f"{timing.min_green:g} s"
     limits = f"max green {timing.max_green:g} s, max wait {timing.max_wait:g} s".replace("inf s", "none")
     console.say(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from xml.etree import ElementTree
 
+from tsc.scenario.demand.departures import is_triggered
 from tsc.scenario.sumo_options import NOWHERE
 from tsc.scenario.xmlfiles import located, seconds
 
@@ -19,6 +20,11 @@ _INPUT_ATTRIBUTE = {
     "calibrator": "file",
     "edgeData": "edgesFile",
     "laneData": "edgesFile",
+}
+_DEVICE_PARAMETERS = {
+    key: device
+    for device in ("tripinfo", "emissions")
+    for key in (f"has.{device}.device", f"device.{device}.probability")
 }
 
 
@@ -41,9 +47,9 @@ def teleport_attributes(tag: str, attributes: dict[str, str]) -> list[str]:
     return [name for name in names if not attributes.get(name, "-1").startswith("-")]
 
 
-def hides_vehicles(tag: str, attributes: dict[str, str]) -> bool:
-    """Tell whether this parameter of a vehicle or a type can leave vehicles without a trip record."""
-    return tag == "param" and attributes.get("key") in ("has.tripinfo.device", "device.tripinfo.probability")
+def device_chosen_by(tag: str, attributes: dict[str, str]) -> str | None:
+    """Name the device of the score, if this is a parameter with which a vehicle or a type can go without it."""
+    return _DEVICE_PARAMETERS.get(attributes.get("key", "")) if tag == "param" else None
 
 
 def is_late_flow(tag: str, attributes: dict[str, str], parent: str, time: float) -> bool:
@@ -56,14 +62,23 @@ def is_late_flow(tag: str, attributes: dict[str, str], parent: str, time: float)
         return False
 
 
-def prune(root: ElementTree.Element, released: Collection[str], end: float) -> None:
-    """Remove what hides or teleports vehicles, flows that begin after the `end`, and `released` signals' WAUTs."""
+def _starts_aboard(traveller: ElementTree.Element, vehicles: Collection[str | None]) -> bool:
+    return is_triggered(traveller.attrib) and any(part.get("lines", "") in vehicles for part in traveller[:1])
+
+
+def prune(root: ElementTree.Element, released: Collection[str], end: float, devices: Collection[str]) -> None:
+    """Remove teleporting, exceptions from the `devices`, and the `released` signals' timetable of programs.
+
+    Flows that begin after the `end` go too, with their riders.
+    """
+    late = {child.get("id") for child in root if is_late_flow(child.tag, child.attrib, root.tag, end)}
+    root[:] = [child for child in root if not _starts_aboard(child, late)]
     for parent in root.iter():
         parent[:] = [
             child
             for child in parent
             if not (child.tag == "wautJunction" and child.get("junctionID") in released)
-            and not hides_vehicles(child.tag, child.attrib)
+            and device_chosen_by(child.tag, child.attrib) not in devices
             and not is_late_flow(child.tag, child.attrib, parent.tag, end)
         ]
         for name in teleport_attributes(parent.tag, parent.attrib):

@@ -137,7 +137,7 @@ class _Scan:
             self.teleporting.append(attributes.get("id", ""))
         if (
             teleports
-            or additional.hides_vehicles(tag, attributes)
+            or additional.device_chosen_by(tag, attributes)
             or tag in ("wautJunction", "snapshot")
             or additional.output_attribute(tag, attributes)
             or additional.is_late_flow(tag, attributes, parent, self.demand.begin)

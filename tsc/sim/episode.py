@@ -20,6 +20,7 @@ from tsc.sim.approach_time import UNMEASURED
 from tsc.sim.audit import audit
 from tsc.sim.conditions.incidents import draw_incidents
 from tsc.sim.lamps import Cabinet, Lamps
+from tsc.sim.metrics import EMISSIONS
 from tsc.sim.reader import TruthReader
 from tsc.sim.scoring import GRIDLOCK_SECONDS, People, score
 from tsc.sim.site import Site
@@ -88,8 +89,8 @@ class Episode:
         if setup.programs != "" and scenario.calibrators:
             raise InputError(calibrators_refusal(scenario))
         travellers = changed_demand(scenario, scenario.scale * setup.scale, site.conditions.vary_demand, setup.seed)
-        routes = bool(site.signal_of_road)
-        self.launch = Launch(scenario, setup.programs or "", released, routes, travellers, lamps=setup.audited)
+        routes, emissions = bool(site.signal_of_road), EMISSIONS.keys() <= setup.settings.keys()
+        self.launch = Launch(scenario, setup.programs or "", released, routes, travellers, setup.audited, emissions)
         arguments = self.launch.arguments(setup.seed, setup.junction_collisions, begin=self.time, **setup.settings)
         try:
             self.simulation, self.reader = self._start(arguments)

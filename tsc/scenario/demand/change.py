@@ -4,6 +4,7 @@ SUMO's own `--scale` hardly changes small Poisson flows, doubles buses, and part
 duarouter lists the travellers of flows too, but it also routes them, which SUMO does only when they depart.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -35,6 +36,18 @@ def changed_demand(scenario: Scenario, scale: float, spread: float, seed: int) -
         raise InputError(reason)
     scenario.demand.check_size(scale, scenario.files[0])
     return _Change(scenario, scale, spread, seed).route_file()
+
+
+def expected_travellers(scenario: Scenario) -> tuple[float, float]:
+    """Estimate the vehicles and the persons of an episode, under the scenario's own scale and under --scale."""
+    census, services = scenario.demand, 0.0
+    if scenario.scale != 1:
+        window = Window(milliseconds(scenario.begin), milliseconds(scenario.end))
+        sources = read_sources(scenario)
+        services = sum(source.departures.expected(window) for source in sources if source.tie is Tie.SERVICE)
+    by_sumo = float(scenario.settings.get("scale", 1))
+    vehicles = (census.vehicles - services) * scenario.scale + services
+    return by_sumo * vehicles, by_sumo * census.persons * scenario.scale
 
 
 def why_unchangeable(scenario: Scenario) -> str:
@@ -80,7 +93,10 @@ class _Change:
 
     def _times(self, flow: Source, factor: float) -> Sequence[int]:
         if isinstance(flow.departures, Random):
-            return flow.departures.draw(self._window, factor, self._step, self._rng)
+            # Several draws of the whole flow, thinned, keep its shape also where it stops after a number.
+            draws = math.ceil(factor)
+            times = [time for _ in range(draws) for time in flow.departures.draw(self._window, self._step, self._rng)]
+            return sorted(time for time in times if self._rng.random() < factor / draws)
         count = self._rounded(flow.departures.expected(self._window) * factor)
         return flow.departures.times(self._window, count)
 

@@ -68,31 +68,23 @@ class Random:
     def expected(self, window: Window) -> float:
         return self.rate * max(min(self.end, window.end) - max(self.first, window.begin), 0) / 1000
 
-    def draw(self, window: Window, factor: float, step: int, rng: np.random.Generator) -> Sequence[int]:
-        """Draw the departures in the `window`, at `factor` times the rate."""
-        start, stop = max(self.first, window.begin), min(self.cutoff, window.end)
-        left = self.number
-        if not self.stepwise:  # SUMO counts those before the window against the number
-            left -= self.rate * (start - self.first) / 1000
-        left = left if left == math.inf else math.floor(left * factor + rng.random())
-        if stop <= start or left <= 0 or not factor:
-            return []
-        start += (window.begin - start) % step if self.stepwise else 0
+    def draw(self, window: Window, step: int, rng: np.random.Generator) -> list[int]:
+        """Draw the departures in the `window`."""
+        time, stop, left = max(self.first, window.begin), min(self.cutoff, window.end), self.number
+        if self.stepwise:
+            time += (window.begin - time) % step - step
+        elif time > self.first:  # SUMO counts those before the window against the number, and one more
+            left -= rng.poisson(self.rate * (time - self.first) / 1000) + 1
         times: list[int] = []
-        # A few hundred at a time, since a flow with a number can be over long before the window is.
-        stretch = step * math.ceil(256_000 / (self.rate * factor) / step)
-        while start < stop and len(times) < left:
-            times += self._stretch(start, min(start + stretch, stop), self.rate * factor, step, rng)
-            start += stretch
-        return times[: int(min(left, len(times)))]
-
-    def _stretch(self, start: int, stop: int, rate: float, step: int, rng: np.random.Generator) -> list[int]:
-        if not self.stepwise:
-            return sorted(rng.integers(start, stop, rng.poisson(rate * (stop - start) / 1000)).tolist())
-        steps = range(start, stop, step)
-        certain, chance = divmod(rate * step / 1000, 1)
-        lucky = rng.choice(len(steps), rng.binomial(len(steps), chance), replace=False)
-        return sorted([time for _ in range(int(certain)) for time in steps] + [steps[number] for number in lucky])
+        while len(times) < left:
+            if self.stepwise:
+                time += step * int(rng.geometric(min(self.rate * step / 1000, 1)))
+            else:
+                time += milliseconds(rng.exponential(1 / self.rate))
+            if time >= stop:
+                break
+            times.append(time)
+        return times
 
 
 def is_triggered(values: Mapping[str, str]) -> bool:
@@ -122,7 +114,8 @@ def departures_of(tag: str, values: Mapping[str, str], begin: float, end: float)
         raise ValueError(values)
     lasts = _DAY if rate is None or not limited else 100 * 365 * _DAY
     last = time("end", max(milliseconds(end), first) if end < math.inf else first + lasts)
-    if number == 0 or rate == 0:
+    # Of a flow that began before the scenario, SUMO sends the later vehicles, but no later persons or containers.
+    if number == 0 or rate == 0 or (tag not in VEHICLES and first < milliseconds(begin)):
         return Regular(first, first, number=0)
     if rate is None:
         period = max(last - first, 0) // int(number)

@@ -13,7 +13,6 @@ from tsc.scenario.sumo_options import is_on
 from tsc.scenario.xmlfiles import read_tree
 
 RIDES = ("ride", "transport")
-ITS_ID = "."  # as a line, it stands for the id of whoever has it
 _ORIGINS = ("from", "fromTaz", "fromJunction", "fromXY", "fromLonLat")
 _DESTINATIONS = ("to", "toTaz", "toJunction", "toXY", "toLonLat")
 
@@ -80,8 +79,7 @@ def take_travellers(root: Element) -> list[Element]:
 
 def rides_of(traveller: Element) -> list[str]:
     """List the vehicles and lines that a person or a container names in its rides."""
-    names = (name for part in traveller if part.tag in RIDES for name in part.get("lines", "").split())
-    return [traveller.get("id", "") if name == ITS_ID else name for name in names]
+    return [name for part in traveller if part.tag in RIDES for name in part.get("lines", "").split()]
 
 
 def _parts(element: Element, routes: Mapping[str, Element], seen: set[str]) -> Iterator[Element]:

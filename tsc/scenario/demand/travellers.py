@@ -2,14 +2,14 @@
 
 import bisect
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy, deepcopy
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from tsc.scenario.demand.departures import RATES, VEHICLES, Regular, milliseconds
-from tsc.scenario.demand.sources import ITS_ID, RIDES, Source, Tie, rides_of
+from tsc.scenario.demand.sources import RIDES, Source, Tie, rides_of
 from tsc.scenario.xmlfiles import seconds
 
 _OF_A_FLOW = ("begin", "end", "number", *RATES)
@@ -42,7 +42,7 @@ class Traveller(NamedTuple):
         """List what a ride can call this vehicle."""
         if self.element.tag not in VEHICLES:
             return set()
-        return {self.id, self.element.get("line", ITS_ID)} - {ITS_ID}
+        return {self.id, self.element.get("line", self.id)}
 
     def rides(self) -> list[str]:
         """List the vehicles and lines that it rides in."""
@@ -100,20 +100,29 @@ def seated(travellers: Sequence[Traveller]) -> list[Traveller]:
     return found
 
 
-def parties(travellers: Sequence[Traveller]) -> list[list[Traveller]]:
-    """Group vehicles with those who name them in a ride. Everybody else is a party of one."""
-    called: dict[str, list[int]] = defaultdict(list)
+def _riders_and_vehicles(travellers: Sequence[Traveller]) -> Iterator[tuple[int, int]]:
+    """Pair them by their numbers. Vehicles that share a line are taken in turn, by riders from the same place."""
+    called: dict[tuple[str, str], deque[int]] = defaultdict(deque)
     for number, traveller in enumerate(travellers):
         for name in traveller.names():
-            called[name].append(number)
-    party_of = [[number] for number in range(len(travellers))]
+            called[name, traveller.source.places[0]].append(number)
+            called[name, ""].append(number)
     for number, traveller in enumerate(travellers):
-        for vehicle in (vehicle for name in traveller.rides() for vehicle in called.get(name, ())):
-            smaller, larger = sorted((party_of[number], party_of[vehicle]), key=len)
-            if smaller is not larger:
-                larger += smaller
-                for member in smaller:
-                    party_of[member] = larger
+        for name in dict.fromkeys(traveller.rides()):
+            if vehicles := called.get((name, traveller.source.places[0])) or called.get((name, "")):
+                yield number, vehicles[0]
+                vehicles.rotate(-1)
+
+
+def parties(travellers: Sequence[Traveller]) -> list[list[Traveller]]:
+    """Group vehicles with those who ride in them. Everybody else is a party of one."""
+    party_of = [[number] for number in range(len(travellers))]
+    for rider, vehicle in _riders_and_vehicles(travellers):
+        smaller, larger = sorted((party_of[rider], party_of[vehicle]), key=len)
+        if smaller is not larger:
+            larger += smaller
+            for member in smaller:
+                party_of[member] = larger
     return [[travellers[member] for member in sorted(party)] for at, party in enumerate(party_of) if party[0] == at]
 
 

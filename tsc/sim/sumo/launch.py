@@ -42,11 +42,13 @@ class Launch:
         routes: bool = False,
         travellers: ElementTree.Element | None = None,
         lamps: bool = False,
+        emissions: bool = False,
     ) -> None:
         """`extra` is the text of one more additional file. `released` signals leave their timetable of programs.
 
         `routes` asks for a record of when each vehicle left each road, and `lamps` for one of each signal's states.
         `travellers` is a route file that takes the place of all travellers in the scenario's files.
+        With `emissions`, no vehicle type may leave them unrecorded.
         """
         self.scenario = scenario
         self._temporary = tempfile.TemporaryDirectory(prefix="tsc-", dir=self.scratch, ignore_cleanup_errors=True)
@@ -67,6 +69,7 @@ class Launch:
         self.earlier = 0  # `arguments` sets how many vehicles SUMO counts from before the begin
         self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
         self._extra, self._released, self._replaced = extra, released, travellers is not None
+        self._devices = ("tripinfo", "emissions") if emissions else ("tripinfo",)
         self._inputs = {name: [self._staged(path) for path in paths] for name, paths in scenario.inputs.items()}
         self.as_run = scenario  # with the travellers that this episode has
         if travellers is None:
@@ -136,7 +139,8 @@ class Launch:
         return copy
 
     def _write(self, root: ElementTree.Element, source_folder: Path, target: Path) -> None:
-        additional.prune(root, self._released, math.inf if self.scenario.open_ended else self.scenario.end)
+        end = math.inf if self.scenario.open_ended else self.scenario.end
+        additional.prune(root, self._released, end, self._devices)
         additional.redirect(root, source_folder, self._outputs.path, self._staged)
         ElementTree.ElementTree(root).write(target, encoding="utf-8", xml_declaration=True)
 
