@@ -33,11 +33,12 @@ class Detectors:
     def add_to(self, root: Element) -> None:
         """Write them, after all rules have been made."""
         cleared = (self._min_green / _HEADWAY_SECONDS + 0.5) * _VEHICLE_METRES  # by the shortest green
-        call_range = str(self.options.call_range)
         for lane, loop in self.loops.items():
             metres = max(min(self.options.detector_gap * self._signal.speeds[lane], cleared), 0.1)
-            place = DETECTOR | {"lane": lane}
-            SubElement(root, "inductionLoop", place, id=loop, pos=str(-metres), length=str(_LOOP_METRES))
+            place, setback = DETECTOR | {"lane": lane}, self._signal.setbacks[lane]
+            # The zone goes on to the lane's end, for those who wait past the stop line, as in a bike box.
+            call_range = str(self.options.call_range + setback)
+            SubElement(root, "inductionLoop", place, id=loop, pos=str(-metres - setback), length=str(_LOOP_METRES))
             SubElement(root, "laneAreaDetector", place, id=self._zones[lane], endPos="-0.01", length=call_range)
         for inside, name in self._inside.items():
             slow = {"speedThreshold": str(_CLEARING_SPEED), "timeThreshold": "0"}

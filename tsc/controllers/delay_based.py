@@ -44,16 +44,29 @@ class DelayBased(Controller):
     def programs(self) -> str:
         root = Element("additional")
         for row, signal in enumerate(map(self.layout.describe, self.layout.rows)):
-            dead = {lane: f"tsc-{row}-dead{at}" for at, lane in enumerate(signal.lanes) if lane in signal.dead_lanes}
-            for lane, name in dead.items():  # no vehicle has this type, so it sees none
-                SubElement(root, "laneAreaDetector", DETECTOR, id=name, lane=lane, pos="0", endPos="-0.01", vTypes=name)
+            detectors = self._add_detectors(root, signal, f"tsc-{row}")
             logic = add_program(root, signal, "delay_based", self._phases(signal))
-            for lane, name in dead.items():
+            for lane, name in detectors.items():
                 SubElement(logic, "param", key=lane, value=name)
             SubElement(logic, "param", key="detectorRange", value=str(self.options.detector_range))
             # SUMO's manual has minTimeLoss, which SUMO ignores.
             SubElement(logic, "param", key="minTimeloss", value=str(self.options.min_time_loss))
         return tostring(root, encoding="unicode")
+
+    def _add_detectors(self, root: Element, signal: Signal, prefix: str) -> dict[str, str]:
+        """Add those that differ from the ones that SUMO lays out from each lane's end. Returns their ids by lane."""
+        detectors = {}
+        for number, lane in enumerate(signal.lanes):
+            name = f"{prefix}-zone{number}"
+            if lane in signal.dead_lanes:
+                extent = {"pos": "0", "vTypes": name}  # no vehicle has this type, so it sees none
+            elif signal.setbacks[lane]:
+                extent = {"length": str(self.options.detector_range + signal.setbacks[lane])}
+            else:
+                continue
+            SubElement(root, "laneAreaDetector", DETECTOR | extent, id=name, lane=lane, endPos="-0.01")
+            detectors[lane] = name
+        return detectors
 
     def _phases(self, signal: Signal) -> list[Phase]:
         timing, needed, full = signal.timing, sorted(needed_greens(signal)), signal.round_from(0)

@@ -97,7 +97,8 @@ class LampSeries:
         self._states: list[str] = []
 
     def observe(self, episode: Episode) -> None:
-        if 0 <= episode.time - self._begin - self._start < self._SECONDS:
+        last = min(episode.time - self._begin - self._start, self._SECONDS - 1)
+        while len(self._states) <= last:  # whole steps can make the calls more than a second apart
             self._states.append(episode.reader.lamps(self._signal.id))
 
     def record(self) -> dict[str, Any]:

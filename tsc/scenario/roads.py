@@ -9,6 +9,24 @@ from tsc.errors import InputError
 from tsc.scenario.sumo_options import is_on
 from tsc.scenario.xmlfiles import Element, elements
 
+STOP_METRES = 1.0  # a driver stops so far before the line
+
+
+class StopLine(NamedTuple):
+    """Where the vehicles of each class stop on a lane, as its `stopOffset` or its edge's says."""
+
+    offset: float = 0.0  # metres from the lane's end to the front of the first who waits
+    classes: frozenset[str] = frozenset()
+    only: bool = False  # whether the offset is for these classes, and not for all others
+
+    def setback(self, vehicle_class: str, driver_gap: float = 0.0) -> float:
+        """Find the metres from the lane's end back to the stop line of a class.
+
+        A `driver_gap` is that of one who stops further from a lane's end than others do, as with `jmStoplineGap`.
+        """
+        named = vehicle_class in self.classes or "all" in self.classes
+        return max(self.offset if named == self.only else 0.0, driver_gap, STOP_METRES) - STOP_METRES
+
 
 class Lane(NamedTuple):
     edge: str
@@ -17,6 +35,12 @@ class Lane(NamedTuple):
     speed: float
     cars: bool  # whether passenger cars may use it
     shape: str
+    stop_line: StopLine = StopLine()
+
+    @property
+    def setback(self) -> float:
+        """Give the metres from its end back to the stop line of cars or, without cars, to the farthest one."""
+        return self.stop_line.setback("passenger") if self.cars else max(self.stop_line.offset - STOP_METRES, 0.0)
 
     def points(self) -> list[tuple[float, float]]:
         return [(float(point[0]), float(point[1])) for point in (text.split(",") for text in self.shape.split())]
@@ -79,9 +103,15 @@ def _takes_cars(lane: dict[str, str]) -> bool:
     return not {"passenger", "all"} & set(lane.get("disallow", "").split())
 
 
+def _stop_line(values: dict[str, str]) -> StopLine:
+    classes = values.get("vClasses", values.get("exceptions", ""))
+    return StopLine(float(values["value"]), frozenset(classes.split()), "vClasses" in values)
+
+
 def read_roads(path: Path) -> Roads:
     roads = Roads()
     edge, function, inner = "", "", []
+    of_edges: dict[str, StopLine] = {}
     for element in elements(path):
         tag, values, parent, line = element
         try:
@@ -89,6 +119,11 @@ def read_roads(path: Path) -> Roads:
                 length, speed = float(values["length"]), float(values["speed"])
                 roads.lanes[values["id"]] = Lane(edge, function, length, speed, _takes_cars(values), values["shape"])
                 roads.edges[edge].append(values["id"])
+            elif (tag, parent) == ("stopOffset", "edge"):
+                of_edges[edge] = _stop_line(values)
+            elif (tag, parent) == ("stopOffset", "lane"):
+                lane = roads.edges[edge][-1]
+                roads.lanes[lane] = roads.lanes[lane]._replace(stop_line=_stop_line(values))
             elif tag == "edge":
                 edge, function = values["id"], values.get("function", "normal")
                 roads.edges[edge] = []
@@ -122,4 +157,8 @@ def read_roads(path: Path) -> Roads:
             ) from None
     if not roads.ends:
         raise InputError(f"{path} holds no roads. Rebuild it with netconvert.")
+    for edge, stop_line in of_edges.items():
+        for lane in roads.edges[edge]:
+            if not roads.lanes[lane].stop_line.offset:
+                roads.lanes[lane] = roads.lanes[lane]._replace(stop_line=stop_line)
     return roads

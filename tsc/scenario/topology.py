@@ -3,13 +3,13 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tsc.errors import InputError, unknown
 from tsc.scenario.links import Links
 from tsc.scenario.plan import Plan, make_plan
 from tsc.scenario.programs import Program
-from tsc.scenario.roads import Connection, Roads
+from tsc.scenario.roads import Connection, Roads, StopLine
 
 EXIT_METRES = 100.0
 COUPLED_METRES = 60.0  # two stop lines this close cannot store a queue between them
@@ -28,6 +28,8 @@ class Approach:
     reach: float  # metres of road in the zone, along its longest branch
     coupled: bool = False  # whether it starts just after another controlled stop line
     inner: bool = False  # whether it lies within the junction, before a second stop line
+    stop_line: StopLine = field(default_factory=StopLine)
+    setback: float = 0.0  # metres from the lane's end back to where its sensors start, as in `Lane.setback`
 
 
 @dataclass(frozen=True)
@@ -218,7 +220,8 @@ class Surveyor:
         if lanes[start].function == "crossing":
             return Approach(start, True, lanes[start].speed, frozenset(), 0.0)
         zone: set[str] = set()
-        reach, frontier = 0.0, [(0.0, start)]
+        last = lanes[start]
+        reach, frontier = 0.0, [(-last.setback, start)]
         while frontier:
             metres, lane = heapq.heappop(frontier)
             if lane in zone or metres >= self.range:
@@ -231,8 +234,8 @@ class Surveyor:
                 for beside in self.roads.edges[lanes[lane].edge]:
                     heapq.heappush(frontier, (metres, beside))
         coupled = reach < min(COUPLED_METRES, self.range) and not zone.isdisjoint(self.exits)
-        inner = lanes[start].function == "internal"
-        return Approach(start, False, lanes[start].speed, frozenset(zone), min(reach, self.range), coupled, inner)
+        inner, reach = last.function == "internal", min(reach, self.range)
+        return Approach(start, False, last.speed, frozenset(zone), reach, coupled, inner, last.stop_line, last.setback)
 
     def _exit(self, lane: str) -> tuple[tuple[str, float], ...]:
         """The straightest way on, as far as the next controlled stop line."""

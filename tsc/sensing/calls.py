@@ -26,7 +26,7 @@ class Calls:
         self._locked: dict[int, float] = {}  # when each call began that is kept until its green
 
     def update(self, estimate: Reading) -> None:
-        """Take the `estimate` of this second."""
+        """Take the newest `estimate`."""
         junctions, self._estimate = self._junctions, estimate
         if self._conditions.sensor_miss:  # one who seems to have gone may only have been missed
             for link, wait in self._seen().items():

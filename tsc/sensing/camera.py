@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tsc.sensing.detectors import PERIOD, Reports, Sightings
+from tsc.sensing.detectors import Reports, Sightings
 from tsc.sensing.junctions import Junctions
 from tsc.sim.reader import CRAWLING_SPEED, HALTING_SPEED
 
@@ -41,16 +41,17 @@ class CameraEstimate:
                 if not track.turned:
                     junctions.saw_turn(within)
                 track.turned = True
-                inside += [within] * (speed < CRAWLING_SPEED)
+                if speed < CRAWLING_SPEED:
+                    inside.append(within)
         for name, track in before.items() if self._misses else ():
             if name not in tracks and junctions.time - track.seen <= _MEMORY_SECONDS:
-                track.metres -= track.speed * PERIOD
+                track.metres -= track.speed * junctions.period
                 tracks[name] = track
         rows = []
         for name, track in tracks.items():
             if track.turned or track.metres < 0:
                 continue
-            track.wait = 0.0 if track.speed > HALTING_SPEED else track.wait + PERIOD
+            track.wait = 0.0 if track.speed > HALTING_SPEED else track.wait + junctions.period
             link = junctions.likely[track.approach] if track.held_for < 0 else track.held_for
             if track.metres < _FIRST_METRES and min(track.wait, junctions.green_for(link)) >= _HELD_SECONDS:
                 link = track.held_for = junctions.held_link(link)

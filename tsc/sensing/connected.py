@@ -2,9 +2,10 @@
 
 import math
 
-from tsc.sensing.detectors import PERIOD, Reports
+from tsc.scenario.roads import STOP_METRES
+from tsc.sensing.detectors import Reports
 from tsc.sensing.junctions import Junctions
-from tsc.sensing.queues import SPACING, STOP_METRES, Queues
+from tsc.sensing.queues import SPACING, Queues
 from tsc.sim.reader import CRAWLING_SPEED
 
 _PRIOR_FLOW, _PRIOR_SECONDS = 80 / 3600, 300.0  # vehicles per second and lane that are assumed, and how firmly
@@ -24,7 +25,7 @@ class ConnectedEstimate:
         junctions, queues = self._junctions, self._queues
         if self._share == 1:
             return reports
-        if junctions.time % _UPDATE_SECONDS < PERIOD or not self._rates:
+        if junctions.every(_UPDATE_SECONDS) or not self._rates:
             self._update_rates()
         queues.drive()
         queues.expect(self._rates)

@@ -14,9 +14,14 @@ from tsc.sim.conditions.options import ConditionOptions
 from tsc.sim.layout import Layout
 from tsc.sim.truth import PEDESTRIAN, Reading, Traveller
 
-PERIOD = 1.0  # seconds between readings
 _LOOP = (-4.0, 5.0)  # metres before the stop line between which a vehicle's front is, while it covers the loop
 _ENTRY_METRES = 6.0  # a vehicle that enters the network has its front about so far along its lane
+_MOST_ACCELERATION = 5.0  # m/s²
+
+
+def reading_period(layout: Layout) -> float:
+    """Find the seconds between readings: one, rounded up to whole simulation steps."""
+    return layout.timing.ticks(1.0) / 1000
 
 
 class Sightings(NamedTuple):
@@ -30,7 +35,7 @@ class Sightings(NamedTuple):
 
 
 class Pulses(NamedTuple):
-    """Of loops, over the last second, by flat approach. What is not listed is 0."""
+    """Of loops, since the last reading, by flat approach. What is not listed is 0."""
 
     presence: dict[int, float]  # the share of the time for which the loop at the stop line was covered
     departures: dict[int, int]  # how often it became free
@@ -80,6 +85,7 @@ class Detectors:
 
     def __init__(self, layout: Layout, coverage: Coverage, conditions: ConditionOptions, seed: int) -> None:
         self._coverage, self._conditions, self._seed = coverage, conditions, seed
+        self._period = reading_period(layout)
         self._signal_of = (np.arange(layout.count * layout.approaches) // layout.approaches).tolist()
         self._approach_of: list[int] = layout.flat_approach.tolist()
         self.dead = dead_approaches(layout, conditions.sensor_failures, seed)
@@ -105,18 +111,19 @@ class Detectors:
         return Sightings([(a, m, v, link, kind, tracks[name, signal_of[a]]) for a, m, v, link, kind, name in seen])
 
     def loops(self, reading: Reading, time: float) -> Pulses:
-        (near, far), places = _LOOP, self._coverage.length
+        (near, far), places, period = _LOOP, self._coverage.length, self._period
         presence: dict[int, float] = {}
         counted, leaving, self._counted, self._leaving = self._counted, self._leaving, set(), {}
         for approach, metres, speed, _, _, name in reading.spotted:
-            came_from = metres + speed * PERIOD
+            came_from = metres + speed * period
             if metres <= far and came_from >= near:
                 share = (min(came_from, far) - max(metres, near)) / (came_from - metres) if speed > 1e-3 else 1.0
                 presence[approach] = min(presence.get(approach, 0.0) + share, 1.0)
             if metres <= places[approach] <= came_from + _ENTRY_METRES:
                 self._counted.add((name, approach))
             # A vehicle may be across a small junction, and out of view, by the next reading.
-            if near <= metres and (metres <= speed * PERIOD + far or (name, self._signal_of[approach]) in leaving):
+            farthest = (speed + _MOST_ACCELERATION * period) * period
+            if near <= metres and (metres <= farthest or (name, self._signal_of[approach]) in leaving):
                 self._leaving[name, self._signal_of[approach]] = approach
         departures = [approach for key, approach in leaving.items() if key not in self._leaving]
         counts = [approach for _, approach in self._counted - counted]

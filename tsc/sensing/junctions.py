@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tsc.sensing.detectors import PERIOD
+from tsc.sensing.detectors import reading_period
 from tsc.sim.conditions.coverage import Coverage
 from tsc.sim.layout import Layout
 from tsc.sim.reader import CRAWLING_SPEED
@@ -15,7 +15,7 @@ class Junctions:
     """Lists are by flat link, and dictionaries by flat approach."""
 
     def __init__(self, layout: Layout, coverage: Coverage) -> None:
-        self.coverage, self.links = coverage, layout.links
+        self.coverage, self.links, self.period = coverage, layout.links, reading_period(layout)
         self.approach_of: list[int] = layout.flat_approach.tolist()
         self.speed_limit: list[float] = layout.link_speed.ravel().tolist()
         self._service: list[list[float]] = layout.flat_service.tolist()
@@ -23,12 +23,12 @@ class Junctions:
         self._greens = [(-1, False)] * layout.count
         self._turns = {link: _PRIOR_TURNS.get(direction, 0.2) for link, direction in coverage.directions.items()}
         self.likely = {approach: max(own, key=self._turns.__getitem__) for approach, own in coverage.links.items()}
-        self.time = 0.0  # seconds since the first reading
+        self.time = self._before = 0.0  # the seconds that the readings cover, with and without the last one
         self.green_since: list[float | None] = [None] * len(self._service)  # None at a red
 
     def tick(self, greens: Sequence[tuple[int, bool]]) -> None:
-        """A second has passed under these `greens`. During a change, only links of both greens go on."""
-        self.time += PERIOD
+        """Let one period pass under these `greens`. During a change, only links of both greens go on."""
+        self._before, self.time = self.time, round(self.time + self.period, 3)
         for row, (phase, changing) in enumerate(greens):
             if (phase, changing) != self._greens[row]:
                 self._greens[row] = (phase, changing)
@@ -36,7 +36,11 @@ class Junctions:
                     if not (self._service[link][phase] or self._free[link][phase]):
                         self.green_since[link] = None
                     elif not changing and self.green_since[link] is None:
-                        self.green_since[link] = self.time - PERIOD
+                        self.green_since[link] = self._before
+
+    def every(self, seconds: float) -> bool:
+        """Tell whether the last period has reached a multiple of so many `seconds`."""
+        return self.time // seconds > self._before // seconds
 
     def green_for(self, link: int) -> float:
         """Seconds, or 0 at a red."""

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 
-from tsc.sensing.detectors import PERIOD, Pulses, Reports
+from tsc.scenario.roads import STOP_METRES
+from tsc.sensing.detectors import Pulses, Reports
 from tsc.sensing.junctions import Junctions
-from tsc.sensing.queues import SPACING, STOP_METRES, Car, Queues
+from tsc.sensing.queues import SPACING, Car, Queues
 
-_COVERED = 0.99  # the share of a second from which a vehicle stands on the loop
+_COVERED = 0.99  # the share of a period from which a vehicle stands on the loop
 _START_SECONDS = 3.0  # in which one who has green leaves the loop, and the next comes
+_RED_SECONDS = 2.0  # on the loop at a red, after which one has stopped
 _AT_THE_LINE, _SAME_VEHICLE = 10.0, 40.0  # metres within which one explains a pulse, and within which it could
 _CLEARED_METRES = -4.0  # no vehicle gets further before the loop says so
 _LEAVING_SPEED = 6.0  # m/s
@@ -23,7 +25,7 @@ class LoopEstimate:
     def __call__(self, pulses: Pulses) -> Reports:
         queues, beside = self._queues, self._junctions.coverage.beside
         covered = (approach for approach, share in pulses.presence.items() if share >= _COVERED)
-        self._stood = {approach: self._stood.get(approach, 0.0) + PERIOD for approach in covered}
+        self._stood = {approach: self._stood.get(approach, 0.0) + self._junctions.period for approach in covered}
         queues.drive(leave=False)
         for approach, count in pulses.counts.items():
             for _ in range(count):
@@ -53,7 +55,7 @@ class LoopEstimate:
         feeder = junctions.coverage.feeder.get(approach)
         car = self._take([] if feeder is None else [feeder], place) or queues.new(approach, place, 0.0)
         car.link, car.speed = link, junctions.speed_limit[link] * _ARRIVING
-        car.metres = max(place - car.speed * PERIOD / 2, queues.tail(approach))
+        car.metres = max(place - car.speed * junctions.period / 2, queues.tail(approach))
         if car.metres > place:  # the queue is as long as can be known
             car.speed = cars[-1].speed if cars else 0.0
         if car.metres <= place + 2 * SPACING:
@@ -78,13 +80,14 @@ class LoopEstimate:
             car.link, car.metres = junctions.likely[approach], STOP_METRES
             car.speed = _LEAVING_SPEED if junctions.green_for(car.link) and not stood else 0.0
         first, green = cars[0], junctions.green_for(cars[0].link)
-        if stood >= _START_SECONDS - PERIOD * (not green) and not 0 < green < _START_SECONDS:
+        needed = _START_SECONDS if green else _RED_SECONDS
+        if stood >= needed and not 0 < green < _START_SECONDS:
             first.link = junctions.held_link(first.link) if green else first.link
-            first.metres, first.speed, first.wait = STOP_METRES, 0.0, max(first.wait, stood - PERIOD)
+            first.metres, first.speed, first.wait = STOP_METRES, 0.0, max(first.wait, stood - junctions.period)
 
     def _explain_silence(self, approach: int, cars: list[Car]) -> None:
         """Nobody is at the stop line, so in the end whoever seems to be there has changed lanes or turned off."""
-        self._silent[approach] += PERIOD
+        self._silent[approach] += self._junctions.period
         if self._silent[approach] < _START_SECONDS:
             return
         queues = self._queues

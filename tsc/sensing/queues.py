@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tsc.sensing.detectors import PERIOD
+from tsc.scenario.roads import STOP_METRES
 from tsc.sensing.junctions import Junctions
 from tsc.sim.reader import HALTING_SPEED
 from tsc.sim.truth import CAR
 
-SPACING, STOP_METRES = 7.0, 1.0  # from one front to the next in a queue, and from the first to the stop line
+SPACING = 7.0  # metres from one front to the next in a queue
 _ACCELERATION, _BRAKING = 2.0, 4.5  # m/s²
 _CRUISE = 0.95  # of the speed limit
 
@@ -51,13 +51,18 @@ class Queues:
             if junctions.green_since[junctions.likely[approach]] is not None and not self.cars[approach]:
                 owed[approach] = 0.5
                 continue
-            owed[approach] += rate * PERIOD
+            owed[approach] += rate * junctions.period
             if owed[approach] >= 1 and self.tail(approach) < junctions.coverage.reach:
                 self.join(approach)
             owed[approach] %= 1
 
     def drive(self, leave: bool = True) -> None:
-        """One second on. Unless they `leave` by themselves, those past the stop line stay until they are removed."""
+        """Move one period on. Unless they `leave` by themselves, those past the stop line stay until removed."""
+        steps = math.ceil(self.junctions.period)  # drivers react within a second, so a longer step is not safe
+        for _ in range(steps):
+            self._step(self.junctions.period / steps, leave)
+
+    def _step(self, seconds: float, leave: bool) -> None:
         junctions = self.junctions
         for cars in self.cars.values():
             if not cars:
@@ -70,12 +75,12 @@ class Queues:
                     if lead * lead <= 2 * _BRAKING * ahead and ahead - STOP_METRES < gap + pace * pace / 2 / _BRAKING:
                         gap, pace = ahead - STOP_METRES, 0.0
                 if gap <= HALTING_SPEED and not pace:
-                    car.speed, car.wait = 0.0, car.wait + PERIOD
+                    car.speed, car.wait = 0.0, car.wait + seconds
                     continue
                 safe = math.sqrt(_BRAKING * _BRAKING + pace * pace + 2 * _BRAKING * max(gap, 0.0)) - _BRAKING
-                car.speed = min(lead + _ACCELERATION * PERIOD, top, safe)
-                car.metres -= car.speed * PERIOD
-                car.wait = 0.0 if car.speed > HALTING_SPEED else car.wait + PERIOD
+                car.speed = min(lead + _ACCELERATION * seconds, top, safe)
+                car.metres -= car.speed * seconds
+                car.wait = 0.0 if car.speed > HALTING_SPEED else car.wait + seconds
             while leave and cars and cars[0].metres < 0:
                 del cars[0]
 

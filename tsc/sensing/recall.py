@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from tsc.sensing.detectors import PERIOD
 from tsc.sensing.junctions import Junctions
 from tsc.sensing.queues import Queues
 
@@ -38,7 +37,7 @@ class Recall:
             if (key := (row[0], row[1] // junctions.links)) not in self._seen:
                 self._seen.add(key)
                 self._counted[junctions.approach_of[row[1]]] += 1
-        if junctions.time % _UPDATE_SECONDS < PERIOD:
+        if junctions.every(_UPDATE_SECONDS):
             usual = self._flow(self._working)
             for approach, beside in self._beside.items():
                 self._rates[approach] = _CAUTION * max(self._flow(beside) if beside else 0, usual)

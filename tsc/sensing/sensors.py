@@ -1,6 +1,5 @@
 """Sensor models. All that a controller, its guard, its observation and the lamps know has passed through one."""
 
-import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -12,11 +11,12 @@ from tsc.arrays import Arrays
 from tsc.sensing.calls import Calls
 from tsc.sensing.camera import CameraEstimate
 from tsc.sensing.connected import ConnectedEstimate
-from tsc.sensing.detectors import PERIOD, Detectors, Pulses, Reports, Sightings, per_approach
+from tsc.sensing.detectors import Detectors, Pulses, Reports, Sightings, per_approach
 from tsc.sensing.junctions import Junctions
 from tsc.sensing.loops import LoopEstimate
 from tsc.sensing.recall import Recall
 from tsc.sensing.traffic import Traffic
+from tsc.sim.changes import ticks
 from tsc.sim.episode import Episode
 from tsc.sim.layout import Layout
 from tsc.sim.site import Site
@@ -29,7 +29,7 @@ def ideal(truth: Truth) -> Traffic:
 
 
 class _Sample(NamedTuple):
-    """One second's readings, and the estimate that follows from them."""
+    """One period's readings, and the estimate that follows from them."""
 
     measured: Sightings | Pulses | Reports
     buttons: Sequence[int]
@@ -45,13 +45,12 @@ def _raw(layout: Layout, sample: _Sample, dead: frozenset[int]) -> Arrays:
 
 
 class Sensors:
-    """Real sensors for one episode. They are read every second, whether or not a signal decides."""
-
-    period = PERIOD
+    """Real sensors for one episode. They are read every `period` seconds, whether or not a signal decides."""
 
     def __init__(self, site: Site, seed: int) -> None:
         assert site.coverage is not None
         conditions, junctions = site.conditions, Junctions(site.layout, site.coverage)
+        self.period = junctions.period
         self._junctions, self._detectors = junctions, Detectors(site.layout, site.coverage, conditions, seed)
         estimates: dict[str, Callable[[Any], Reports]] = {
             "ideal": lambda reports: reports,
@@ -65,7 +64,8 @@ class Sensors:
         self._recall = Recall(junctions, self._detectors.dead) if self._detectors.dead else None
         self.calls = Calls(site.layout, junctions, conditions, self._detectors.dead)
         self._pressed: dict[int, float] = {}  # the seconds for which each button has been
-        late, nothing = math.ceil(conditions.sensor_delay / PERIOD), _Sample(self._measure(Reading(), 0), (), Reading())
+        late = ticks(conditions.sensor_delay, self.period) // round(self.period * 1000)  # in readings
+        nothing = _Sample(self._measure(Reading(), 0), (), Reading())
         self._samples = deque([nothing] * (late + 1), late + 1)
 
     def observe(self, episode: Episode) -> None:
@@ -86,7 +86,7 @@ class Sensors:
             rows, buttons = [*rows, *self._recall(rows)], [*buttons, *self._recall.buttons()]
         if not self._sees_all:
             exits = self._junctions.exits(rows)
-        self._pressed = {link: self._pressed.get(link, 0.0) + PERIOD for link in buttons}
+        self._pressed = {link: self._pressed.get(link, 0.0) + self.period for link in buttons}
         walkers = [
             (f"button {link}", link, 0.0, 0.0, wait, -1, 0.0, PEDESTRIAN) for link, wait in self._pressed.items()
         ]

@@ -37,6 +37,7 @@ class Signal:
         self.dead_lanes = {approach.lane for number, approach in enumerate(own.approaches) if dead[number]}
         self.dead_positions = {link.position for link in own.links if dead[link.approach]}
         self.speeds = {approach.lane: approach.speed for approach in own.approaches}
+        self.setbacks = {approach.lane: approach.setback for approach in own.approaches}
         self.crossings = [link.position for link in own.links if link.kerbs]
         self.inside = [(link.position, lane) for link in own.links for lane in link.inside]
         self.lanes: dict[str, list[int]] = {}  # for each lane of vehicles, its positions that some green serves

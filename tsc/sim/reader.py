@@ -3,13 +3,15 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import compress, pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from tsc.scenario.topology import COUPLED_METRES
 from tsc.sim.conditions.coverage import Spot
 from tsc.sim.layout import Layout
 from tsc.sim.sumo.connection import Simulation, Vehicles
 from tsc.sim.truth import PEDESTRIAN, Reading, Spotted, Traveller
+
+Fact = TypeVar("Fact")
 
 HALTING_SPEED = 0.1  # m/s, as in SUMO
 CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit
@@ -21,6 +23,11 @@ def _road(lane: str) -> str:
     return lane.rpartition("_")[0]
 
 
+def _at_line_if_waiting(metres: float, speed: float) -> float:
+    """Count one who waits between a stop line and the lane's end as at that line, since it still needs a green."""
+    return max(metres, 0.0) if speed < CRAWLING_SPEED else metres
+
+
 class Wiring:
     """The lookup tables from SUMO's names to a layout's numbers. Episodes share them."""
 
@@ -28,6 +35,17 @@ class Wiring:
         """`spots` are the lanes that roadside sensors cover."""
         self.reach, self.spots = layout.sensor_range, spots
         self.approach: list[int] = layout.flat_approach.tolist()
+        self.approaches = {  # by flat approach
+            flat: approach
+            for row, signal in enumerate(layout.signals)
+            for flat, approach in enumerate(signal.approaches, row * layout.approaches)
+        }
+        lines = ((flat, self.approaches.get(approach)) for flat, approach in enumerate(self.approach))
+        # By flat link, where the stop line is set back for some class.
+        self.stop_lines = {
+            flat: approach.stop_line for flat, approach in lines if approach and approach.stop_line.offset
+        }
+        self.largest_offset = max((line.offset for line in self.stop_lines.values()), default=0.0)
         zone = self.zone = frozenset(
             lane for s in layout.signals for approach in s.approaches for lane in approach.zone
         )
@@ -68,13 +86,13 @@ class Wiring:
         return {"": first + numbers[0], **upstream, **{approach.lane: link for link, approach in approaches.items()}}
 
 
-class _Classes(dict[str, str]):
-    """By vehicle. SUMO is asked once for each."""
+class _ByVehicle(dict[str, Fact]):
+    """A fact about each vehicle, for which SUMO is asked once."""
 
-    def __init__(self, ask: Callable[[str], str]) -> None:
+    def __init__(self, ask: Callable[[str], Fact]) -> None:
         self._ask = ask
 
-    def __missing__(self, vehicle: str) -> str:
+    def __missing__(self, vehicle: str) -> Fact:
         return self.setdefault(vehicle, self._ask(vehicle))
 
 
@@ -82,7 +100,8 @@ class TruthReader:
     def __init__(self, wiring: Wiring, simulation: Simulation) -> None:
         self.wiring, self.simulation = wiring, simulation
         self.seconds = 0.0  # spent reading
-        self._classes = _Classes(simulation.api.vehicle.getVehicleClass)
+        self._classes = _ByVehicle[str](simulation.api.vehicle.getVehicleClass)
+        self._driver_gaps = _ByVehicle(self._driver_gap)
         self._entering: dict[str, tuple[int, float] | None] = {}  # those outside: the link that is near, and how near
 
     def read(self) -> Reading:
@@ -95,7 +114,7 @@ class TruthReader:
         rows: list[tuple[Any, ...]] = []  # each has the fields of a `Traveller`, which takes longer to make
         exits: list[float] = []
         inside: list[int] = []
-        onward = max(reach, COUPLED_METRES)
+        onward, stop_lines, spare = max(reach, COUPLED_METRES), wiring.stop_lines, wiring.largest_offset
         for vehicle, lane in zip(ids, their_lanes, strict=True):
             if lane not in lanes:
                 continue
@@ -116,10 +135,16 @@ class TruthReader:
                 continue
             limit, first = reach, -1
             for signal, position, metres, _ in next_signals(vehicle):
-                if metres > limit:
+                if metres > limit + spare:  # SUMO counts to the lane's end
                     break
                 if signal in links and (link := links[signal].get(position)) is not None:
                     flat = link.get(lane, link[""]) if isinstance(link, dict) else link
+                    if flat in stop_lines:
+                        metres = _at_line_if_waiting(metres - stop_lines[flat].setback(classes[vehicle]), speed)
+                        if metres < 0:
+                            continue
+                    if metres > limit:
+                        break
                     if first >= 0:
                         rows[-1] = (vehicle, first, rows[-1][2], speed, wait, flat, metres, classes[vehicle])
                         break
@@ -135,12 +160,23 @@ class TruthReader:
         return reading
 
     def _spotted(self, vehicles: Vehicles, their_lanes: Sequence[str]) -> list[Spotted]:
-        position_of, speed_of, classes = vehicles.position, vehicles.speed, self._classes
-        return [
-            (spot[0], spot[1] - position_of(vehicle), speed_of(vehicle), spot[2], classes[vehicle], vehicle)
-            for vehicle, spot in zip(vehicles.ids, map(self.wiring.spots.get, their_lanes), strict=True)
-            if spot
-        ]
+        """Measure each vehicle from the line at which it stops, since that is where a sensor would be set up."""
+        approaches, spotted = self.wiring.approaches, []
+        for vehicle, spot in zip(vehicles.ids, map(self.wiring.spots.get, their_lanes), strict=True):
+            if spot is None:
+                continue
+            approach, kind, speed = approaches[spot.approach], self._classes[vehicle], vehicles.speed(vehicle)
+            metres = spot.metres - vehicles.position(vehicle)
+            if approach.stop_line.offset or self._driver_gaps[vehicle]:
+                metres += approach.setback - approach.stop_line.setback(kind, self._driver_gaps[vehicle])
+                if spot.link < 0:
+                    metres = _at_line_if_waiting(metres, speed)
+            spotted.append((spot.approach, metres, speed, spot.link, kind, vehicle))
+        return spotted
+
+    def _driver_gap(self, vehicle: str) -> float:
+        api = self.simulation.api
+        return float(api.vehicletype.getParameter(api.vehicle.getTypeID(vehicle), "junctionModel.jmStoplineGap") or 0)
 
     def _entering_near(self, outside: Sequence[str], road: Reading) -> Iterator[Traveller]:
         """Vehicles that wait to enter just before a stop line, unless those on the `road` already show the need."""
@@ -165,6 +201,8 @@ class TruthReader:
             if links := self.wiring.turns.get(roads):
                 kind = self._classes[vehicle]
                 lane = min(links, key=lambda lane: kind in api.lane.getDisallowed(lane))
+                if line := self.wiring.stop_lines.get(links[lane]):
+                    metres = max(metres - line.setback(kind), 0.0)
                 return links[lane], min(metres, reach)
         return None
 

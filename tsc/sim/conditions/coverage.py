@@ -39,7 +39,8 @@ def dead_approaches(layout: Layout, chance: float, seed: int) -> frozenset[int]:
 class Coverage:
     """An approach has its own lane, the straightest way upstream within `reach`, and its lanes in the junction.
 
-    Where one lane leads to several approaches, it belongs to the one that goes straight on.
+    Where one lane leads to several approaches, it belongs to the one that goes straight on. Distances count from
+    the stop line, which may be set back from the lane's end.
     """
 
     def __init__(self, roads: Roads, layout: Layout, reach: float) -> None:
@@ -65,14 +66,14 @@ class Coverage:
         lanes = {}
         for row, signal in enumerate(layout.signals):
             for flat, link in enumerate(signal.links, row * layout.links):
-                approach, passed = row * layout.approaches + link.approach, 0.0
+                approach, passed = row * layout.approaches + link.approach, signal.approaches[link.approach].setback
                 if layout.flat_service[flat].any():
                     self.links[approach].append(flat)
                     self.directions[flat] = link.direction
                 if link.kerbs or not layout.flat_service[flat].any():
                     continue
                 lane = lanes[approach] = signal.approaches[link.approach].lane
-                self.spots[lane] = Spot(approach, roads.lanes[lane].length)
+                self.spots[lane] = Spot(approach, roads.lanes[lane].length - passed)
                 for lane in link.inside:
                     self.spots[lane] = Spot(approach, -passed, flat)
                     passed += roads.lanes[lane].length
@@ -108,7 +109,8 @@ class Coverage:
     def _join_signals(self, roads: Roads, layout: Layout) -> None:
         for row, signal in enumerate(layout.signals):
             for flat, link in enumerate(signal.links, row * layout.links):
-                across = sum(roads.lanes[lane].length for lane in link.inside)
+                setback = signal.approaches[link.approach].setback
+                across = setback + sum(roads.lanes[lane].length for lane in link.inside)
                 for lane, before in link.exit:
                     if (spot := self.spots.get(lane)) is None or spot.link >= 0:
                         continue
