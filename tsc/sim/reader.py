@@ -24,7 +24,7 @@ def _road(lane: str) -> str:
 
 
 def _at_line_if_waiting(metres: float, speed: float) -> float:
-    """Count one who waits between a stop line and the lane's end as at that line, since it still needs a green."""
+    """Count one who waits between a stop line and the lane's end as at that line, and so as part of its queue."""
     return max(metres, 0.0) if speed < CRAWLING_SPEED else metres
 
 

@@ -102,14 +102,20 @@ class _Way:
             reserved = any(lane[mode] == "designated" for mode in reserving)
             shared = next((lane[mode] for mode in _MODES if lane[mode]), "") == "yes"
             flags.append(self._allows(direction, lane) and (shared or not reserved))
-        # Other tags only count the reserved lanes. Those are the ones marked for buses, or else nearest to the kerb.
-        from_kerb = range(size) if self._lefthand else reversed(range(size))
-        likeliest = sorted(from_kerb, key=lambda at: not any(_is_open(lists[mode][at]) for mode in _RESERVED_FOR))
-        counted = self._counted_reserved(direction, count)
-        for at in likeliest:
-            if count and counted and sum(flags) > count - counted:
-                flags[at] = False
+        if count and (counted := self._counted_reserved(direction, count)):
+            for at in self._likeliest_reserved(lists):
+                if sum(flags) > count - counted:
+                    flags[at] = False
         return flags
+
+    def _likeliest_reserved(self, lists: dict[str, list[str]]) -> list[int]:
+        """Order the lanes for tags that only count reserved ones: first those marked for buses, then from the kerb."""
+        size = len(lists["bus"])
+        from_left = self._lefthand
+        if len(self.directions) == 1 and "lane" in (self._tags.get("busway:left"), self._tags.get("busway:right")):
+            from_left = self._tags.get("busway:left") == "lane"
+        from_kerb = range(size) if from_left else reversed(range(size))
+        return sorted(from_kerb, key=lambda at: not any(_is_open(lists[mode][at]) for mode in _RESERVED_FOR))
 
     def _allows(self, direction: str, lane: Tags) -> bool:
         """Apply the most specific mode that has a tag: its lane's, its direction's or the whole way's."""
@@ -156,7 +162,7 @@ class _Way:
         """Count those of a direction's `count` lanes that `lanes:bus`, `busway` and the like reserve."""
         opposite = _OPPOSITE[direction]
         both = self._numbered("")
-        if opposite not in self.directions:
+        if opposite not in self.directions or self._reserved(opposite) or self._reserved(direction):
             share = both - self._reserved(opposite)
         else:  # an odd one goes to the wider side
             share = (both + ((count, direction) > (self.count(opposite), opposite))) // 2
