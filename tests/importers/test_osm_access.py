@@ -78,6 +78,8 @@ def test_the_most_specific_tag_opens_or_closes_each_direction(text, lanes):
         ("lanes=2 lanes:psv:backward=1", (1, 0)),
         ("lanes=4 lanes:psv=2", (1, 1)),
         ("lanes=3 lanes:psv=1", (1, 1)),
+        ("lanes=2 lanes:psv=2", (1, 1)),
+        ("lanes=4 lanes:psv=2 psv:lanes:forward=|designated", (1, 1)),
         ("lanes=2 lanes:psv=1 lanes:psv:backward=1", (1, 0)),
         ("lanes=4 busway=lane", (1, 1)),
         ("lanes=3 busway:left=lane", (1, 1)),

@@ -57,7 +57,7 @@ class _Built:
     """What netconvert made of the streets."""
 
     def __init__(self, work: Path) -> None:
-        self.pieces: set[int] = set()
+        self.pieces: set[str] = set()
         self.junctions: dict[str, dict[str, Place]] = defaultdict(dict)  # of each signal
         self.streets: dict[str, set[str]] = defaultdict(set)  # the stand-ins for their names, at each junction
         for tag, values, _, _ in elements(work / "plain.nod.xml"):
@@ -65,7 +65,7 @@ class _Built:
                 self.junctions[signal][values["id"]] = (float(values["y"]), float(values["x"]))
         for tag, values, _, _ in elements(work / "plain.edg.xml"):
             if tag == "param" and values["key"] == "origId":
-                self.pieces.update(map(int, values["value"].split()))
+                self.pieces.update(values["value"].split())
             elif tag == "edge" and values.get("name"):
                 for end in ("from", "to"):
                     self.streets[values[end]].add(values["name"])
@@ -152,7 +152,7 @@ def _metres(one: Place, other: Place) -> float:
 
 def _account(streets: Streets, built: _Built, names: dict[str, str], options: Options) -> Report:
     lone = [node for node, place in streets.signals.items() if not built.signal_near(place)]
-    kept = {piece.way: piece.tags for number, piece in streets.pieces.items() if number in built.pieces}
+    kept = {piece.way: piece.tags for number, piece in streets.pieces.items() if str(number) in built.pieces}
     report = Report()
     report.made = [
         f"Signals: {len(names)}, joined from {len(streets.signals) - len(lone)} signal nodes of the map.",

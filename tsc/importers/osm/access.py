@@ -149,8 +149,12 @@ class _Way:
             return max(total - against, 1)
         if opposite not in self.directions:
             return max(total - self._reserved(opposite), 1)
-        general = total - self._reserved(direction) - self._reserved(opposite)
-        return max((general + (direction == FORWARD)) // 2 + self._reserved(direction), 1)
+        # The lanes for all are split evenly.
+        here, there = self._reserved(direction), self._reserved(opposite)
+        if here or there:  # the rest of a number for both directions is the other's
+            rest = max(self._numbered("") - here - there, 0)
+            here, there = here or rest, there or rest
+        return max((total - here - there + (direction == FORWARD)) // 2 + here, 1)
 
     def _reserved(self, direction: str) -> int:
         """Count the reserved lanes that tags give to this very direction."""
@@ -162,10 +166,14 @@ class _Way:
         """Count those of a direction's `count` lanes that `lanes:bus`, `busway` and the like reserve."""
         opposite = _OPPOSITE[direction]
         both = self._numbered("")
-        if opposite not in self.directions or self._reserved(opposite) or self._reserved(direction):
+        if opposite not in self.directions:
             share = both - self._reserved(opposite)
-        else:  # an odd one goes to the wider side
-            share = (both + ((count, direction) > (self.count(opposite), opposite))) // 2
+        elif self._reserved(direction):
+            share = 0  # other tags say which are this direction's
+        elif self._reserved(opposite):
+            share = both - self._reserved(opposite)
+        else:  # an odd one goes to the wider side, and no direction is closed on a guess
+            share = min((both + (count > self.count(opposite))) // 2, count - 1)
         busway = self._has_busway(direction) and count > 1  # mappers often leave such a lane out of the count
         return max(self._numbered(f":{direction}") or share, busway)
 
