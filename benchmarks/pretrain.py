@@ -35,7 +35,7 @@ def pretrain(recipe: dict, folder: Path) -> Path:
 
 def ship(run: Path, fine_tuning: dict, target: Path) -> None:
     """A run folder with the last weights and what they mean, and with nothing of this machine or of the training."""
-    saved = SavedRun.open(str(run), print)
+    saved = SavedRun.open(str(run))
     record, facts, options = saved.record, saved.checkpoint.facts, plain_policy(saved.policy())
     networks = {f"{name}: network.net.xml" for name in record["rotation"]["training"]}  # no transfer is claimed there
     kept = {name: record[name] for name in ("format", "versions", "command", "created", "status")}

@@ -13,6 +13,10 @@ class RunError(Exception):
     """The run failed although its input was accepted. Exit status 1."""
 
 
+class DiskError(RunError):
+    """Files cannot be written, which is no fault of what was being run."""
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A ' Did you mean ...?' sentence, or nothing when no known word is close."""
     close = difflib.get_close_matches(word, list(known), n=1)

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable
 
+from tsc import interrupts
 from tsc.streams import tolerant
 
 # Our processes run side by side; threads within each would only compete. These count when NumPy or torch is imported.
@@ -19,7 +20,8 @@ listeners: list[Callable[[], None]] = []
 
 
 def beat() -> None:
-    """Tell whoever watches this process that its work is moving."""
+    """Tell whoever watches this process that its work is moving, and stop here if Ctrl-C has asked for that."""
+    interrupts.check()
     for listener in listeners:
         listener()
 
@@ -32,9 +34,7 @@ def kill_with_parent() -> None:
 
 def become_worker() -> None:
     """Call first in a spawned process. It leaves Ctrl-C and SIGTERM to its parent, and ends when that does."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Slurm and systemd signal every process of a job; the parent needs its workers to save.
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    interrupts.ignore()  # Slurm and systemd signal every process of a job; the parent needs its workers to save
     sys.stdout, sys.stderr = tolerant(sys.stdout), tolerant(sys.stderr)
     kill_with_parent()
     parent = multiprocessing.parent_process()

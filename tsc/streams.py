@@ -30,10 +30,10 @@ class _Tolerant:
         try:
             yield
         except OSError as error:
-            if error.errno not in _READER_GONE:
-                raise
             with open(os.devnull, "wb") as nowhere:  # also for what is still buffered, and for new child processes
                 os.dup2(nowhere.fileno(), self._stream.fileno())
+            if error.errno not in _READER_GONE:
+                raise OSError(error.errno, error.strerror, self._stream.name) from None
 
 
 def tolerant(stream: TextIO | None) -> TextIO:

@@ -98,7 +98,7 @@ def train(name, episodes, **options):
 def mistakes(run):
     """Of the last weights, opened from the run's folder."""
     with plugins.user_code():
-        saved, site = SavedRun.open(str(run), print), site_of({"scenario": "double"})
+        saved, site = SavedRun.open(str(run)), site_of({"scenario": "double"})
         policy = replace(saved.policy(), guard=False)
         policy = replace(policy, weights=saved.weights(site, policy, "last")[0])
         return np.mean([run_episode(site, policy, seed, RecordingOptions()).metrics["delay"] for seed in (1, 2, 3)])

@@ -1,5 +1,6 @@
 """Pictures of a running episode, and a GIF of them, without a display."""
 
+import io
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from tsc.errors import InputError
 from tsc.scenario.roads import Roads
 from tsc.sim.episode import Episode
 from tsc.sim.site import Site
+from tsc.store.files import write_atomically
 
 _LAMPS = dict.fromkeys("GgOo", "#009E73") | dict.fromkeys("yYu", "#F0C000")  # all others are red
 _RED = "#C02000"
@@ -82,10 +84,12 @@ class Animation:
             self._frames.append(Image.fromarray(self._camera.frame(episode)).quantize(64, Image.Quantize.FASTOCTREE))
 
     def save(self, file: Path) -> None:
+        content = io.BytesIO()
+        self._frames[0].save(
+            content, "GIF", save_all=True, append_images=self._frames[1:], duration=_FRAME_MILLISECONDS, loop=0
+        )
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
-            self._frames[0].save(
-                file, "GIF", save_all=True, append_images=self._frames[1:], duration=_FRAME_MILLISECONDS, loop=0
-            )
+            write_atomically(file, content.getvalue())
         except OSError as error:
             raise InputError(f"{file} cannot be written ({error.strerror}). Give --gif another path.") from None

@@ -12,6 +12,7 @@ import matplotlib.ticker
 import numpy as np
 from matplotlib.figure import Figure
 
+from tsc import disks
 from tsc.analysis.fonts import give_fonts
 from tsc.errors import InputError
 from tsc.store.files import write_atomically
@@ -133,8 +134,9 @@ def render(figure: Figure, kind: str = "png") -> bytes:
 
 def save(figure: Figure, path: Path) -> Path:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, render(figure, path.suffix[1:]))
+        with disks.writing_to(path.parent):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, render(figure, path.suffix[1:]))
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         raise InputError(f"{path} cannot be written ({error.strerror}). Give another --out.") from None
     return path

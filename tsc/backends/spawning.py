@@ -8,13 +8,14 @@ import signal
 import sys
 import time
 import types
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from tsc import lifetime
+from tsc import interrupts, lifetime
 from tsc.plugins.installed import is_installed_file
 from tsc.sim.sumo.launch import Launch
 
@@ -34,10 +35,24 @@ def _child_main(pipe: Connection, scratch: str, target: Callable[..., None], *ar
     if os.name == "posix":
         stack = os.open(Path(scratch, f"stack-{os.getpid()}"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
         faulthandler.register(signal.SIGPROF, stack, all_threads=False)
-    with suppress(EOFError, ConnectionError):  # the parent or the hub is gone
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):  # the parent or the hub is gone, or is stopping
         target(pipe, *arguments)
     sys.stdout.flush()
     os._exit(0)  # unloading torch takes longer than all that is left to do
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Have new children inherit a blocked Ctrl-C, so that it cannot hit them while they are still importing."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # the first child would start it, and that lifts the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Child:
@@ -53,17 +68,14 @@ class Child:
         main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
         added = {name: value for name, value in WORKER_ENVIRONMENT.items() if name not in os.environ}
         os.environ.update(added)
-        # The child inherits the blocked signal, so a Ctrl-C cannot hit it while it is still importing.
-        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT}) if os.name == "posix" else None
         try:
-            self.process.start()
+            with interrupts.postponed(), _ctrl_c_blocked():  # a child that is half started ends in a traceback
+                self.process.start()
         finally:
             sys.modules["__main__"] = main
             for name in added:
                 del os.environ[name]
             theirs.close()
-            if blocked is not None:
-                signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
     def whereabouts(self) -> str:
         """A sentence on where it is in a user's code, even inside a library that Python cannot interrupt."""

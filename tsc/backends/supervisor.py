@@ -1,15 +1,14 @@
 """The supervisor: starts a team, watches its health, and commits its checkpoints."""
 
-import signal
-import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterable
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
+from tsc import interrupts
 from tsc.arrays import Arrays
 from tsc.backends import ray
 from tsc.backends.inline import InlineTeam
@@ -47,18 +46,17 @@ class Supervisor:
         self._faults: Counter[str] = Counter()
         self._last_fault: dict[str, float] = {}
         self._clock = AwakeClock()
-        self._interrupted = False
 
     def run(self) -> Status:
         """Train to the budget. After Ctrl-C or SIGTERM it saves, and raises KeyboardInterrupt."""
         backend, address = self._job.runtime.backend, self._job.runtime.ray_address
-        with ray.connected(address) if backend == "ray" else nullcontext(), self._catching_signals():
+        with ray.connected(address) if backend == "ray" else nullcontext(), interrupts.postponed() as self._interrupted:
             while True:
                 try:
                     return self._launch()
                 except TeamLost as lost:
                     self._count(lost.fault, "Restarting all workers from the last checkpoint.")
-                if self._interrupted:
+                if self._interrupted():
                     raise KeyboardInterrupt
 
     def _say(self, text: str) -> None:
@@ -123,9 +121,9 @@ class Supervisor:
             self._recover(team, status, faults + self._stalled(team, status), ending)
             if ending:
                 continue
-            if self._interrupted and not (started or status.updates):
+            if self._interrupted() and not (started or status.updates):
                 raise KeyboardInterrupt  # there is nothing new to save
-            ending = status.finished or self._interrupted
+            ending = status.finished or self._interrupted()
             if ending or (started and time.monotonic() >= save_at):
                 team.call("request_checkpoint", ending)
                 save_at = float("inf")
@@ -164,23 +162,3 @@ class Supervisor:
         self._say(
             f"The {name} failed: {fault.cause.splitlines()[0]} {remedy} (Restart {self._faults[name]} of {limit}.)"
         )
-
-    @contextmanager
-    def _catching_signals(self) -> Iterator[None]:
-        """The first signal asks for a checkpoint. A Ctrl-C a second or more later does not wait for it."""
-        first = 0.0
-
-        def note(number: int, frame: Any) -> None:
-            nonlocal first
-            if not self._interrupted:
-                self._interrupted, first = True, time.monotonic()
-            elif number == signal.SIGINT and time.monotonic() > first + 1:
-                raise KeyboardInterrupt
-
-        numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-        before = {number: signal.signal(number, note) for number in numbers}
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from tsc import plugins
+from tsc import disks, plugins
 from tsc.backends.watchdog import watchdog
 from tsc.errors import InputError, RunError
 from tsc.runtime.actor import Actor
@@ -29,6 +29,8 @@ class Fault(NamedTuple):
 
     @staticmethod
     def of(worker: str, error: BaseException) -> "Fault":
+        if not plugins.user_failure(error):
+            error = disks.full_disk_behind(error) or error
         if isinstance(error, InputError | RunError):
             return Fault(worker, str(error), type(error))
         if text := plugins.user_failure(error):

@@ -3,11 +3,11 @@
 import importlib
 import io
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 
+from tsc import disks, interrupts
 from tsc.errors import InputError, RunError, unknown
 from tsc.lifetime import ONE_THREAD
 from tsc.streams import tolerant
@@ -58,24 +58,26 @@ def _run(words: list[str]) -> int:
 
 def _status(words: list[str]) -> int:
     try:
-        status = _run(words)
-        sys.stdout.flush()
+        with interrupts.enforced():
+            status = _run(words)
+            sys.stdout.flush()
         return status
-    except (InputError, RunError, OSError) as error:
+    except OSError as error:
+        print(f"Error: {disks.full_disk_behind(error) or error}", file=sys.stderr)
+        return 1
+    except (InputError, RunError) as error:
         print(f"Error: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr)
-        return 130
+        print(interrupts.MESSAGE, file=sys.stderr)
+        return interrupts.STATUS
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # ids may hold letters that the terminal lacks
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with redirect_stdout(tolerant(sys.stdout)), redirect_stderr(tolerant(sys.stderr)):
-            return _status(list(sys.argv[1:] if arguments is None else arguments))
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    if arguments is None:  # the process is ours, and Ctrl-C shall not disturb its exit once the command is over
+        interrupts.ignore()
+    with redirect_stdout(tolerant(sys.stdout)), redirect_stderr(tolerant(sys.stderr)):
+        return _status(list(sys.argv[1:] if arguments is None else arguments))

@@ -24,11 +24,12 @@ from tsc.options import build, fields, flag, late_option, not_taken, option, pla
 from tsc.sim.metrics import DELAY, Metric
 from tsc.store.folder import RUN_FORMAT, fresh_path, occupy, versions
 from tsc.studies.cases import Cases
-from tsc.studies.comparison import ComparisonPlan, Terms
+from tsc.studies.comparison import ComparisonPlan, Terms, require_size
 from tsc.studies.comparison_record import records, release_notes
 from tsc.studies.comparison_work import ComparisonWork
 from tsc.studies.continuing import EARLIER, is_earlier, set_aside
 from tsc.studies.entries import Entry, TrainingBudget, ignored_options, make_entries
+from tsc.studies.limits import MAX_EPISODES, MAX_TRAININGS
 from tsc.studies.listing import Listed, list_entries, sections_of
 from tsc.studies.workers import BackendOptions, WorkerOption, running_user_code
 
@@ -43,9 +44,9 @@ class CompareOptions:
         paths=True,
     )
     baseline: str | None = option(None, "the entry that differences are taken from (default: the first)")
-    episodes: int = option(10, "test episodes of each entry", low=1, high=100_000)
+    episodes: int = option(10, "test episodes of each entry", low=1, high=MAX_EPISODES)
     seed: int = option(1, "SUMO seed of the first test episode", low=0, high=seeds.TRAINING)
-    train_seeds: int = option(3, "trainings of each algorithm, with seeds from 0", low=1, high=1000)
+    train_seeds: int = option(3, "trainings of each algorithm, with seeds from 0", low=1, high=MAX_TRAININGS)
 
 
 @dataclass(frozen=True)
@@ -106,11 +107,13 @@ def compare(
                     "--resume-trainings does not fit --backend ray, where they start again. Leave one out."
                 )
             metrics = metrics or [DELAY]
-            entries = _entries(listed, given, metrics[0], console)
+            entries = _entries(listed, given, metrics[0])
             labels = list(dict.fromkeys(entry.label for entry in entries))
             if (baseline := chosen.baseline or labels[0]) not in labels:
                 raise unknown("--baseline", baseline, labels)
-            cases = Cases(chosen.scenario, entries, given, value_lists(ours.get("vary"), "vary"))
+            vary = value_lists(ours.get("vary"), "vary")
+            require_size(chosen.scenario, vary, entries, chosen.train_seeds, chosen.episodes)
+            cases = Cases(chosen.scenario, entries, given, vary)
             tests, budget = range(chosen.seed, chosen.seed + chosen.episodes), build(TrainingBudget, given)
             plan = ComparisonPlan(
                 cases, entries, Terms(tests, chosen.train_seeds, budget, metrics, workers.stall_timeout)
@@ -131,16 +134,18 @@ def compare(
                 plan.results.clear()
                 folder.update(**record, format=RUN_FORMAT, versions=versions())
             notes += release_notes(folder.record, path)
-            for note in notes:
+            for note in notes + plan.damaged:
                 console.say(note)
             if plan.results:
                 console.say(f"{len(plan.results)} of {plan.total} test episodes were done before and are kept.")
-            for cell in plan.cells:
+            for cell in {cell.version: cell for cell in plan.cells}.values():
                 plan.save_code(cell)
             if len(plan.results) < plan.total:
                 with backend.pool(workers, plan.total) as pool:
                     ComparisonWork(plan, pool, folder, console).run(study.resume_trainings or (path / EARLIER).exists())
             console.close()
+            if not is_earlier(folder.record):
+                plan.require_same_demand()
             for warning in plan.warnings():
                 console.say(warning)
                 notes.append(warning)
@@ -152,7 +157,7 @@ def compare(
     return Comparison(path)
 
 
-def _entries(listed: list[Listed], given: Given, metric: Metric, console: Console) -> list[Entry]:
+def _entries(listed: list[Listed], given: Given, metric: Metric) -> list[Entry]:
     named = [option_names(components_of({**given, **own.options})) for own in listed]
     general = [key for key in given if not any(shortest_name(key, names) in names for names in named)]
     general = [key for key in general if key != "entries" or not sections_of(given)]
@@ -163,7 +168,7 @@ def _entries(listed: list[Listed], given: Given, metric: Metric, console: Consol
         raise InputError("An entry differs between scenarios, so compare needs --scenario.")
     if not listed:
         raise InputError("compare needs --controllers, as in: --controllers program,greedy,dqn")
-    entries = make_entries(listed, given, metric, console)
+    entries = make_entries(listed, given, metric)
     if "guard" in general and not any(entry.policy.picks_phases for entry in entries):
         raise InputError("None of these controllers scores phases, which the guard needs. Leave that option out.")
     return entries
@@ -175,8 +180,9 @@ def _list_work(plan: ComparisonPlan, path: Path, stored: Given | None, console: 
         plan.results.clear()
     console.table(["scenario", "controller", "trainings done", "test episodes done"], plan.work(), left=2)
     open_cells = [cell for at, cell in enumerate(plan.cells) if cell.entry.training and plan.missing(at)]
-    trainings = {plan.training_folder(cell) for cell in open_cells if not plan.is_trained(cell)}
-    for note in plan.notes():
+    distinct = {(cell.home, cell.entry.key, cell.train_seed): cell for cell in open_cells}
+    trainings = [cell for cell in distinct.values() if not plan.is_trained(cell)]
+    for note in plan.notes() + plan.damaged:
         console.say(note)
     console.say(f"Still to run: {len(trainings)} trainings and {plan.total - len(plan.results)} test episodes.")
 

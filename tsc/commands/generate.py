@@ -1,19 +1,18 @@
 """The `generate` command."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tsc.backends.threads import thread_per_core
 from tsc.config.given import with_config
 from tsc.console import Console
 from tsc.generator import write_scenario
 from tsc.generator.districts import DOWNTOWN, ORDINARY
 from tsc.generator.streets import KINDS
 from tsc.options import build, option, refuse_unknown
-from tsc.runtime.job import cores
 from tsc.scenario.foreign import as_argument, command
 from tsc.store.folder import building
 from tsc.store.tables import write_rows
@@ -55,7 +54,7 @@ def generate(**options: Any) -> Path:
         (own := folder / f"city{seed:04d}").mkdir()
         return {"scenario": own.name, **write_scenario(own, seed, *drawn)._asdict()}
 
-    with closing(Console(chosen.quiet)) as console, building(out) as folder, ThreadPoolExecutor(cores()) as threads:
+    with closing(Console(chosen.quiet)) as console, building(out) as folder, thread_per_core() as threads:
         rows = []
         for row in threads.map(write, seeds):  # netconvert, in a process, takes most of the time
             rows.append(row)

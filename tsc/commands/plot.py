@@ -50,15 +50,14 @@ def plot(**options: Any) -> list[Path]:
     names = [path.resolve().name for path in paths]
     tables: dict[str, dict[str, Any]] = {name: {} for name in _REQUIRED}
     for path, label in zip(paths, names if len(set(names)) == len(names) else chosen.runs, strict=True):
-        command = (
-            read_record(path)["command"] if (path / "run.json").exists() or not (path / "episodes.csv").exists() else ""
-        )
+        record = read_record(path) if (path / "run.json").exists() or not (path / "episodes.csv").exists() else {}
+        command, finished = record.get("command", ""), record.get("status") == "done"
         if command in _ELSEWHERE:
             raise InputError(
                 f"{path} was written by {command}, which plot does not draw. See {_ELSEWHERE[command]} in it."
             )
         for name, required in _REQUIRED.items():
-            if (path / f"{name}.csv").is_file() and len(frame := read_frame(path / f"{name}.csv", required)):
+            if (file := path / f"{name}.csv").is_file() and len(frame := read_frame(file, required, finished)):
                 tables[name][label] = frame
     figures = curves.run_figures(**tables)
     folder, suffix = Path(chosen.out or paths[0] / "plots"), "-combined" * (len(paths) > 1 and not chosen.out)

@@ -24,7 +24,7 @@ from tsc.studies.continuing import is_earlier, require_same
 from tsc.studies.entries import TrainingBudget, make_entry
 from tsc.studies.saved_run import input_hashes
 from tsc.studies.search import Search, search_space
-from tsc.studies.tuning import MetricOption, TuneOptions, Tuning, run_trials
+from tsc.studies.tuning import MetricOption, TuneOptions, Tuning, require_all_trials, run_trials
 from tsc.studies.workers import BackendOptions, WorkerOption, running_user_code
 
 
@@ -45,9 +45,7 @@ def tune(**options: Any) -> Path:
         chosen, budget, workers = build(TuneOptions, given), build(TrainingBudget, given), build(WorkerOption, given)
         metric = Metric.named(build(MetricOption, not_taken(given, policy_owners(given))).metric)
         backend = build(BackendOptions, given)
-        entry = make_entry(
-            plugins.short(spec), {"controller": spec, **pick(given, GuardOption)}, given, metric, console
-        )
+        entry = make_entry(plugins.short(spec), {"controller": spec, **pick(given, GuardOption)}, given, metric)
         policy, own = entry.policy, plain_policy(entry.policy)
         space = search_space(policy_owners(given), option_names(policy.components), chosen.search, given, entry.label)
         site = load_site(*resolve_site(given, policy.components))
@@ -73,6 +71,7 @@ def tune(**options: Any) -> Path:
             earlier = stored.get("earlier", {})
             first = earlier.get("options", stored["options"] if stored and is_earlier(stored) else None)
             with closing(Search(path / "study.db", space, chosen.seed, metric, first or own)) as search:
+                require_all_trials(search, path)
                 if is_earlier(folder.record):
                     trials = [row["trial"] for row in search.rows()]
                     earlier = earlier or {"trials": trials, "options": stored["options"]}

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from subprocess import CompletedProcess
 from xml.etree import ElementTree
+from xml.parsers import expat
 
-from tsc.errors import InputError, RunError
+from tsc import disks
+from tsc.errors import DiskError, InputError, RunError
 from tsc.scenario import install
 from tsc.scenario.xmlfiles import open_xml, reading
 from tsc.store.files import decode
@@ -34,8 +36,11 @@ def run_tool(name: str, *arguments: object, folder: Path, source: object) -> Com
 
     Name files from `folder`, where it runs: SUMO takes a comma in a path for a list, and records paths in its output.
     """
+    before = _xml_files(folder)
     try:
         done = install.run(name, *map(str, arguments), folder=folder)
+    except DiskError:
+        raise
     except RunError:
         raise InputError(
             f"SUMO's {name} did not finish with {source} within {install.LOAD_SECONDS} s. Use a part of the data."
@@ -44,7 +49,28 @@ def run_tool(name: str, *arguments: object, folder: Path, source: object) -> Com
         last = done.stderr.strip().rpartition("\n")[2]
         reason = install.errors_in(done.stderr) or last or f"it ended with status {done.returncode}"
         raise InputError(f"SUMO's {name} cannot convert {source}: {reason.rstrip('.')}. Correct that in the file.")
+    if any(_is_cut(path) for path, _ in _xml_files(folder) - before):  # as under a quota, where the disk has room
+        raise disks.cannot_write(folder, f"SUMO's {name} could not finish its output")
     return done
+
+
+def _xml_files(folder: Path) -> set[tuple[Path, int]]:
+    """List the XML files in `folder`, each with the time of its last change."""
+    return {(path, path.stat().st_mtime_ns) for path in folder.glob("*.xml")}
+
+
+def _is_cut(path: Path) -> bool:
+    """Say whether a file is good XML as far as it goes, but lacks its end."""
+    parser = expat.ParserCreate()
+    try:
+        parser.Parse(path.read_bytes(), False)
+    except expat.ExpatError:
+        return False
+    try:
+        parser.Parse(b"", True)
+    except expat.ExpatError:
+        return True
+    return False
 
 
 def add(parent: ElementTree.Element, tag: str, attributes: Mapping[str, object]) -> ElementTree.Element:

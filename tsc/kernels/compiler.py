@@ -1,6 +1,5 @@
-"""The only file that imports Numba."""
+"""Compile a kernel. Importing this file loads Numba."""
 
-import pickle
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from filelock import FileLock
 from numba.core.registry import cpu_target
 
 from tsc import lifetime
-from tsc.errors import InputError
+from tsc.kernels.cache import CheckedCache
 
 _COMPILE_SECONDS = 120
 # Now, so that no process that is forked from this one has to.
@@ -24,7 +23,7 @@ def dispatcher(function: Callable[..., Any], vectorised: bool, stored: bool) -> 
     made = numba.njit(function, error_model="numpy", boundscheck=not vectorised, fastmath=liberties)
     if stored:
         with suppress(RuntimeError):  # neither place can be written to
-            made.enable_caching()
+            made._cache = CheckedCache(function)
     return made
 
 
@@ -36,7 +35,4 @@ def first_call(kernel: Any, /, *arguments: Any, **named: Any) -> Any:
         with suppress(OSError):  # without its turn it only repeats another's work
             turn.enter_context(FileLock(Path(folder, "compiling.lock"), timeout=_COMPILE_SECONDS))
         lifetime.beat()
-        try:
-            return kernel(*arguments, **named)
-        except (EOFError, pickle.UnpicklingError):
-            raise InputError(f"The compiled code in {folder} is damaged. Delete that folder.") from None
+        return kernel(*arguments, **named)

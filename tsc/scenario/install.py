@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tsc import disks
 from tsc.errors import InputError, RunError
 from tsc.lifetime import kill_with_parent
 
@@ -51,11 +52,14 @@ def run(name: str, *arguments: str, folder: Path | None = None) -> subprocess.Co
             env=environment(),
             timeout=LOAD_SECONDS,
             preexec_fn=kill_with_parent if os.name == "posix" else None,
+            start_new_session=True,  # Ctrl-C is ours to handle: a training still saves after it
         )
     except subprocess.TimeoutExpired:
         raise RunError(f"{name} did not finish loading within {LOAD_SECONDS} s.") from None
     if "error while loading shared libraries" in done.stderr:
         raise missing_library(done.stderr.split("libraries:")[-1])
+    if folder is not None:
+        disks.require_room(folder)
     return done
 
 

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tsc import lifetime
+from tsc import disks, lifetime
 from tsc.arrays import Array
 from tsc.audit.findings import Finding, totals
 from tsc.errors import InputError, RunError
@@ -243,6 +243,7 @@ class Episode:
             classes = self.simulation.vehicle_classes()
             self.simulation.close()
             self._overhead += time.perf_counter() - self.simulation.seconds - started
+            disks.require_room(self.launch.folder)
             people = People(classes, self.site.layout.occupancy)
             metrics = score(self.launch, self._begin / 1000, self.time, self.site.signal_of_road, people)
             if not metrics:

@@ -9,10 +9,17 @@ from typing import Any
 class Board:
     def __init__(self, folder: Path) -> None:
         from tensorboard.compat.proto import event_pb2, summary_pb2
-        from tensorboard.summary.writer.event_file_writer import EventFileWriter
+        from tensorboard.summary.writer.record_writer import RecordWriter
 
         self._event, self._summary = event_pb2.Event, summary_pb2.Summary
-        self._writer = EventFileWriter(str(folder))
+        folder.mkdir(exist_ok=True)
+        # TensorBoard's EventFileWriter writes in a thread, where a full disk ends in a traceback.
+        self._writer = RecordWriter((folder / f"events.out.tfevents.{time.time_ns()}").open("wb"))
+        self._write(file_version="brain.Event:2")
+
+    def _write(self, **content: Any) -> None:
+        self._writer.write(self._event(wall_time=time.time(), **content).SerializeToString())
+        self._writer.flush()
 
     def add(self, group: str, step: int, row: Mapping[str, Any]) -> None:
         """Numbers become scalars named figure/group, and the action counts one histogram."""
@@ -27,7 +34,7 @@ class Board:
             histogram.min, histogram.max, histogram.num = -0.5, len(counts) - 0.5, sum(counts)
             histogram.bucket_limit.extend(action + 0.5 for action in range(len(counts)))
             histogram.bucket.extend(counts)
-        self._writer.add_event(self._event(wall_time=time.time(), step=step, summary=summary))
+        self._write(step=step, summary=summary)
 
     def close(self) -> None:
         self._writer.close()

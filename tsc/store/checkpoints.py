@@ -77,7 +77,10 @@ def write_checkpoint(run: Path, parts: Iterable[tuple[str, Arrays]], facts: dict
 
 
 def _verified(path: Path) -> Checkpoint:
-    manifest = json.loads((path / _MANIFEST).read_bytes())
+    try:
+        manifest = json.loads((path / _MANIFEST).read_bytes())
+    except ValueError:
+        raise ValueError(f"{_MANIFEST} is not JSON") from None
     if manifest["format"] > CHECKPOINT_FORMAT:
         raise InputError(f"{path} was written by a newer tsc (format {manifest['format']}). Upgrade tsc to open it.")
     if manifest["checksum"] != _digest(manifest):
@@ -89,8 +92,11 @@ def _verified(path: Path) -> Checkpoint:
     return Checkpoint(path, manifest["files"], manifest["facts"])
 
 
-def latest_checkpoint(run: Path, warn: Callable[[str], None]) -> Checkpoint | None:
-    """The newest checkpoint that is whole, or None if none was ever written."""
+def latest_checkpoint(run: Path, warn: Callable[[str], None] | None = None) -> Checkpoint | None:
+    """Find the newest checkpoint, or None if none was ever written.
+
+    A damaged one is refused. A training can do the lost work again, so with `warn` it gets the one before.
+    """
     damaged = []
     for path in _numbered(run):
         try:
@@ -99,6 +105,8 @@ def latest_checkpoint(run: Path, warn: Callable[[str], None]) -> Checkpoint | No
             damaged.append(f"{path} is damaged ({error})")
             continue
         for reason in damaged:
+            if warn is None:
+                raise InputError(f"{reason}. Restore it, or train from the one before with: train --resume {run}")
             warn(f"Warning: {reason}; using the checkpoint before it, {path.name}.")
         return checkpoint
     if damaged:

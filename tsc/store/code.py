@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from tsc import plugins
+from tsc.errors import InputError
 from tsc.plugins.snapshot import MANIFEST, Snapshot, digest
 from tsc.store.files import write_atomically
 
@@ -35,7 +36,10 @@ def stored_copy(folder: Path, file: Path) -> Path:
     """`file`, or if that is gone, the copy of that name in `folder`."""
     if file.is_file() or not (folder / MANIFEST).is_file():
         return file
-    copies = [folder / name for name in json.loads((folder / MANIFEST).read_bytes())["copies"].values()]
+    try:
+        copies = [folder / name for name in json.loads((folder / MANIFEST).read_bytes())["copies"].values()]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(f"{folder / MANIFEST} is damaged. Restore it from a copy.") from None
     return next((copy for copy in copies if copy.name == file.name), file)
 
 

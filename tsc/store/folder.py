@@ -15,8 +15,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from tsc import plugins
-from tsc.errors import InputError, RunError
+from tsc import disks, interrupts, plugins
+from tsc.errors import DiskError, InputError
 from tsc.store.files import decode, json_bytes, slug, write_atomically
 from tsc.version import VERSION
 
@@ -25,10 +25,6 @@ EPISODE_COLUMNS = ("kind", "seed", "delay", "travel_time", "vehicles", "arrived"
 PROGRESS_COLUMNS = ("seconds", "signal", "updates", "replay_size", "transitions")
 _LOCK = ".lock"
 _MOST_SUMO_LINES = 200  # per episode
-
-
-class DiskError(RunError):
-    """Results cannot be written, which is no fault of what was being run."""
 
 
 def read_record(path: Path) -> dict[str, Any]:
@@ -94,18 +90,21 @@ def building(out: Path) -> Iterator[Path]:
         raise InputError(f"{out} cannot be written to ({error.strerror}). Give another --out.") from None
     with scratch:
         folder = Path(scratch.name, target.name)
-        folder.mkdir()
         try:
-            yield folder
-        except InputError as error:
-            raise InputError(str(error).replace(str(folder), str(out))) from None
+            with disks.writing_to(folder):
+                folder.mkdir()
+                yield folder
+        except (InputError, DiskError) as error:
+            raise type(error)(str(error).replace(str(folder), str(out))) from None
         refuse_taken()
-        if target.exists():  # a shell may stand in it
-            for entry in list(folder.iterdir()):
-                shutil.move(entry, target)
-        else:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            folder.rename(target)
+        interrupts.check()
+        with interrupts.postponed():
+            if target.exists():  # a shell may stand in it
+                for entry in list(folder.iterdir()):
+                    shutil.move(entry, target)
+            else:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                folder.rename(target)
 
 
 class RunFolder:
@@ -157,19 +156,20 @@ def occupy(path: Path, record: dict[str, Any], existing: bool = False) -> Iterat
         try:
             folder.update(status="running", error=None)
             yield folder
+            interrupts.check()
             folder.update(status="done")
         except BaseException as error:
-            stopped = isinstance(error, KeyboardInterrupt)
+            stopped = isinstance(error, KeyboardInterrupt) or interrupts.requested()
             cause = f"Your code {text}" if (text := plugins.user_failure(error)) else str(error)
             with suppress(OSError):
                 folder.update(status="interrupted" if stopped else "failed", error=None if stopped else cause)
                 folder.log("Interrupted." if stopped else f"Failed: {cause}")
-            if isinstance(error, OSError) and not isinstance(error, ConnectionError) and not text:
-                free = shutil.disk_usage(path).free >> 20
-                raise DiskError(
-                    f"Cannot write {error.filename or path}: {error.strerror or error} ({free} MiB are free on the "
-                    "run's disk). What was saved before is whole. Make room, then resume or repeat the command."
-                ) from error
+            if stopped or text:
+                raise
+            if full := disks.full_disk_behind(error, path):
+                raise full from None
+            if isinstance(error, OSError) and not isinstance(error, ConnectionError):
+                raise disks.cannot_write(Path(error.filename or path), error.strerror or str(error)) from error
             raise
     finally:
         lock.release()

@@ -59,6 +59,11 @@ class Table:
         """Start from the first `keep` rows of the existing file."""
         self.path = path
         rows = read_rows(path, columns[:2]) if keep and path.exists() else []
+        if path.exists() and len(rows) < keep:
+            raise InputError(
+                f"{path} has only {len(rows)} of the {keep} rows that were saved. Restore it from a copy, or delete "
+                "it to go on without those rows."
+            )
         self.count = min(len(rows), keep)
         self._columns = list(dict.fromkeys([*columns, *(rows[0] if rows else ())]))
         write_rows(path, rows[:keep], self._columns)
@@ -69,8 +74,13 @@ class Table:
             write_rows(self.path, [*read_rows(self.path, self._columns[:2]), *rows], columns)
             self._columns = columns
         elif rows:
-            with self.path.open("ab") as file:
-                file.write(_text(columns, rows, header=False))
+            size = self.path.stat().st_size
+            try:
+                with self.path.open("ab") as file:
+                    file.write(_text(columns, rows, header=False))
+            except OSError:
+                os.truncate(self.path, size)
+                raise
         self.count += len(rows)
 
     def sync(self) -> None:
@@ -78,15 +88,25 @@ class Table:
             os.fsync(file.fileno())
 
 
-def read_rows(path: Path, required: Collection[str]) -> list[Row]:
-    """Rows with text in the id columns and numbers, or None, in all others. A cut last line is left out."""
+def read_rows(path: Path, required: Collection[str], finished: bool = False) -> list[Row]:
+    """Read rows with text in the id columns and numbers, or None, in all others.
+
+    A cut last line is left out, unless the run has `finished`: then it shows that the file is damaged.
+    """
     if not path.is_file():
         raise InputError(f"{path} does not exist. Name a folder that train, evaluate or compare wrote.")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 30} GiB. Remove some of its rows.")
+    damaged = InputError(f"{path} is damaged: a part of it is missing. Restore it from a copy, or delete it.")
     text = decode(path.read_bytes())
+    if not finished:
+        text = text.rstrip("\0")  # what a power cut leaves of the last rows
+    if not text or "\0" in text:
+        raise damaged
     columns, records, delimiter = split_table(path, text, required)
     if records and len(records[-1][1]) < len(columns) and not text.endswith(("\n", "\r")):
+        if finished:
+            raise damaged
         records.pop()
     rows: dict[int, Row] = {}
     for line, cells in records:
@@ -161,10 +181,10 @@ def _convert(path: Path, rows: dict[int, Row], required: Collection[str], delimi
                 raise InputError(f"{path}, line {line}: '{cell}' in column '{name}' {error}") from None
 
 
-def read_frame(path: Path, required: Collection[str]) -> "pd.DataFrame":
+def read_frame(path: Path, required: Collection[str], finished: bool = False) -> "pd.DataFrame":
     import pandas as pd
 
-    rows = read_rows(path, required)
+    rows = read_rows(path, required, finished)
     frame = pd.DataFrame(rows, columns=list(rows[0] if rows else required))
     blank = [name for name in frame if name not in _TEXT and frame[name].isna().all()]
     return frame.astype(dict.fromkeys(blank, float))

@@ -2,14 +2,15 @@
 
 import itertools
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tsc.backends.team import Fault
 from tsc.config.run import RunConfig
-from tsc.errors import InputError
+from tsc.errors import InputError, RunError
 from tsc.mdp.signature import require_match, signature
 from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
@@ -17,6 +18,7 @@ from tsc.store.code import CODE, code_warnings, edited_since, save_code
 from tsc.store.files import json_bytes, slug, write_atomically
 from tsc.studies.cases import Case, Cases
 from tsc.studies.entries import Entry, TrainingBudget, stored_training
+from tsc.studies.limits import MAX_CASES, MAX_EPISODES, MAX_TRAININGS, grid_size, require_at_most
 from tsc.studies.saved_run import SavedRun, as_trained
 from tsc.studies.training import checked
 
@@ -65,20 +67,47 @@ def _require_fit(cell: Cell, home: Site) -> None:
         ) from None
 
 
+def _entries_on(scenario: str, entries: Sequence[Entry]) -> list[Entry]:
+    """List those that are tested on a scenario. One that is for it alone replaces the others of its label."""
+    special = {entry.label for entry in entries if entry.scenario == scenario}
+    return [entry for entry in entries if entry.scenario == (scenario if entry.label in special else None)]
+
+
+def _train_seeds(entry: Entry, usual_count: int) -> Sequence[int | None]:
+    return range(entry.terms.train_seeds or usual_count) if entry.training else [entry.number]
+
+
+def require_size(
+    scenarios: Sequence[str], vary: Mapping[str, list[Any]], entries: Sequence[Entry], train_seeds: int, episodes: int
+) -> None:
+    """Refuse a comparison that is beyond the limits, without loading a scenario."""
+    tested, conditions = set(scenarios or [""]), grid_size(vary)
+    fix = "Give fewer scenarios, or fewer values to --vary."
+    require_at_most(MAX_CASES, len(tested) * conditions, "cases (scenarios times conditions)", fix)
+    policies, trainings = 0, {}
+    for scenario in tested:
+        for entry in _entries_on(scenario, entries):
+            policies += (count := len(_train_seeds(entry, train_seeds)))
+            if entry.training:
+                trainings[entry.terms.train_on or scenario, entry.key] = count
+    fix = "Lower --train-seeds, or give fewer algorithms or scenarios."
+    require_at_most(MAX_TRAININGS, sum(trainings.values()), "trainings", fix)
+    fix = "Lower --episodes or --train-seeds, or give fewer entries, scenarios or values to --vary."
+    require_at_most(MAX_EPISODES, policies * conditions * episodes, "test episodes", fix)
+
+
 class ComparisonPlan:
     def __init__(self, cases: Cases, entries: list[Entry], terms: Terms) -> None:
         self.cases, self.entries, self.terms, self.seeds = cases, entries, terms, terms.seeds
-        special = {(entry.label, entry.scenario) for entry in entries}
+        tested_on = {scenario: _entries_on(scenario, entries) for scenario in cases.tested}
         self.cells = [
             Cell(case, entry, train_seed)
             for case in cases.all
-            for entry in entries
-            if entry.scenario == (case.scenario if (entry.label, case.scenario) in special else None)
-            for train_seed in (
-                range(entry.terms.train_seeds or terms.train_seeds) if entry.training else [entry.number]
-            )
+            for entry in tested_on[case.scenario]
+            for train_seed in _train_seeds(entry, terms.train_seeds)
         ]
         self.results: dict[tuple[int, int], dict[str, Any]] = {}  # by cell number and seed
+        self.damaged: list[str] = []  # a note on each stored result that cannot be read
         self.failures: dict[tuple[str, str], Fault] = {}  # by the case's title and the entry's label
         for case, metric in itertools.product(cases.all, terms.metrics):
             metric.check(case.site)
@@ -111,7 +140,7 @@ class ComparisonPlan:
     def _learned_on_its_case(self, cell: Cell) -> bool:
         run, site = cell.entry.run, cell.case.site
         if not run and (own := self.training(cell)[0].training).load_weights and own.updates == 0:
-            run = SavedRun.open(own.load_weights, lambda _: None)
+            run = SavedRun.open(own.load_weights)
         if run:
             return run.learned_on(as_trained(run.record, site))
         home = self.cases.sites[cell.home]
@@ -132,7 +161,7 @@ class ComparisonPlan:
             notes.append(f"Tests vary {', '.join(self.cases.varied)}, and trainings do not.".replace("_", "-"))
         notes += [note for case in self.cases.all for note in case.site.conditions_in_words(run_by_sumo)[1:]]
         notes += [f"{scenario}: {note}" for scenario, site in sites.items() for note in site.notes()]
-        for cell in self.cells:
+        for cell in {(cell.case.scenario, cell.entry.key): cell for cell in self.cells}.values():
             name, entry = f"{cell.case.scenario}: {cell.entry.label}", cell.entry
             if entry.run:
                 site = as_trained(entry.run.record, sites[cell.case.scenario])
@@ -141,18 +170,22 @@ class ComparisonPlan:
             notes += [f"{entry.label} has a training budget of its own."] * entry.terms.has_budget
         return list(dict.fromkeys(notes))
 
-    def warnings(self) -> list[str]:
-        """About the users' code and the demand, once the episodes have run."""
+    def require_same_demand(self) -> None:
+        """Refuse to compare delays that are means over different vehicles."""
         due: dict[tuple[str, int], set[int]] = {}
         for cell, seed, result in self.finished():
             due.setdefault((cell.case.title, seed), set()).add(result["figures"]["vehicles"])
+        for (title, seed), counts in due.items():
+            if len(counts) > 1:
+                raise RunError(
+                    f"On {title} with seed {seed}, {min(counts)} to {max(counts)} vehicles were due, depending on the "
+                    "controller, so the delays do not compare. Give fixed departures to the vehicles that calibrators "
+                    "or triggers send, or score each controller by itself with evaluate."
+                )
+
+    def warnings(self) -> list[str]:
+        """List the warnings about the users' code, once the episodes have run."""
         lines = [
-            *(
-                f"Warning: on {label} with seed {seed}, {min(counts)} to {max(counts)} vehicles were due, depending on "
-                "the controller, so the delays are not of the same demand. See SUMO's messages in log.txt."
-                for (label, seed), counts in due.items()
-                if len(counts) > 1
-            ),
             *(f"{c.entry.label}: {line}" for c, _, result in self.finished() for line in result.get("warnings", ())),
             *(f"{entry.label}: {line}" for entry in self.entries for line in code_warnings(entry.policy.code)),
         ]
@@ -183,11 +216,24 @@ class ComparisonPlan:
         versions = {id(entry): self._version(entry) for entry in self.entries}
         self.cells = [cell._replace(version=versions[id(cell.entry)]) for cell in self.cells]
         extras = {metric.name for metric in self.terms.metrics if metric.sumo_options}
-        for (number, cell), seed in itertools.product(enumerate(self.cells), self.seeds):
-            if (file := self.episodes_folder(cell) / f"{seed}.json").is_file():
-                result = json.loads(file.read_bytes())
-                if extras <= result["figures"].keys() and ("lamps" in result or not self.is_detailed(cell, seed)):
+        begun = (self._path / "episodes").exists()
+        for number, cell in enumerate(self.cells if begun else ()):
+            folder = self.episodes_folder(cell)
+            stored = {file.name for file in folder.glob("*.json")}
+            for seed in (seed for seed in self.seeds if f"{seed}.json" in stored):
+                result = self._read_episode(folder / f"{seed}.json")
+                if result is None or not extras <= result["figures"].keys():
+                    continue
+                if "lamps" in result or not self.is_detailed(cell, seed):
                     self.results[number, seed] = result
+
+    def _read_episode(self, file: Path) -> dict[str, Any] | None:
+        """Read a stored result. A damaged one is noted and counts as missing, since its seed gives it again."""
+        with suppress(ValueError, KeyError, TypeError):
+            if "delay" in (result := json.loads(file.read_bytes()))["figures"]:
+                return dict(result)
+        self.damaged.append(f"{file} is damaged, so that episode runs again.")
+        return None
 
     def keep(self, number: int, seed: int, result: dict[str, Any]) -> None:
         folder = self.episodes_folder(self.cells[number])

@@ -136,7 +136,8 @@ def _scene(plan: ComparisonPlan, case: Case, episodes: pd.DataFrame) -> Scene:
         scene.add_episode(cell.entry.label, result, plan.is_detailed(cell, seed))
         file = plan.training_folder(cell) / "episodes.csv"
         if seed == plan.seeds[0] and plan.learned_here(cell) and file.is_file():
-            scene.trainings.setdefault(cell.entry.label, []).append(read_frame(file, ("kind", "seed", "delay")))
+            curve = read_frame(file, ("kind", "seed", "delay"), finished=cell.entry.training is not None)
+            scene.trainings.setdefault(cell.entry.label, []).append(curve)
     return scene
 
 

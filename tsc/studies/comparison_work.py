@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tsc.backends.pool import Pool
+from tsc.backends.pool import Pool, failure
 from tsc.backends.team import Fault
 from tsc.console import Console
-from tsc.errors import InputError
+from tsc.errors import DiskError, InputError
 from tsc.store.folder import RunFolder, episode_outputs
 from tsc.studies.comparison import Cell, ComparisonPlan
 from tsc.studies.comparison_episode import test_episode
@@ -73,6 +73,8 @@ class ComparisonWork:
             self._console.say(line)
 
     def _fail(self, numbers: list[int], fault: Fault, place: str) -> None:
+        if fault.fatal is DiskError:  # no entry is to blame, and the others would fail too
+            raise failure(fault)
         plan, cells = self._plan, [self._plan.cells[number] for number in numbers]
         if not all(map(plan.has_failed, cells)):
             self._console.say(f"{cells[0].entry.label} failed on {place}: {fault.cause.splitlines()[0]}")
@@ -91,7 +93,7 @@ class ComparisonWork:
             return
         if policy.learns:
             try:
-                run = entry.run or SavedRun.open(str(plan.training_folder(cell)), self._console.say, policy.code)
+                run = entry.run or SavedRun.open(str(plan.training_folder(cell)), policy.code)
                 site, policy = as_trained(run.record, site), policy if entry.run else run.policy()
                 policy = replace(policy, weights=run.weights(site, policy)[0])
             except InputError as error:

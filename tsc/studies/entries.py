@@ -87,7 +87,7 @@ class Entry:
             own = {name: own[name] for name in OWN_TRAINING if name in own and own[name] != DELAY.name}
             terms = {name: v for name, v in self.terms.given.items() if name != "train_seeds"}
             sources = [*filter(None, [own.get("load_weights")]), *own.get("load_replay", ())]
-            loaded = [_digests(SavedRun.open(run, lambda _: None), "replay") for run in sources]
+            loaded = [_digests(SavedRun.open(run), "replay") for run in sources]
             return own | terms | ({"loaded files": loaded} if loaded else {}) | plain_policy(self.policy)
         blend = {"greedy_weight": weight} if (weight := greedy_weight(self.policy.controller.options)) else {}
         return {"controller": str(self.run.path), "guard": bool(self.policy.guard), **blend, **_digests(self.run)}
@@ -104,11 +104,11 @@ def _digests(run: SavedRun, *more: str) -> dict[str, Any]:
     return {name: own for name, own in run.checkpoint.files.items() if name.startswith(("weights", "best", *more))}
 
 
-def make_entries(listed: Sequence[Listed], shared: Mapping[str, Any], metric: Metric, console: Console) -> list[Entry]:
+def make_entries(listed: Sequence[Listed], shared: Mapping[str, Any], metric: Metric) -> list[Entry]:
     entries = []
     for own in listed:
         with own.blamed():
-            entry = make_entry(own.label, own.options, shared, metric, console)
+            entry = make_entry(own.label, own.options, shared, metric)
             if not entry.training and (extra := [*own.terms.given]):
                 raise InputError(f"{flag(extra[0])} is for an algorithm that is still to be trained. Leave it out.")
             entries.append(replace(entry, number=own.number, scenario=own.scenario, terms=own.terms))
@@ -133,11 +133,11 @@ def ignored_options(listed: list[Listed], entries: list[Entry], shared: Mapping[
     return list(dict.fromkeys(notes))
 
 
-def make_entry(label: str, own: Given, shared: Mapping[str, Any], metric: Metric, console: Console) -> Entry:
+def make_entry(label: str, own: Given, shared: Mapping[str, Any], metric: Metric) -> Entry:
     """An entry's file wins over the `shared` flags. Its scenario and timing are ignored: all face the same."""
     spec, both = str(own["controller"]), {**shared, **own}
     if is_run(spec):
-        run = SavedRun.open(absolute_run(spec), console.say)
+        run = SavedRun.open(absolute_run(spec))
         if run.record["command"] == "train":
             trained = run.record["options"]
             checked_names(own, [*policy_owners(trained), *RUN_OPTIONS, GuardOption], components_of(trained), spec)

@@ -24,6 +24,7 @@ from tsc.store.checkpoints import write_checkpoint
 from tsc.store.code import CODE, code_warnings, save_code
 from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs
 from tsc.store.tables import Table
+from tsc.studies.limits import MAX_EPISODES
 
 _SHOWN = {
     "delay": "delay s",
@@ -44,7 +45,7 @@ _SHOWN = {
 
 @dataclass(frozen=True)
 class EvaluateOptions:
-    episodes: int = option(5, "test episodes", low=1, high=100_000)
+    episodes: int = option(5, "test episodes", low=1, high=MAX_EPISODES)
     seed: int | None = option(
         None,
         f"SUMO seed of the first episode (default: 1; with --save-replay: {seeds.RECORDING})",

@@ -16,6 +16,7 @@ from tsc.options import at_home, build, fields, flag, not_taken, option, pick
 from tsc.plugins.component import Component
 from tsc.runtime.policy import Method
 from tsc.scenario.catalog import is_named, short_name
+from tsc.studies.limits import MAX_ENTRIES, MAX_TRAININGS, grid_size, require_at_most
 
 # What an entry's own training may differ in. Its seed is the comparison's.
 OWN_TRAINING = (
@@ -34,7 +35,7 @@ class OwnTerms:
     """Where an entry's section or sweep departs from the terms on which the comparison trains."""
 
     train_on: str | None = option(None, "the one scenario to train on", paths=True)
-    train_seeds: int | None = option(None, "trainings", low=1, high=1000)
+    train_seeds: int | None = option(None, "trainings", low=1, high=MAX_TRAININGS)
     train_episodes: int | None = option(None, "episodes of each training", low=1)
     updates: int | None = option(None, "updates of each training", low=0)
     minutes: float | None = option(None, "wall time of each training", above=0)
@@ -73,6 +74,7 @@ class Listed:
 
 def list_entries(specs: Sequence[str], given: Given, scenarios: Sequence[str]) -> list[Listed]:
     """Those of `specs`, then those of the sections, each with all its sweeps."""
+    _require_few(len(specs) + len(sections_of(given)))
     typed = []
     for at, spec in enumerate(specs):
         name, parts = split_label(spec)
@@ -80,14 +82,21 @@ def list_entries(specs: Sequence[str], given: Given, scenarios: Sequence[str]) -
         typed.append(_parts(name or (f"{spec} ({repeats + 1})" if repeats else spec), spec, parts, scenarios))
     for label, section in sections_of(given).items():
         typed += _from_section(label, dict(section), given, scenarios)
+        _require_few(len(typed))
     owners = [own.owner for parts in typed for part in parts for own in components_of({**given, **part.options})]
     sweeps = value_lists(not_taken(given, owners).get("sweep"), "sweep")
     _require_use(sweeps, [parts[0] for parts in typed if parts], given)
-    entries = [own for parts in typed if parts for own in _swept(parts, _fitting(sweeps, parts[0], given), given)]
+    grids = [(parts, _fitting(sweeps, parts[0], given)) for parts in typed if parts]
+    _require_few(sum(grid_size(grid) for _, grid in grids))
+    entries = [entry for parts, grid in grids for entry in _swept(parts, grid, given)]
     labels = [parts[0].label for parts in entries]
     if twice := next((label for label in labels if labels.count(label) > 1), None):
         raise InputError(f"Two entries are named '{twice}'. Give each its own name.")
     return [part for parts in entries for part in parts]
+
+
+def _require_few(entries: int) -> None:
+    require_at_most(MAX_ENTRIES, entries, "entries", "Give fewer values to --sweep, or search them with tune.")
 
 
 def sections_of(given: Given) -> Mapping[str, Mapping[str, Any]]:
@@ -175,6 +184,7 @@ def _learns(components: Sequence[Component]) -> bool:
 
 
 def _swept(parts: list[Listed], sweeps: Mapping[str, list[Any]], given: Given) -> list[list[Listed]]:
+    _require_few(grid_size(sweeps))
     found = []
     for setting in combinations(sweeps):
         words = "".join(f" {flag(name)[2:]}={plugins.short(as_typed(value))}" for name, value in setting.items())

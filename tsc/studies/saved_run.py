@@ -81,9 +81,9 @@ class SavedRun:
     checkpoint: Checkpoint
 
     @staticmethod
-    def open(name: str, say: Callable[[str], None], code: Snapshot | None = None) -> "SavedRun":
+    def open(name: str, code: Snapshot | None = None) -> "SavedRun":
         path = Path(name)
-        record, checkpoint = read_run(path, code), latest_checkpoint(run_folder(path), say)
+        record, checkpoint = read_run(path, code), latest_checkpoint(run_folder(path))
         if checkpoint is None:
             fix = (
                 "Let it train, or resume it." if record["command"] == "train" else "Name the folder of a training run."

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -80,6 +80,9 @@ class Search:
         # A URL would give a meaning to ? and % in the path.
         connect = partial(sqlite3.connect, self._file, check_same_thread=False)
         with self._storing():
+            with closing(connect()) as database:  # a damaged page would otherwise show only when it is read
+                if database.execute("PRAGMA integrity_check").fetchone() != ("ok",):
+                    raise sqlite3.DatabaseError("it fails SQLite's check")
             self._storage = optuna.storages.RDBStorage("sqlite://", engine_kwargs={"creator": connect})
             self._study = optuna.create_study(storage=self._storage, study_name="tsc", load_if_exists=True)
             earlier = self._study.trials

@@ -38,7 +38,7 @@ def load_for_testing(
     if spec.endswith(".toml"):
         raise InputError(f"{spec} holds options. Give it as --config {spec}.")
     if is_run(spec):
-        return _load_run(SavedRun.open(spec, say), given, say)
+        return _load_run(SavedRun.open(spec), given, say)
     if Method("controller", spec).learns:
         raise InputError(
             f"{spec} must be trained first. Give the folder that train wrote, as in ./{spec} or runs/{spec}."

@@ -92,9 +92,9 @@ def _schedule_ends(job: Job) -> Iterator[str]:
 
 def _origin(job: Job, say: Callable[[str], None]) -> Origin:
     """The weights and the replays that the run starts from, checked against it."""
-    weights, sources = None, [SavedRun.open(name, say) for name in job.training.load_replay]
+    weights, sources = None, [SavedRun.open(name) for name in job.training.load_replay]
     if job.training.load_weights:
-        run = SavedRun.open(job.training.load_weights, say)
+        run = SavedRun.open(job.training.load_weights)
         weights, which = run.weights(job.site, job.policy)
         run.warn_of_changed_code(job, say)
         say(f"Starting from the weights of {run.path}: {which}.")

@@ -1,15 +1,12 @@
 """Run the trials of a search, and keep its tables and its best options up to date."""
 
-import errno
-import os
 import shutil
-import tempfile
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tsc import seeds
+from tsc import disks, seeds
 from tsc.backends.pool import Pool, failure
 from tsc.backends.team import Fault
 from tsc.config.given import Given, write_config
@@ -21,9 +18,10 @@ from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.store.code import CODE, code_warnings, save_code
-from tsc.store.folder import DiskError, RunFolder
+from tsc.store.folder import RunFolder
 from tsc.store.tables import write_rows
 from tsc.studies.entries import TrainingBudget, make_entry, train_once
+from tsc.studies.limits import MAX_EPISODES, MAX_TRIALS, require_at_most
 from tsc.studies.saved_run import SavedRun
 from tsc.studies.search import Search
 from tsc.studies.workers import WorkerOption
@@ -31,17 +29,20 @@ from tsc.studies.workers import WorkerOption
 # Apart from the seeds on which a training picks its own checkpoint.
 _FIRST_SEED = seeds.VALIDATION + 1000
 _MOST_DEATHS = 3  # a trial whose worker dies this often is taken to be the cause
-_LEAST_FREE_BYTES = 2**20
 
 
 @dataclass(frozen=True)
 class TuneOptions:
-    trials: int = option(40, "settings to try, the defaults first; raise it to go on", low=1)
-    episodes: int = option(3, "validation episodes for each", low=1, high=100_000)
+    trials: int = option(40, "settings to try, the defaults first; raise it to go on", low=1, high=MAX_TRIALS)
+    episodes: int = option(3, "validation episodes for each", low=1, high=MAX_EPISODES)
     seed: int = option(0, "fixes the search and each training", low=0, high=2**31)
     search: tuple[str, ...] = option(
         (), "what to search, as name, name=LOW:HIGH or name=a|b (default: the options with a range that are not given)"
     )
+
+    def __post_init__(self) -> None:
+        episodes = self.trials * self.episodes
+        require_at_most(MAX_EPISODES, episodes, "validation episodes", "Lower --trials or --episodes.")
 
 
 @dataclass(frozen=True)
@@ -65,14 +66,20 @@ class Tuning:
 def run_trial(tuning: Tuning, setting: Given, folder: Path) -> tuple[float, list[str]]:
     """The mean of the metric on validation seeds, and any warnings. An algorithm first trains in `folder`."""
     site, options, metric = tuning.site, tuning.options, tuning.metric
-    entry = make_entry("the trial", tuning.given | setting, {}, metric, Console(quiet=True))
+    entry = make_entry("the trial", tuning.given | setting, {}, metric)
     policy = entry.policy
     if entry.training:
         train_once(entry.config(site, tuning.budget, options.seed, tuning.workers.stall_timeout), site, folder)
-        policy = replace(policy, weights=SavedRun.open(str(folder), print, policy.code).weights(site, policy)[0])
+        policy = replace(policy, weights=SavedRun.open(str(folder), policy.code).weights(site, policy)[0])
     recording = RecordingOptions(sumo_options=metric.sumo_options)
     results = [run_episode(site, policy, _FIRST_SEED + n, recording) for n in range(options.episodes)]
     return sum(metric.of(own.metrics) for own in results) / len(results), [w for own in results for w in own.warnings]
+
+
+def require_all_trials(search: Search, path: Path) -> None:
+    """Refuse a database that lacks trials. SQLite takes an empty file for a new one."""
+    if (path / "trials.csv").exists() and not search.rows():
+        raise InputError(f"{path / 'study.db'} has lost its trials. Restore it, or give another --out.")
 
 
 def run_trials(tuning: Tuning, search: Search, kept: Given, pool: Pool, folder: RunFolder, console: Console) -> None:
@@ -133,12 +140,9 @@ def run_trials(tuning: Tuning, search: Search, kept: Given, pool: Pool, folder: 
 
 
 def _require_room(fault: Fault, folder: RunFolder) -> None:
-    """A full disk says nothing about a setting. SUMO shows it in many ways, so the disks are asked."""
-    if fault.fatal is DiskError:
-        raise failure(fault)
-    for place in (folder.path, tempfile.gettempdir()):
-        if shutil.disk_usage(place).free < _LEAST_FREE_BYTES:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(place))
+    """End the search on a full disk, which says nothing about a setting."""
+    if full := disks.full_disk_behind(failure(fault), folder.path):
+        raise full
 
 
 def _comparable(search: Search) -> list[dict[str, Any]]:

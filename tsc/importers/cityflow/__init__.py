@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tsc.errors import InputError
 from tsc.importers.cityflow import programs
-from tsc.importers.cityflow.flows import Demand, read_flows, routes_of
+from tsc.importers.cityflow.flows import MAX_VEHICLES, Demand, read_flows, routes_of
 from tsc.importers.cityflow.inputs import Inputs, read_inputs
 from tsc.importers.cityflow.network import build_network
 from tsc.importers.cityflow.roadnet import SHORTEST_ROAD, Roadnet, read_roadnet
@@ -31,9 +31,15 @@ def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
     whole = read_roadnet(inputs.roadnet)
     roadnet = whole.without_spare_links()
     demand = read_flows(inputs.flows, roadnet, inputs.step, inputs.lane_changes)
+    sources = listed([flow.path for flow in inputs.flows])
     if not demand.flows:
         why = "".join(f" In {len(entries)}, {reason}." for reason, entries in demand.dropped.items())
-        raise InputError(f"No entry of {listed([flow.path for flow in inputs.flows])} gives a vehicle.{why} Add one.")
+        raise InputError(f"No entry of {sources} gives a vehicle.{why} Add one.")
+    if demand.vehicles > MAX_VEHICLES:
+        raise InputError(
+            f"The flows of {sources} send {demand.vehicles:,} vehicles in {demand.end:,.0f} s, and the limit is "
+            f"{MAX_VEHICLES:,}. Lower their endTime, or raise their interval."
+        )
     build_network(roadnet, _PROGRAMS[options.program], folder, inputs.roadnet.path)
     write_xml(folder / ROUTES, routes_of(demand))
     settings = {"step-length": inputs.step, "step-method.ballistic": "true", "time-to-teleport": -1}
@@ -81,7 +87,7 @@ def _report_network(report: Report, roadnet: Roadnet, options: Options) -> None:
 def _report_demand(report: Report, demand: Demand, inputs: Inputs) -> None:
     end, sources = demand.end, listed([flow.path for flow in inputs.flows])
     together = ", added together" * (len(inputs.flows) > 1)
-    report.made.append(f"Vehicles: {sum(flow.vehicles(end) for flow in demand.flows)}, from {sources}{together}.")
+    report.made.append(f"Vehicles: {demand.vehicles}, from {sources}{together}.")
     if demand.completed:
         report.made.append(f"Routes with gaps, filled by the shortest way as in CityFlow: {demand.completed}.")
     gaps = sorted({str(dict(flow.driver)["tau"]) for flow in demand.flows})

@@ -14,6 +14,8 @@ from tsc.importers.cityflow.values import Value
 from tsc.importers.tools import add
 
 HOUR = 3600.0
+MAX_SECONDS = 7 * 24 * HOUR  # until the last departure
+MAX_VEHICLES = 1_000_000
 _LAG = 0.15  # seconds on tau, for what CityFlow loses where paths meet; fitted to the vehicles per saturated green
 _POSITIVE = ("length", "width", "maxSpeed", "maxPosAcc", "maxNegAcc", "usualNegAcc")
 _ENTERING = {"departLane": "best", "departPos": 0, "departSpeed": 0}
@@ -45,6 +47,12 @@ class Demand:
         """The papers' hour, or as many hours as the flows that end need."""
         last = max(flow.start + ((flow.count or 1) - 1) * flow.interval for flow in self.flows)
         return max(math.ceil(last / HOUR), 1) * HOUR
+
+    @property
+    def vehicles(self) -> int:
+        """Count those that are due in an episode."""
+        end = self.end
+        return sum(flow.vehicles(end) for flow in self.flows)
 
 
 class _Router:
@@ -118,6 +126,12 @@ def read_flows(files: Sequence[Value], roadnet: Roadnet, step: float, lane_chang
         driver = _driver(entry["vehicle"], speeds[len(speeds) // 2], step, lane_changes)
         start, end = entry.get("startTime", 0).number(low=0), entry.get("endTime", -1).number(low=-1)
         interval = 1.0 if start == end else entry["interval"].number(low=1)  # as CityFlow demands
+        for key, time in (("startTime", start), ("endTime", end)):
+            if time > MAX_SECONDS:
+                raise entry[key].error(
+                    f"{time:,.0f} s is beyond the limit of a week ({MAX_SECONDS:,.0f} s). Lower it. A flow that goes "
+                    "on for ever has an endTime of -1."
+                )
         if (route := router.route(anchors)) is None:
             demand.dropped["no way joins the roads of the route"].append(entry)
         elif len(route) < 2:
