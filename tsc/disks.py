@@ -18,9 +18,16 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LEAST_FREE_BYTES = 2**20  # with less, a write may have failed before another process freed a little
 
 
+def _temporary_folder() -> Path:
+    try:
+        return Path(tempfile.gettempdir())
+    except FileNotFoundError:  # Python found no folder that it could write to
+        return Path(os.environ.get("TMPDIR", "/tmp"))
+
+
 def cannot_write(place: Path, reason: str = os.strerror(errno.ENOSPC)) -> DiskError:
     """Make the error for a file or folder on a full disk. Our temporary files go by the folder that they are in."""
-    temporary, path = Path(tempfile.gettempdir()), place.resolve()
+    temporary, path = _temporary_folder(), place.resolve()
     if any(part.parent == temporary.resolve() and part.name.startswith("tsc-") for part in (path, *path.parents)):
         place = temporary
     fix = "set TMPDIR to a folder on another" if place == temporary else "write to another"
@@ -43,7 +50,7 @@ def full_disk_behind(error: BaseException, *folders: Path) -> DiskError | None:
     """Find the full disk that explains `error`, among those of `folders` and of the temporary files."""
     if isinstance(error, DiskError):
         return error
-    fullest = min([*folders, Path(tempfile.gettempdir())], key=_free_bytes)
+    fullest = min([*folders, _temporary_folder()], key=_free_bytes)
     if isinstance(error, OSError) and error.errno in _NO_ROOM:
         named = error.filename2 or error.filename  # a copy names its source first
         return cannot_write(Path(named or fullest), os.strerror(error.errno))

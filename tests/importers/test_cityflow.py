@@ -310,3 +310,18 @@ def test_no_change_to_one_value_gives_a_traceback(place, value):
     with suppress(InputError):
         demand = read_flows([Value(flow, Path("flow"))], read_roadnet(Value(net, Path("net"))), 1, True)
         assert len(routes_of(demand).findall("*/route")) + sum(map(len, demand.dropped.values())) == len(flow)
+
+
+@pytest.mark.parametrize(
+    ("flow", "expected"),
+    [
+        ([entry("wce", 0, 999_999_999, 20)], r"\[0\]\.endTime: 999,999,999 s is beyond .* endTime of -1"),
+        ([entry("wce", 604_801, -1)], r"\[0\]\.startTime: 604,801 s is beyond"),
+        ([entry("wce", 0, 500_000), entry("nce", 1, 500_000)], "1,000,001 vehicles"),
+        ([entry("wce", 0, -1), entry("nce", 0, -1), entry("sce", 600_000)], "1,202,401 vehicles"),
+    ],
+)
+def test_flows_beyond_the_limits_are_refused_before_anything_is_built(flow, expected):
+    with pytest.raises(InputError, match=expected):
+        converted(cross(), flow)
+    assert not list(Path("town").iterdir())

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, episodes
+from helpers import DAMAGES, ROOT, damaged, episodes, python
 
 import tsc
 from tsc.kernels import Kernel
 from tsc.kernels.compiler import first_call
+from tsc.mdp._ramp import ramp
 from tsc.sensing import traffic
 
 CALL = """
@@ -46,14 +47,51 @@ def test_of_workers_that_start_together_one_compiles_even_if_the_package_is_read
     assert compilations(2) == 1 and list(Path("cache").rglob("*.nbc"))
 
 
-def test_damaged_machine_code_is_named(monkeypatch):
-    from tsc.mdp._ramp import ramp
+def compilations_of_ramp():
+    """As a new process would call it."""
+    kernel = Kernel(ramp.function).machine_code
+    assert first_call(kernel, 3.0, (2.0, 4.0)) == 0.5
+    return sum(kernel.stats.cache_misses.values())
 
+
+@pytest.fixture
+def stored_code(monkeypatch):
     monkeypatch.setattr("numba.config.CACHE_DIR", str(Path("cache").resolve()))
-    first_call(Kernel(ramp.function).machine_code, 3.0, (2.0, 4.0))
-    next(Path("cache").rglob("*.nbc")).write_bytes(b"")
-    with pytest.raises(tsc.InputError, match=r"cache.* is damaged"):
-        first_call(Kernel(ramp.function).machine_code, 3.0, (2.0, 4.0))
+    compilations_of_ramp()
+    return next(Path("cache").rglob("*.nbc"))
+
+
+def test_damaged_machine_code_is_compiled_again_and_repaired(stored_code):
+    for damage in DAMAGES:
+        damaged(stored_code, damage)
+        assert compilations_of_ramp() == 1
+        assert compilations_of_ramp() == 0
+
+
+def test_machine_code_of_another_release_of_numba_is_not_loaded(stored_code, monkeypatch):
+    monkeypatch.setattr("numba.__version__", "0.1")
+    assert compilations_of_ramp() == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_machine_code_runs_when_its_disk_is_full(stored_code, monkeypatch):
+    stored_code.unlink()
+    write = Path.write_bytes
+    monkeypatch.setattr(Path, "write_bytes", lambda path, content: write(Path("/dev/full"), content))
+    assert compilations_of_ramp() == 1
+
+
+@pytest.mark.long
+def test_the_shipped_model_scores_the_same_after_a_block_of_each_kernel_was_zeroed(monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(Path("cache").resolve()))
+    words = ("-m", "tsc", "evaluate", "--scenario", "double", "--end", 300, "--controller", "pretrained", "--out")
+    python(*words, "before")
+    assert list(Path("cache").rglob("scorer_kernels*.nbc"))
+    for file in Path("cache").rglob("*.nbc"):
+        content = file.read_bytes()
+        file.write_bytes(content[:4096] + bytes(4096) + content[8192:])
+    python(*words, "after")
+    assert episodes("after").equals(episodes("before"))
 
 
 def test_machine_code_is_no_input_of_the_code_that_calls_it(monkeypatch, no_workers):

@@ -31,6 +31,7 @@ ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, str(ROOT / "run_experiment.py")]
 QUICK = {"backend": "inline", "quiet": True}
+DAMAGES = ("empty", "cut", "zeroed")
 
 
 def long(*values):
@@ -51,6 +52,14 @@ def edit(path, old, new):
     text = Path(path).read_text(encoding="utf-8")
     assert old in text
     Path(path).write_text(text.replace(old, new), encoding="utf-8")
+
+
+def damaged(path, damage):
+    """Leave a file as a crash or a bad disk would."""
+    content = Path(path).read_bytes()
+    third = len(content) // 3
+    zeroed = content[:third] + bytes(third) + content[2 * third :]
+    Path(path).write_bytes({"empty": b"", "cut": content[: 2 * third], "zeroed": zeroed}[damage])
 
 
 def sumo_tool(name, *arguments):

@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+import tempfile
 import time
 import types
 from collections.abc import Callable, Iterable, Iterator
@@ -32,6 +33,7 @@ _EXIT_SECONDS, _DUMP_SECONDS = 10, 0.3
 def _child_main(pipe: Connection, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
     lifetime.become_worker()
     Launch.scratch = scratch
+    tempfile.tempdir = os.path.dirname(scratch)  # the parent's, even if that disk has filled since
     if os.name == "posix":
         stack = os.open(Path(scratch, f"stack-{os.getpid()}"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
         faulthandler.register(signal.SIGPROF, stack, all_threads=False)

@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import platform
+import re
 import shutil
 import tempfile
 import time
@@ -94,8 +95,11 @@ def building(out: Path) -> Iterator[Path]:
             with disks.writing_to(folder):
                 folder.mkdir()
                 yield folder
-        except (InputError, DiskError) as error:
-            raise type(error)(str(error).replace(str(folder), str(out))) from None
+        except InputError as error:
+            raise InputError(str(error).replace(str(folder), str(out))) from None
+        except DiskError as error:
+            inside = re.escape(str(folder)) + "[^:]*"  # what lay in it is about to go
+            raise DiskError(re.sub(inside, lambda _: str(out), str(error))) from None
         refuse_taken()
         interrupts.check()
         with interrupts.postponed():

@@ -97,17 +97,19 @@ def read_rows(path: Path, required: Collection[str], finished: bool = False) -> 
         raise InputError(f"{path} does not exist. Name a folder that train, evaluate or compare wrote.")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 30} GiB. Remove some of its rows.")
-    damaged = InputError(f"{path} is damaged: a part of it is missing. Restore it from a copy, or delete it.")
     text = decode(path.read_bytes())
     if not finished:
         text = text.rstrip("\0")  # what a power cut leaves of the last rows
     if not text or "\0" in text:
-        raise damaged
+        raise InputError(f"{path} is damaged: all or a part of it is blank. Restore it from a copy, or delete it.")
     columns, records, delimiter = split_table(path, text, required)
-    if records and len(records[-1][1]) < len(columns) and not text.endswith(("\n", "\r")):
-        if finished:
-            raise damaged
-        records.pop()
+    if not text.endswith(("\n", "\r")):
+        is_short = bool(records) and len(records[-1][1]) < len(columns)
+        is_as_we_write = delimiter == "," and "\r" not in text  # we end every line, and some spreadsheets do not
+        if finished and (is_short or is_as_we_write):
+            raise InputError(f"{path} is cut off within its last line. Restore it from a copy, or end that line.")
+        if is_short:
+            records.pop()
     rows: dict[int, Row] = {}
     for line, cells in records:
         if any(cells[len(columns) :]):

@@ -10,6 +10,7 @@ from tsc.runtime.policy import Policy
 from tsc.runtime.recorder import LampSeries, QueueSeries
 from tsc.scenario.xmlfiles import elements, seconds
 from tsc.sim.site import Site
+from tsc.sim.sumo.launch import Launch
 
 
 def test_episode(
@@ -17,7 +18,7 @@ def test_episode(
 ) -> dict[str, Any]:
     """The score, the queues and the audit. A `detailed` episode adds one signal's lamps and each road's lost time."""
     queues, lamps = QueueSeries(), LampSeries(site)
-    with tempfile.TemporaryDirectory(prefix="tsc-") as folder:
+    with tempfile.TemporaryDirectory(prefix="tsc-", dir=Launch.scratch) as folder:
         roads = Path(folder) / "roads.xml"
         mapped = detailed and "edgedata-output" not in site.scenario.outputs
         recording = RecordingOptions(

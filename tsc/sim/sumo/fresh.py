@@ -78,7 +78,7 @@ class Line:
                 socket.send_fds(_launcher(), [modules], [theirs.fileno()])
         ours.settimeout(connection.REPLY_SECONDS)
         line = cls(ours)
-        line.send((serve, arguments, dict(os.environ)))
+        line.send((serve, arguments, dict(os.environ), tempfile.gettempdir()))
         return line
 
     @property
@@ -155,7 +155,7 @@ def _answer(line: Line, scratch: str, function: Callable[..., Any], arguments: t
 
 def _run(line: Line) -> None:
     global unused
-    serve, arguments, environment = line.receive()
+    serve, arguments, environment, tempfile.tempdir = line.receive()
     os.environ.clear()
     os.environ.update(environment)
     unused = True
