@@ -116,8 +116,8 @@ def test_an_incident_locks_no_road_of_a_cityflow_import(seeds, no_pictures):
 
 
 def test_those_who_cannot_get_round_are_let_past_one_by_one():
-    """The buses must call just behind the obstacle, on its lane."""
-    stop = '<stop lane="W1-A1_0" endPos="166" duration="5"/>'
+    """The buses must call where the obstacle stands."""
+    stop = '<stop lane="W1-A1_0" endPos="153" duration="5"/>'
     buses = f'<flow id="bus" type="bus" begin="0" number="5" period="20" from="W1-A1" to="A1-B1">{stop}</flow>'
     with open("buses.rou.xml", "w") as file:
         file.write(f'<routes><vType id="bus" vClass="bus"/>{buses}</routes>')

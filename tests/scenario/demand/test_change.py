@@ -160,7 +160,7 @@ def test_inspect_leaves_services_out_of_the_scale(cli, no_pictures):
 )
 def test_too_much_demand_is_refused(refused, times, words, expected):
     Path("huge.rou.xml").write_text(f'<routes><flow id="f" {times} {WEST}/></routes>')
-    assert expected in refused("evaluate", "--scenario", PLAIN, "--routes", "huge.rou.xml", *words)
+    assert expected in refused("inspect", "--scenario", PLAIN, "--routes", "huge.rou.xml", *words)
 
 
 def test_a_schedule_cannot_scale_past_the_limit_or_a_saved_state(two_ways):
