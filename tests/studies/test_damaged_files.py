@@ -35,7 +35,11 @@ def test_delays_of_different_vehicles_are_not_compared(cli, monkeypatch):
     cli(*words)
     file = Path("out/episodes/single/greedy/1.json")
     result = json.loads(file.read_text())
-    result["figures"]["vehicles"] -= 1
+    due = result["figures"]["vehicles"]
+    result["figures"]["vehicles"] = 1.005 * due
+    file.write_text(json.dumps(result))
+    assert "vehicles were due, depending on the controller" in cli(*words).out
+    result["figures"]["vehicles"] = round(0.9 * due)
     file.write_text(json.dumps(result))
     assert "the delays do not compare" in cli(*words, status=1).err
 
@@ -53,7 +57,7 @@ def test_older_weights_never_stand_in_for_damaged_ones(refused, trained, damage)
 def test_plot_and_resume_name_a_damaged_table(refused, trained, damage):
     shutil.copytree(trained, "run")
     file = Path("run/progress.csv")
-    file.write_text("seconds,signal,updates,replay_size,transitions\n" + "1.5,A1,100,2000,2000\n" * 7)
+    file.write_text("seconds,signal,updates,replay_size,transitions\n" + "1.5,A1,100,2000,9\n" * 7)
     damaged(file, damage)
     assert str(file) in refused("plot", "run")
     with pytest.raises(InputError, match=r"progress\.csv"):

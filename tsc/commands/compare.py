@@ -144,9 +144,8 @@ def compare(
                 with backend.pool(workers, plan.total) as pool:
                     ComparisonWork(plan, pool, folder, console).run(study.resume_trainings or (path / EARLIER).exists())
             console.close()
-            if not is_earlier(folder.record):
-                plan.require_same_demand()
-            for warning in plan.warnings():
+            demand = [] if is_earlier(folder.record) else plan.check_demand()
+            for warning in demand + plan.warnings():
                 console.say(warning)
                 notes.append(warning)
             if plan.rows():

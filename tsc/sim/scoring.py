@@ -9,11 +9,10 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.errors import RunError
 from tsc.scenario.xmlfiles import seconds
 from tsc.sim.approach_time import approach_time
 from tsc.sim.sumo import vanished
-from tsc.sim.sumo.launch import Launch
+from tsc.sim.sumo.launch import Launch, cut_short
 from tsc.sim.sumo.obstacles import OBSTACLE
 from tsc.sim.truth import CAR, PEDESTRIAN
 
@@ -51,9 +50,7 @@ def _read(path: Path) -> Element:
     try:
         return ElementTree.parse(path).getroot()
     except ElementTree.ParseError:
-        raise RunError(
-            f"SUMO could not finish writing {path}. Make room on that disk, or set TMPDIR to another."
-        ) from None
+        raise cut_short(path) from None
 
 
 def _has_departed(record: Element) -> bool:

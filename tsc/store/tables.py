@@ -103,13 +103,10 @@ def read_rows(path: Path, required: Collection[str], finished: bool = False) -> 
     if not text or "\0" in text:
         raise InputError(f"{path} is damaged: all or a part of it is blank. Restore it from a copy, or delete it.")
     columns, records, delimiter = split_table(path, text, required)
-    if not text.endswith(("\n", "\r")):
-        is_short = bool(records) and len(records[-1][1]) < len(columns)
-        is_as_we_write = delimiter == "," and "\r" not in text  # we end every line, and some spreadsheets do not
-        if finished and (is_short or is_as_we_write):
-            raise InputError(f"{path} is cut off within its last line. Restore it from a copy, or end that line.")
-        if is_short:
-            records.pop()
+    if records and len(records[-1][1]) < len(columns) and not text.endswith(("\n", "\r")):
+        if finished:
+            raise InputError(f"{path} is cut off within its last line. Restore it from a copy, or delete that line.")
+        records.pop()
     rows: dict[int, Row] = {}
     for line, cells in records:
         if any(cells[len(columns) :]):

@@ -22,6 +22,8 @@ from tsc.studies.limits import MAX_CASES, MAX_EPISODES, MAX_TRAININGS, grid_size
 from tsc.studies.saved_run import SavedRun, as_trained
 from tsc.studies.training import checked
 
+_TRIGGERED_SHARE = 0.01  # by which the vehicles that were due may differ between controllers
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -170,18 +172,25 @@ class ComparisonPlan:
             notes += [f"{entry.label} has a training budget of its own."] * entry.terms.has_budget
         return list(dict.fromkeys(notes))
 
-    def require_same_demand(self) -> None:
-        """Refuse to compare delays that are means over different vehicles."""
+    def check_demand(self) -> list[str]:
+        """Refuse to compare delays of other vehicles. Returns a note where just a few differ.
+
+        A vehicle that somebody must board is due only once they have got to it, which can be after the end.
+        """
         due: dict[tuple[str, int], set[int]] = {}
         for cell, seed, result in self.finished():
             due.setdefault((cell.case.title, seed), set()).add(result["figures"]["vehicles"])
-        for (title, seed), counts in due.items():
-            if len(counts) > 1:
-                raise RunError(
-                    f"On {title} with seed {seed}, {min(counts)} to {max(counts)} vehicles were due, depending on the "
-                    "controller, so the delays do not compare. Give fixed departures to the vehicles that calibrators "
-                    "or triggers send, or score each controller by itself with evaluate."
-                )
+        (title, seed), counts = max(due.items(), key=lambda pair: max(pair[1]) / min(pair[1]), default=(("", 0), {1}))
+        if len(counts) == 1:
+            return []
+        fewest, most = min(counts), max(counts)
+        fact = f"On {title} with seed {seed}, {fewest} to {most} vehicles were due, depending on the controller"
+        if fewest < (1 - _TRIGGERED_SHARE) * most:
+            raise RunError(
+                f"{fact}, so the delays do not compare. Give a later --end, so that all triggered vehicles are "
+                "boarded, or give them fixed departures."
+            )
+        return [f"{fact}. No case or seed differs by more."]
 
     def warnings(self) -> list[str]:
         """List the warnings about the users' code, once the episodes have run."""

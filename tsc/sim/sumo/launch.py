@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import ClassVar
 from xml.etree import ElementTree
 
-from tsc.errors import InputError
+from tsc import disks
+from tsc.errors import DiskError, InputError
 from tsc.scenario import additional, install, sumo_options
 from tsc.scenario.demand.sources import take_travellers
 from tsc.scenario.description import Scenario
@@ -27,6 +28,11 @@ _FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
 _EXIT_TIMES = {
     f"vehroute-output.{name}": "true" for name in ("exit-times", "internal", "last-route", "write-unfinished")
 }
+
+
+def cut_short(output: Path) -> DiskError:
+    """Make the error for an output that lacks its end. SUMO ignores a write that fails."""
+    return disks.cannot_write(output, "SUMO could not finish a file")
 
 
 class Launch:
@@ -158,7 +164,12 @@ class Launch:
     def lamps_shown(self) -> list[tuple[str, str, str, str]]:
         """List each change of a signal's lamps as its time, signal, program and state, after SUMO has closed."""
         record = self.folder / "lamps.xml"
-        return _SIGNAL_STATE.findall(record.read_text(encoding="utf-8", errors="replace")) if record.exists() else []
+        if not record.exists():
+            return []
+        text = record.read_text(encoding="utf-8", errors="replace")
+        if not text.rstrip().endswith("</tlsStates>"):
+            raise cut_short(record)
+        return _SIGNAL_STATE.findall(text)
 
     def finished_outputs(self) -> dict[str, Path]:
         """The files that the scenario asked for, by their names, after SUMO has closed."""
