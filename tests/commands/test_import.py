@@ -82,7 +82,7 @@ def test_scenario_answers_such_a_file_with_the_import_command(refused, kind):
         (b"hello", "neither OpenStreetMap"),
         (b"<net/>", "give them to --scenario"),
         (b"\0\0\0\r\n\tOSMHeader", "osmium cat"),
-        (b"PK\x03\x04", "Save the sheet as CSV"),
+        (b"PK\x03\x04", "Unpack it if it is a zip file"),
         (b'{"version": 0.6, "osm3s": {}}', "OpenStreetMap XML"),
         (gzip.compress(b"<osm>" + bytes(range(256)) * 99, mtime=0)[:-9], "cut gzip"),
         (b"<osm></osm>", "given"),

@@ -4,9 +4,31 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
-from helpers import sumo_tool
+from helpers import DATA, sumo_tool
+
+from tsc.importers.counts.options import Options
+from tsc.importers.counts.sheet import read_sheet
+from tsc.importers.counts.window import choose_window
+from tsc.importers.report import Report
 
 COLUMNS = [direction + turn for direction in ("NB", "SB", "EB", "WB") for turn in "LTR"]
+SHEETS = DATA / "counts"
+
+
+def saved(content, name="counts.csv"):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return name
+
+
+def window_of(*files, report=None, **flags):
+    report, options = report or Report(), Options(**flags)
+    read = read_sheet([Path(file) for file in files], options, report)
+    return choose_window(read, options.intersection or sorted(read.lines), options, report)
+
+
+def hourly(window):
+    """The vehicles per hour of each movement that has any."""
+    return {str(key[1]): window.flow(key) for key in window.places}
 
 
 def sheet(rows, columns=COLUMNS, name="counts.csv"):

@@ -26,7 +26,9 @@ DRAWING, REPORT = "network.png", "import.txt"
 class ImportOptions:
     positional: ClassVar[str] = "files"
     files: tuple[str, ...] = option(
-        (), "an OpenStreetMap file, a CityFlow roadnet and its flows or config, or a CSV of turning counts", paths=True
+        (),
+        "an OpenStreetMap file, a CityFlow roadnet and its flows or config, or a sheet of turning counts",
+        paths=True,
     )
     out: str | None = option(None, "the scenario folder to write (default: named after the first file)")
     quiet: bool = option(False, "print nothing but errors")
@@ -75,7 +77,7 @@ def _kind(paths: Sequence[Path]) -> str:
     for path in paths:
         if (kind := kind_of(path)) not in IMPORTERS:
             raise InputError(
-                f"{path} is neither OpenStreetMap XML, CityFlow JSON nor a CSV of turning counts. Check that it is the "
+                f"{path} is neither OpenStreetMap XML, CityFlow JSON nor a sheet of turning counts. Check that it is the "
                 "right file. SUMO's own files need no import: give them to --scenario."
             )
         kinds.setdefault(kind, path)

@@ -10,12 +10,12 @@ from tsc.errors import InputError
 from tsc.scenario.xmlfiles import open_xml, reading
 
 KINDS = {"osm": "an OpenStreetMap file", "cityflow": "a CityFlow file", "counts": "a table of turning counts"}
+WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .xls begin
 _HEAD_BYTES = 2**14
 _AS_XML = "Export the map as OpenStreetMap XML (.osm)"
 _UNREADABLE = {
     rb"\A.{0,8}OSMHeader": "an OpenStreetMap PBF file. Convert it with: osmium cat map.osm.pbf -o map.osm",
     rb'\A\W*\{.*"(osm3s|FeatureCollection)"': f"a map in JSON. {_AS_XML}",
-    rb"\A(PK\x03\x04|\xd0\xcf\x11\xe0)": "a spreadsheet or a zip file. Save the sheet as CSV, or unpack the file",
     rb"\ABZh\d": "packed with bzip2. Unpack it",
 }
 
@@ -24,17 +24,21 @@ def kind_of(path: Path) -> str | None:
     """One of KINDS, by how the file begins: a download often has no telling name."""
     with reading(path), open_xml(path) as file:
         head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # which leaves the letters of UTF-16
+    if head.startswith(WORKBOOK):
+        return "counts"
     for pattern, what in _UNREADABLE.items():
         if re.match(pattern, head, re.DOTALL):
             raise InputError(f"{path} is {what}, and give the result to tsc-run import.")
-    if re.match(rb"\W*<", head):
-        return "osm" if re.search(rb"<osm[\s>]", head) else None
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix in (".csv", ".tsv"):
+    if re.match(rb"\W*<", head):
+        if suffix == ".xls":
+            raise InputError(f"{path} is a web page or XML under the name of a workbook. Save it as .xlsx or CSV.")
+        return "osm" if re.search(rb"<osm[\s>]", head) else None
+    if suffix in (".csv", ".tsv", ".xls", ".xlsx"):
         return "counts"
     if suffix == ".json" or re.match(rb"\W*[\[{]\s*[{\"\]]", head):
         return "cityflow"
-    return "counts" if b"intid" in head.lower() else None
+    return "counts" if re.search(rb"(?i)intid|\b[nsew]b[ _]?[ltr]|(north|south|east|west)bound", head) else None
 
 
 def command(*words: object) -> str:

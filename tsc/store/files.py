@@ -1,11 +1,16 @@
 """Write files so that a crash leaves the old one or the new one, never a part."""
 
 import json
+import math
 import os
 import re
 import zlib
 from pathlib import Path
 from typing import Any
+
+# A few letters fit several equally well, and then the earlier one is the likelier.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030", "cp1251", "cp1250", "cp949", "cp932", "big5"]
+_ENCODINGS += ["utf_16_le", "utf_16_be", "latin_1"]
 
 
 def write_durably(path: Path, content: bytes) -> None:
@@ -29,13 +34,15 @@ def json_bytes(value: Any) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    """Text as editors save it, and UTF-8 wherever that fits. Only 12 bytes are judged, so no id counts against it."""
-    from charset_normalizer import from_bytes
+    """Read text as an editor or a spreadsheet saved it. UTF-8, in which tsc writes, is never taken for another."""
+    from charset_normalizer import CharsetMatch, from_bytes
 
-    usual = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
-    # The zero bytes of UTF-16 score 4 in another encoding, and odd but real text less than the threshold.
-    fits = from_bytes(content, steps=1, chunk_size=12, threshold=3, cp_isolation=usual, preemptive_behaviour=False)
-    return str(max(fits, key=lambda fit: fit.encoding == "utf_8", default=""))
+    def doubt(fit: CharsetMatch) -> tuple[bool, float, int]:
+        is_utf_8 = fit.encoding == "utf_8" and b"\0" not in content
+        return not is_utf_8, fit.chaos, min(map(_ENCODINGS.index, fit.could_be_from_charset))
+
+    fits = from_bytes(content, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    return str(min(fits, key=doubt, default=""))
 
 
 def slug(text: str) -> str:

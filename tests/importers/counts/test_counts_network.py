@@ -15,6 +15,7 @@ from tsc import InputError
 from tsc.importers.counts.geometry import Graph
 from tsc.importers.counts.matching import match_movements, match_signals
 from tsc.importers.counts.network import adopt_network
+from tsc.importers.counts.options import Options
 from tsc.importers.counts.sheet import read_sheet
 from tsc.importers.counts.window import choose_window
 from tsc.importers.report import Report
@@ -25,9 +26,9 @@ from tsc.scenario.roads import read_roads
 def mapped(network, names, intid="S", matches=(), zeros=()):
     """The edges of each movement, and what was guessed."""
     report, graph = Report(), Graph(read_roads(network))
-    sheet = read_sheet([steady({intid: dict.fromkeys(names, 5) | dict.fromkeys(zeros, 0)})], None, report)
+    sheet = read_sheet([steady({intid: dict.fromkeys(names, 5) | dict.fromkeys(zeros, 0)})], Options(), report)
     signals = match_signals(sheet, (), matches, graph, report)
-    ways = match_movements(choose_window(sheet, list(signals), None, 30, None, report), signals, graph, report)
+    ways = match_movements(choose_window(sheet, list(signals), Options(minutes=30), report), signals, graph, report)
     return {str(movement): " ".join(way) for (_, movement), way in ways.items() if str(movement) in names}, " ".join(
         report.guessed
     )

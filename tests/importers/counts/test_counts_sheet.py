@@ -3,35 +3,26 @@
 import gzip
 import re
 from datetime import date, datetime, timedelta
-from pathlib import Path
 
+import counting
 import pytest
-from counting import sheet
+from counting import SHEETS, hourly, saved, sheet
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tsc import InputError
 from tsc.importers.counts.clock import date_readings, time_of_day
-from tsc.importers.counts.sheet import read_sheet
-from tsc.importers.counts.window import choose_window
 from tsc.importers.report import Report
 
 CLEAN = "DATE,TIME,INTID,NBL,NBT,EBU\n2025-11-18,07:00,2,5,1200,*\n2025-11-18,07:15,2,6,30,*\n"
 
 
-def window_of(*files, start=None, minutes=30, order=None, report=None):
-    report = report or Report()
-    read = read_sheet([Path(file) for file in files], order, report)
-    return choose_window(read, sorted(read.rows), start, minutes, order, report)
+def window_of(*files, minutes=30, **flags):
+    return counting.window_of(*files, minutes=minutes, **flags)
 
 
 def counts_of(window):
     return {f"{intid} {movement}": counts for (intid, movement), counts in window.counts.items()}
-
-
-def saved(content, name="counts.csv"):
-    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return name
 
 
 def dated(text):
@@ -52,7 +43,7 @@ RESAVED = {
     "padded id": CLEAN.replace(",2,6", ",002,6"),
     "lower case": CLEAN.lower().encode("utf-8-sig"),
     "typed names": CLEAN.replace("NBL,NBT,EBU", "NB Left, nb_thru, EB U-turn"),
-    "numbers": timed("700", "715").replace("1200", '"1,200"').replace(",2,", ",2.0,").replace("*", ""),
+    "numbers": timed("700", "715").replace("1200", '"1,200"').replace(",2,", ",2.0,").replace("*", "n/a"),
     "twelve hours": timed("7:00 AM", "7:15:00 am"),
     "serial numbers": timed("0.291666667", "0.302083333").replace("2025-11-18", "45979"),
     "short year": dated("11/18/25"),
@@ -96,7 +87,7 @@ def test_a_date_with_two_readings_is_refused_and_each_offered_fix_works():
         window_of(saved(dated("03/04/2025")))
     fixes = dict(re.findall(r"--date-order (\w+) for (\d+ \w+ \d+)", str(error.value)))
     assert fixes == {"mdy": "4 March 2025", "dmy": "3 April 2025"}
-    assert [window_of("counts.csv", order=order).start.month for order in fixes] == [3, 4]
+    assert [window_of("counts.csv", date_order=order).start.month for order in fixes] == [3, 4]
 
 
 def test_one_clear_date_settles_the_others():
@@ -107,9 +98,10 @@ def test_one_clear_date_settles_the_others():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN.replace("INTID", "SITE"), "no header line with the columns date, time, intid"),
-        (CLEAN.replace("NBL,NBT,EBU", "A,B,C"), "no column for a movement"),
-        (CLEAN.replace("EBU", "NB Left"), "two columns for NBL"),
+        ("hello\nworld", "no table of counts"),
+        ("[Lanes]\nRECORDNAME,INTID,NBL\nLanes,1,2", "without a row 'Volume'"),
+        (CLEAN.replace("NBL,NBT,EBU", "A,B,C"), "counted under A, B. Its columns are DATE, TIME, INTID, A, B, C"),
+        (CLEAN.replace("EBU", "NB Left"), "more than one column for a movement"),
         (CLEAN.splitlines()[0], "a header and no counts"),
         (CLEAN.replace(",30,", ",-30,"), "line 3: '-30' in column NBT is not a count"),
         (CLEAN.replace(",30,", ",30.5,"), "line 3: '30.5' in column NBT is not a count"),
@@ -118,9 +110,9 @@ def test_one_clear_date_settles_the_others():
         (CLEAN.replace(",30,", ",3000,"), "line 3: 3000 vehicles in column NBT are more than 10,000 an hour"),
         (CLEAN.replace("1200", "1,200"), "line 2 has more values"),
         (CLEAN[:-4], "line 3 has fewer values"),
-        (CLEAN.replace(",2,6", ",,6"), "line 3 has no INTID"),
-        (timed("07:00", "0775"), "line 3: '0775' in column TIME"),
-        (timed("7", "8"), "line 3: the time 00:08 is 1 min after"),
+        (CLEAN.replace("07:15", ""), "line 3: the counts have no time"),
+        (timed("07:00", "0775"), "line 3: '0775' is not a time of day"),
+        (timed("07:00", "07:07"), "line 3: the time 07:07 is 7 min after"),
         (timed("07:00", "07:00"), "line 3 counts intersection 2 at 2025-11-18 07:00, as counts.csv, line 2 does"),
         (dated("2025-02-30"), "line 2: '2025-02-30' is not a date"),
         (dated("11/18/2025") + "19/11/2025,07:00,2,1,1,1\n", "line 4: '19/11/2025' is not a date like those above"),
@@ -187,15 +179,94 @@ def test_files_with_rows_of_different_lengths_share_the_longer_interval():
     assert counts_of(window_of(evening(), hourly, minutes=120)) == {"1 NBT": [60, 150], "2 EBT": [100, 100]}
 
 
-def test_a_lone_row_covers_an_hour_unless_the_title_says_otherwise():
-    lone, report = "\n".join(CLEAN.splitlines()[:2]), Report()
-    assert window_of(saved(lone), minutes=60, report=report).step == 60 and "60 minutes" in report.guessed[0]
-    assert window_of(saved("15 Minute Counts\n" + lone), minutes=15).step == 15
-    assert window_of(saved("Site 15 Mine Road\n" + lone), minutes=60).step == 60
+def test_a_lone_row_needs_its_length_unless_only_an_hour_is_possible():
+    lone = "\n".join(CLEAN.splitlines()[:2])
+    for title in ("", "Site 15 Mine Road\n", "Peak 15 minute counts\n"):
+        with pytest.raises(InputError, match="Give --interval 60 if it is an hour"):
+            window_of(saved(title + lone), minutes=60)
+    assert hourly(window_of(saved(lone), interval=60, minutes=60))["NBT"] == 1200
+    assert hourly(window_of(saved("15 Minute Counts\n" + lone), minutes=60))["NBT"] == 4800
+    assert hourly(window_of(saved(lone.replace("07:00", "07:00-07:30")), minutes=60))["NBT"] == 2400
+    assert window_of(SHEETS / "wide.csv", minutes=60).total == 4690
 
 
 def test_a_gap_in_a_count_is_filled_and_all_that_is_left_out_is_named():
-    text, report = CLEAN.replace("EBU", "PEDS").replace(",6,", ",*,") + "Total,,,5,1230,\n", Report()
-    assert counts_of(window_of(saved(text), report=report))["2 NBL"] == [5, 5]
+    text, report = CLEAN.replace("EBU", "PEDS").replace(",6,", ",*,").replace(",*\n", ",9\n"), Report()
+    assert counts_of(window_of(saved(text + "Total,,,5,1230,\n"), report=report))["2 NBL"] == [5, 5]
     assert "lacks NBL" in report.guessed[0]
-    assert [sentence.split(": ")[1] for sentence in report.dropped] == ["PEDS.", "4."]
+    assert [sentence.split(": ")[1] for sentence in report.dropped] == ["PEDS.", "line 4."]
+
+
+def test_a_peak_in_which_a_movement_was_not_counted_is_refused_and_not_passed_over():
+    content = saved(CLEAN.replace(",5,1200", ",50,*"))
+    with pytest.raises(InputError, match=r'line 2: NBT has traffic at other times.* --start "2025-11-18 07:15"'):
+        window_of(content, minutes=15)
+    assert hourly(window_of(content, minutes=15, start="07:15")) == {"NBL": 24, "NBT": 120}
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "vehicles"),
+    [
+        *((name, "17:00", 500) for name in ("clean", "straight", "shared", "gbk", "cp1251")),
+        *((name, "17:00", 500) for name in ("hour_total", "merged_date", "phf", "range_time")),
+        *((name, "17:00", 500 - 16 + 12) for name in ("dash_zero", "blank_zero")),
+        ("sampled", "07:00", 500),
+        ("peak_with_gap", "17:00", 5360),
+        ("noon12h", "12:30", 900),
+        ("dst", "17:00", 1360),
+        ("rolling", "16:00", 1360),
+        ("sample15", "07:00", 1360),
+        ("synchro", "00:00", 1755),
+    ],
+)
+def test_the_peak_hour_of_each_sheet_has_all_its_vehicles(name, start, vehicles):
+    window = window_of(SHEETS / f"{name}.csv", minutes=60)
+    assert (f"{window.start:%H:%M}", window.total) == (start, vehicles)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("人民路", "gbk"), ("Ленина", "cp1251"), ("交差点", "shift_jis"), ("강남역", "cp949"), ("Peñón", "cp1252")],
+)
+def test_names_keep_their_letters_in_other_encodings(name, encoding):
+    content = (SHEETS / "clean.csv").read_text().replace(",1,", f",{name},")
+    assert list(window_of(saved(content.encode(encoding))).series) == [name]
+
+
+def test_interval_overrides_the_title():
+    assert window_of(SHEETS / "sample15.csv", minutes=60, interval=60).total == 340
+    assert window_of(SHEETS / "rolling.csv", minutes=60, interval=15).total == 5440
+
+
+def test_the_hour_that_comes_twice_is_no_window():
+    with pytest.raises(InputError, match="no row for intersection 1 at 2025-11-02 01:00"):
+        window_of(SHEETS / "dst.csv", start="2025-11-02 01:00")
+
+
+def starts(clocks, **flags):
+    content = "Date: 2025-11-18\nTime,NBT,EBT\n" + "".join(f"{clock},5,5\n" for clock in clocks.split())
+    return " ".join(f"{start:%H%M}" for start in window_of(saved(content), minutes=60, **flags).series["1"].rows)
+
+
+@pytest.mark.parametrize(
+    ("clocks", "flags", "meant"),
+    [
+        ("7:00 8:00 4:00 5:00 6:00 7:00", {}, "0700 0800 1600 1700 1800 1900"),
+        ("11:00 12:00 01:00", {}, "1100 1200 1300"),
+        ("7:00 8:00 4:00 5:00", {"clock": "24"}, "0400 0500 0700 0800"),
+        ("4:00 5:00", {"clock": "12"}, "1600 1700"),
+        ("04:00 05:00", {}, "0400 0500"),
+        ("07:00 06:00 05:00", {}, "0500 0600 0700"),
+        ("0:00 1:00 2:00", {}, "0000 0100 0200"),
+        ("22:00 23:00 0:00", {}, "2200 2300 0000"),
+        ("7 8 17", {}, "0700 0800 1700"),
+        ("7-8 8-9", {}, "0700 0800"),
+    ],
+)
+def test_times_without_am_or_pm(clocks, flags, meant):
+    assert starts(clocks, **flags) == meant
+
+
+def test_an_hour_that_could_be_morning_or_afternoon_is_refused():
+    with pytest.raises(InputError, match=r"line 3: 4:00 could be in the morning .* --clock 12"):
+        starts("4:00 5:00")

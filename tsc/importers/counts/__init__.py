@@ -1,43 +1,31 @@
 """Turning counts to demand on a given network, or to a junction of their own."""
 
 import re
+import shlex
 import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from tsc.errors import InputError
 from tsc.importers.counts import fit, junction
-from tsc.importers.counts.clock import ORDERS
-from tsc.importers.counts.demand import Demand, sample_routes, write_demand
+from tsc.importers.counts.building import describe_junction, write_junction
+from tsc.importers.counts.clock import spell_moment
+from tsc.importers.counts.demand import HEAVY, Demand, sample_routes, write_demand
 from tsc.importers.counts.geometry import Graph, Route
 from tsc.importers.counts.matching import known_intid, match_movements, match_signals
 from tsc.importers.counts.network import adopt_network
+from tsc.importers.counts.options import Options
 from tsc.importers.counts.sheet import Sheet, read_sheet
 from tsc.importers.counts.window import Key, Window, choose_window, peak_flows
 from tsc.importers.report import Report, listed
 from tsc.importers.tools import NETWORK, ROUTES, write_config
-from tsc.options import option
-
-
-@dataclass(frozen=True)
-class Options:
-    network: str | None = option(
-        None, "a scenario folder, .sumocfg or .net.xml to fit demand to (default: build one junction)", paths=True
-    )
-    intersection: tuple[str, ...] = option((), "the INTID to build, or with --network those to use (default: all)")
-    match: tuple[str, ...] = option((), "the signal of --network at which an INTID was counted, as 2=SIGNAL")
-    start: str | None = option(None, 'when the window begins, as "2025-11-18 17:00" (default: at the peak)')
-    minutes: int = option(60, "length of the window", low=5, high=1440)
-    date_order: str | None = option(None, "how to read a date such as 03/04/2025", choices=ORDERS)
-    lefthand: bool = option(False, "traffic keeps to the left")
 
 
 def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
     report = Report()
-    sheet = read_sheet(files, options.date_order, report)
+    sheet = read_sheet(files, options, report)
     chosen = sorted({known_intid(sheet, name) for name in options.intersection})
     with tempfile.TemporaryDirectory(dir=folder) as name:
         scratch = Path(name)
@@ -46,24 +34,37 @@ def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
             shutil.copy(folder / NETWORK, scratch)
             window, ways, demand = _on_network(sheet, chosen, graph, scratch, options, report)
         else:
-            window, ways, demand = _on_own_junction(sheet, chosen or sorted(sheet.rows), scratch, options, report)
+            window, ways, demand = _on_own_junction(sheet, chosen or sorted(sheet.lines), scratch, options, report)
             shutil.move(scratch / NETWORK, folder)
             settings, car = {}, None
-        write_demand(folder / ROUTES, demand, window.step * 60, car)
+        write_demand(folder / ROUTES, demand, window.step * 60, car, window.heavy / window.total)
         config = write_config(folder, window.minutes * 60, settings)
-        report.made.append(
-            f"Demand for {window.minutes} minutes, with {window.start:%Y-%m-%d %H:%M} as time 0: random arrivals of "
-            f"{sum(interval.total() for interval in demand)} cars on average, at {window.step}-minute rates."
-        )
+        _describe_demand(sheet, window, demand, report)
         fit.report_fit(window, ways, demand, fit.simulate(config, ways, scratch, sheet.name), report)
     return report
+
+
+def _describe_demand(sheet: Sheet, window: Window, demand: Demand, report: Report) -> None:
+    timed = any(sheet.lines[intid][0].layout.timed for intid in window.series)
+    start = f", with {spell_moment(window.start)} as time 0" if timed else ""
+    report.made.append(
+        f"Demand for {window.minutes} minutes{start}: random arrivals of "
+        f"{sum(interval.total() for interval in demand)} vehicles on average, at {window.step}-minute rates."
+    )
+    if window.heavy:
+        report.guessed.append(
+            f"The trucks and buses, {window.heavy / window.total:.1%} of the counts, are {HEAVY['length']} m long and "
+            "have that share of every movement."
+        )
+    else:
+        report.guessed.append("All vehicles are cars, since the sheet counts no trucks or buses apart.")
 
 
 def _on_network(
     sheet: Sheet, chosen: Sequence[str], graph: Graph, scratch: Path, options: Options, report: Report
 ) -> tuple[Window, dict[Key, Route], Demand]:
     signals = match_signals(sheet, chosen, options.match, graph, report)
-    window = choose_window(sheet, list(signals), options.start, options.minutes, options.date_order, report)
+    window = choose_window(sheet, list(signals), options, report)
     ways = match_movements(window, signals, graph, report)
     controlled = set().union(*signals.values())
     counted = sum(bool(pairs & controlled) for pairs in graph.signals.values())
@@ -79,20 +80,21 @@ def _on_own_junction(
         raise InputError("--match names a signal of a network. Give --network too, or remove it.")
     if len(intids) > 1:
         raise InputError(
-            f"{sheet.name} counts intersections {listed(intids)}. Choose one, as in --intersection {intids[0]}, or "
-            "give the --network that they are in."
+            f"{sheet.name} counts intersections {listed(intids)}. Choose one, as in --intersection "
+            f"{shlex.quote(intids[0])}, or give the --network that they are in."
         )
     intid = intids[0]
-    if others := sorted(sheet.rows.keys() - {intid}):
+    if others := sorted(sheet.lines.keys() - {intid}):
         report.dropped.append(f"The counts of the other intersections: {listed(others)}.")
-    window = choose_window(sheet, intids, options.start, options.minutes, options.date_order, report)
+    window = choose_window(sheet, intids, options, report)
     flows = {key[1]: window.flow(key) for key in window.places}
-    peaks = peak_flows(sheet.rows[intid], window.step)
+    peaks = peak_flows(window.series[intid])
     built = junction.design(peaks, flows, options.lefthand, f"Intersection {intid} of {sheet.name}")
-    built.write(scratch, re.sub(r"[^\w.-]+", "_", intid), sheet.name)
-    built.describe(report)
+    clearances = write_junction(built, scratch, re.sub(r"[^\w.-]+", "_", intid), sheet.name)
+    describe_junction(built, clearances, report)
     if absent := [movement for movement in built.movements if (intid, movement) not in window.counts]:
         report.guessed.append(f"No traffic for want of a count in the window: {listed(absent)}.")
-    ways: dict[Key, Route] = {key: junction.route(key[1]) for key in window.places}
+    ways: dict[Key, Route] = {key: junction.roads(key[1]) for key in window.places}
+    routes = [built.route(movement) for _, movement in ways]
     intervals = zip(*(window.counts[key] for key in ways), strict=True)
-    return window, ways, [Counter(dict(zip(ways.values(), counts, strict=True))) for counts in intervals]
+    return window, ways, [Counter(dict(zip(routes, counts, strict=True))) for counts in intervals]

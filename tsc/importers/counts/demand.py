@@ -14,6 +14,8 @@ from tsc.scenario.xmlfiles import elements
 TRIPS = 4000  # random ones, whose routes routeSampler.py chooses from
 FRINGE_FACTOR = 10  # how much likelier a trip is to start or end at the network's border
 MARGIN_METRES = 300.0  # of a route before its first count and after its last
+# It keeps a car's vClass, since it was counted on turns that a map may close to trucks.
+HEAVY = {"id": "counted_heavy", "length": "10", "accel": "1.2", "decel": "4", "guiShape": "truck"}
 
 Demand = list[Counter[Route]]  # the vehicles on each route, in each interval
 
@@ -101,12 +103,20 @@ def sample_routes(
     return demand
 
 
-def write_demand(path: Path, demand: Sequence[Mapping[Route, int]], seconds: int, car: Element | None) -> None:
-    """Poisson flows, so that each seed is another day with the same mean. Without a `car`, SUMO's default drives."""
+def write_demand(
+    path: Path, demand: Sequence[Mapping[Route, int]], seconds: int, car: Element | None, heavy_share: float
+) -> None:
+    """Write Poisson flows, so that each seed is another day with the same mean. Without a `car`, SUMO's drives."""
     root, kind = Element("routes"), {}
     if car is not None:
         root.append(car)
         kind["type"] = car.attrib["id"]
+    if heavy_share:
+        SubElement(root, "vType", HEAVY)
+        types = f"{kind.get('type', 'DEFAULT_VEHTYPE')} {HEAVY['id']}"
+        shares = f"{1 - heavy_share:.6f} {heavy_share:.6f}"
+        SubElement(root, "vTypeDistribution", id="counted", vTypes=types, probabilities=shares)
+        kind["type"] = "counted"
     used = sorted({route for interval in demand for route, count in interval.items() if count})
     for number, route in enumerate(used):
         SubElement(root, "route", id=f"r{number}", edges=" ".join(route))

@@ -14,7 +14,7 @@ from tsc.scenario.sumo_options import SCORING
 from tsc.scenario.xmlfiles import elements
 from tsc.seeds import VALIDATION
 
-GOOD_GEH, GOOD_SHARE = 5, 0.85  # the usual test of a traffic model
+GOOD_GEH, GOOD_SHARE, GOOD_TOTAL = 5, 0.85, 0.05  # the usual test of a traffic model
 
 
 def geh(simulated: float, counted: float) -> float:
@@ -47,14 +47,18 @@ def report_fit(window: Window, ways: Mapping[Key, Route], demand: Demand, passed
     # A movement without vehicles gets none, and would flatter the share.
     scores = {key: geh(passed[key] * 60 / window.minutes, window.flow(key)) for key in window.places}
     good = sum(score < GOOD_GEH for score in scores.values())
+    simulated, hours = sum(passed[key] for key in scores), window.minutes / 60
     report.made.append(
-        f"A trial run under the scenario's own program: {good} of {len(scores)} movements ({good / len(scores):.0%}) "
-        f"have a GEH under {GOOD_GEH}."
+        f"A trial run under the scenario's own program: {simulated:,} vehicles passed, {simulated / window.total:.0%} "
+        f"of the sheet's {window.total:,}, and {good} of {len(scores)} movements ({good / len(scores):.0%}) have a GEH "
+        f"under {GOOD_GEH}."
     )
-    if good < GOOD_SHARE * len(scores):
+    near = abs(simulated / window.total - 1) <= GOOD_TOTAL or geh(simulated / hours, window.total / hours) < GOOD_GEH
+    if good < GOOD_SHARE * len(scores) or not near:
         report.made[-1] += (
-            f" That is a poor fit: {GOOD_SHARE:.0%} is the usual aim. Where fewer vehicles pass than the demand holds, "
-            "the lanes or the program cannot carry them."
+            f" That is a poor fit: the usual aim is {GOOD_SHARE:.0%} of the movements, and a total within "
+            f"{GOOD_TOTAL:.0%}. Where fewer vehicles pass than the demand holds, the lanes or the program cannot carry "
+            "them."
         )
     rows = [
         (

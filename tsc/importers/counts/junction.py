@@ -1,37 +1,47 @@
 """A single junction with the lanes and the fixed-time program that its counts call for."""
 
 import math
-from collections.abc import Mapping
-from pathlib import Path
-from xml.etree.ElementTree import Element
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from tsc.controllers.webster import START_UP, webster_greens
 from tsc.errors import InputError
 from tsc.importers.counts.compass import HEADINGS, MOVEMENTS, TURNS, Movement, point
-from tsc.importers.report import Report
-from tsc.importers.tools import NETWORK, add, netconvert, write_xml
-from tsc.scenario.xmlfiles import read_tree
 
-ARM_METRES, SPEED = 300, 13.89
-RADIUS = 7  # metres at the kerb for each lane of the widest turn across traffic, so that opposing turns clear
+SPEED = 13.89
 SATURATION = 1700  # vehicles per hour of green and lane
-THROUGH_LANE, KERB_LANE, CROSSING_LANE = 450, 400, 250  # vehicles per hour for which a movement gets one more lane
+THROUGH_LANE, KERB_LANE, CROSSING_LANE = 450, 450, 300  # vehicles per hour for which a movement gets one more lane
 MOST_LANES = 4  # of one movement
 SHARED_TURN = 100  # vehicles per hour up to which the turn at the kerb uses the through lane
 # A turn across oncoming traffic gets a green of its own above this flow, or this product with the oncoming flow.
 PROTECTED_FLOW, PROTECTED_PRODUCT = 240, 50_000
-YELLOW, ALL_RED, MIN_GREEN = 3, 2, 6
+OPEN_LANE = 900  # vehicles per hour for which the road before the pockets gets one more lane
+# A pocket holds the vehicles that its approach's busiest lane gets in this time, so no queue blocks its entry.
+STORED_SECONDS, QUEUED_METRES, POCKET_LIMITS = 120, 7.5, (40, 150)
+REACTION, BRAKING = 1.0, 3.0  # seconds, and metres per second squared, of a driver who sees a yellow
+YELLOW = math.ceil(REACTION + SPEED / (2 * BRAKING))
+MIN_GREEN = 6
 CYCLE_LIMITS = (40, 150)
 
 Green = dict[Movement, str]  # the letter of each movement that goes
 
 
-def route(movement: Movement) -> tuple[str, str]:
-    """The roads are named after their arm."""
-    heading = HEADINGS[movement.direction]
-    return f"{point(heading + 180)}-in", f"{point(heading + TURNS[movement.turn])}-out"
+class Approach(NamedTuple):
+    width: int  # lanes at the stop line
+    whole: range  # those of them that run the whole arm, counted from the kerb. The others are pockets.
+    pocket_metres: int
+
+
+def arm_of(direction: str) -> str:
+    """Name the arm on which traffic of this direction arrives."""
+    return point(HEADINGS[direction] + 180)
+
+
+def roads(movement: Movement) -> tuple[str, str]:
+    """Name the roads into and out of the junction, after their arms."""
+    return f"{arm_of(movement.direction)}-in", f"{point(HEADINGS[movement.direction] + TURNS[movement.turn])}-out"
 
 
 class Junction:
@@ -45,6 +55,7 @@ class Junction:
         self.kerb, self.across = "LR" if lefthand else "RL"
         self.movements = [movement for movement in MOVEMENTS if movement in peaks]
         self.lanes: dict[Movement, range] = {}  # counted from the kerb
+        self.approaches: dict[str, Approach] = {}
         for direction in dict.fromkeys(movement.direction for movement in self.movements):
             self._lay_lanes(direction, {turn: peaks.get(Movement(direction, turn), 0) for turn in "LTRU"})
         self.greens = [green for axis in sorted(set(map(_axis, self.movements))) for green in self._greens(axis)]
@@ -61,6 +72,15 @@ class Junction:
         for turn, lanes in ((self.kerb, kerb), ("T", through), (self.across, across), ("U", across[-1:])):
             if peaks[turn]:
                 self.lanes[Movement(direction, turn)] = lanes
+
+        groups = ((through, peaks["T"]), (kerb, peaks[self.kerb]), (across, peaks[self.across] + peaks["U"]))
+        main = through or max(groups, key=lambda group: group[1])[0]
+        width, open_lanes = across.stop, max(len(through), math.ceil(sum(peaks.values()) / OPEN_LANE))
+        start = max(0, min(main.start, width - open_lanes))
+        whole = range(start, min(start + open_lanes, width))
+        queue = max(flow / len(lanes) for lanes, flow in groups if lanes) * STORED_SECONDS / 3600 * QUEUED_METRES
+        metres = int(np.clip(10 * math.ceil(queue / 10), *POCKET_LIMITS))
+        self.approaches[direction] = Approach(width, whole, metres if len(whole) < width else 0)
 
     def _crosses(self, movement: Movement) -> bool:
         return movement.turn in (self.across, "U")
@@ -104,77 +124,29 @@ class Junction:
             ratios[at[-1]] = max(ratios[at[-1]], ratio)
         return ratios
 
-    def durations(self) -> list[int]:
-        lost = len(self.greens) * (YELLOW + ALL_RED + START_UP)
+    def ending(self, at: int) -> list[Movement]:
+        """List the movements that stop after a green. Only those that are protected in the next one too go on."""
+        green, following = self.greens[at], self.greens[(at + 1) % len(self.greens)]
+        return [movement for movement, letter in green.items() if not letter == following.get(movement) == "G"]
+
+    def durations(self, all_reds: Sequence[int]) -> list[int]:
+        lost = len(self.greens) * (YELLOW + START_UP) + sum(all_reds)
         greens = webster_greens(np.array(self.ratios()), lost, *CYCLE_LIMITS) + START_UP
         return [max(round(green), MIN_GREEN) for green in greens.tolist()]
 
-    def phases(self) -> list[tuple[int, Green]]:
+    def phases(self, all_reds: Sequence[int]) -> list[tuple[int, Green]]:
+        """List the seconds and the lamps of each phase. `all_reds` are the seconds after each green's yellow."""
         found = []
-        for at, (green, seconds) in enumerate(zip(self.greens, self.durations(), strict=True)):
-            following = self.greens[(at + 1) % len(self.greens)]
-            kept = {movement: "G" for movement, letter in green.items() if letter == following.get(movement) == "G"}
-            found += [(seconds, green), (YELLOW, dict.fromkeys(green, "y") | kept), (ALL_RED, kept)]
+        for at, (green, seconds) in enumerate(zip(self.greens, self.durations(all_reds), strict=True)):
+            kept = {movement: "G" for movement in green if movement not in self.ending(at)}
+            found += [(seconds, green), (YELLOW, dict.fromkeys(green, "y") | kept), (all_reds[at], kept)]
         return found
 
-    def write(self, folder: Path, signal: str, source: str) -> None:
-        nodes, edges, connections, logics = (Element(tag) for tag in ("nodes", "edges", "connections", "tlLogics"))
-        abreast = max((len(lanes) for movement, lanes in self.lanes.items() if self._crosses(movement)), default=1)
-        centre = {"id": "centre", "x": 0, "y": 0, "type": "traffic_light", "tl": signal, "radius": RADIUS * abreast}
-        add(nodes, "node", centre)
-        widths: dict[str, int] = {}
-        for movement, lanes in self.lanes.items():
-            for edge, width in zip(route(movement), (lanes.stop, len(lanes)), strict=True):
-                widths[edge] = max(width, widths.get(edge, 0))
-        for heading in sorted(HEADINGS.values()):
-            arm, angle = point(heading), math.radians(heading)
-            roads = {f"{arm}-in": (arm, "centre"), f"{arm}-out": ("centre", arm)}
-            if roads.keys() & widths:
-                x, y = round(ARM_METRES * math.sin(angle)), round(ARM_METRES * math.cos(angle))
-                add(nodes, "node", {"id": arm, "x": x, "y": y})
-            for edge, (start, end) in roads.items():
-                if edge in widths:
-                    add(edges, "edge", {"id": edge, "from": start, "to": end, "numLanes": widths[edge], "speed": SPEED})
-        links = [(movement, lane) for movement, lanes in self.lanes.items() for lane in lanes]
-        logic = add(logics, "tlLogic", {"id": signal, "type": "static", "programID": 0, "offset": 0})
-        for seconds, lamps in self.phases():
-            state = "".join(lamps.get(movement, "r") for movement, _ in links)
-            add(logic, "phase", {"duration": seconds, "state": state})
-        for position, (movement, lane) in enumerate(links):
-            (start, end), lanes = route(movement), self.lanes[movement]
-            # A turn across traffic keeps to the middle of the road, and a U-turn needs the full width.
-            target = lanes.index(lane) + (widths[end] - len(lanes)) * (movement.turn == self.across)
-            link = {"from": start, "to": end, "fromLane": lane, "toLane": target}
-            add(connections, "connection", link)
-            add(logics, "connection", {**link, "tl": signal, "linkIndex": position})
-
-        plain = {"node": nodes, "edge": edges, "connection": connections, "tllogic": logics}
-        netconvert(plain, "--no-turnarounds", "--lefthand", self.lefthand, folder=folder, source=source)
-        write_xml(folder / NETWORK, read_tree(folder / NETWORK))  # without the comment, which holds the time
-
-    def describe(self, report: Report) -> None:
-        arms = {edge.rpartition("-")[0] for movement in self.movements for edge in route(movement)}
-        approaches: dict[str, dict[int, str]] = {}
-        for movement in self.movements:
-            for lane in self.lanes[movement]:
-                own = approaches.setdefault(movement.direction, {})
-                own[lane] = own.get(lane, "") + movement.turn
-        lanes = "; ".join(
-            f"{direction} {' '.join(own[lane] for lane in sorted(own, reverse=not self.lefthand))}"
-            for direction, own in approaches.items()
-        )
-        durations = self.durations()
-        cycle = sum(durations) + len(durations) * (YELLOW + ALL_RED)
-        greens = "; ".join(
-            f"{s} s {' '.join(map(str, green))}" for s, green in zip(durations, self.greens, strict=True)
-        )
-        report.made.append(f"A junction with {len(arms)} arms and a fixed-time program of {len(durations)} greens.")
-        report.guessed += [
-            f"The roads: {ARM_METRES} m long, at right angles, for {SPEED * 3.6:.0f} km/h, with traffic on the "
-            f"{'left' if self.lefthand else 'right'}. For the real ones, import a map and give it as --network.",
-            f"The lanes, from left to right, for each movement's busiest hour: {lanes}.",
-            f"The program, by Webster's method, with a cycle of {cycle} s: {greens}.",
-        ]
+    def route(self, movement: Movement) -> tuple[str, ...]:
+        """List the roads from the border to the border."""
+        if self.approaches[movement.direction].pocket_metres:
+            return (f"{arm_of(movement.direction)}-far", *roads(movement))
+        return roads(movement)
 
 
 def _axis(movement: Movement) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from tsc.errors import InputError, unknown
 from tsc.importers.counts.compass import HEADINGS, TURNS, Movement, point, turn_angle
 from tsc.importers.counts.geometry import Crossroads, Graph, Route
+from tsc.importers.counts.names import words
 from tsc.importers.counts.sheet import Sheet, plain_id
 from tsc.importers.counts.window import Key, Window
 from tsc.importers.report import Report, listed
@@ -21,8 +22,11 @@ def spelled(name: str, known: Collection[str]) -> str | None:
 
 
 def known_intid(sheet: Sheet, name: str) -> str:
-    if (intid := spelled(name, sheet.rows)) is None:
-        raise unknown(f"intersection (INTID in {sheet.name})", name, sheet.rows)
+    """Find the intersection of this name, or the only one whose name has these words, such as a street's."""
+    containing = [intid for intid in sheet.lines if f" {words(name)} " in f" {words(intid)} "]
+    only = containing[0] if len(containing) == 1 and not name.isdecimal() else None
+    if (intid := spelled(name, sheet.lines) or only) is None:
+        raise unknown(f"intersection (INTID in {sheet.name})", name, sheet.lines)
     return intid
 
 
@@ -44,7 +48,7 @@ def match_signals(
         if names.setdefault(known_intid(sheet, name), found) != found:
             raise InputError(f"--match gives intersection {name} two signals. Remove one.")
     matched: dict[str, Pairs] = {}
-    for intid in chosen or sorted(sheet.rows):
+    for intid in chosen or sorted(sheet.lines):
         if signal := names.get(intid) or spelled(intid, places) or "":
             if other := next((other for other, pairs in matched.items() if pairs & places[signal]), None):
                 raise InputError(
@@ -54,11 +58,11 @@ def match_signals(
             matched[intid] = places[signal]
         elif chosen or not matches:
             raise InputError(
-                f"{next(iter(sheet.rows[intid].values())).place}: the network has no signal '{intid}'."
+                f"{sheet.lines[intid][0].place}: the network has no signal '{intid}'."
                 f" Say which it is with --match {intid}=SIGNAL, or use only others with --intersection. The signals "
                 f"are {listed(sorted(graph.signals))}; tsc-run inspect draws them."
             )
-    if left := sorted(sheet.rows.keys() - matched.keys()):
+    if left := sorted(sheet.lines.keys() - matched.keys()):
         why = "--intersection leaves out" if chosen else "neither --match nor their INTID places at a signal"
         report.dropped.append(f"The counts of the intersections that {why}: {listed(left)}.")
     return matched

@@ -1,67 +1,47 @@
 """The stretch of the counts that becomes the scenario: the busiest, or the one that the user names."""
 
-import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 
 from tsc.errors import InputError
-from tsc.importers.counts.clock import date_readings, likely_orders, time_of_day
+from tsc.importers.counts.clock import MINUTE, date_readings, likely_orders, spell_moment, time_of_day
 from tsc.importers.counts.compass import MOVEMENTS, Movement
-from tsc.importers.counts.sheet import Row, Sheet
+from tsc.importers.counts.options import Options
+from tsc.importers.counts.series import Row, Series, check_total, read_series
+from tsc.importers.counts.sheet import Sheet
 from tsc.importers.report import Report, listed
 
-ROW_MINUTES = (5, 10, 15, 20, 30, 60)
 MAX_FLOW = 10_000  # vehicles per hour of one movement: five lanes with a green that never ends
-MINUTE = timedelta(minutes=1)
 _START = re.compile(r"(?P<day>.*?)[\s,t]*(?P<time>\d{1,2}[:h]\d\d(:00)?\s*([ap]\.?m\.?)?|(?<![\d/.-])\d{3,4})?", re.I)
 
 Key = tuple[str, Movement]  # the first is an INTID
 
 
-@dataclass(frozen=True)
+@dataclass
 class Window:
     start: datetime
     minutes: int
     step: int  # minutes of one interval
-    counts: dict[Key, list[int]]  # vehicles in each interval, of the movements that were counted
-    places: dict[Key, str]  # the first line at which a movement has vehicles
+    series: dict[str, Series]  # all the counts of each intersection
+    counts: dict[Key, list[int]] = field(default_factory=dict)  # in each interval, of the movements that were counted
+    places: dict[Key, str] = field(default_factory=dict)  # the first line at which a movement has vehicles
+    heavy: int = 0  # the trucks and buses among the counts
+
+    @property
+    def total(self) -> int:
+        return sum(map(sum, self.counts.values()))
 
     def flow(self, key: Key) -> float:
-        """Vehicles per hour."""
+        """Find a movement's vehicles per hour."""
         return sum(self.counts.get(key, ())) * 60 / self.minutes
 
 
-def row_minutes(sheet: Sheet, intid: str) -> int | None:
-    """From how closely the rows follow each other, unless they never do."""
-    rows = sheet.rows[intid]
-    gap, later = min((((b - a) // MINUTE, b) for a, b in itertools.pairwise(sorted(rows))), default=(math.inf, None))
-    if later is None or gap > ROW_MINUTES[-1]:
-        return None
-    if gap not in ROW_MINUTES:
-        raise InputError(
-            f"{rows[later].place}: the time {later:%H:%M} is {gap} min after the one before it, and a row must cover "
-            f"{', '.join(map(str, ROW_MINUTES))} min. Correct it, and write times as 07:15."
-        )
-    return int(gap)
-
-
-def _steps(sheet: Sheet, intids: Sequence[str], report: Report) -> dict[str, int]:
-    found = {intid: row_minutes(sheet, intid) for intid in intids}
-    stated = sheet.stated_minutes if sheet.stated_minutes in ROW_MINUTES else None
-    if not stated and None in found.values():
-        report.guessed.append("A row with none next to it covers 60 minutes. If not, add the title '15 Minute Counts'.")
-    if stated and (others := sorted({step for step in found.values() if step and step != stated})):
-        report.guessed.append(
-            f"A row covers {others[0]} minutes, as the times say, and not {stated}, as the title does."
-        )
-    return {intid: step or stated or 60 for intid, step in found.items()}
-
-
 def _parse_start(text: str, date_order: str | None) -> tuple[date | None, timedelta | None]:
-    """Either may be left out."""
+    """Read the day and the time of --start. Either may be left out."""
     parts = _START.fullmatch(text.strip())
     day, clock = (text, None) if date_readings(text) or not parts else (parts["day"], parts["time"])
     orders = [date_order] if date_order else likely_orders(day)
@@ -73,84 +53,134 @@ def _parse_start(text: str, date_order: str | None) -> tuple[date | None, timede
     return next(iter(days), None), since_midnight
 
 
-def choose_window(
-    sheet: Sheet, intids: Sequence[str], start: str | None, minutes: int, date_order: str | None, report: Report
-) -> Window:
-    steps = _steps(sheet, intids, report)
-    step = math.lcm(*steps.values())
+def choose_window(sheet: Sheet, intids: Sequence[str], options: Options, report: Report) -> Window:
+    series = {intid: read_series(sheet, intid, options, report) for intid in intids}
+    minutes, step = options.minutes, math.lcm(*(counts.step for counts in series.values()))
     if minutes % step:
         raise InputError(
             f"--minutes {minutes} would cut the {step}-minute rows of {sheet.name}. Give a multiple of {step}."
         )
-    day, clock = (None, None) if start is None else _parse_start(start, date_order)
-    totals = {intid: {at: sum(row.counts.values()) for at, row in sheet.rows[intid].items()} for intid in intids}
-    offsets = {intid: [offset * MINUTE for offset in range(0, minutes, steps[intid])] for intid in intids}
-    whole = [
-        at
-        for at in sorted(totals[intids[0]])
-        if all(at + offset in totals[intid] for intid in intids for offset in offsets[intid])
-    ]
-    if not whole:
+    allowed = _allowed_starts(sheet, series, options)
+    shares = {intid: _usual_shares(counts) for intid, counts in series.items()}
+
+    def rows(intid: str, start: datetime) -> list[Row]:
+        return [series[intid].rows[at] for at in _row_starts(series[intid], start, minutes)]
+
+    def unknown(intid: str, start: datetime) -> list[Movement]:
+        """List the movements that usually have traffic, and no count in any row of this window."""
+        return sorted(set(shares[intid]).intersection(*(row.uncounted for row in rows(intid, start))))
+
+    def vehicles(start: datetime) -> float:
+        """Estimate them with the gaps filled, so that a detector that failed does not move the peak."""
+        counted = {intid: sum(map(sum, _filled(rows(intid, start)).values())) for intid in intids}
+        lacking = {intid: sum(shares[intid][movement] for movement in unknown(intid, start)) for intid in intids}
+        return sum(counted[intid] / max(1 - lacking[intid], 0.01) for intid in intids)
+
+    first = max(allowed, key=vehicles)
+    for intid in intids:
+        if movements := unknown(intid, first):
+            complete = [start for start in allowed if not any(unknown(other, start) for other in intids)]
+            other = f'--start "{spell_moment(max(complete, key=vehicles))}"' if complete else "another --start"
+            raise InputError(
+                f"{rows(intid, first)[0].place}: {listed(movements)} has traffic at other times, but was not counted "
+                f"in the {minutes} minutes from here. Give {other}, or write 0 if nobody made that turn."
+            )
+    if len(allowed) > 1:
+        which = "the peak hour" if minutes == 60 else f"the busiest {minutes} minutes"
+        among = f"of those that match --start '{options.start}'" if options.start else "of the counts"
+        report.guessed.append(f"The start: {spell_moment(first)} begins {which} {among}. --start chooses another.")
+
+    window = Window(first, minutes, step, series)
+    for intid in intids:
+        _add(window, intid, rows(intid, first), report)
+    if not window.places:
+        raise InputError(f"{sheet.name} counts no vehicle from {spell_moment(first)} on. Give another --start.")
+    return window
+
+
+def _usual_shares(series: Series) -> dict[Movement, float]:
+    """Find each movement's share of all vehicles, for those that have some and are counted in half the rows."""
+    vehicles, gaps = Counter[Movement](), Counter[Movement]()
+    for row in series.rows.values():
+        vehicles.update(row.counts)
+        gaps.update(row.uncounted)
+    usual = [movement for movement in +vehicles if 2 * gaps[movement] <= len(series.rows)]
+    return {movement: vehicles[movement] / vehicles.total() for movement in usual}
+
+
+def _row_starts(series: Series, start: datetime, minutes: int) -> list[datetime]:
+    return [start + offset * MINUTE for offset in range(0, minutes, series.step)]
+
+
+def _allowed_starts(sheet: Sheet, series: Mapping[str, Series], options: Options) -> list[datetime]:
+    """List the starts that match --start, and from which every intersection has rows for the whole window."""
+    minutes, intids = options.minutes, list(series)
+
+    def gap(start: datetime) -> tuple[str, datetime] | None:
+        needed = ((intid, at) for intid in intids for at in _row_starts(series[intid], start, minutes))
+        return next(((intid, at) for intid, at in needed if at not in series[intid].rows), None)
+
+    day, clock = (None, None) if options.start is None else _parse_start(options.start, options.date_order)
+    if not (whole := [start for start in series[intids[0]].rows if not gap(start)]):
+        others = ", or choose with --intersection those that were counted together" if len(intids) > 1 else ""
         raise InputError(
             f"{sheet.name} has no {minutes} minutes in a row with counts of intersection {listed(intids)}. Give fewer "
-            f"--minutes{', or choose with --intersection those that were counted together' * (len(intids) > 1)}."
+            f"--minutes{others}."
         )
     allowed = [at for at in whole if day in (None, at.date()) and clock in (None, at - datetime.combine(at, time()))]
     if not allowed:
         wanted = datetime.combine(day or whole[0], time()) + (clock or timedelta())
-        gaps = ((intid, wanted + offset) for intid in intids for offset in offsets[intid])
-        intid, gap = next((intid, at) for intid, at in gaps if at not in totals[intid])
+        intid, missing = gap(wanted) or (intids[0], wanted)
+        nearest = min(whole, key=lambda at: abs(at - wanted))
         raise InputError(
-            f"{sheet.name} has no row for intersection {intid} at {gap:%Y-%m-%d %H:%M}, which --start '{start}' needs. "
-            f'The nearest {minutes} minutes that it has are at --start "'
-            f'{min(whole, key=lambda at: abs(at - wanted)):%Y-%m-%d %H:%M}".'
+            f"{sheet.name} has no row for intersection {intid} at {spell_moment(missing)}, which --start "
+            f"'{options.start}' needs. The nearest {minutes} minutes that it has are at --start "
+            f'"{spell_moment(nearest)}".'
         )
-    first = max(
-        allowed, key=lambda at: sum(totals[intid][at + offset] for intid in intids for offset in offsets[intid])
-    )
-    if len(allowed) > 1:
-        which = "the peak hour" if minutes == 60 else f"the busiest {minutes} minutes"
-        among = f"of those that match --start '{start}'" if start else "of the counts. --start chooses another"
-        report.guessed.append(f"The start: {first:%A %Y-%m-%d %H:%M} begins {which} {among}.")
+    return allowed
 
-    window = Window(first, minutes, step, {}, {})
-    for intid in intids:
-        _add(window, intid, [sheet.rows[intid][first + offset] for offset in offsets[intid]], report)
-    if not window.places:
-        raise InputError(f"{sheet.name} counts no vehicle from {first:%Y-%m-%d %H:%M} on. Give another --start.")
-    return window
+
+def _filled(rows: Sequence[Row]) -> dict[Movement, list[int]]:
+    """List each movement's counts. A row in which it was not counted gets the mean of the others."""
+    filled = {}
+    for movement in {movement for row in rows for movement in row.counts}:
+        known = [row.counts[movement] for row in rows if movement not in row.uncounted] or [0]
+        mean = round(sum(known) / len(known))
+        filled[movement] = [mean if movement in row.uncounted else row.counts[movement] for row in rows]
+    return filled
 
 
 def _add(window: Window, intid: str, rows: Sequence[Row], report: Report) -> None:
-    each, patched = len(rows) * window.step // window.minutes, []
-    for movement in MOVEMENTS:
-        if not (known := [row.counts[movement] for row in rows if movement in row.counts]):
-            continue
-        if len(known) < len(rows):
-            patched.append(movement)
-        counts = [row.counts.get(movement, round(sum(known) / len(known))) for row in rows]
+    each, filled = len(rows) * window.step // window.minutes, _filled(rows)
+    for row in rows:
+        window.heavy += row.heavy
+        for line in row.lines:
+            check_total(line)
+    for movement in sorted(filled, key=MOVEMENTS.index):
+        counts = filled[movement]
         window.counts[intid, movement] = [sum(counts[at : at + each]) for at in range(0, len(rows), each)]
-        for row in rows:
-            if (count := row.counts.get(movement, 0)) * len(rows) * 60 / window.minutes > MAX_FLOW:
+        for row, count in zip(rows, counts, strict=True):
+            if count * len(rows) * 60 / window.minutes > MAX_FLOW:
                 raise InputError(
                     f"{row.place}: {count} vehicles in column {movement} are more than {MAX_FLOW:,} an hour, the limit "
                     "for one movement. Correct the count."
                 )
             if count:
                 window.places.setdefault((intid, movement), row.place)
-    if patched:
+    if patched := [m for m in MOVEMENTS if m in filled and any(m in row.uncounted for row in rows)]:
         report.guessed.append(
             f"Where a row of intersection {intid} lacks {listed(patched)}, the mean of the window's other rows holds."
         )
 
 
-def peak_flows(rows: Mapping[datetime, Row], step: int) -> dict[Movement, float]:
-    """Vehicles per hour in each movement's own busiest hour, for those that ever have one."""
-    hours = [[row for offset in range(0, 60, step) if (row := rows.get(first + offset * MINUTE))] for first in rows]
-    covered = max(map(len, hours)) * step  # a short count has no whole hour
+def peak_flows(series: Series) -> dict[Movement, float]:
+    """Find the vehicles per hour in each movement's busiest hour, for those that ever have one."""
+    rows = series.rows
+    hours = [[rows[at] for at in _row_starts(series, start, 60) if at in rows] for start in rows]
+    covered = max(map(len, hours)) * series.step  # a short count has no whole hour
     peaks: dict[Movement, float] = {}
     for hour in hours:
-        for movement in hour[0].counts:
-            if vehicles := sum(row.counts.get(movement, 0) for row in hour):
-                peaks[movement] = max(vehicles * 60 / covered, peaks.get(movement, 0))
+        for movement, counts in _filled(hour).items():
+            if any(counts):
+                peaks[movement] = max(sum(counts) * 60 / covered, peaks.get(movement, 0))
     return peaks

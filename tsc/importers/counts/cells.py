@@ -1,0 +1,89 @@
+"""The cells of a CSV file, or of each worksheet of a workbook, as text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from datetime import timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from tsc.errors import InputError
+from tsc.importers.report import Report
+from tsc.importers.tools import read_bytes
+from tsc.scenario.foreign import WORKBOOK
+from tsc.store.files import decode
+
+MAX_LINES = 1_000_000
+_SAMPLE_CHARACTERS = 2**16  # by which the separator is chosen
+_NUMBER = re.compile(r"[-+]?\d[\d.,' ]*%?")
+
+Cells = list[str]
+
+
+class Grid(NamedTuple):
+    path: Path
+    worksheet: str  # empty for a CSV file
+    rows: list[tuple[int, Cells]]  # those that are not empty, each with its number
+    unit: str = "line"  # what those numbers count
+
+    @property
+    def name(self) -> str:
+        return f"{self.path}, worksheet '{self.worksheet}'" if self.worksheet else str(self.path)
+
+    def place(self, number: int) -> str:
+        """Name a row for a message."""
+        return f"{self.name}, {self.unit} {number}"
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def read_grids(path: Path, report: Report) -> list[Grid]:
+    content = read_bytes(path)
+    return _worksheets(path, content) if content.startswith(WORKBOOK) else [_csv(path, content, report)]
+
+
+def _worksheets(path: Path, content: bytes) -> list[Grid]:
+    import pandas as pd
+    from python_calamine import CalamineError
+
+    try:
+        book = pd.read_excel(io.BytesIO(content), None, header=None, dtype=object, na_filter=False, engine="calamine")
+    except CalamineError as error:
+        raise InputError(
+            f"{path} cannot be read as a workbook ({error}). Unpack it if it is a zip file. Otherwise save it again "
+            "as .xlsx or CSV, without a password."
+        ) from None
+    return [Grid(path, name, _filled(enumerate(frame.to_numpy().tolist(), 1)), "row") for name, frame in book.items()]
+
+
+def _csv(path: Path, content: bytes, report: Report) -> Grid:
+    text = decode(content)
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise InputError(
+            f"{path} has more than {MAX_LINES:,} lines, the limit for counts. Keep only the days you need."
+        )
+    if not text.isascii() and b"\0" not in content and not content.endswith(text.encode()):
+        report.guessed.append(f"The encoding of {path}. If a name looks wrong, save the file as UTF-8.")
+    unquoted = re.sub(r'"[^"\n]*"', "", text[:_SAMPLE_CHARACTERS])
+    separator = max("\t;|,", key=unquoted.count)
+    reader = csv.reader(io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        return Grid(path, "", _filled((reader.line_num, cells) for cells in reader))
+    except csv.Error as error:
+        raise InputError(f"{path} is not a CSV file ({error}). Save it as CSV.") from None
+
+
+def _filled(rows: Iterable[tuple[int, Iterable[object]]]) -> list[tuple[int, Cells]]:
+    texts = ((number, [_text(value) for value in values]) for number, values in rows)
+    return [(number, cells) for number, cells in texts if any(cells)]
+
+
+def _text(value: object) -> str:
+    """Spell a cell, without the marks that make a spreadsheet keep 0715 as text."""
+    if isinstance(value, timedelta):  # a time of day in the format [h]:mm
+        return "{:02}:{:02}".format(*divmod(round(value.total_seconds() / 60), 60))
+    text = " ".join(str(value).split())
+    return text[2:-1].strip() if text.startswith('="') and text.endswith('"') else text.removeprefix("'")

@@ -1,0 +1,220 @@
+"""What the words in a sheet of counts mean: 'NBL', 'From North / Thru', 'sb_truck_r', 'Start Time'."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from tsc.errors import InputError
+from tsc.importers.counts.compass import HEADINGS, TURNS, turn_angle
+
+ALL = "all"  # the class that holds every other
+
+_SIDE = r"(?:north|south) ?(?:east|west)|north|south|east|west|[ns][ew]|[nsew]"
+_ARM = "appr|approach|leg|arm"
+_TURN_WORDS = {
+    "L2": "(?:hard|sharp) left|(?:l|lt|left) 2",
+    "R2": "(?:hard|sharp) right|(?:r|rt|right) 2",
+    "U": "u ?turns?",
+    "L": "lefts?",
+    "T": "thru|throughs?|straight(?: on| ahead)?|ahead",
+    "R": "rights?|rtor",
+}
+# LT is a left turn in one sheet, and a lane for left and through in another. See `shared.py`.
+_TURN_LETTERS = {"l": "L", "t": "T", "th": "T", "thr": "T", "r": "R", "rt": "R", "u": "U", "ut": "U", "lt": "LT"}
+_TURN_LETTERS |= {"tr": "T R", "tl": "L T", "lr": "L R", "ltr": "L T R", "ul": "U L", "lu": "U L"}
+_TURN = "|".join([*_TURN_LETTERS, "left", "thru", "through", "straight", "right", "uturn"])
+_JOINED = re.compile(rf"((?:\b[nsew]b|^[ns][ew]b?|\b(?:{_SIDE})bound))({_TURN})\b")
+
+_LIGHT = r"light (?:goods|trucks?)|cars?|lights?|autos?|passenger|p[cv]|lg?v|motor ?(?:cycles?|bikes?)|taxis?|vans?"
+_HEAVY = r"trucks?|lorry|lorries|bus|buss?es|coach(?:es)?|heavy|heavies|hg?vs?|ogv|psv|mediums?|articulated|semis?"
+_ON_FOOT = r"peds?|pedestrians?|bikes?|bicycles?|bicyclists?|cycles?|cyclists?|pcl|crosswalks?|xwalk|[nsew]x"
+_NO_COUNT = r"skip|phf|percent|percentage|pct|factor|share|ratio|speed|delay|queue|pcus?"
+_TOTAL = r"totals?|tot|sum|all|subtotal"
+_AMOUNT = r"counts?|volumes?|vol|vehicles?|vehs?|flow|qty|vph|traffic"
+_FILLER = r"turns?|turning|movements?|of|and|on|in|the|from|to|app|appr|approach|road|single|unit|groups|printed|\d+"
+_BOOKKEEPING = (
+    r"id|uid|no|nr|number|index|unnamed|row|code|type|px|x|y|lat|latitude|lng|lon|long|longitude|year|month|week|"
+    r"day|weekday|dow|hours?|hourly|hr|rolling|minutes?|seconds?|duration|temp|temperature|hold|version"
+)
+# The first role whose pattern fits the whole name, less words such as 'name' and 'count'.
+_ROLES = {
+    "end": r"(.* )?(end|ending|until)( .*)?",
+    "time": r"(.* )?(time|timestamp|datetime|start|starting|begin|beginning|interval|period)( .*)?",
+    "date": r"(.* )?date( .*)?",
+    "site": r"(id )?(intid|int|intersection|junction|location|site|node|signal|study)( id| no| number| code)?",
+    "from": r"from|leg|arm|origin|(entry|entrance)( leg| dir)?",
+    "to": r"to|destination|exit( leg| dir)?",
+    "approach": r"approach|bound|(approach |travel )?(direction|dir)",
+    "turn": r"(turn|turning|movement|mvmt)( movement| type| direction)?",
+    "class": r"(vehicle |veh )?(class|classification|mode)|(vehicle|veh) type",
+    "year": "year|yr",
+    "month": "month",
+    "day": "day",
+    "hour": "hour|hr|hh",
+    "minute": "minute|mm",
+}
+
+
+@dataclass(frozen=True)
+class Meaning:
+    role: str = ""  # one of _ROLES, for a column that says when, where or what a row counts
+    direction: str = ""
+    turns: tuple[str, ...] = ()  # several for a shared lane
+    exit: int | None = None  # the heading in which the traffic leaves
+    side: str = ""  # a bare 'north', which may be where traffic heads or where it comes from
+    vehicles: str = ""  # the class, or ALL
+    heavy: bool = False
+    amount: bool = False  # a word such as 'volume' or 'total'
+    ignored: bool = False  # holds no motor vehicles
+    mapped: bool = False  # --columns gives the whole name
+    rest: tuple[str, ...] = ()  # the words that mean nothing here
+
+    def within(self, outer: "Meaning") -> "Meaning":
+        """Add what a heading above it, a label of its row or its worksheet says."""
+        named = self if self.vehicles not in ("", ALL) or not outer.vehicles else outer
+        both = {self.vehicles, outer.vehicles} - {"", ALL}
+        return replace(
+            self,
+            direction=self.direction or outer.direction,
+            turns=self.turns or outer.turns,
+            exit=outer.exit if self.exit is None else self.exit,
+            side=self.side or outer.side,
+            vehicles=" ".join(sorted(both)) or named.vehicles,
+            heavy=self.heavy or outer.heavy,
+            amount=self.amount or outer.amount,
+            ignored=self.ignored or outer.ignored,
+        )
+
+    @property
+    def movement(self) -> tuple[str, tuple[str, ...]] | None:
+        """The direction and the turns, if it has both."""
+        turns = self.turns
+        if self.direction and not turns and self.exit is not None:
+            angle = turn_angle(HEADINGS[self.direction], self.exit)
+            turns = tuple(turn for turn, usual in TURNS.items() if turn_angle(usual, angle) == 0)
+        return (self.direction, turns) if self.direction and turns else None
+
+    @property
+    def of_traffic(self) -> bool:
+        """Whether it says anything about which vehicles are counted."""
+        return bool(self.direction or self.turns or self.side or self.vehicles) or self.exit is not None
+
+
+def words(name: str) -> str:
+    """Reduce a name to its words, in lower case and one space apart."""
+    name = unicodedata.normalize("NFKC", name).replace("%", " percent ")
+    name = re.sub(r"-?>|\u2192", " to ", name)
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", name)
+    return " ".join(re.findall(r"\d+|[^\W\d_]+", name.casefold())) or name.strip()
+
+
+def direction_of(side: str, arriving: bool = False) -> str:
+    """Name the traffic that heads for a side such as 'north', or that is `arriving` from it."""
+    letters = re.sub("orth|outh|ast|est| ", "", side).upper().ljust(2, "B")
+    heading = (HEADINGS[letters] + 180 * arriving) % 360
+    return next(direction for direction, degrees in HEADINGS.items() if degrees == heading)
+
+
+class _Phrase:
+    """The words of a name that are not yet understood."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def take(self, pattern: str) -> list[str]:
+        """Remove the words that fit, and return them, or the pattern's group."""
+        whole = re.compile(rf"\b(?:{pattern})\b")
+        found = whole.findall(self.text)
+        self.text = " ".join(whole.sub(" ", self.text).split())
+        return found
+
+
+def _direction(phrase: _Phrase) -> str:
+    """Take the plainest sign of a direction, since a street may be called 'NE 8th' or 'I-75 NB Ramp'."""
+    bound = phrase.take(rf"({_SIDE}) ?bound")
+    arms = phrase.take(rf"from (?:the )?({_SIDE})") + phrase.take(rf"({_SIDE}) (?:{_ARM}|(?=to (?:{_SIDE})\b)to)")
+    short = phrase.take(r"([nsew]|[ns][ew]) ?b")
+    if bound or arms:
+        return direction_of(bound[-1]) if bound else direction_of(arms[-1], arriving=True)
+    short = short or phrase.take("[ns][ew]")
+    return direction_of(short[-1]) if short else ""
+
+
+def _meaning(text: str) -> Meaning:
+    phrase = _Phrase(_JOINED.sub(r"\1 \2", text))
+    exits = re.findall(rf"\bto ({_SIDE})$", text) if re.match(rf"(from )?(({_SIDE}) )?to ", text) else []
+    if text.startswith("to ") and exits:
+        return Meaning(exit=HEADINGS[direction_of(exits[0])])
+    direction = _direction(phrase)
+    sides = phrase.take(_SIDE)
+    turns = [turn for turn, pattern in _TURN_WORDS.items() if phrase.take(pattern)]
+    turns = turns or [turn for word in phrase.take("|".join(_TURN_LETTERS)) for turn in _TURN_LETTERS[word].split()]
+    class_name = phrase.text
+    light, heavy, on_foot = phrase.take(_LIGHT), phrase.take(_HEAVY), phrase.take(_ON_FOOT)
+    no_count, total, amount = phrase.take(_NO_COUNT), phrase.take(_TOTAL), phrase.take(_AMOUNT)
+    phrase.take(_FILLER)
+    rest = tuple(phrase.text.split())
+    vehicles = ALL if light and heavy else class_name if light or heavy else ALL if total else ""
+    motor = light or heavy or any(word.startswith("veh") for word in amount)
+    ignored = bool(no_count or (on_foot and not motor))
+    role = ""
+    if not (direction or turns or sides or vehicles or ignored):
+        name = re.sub(r"\b(name|count|of) | (name|count)\b", "", text)
+        role = next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, name)), "")
+    if not (role or turns or light or heavy) and phrase.take(_BOOKKEEPING):
+        ignored = ignored or bool(total) or not (motor or direction or sides)
+    return Meaning(
+        role=role,
+        direction=direction,
+        turns=tuple(dict.fromkeys(turns)),
+        exit=HEADINGS[direction_of(exits[0])] if exits else None,
+        side=sides[-1] if sides and not direction else "",
+        vehicles=vehicles,
+        heavy=bool(heavy and not light),
+        amount=bool(total or amount) and not role,
+        ignored=ignored,
+        rest=() if role else rest,
+    )
+
+
+class Vocabulary:
+    """Reads names, with the user's words from --columns put into ours."""
+
+    def __init__(self, pairs: Sequence[str]) -> None:
+        self._ours: dict[str, str] = {}
+        self._unused: dict[str, str] = {}
+        self._known: dict[str, Meaning] = {}
+        for pair in pairs:
+            theirs, _, ours = map(str.strip, pair.rpartition("="))
+            meaning = _meaning(words(ours))
+            if not theirs or meaning.rest or meaning.side or meaning == Meaning():
+                raise InputError(
+                    f"--columns '{pair}' does not say what a name means. Write NAME=MEANING, where the meaning is "
+                    "a movement such as NBL, a part of one such as NB or L, DATE, TIME, END, INTID, APPROACH, TURN, "
+                    "CLASS, COUNT, car, truck or skip."
+                )
+            if self._ours.setdefault(words(theirs), words(ours)) != words(ours):
+                raise InputError(f"--columns gives '{theirs}' two meanings. Remove one.")
+            self._unused[words(theirs)] = theirs
+        longest_first = sorted(self._ours, key=len, reverse=True)
+        self._theirs = re.compile(rf"(?<!\S)({'|'.join(map(re.escape, longest_first))})(?!\S)")
+
+    def maps(self, name: str) -> bool:
+        return words(name) in self._ours
+
+    def meaning(self, name: str, before: str = "") -> Meaning:
+        """Read a name. `before` is a word of ours that applies to it, such as 'from'."""
+        key = f"{before}\n{name}"
+        if key not in self._known:
+            text = self._theirs.sub(self._translate, words(name)) if self._ours and name else words(name)
+            self._known[key] = replace(_meaning(f"{before} {text}".strip()), mapped=self.maps(name))
+        return self._known[key]
+
+    def _translate(self, found: re.Match[str]) -> str:
+        self._unused.pop(found[0], None)
+        return self._ours[found[0]]
+
+    def unused(self) -> Collection[str]:
+        """List the user's names that the sheet never had."""
+        return self._unused.values()
