@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 
 import pytest
 import sumolib
-from counting import COLUMNS, driven, planned, sheet, steady
-from helpers import long
+from counting import COLUMNS, SHEETS, driven, planned, sheet, steady
+from helpers import long, plain_sumo
 
 import tsc
 from tsc.importers.counts import Options, convert
-from tsc.importers.counts.compass import movement_named
+from tsc.importers.counts.compass import Movement
 from tsc.importers.counts.fit import geh
 from tsc.importers.counts.junction import Junction
 from tsc.seeds import VALIDATION
@@ -37,7 +37,7 @@ def build(counts, **options):
 def test_the_counted_vehicles_make_their_turns_and_no_two_foes_are_protected_at_once(counts, lefthand, arms):
     report, net = build(counts, lefthand=lefthand)
     centre, turns = net.getNode("centre"), driven("out", VALIDATION)
-    assert len(net.getNodes()) == arms + 1
+    assert len([node for node in net.getNodes() if "taper" not in node.getID()]) == arms + 1
     assert ('lefthand="true"' in Path("out/network.net.xml").read_text()) == lefthand
     links = centre.getConnections()
     names = {"l": "L", "s": "T", "r": "R", "t": "U", "T": "U"}
@@ -61,7 +61,7 @@ def test_the_counted_vehicles_make_their_turns_and_no_two_foes_are_protected_at_
 
 
 def designed(**flows):
-    flows = {movement_named(name): flow for name, flow in flows.items()}
+    flows = {Movement(name[:2], name[2:]): flow for name, flow in flows.items()}
     return Junction(flows, flows, lefthand=False)
 
 
@@ -71,11 +71,49 @@ def test_lanes_and_greens_follow_the_flows():
         **{"NBR": [0], "NBT": [0], "SBT": [0], "SBL": [1]},
         **{"EBT": [0, 1], "WBT": [0, 1]},
     }
-    # Flow ratios of 340/1700 and 300/1700, and 14 s lost: Webster's cycle is 26 / (1 - 0.376) = 41.7 s.
-    assert quiet.durations() == [round(27.7 * 340 / 640 + 2), round(27.7 * 300 / 640 + 2)]
-    assert quiet.greens[0][movement_named("SBL")] == "g"
+    # Flow ratios of 340/1700 and 300/1700, and 18 s lost: Webster's cycle is 32 / (1 - 0.376) = 51.3 s.
+    assert quiet.durations([3, 3]) == [round(33.3 * 340 / 640 + 2), round(33.3 * 300 / 640 + 2)]
+    assert quiet.greens[0][Movement("SB", "L")] == "g"
     turning = designed(NBT=300, SBT=200, SBL=400, EBT=600)
-    assert [sorted(map(str, green)) for green in turning.greens] == [["SBL", "SBT"], ["NBT", "SBT"], ["EBT"]]
+    assert [sorted(map(str, green)) for green in turning.greens] == [["NBT", "SBT"], ["SBL", "SBT"], ["EBT"]]
+
+
+@pytest.mark.parametrize("lefthand", [False, long(True)])
+def test_turns_get_pockets_and_each_all_red_clears_the_longest_way(lefthand):
+    report = convert([SHEETS / "wide.csv"], Path.cwd(), Options(minutes=5, interval=60, lefthand=lefthand))
+    net = sumolib.net.readNet("network.net.xml", withPrograms=True, withInternal=True)
+    for arm in ("north", "east", "south", "west"):
+        links = [link for links in net.getEdge(f"{arm}-in").getOutgoing().values() for link in links]
+        assert net.getEdge(f"{arm}-far").getLaneNumber() == sum(link.getDirection() == "s" for link in links)
+        assert 70 < net.getEdge(f"{arm}-in").getLength() < 150
+    metres = {}
+    for link in net.getNode("centre").getConnections():
+        via = link.getViaLaneID()
+        while via and link.getTLLinkIndex() >= 0:
+            metres[link.getTLLinkIndex()] = metres.get(link.getTLLinkIndex(), 0) + net.getLane(via).getLength()
+            via = net.getLane(via).getOutgoing()[0].getViaLaneID()
+    phases = net.getTLS("1").getPrograms()["0"].getPhases()
+    for yellow, red in zip(phases[1::3], phases[2::3], strict=True):
+        longest = max(metres[link] for link, letter in enumerate(yellow.state) if letter == "y")
+        assert (longest + 6) / 13.89 <= red.duration <= (longest + 6) / 6
+    guessed = " ".join(report.guessed)
+    assert all(words in guessed for words in ("pockets", "4 s of yellow", "all-reds of", "turn on red"))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("controller", ["program", "actuated", "greedy"])
+def test_a_wide_junction_carries_its_counts_under_safe_lamps(controller, no_pictures):
+    folder = tsc.import_scenario(SHEETS / "wide.csv", out="wide", quiet=True)
+    episode = tsc.evaluate(folder, controller, episodes=1, quiet=True).episodes.iloc[0]
+    assert episode["lamp_faults"] == 0
+    assert episode["arrived"] > 0.9 * 4690
+
+
+def test_counted_trucks_drive_as_trucks():
+    Path("counts.csv").write_text("Time,NBT cars,NBT trucks,EBT cars\n07:00-07:15,50,50,100")
+    convert([Path("counts.csv")], Path.cwd(), Options(minutes=15))
+    types = [trip["vType"] for trip in plain_sumo(next(Path().glob("*.sumocfg")), 1)]
+    assert types.count("counted_heavy") / len(types) == pytest.approx(0.25, abs=0.1)
 
 
 @pytest.mark.long
@@ -111,7 +149,7 @@ def test_geh_is_that_of_the_textbooks():
 def test_counts_that_no_junction_carries_are_called_a_poor_fit():
     counts = steady({"7": {"NBL": 800, "EBL": 800}}, ("0700", "0705"))
     report = convert([counts], Path.cwd(), Options(minutes=5, start="07:00"))
-    assert "0 of 2 movements" in report.made[-1] and "poor fit" in report.made[-1]
+    assert re.search(r"of the sheet's 1,600, and 0 of 2 movements.* poor fit", report.made[-1])
 
 
 def two_sites():

@@ -234,7 +234,7 @@ class Layout:
 
     def refusal(self, cause: str, proposals: Mapping[str, str]) -> InputError:
         """Word a refusal that lists the columns, and shows the flag that explains them."""
-        used = [column.name for column in self.columns if self._sample[column.at] or column.name[:7] != "column "]
+        used = [column.name for column in self.columns if self._sample[column.at]]
         fix = "Replace each ? by a movement (NBL is northbound left), a direction (NB), a turn (L, T, R, U), DATE, "
         fix += "TIME, INTID, APPROACH, TURN, CLASS, COUNT, car, truck or skip."
         if proposals and "?" not in proposals.values():

@@ -67,17 +67,24 @@ class Junction:
         shared = bool(peaks["T"]) and peaks[self.kerb] <= SHARED_TURN
         kerb = range(needed(peaks[self.kerb], KERB_LANE))
         first = 0 if shared else kerb.stop
-        through = range(first, first + needed(peaks["T"] + shared * peaks[self.kerb], THROUGH_LANE))
+        # Before the pockets, the through lanes carry the turns too.
+        open_lanes = needed(sum(peaks.values()), OPEN_LANE)
+        through_lanes = max(needed(peaks["T"] + shared * peaks[self.kerb], THROUGH_LANE), open_lanes)
+        through = range(first, first + through_lanes if peaks["T"] else first)
         across = range(through.stop, through.stop + needed(peaks[self.across] + peaks["U"], CROSSING_LANE))
         for turn, lanes in ((self.kerb, kerb), ("T", through), (self.across, across), ("U", across[-1:])):
             if peaks[turn]:
                 self.lanes[Movement(direction, turn)] = lanes
 
         groups = ((through, peaks["T"]), (kerb, peaks[self.kerb]), (across, peaks[self.across] + peaks["U"]))
-        main = through or max(groups, key=lambda group: group[1])[0]
-        width, open_lanes = across.stop, max(len(through), math.ceil(sum(peaks.values()) / OPEN_LANE))
-        start = max(0, min(main.start, width - open_lanes))
-        whole = range(start, min(start + open_lanes, width))
+        # Where nobody goes straight on, the road leads into the busier turn.
+        width = across.stop
+        if through:
+            whole = through
+        elif peaks[self.kerb] >= peaks[self.across]:
+            whole = range(min(open_lanes, width))
+        else:
+            whole = range(max(width - open_lanes, 0), width)
         queue = max(flow / len(lanes) for lanes, flow in groups if lanes) * STORED_SECONDS / 3600 * QUEUED_METRES
         metres = int(np.clip(10 * math.ceil(queue / 10), *POCKET_LIMITS))
         self.approaches[direction] = Approach(width, whole, metres if len(whole) < width else 0)
@@ -98,15 +105,18 @@ class Junction:
         return bool(foes) and (flow > PROTECTED_FLOW or product > PROTECTED_PRODUCT or len(self.lanes[movement]) > 1)
 
     def _greens(self, axis: int) -> list[Green]:
-        """The main green of a road, after one for its turns across traffic if they need it."""
-        own = [movement for movement in self.movements if _axis(movement) == axis]
-        main = {movement: "g" if self._yields_to(movement) else "G" for movement in own}
-        if not any(map(self._needs_protection, own)):
+        """List a road's main green and, if they need it, one for its turns across traffic.
+
+        That comes second, so drivers who still wait inside the junction leave under it.
+        """
+        on_axis = [movement for movement in self.movements if _axis(movement) == axis]
+        main = {movement: "g" if self._yields_to(movement) else "G" for movement in on_axis}
+        if not any(map(self._needs_protection, on_axis)):
             return [main]
-        turns = {m: "G" for m in own if self._crosses(m) or not any(map(self._crosses, self._oncoming(m)))}
+        turns = {m: "G" for m in on_axis if self._crosses(m) or not any(map(self._crosses, self._oncoming(m)))}
         # Two lanes abreast cannot see the gaps in oncoming traffic.
         barred = {m.direction for m, letter in main.items() if letter == "g" and len(self.lanes[m]) > 1}
-        return [turns, {m: letter for m, letter in main.items() if letter == "G" or m.direction not in barred}]
+        return [{m: letter for m, letter in main.items() if letter == "G" or m.direction not in barred}, turns]
 
     def ratios(self) -> list[float]:
         """For each green, the flow of its busiest lane as a share of the saturation flow."""
@@ -121,13 +131,13 @@ class Junction:
             ratio = sum(self.flows.get(other, 0) for other in group) / width / SATURATION
             serving = [at for at, green in enumerate(self.greens) if movement in green]
             at = [at for at in serving if self.greens[at][movement] == "G"] or serving
-            ratios[at[-1]] = max(ratios[at[-1]], ratio)
+            ratios[at[0]] = max(ratios[at[0]], ratio)
         return ratios
 
     def ending(self, at: int) -> list[Movement]:
-        """List the movements that stop after a green. Only those that are protected in the next one too go on."""
+        """List the movements that stop after a green. Only those that are protected in the next one go on."""
         green, following = self.greens[at], self.greens[(at + 1) % len(self.greens)]
-        return [movement for movement, letter in green.items() if not letter == following.get(movement) == "G"]
+        return [movement for movement in green if following.get(movement) != "G"]
 
     def durations(self, all_reds: Sequence[int]) -> list[int]:
         lost = len(self.greens) * (YELLOW + START_UP) + sum(all_reds)
@@ -138,7 +148,7 @@ class Junction:
         """List the seconds and the lamps of each phase. `all_reds` are the seconds after each green's yellow."""
         found = []
         for at, (green, seconds) in enumerate(zip(self.greens, self.durations(all_reds), strict=True)):
-            kept = {movement: "G" for movement in green if movement not in self.ending(at)}
+            kept = {movement: letter for movement, letter in green.items() if movement not in self.ending(at)}
             found += [(seconds, green), (YELLOW, dict.fromkeys(green, "y") | kept), (all_reds[at], kept)]
         return found
 
