@@ -77,8 +77,8 @@ def _kind(paths: Sequence[Path]) -> str:
     for path in paths:
         if (kind := kind_of(path)) not in IMPORTERS:
             raise InputError(
-                f"{path} is neither OpenStreetMap XML, CityFlow JSON nor a sheet of turning counts. Check that it is the "
-                "right file. SUMO's own files need no import: give them to --scenario."
+                f"{path} is neither OpenStreetMap XML, CityFlow JSON nor a sheet of turning counts. Check that it is "
+                "the right file. SUMO's own files need no import: give them to --scenario."
             )
         kinds.setdefault(kind, path)
     if len(kinds) > 1:

@@ -123,6 +123,14 @@ LAYOUTS = {
     "a column for each time": "\n".join(
         [",".join(["Movement", *TIMES]), *(name + f",{count}" * 4 for name, count in QUARTER.items())]
     ),
+    "people first in each group": table(
+        ",NB,,,,SB,,,,EB,,,,WB,,,\nTime" + ",Peds,L,T,R" * 4,
+        "{time}," + ",".join(f"9,{','.join(map(str, by_approach(way)))}" for way in BOUND),
+    ),
+    "dates with midnight": table(
+        f"DATE,TIME,{NAMES}", "2025-11-18 00:00:00,{time}," + COUNTS, (1700, 1715, 1730, 1745)
+    ),
+    "people in a table above": "Pedestrians\n" + table(TWO_ROWS, "{time}," + ONES) + "Main St\n" + table(TWO_ROWS),
     "a summary above": ",Left,Thru,Right\nNorthbound,900,900,900\nSouthbound,900,900,900\n" + table(TWO_ROWS),
 }
 
@@ -153,6 +161,11 @@ def test_titles_name_the_intersection_and_the_day():
     assert (list(window.series), window.start) == (["Main St at 1st Ave"], datetime(2025, 11, 18, 17))
 
 
+@pytest.mark.parametrize("header", [f"Flows in veh/h\nTime,{NAMES}", f"Time,{NAMES.replace(',', ' (vph),')}"])
+def test_hourly_rates_are_not_added_up(header):
+    assert hourly(window_of(saved(table(header, "{time}," + ",".join(map(str, HOUR.values())))))) == HOUR
+
+
 def test_an_hour_without_a_time_is_read_if_its_length_is_known():
     volumes = f"INTID,{NAMES}\n4,{','.join(map(str, HOUR.values()))}\n"
     assert hourly(window_of(saved("PM peak hour volumes\n" + volumes))) == HOUR
@@ -181,7 +194,7 @@ SEVERAL_CLASSES = by_movement(
     [
         (table("Zeit," + ",".join(f"Strom {n}" for n in range(1, 13))), COLUMNS),
         (table("Zeit," + ",".join(map(str, range(1, 13)))), COLUMNS),
-        (table(",Elm,,,Oak,,,Ash,,,Fir,,\nTime" + ",L,T,R" * 4), BOUND),
+        (table(",Long St,,,Oak,,,Truck Rd,,,Fir,,\nTime" + ",L,T,R" * 4), BOUND),
         (table(",Elm,,,Elm,,,Ash,,,Ash,,\nTime" + ",L,T,R" * 4), COLUMNS),
         (table(f"Time,{NAMES.replace('EBT', 'Highway')}"), ["EBT"]),
         (table(f"Time,{NAMES},Unassigned", "{time}," + COUNTS + ",70"), ["skip"]),

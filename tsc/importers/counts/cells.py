@@ -36,6 +36,11 @@ class Grid(NamedTuple):
         return f"{self.name}, {self.unit} {number}"
 
 
+def cell_at(cells: Cells, at: int) -> str:
+    """Get a cell of a row that may end before it."""
+    return cells[at] if at < len(cells) else ""
+
+
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 

@@ -2,13 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tsc.errors import InputError
 from tsc.importers.counts.compass import HEADINGS, TURNS, turn_angle
 
 ALL = "all"  # the class that holds every other
+MEANINGS = (
+    "a movement such as NBL (northbound left), a part of one such as NB or L, DATE, TIME, END, INTID, APPROACH, TURN, "
+    "CLASS, COUNT, car, truck, total or skip"
+)
 
 _SIDE = r"(?:north|south) ?(?:east|west)|north|south|east|west|[ns][ew]|[nsew]"
 _ARM = "appr|approach|leg|arm"
@@ -58,7 +62,7 @@ _ROLES = {
 
 @dataclass(frozen=True)
 class Meaning:
-    role: str = ""  # one of _ROLES, for a column that says when, where or what a row counts
+    role: str = ""  # one of _ROLES if the column says when, where or what a row counts, or 'other' if nothing of use
     direction: str = ""
     turns: tuple[str, ...] = ()  # several for a shared lane
     exit: int | None = None  # the heading in which the traffic leaves
@@ -107,6 +111,16 @@ def words(name: str) -> str:
     name = re.sub(r"-?>|\u2192", " to ", name)
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", name)
     return " ".join(re.findall(r"\d+|[^\W\d_]+", name.casefold())) or name.strip()
+
+
+def typeable(name: str) -> str:
+    """Remove the marks at which --columns or a shell would cut or change a name. They are no part of its `words`."""
+    return " ".join(re.sub(r'[,="$`\\!]', " ", name).split())
+
+
+def columns_flag(meanings: Mapping[str, str]) -> str:
+    pairs = ",".join(f"{typeable(name)}={meaning}" for name, meaning in meanings.items())
+    return f'--columns "{pairs}"'
 
 
 def direction_of(side: str, arriving: bool = False) -> str:
@@ -163,7 +177,7 @@ def _meaning(text: str) -> Meaning:
         name = re.sub(r"\b(name|count|of) | (name|count)\b", "", text)
         role = next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, name)), "")
     if not (role or turns or light or heavy) and phrase.take(_BOOKKEEPING):
-        ignored = ignored or bool(total) or not (motor or direction or sides)
+        role = "other" if not ignored and (total or not (motor or direction or sides)) else ""
     return Meaning(
         role=role,
         direction=direction,
@@ -174,7 +188,7 @@ def _meaning(text: str) -> Meaning:
         heavy=bool(heavy and not light),
         amount=bool(total or amount) and not role,
         ignored=ignored,
-        rest=() if role else rest,
+        rest=() if role in _ROLES else rest,
     )
 
 
@@ -191,8 +205,7 @@ class Vocabulary:
             if not theirs or meaning.rest or meaning.side or meaning == Meaning():
                 raise InputError(
                     f"--columns '{pair}' does not say what a name means. Write NAME=MEANING, where the meaning is "
-                    "a movement such as NBL, a part of one such as NB or L, DATE, TIME, END, INTID, APPROACH, TURN, "
-                    "CLASS, COUNT, car, truck or skip."
+                    f"{MEANINGS}."
                 )
             if self._ours.setdefault(words(theirs), words(ours)) != words(ours):
                 raise InputError(f"--columns gives '{theirs}' two meanings. Remove one.")

@@ -8,14 +8,15 @@ from functools import cache
 from typing import NamedTuple
 
 from tsc.errors import InputError
-from tsc.importers.counts.cells import is_number
+from tsc.importers.counts.cells import cell_at, is_number
 from tsc.importers.counts.clock import HOUR, MINUTE, spell_moment
-from tsc.importers.counts.columns import Column, flag_for
 from tsc.importers.counts.compass import Movement
-from tsc.importers.counts.names import ALL
+from tsc.importers.counts.header import Column
+from tsc.importers.counts.lines import Line
+from tsc.importers.counts.names import ALL, columns_flag
 from tsc.importers.counts.options import Options
 from tsc.importers.counts.shared import Divider, Lane
-from tsc.importers.counts.sheet import Line, Sheet
+from tsc.importers.counts.sheet import Sheet
 from tsc.importers.counts.timing import line_starts, row_minutes, row_spacing
 from tsc.importers.report import Report, listed
 from tsc.store.tables import number_readings
@@ -43,7 +44,7 @@ class Series(NamedTuple):
 
 
 class _Cell(NamedTuple):
-    count: int | None
+    vehicles: int | None
     column: Column
     line: Line
 
@@ -65,7 +66,7 @@ def read_series(sheet: Sheet, intid: str, options: Options, report: Report) -> S
                 row.uncounted.update(divider.movements(lane))
             else:
                 row.counts.update(divider.divide(lane, count))
-                row.heavy += sum(cell.count or 0 for cell in classes.values() if cell.column.meaning.heavy)
+                row.heavy += sum(cell.vehicles or 0 for cell in classes.values() if cell.column.meaning.heavy)
     if not (rows := {start: row for start, row in rows.items() if row.counts}):
         raise InputError(f"{sheet.name} counts no motor vehicle at intersection {intid}. Choose another.")
     lines = [line for _, line in timed]
@@ -111,7 +112,7 @@ def _cells_by_time(
             cell = _Cell(_count(line, column), column, line)
             name = f"{meaning.vehicles} in {column.at}" if meaning.mapped else meaning.vehicles
             first = cells[start][lane].setdefault(name, cell)
-            if first.count != cell.count:
+            if first.vehicles != cell.vehicles:
                 clashes.setdefault(start, (first.line, line))
             elif first is not cell:
                 repeated[line.number] = start
@@ -134,30 +135,30 @@ def _clash(first: Line, second: Line, subject: str, start: datetime) -> InputErr
     cause = f"{second.place} counts {subject}{when}, as {first.place} does with other numbers."
     if first.layout is second.layout:
         unread = second.layout.unread()
-        differing = [c.name for c in unread if first.cells[c.at : c.at + 1] != second.cells[c.at : c.at + 1]]
+        differing = [c.name for c in unread if cell_at(first.cells, c.at) != cell_at(second.cells, c.at)]
         if differing:
             return InputError(
                 f"{cause} They differ in {listed(differing)}. If that is the place, give "
-                f"{flag_for({differing[0]: 'INTID'})}, and otherwise DATE, TIME or CLASS for its meaning."
+                f"{columns_flag({differing[0]: 'INTID'})}, and otherwise DATE, TIME or CLASS for its meaning."
             )
     elif worksheet := second.layout.table.grid.worksheet:
-        return InputError(f"{cause} Remove one, or leave out its worksheet with {flag_for({worksheet: 'skip'})}.")
+        return InputError(f"{cause} Remove one, or leave out its worksheet with {columns_flag({worksheet: 'skip'})}.")
     return InputError(f"{cause} Remove one, or name their classes of vehicle in a column CLASS.")
 
 
 def _add_classes(classes: Mapping[str, _Cell]) -> int | None:
     """Add up the classes of one lane, unless one of them is their sum. Returns None if it was not counted."""
     if ALL in classes:
-        return classes[ALL].count
+        return classes[ALL].vehicles
     parts = [cell for name, cell in classes.items() if name and not cell.column.meaning.mapped]
     if "" in classes and parts:
         whole, part = classes[""].line, parts[0]
         worksheet = whole.layout.table.grid.worksheet
         fix = "Write Cars or Total above the first, or as its class."
         if worksheet != part.line.layout.table.grid.worksheet:
-            fix = f"If so, give {flag_for({worksheet: 'total'})}. If not, give {flag_for({worksheet: 'car'})}."
+            fix = f"If so, give {columns_flag({worksheet: 'total'})}. If not, give {columns_flag({worksheet: 'car'})}."
         raise InputError(f"{whole.place} may include the {part.column.meaning.vehicles} of {part.line.place}. {fix}")
-    counts = [cell.count for cell in classes.values() if cell.count is not None]
+    counts = [cell.vehicles for cell in classes.values() if cell.vehicles is not None]
     return sum(counts) if counts else None
 
 
@@ -166,18 +167,18 @@ def check_total(line: Line) -> None:
     layout, cells = line.layout, line.cells
 
     def numbers(columns: Sequence[Column]) -> list[int]:
-        texts = [cells[column.at] for column in columns if column.at < len(cells) and is_number(cells[column.at])]
+        texts = [cells[column.at] for column in columns if is_number(cell_at(cells, column.at))]
         return [round(float(number)) for text in texts for number in list(number_readings(text).values())[:1]]
 
     totals = [column for column in layout.totals if column.meaning.vehicles == ALL and not column.meaning.direction]
     parts = [column for column in layout.counted if column.meaning.vehicles != ALL]
     if not (stated := numbers(totals)) or not parts:
         return
-    vehicles, others = sum(_count(line, column) or 0 for column in parts), sum(numbers(layout.left_out))
+    vehicles, others = sum(_count(line, column) or 0 for column in parts), sum(numbers(layout.ignored))
     if not any(vehicles <= total <= vehicles + others for total in stated):
         raise InputError(
             f"{line.place}: the movements add up to {vehicles:,} vehicles, and the row's own total is {stated[0]:,}. "
-            f"Correct the row, or give {flag_for({totals[0].name: 'skip'})} if that is a total of something else."
+            f"Correct the row, or give {columns_flag({totals[0].name: 'skip'})} if that is a total of something else."
         )
 
 

@@ -32,7 +32,7 @@ class Divider:
         """Share out whole vehicles. What rounding takes from a turn in one row, it gets in a later one."""
         first, *others = self._shares[lane]
         self._counted[lane] += count
-        parts = {}
+        parts: dict[Movement, int] = {}
         for movement in others:
             due = round(self._shares[lane][movement] * self._counted[lane]) - self._given[lane, movement]
             parts[movement] = min(due, count - sum(parts.values()))

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
 
 from tsc.errors import InputError
-from tsc.importers.counts.cells import Cells, Grid, is_number, read_grids
-from tsc.importers.counts.clock import UNDATED, date_readings, likely_orders, settle_dates, time_span
-from tsc.importers.counts.columns import Column, Layout
+from tsc.importers.counts.cells import Grid, read_grids
+from tsc.importers.counts.clock import UNDATED, date_readings, likely_orders, settle_dates
+from tsc.importers.counts.layout import Layout
+from tsc.importers.counts.lines import Line, read_lines
 from tsc.importers.counts.names import Meaning, Vocabulary
 from tsc.importers.counts.options import Options
 from tsc.importers.counts.synchro import volumes
@@ -20,32 +20,6 @@ from tsc.importers.counts.tables import Title, find_tables, guess_table, transpo
 from tsc.importers.report import Report, listed
 
 _COVER_ROWS = 50
-_TOTAL = re.compile(r"(?i)((grand|sub|hour|hourly|hr|daily|[ap]m|peak|approach)\W*)*(totals?|sum|phf)\W*")
-_SUMMARY = re.compile(
-    r"(?i)%|\b(sub)?totals?\b|\b(sum|summe|gesamt|phf|peak|factor|percent|average|avg|mean|max|hourly|hour)\b|[合小总]计|итого"
-)
-
-
-class Line(NamedTuple):
-    """A row of counts, with what it takes from the rows above it."""
-
-    layout: Layout
-    number: int
-    cells: Cells
-    title: Title
-    site: str
-    day: str
-    dated: bool  # whether the row itself has the day
-    clock: str
-    labels: tuple[str, ...]
-
-    @property
-    def place(self) -> str:
-        return self.layout.table.grid.place(self.number)
-
-    @property
-    def counted(self) -> list[Column]:
-        return self.layout.counted_under(self.title.section, self.labels)
 
 
 @dataclass(frozen=True)
@@ -116,13 +90,15 @@ def _read_file(path: Path, vocabulary: Vocabulary, report: Report) -> list[Line]
     title = Title()
     for grid in wanted:
         on_grid = [layout for layout in layouts if layout.table.grid is grid]
-        title = Title(site=title.site, day=title.day, section=_worksheet_meaning(grid, vocabulary))
+        section = _worksheet_meaning(grid, vocabulary)
+        title = Title(site=title.site, day=title.day, section=section)
         if not on_grid:  # a cover sheet may name the place and the day
             title = title.after([cells for _, cells in grid.rows[:_COVER_ROWS]], vocabulary)
         for layout in on_grid:
-            title = title.after(layout.table.above, vocabulary)
+            if layout.table.above:
+                title = replace(title, section=section).after(layout.table.above, vocabulary)
             if layout.timed or not timed:
-                title = _read_table(layout, title, lines, skipped)
+                title = read_lines(layout, title, lines, skipped)
             elif layout.table.body:
                 skipped.append(f"the table from {grid.unit} {layout.table.body[0][0]}")
     if not lines:
@@ -135,92 +111,6 @@ def _worksheet_meaning(grid: Grid, vocabulary: Vocabulary) -> Meaning:
     """Read the name of a worksheet if it is only a class or a direction, such as 'Heavy Vehicles'."""
     meaning = vocabulary.meaning(grid.worksheet)
     return Meaning() if meaning.rest or not (meaning.of_traffic or meaning.ignored) else meaning
-
-
-def _read_table(layout: Layout, title: Title, lines: list[Line], skipped: list[str]) -> Title:
-    """Add the table's rows of counts to `lines`, and name its others in `skipped`. Returns the title at its end."""
-    table, found = layout.table, list[Line]()
-    if not layout.counted:
-        layout.refuse_unknown([cells for _, cells in table.body], ())
-    for cells in table.header:
-        for at in layout.roles.values():
-            title = title.with_interval("".join(cells[at : at + 1]))
-    above = Line(layout, 0, [], title, title.site, title.day, False, "", ("",) * len(layout.labels))
-    remarks: list[Cells] = []
-    in_summary = False
-    for number, cells in table.body:
-        day, clock = layout.moment(cells)
-        kind = _kind_of_row(layout, cells, clock, in_summary, table.grid.place(number))
-        if kind == "remark":
-            remarks.append(cells)
-            continue
-        if in_summary := kind == "summary":
-            skipped.append(f"{table.grid.unit} {number}")
-            continue
-        if remarks:
-            title = above.title.after(remarks, layout.vocabulary)
-            above = above._replace(
-                title=title,
-                site=title.site if title.site != above.title.site else above.site,
-                day=title.day if title.day != above.title.day else above.day,
-            )
-            remarks = []
-        # A merged cell is saved only in its first row.
-        labels = ("".join(cells[column.at : column.at + 1]) for column in layout.labels)
-        labels_above = zip(labels, above.labels, strict=True)
-        above = above._replace(
-            number=number,
-            cells=cells,
-            site=layout.cell("site", cells) or above.site,
-            day=day or above.day,
-            dated=bool(day),
-            clock=clock or above.clock,
-            labels=tuple(label or merged for label, merged in labels_above),
-        )
-        if kind == "counts" and not above.title.section.ignored:
-            _check_width(above)
-            found.append(above)
-    if found:
-        layout.refuse_unknown(
-            [line.cells for line in found], dict.fromkeys((line.title.section, line.labels) for line in found)
-        )
-    lines += found
-    return replace(title.after(remarks, layout.vocabulary), section=title.section)
-
-
-def _kind_of_row(layout: Layout, cells: Cells, clock: str, in_summary: bool, place: str) -> str:
-    """Tell 'counts' from a 'blank' row of a form, a 'summary' such as a total, and a 'remark' without numbers."""
-    values = [cells[column.at] for column in layout.counted if column.at < len(cells)]
-    is_label = {column.at for column in layout.labels}
-    before = [cell for at, cell in enumerate(cells[: layout.counted[0].at]) if cell and at not in is_label]
-    if time_span(clock):
-        if any(map(_TOTAL.fullmatch, before)):
-            return "summary"
-        return "counts" if any(values) or len(values) < len(layout.counted) else "blank"
-    numbers = sum(map(is_number, values))
-    if not numbers:
-        return "remark"
-    if any(map(_SUMMARY.search if layout.timed else _TOTAL.fullmatch, before)):
-        return "summary"
-    if not clock and not in_summary and (layout.labels or not layout.timed):
-        return "counts"
-    if not any(map(str.isdecimal, clock[:1])):
-        if in_summary:
-            return "summary"
-        if clock and numbers == 1 < len(values):
-            return "remark"
-    cause = f"'{clock}' is not a time of day" if clock else "the counts have no time"
-    raise InputError(f"{place}: {cause}. Write it as 07:15, or write Total there if the row is a sum.")
-
-
-def _check_width(line: Line) -> None:
-    layout, cells = line.layout, line.cells
-    fewer = len(cells) <= layout.counted[-1].at
-    if fewer or any(cells[max(map(len, layout.table.header)) :]):
-        raise InputError(
-            f"{line.place} has {'fewer' if fewer else 'more'} values than the header has names. Give it one for each, "
-            "and * for a movement that was not counted."
-        )
 
 
 def _report_left_out(
@@ -241,4 +131,6 @@ def _report_left_out(
             f"Rows of {path} that count no motor vehicles, or that --columns skips: {listed(list(rows))}."
         )
     if skipped:
-        report.dropped.append(f"The totals and factors in {path}: {listed(list(dict.fromkeys(skipped)))}.")
+        report.dropped.append(
+            f"The totals, factors and other figures in {path}: {listed(list(dict.fromkeys(skipped)))}."
+        )

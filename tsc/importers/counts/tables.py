@@ -58,9 +58,12 @@ class Title:
         return title
 
     def with_interval(self, text: str) -> "Title":
-        if re.search(r"(?i)peak hour|hourly vol|per hour|\bvph\b|veh/h", text):
-            return replace(self, hourly=True)
-        stated = None if "peak" in text.lower() else _MINUTES.search(text)
+        """Take in how long a row is, if the text says so. A figure of the peak says nothing about the other rows."""
+        if "peak" in text.lower():
+            return replace(self, hourly=True) if re.search(r"(?i)peak.h(ou)?r", text) else self
+        if re.search(r"(?i)hourly (vol|count|flow)|per hour|\bvph\b|veh/h", text):
+            return replace(self, minutes=60)
+        stated = _MINUTES.search(text)
         return replace(self, minutes=int(stated[1] or stated[2])) if stated else self
 
 
@@ -96,16 +99,15 @@ def _table_at(grid: Grid, at: int, first: int, end: int, vocabulary: Vocabulary)
         headings = [vocabulary.meaning(cell) for cell in rows[above][1][left:] if cell]
         understood = any((heading.of_traffic or heading.ignored) and not heading.rest for heading in headings)
         has_direction = any(heading.direction for heading in headings)
-        if understood or (lacks_direction and has_direction) or (above == at - 1 and len(headings) > 1):
+        names_streets = above == at - 1 and len(headings) > 1 and not any(meaning.movement for meaning in named)
+        if understood or names_streets or (lacks_direction and has_direction):
             top = above
         lacks_direction &= not has_direction
-    bottom = at + 1
-    if bottom < end and not any(map(is_number, below := rows[bottom][1])):
-        if sum(bool(vocabulary.meaning(cell).vehicles) for cell in below) > 1:
-            bottom += 1
-    return Table(
-        grid, [cells for _, cells in rows[first:top]], [cells for _, cells in rows[top:bottom]], rows[bottom:end]
-    )
+    below = rows[at + 1][1] if at + 1 < end else []
+    has_classes = not any(map(is_number, below)) and sum(bool(vocabulary.meaning(cell).vehicles) for cell in below) > 1
+    bottom = at + 2 if has_classes else at + 1
+    header = [cells for _, cells in rows[top:bottom]]
+    return Table(grid, [cells for _, cells in rows[first:top]], header, rows[bottom:end])
 
 
 def find_tables(grid: Grid, vocabulary: Vocabulary) -> list[Table]:

@@ -8,8 +8,9 @@ from datetime import datetime, time, timedelta
 
 from tsc.errors import InputError
 from tsc.importers.counts.clock import DAY, HALF_DAY, HOUR, MINUTE, Span, half_of_day, time_span
+from tsc.importers.counts.lines import Line
 from tsc.importers.counts.options import Options
-from tsc.importers.counts.sheet import Line, Sheet
+from tsc.importers.counts.sheet import Sheet
 from tsc.importers.report import Report
 
 ROW_MINUTES = (1, 5, 10, 15, 20, 30, 60)
@@ -17,7 +18,7 @@ BUSIEST_JUNCTION = 10_000  # vehicles per hour
 _DAWN = 6 * HOUR  # counts are seldom taken before it, so 4:00 may well be in the afternoon
 
 
-def _span(line: Line, bare_hours: bool) -> Span:
+def _span(line: Line, bare_hours: bool = False) -> Span:
     return time_span(f"{line.clock}:00" if bare_hours else line.clock) or Span(timedelta(), None)
 
 
@@ -105,14 +106,16 @@ def row_minutes(lines: Sequence[Line], spacing: int | None, most: int, options: 
     """Find how many minutes a row counts. `most` is the number of vehicles in the busiest."""
     if options.interval:
         return options.interval
-    stated = {(span and span.minutes) or line.title.minutes: line for line in lines for span in [time_span(line.clock)]}
+    stated = {_span(line).minutes or line.title.minutes: line for line in lines}
     if len(known := sorted(filter(None, stated))) > 1:
         raise InputError(
             f"{stated[known[0]].place} counts {known[0]} minutes, and {stated[known[1]].place} counts {known[1]}. "
             "Import them apart, or give the true length as --interval."
         )
-    if known or spacing:
-        return known[0] if known else spacing or 0
+    if known:
+        return known[0]
+    if spacing:
+        return spacing
     if all(line.title.hourly for line in lines):
         return 60
     if 4 * most > BUSIEST_JUNCTION:

@@ -1,0 +1,61 @@
+"""The name and the meaning of each column, from a header that may have several rows and merged cells."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tsc.importers.counts.cells import Cells
+from tsc.importers.counts.names import Meaning, Vocabulary, typeable, words
+
+
+class Column(NamedTuple):
+    at: int
+    name: str  # as --columns takes it
+    heading: str  # the part of the name that it shares with its neighbours
+    meaning: Meaning
+
+
+def _letters(at: int) -> str:
+    """Name a column as a spreadsheet does."""
+    return (_letters(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
+
+
+def _spread(header: Sequence[Cells], width: int, vocabulary: Vocabulary) -> list[Cells]:
+    """Repeat each heading over the columns below it, as merged cells are saved only in their first."""
+    rows = [[*cells, *[""] * (width - len(cells))] for cells in header]
+    left = next((at for at, cell in enumerate(rows[-1]) if vocabulary.meaning(cell).of_traffic), 1)
+    for row in rows[:-1]:  # a group may begin with a column that is no turn, such as Peds
+        left = next((at for at in range(max(left - 2, 1), left) if vocabulary.meaning(row[at]).direction), left)
+    starts: set[int] = set()
+    for row in rows[:-1]:
+        filled = [at for at in range(left, width) if row[at]]
+        if len(filled) > 1 and filled[0] - left < filled[1] - filled[0]:  # each is centred over its columns
+            row[left:] = row[filled[0] :] + [""] * (filled[0] - left)
+        starts |= {at for at in range(left, width) if row[at]}
+        for at in range(left + 1, width):
+            if at not in starts:
+                row[at] = row[at - 1]
+    return rows
+
+
+def read_header(header: Sequence[Cells], width: int, vocabulary: Vocabulary) -> list[Column]:
+    stacks = [[cell for cell in stack if cell] for stack in zip(*_spread(header, width, vocabulary), strict=True)]
+    names = [typeable(" ".join(stack)) for stack in stacks]
+    uses = Counter(map(words, names))
+    columns = []
+    for at, (name, stack) in enumerate(zip(names, stacks, strict=True)):
+        position = f"column {_letters(at)}"
+        if mapped := next((text for text in (position, name) if vocabulary.maps(text)), None):
+            meaning = vocabulary.meaning(mapped)
+        else:
+            meaning = vocabulary.meaning(stack[-1] if stack else "")
+            meaning = replace(meaning, mapped=meaning.mapped and (len(stack) == 1 or bool(meaning.role)))
+        for heading in map(vocabulary.meaning, reversed(stack[:-1])):
+            if heading.rest:  # the name of a street, in which 'Truck' or 'L' means nothing
+                heading = Meaning(direction=heading.direction, ignored=heading.ignored and not heading.direction)
+            if not meaning.role and not (mapped and meaning.movement):
+                meaning = meaning.within(heading)
+        unique = name and uses[words(name)] == 1
+        columns.append(Column(at, name if unique else position, stack[-2] if unique and stack[1:] else "", meaning))
+    return columns

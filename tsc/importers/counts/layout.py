@@ -1,0 +1,148 @@
+"""What each column of a table holds: the time, the place, a label of the row, or counts."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from tsc.importers.counts.cells import Cells, cell_at, is_number
+from tsc.importers.counts.clock import split_moment, time_of_day
+from tsc.importers.counts.header import Column, read_header
+from tsc.importers.counts.names import ALL, Meaning, Vocabulary, words
+from tsc.importers.counts.tables import Table, is_moment
+
+_LABELS = ("from", "to", "approach", "turn", "class")  # the roles of columns that say what a row counts
+_SAMPLE_ROWS = 50  # whose cells show what a column holds
+
+
+class Layout:
+    """The columns of one table, by what they hold."""
+
+    def __init__(self, table: Table, vocabulary: Vocabulary) -> None:
+        self.table, self.vocabulary = table, vocabulary
+        sample = [cells for _, cells in table.body[:_SAMPLE_ROWS] if any(map(is_number, cells))]
+        self.columns = read_header(table.header, max(map(len, (*table.header, *sample))), vocabulary)
+        self._sample = [[cell for cells in sample if (cell := cell_at(cells, column.at))] for column in self.columns]
+        self._meanings: dict[tuple[Meaning, tuple[str, ...]], list[Column]] = {}
+        self.roles: dict[str, int] = {}  # the column of the time, the date and so on
+        self._find_roles()
+        free = [column for column in self.columns if column.at not in self.roles.values()]
+        self.labels = [column for column in free if self._is_label(column)]
+        self.counted: list[Column] = []
+        self.totals: list[Column] = []
+        self.ignored: list[Column] = []  # known to count no motor vehicles
+        self.unused: list[Column] = []  # ids, coordinates, a second time
+        self.others: list[Column] = []  # not understood
+        for column in free:
+            if column not in self.labels:
+                self._group_of(column).append(column)
+
+    def _group_of(self, column: Column) -> list[Column]:
+        meaning = column.meaning
+        if meaning.role:
+            return self.unused
+        if meaning.ignored:
+            return self.ignored
+        if self._is_counted(column):
+            return self.counted
+        is_total = meaning.vehicles == ALL or (meaning.amount and meaning.vehicles and not meaning.direction)
+        return self.totals if is_total else self.others
+
+    def _find_roles(self) -> None:
+        """Choose a column for each role: the user's, or else by its cells and then by its name."""
+
+        def mostly(column: Column, test: Callable[[str], object]) -> bool:
+            cells = self._sample[column.at]
+            return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
+
+        def choose(role: str, candidates: Iterable[Column]) -> None:
+            named = [column for column in self.columns if column.meaning.role == role]
+            mapped = [column for column in named if column.meaning.mapped]
+            by_cells = sorted(candidates, key=lambda column: column not in named)
+            for column in (*mapped, *by_cells, *(column for column in named if self._could_be(role, column))):
+                if column.at not in self.roles.values():
+                    self.roles.setdefault(role, column.at)
+
+        usable = [column for column in self.columns if not column.meaning.ignored]
+        timed = [column for column in usable if mostly(column, is_moment) and not self._is_dates(column)]
+        choose("end", (column for column in timed if column.meaning.role in ("end", "to")))
+        choose("time", timed)
+        if "time" not in self.roles:
+            choose("end", (column for column in usable if column.meaning.role == "end"))
+        dated = (column for column in usable if mostly(column, lambda c: not c.isdecimal() and split_moment(c)[0]))
+        choose("date", (column for column in dated if not column.meaning.of_traffic))
+        sites = (column for column in usable if column.meaning.role == "site")
+        choose("site", (column for column in sites if "id" in words(column.name)))
+        for role in ("year", "month", "day", "hour", "minute"):
+            choose(role, ())
+
+    def _is_dates(self, column: Column) -> bool:
+        """Tell whether a column has only dates, which a workbook gives with the time 00:00."""
+        clocks = [clock for day, clock in map(split_moment, self._sample[column.at]) if day]
+        return bool(clocks) and not any(map(time_of_day, clocks))
+
+    def _could_be(self, role: str, column: Column) -> bool:
+        """Rule out a 'Period' that holds 'AM', or an 'Interval' that is always 15, as the time."""
+        cells = self._sample[column.at]
+        if role != "time" or "time" in words(column.name):
+            return role != "end"
+        return len(set(cells)) > 1 and all(cell[0].isdecimal() for cell in cells[:2])
+
+    def _is_label(self, column: Column) -> bool:
+        if column.meaning.role in _LABELS:
+            return True
+        meanings = [self.vocabulary.meaning(cell) for cell in set(self._sample[column.at]) if not is_number(cell)]
+        known = [meaning for meaning in meanings if not meaning.rest and meaning.of_traffic and meaning.vehicles != ALL]
+        return not (column.meaning.of_traffic or column.meaning.mapped) and 2 * len(known) > len(meanings)
+
+    def _is_counted(self, column: Column) -> bool:
+        meaning = column.meaning
+        if meaning.turns or meaning.movement:
+            return True
+        if any(other.meaning.turns or other.meaning.movement for other in self.columns):
+            return False
+        return bool(self.labels) and (meaning.amount or meaning.of_traffic)
+
+    @property
+    def timed(self) -> bool:
+        return bool(self.roles.keys() & {"time", "end", "hour"})
+
+    def has_cells(self, column: Column) -> bool:
+        return bool(self._sample[column.at])
+
+    def unread(self) -> list[Column]:
+        """List the columns that have cells and are of no use."""
+        return [column for column in sorted([*self.ignored, *self.unused, *self.others]) if self.has_cells(column)]
+
+    def cell(self, role: str, cells: Cells) -> str:
+        return cell_at(cells, self.roles[role]) if role in self.roles else ""
+
+    def moment(self, cells: Cells) -> tuple[str, str]:
+        """Find the date and the time of a row, as text. The time is a range if the row has an end too."""
+        day, clock = split_moment(self.cell("time", cells))
+        end_day, end = split_moment(self.cell("end", cells))
+        if "time" not in self.roles:
+            day, clock, end = end_day, end, ""
+        if not clock and (hour := self.cell("hour", cells)) and "time" not in self.roles:
+            clock = f"{hour}:{self.cell('minute', cells):0>2}" if hour.isdecimal() and len(hour) < 3 else hour
+        if stated := self.cell("date", cells):
+            day = day or split_moment(stated)[0] or stated
+        elif not day and all(parts := [self.cell(role, cells) for role in ("year", "month", "day")]):
+            day = "-".join(parts)
+        return day, f"{clock}-{end}" if clock and end else clock
+
+    def counted_under(self, section: Meaning, labels: tuple[str, ...]) -> list[Column]:
+        """List the columns of counts, with what they mean in a row that has these labels."""
+        if (section, labels) not in self._meanings:
+            outer = section
+            for column, label in zip(self.labels, labels, strict=True):
+                outer = self.label_meaning(column, label).within(outer)
+            columns = [column._replace(meaning=column.meaning.within(outer)) for column in self.counted]
+            self._meanings[section, labels] = columns
+        return self._meanings[section, labels]
+
+    def label_meaning(self, column: Column, label: str) -> Meaning:
+        role = column.meaning.role
+        meaning = self.vocabulary.meaning(label, role if role in ("from", "to") else "")
+        # Two classes that the user calls 'car' are still two.
+        return (
+            replace(meaning, vehicles=words(label)) if meaning.mapped and meaning.vehicles not in ("", ALL) else meaning
+        )

@@ -1,0 +1,125 @@
+"""Tell the rows of counts in a table from its totals and remarks, and fill in their merged cells."""
+
+import re
+from typing import NamedTuple
+
+from tsc.errors import InputError
+from tsc.importers.counts.cells import Cells, cell_at, is_number
+from tsc.importers.counts.clock import time_span
+from tsc.importers.counts.header import Column
+from tsc.importers.counts.layout import Layout
+from tsc.importers.counts.tables import Title
+from tsc.importers.counts.unknown import refuse_unknown
+
+_TOTAL = re.compile(r"(?i)((grand|sub|hour|hourly|hr|daily|[ap]m|peak|approach)\W*)*(totals?|sum|phf)\W*")
+_SUMMARY = re.compile(
+    r"(?i)%|\b(sub)?totals?\b|\b(sum|summe|gesamt|phf|peak|factor|percent|average|avg|mean|max|hourly|hour)\b|[合小总]计|итого"
+)
+
+
+class Line(NamedTuple):
+    """A row of counts, with what it takes from the rows above it."""
+
+    layout: Layout
+    number: int
+    cells: Cells
+    title: Title
+    site: str
+    day: str
+    dated: bool  # whether the row itself has the day
+    clock: str
+    labels: tuple[str, ...]
+
+    @property
+    def place(self) -> str:
+        return self.layout.table.grid.place(self.number)
+
+    @property
+    def counted(self) -> list[Column]:
+        return self.layout.counted_under(self.title.section, self.labels)
+
+
+def read_lines(layout: Layout, title: Title, lines: list[Line], skipped: list[str]) -> Title:
+    """Add the table's rows of counts to `lines`, and name its others in `skipped`. Returns the title at its end."""
+    grid, found = layout.table.grid, list[Line]()
+    if not layout.counted:
+        refuse_unknown(layout, [cells for _, cells in layout.table.body], ())
+    for column in layout.columns:
+        if column.at in layout.roles.values() or column in layout.counted:
+            title = title.with_interval(column.name)
+    line = Line(layout, 0, [], title, title.site, title.day, False, "", ("",) * len(layout.labels))
+    remarks: list[Cells] = []
+    in_summary = False
+    for number, cells in layout.table.body:
+        day, clock = layout.moment(cells)
+        kind = _kind_of_row(layout, cells, clock, in_summary, grid.place(number))
+        if kind == "remark":
+            remarks.append(cells)
+            continue
+        in_summary = kind == "summary"
+        if not in_summary:
+            line = _following(_retitled(line, remarks) if remarks else line, number, cells, day, clock)
+            remarks = []
+        if in_summary or line.title.section.ignored:
+            skipped.append(f"{grid.unit} {number}")
+        elif kind == "counts":
+            _check_width(line)
+            found.append(line)
+    if found:
+        kinds = dict.fromkeys((line.title.section, line.labels) for line in found)
+        refuse_unknown(layout, [line.cells for line in found], kinds)
+    lines += found
+    return line.title
+
+
+def _retitled(line: Line, remarks: list[Cells]) -> Line:
+    """Take in the text between two rows of counts, which may begin another place, day or class."""
+    old, new = line.title, line.title.after(remarks, line.layout.vocabulary)
+    site, day = new.site if new.site != old.site else line.site, new.day if new.day != old.day else line.day
+    return line._replace(title=new, site=site, day=day)
+
+
+def _following(above: Line, number: int, cells: Cells, day: str, clock: str) -> Line:
+    """Make the next line. A merged cell is saved only in its first row, so an empty one repeats what is `above`."""
+    layout = above.layout
+    labels = (cell_at(cells, column.at) or merged for column, merged in zip(layout.labels, above.labels, strict=True))
+    site = layout.cell("site", cells) or above.site
+    return Line(
+        layout, number, cells, above.title, site, day or above.day, bool(day), clock or above.clock, tuple(labels)
+    )
+
+
+def _kind_of_row(layout: Layout, cells: Cells, clock: str, in_summary: bool, place: str) -> str:
+    """Tell 'counts' from a 'blank' row of a form, a 'summary' such as a total, and a 'remark' without numbers."""
+    values = [cells[column.at] for column in layout.counted if column.at < len(cells)]
+    is_label = {column.at for column in layout.labels}
+    before = [cell for at, cell in enumerate(cells[: layout.counted[0].at]) if cell and at not in is_label]
+    if time_span(clock):
+        if any(map(_TOTAL.fullmatch, before)):
+            return "summary"
+        return "counts" if any(values) or len(values) < len(layout.counted) else "blank"
+    numbers = sum(map(is_number, values))
+    if not numbers:
+        return "remark"
+    site = layout.cell("site", cells)  # which may be called Peak Road
+    if any(_TOTAL.fullmatch(cell) or (layout.timed and cell != site and _SUMMARY.search(cell)) for cell in before):
+        return "summary"
+    if not clock and not in_summary and (layout.labels or not layout.timed):
+        return "counts"
+    if not any(map(str.isdecimal, clock[:1])):
+        if in_summary:
+            return "summary"
+        if clock and numbers == 1 < len(values):
+            return "remark"
+    cause = f"'{clock}' is not a time of day" if clock else "the counts have no time"
+    raise InputError(f"{place}: {cause}. Write it as 07:15, or write Total there if the row is a sum.")
+
+
+def _check_width(line: Line) -> None:
+    layout, cells = line.layout, line.cells
+    fewer = len(cells) <= layout.counted[-1].at
+    if fewer or any(cells[max(map(len, layout.table.header)) :]):
+        raise InputError(
+            f"{line.place} has {'fewer' if fewer else 'more'} values than the header has names. Give it one for each, "
+            "and * for a movement that was not counted."
+        )
