@@ -118,7 +118,10 @@ def test_counted_trucks_drive_as_trucks():
 
 @pytest.mark.long
 def test_every_window_of_a_sheet_gets_the_same_lanes_and_greens():
-    rows = [("11/18/2025", "0700", "7", BUSY), ("11/18/2025", "0715", "7", {"NBT": 2, "EBT": 9})]
+    rows = [
+        ("11/18/2025", "0700", "7", BUSY),
+        ("11/18/2025", "0715", "7", dict.fromkeys(BUSY, 0) | {"NBT": 2, "EBT": 9}),
+    ]
     nets = []
     for start in ("0700", "0715"):
         Path(start).mkdir()
@@ -170,6 +173,13 @@ def test_the_command_builds_the_chosen_intersection_and_window(cli, no_pictures,
     assert sorted(path.name for path in Path("junction").iterdir()) == files
     episodes = tsc.evaluate("junction", "greedy", episodes=2, quiet=True).episodes
     assert episodes["vehicles"].between(12, 55).all() and episodes["delay"].nunique() == 2
+
+
+def test_the_command_maps_columns_and_one_street_chooses_the_intersection(cli, no_pictures):
+    Path("counts.csv").write_text("Ort,Zeit,A,B\nElm / Oak,17:00,9,7\nAsh / Oak,17:00,1,1\n")
+    flags = ("--columns", "Ort=INTID,A=NBT,B=EBT", "--interval", 5, "--intersection", "elm", "--minutes", 5)
+    cli("import", "counts.csv", *flags, "--out", "junction")
+    assert planned("junction") == {"south-in north-out": 9, "west-in east-out": 7}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """One hour of counts, in the layouts in which counting firms and cities hand it out."""
 
 import re
+import zipfile
 from datetime import datetime
 from pathlib import Path
 
@@ -154,6 +155,14 @@ def test_workbooks_are_read(name, intid, heavy):
 @pytest.mark.parametrize("name", ["classes.xlsx", "merged.xls"])
 def test_a_cut_workbook_is_refused(refused, name):
     assert "cannot be read as a workbook" in refused("import", saved((SHEETS / name).read_bytes()[:900], name))
+
+
+def test_a_formula_that_failed_is_no_count_of_zero():
+    with zipfile.ZipFile(SHEETS / "classes.xlsx") as book, zipfile.ZipFile("broken.xlsx", "w") as broken:
+        for name in book.namelist():
+            broken.writestr(name, book.read(name).replace(b't="n"><v>31</v>', b't="e"><v>#REF!</v>'))
+    with pytest.raises(InputError, match="'Total Vehicles', row 4: '#REF!' in column Eastbound Thru is not a count"):
+        window_of("broken.xlsx")
 
 
 def test_titles_name_the_intersection_and_the_day():

@@ -1,8 +1,10 @@
 """Reading counts, however they were saved, and choosing their window."""
 
+import csv
 import gzip
+import io
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 import counting
 import pytest
@@ -61,6 +63,29 @@ def test_counts_saved_another_way_read_the_same(kind):
     window = window_of(saved(RESAVED[kind]))
     assert (window.start, window.step) == (datetime(2025, 11, 18, 7), 15)
     assert counts_of(window) == {"2 NBL": [5, 6], "2 NBT": [1200, 30]}
+
+
+@given(
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252", "gbk"]),
+    st.sampled_from(["%Y-%m-%d", "%m/%d/%Y", "%d.%m.%y", "%d %b %Y", "%Y%m%d", "%B %d, %Y", "%Y-%m-%d 00:00:00"]),
+    st.sampled_from(["%H:%M", "%H%M", "%I:%M %p", "%H:%M:%S", "%H.%M"]),
+    st.dates(date(2015, 1, 1), date(2035, 1, 1)),
+)
+def test_a_sheet_saved_again_reads_the_same_or_names_the_cause(separator, encoding, dates, times, day):
+    start, text = datetime.combine(day, time(16, 45)), io.StringIO()
+    rows = [
+        [at.strftime(dates), at.strftime(times), "Markt", 5 + number, 1200]
+        for number, at in enumerate((start, start + timedelta(minutes=15)))
+    ]
+    csv.writer(text, delimiter=separator).writerows([["DATE", "TIME", "INTID", "NBL", "NBT"], *rows])
+    file = saved(text.getvalue().encode(encoding))
+    if dates in ("%m/%d/%Y", "%d.%m.%y") and day.month != day.day <= 12:
+        with pytest.raises(InputError, match="--date-order"):
+            window_of(file)
+    else:
+        window = window_of(file)
+        assert (window.start, counts_of(window)) == (start, {"Markt NBL": [5, 6], "Markt NBT": [1200, 1200]})
 
 
 @given(st.dates(date(2000, 1, 1), date(2060, 1, 1)), st.integers(0, 1439))
@@ -199,7 +224,9 @@ def test_a_gap_in_a_count_is_filled_and_all_that_is_left_out_is_named():
 
 def test_a_peak_in_which_a_movement_was_not_counted_is_refused_and_not_passed_over():
     content = saved(CLEAN.replace(",5,1200", ",50,*"))
-    with pytest.raises(InputError, match=r'line 2: NBT has traffic at other times.* --start "2025-11-18 07:15"'):
+    with pytest.raises(
+        InputError, match=r'line 2: the 15 minutes from here have no count of NBT.* --start "2025-11-18 07:15"'
+    ):
         window_of(content, minutes=15)
     assert hourly(window_of(content, minutes=15, start="07:15")) == {"NBL": 24, "NBT": 120}
 

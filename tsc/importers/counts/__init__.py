@@ -87,8 +87,10 @@ def _on_own_junction(
     if others := sorted(sheet.lines.keys() - {intid}):
         report.dropped.append(f"The counts of the other intersections: {listed(others)}.")
     window = choose_window(sheet, intids, options, report)
-    flows = {key[1]: window.flow(key) for key in window.places}
-    peaks = peak_flows(window.series[intid])
+    rows = window.series[intid].rows.values()
+    cars_each = 1 + (junction.TRUCK_CARS - 1) * sum(row.heavy for row in rows) / sum(row.counts.total() for row in rows)
+    flows = {key[1]: cars_each * window.flow(key) for key in window.places}
+    peaks = {movement: cars_each * flow for movement, flow in peak_flows(window.series[intid]).items()}
     built = junction.design(peaks, flows, options.lefthand, f"Intersection {intid} of {sheet.name}")
     clearances = write_junction(built, scratch, re.sub(r"[^\w.-]+", "_", intid), sheet.name)
     describe_junction(built, clearances, report)

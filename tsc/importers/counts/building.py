@@ -11,15 +11,14 @@ from tsc.importers.report import Report
 from tsc.importers.tools import NETWORK, add, netconvert, write_xml
 from tsc.scenario.xmlfiles import read_tree
 
-ARM_METRES, LANE_METRES, CAR_METRES = 300, 3.2, 6
+ARM_METRES, TAPER_METRES, LANE_METRES, CAR_METRES = 300, 8, 3.2, 6
 RADIUS = 7  # metres at the kerb for each lane of the widest turn across traffic, so that opposing turns clear
 
 
 def write_junction(junction: Junction, folder: Path, signal: str, source: str) -> list[int]:
     """Write NETWORK into `folder`. Returns the seconds of all-red after each green."""
     plain = {kind: Element(f"{kind}s") for kind in ("node", "edge", "connection")} | {"tllogic": Element("tlLogics")}
-    abreast = max(len(lanes) if movement.turn == junction.across else 1 for movement, lanes in junction.lanes.items())
-    centre = {"id": "centre", "x": 0, "y": 0, "type": "traffic_light", "tl": signal, "radius": RADIUS * abreast}
+    centre = {"id": "centre", "x": 0, "y": 0, "type": "traffic_light", "tl": signal, "radius": _radius(junction)}
     add(plain["node"], "node", centre)
     exits: dict[str, int] = {}
     for movement, lanes in junction.lanes.items():
@@ -54,6 +53,10 @@ def write_junction(junction: Junction, folder: Path, signal: str, source: str) -
     return all_reds
 
 
+def _radius(junction: Junction) -> int:
+    return RADIUS * max(len(lanes) if m.turn == junction.across else 1 for m, lanes in junction.lanes.items())
+
+
 def _add_arm(junction: Junction, heading: int, exit_lanes: int, plain: dict[str, Element]) -> None:
     """Add the roads on the side of this heading. Before its pockets, an approach is a road of its own."""
     arm, east, north = point(heading), math.sin(math.radians(heading)), math.cos(math.radians(heading))
@@ -76,7 +79,7 @@ def _add_arm(junction: Junction, heading: int, exit_lanes: int, plain: dict[str,
         add_road("in", arm, "centre", approach.width)
         return
     widest = max(other.width for other in junction.approaches.values())
-    taper = approach.pocket_metres + widest * LANE_METRES + 2 * RADIUS  # from the centre, past the stop line
+    taper = approach.pocket_metres + widest * LANE_METRES + _radius(junction) + TAPER_METRES  # from the centre
     add_node(f"{arm}-taper", taper)
     add_road("in", f"{arm}-taper", "centre", approach.width)
     # A median as wide as the pockets beside it keeps the other lanes straight.
@@ -130,10 +133,10 @@ def describe_junction(junction: Junction, all_reds: Sequence[int], report: Repor
 
 
 def _lanes_of(junction: Junction, direction: str) -> str:
-    """Spell an approach, such as 'NB [L] T TR with 60 m pockets'."""
+    """Spell an approach, such as 'NB [L] T TR for about 60 m'."""
     approach, names = junction.approaches[direction], []
     for lane in range(approach.width):
         turns = "".join(m.turn for m in junction.movements if m.direction == direction and lane in junction.lanes[m])
         names.append(turns if lane in approach.whole else f"[{turns}]")
-    pockets = f" for at least {approach.pocket_metres} m" if approach.pocket_metres else ""
+    pockets = f" for about {approach.pocket_metres} m" if approach.pocket_metres else ""
     return f"{direction} {' '.join(names if junction.lefthand else reversed(names))}{pockets}"

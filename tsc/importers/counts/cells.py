@@ -8,6 +8,8 @@ from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from python_calamine import CalamineError, CalamineWorkbook, CellError
+
 from tsc.errors import InputError
 from tsc.importers.report import Report
 from tsc.importers.tools import read_bytes
@@ -51,17 +53,19 @@ def read_grids(path: Path, report: Report) -> list[Grid]:
 
 
 def _worksheets(path: Path, content: bytes) -> list[Grid]:
-    import pandas as pd
-    from python_calamine import CalamineError
-
+    """Read a workbook. pandas.read_excel would give #REF! as an empty cell, which is a count of zero."""
     try:
-        book = pd.read_excel(io.BytesIO(content), None, header=None, dtype=object, na_filter=False, engine="calamine")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        values = {
+            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
+            for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(
             f"{path} cannot be read as a workbook ({error}). Unpack it if it is a zip file. Otherwise save it again "
             "as .xlsx or CSV, without a password."
         ) from None
-    return [Grid(path, name, _filled(enumerate(frame.to_numpy().tolist(), 1)), "row") for name, frame in book.items()]
+    return [Grid(path, name, _filled(enumerate(rows, 1)), "row") for name, rows in values.items()]
 
 
 def _csv(path: Path, content: bytes, report: Report) -> Grid:
@@ -90,5 +94,9 @@ def _text(value: object) -> str:
     """Spell a cell, without the marks that make a spreadsheet keep 0715 as text."""
     if isinstance(value, timedelta):  # a time of day in the format [h]:mm
         return "{:02}:{:02}".format(*divmod(round(value.total_seconds() / 60), 60))
+    if isinstance(value, CellError):
+        return value.value
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     text = " ".join(str(value).split())
     return text[2:-1].strip() if text.startswith('="') and text.endswith('"') else text.removeprefix("'")

@@ -11,6 +11,7 @@ from tsc.errors import InputError
 from tsc.importers.counts.compass import HEADINGS, MOVEMENTS, TURNS, Movement, point
 
 SPEED = 13.89
+TRUCK_CARS = 2  # cars for which a truck or a bus counts
 SATURATION = 1700  # vehicles per hour of green and lane
 THROUGH_LANE, KERB_LANE, CROSSING_LANE = 450, 450, 300  # vehicles per hour for which a movement gets one more lane
 MOST_LANES = 4  # of one movement

@@ -58,6 +58,7 @@ def adopt_network(
     if (car := _only_car(scenario)) is not None:
         report.made.append(f"All cars are of the network's own vehicle type, '{car.get('id')}'.")
     if others := [path.name for kind, paths in scenario.inputs.items() if kind != "net-file" for path in paths]:
-        types, kept = ", vehicle types" * (car is None), ", other than signal programs" * bool(added)
+        types = ", vehicle types" if car is None else ""
+        kept = ", other than signal programs" if added else ""
         report.dropped.append(f"The network's own demand{types} and all else in {listed(others)}{kept}.")
     return graph, settings, car

@@ -82,8 +82,8 @@ def choose_window(sheet: Sheet, intids: Sequence[str], options: Options, report:
             complete = [start for start in allowed if not any(unknown(other, start) for other in intids)]
             other = f'--start "{spell_moment(max(complete, key=vehicles))}"' if complete else "another --start"
             raise InputError(
-                f"{rows(intid, first)[0].place}: {listed(movements)} has traffic at other times, but was not counted "
-                f"in the {minutes} minutes from here. Give {other}, or write 0 if nobody made that turn."
+                f"{rows(intid, first)[0].place}: the {minutes} minutes from here have no count of {listed(movements)}, "
+                f"which other rows do count. Give {other}, or write 0 if nobody made that turn."
             )
     if len(allowed) > 1:
         which = "the peak hour" if minutes == 60 else f"the busiest {minutes} minutes"
