@@ -107,6 +107,10 @@ LAYOUTS = {
     "entrance and exit": by_movement(
         "time,entrance,exit,cars,buses", lambda at, way, turn, n: f"{at},{FROM[way][0]},{TO[way + turn]},{n - 1},1"
     ),
+    "streets beside directions": by_movement(
+        "Time,Entry,Entry Direction,Exit,Movement,Volume",
+        lambda at, way, turn, n: f"{at},North Ave,{way},West St,{TURN[turn]},{n}",
+    ),
     "a row for each approach": "Time,Approach,Left,Through,Right,Total\n"
     + "".join(
         f"{time if way == 'NB' else ''},{way},{','.join(map(str, by_approach(way)))},{sum(by_approach(way))}\n"
@@ -206,17 +210,19 @@ SEVERAL_CLASSES = by_movement(
         (table(",Long St,,,Oak,,,Truck Rd,,,Fir,,\nTime" + ",L,T,R" * 4), BOUND),
         (table(",Elm,,,Elm,,,Ash,,,Ash,,\nTime" + ",L,T,R" * 4), COLUMNS),
         (table(f"Time,{NAMES.replace('EBT', 'Highway')}"), ["EBT"]),
+        (table(f"Time,{NAMES},Exit,Dead End", "{time}," + COUNTS + ",70,5"), ["skip", "skip"]),
         (table(f"Time,{NAMES},Unassigned", "{time}," + COUNTS + ",70"), ["skip"]),
         (table(f"Time,{NAMES}", "{time}," + COUNTS).replace("WBR", ""), ["WBR"]),
         (renamed(lambda way, turn: f"{FROM[way]} {TURN[turn]}"), []),
         (table(f"Time,{NAMES},NBT trucks", "{time}," + COUNTS.replace("20", "18") + ",2"), []),
     ],
-    ids=range(9),
+    ids=lambda value: "",
 )
 def test_unknown_vehicles_are_refused_with_a_flag_that_reads_them(content, meanings):
     _, pairs = offered(content)
     answers = iter(meanings)
     filled = [pair.replace("?", next(answers)) if "?" in pair else pair for pair in pairs]
+    assert next(answers, None) is None
     assert hourly(window_of("counts.csv", columns=filled)) == HOUR
 
 

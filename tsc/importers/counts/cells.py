@@ -55,9 +55,11 @@ def read_grids(path: Path, report: Report) -> list[Grid]:
 def _worksheets(path: Path, content: bytes) -> list[Grid]:
     """Read a workbook. pandas.read_excel would give #REF! as an empty cell, which is a count of zero."""
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         values = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False, preserve_errors=True
+            )
             for name in book.sheet_names
         }
     except CalamineError as error:

@@ -1,5 +1,6 @@
 """What each column of a table holds: the time, the place, a label of the row, or counts."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -38,7 +39,11 @@ class Layout:
     def _group_of(self, column: Column) -> list[Column]:
         meaning = column.meaning
         if meaning.role:
-            return self.unused
+            # An 'Exit' or a 'Dead End' that is no label and no time may be a road.
+            doubtful = meaning.role in _LABELS or (
+                meaning.role == "end" and not re.search("time|^end$", words(column.name))
+            )
+            return self.others if doubtful else self.unused
         if meaning.ignored:
             return self.ignored
         if self._is_counted(column):
@@ -88,7 +93,8 @@ class Layout:
 
     def _is_label(self, column: Column) -> bool:
         if column.meaning.role in _LABELS:
-            return True
+            has_numbers = all(map(is_number, self._sample[column.at])) and not column.meaning.mapped
+            return not (has_numbers and any(other.meaning.movement for other in self.columns))
         meanings = [self.vocabulary.meaning(cell) for cell in set(self._sample[column.at]) if not is_number(cell)]
         known = [meaning for meaning in meanings if not meaning.rest and meaning.of_traffic and meaning.vehicles != ALL]
         return not (column.meaning.of_traffic or column.meaning.mapped) and 2 * len(known) > len(meanings)
@@ -140,9 +146,14 @@ class Layout:
         return self._meanings[section, labels]
 
     def label_meaning(self, column: Column, label: str) -> Meaning:
+        """Read a cell that says what its row counts."""
         role = column.meaning.role
-        meaning = self.vocabulary.meaning(label, role if role in ("from", "to") else "")
-        # Two classes that the user calls 'car' are still two.
-        return (
-            replace(meaning, vehicles=words(label)) if meaning.mapped and meaning.vehicles not in ("", ALL) else meaning
-        )
+        if role not in ("from", "to"):
+            meaning = self.vocabulary.meaning(label)
+            # Two classes that the user calls 'car' are still two.
+            is_class = meaning.mapped and meaning.vehicles not in ("", ALL)
+            return replace(meaning, vehicles=words(label)) if is_class else meaning
+        meaning = self.vocabulary.meaning(label, role)
+        if meaning.rest:  # the name of a street, such as North Avenue
+            return Meaning()
+        return Meaning(exit=meaning.exit) if role == "to" else meaning

@@ -13,7 +13,8 @@ from tsc.importers.counts.unknown import refuse_unknown
 
 _TOTAL = re.compile(r"(?i)((grand|sub|hour|hourly|hr|daily|[ap]m|peak|approach)\W*)*(totals?|sum|phf)\W*")
 _SUMMARY = re.compile(
-    r"(?i)%|\b(sub)?totals?\b|\b(sum|summe|gesamt|phf|peak|factor|percent|average|avg|mean|max|hourly|hour)\b|[合小总]计|итого"
+    r"(?i)%|\b((sub)?totals?|sum|phf|peak|factor|percent|average|avg|mean|max|hourly|hour)\b"
+    r"|\b(summe|gesamt|итого)\b|[合小总]计"
 )
 
 
@@ -44,6 +45,7 @@ def read_lines(layout: Layout, title: Title, lines: list[Line], skipped: list[st
     grid, found = layout.table.grid, list[Line]()
     if not layout.counted:
         refuse_unknown(layout, [cells for _, cells in layout.table.body], ())
+        return title
     for column in layout.columns:
         if column.at in layout.roles.values() or column in layout.counted:
             title = title.with_interval(column.name)

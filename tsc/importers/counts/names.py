@@ -36,7 +36,9 @@ _ON_FOOT = r"peds?|pedestrians?|bikes?|bicycles?|bicyclists?|cycles?|cyclists?|p
 _NO_COUNT = r"skip|phf|percent|percentage|pct|factor|share|ratio|speed|delay|queue|pcus?"
 _TOTAL = r"totals?|tot|sum|all|subtotal"
 _AMOUNT = r"counts?|volumes?|vol|vehicles?|vehs?|flow|qty|vph|traffic"
-_FILLER = r"turns?|turning|movements?|of|and|on|in|the|from|to|app|appr|approach|road|single|unit|groups|printed|\d+"
+_FILLER = (
+    r"turns?|turning|movements?|of|and|on|in|the|from|to|app|appr|approach|road|single|unit|groups|printed|data|\d+"
+)
 _BOOKKEEPING = (
     r"id|uid|no|nr|number|index|unnamed|row|code|type|px|x|y|lat|latitude|lng|lon|long|longitude|year|month|week|"
     r"day|weekday|dow|hours?|hourly|hr|rolling|minutes?|seconds?|duration|temp|temperature|hold|version"
@@ -48,8 +50,8 @@ _ROLES = {
     "date": r"(.* )?date( .*)?",
     "site": r"(id )?(intid|int|intersection|junction|location|site|node|signal|study)( id| no| number| code)?",
     "from": r"from|leg|arm|origin|(entry|entrance)( leg| dir)?",
-    "to": r"to|destination|exit( leg| dir)?",
-    "approach": r"approach|bound|(approach |travel )?(direction|dir)",
+    "to": r"to|destination|exit( leg| dir| direction)?",
+    "approach": r"approach|bound|(approach |travel |entry )?(direction|dir)",
     "turn": r"(turn|turning|movement|mvmt)( movement| type| direction)?",
     "class": r"(vehicle |veh )?(class|classification|mode)|(vehicle|veh) type",
     "year": "year|yr",

@@ -135,11 +135,13 @@ def _clash(first: Line, second: Line, subject: str, start: datetime) -> InputErr
     cause = f"{second.place} counts {subject}{when}, as {first.place} does with other numbers."
     if first.layout is second.layout:
         unread = second.layout.unread()
-        differing = [c.name for c in unread if cell_at(first.cells, c.at) != cell_at(second.cells, c.at)]
+        differing = [column for column in unread if cell_at(first.cells, column.at) != cell_at(second.cells, column.at)]
         if differing:
+            likeliest = min(differing, key=lambda column: is_number(cell_at(second.cells, column.at)))
+            flag = columns_flag({likeliest.name: "CLASS" if second.site else "INTID"})
             return InputError(
-                f"{cause} They differ in {listed(differing)}. If that is the place, give "
-                f"{columns_flag({differing[0]: 'INTID'})}, and otherwise DATE, TIME or CLASS for its meaning."
+                f"{cause} They differ in {listed([column.name for column in differing])}. Say whether that is the "
+                f"INTID, the DATE, the TIME or the CLASS of vehicle, as in {flag}."
             )
     elif worksheet := second.layout.table.grid.worksheet:
         return InputError(f"{cause} Remove one, or leave out its worksheet with {columns_flag({worksheet: 'skip'})}.")

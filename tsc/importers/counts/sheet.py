@@ -19,7 +19,7 @@ from tsc.importers.counts.synchro import volumes
 from tsc.importers.counts.tables import Title, find_tables, guess_table, transposed
 from tsc.importers.report import Report, listed
 
-_COVER_ROWS = 50
+_COVER_ROWS = 50  # of a worksheet without a table, in which titles are looked for
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ def read_sheet(files: Sequence[Path], options: Options, report: Report) -> Sheet
         if dates == {lines[0].title.day} and not options.date_order and _is_ambiguous(lines[0].day):
             places = {}
         sheet.days[path] = settle_dates(places, options.date_order)
-        by_worksheet = _worksheets_overlap(lines)
+        by_worksheet, file_site = _worksheets_overlap(lines), path.stem if len(files) > 1 else "1"
         for line in lines:
-            unnamed = line.layout.table.grid.worksheet if by_worksheet else path.stem if len(files) > 1 else "1"
+            unnamed = line.layout.table.grid.worksheet if by_worksheet else file_site
             site = re.sub(r"^(\d+)[.,]0+$", r"\1", line.site) or unnamed
             sheet.lines[spellings.setdefault(plain_id(site), site)].append(line)
     return sheet

@@ -111,9 +111,12 @@ def _table_at(grid: Grid, at: int, first: int, end: int, vocabulary: Vocabulary)
 
 
 def find_tables(grid: Grid, vocabulary: Vocabulary) -> list[Table]:
-    """Find those whose header names turns in words that are known."""
+    """Find those whose header names turns in known words, or else the one that has rows of times and numbers."""
     rows = grid.rows
     headers = [at for at, (_, cells) in enumerate(rows) if _names_counts(cells, vocabulary)]
+    if not headers:
+        is_table = sum(_has_counts(cells) and sum(map(is_number, cells)) > 2 for _, cells in rows[:200]) > 3
+        return guess_table(grid, vocabulary) if is_table else []
     starts = []
     for previous, at in itertools.pairwise([-1, *headers]):
         counted = (row for row in range(at - 1, previous, -1) if sum(map(is_number, rows[row][1])) > 1)

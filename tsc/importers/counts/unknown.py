@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from tsc.errors import InputError
 from tsc.importers.counts.cells import Cells, cell_at
 from tsc.importers.counts.layout import Layout
-from tsc.importers.counts.names import ALL, MEANINGS, Meaning, columns_flag, direction_of
+from tsc.importers.counts.names import ALL, MEANINGS, Meaning, columns_flag, direction_of, typeable
 from tsc.importers.report import listed
 
 _MOST_NAMES = 80  # in a message
@@ -18,12 +18,12 @@ def refuse_unknown(layout: Layout, rows: Sequence[Cells], kinds: Collection[tupl
     unknown: dict[str, str] = {}
     for column in layout.others:
         if _may_hold_vehicles([cell_at(cells, column.at) for cells in rows]):
-            unknown |= _proposal(column.name, column.meaning)
+            unknown[column.name] = "?"
     for section, labels in kinds:
         unknown |= _unknown_under(layout, section, labels)
     if unknown:
         raise _refusal(layout, f"tsc cannot tell which vehicles are counted under {listed(list(unknown))}", unknown)
-    if not layout.counted:
+    if not (layout.counted or layout.ignored):
         raise _refusal(layout, "no column names a movement", {})
     _refuse_overlaps(layout)
 
@@ -73,6 +73,8 @@ def _refusal(layout: Layout, cause: str, proposals: Mapping[str, str]) -> InputE
         advice = f"Replace each ? by {MEANINGS}."
     else:
         advice = "That takes each for the side that traffic comes from. If it heads there, write NB for north."
+    if worksheet := layout.table.grid.worksheet:
+        advice += f" {typeable(worksheet)}=skip leaves out the whole worksheet."
     return InputError(
         f"{layout.table.grid.name}: {cause}. Its columns are {listed(names, _MOST_NAMES)}. Say what the names mean "
         f"with {columns_flag(proposals)}. {advice}"
