@@ -1,37 +1,48 @@
 """A single junction with the lanes and the fixed-time program that its counts call for."""
 
 import math
-from collections.abc import Mapping
-from pathlib import Path
-from xml.etree.ElementTree import Element
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from tsc.controllers.webster import START_UP, webster_greens
 from tsc.errors import InputError
 from tsc.importers.counts.compass import HEADINGS, MOVEMENTS, TURNS, Movement, point
-from tsc.importers.report import Report
-from tsc.importers.tools import NETWORK, add, netconvert, write_xml
-from tsc.scenario.xmlfiles import read_tree
 
-ARM_METRES, SPEED = 300, 13.89
-RADIUS = 7  # metres at the kerb for each lane of the widest turn across traffic, so that opposing turns clear
+SPEED = 13.89
+TRUCK_CARS = 2  # cars for which a truck or a bus counts
 SATURATION = 1700  # vehicles per hour of green and lane
-THROUGH_LANE, KERB_LANE, CROSSING_LANE = 450, 400, 250  # vehicles per hour for which a movement gets one more lane
+THROUGH_LANE, KERB_LANE, CROSSING_LANE = 450, 450, 300  # vehicles per hour for which a movement gets one more lane
 MOST_LANES = 4  # of one movement
 SHARED_TURN = 100  # vehicles per hour up to which the turn at the kerb uses the through lane
 # A turn across oncoming traffic gets a green of its own above this flow, or this product with the oncoming flow.
 PROTECTED_FLOW, PROTECTED_PRODUCT = 240, 50_000
-YELLOW, ALL_RED, MIN_GREEN = 3, 2, 6
+OPEN_LANE = 900  # vehicles per hour for which the road before the pockets gets one more lane
+# A pocket holds the vehicles that its approach's busiest lane gets in this time, so no queue blocks its entry.
+STORED_SECONDS, QUEUED_METRES, POCKET_LIMITS = 120, 7.5, (40, 150)
+REACTION, BRAKING = 1.0, 3.0  # seconds, and metres per second squared, of a driver who sees a yellow
+YELLOW = math.ceil(REACTION + SPEED / (2 * BRAKING))
+MIN_GREEN = 6
 CYCLE_LIMITS = (40, 150)
 
 Green = dict[Movement, str]  # the letter of each movement that goes
 
 
-def route(movement: Movement) -> tuple[str, str]:
-    """The roads are named after their arm."""
-    heading = HEADINGS[movement.direction]
-    return f"{point(heading + 180)}-in", f"{point(heading + TURNS[movement.turn])}-out"
+class Approach(NamedTuple):
+    width: int  # lanes at the stop line
+    whole: range  # those of them that run the whole arm, counted from the kerb. The others are pockets.
+    pocket_metres: int
+
+
+def arm_of(direction: str) -> str:
+    """Name the arm on which traffic of this direction arrives."""
+    return point(HEADINGS[direction] + 180)
+
+
+def roads(movement: Movement) -> tuple[str, str]:
+    """Name the roads into and out of the junction, after their arms."""
+    return f"{arm_of(movement.direction)}-in", f"{point(HEADINGS[movement.direction] + TURNS[movement.turn])}-out"
 
 
 class Junction:
@@ -45,6 +56,7 @@ class Junction:
         self.kerb, self.across = "LR" if lefthand else "RL"
         self.movements = [movement for movement in MOVEMENTS if movement in peaks]
         self.lanes: dict[Movement, range] = {}  # counted from the kerb
+        self.approaches: dict[str, Approach] = {}
         for direction in dict.fromkeys(movement.direction for movement in self.movements):
             self._lay_lanes(direction, {turn: peaks.get(Movement(direction, turn), 0) for turn in "LTRU"})
         self.greens = [green for axis in sorted(set(map(_axis, self.movements))) for green in self._greens(axis)]
@@ -56,11 +68,27 @@ class Junction:
         shared = bool(peaks["T"]) and peaks[self.kerb] <= SHARED_TURN
         kerb = range(needed(peaks[self.kerb], KERB_LANE))
         first = 0 if shared else kerb.stop
-        through = range(first, first + needed(peaks["T"] + shared * peaks[self.kerb], THROUGH_LANE))
+        # Before the pockets, the through lanes carry the turns too.
+        open_lanes = needed(sum(peaks.values()), OPEN_LANE)
+        through_lanes = max(needed(peaks["T"] + shared * peaks[self.kerb], THROUGH_LANE), open_lanes)
+        through = range(first, first + through_lanes if peaks["T"] else first)
         across = range(through.stop, through.stop + needed(peaks[self.across] + peaks["U"], CROSSING_LANE))
         for turn, lanes in ((self.kerb, kerb), ("T", through), (self.across, across), ("U", across[-1:])):
             if peaks[turn]:
                 self.lanes[Movement(direction, turn)] = lanes
+
+        groups = ((through, peaks["T"]), (kerb, peaks[self.kerb]), (across, peaks[self.across] + peaks["U"]))
+        # Where nobody goes straight on, the road leads into the busier turn.
+        width = across.stop
+        if through:
+            whole = through
+        elif peaks[self.kerb] >= peaks[self.across]:
+            whole = range(min(open_lanes, width))
+        else:
+            whole = range(max(width - open_lanes, 0), width)
+        queue = max(flow / len(lanes) for lanes, flow in groups if lanes) * STORED_SECONDS / 3600 * QUEUED_METRES
+        metres = int(np.clip(10 * math.ceil(queue / 10), *POCKET_LIMITS))
+        self.approaches[direction] = Approach(width, whole, metres if len(whole) < width else 0)
 
     def _crosses(self, movement: Movement) -> bool:
         return movement.turn in (self.across, "U")
@@ -78,15 +106,18 @@ class Junction:
         return bool(foes) and (flow > PROTECTED_FLOW or product > PROTECTED_PRODUCT or len(self.lanes[movement]) > 1)
 
     def _greens(self, axis: int) -> list[Green]:
-        """The main green of a road, after one for its turns across traffic if they need it."""
-        own = [movement for movement in self.movements if _axis(movement) == axis]
-        main = {movement: "g" if self._yields_to(movement) else "G" for movement in own}
-        if not any(map(self._needs_protection, own)):
+        """List a road's main green and, if they need it, one for its turns across traffic.
+
+        That comes second, so drivers who still wait inside the junction leave under it.
+        """
+        on_axis = [movement for movement in self.movements if _axis(movement) == axis]
+        main = {movement: "g" if self._yields_to(movement) else "G" for movement in on_axis}
+        if not any(map(self._needs_protection, on_axis)):
             return [main]
-        turns = {m: "G" for m in own if self._crosses(m) or not any(map(self._crosses, self._oncoming(m)))}
+        turns = {m: "G" for m in on_axis if self._crosses(m) or not any(map(self._crosses, self._oncoming(m)))}
         # Two lanes abreast cannot see the gaps in oncoming traffic.
         barred = {m.direction for m, letter in main.items() if letter == "g" and len(self.lanes[m]) > 1}
-        return [turns, {m: letter for m, letter in main.items() if letter == "G" or m.direction not in barred}]
+        return [{m: letter for m, letter in main.items() if letter == "G" or m.direction not in barred}, turns]
 
     def ratios(self) -> list[float]:
         """For each green, the flow of its busiest lane as a share of the saturation flow."""
@@ -101,80 +132,32 @@ class Junction:
             ratio = sum(self.flows.get(other, 0) for other in group) / width / SATURATION
             serving = [at for at, green in enumerate(self.greens) if movement in green]
             at = [at for at in serving if self.greens[at][movement] == "G"] or serving
-            ratios[at[-1]] = max(ratios[at[-1]], ratio)
+            ratios[at[0]] = max(ratios[at[0]], ratio)
         return ratios
 
-    def durations(self) -> list[int]:
-        lost = len(self.greens) * (YELLOW + ALL_RED + START_UP)
+    def ending(self, at: int) -> list[Movement]:
+        """List the movements that stop after a green. Only those that are protected in the next one go on."""
+        green, following = self.greens[at], self.greens[(at + 1) % len(self.greens)]
+        return [movement for movement in green if following.get(movement) != "G"]
+
+    def durations(self, all_reds: Sequence[int]) -> list[int]:
+        lost = len(self.greens) * (YELLOW + START_UP) + sum(all_reds)
         greens = webster_greens(np.array(self.ratios()), lost, *CYCLE_LIMITS) + START_UP
         return [max(round(green), MIN_GREEN) for green in greens.tolist()]
 
-    def phases(self) -> list[tuple[int, Green]]:
+    def phases(self, all_reds: Sequence[int]) -> list[tuple[int, Green]]:
+        """List the seconds and the lamps of each phase. `all_reds` are the seconds after each green's yellow."""
         found = []
-        for at, (green, seconds) in enumerate(zip(self.greens, self.durations(), strict=True)):
-            following = self.greens[(at + 1) % len(self.greens)]
-            kept = {movement: "G" for movement, letter in green.items() if letter == following.get(movement) == "G"}
-            found += [(seconds, green), (YELLOW, dict.fromkeys(green, "y") | kept), (ALL_RED, kept)]
+        for at, (green, seconds) in enumerate(zip(self.greens, self.durations(all_reds), strict=True)):
+            kept = {movement: letter for movement, letter in green.items() if movement not in self.ending(at)}
+            found += [(seconds, green), (YELLOW, dict.fromkeys(green, "y") | kept), (all_reds[at], kept)]
         return found
 
-    def write(self, folder: Path, signal: str, source: str) -> None:
-        nodes, edges, connections, logics = (Element(tag) for tag in ("nodes", "edges", "connections", "tlLogics"))
-        abreast = max((len(lanes) for movement, lanes in self.lanes.items() if self._crosses(movement)), default=1)
-        centre = {"id": "centre", "x": 0, "y": 0, "type": "traffic_light", "tl": signal, "radius": RADIUS * abreast}
-        add(nodes, "node", centre)
-        widths: dict[str, int] = {}
-        for movement, lanes in self.lanes.items():
-            for edge, width in zip(route(movement), (lanes.stop, len(lanes)), strict=True):
-                widths[edge] = max(width, widths.get(edge, 0))
-        for heading in sorted(HEADINGS.values()):
-            arm, angle = point(heading), math.radians(heading)
-            roads = {f"{arm}-in": (arm, "centre"), f"{arm}-out": ("centre", arm)}
-            if roads.keys() & widths:
-                x, y = round(ARM_METRES * math.sin(angle)), round(ARM_METRES * math.cos(angle))
-                add(nodes, "node", {"id": arm, "x": x, "y": y})
-            for edge, (start, end) in roads.items():
-                if edge in widths:
-                    add(edges, "edge", {"id": edge, "from": start, "to": end, "numLanes": widths[edge], "speed": SPEED})
-        links = [(movement, lane) for movement, lanes in self.lanes.items() for lane in lanes]
-        logic = add(logics, "tlLogic", {"id": signal, "type": "static", "programID": 0, "offset": 0})
-        for seconds, lamps in self.phases():
-            state = "".join(lamps.get(movement, "r") for movement, _ in links)
-            add(logic, "phase", {"duration": seconds, "state": state})
-        for position, (movement, lane) in enumerate(links):
-            (start, end), lanes = route(movement), self.lanes[movement]
-            # A turn across traffic keeps to the middle of the road, and a U-turn needs the full width.
-            target = lanes.index(lane) + (widths[end] - len(lanes)) * (movement.turn == self.across)
-            link = {"from": start, "to": end, "fromLane": lane, "toLane": target}
-            add(connections, "connection", link)
-            add(logics, "connection", {**link, "tl": signal, "linkIndex": position})
-
-        plain = {"node": nodes, "edge": edges, "connection": connections, "tllogic": logics}
-        netconvert(plain, "--no-turnarounds", "--lefthand", self.lefthand, folder=folder, source=source)
-        write_xml(folder / NETWORK, read_tree(folder / NETWORK))  # without the comment, which holds the time
-
-    def describe(self, report: Report) -> None:
-        arms = {edge.rpartition("-")[0] for movement in self.movements for edge in route(movement)}
-        approaches: dict[str, dict[int, str]] = {}
-        for movement in self.movements:
-            for lane in self.lanes[movement]:
-                own = approaches.setdefault(movement.direction, {})
-                own[lane] = own.get(lane, "") + movement.turn
-        lanes = "; ".join(
-            f"{direction} {' '.join(own[lane] for lane in sorted(own, reverse=not self.lefthand))}"
-            for direction, own in approaches.items()
-        )
-        durations = self.durations()
-        cycle = sum(durations) + len(durations) * (YELLOW + ALL_RED)
-        greens = "; ".join(
-            f"{s} s {' '.join(map(str, green))}" for s, green in zip(durations, self.greens, strict=True)
-        )
-        report.made.append(f"A junction with {len(arms)} arms and a fixed-time program of {len(durations)} greens.")
-        report.guessed += [
-            f"The roads: {ARM_METRES} m long, at right angles, for {SPEED * 3.6:.0f} km/h, with traffic on the "
-            f"{'left' if self.lefthand else 'right'}. For the real ones, import a map and give it as --network.",
-            f"The lanes, from left to right, for each movement's busiest hour: {lanes}.",
-            f"The program, by Webster's method, with a cycle of {cycle} s: {greens}.",
-        ]
+    def route(self, movement: Movement) -> tuple[str, ...]:
+        """List the roads from the border to the border."""
+        if self.approaches[movement.direction].pocket_metres:
+            return (f"{arm_of(movement.direction)}-far", *roads(movement))
+        return roads(movement)
 
 
 def _axis(movement: Movement) -> int:
