@@ -49,7 +49,9 @@ def test_vehicles_that_a_controller_makes_sumo_discard_fail_the_run(cli):
     ],
 )
 def test_vehicles_that_vanish_without_a_message_fail_the_run(traffic, options, expected):
-    config = variant(routes=traffic, additional='<vaporizer id="W_C" begin="15" end="150"/>')
+    config = variant(
+        before='<vType id="unused" scale="1"/>', routes=traffic, additional='<vaporizer id="W_C" begin="15" end="150"/>'
+    )
     with pytest.raises(InputError, match=f"{expected}.*<vaporizer>"):
         first_episode(config, end=200, **options)
 
@@ -176,3 +178,14 @@ def test_no_false_alarm_with_trips_read_ahead_and_a_later_begin(changes):
 def test_calibrators_run_only_as_they_are_written(refused, words):
     config = variant(additional=CALIBRATOR)
     assert "has calibrators, such as 'c'" in refused("evaluate", "--scenario", config, "--episodes", 1, *words)
+
+
+def test_a_calibrator_that_sets_only_a_speed_runs_under_any_controller():
+    calibrator = '<calibrator id="c" edge="C_E" pos="50"><flow begin="0" end="600" speed="8"/></calibrator>'
+    assert first_episode(variant(additional=calibrator), "greedy", end=100).arrived > 0
+
+
+def test_a_vehicle_that_is_deleted_on_its_way_fails_the_run():
+    config = variant(routes=f'<trip id="a" depart="0" {WEST}/>', additional='<vaporizer id="C_E" begin="0" end="900"/>')
+    with pytest.raises(InputError, match="<vaporizer> deleted 1 vehicles on their way, such as 'a'"):
+        first_episode(config)

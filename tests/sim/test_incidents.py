@@ -42,6 +42,9 @@ def test_only_an_incident_with_a_way_round_lasts_long():
     far = [incident.end - incident.start for incident in partial if incident.position > 75]
     assert np.mean(far) == pytest.approx(34.5 * 60, rel=0.07)
     assert max(incident.end - incident.start for incident in partial if incident.position < 75) == 241
+    inner = draws(site, (entry._replace(entries=frozenset()),), seeds=300)
+    assert max(incident.end - incident.start for incident in inner if incident.position < 40) == 241
+    assert max(incident.end - incident.start for incident in inner if 40 < incident.position < 75) > 241
 
 
 def test_closures_do_not_follow_each_other():
@@ -171,3 +174,11 @@ def test_the_search_for_busy_roads_ends_though_a_vehicle_never_arrives(monkeypat
     routes = variant(routes=f'<trip id="a" depart="0" from="N_C" to="C_S">{stop}</trip>').parent / "scenario.rou.xml"
     site = site_of({"scenario": routes.with_name("scenario.net.xml"), "routes": routes, "incidents": 1})
     assert [road.id for road in site.busy_roads] == ["N_C"]
+
+
+def test_an_obstacle_is_a_car_whatever_the_default_type_is():
+    routes = '<vType id="DEFAULT_VEHTYPE" vClass="pedestrian"/><vType id="car"/>' + FLOWS.replace(
+        "<flow", '<flow type="car"'
+    )
+    score, trips = trips_of(variant(routes=routes, base="pedestrian_crossings"), "program", incidents=1, end=200)
+    assert len(trips) == score.vehicles + 1

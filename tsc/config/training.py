@@ -12,6 +12,7 @@ from tsc.errors import InputError, require_extra
 from tsc.nn.device import choose_device
 from tsc.runtime.experience import experience_of
 from tsc.runtime.job import DEFAULT_EPISODES, Job, cores
+from tsc.scenario.demand.change import check_changeable
 from tsc.sim.site import Site
 
 _MOST_DEFAULT_ACTORS = 8
@@ -34,6 +35,9 @@ def prepare(config: RunConfig, site: Site) -> Job:
         site = replace(site, padded_phases=rotation.phases)
     job = Job(site, policy, training, replace(runtime, actors=actors, learners=learners), rotation=rotation)
     job.metric.check(site)
+    factors = {training.scale_schedule.start, training.scale_schedule.end}
+    if factors != {1} or site.scenario.calibrators:
+        check_changeable(site.scenario, site.scenario.scale * max(factors))
     job.algorithm()  # its models refuse inputs that they cannot use
     experience_of(job).check(_free_memory())
     _check_machine(job)

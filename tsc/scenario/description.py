@@ -10,7 +10,7 @@ from tsc.errors import InputError
 from tsc.options import option
 from tsc.scenario import additional, catalog, generated, sumo_options
 from tsc.scenario.demand.census import Census
-from tsc.scenario.demand.departures import TRAVELLERS
+from tsc.scenario.demand.departures import RATES, TRAVELLERS, is_triggered
 from tsc.scenario.roads import Roads, read_roads
 from tsc.scenario.saved_state import SavedState, read_state, saved_time
 from tsc.scenario.xmlfiles import Element, elements, located, seconds
@@ -58,7 +58,7 @@ class Scenario:
     suffix: str
     files: tuple[Path, ...]  # all that SUMO or we read
     redirected: frozenset[Path]  # files that an episode needs its own copy of
-    traffic_files: frozenset[Path]  # those that hold travellers or routes
+    traffic_files: frozenset[Path]  # those that hold travellers, routes or types
     begin: float
     end: float
     open_ended: bool  # stop before `end` once no vehicle is expected
@@ -69,7 +69,7 @@ class Scenario:
     notes: tuple[str, ...] = ()
     state: SavedState | None = None
     discards: bool = False  # whether it asks SUMO to drop vehicles
-    calibrators: tuple[str, ...] = ()
+    calibrators: tuple[str, ...] = ()  # those that set a flow, and not just a speed or a type
 
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each input, by its path from the folder that they share."""
@@ -110,7 +110,8 @@ class _Scan:
     saved: set[tuple[str, str]] = field(default_factory=set)  # the state's travellers, which route files repeat
     teleporting: list[str] = field(default_factory=list)  # vehicle types
     calibrators: list[str] = field(default_factory=list)
-    scaled: bool = False  # whether a vehicle type has a scale of its own
+    thinned: bool = False  # whether a vehicle type has a scale below 1
+    _calibrator: str = ""  # the id of the last one
 
     def read(self, path: Path, depth: int = 0) -> None:
         if depth > MAX_INCLUDE_DEPTH:
@@ -128,16 +129,21 @@ class _Scan:
         tag, attributes, parent, _ = element
         if "tlLogic" in (tag, parent) and parent != "snapshot":
             self.roads.logic.append(element)
-        if tag in (*TRAVELLERS, "route", "routeDistribution"):
+        if tag in (*TRAVELLERS, "route", "routeDistribution", "vType", "vTypeDistribution"):
             self.traffic_files.add(path)
         if tag == "calibrator":
-            self.calibrators.append(attributes.get("id", ""))
-        self.scaled |= tag == "vType" and "scale" in attributes
+            self._calibrator = attributes.get("id", "")
+        if (tag == "calibrator" and "file" in attributes) or (
+            (tag, parent) == ("flow", "calibrator") and not attributes.keys().isdisjoint((*RATES, "number"))
+        ):
+            self.calibrators.append(self._calibrator)
+        self.thinned |= tag == "vType" and attributes.get("scale", "1").lstrip().startswith(("0", "."))
         if teleports := additional.teleport_attributes(tag, attributes):
             self.teleporting.append(attributes.get("id", ""))
         if (
             teleports
             or additional.device_chosen_by(tag, attributes)
+            or (tag == "flow" and is_triggered(attributes))
             or tag in ("wautJunction", "snapshot")
             or additional.output_attribute(tag, attributes)
             or additional.is_late_flow(tag, attributes, parent, self.demand.begin)
@@ -309,7 +315,7 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
         generated=routes,
         notes=tuple(notes),
         state=state,
-        discards=bool(scan.calibrators) or scan.scaled or scale < 1,
+        discards=bool(scan.calibrators) or scan.thinned or scale < 1,
         calibrators=tuple(scan.calibrators),
     )
     return scenario, roads

@@ -88,7 +88,8 @@ class Episode:
         released = site.layout.ids if setup.programs != "" else ()
         if setup.programs != "" and scenario.calibrators:
             raise InputError(calibrators_refusal(scenario))
-        travellers = changed_demand(scenario, scenario.scale * setup.scale, site.conditions.vary_demand, setup.seed)
+        scale, skip = scenario.scale * setup.scale, ticks(setup.skip) / 1000
+        travellers = changed_demand(scenario, scale, site.conditions.vary_demand, setup.seed, skip)
         routes, emissions = bool(site.signal_of_road), EMISSIONS.keys() <= setup.settings.keys()
         self.launch = Launch(scenario, setup.programs or "", released, routes, travellers, setup.audited, emissions)
         arguments = self.launch.arguments(setup.seed, setup.junction_collisions, begin=self.time, **setup.settings)

@@ -77,6 +77,8 @@ def _check_complete(
     """Fail unless every vehicle that was due has one of these records."""
     log, recorded = launch.messages(), {trip.attrib["id"] for trip in trips}
     vanished.check_log(counters, log, recorded)
+    if not launch.scenario.calibrators:
+        vanished.check_arrivals(trips)
     departed = sum(map(_has_departed, trips))
     missing = max(int(counters["vehicles"]["inserted"]) - launch.earlier - departed, 0)
     missing += max(int(counters["vehicles"]["waiting"]) - (len(trips) - departed), 0)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tsc.errors import InputError
-from tsc.scenario.demand.change import why_unchangeable
+from tsc.scenario.demand.change import check_changeable
 from tsc.scenario.description import Scenario, ScenarioOptions, load_scenario
 from tsc.scenario.programs import read_programs
 from tsc.scenario.roads import Roads
@@ -120,8 +120,6 @@ class Site:
                     f"Signal '{rules.signal.id}': its program has a minimum green of {needed:g} s, more than "
                     f"--max-green ({self.timing.max_green:g} s). Raise --max-green, or give a --min-green."
                 )
-        if (self.conditions.vary_demand or scenario.scale != 1) and (reason := why_unchangeable(scenario)):
-            found.append(reason)
         return found
 
     def with_greens(self, greens: Mapping[str, Sequence[str]]) -> "Site":
@@ -160,6 +158,8 @@ def survey(
 ) -> tuple[Site, Roads]:
     """Load and check all files. The site may still have `problems`. `greens` are a stored run's, if there is one."""
     scenario, roads = load_scenario(options)
+    if conditions.vary_demand or scenario.scale != 1:
+        check_changeable(scenario, scenario.scale)
     timing = resolve_timing(timing_options, scenario.name, scenario.step)
     active = active_programs(scenario)
     programs = read_programs(roads.logic)

@@ -33,8 +33,10 @@ def sent(path, demand):
     for trip in trips:
         entered = demand.end if trip["depart"] == "-1" else float(trip["depart"])
         due["vehicle", trip["id"]] = entered - float(trip["departDelay"])
-        if trip["id"].startswith(TRIGGERED_FLOW):  # SUMO counts a wait from the begin, and not from the boarding
-            due["vehicle", trip["id"]] = trip["departDelay"] = 0
+        if trip["id"].startswith(TRIGGERED_FLOW):  # when it is boarded depends on the traffic
+            due["vehicle", trip["id"]] = 0
+            if Path(path).name == "plain.xml":  # plain SUMO charges it for all the time before
+                trip["departDelay"] = 0
     for person in root.iter("personinfo"):
         if person.get("depart") != "-1" and person.find("walk") is not None:
             due["walker", person.get("id")] = float(person.get("depart"))

@@ -101,9 +101,10 @@ def test_cars_that_share_a_line_are_dropped_with_their_drivers():
     assert Counter(traveller.tag for traveller in changed) == {"trip": 5, "person": 5}
 
 
-def test_the_later_vehicles_of_a_flow_park_until_later_as_in_sumo():
+@pytest.mark.parametrize("way", [long(WEST + ">{}"), '><route edges="W_C C_E">{}</route>'])
+def test_the_later_vehicles_of_a_flow_park_until_later_as_in_sumo(way):
     stop = '<stop lane="C_E_0" endPos="80" parking="true" until="200"/>'
-    config = variant(routes=f'<flow id="f" begin="0" number="3" period="100" {WEST}>{stop}</flow>')
+    config = variant(routes=f'<flow id="f" begin="0" number="3" period="100" {way.format(stop)}</flow>')
     assert first_episode(config, vary_demand=0.2).travel_time == pytest.approx(first_episode(config).travel_time, abs=1)
 
 
@@ -168,3 +169,67 @@ def test_a_schedule_cannot_scale_past_the_limit_or_a_saved_state(two_ways):
         changed_demand(two_ways, 20_000, 0, 1)
     with pytest.raises(InputError, match="saved state holds a part"):
         changed_demand(replace(two_ways, state=True), 2, 0, 1)
+
+
+def test_a_schedule_that_cannot_be_followed_is_refused_before_the_run(refused):
+    words = ("--scenario", variant(routes=f'<flow id="f" begin="0" period="0.01" {WEST}/>'), "--out", "run")
+    assert "travellers in one episode" in refused("train", *words, "--scale-schedule", "linear:1:100")
+    assert not Path("run").exists()
+
+
+BUS = f'<flow id="bus" line="1" begin="0" period="600" {WEST}/>'
+
+
+def rider(name, lines, time=0):
+    return f'<person id="{name}" depart="{time}"><ride {WEST} lines="{lines}"/></person>'
+
+
+@pytest.mark.parametrize("scale", [0.5, 1.5, 2])
+def test_riders_of_a_line_keep_it_though_a_person_and_a_car_have_its_name(scale):
+    demand = written(BUS + f'<trip id="1" depart="0" {WEST}/>' + "".join(rider(n, 1, n) for n in range(10)))
+    assert [ride.get("lines") for ride in changed_demand(demand, scale, 0, 1).iter("ride")] == ["1"] * int(10 * scale)
+
+
+def test_cars_are_copied_with_riders_who_take_any_vehicle_or_whom_a_stop_expects():
+    stop = '<stop lane="N_C_0" endPos="50" triggered="person" expected="friend"/>'
+    text = f'<trip id="parked" depart="triggered" {WEST}/>{rider("driver", "ANY")}'
+    text += f'<trip id="lift" depart="0" {NORTH}>{stop}</trip>'
+    text += f'<person id="friend" depart="0"><ride {NORTH} lines="ANY"/></person>'
+    changed = changed_demand(written(text), 2, 0, 1)
+    names = {"parked", "driver", "lift", "friend"}
+    assert {traveller.get("id") for traveller in changed} == names | {f"{name}~1" for name in names}
+    assert {stop.get("expected") for stop in changed.iter("stop")} == {"friend", "friend~1"}
+
+
+def test_a_fleet_of_taxis_is_not_scaled():
+    fleet = '<vType id="cab"><param key="has.taxi.device" value="true"/></vType>'
+    fleet += f'<trip id="taxi" type="cab" depart="0" {WEST}/>'
+    changed = changed_demand(written(fleet + rider("fare", "taxi")), 3, 0, 1)
+    assert Counter(traveller.tag for traveller in changed) == {"trip": 1, "person": 3}
+
+
+def test_new_travellers_take_no_id_that_the_scenario_has():
+    trips = "".join(f'<trip id="{name}" depart="0" {WEST}/>' for name in ("1.2", "car", "car~1"))
+    changed = changed_demand(written(f'<flow id="1" begin="0" number="2" {WEST}/>{trips}'), 2, 0, 1)
+    assert len(departures(changed)) == 10
+
+
+def test_an_episode_that_starts_later_has_the_later_walkers_and_no_rider_without_a_vehicle():
+    text = f'<personFlow id="w" begin="0" end="500" period="10"><walk {WEST}/></personFlow>'
+    text += f'<trip id="car" depart="0" {WEST}/>{rider("early", "car", "triggered")}'
+    text += f'<flow id="cars" begin="0" end="100" period="50" {WEST}/>{rider("also", "cars", "triggered")}'
+    text += f'<trip id="bus" line="7" depart="0" {WEST}/>{rider("conductor", "bus", "triggered")}'
+    changed = changed_demand(written(text), 1, 0, 1, skip=150)
+    assert list(departures(changed.iter("person")).values()) == list(range(150, 500, 10))
+
+
+@pytest.mark.parametrize("options", [{}, {"vary_demand": 0.001}])
+def test_a_triggered_flow_is_charged_from_its_boarding(options):
+    def delay(cars, **options):
+        drivers = (
+            f'<personFlow id="p" begin="0" number="3" period="90" departPos="1"><ride {WEST} lines="c"/></personFlow>'
+        )
+        return first_episode(variant(routes=cars + drivers), **options).delay
+
+    singles = "".join(f'<trip id="f.{number}" depart="triggered" line="c" {WEST}/>' for number in range(3))
+    assert delay(f'<flow id="f" begin="triggered" number="3" line="c" {WEST}/>', **options) == delay(singles) < 60

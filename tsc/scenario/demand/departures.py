@@ -26,6 +26,11 @@ def milliseconds(time: float) -> int:
     return math.floor(time * 1000 + 0.5)
 
 
+def _periods(time: int, period: int) -> int:
+    """Count the periods that begin within this `time`."""
+    return -(-time // period)
+
+
 @dataclass(frozen=True)
 class Regular:
     """A single traveller, or a flow at even intervals."""
@@ -39,7 +44,7 @@ class Regular:
         """Find which of the departures lie in the `window`."""
         if not self.period:
             return range(self.number if window.begin <= self.first < window.end else 0)
-        start, stop = (-((self.first - time) // self.period) for time in window)
+        start, stop = (_periods(time - self.first, self.period) for time in window)
         return range(max(start, 0), min(stop, self.number))
 
     def expected(self, window: Window) -> float:
@@ -112,8 +117,8 @@ def departures_of(tag: str, values: Mapping[str, str], begin: float, end: float)
     number = int(values["number"]) if limited else math.inf
     if number < 0 or (rate is None and not limited):
         raise ValueError(values)
-    lasts = _DAY if rate is None or not limited else 100 * 365 * _DAY
-    last = time("end", max(milliseconds(end), first) if end < math.inf else first + lasts)
+    unbounded = _DAY if rate is None or not limited else 100 * 365 * _DAY
+    last = time("end", max(milliseconds(end), first) if end < math.inf else first + unbounded)
     # Of a flow that began before the scenario, SUMO sends the later vehicles, but no later persons or containers.
     if number == 0 or rate == 0 or (tag not in VEHICLES and first < milliseconds(begin)):
         return Regular(first, first, number=0)
@@ -126,7 +131,7 @@ def departures_of(tag: str, values: Mapping[str, str], begin: float, end: float)
     if limited:
         number = min(number, (last - first) // period + 1)
         return Regular(first, min(last, first + int(number) * period), period, int(number))
-    return Regular(first, last, period, -((first - last) // period))
+    return Regular(first, last, period, _periods(last - first, period))
 
 
 def _rate(values: Mapping[str, str]) -> tuple[float | None, int]:

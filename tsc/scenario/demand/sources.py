@@ -13,6 +13,8 @@ from tsc.scenario.sumo_options import is_on
 from tsc.scenario.xmlfiles import read_tree
 
 RIDES = ("ride", "transport")
+_DEFINES = {"route": "route", "routeDistribution": "route", "vType": "type", "vTypeDistribution": "type"}  # by tag
+_NAMES = {"route": "route", "refId": "route", "routes": "route", "type": "type", "vTypes": "type"}  # by attribute
 _ORIGINS = ("from", "fromTaz", "fromJunction", "fromXY", "fromLonLat")
 _DESTINATIONS = ("to", "toTaz", "toJunction", "toXY", "toLonLat")
 
@@ -20,7 +22,7 @@ _DESTINATIONS = ("to", "toTaz", "toJunction", "toXY", "toLonLat")
 class Tie(enum.Enum):
     FREE = "may depart at any time"
     BOUND = "has a stop, a ride, a rider or a trigger"
-    SERVICE = "runs to a timetable, or is on call"
+    SERVICE = "runs to a timetable, or is a taxi on call"
 
 
 @dataclass(frozen=True)
@@ -44,19 +46,20 @@ def read_sources(scenario: Scenario) -> list[Source]:
     roots = [read_tree(path) for path in scenario.files if path in scenario.traffic_files]
     if scenario.generated:
         roots.append(ElementTree.fromstring(scenario.generated))
-    routes = {
-        route.attrib["id"]: route
+    named = {
+        (_DEFINES[part.tag], part.attrib["id"]): part
         for root in roots
-        for route in root.iter()
-        if route.tag in ("route", "routeDistribution") and "id" in route.attrib
+        for part in root.iter()
+        if part.tag in _DEFINES and "id" in part.attrib
     }
     end = math.inf if scenario.open_ended else scenario.end
     elements = [element for root in roots for element in take_travellers(root)]
     ridden = {name for element in elements for name in rides_of(element)}
+    ridden -= {element.get("line") for element in elements if not is_triggered(element.attrib)}  # those of services
     ridden |= {name.rpartition(".")[0] for name in ridden}  # the flows that those may belong to
     sources = []
     for element in elements:
-        parts = list(_parts(element, routes, set()))
+        parts = list(_parts(element, named, set()))
         departures = departures_of(element.tag, element.attrib, scenario.begin, end)
         sources.append(Source(element, departures, _tie(element, parts, ridden), _places(element, parts)))
     return sources
@@ -82,20 +85,24 @@ def rides_of(traveller: Element) -> list[str]:
     return [name for part in traveller if part.tag in RIDES for name in part.get("lines", "").split()]
 
 
-def _parts(element: Element, routes: Mapping[str, Element], seen: set[str]) -> Iterator[Element]:
-    """Yield the element, all that lies in it, and every route that those name, however indirectly."""
+def _parts(element: Element, named: Mapping[tuple[str, str], Element], seen: set[tuple[str, str]]) -> Iterator[Element]:
+    """Yield the element, all that lies in it, and every route and type that those name, however indirectly."""
     for part in element.iter():
         yield part
-        for name in " ".join(part.get(key, "") for key in ("route", "refId", "routes")).split():
-            if name in routes and name not in seen:
-                seen.add(name)
-                yield from _parts(routes[name], routes, seen)
+        for attribute in sorted(part.attrib.keys() & _NAMES.keys()):
+            for key in ((_NAMES[attribute], name) for name in part.attrib[attribute].split()):
+                if key in named and key not in seen:
+                    seen.add(key)
+                    yield from _parts(named[key], named, seen)
 
 
 def _tie(element: Element, parts: list[Element], ridden: set[str]) -> Tie:
     triggered, stops = is_triggered(element.attrib), [part for part in parts if part.tag == "stop"]
     if element.tag in VEHICLES and (
-        element.get("depart") == "split" or (element.get("line") and not triggered) or any(map(_is_timetabled, stops))
+        element.get("depart") == "split"
+        or (element.get("line") and not triggered)
+        or any(map(_is_timetabled, stops))
+        or any(part.get("key") == "has.taxi.device" and is_on(part.get("value", "")) for part in parts)
     ):
         return Tie.SERVICE
     has_riders = element.tag in VEHICLES and element.get("id") in ridden

@@ -1,19 +1,17 @@
-"""Single travellers: made from flows, gathered into the parties that ride together, copied, and written in order."""
+"""Single travellers: how they are made from a flow, and the order in which SUMO must read them."""
 
-import bisect
+import itertools
 import math
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy, deepcopy
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from tsc.scenario.demand.departures import RATES, VEHICLES, Regular, milliseconds
-from tsc.scenario.demand.sources import RIDES, Source, Tie, rides_of
+from tsc.scenario.demand.departures import RATES, VEHICLES, Regular, is_triggered, milliseconds
+from tsc.scenario.demand.sources import Source, Tie, rides_of
 from tsc.scenario.xmlfiles import seconds
 
 _OF_A_FLOW = ("begin", "end", "number", *RATES)
-_NAMING = ("line", "lines", "intended", "expected", "expectedContainers", "permitted")  # hold ids or lines
 
 
 class Traveller(NamedTuple):
@@ -28,8 +26,13 @@ class Traveller(NamedTuple):
         return self.element.get("id", "")
 
     @property
-    def starts_aboard(self) -> bool:
-        return self.source.is_triggered and self.element.tag not in VEHICLES
+    def is_vehicle(self) -> bool:
+        return self.element.tag in VEHICLES
+
+    @property
+    def starts_in(self) -> str:
+        """Name the vehicle that it starts aboard, or nothing."""
+        return next(iter(self.rides()), "") if self.source.is_triggered else ""
 
     def moved_to(self, time: int) -> "Traveller":
         if time == self.time:
@@ -40,9 +43,7 @@ class Traveller(NamedTuple):
 
     def names(self) -> set[str]:
         """List what a ride can call this vehicle."""
-        if self.element.tag not in VEHICLES:
-            return set()
-        return {self.id, self.element.get("line", self.id)}
+        return {self.id, self.element.get("line", self.id)} if self.is_vehicle else set()
 
     def rides(self) -> list[str]:
         """List the vehicles and lines that it rides in."""
@@ -53,92 +54,49 @@ def unchanged(source: Source) -> Traveller:
     return Traveller(source, source.element, source.departures.first)
 
 
-def members(flow: Source, times: Iterable[int]) -> list[Traveller]:
-    """Make the travellers of a `flow` that depart at these `times`, with the ids that SUMO would give them."""
-    values = {name: value for name, value in flow.element.items() if name not in _OF_A_FLOW}
-    tag = flow.element.tag.removesuffix("Flow")
-    if tag == "flow":
-        routed = "route" in values or any(part.tag.startswith("route") for part in flow.element)
-        tag = "vehicle" if routed else "trip"
+def members(flow: Source, times: Iterable[int], taken: Collection[str]) -> list[Traveller]:
+    """Make the travellers of a `flow` that depart at these `times`, with none of the ids that are `taken`."""
     made = []
-    for number, time in enumerate(times):
-        depart = flow.element.attrib["begin"] if flow.is_triggered else _text(time)
-        element = Element(tag, values | {"id": f"{values.get('id', '')}.{number}", "depart": depart})
-        element.extend(flow.element)
-        if tag in VEHICLES and isinstance(flow.departures, Regular):
-            element[:] = [_later(part, time - flow.departures.first) for part in element]
+    for element, time in zip(_elements(flow.element, taken), times, strict=False):
+        if not flow.is_triggered:
+            element.set("depart", _text(time))
+        if element.tag in VEHICLES and isinstance(flow.departures, Regular):
+            _put_off_stops(element, time - flow.departures.first)
         made.append(Traveller(flow, element, time))
     return made
 
 
-def _later(part: Element, delay: int) -> Element:
-    """Put off the end of a stop, as SUMO does for the later vehicles of a regular flow."""
-    if part.tag != "stop" or "until" not in part.attrib:
-        return part
-    stop = copy(part)
-    stop.attrib = part.attrib | {"until": _text(milliseconds(seconds(part.attrib["until"])) + delay)}
-    return stop
+def _elements(flow: Element, taken: Collection[str] = ()) -> Iterator[Element]:
+    """Yield single travellers like those of the `flow` without end, under the ids that SUMO would give them."""
+    values = {name: value for name, value in flow.items() if name not in _OF_A_FLOW}
+    tag = flow.tag.removesuffix("Flow")
+    if tag == "flow":
+        routed = "route" in values or any(part.tag.startswith("route") for part in flow)
+        tag = "vehicle" if routed else "trip"
+    for number in itertools.count():
+        if (name := f"{values.get('id', '')}.{number}") not in taken:
+            element = Element(tag, values, id=name, depart=flow.get("begin", ""))
+            element.extend(flow)
+            yield element
 
 
-def seated(travellers: Sequence[Traveller]) -> list[Traveller]:
-    """Name the vehicle of each who starts aboard a flow: its latest one, counting both times from their first."""
-    flows: dict[str, list[Traveller]] = defaultdict(list)
-    for traveller in travellers:
-        if traveller.source.is_flow and traveller.element.tag in VEHICLES:
-            flows[traveller.source.element.get("id", "")].append(traveller)
-    found = []
-    for traveller in travellers:
-        if traveller.starts_aboard and (vehicles := flows.get(next(iter(traveller.rides()), ""))):
-            spaced = not traveller.source.element.attrib.keys().isdisjoint(RATES)
-            time = vehicles[0].time + (traveller.time - traveller.source.departures.first if spaced else 0)
-            vehicle = vehicles[bisect.bisect(vehicles, time, key=lambda vehicle: vehicle.time) - 1]
-            element = deepcopy(traveller.element)
-            next(part for part in element if part.tag in RIDES).set("lines", vehicle.id)
-            found.append(traveller._replace(element=element))
+def _put_off_stops(vehicle: Element, delay: int) -> None:
+    """Let its stops end later, as SUMO does for the later vehicles of a regular flow."""
+    if vehicle.find(".//stop[@until]") is not None:
+        vehicle[:] = map(deepcopy, vehicle)
+        for stop in vehicle.iterfind(".//stop[@until]"):
+            stop.set("until", _text(milliseconds(seconds(stop.attrib["until"])) + delay))
+
+
+def split_triggered_flows(root: Element) -> None:
+    """Write triggered flows as single vehicles. SUMO would charge those of a flow for all the time before boarding."""
+    children: list[Element] = []
+    for child in root:
+        if child.tag == "flow" and is_triggered(child.attrib) and "number" in child.attrib:
+            children += itertools.islice(_elements(child), int(child.attrib["number"]))
         else:
-            found.append(traveller)
-    return found
-
-
-def _riders_and_vehicles(travellers: Sequence[Traveller]) -> Iterator[tuple[int, int]]:
-    """Pair them by their numbers. Vehicles that share a line are taken in turn, by riders from the same place."""
-    called: dict[tuple[str, str], deque[int]] = defaultdict(deque)
-    for number, traveller in enumerate(travellers):
-        for name in traveller.names():
-            called[name, traveller.source.places[0]].append(number)
-            called[name, ""].append(number)
-    for number, traveller in enumerate(travellers):
-        for name in dict.fromkeys(traveller.rides()):
-            if vehicles := called.get((name, traveller.source.places[0])) or called.get((name, "")):
-                yield number, vehicles[0]
-                vehicles.rotate(-1)
-
-
-def parties(travellers: Sequence[Traveller]) -> list[list[Traveller]]:
-    """Group vehicles with those who ride in them. Everybody else is a party of one."""
-    party_of = [[number] for number in range(len(travellers))]
-    for rider, vehicle in _riders_and_vehicles(travellers):
-        smaller, larger = sorted((party_of[rider], party_of[vehicle]), key=len)
-        if smaller is not larger:
-            larger += smaller
-            for member in smaller:
-                party_of[member] = larger
-    return [[travellers[member] for member in sorted(party)] for at, party in enumerate(party_of) if party[0] == at]
-
-
-def copied(party: Sequence[Traveller], number: int) -> list[Traveller]:
-    """Make a further party like this one, whose members name each other and not the originals."""
-    inside = {name for member in party for name in (member.id, *member.names())}
-    made = []
-    for member in party:
-        element = deepcopy(member.element)
-        element.set("id", f"{member.id}~{number}")
-        for part in element.iter():
-            for key in part.attrib.keys() & _NAMING:
-                names = (f"{name}~{number}" if name in inside else name for name in part.attrib[key].split())
-                part.set(key, " ".join(names))
-        made.append(member._replace(element=element))
-    return made
+            children.append(child)
+    root[:] = children
 
 
 def route_file(travellers: Sequence[Traveller]) -> Element:
@@ -148,11 +106,11 @@ def route_file(travellers: Sequence[Traveller]) -> Element:
         on_a_line = traveller.source.tie is Tie.SERVICE and traveller.element.get("line")
         return -math.inf if on_a_line or traveller.source.is_triggered else traveller.time
 
-    vehicles = {traveller.id: place(traveller) for traveller in travellers if traveller.names()}
+    vehicles = {traveller.id: place(traveller) for traveller in travellers if traveller.is_vehicle}
 
     def key(traveller: Traveller) -> tuple[float, bool]:
-        if traveller.starts_aboard:
-            return vehicles.get(next(iter(traveller.rides()), ""), -math.inf), True
+        if traveller.starts_in:
+            return vehicles.get(traveller.starts_in, -math.inf), True
         return place(traveller), False
 
     root = Element("routes")

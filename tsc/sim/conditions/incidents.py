@@ -23,6 +23,7 @@ _MEAN_SECONDS, _LONGEST_CLOSURE = 34.5 * 60, 240.0
 _BETWEEN_CLOSURES = 60.0  # seconds; any that came sooner after another would add to the same wait
 _CLEAR_METRES = 10.0  # that stay free at each end of the road
 _BEFORE_ENTRY, _AFTER_ENTRY = 25.0, 70.0  # metres that a long vehicle needs to enter, and a fast one to stop
+_AFTER_JUNCTION = 40.0  # metres, without which a long vehicle does not leave the junction before
 _LAST_SECONDS = 500.0  # of the demand, in which none begins
 _STREAM = 1  # a rule draws from the seed alone
 
@@ -82,7 +83,8 @@ def draw_incidents(scenario: Scenario, roads: tuple[Road, ...], count: int, seed
         position = rng.uniform(_CLEAR_METRES + OBSTACLE_METRES, road.length - _CLEAR_METRES)
         start = scenario.begin + round(rng.uniform(0, span - min(_LAST_SECONDS, span / 4)))
         closed = lanes == road.lanes
-        keeps_out = any(-_BEFORE_ENTRY < position - entry < _AFTER_ENTRY for entry in road.entries)
+        near_entry = any(-_BEFORE_ENTRY < position - entry < _AFTER_ENTRY for entry in road.entries)
+        keeps_out = near_entry or position < _AFTER_JUNCTION
         seconds = min(rng.exponential(_MEAN_SECONDS), _LONGEST_CLOSURE if closed or keeps_out else np.inf)
         incident = Incident(start, start + round(seconds) + 1, road.id, lanes, position, closed)
         found.append(_with_near_closure(incident, found) if closed else incident)

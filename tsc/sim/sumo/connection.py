@@ -92,7 +92,7 @@ class Simulation:
 
     def expected(self) -> int:
         """The vehicles and persons that are on their way or still to come."""
-        return int(self.api.simulation.getMinExpectedNumber()) - len(self._obstacles)
+        return int(self.api.simulation.getMinExpectedNumber()) - self._obstacles.count()
 
     def longest_stand_on_foot(self) -> float:
         """Find the longest time for which any walker has now stood on end."""
@@ -113,8 +113,7 @@ class Simulation:
 
     def pending(self) -> Sequence[str]:
         """The vehicles that wait to enter the network."""
-        waiting: Sequence[str] = self.api.simulation.getPendingVehicles()
-        return waiting
+        return tuple(self.api.simulation.getPendingVehicles())
 
     def losses(self) -> dict[str, float]:
         """Each vehicle's time loss so far."""

@@ -14,6 +14,7 @@ from tsc import disks
 from tsc.errors import DiskError, InputError
 from tsc.scenario import additional, install, sumo_options
 from tsc.scenario.demand.sources import take_travellers
+from tsc.scenario.demand.travellers import split_triggered_flows
 from tsc.scenario.description import Scenario
 from tsc.scenario.xmlfiles import read_tree, seconds
 from tsc.sim.sumo.obstacles import OBSTACLE
@@ -146,6 +147,7 @@ class Launch:
 
     def _write(self, root: ElementTree.Element, source_folder: Path, target: Path) -> None:
         end = math.inf if self.scenario.open_ended else self.scenario.end
+        split_triggered_flows(root)
         additional.prune(root, self._released, end, self._devices)
         additional.redirect(root, source_folder, self._outputs.path, self._staged)
         ElementTree.ElementTree(root).write(target, encoding="utf-8", xml_declaration=True)

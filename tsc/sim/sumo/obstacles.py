@@ -6,6 +6,7 @@ from typing import Any
 
 OBSTACLE = "tsc-incident-"  # starts the id of such a vehicle, which counts for nothing
 OBSTACLE_METRES = 5.0
+_CAR_WIDTH = 1.8
 _LOOK_SECONDS = 5.0  # between two looks at who waits behind
 _PATIENCE = 30.0  # seconds that a driver stands behind one before being let past
 _LOOK_METRES = 200.0
@@ -32,22 +33,24 @@ class _Obstacle:
 class Obstacles:
     def __init__(self, api: Any) -> None:
         self._api = api
-        self.count = 0  # of all so far
+        self._made = 0
         self._standing: list[_Obstacle] = []
 
-    def __len__(self) -> int:
+    def count(self) -> int:
+        """Count those that are on the road now."""
         return len(self._standing)
 
     def add(self, road: str, lane: int, position: float, until: float, closed: bool) -> None:
         """Block a lane at once, whatever is there. Unless the whole road is `closed`, vehicles can get past."""
-        obstacle = _Obstacle(f"{OBSTACLE}{self.count}", road, lane, round(position, 2), until, closed)
-        self.count += 1
+        obstacle = _Obstacle(f"{OBSTACLE}{self._made}", road, lane, round(position, 2), until, closed)
+        if not self._made:
+            self._add_type()
+        self._made += 1
         self._standing.append(obstacle)
         if not closed:
             self._lift_bans(road)
         self._api.route.add(obstacle.id, [road])
-        self._api.vehicle.add(obstacle.id, obstacle.id, departLane=str(lane), departSpeed="0")
-        self._api.vehicle.setMinGap(obstacle.id, 0)
+        self._api.vehicle.add(obstacle.id, obstacle.id, OBSTACLE, departLane=str(lane), departSpeed="0")
         self._place(obstacle, obstacle.position, OBSTACLE_METRES)
 
     def tend(self) -> float:
@@ -62,13 +65,21 @@ class Obstacles:
                 self._make_way(obstacle)
         return min((min(obstacle.until - now, _LOOK_SECONDS) for obstacle in self._standing), default=_FOR_EVER)
 
+    def _add_type(self) -> None:
+        """Make a car's type, whatever the scenario's default is."""
+        self._api.vehicletype.copy("DEFAULT_VEHTYPE", OBSTACLE)
+        self._api.vehicletype.setVehicleClass(OBSTACLE, "passenger")
+        self._api.vehicletype.setWidth(OBSTACLE, _CAR_WIDTH)
+        self._api.vehicletype.setMinGap(OBSTACLE, 0)
+
     def _place(self, obstacle: _Obstacle, position: float, length: float) -> None:
+        """Stand it on its lane with its front at `position`."""
         vehicle = self._api.vehicle
         self._cancel_stop(obstacle)
         vehicle.setLength(obstacle.id, length)
         if vehicle.getLaneID(obstacle.id):  # within a lane, SUMO would keep the vehicles' old order
             vehicle.moveTo(obstacle.id, f"{obstacle.road}_{obstacle.lane - 1 if obstacle.lane else 1}", 0)
-        vehicle.moveTo(obstacle.id, obstacle.lane_id, position)  # it would crash if a new vehicle had a stop
+        vehicle.moveTo(obstacle.id, obstacle.lane_id, position)  # SUMO crashes here if a new vehicle has a stop
         vehicle.setStop(obstacle.id, obstacle.road, position, obstacle.lane, duration=_FOR_EVER)
         self._slow_down_behind(obstacle.id)
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from xml.etree.ElementTree import Element
 
 from tsc.errors import InputError, RunError
 from tsc.scenario.demand.departures import VEHICLES, Regular, Window, milliseconds
@@ -37,6 +38,17 @@ def check_log(counters: Mapping[str, Mapping[str, str]], log: str, recorded: Col
         raise _dropped(len(dropped), dropped[0], log)
 
 
+def check_arrivals(trips: Iterable[Element]) -> None:
+    """Fail if vehicles were deleted on their way, which SUMO records as arrivals."""
+    if cut := [trip.attrib for trip in trips if trip.get("vaporized") in ("vaporizer", "calibrator")]:
+        cause = cut[0]["vaporized"]
+        fix = 'Give it jamThreshold="0".' if cause == "calibrator" else "Remove it, and end the routes there instead."
+        raise InputError(
+            f"A <{cause}> deleted {len(cut)} vehicles on their way, such as '{cut[0]['id']}', so the delay would be "
+            f"too low. {fix}"
+        )
+
+
 def check_count(missing: int, scenario: Scenario, begin: float, log: str, recorded: Collection[str]) -> None:
     """Fail if SUMO's counters show vehicles that are `missing` from the records, in an episode from `begin`."""
     if missing > 0:
@@ -47,11 +59,12 @@ def check_count(missing: int, scenario: Scenario, begin: float, log: str, record
 
 def _dropped(count: int, vehicle: str, log: str) -> InputError:
     said = next((line.partition(": ")[2] for line in log.splitlines() if f"'{vehicle}'" in line), "")
-    cause = (
-        f"SUMO says: {said} Correct or remove those vehicles in the route files."
-        if said
-        else "Remove what deletes them from the scenario, such as a <vaporizer>."
-    )
+    if not said:
+        cause = "Remove what deletes them from the scenario, such as a <vaporizer>."
+    elif "speed" in said or "velocity" in said:
+        cause = f'SUMO says: {said} Give those vehicles departSpeed="max", or more room.'
+    else:
+        cause = f"SUMO says: {said} Correct or remove those vehicles in the route files."
     example = f", such as '{vehicle}'" if vehicle else ""
     return InputError(
         f"SUMO discarded {count} vehicles that were due{example}, so the delay would leave them out. {cause}"
