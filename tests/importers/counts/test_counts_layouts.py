@@ -45,9 +45,9 @@ def counted(less):
     return ",".join(str(count - less) for count in QUARTER.values())
 
 
-def with_approach_totals(time):
+def with_approach_totals(time, rows=1):
     groups = [[*reversed(by_approach(way)), 0, 7, sum(by_approach(way))] for way in ("SB", "WB", "NB", "EB")]
-    return ",".join(map(str, [time, *(cell for group in groups for cell in group), 125]))
+    return ",".join(map(str, [time, *(rows * cell for group in groups for cell in group), rows * 125]))
 
 
 ONES = ",".join("1" * 12)
@@ -59,7 +59,7 @@ REPORT = "\n".join(
         "Direction,Southbound,,,,,,Westbound,,,,,,Northbound,,,,,,Eastbound,,,,,,",
         "Start Time" + ",Right,Thru,Left,U-Turn,Peds CW,App Total" * 4 + ",Int Total",
         *(with_approach_totals(f"5:{minute} PM") for minute in ("00", "15", "30", "45")),
-        "Grand Total" + ",99" * 25,
+        with_approach_totals("Grand Total", rows=4),
         "% Approach" + ",12.5%" * 25,
         "Lights" + ",90" * 25,
         "PHF" + ",0.913" * 25,
@@ -136,6 +136,32 @@ LAYOUTS = {
         f"DATE,TIME,{NAMES}", "2025-11-18 00:00:00,{time}," + COUNTS, (1700, 1715, 1730, 1745)
     ),
     "people in a table above": "Pedestrians\n" + table(TWO_ROWS, "{time}," + ONES) + "Main St\n" + table(TWO_ROWS),
+    "initials below the numbers of lanes": table(
+        ",NB,,,SB,,,EB,,,WB,,\n" + ",1,2,0" * 4 + "\n," + NAMES.replace("B", "")
+    ),
+    "numbers of lanes below the header": table(f"Time,{NAMES}\nLanes" + ",1,2,0" * 4),
+    "a ramp below its side": table(
+        ",From South,,,From North,,,From West,,,From East,,\n,Elm,,,Elm,,,I-75 NB Ramp,,,I-75 SB Ramp,,\nTime"
+        + ",L,T,R" * 4
+    ),
+    "ends by the title": table(f"15 minute period ending\nTime,{NAMES}", times=("17:15", "17:30", "17:45", "18:00")),
+    "heavy or not": by_movement(
+        "Time,Direction,Movement,Heavy Vehicle,Volume",
+        lambda at, way, turn, n: f"{at},{way},{turn},false,{n - 1}\n{at},{way},{turn},true,1",
+    ),
+    "a total that holds bicycles": table(
+        "Time," + ",,,,,".join(COLUMNS) + ",,,,\n" + ",P/C,M/C,Car,OGV1,Total" * 12,
+        "{time}," + ",".join(f"7,1,{count - 2},1,{count + 7}" for count in QUARTER.values()),
+    ),
+    "a class that holds another": table(
+        "Time," + ",,,,".join(COLUMNS) + ",,,\n" + ",Car,Bus,Heavy,Total" * 12,
+        "{time}," + ",".join(f"{count - 1},1,1,{count}" for count in QUARTER.values()),
+    ),
+    "buses beside cars and trucks": "".join(
+        f"15-min {kind}\n" + table(TWO_ROWS, "{time}," + counts)
+        for kind, counts in (("Cars", counted(2)), ("Trucks", ONES), ("Cars & Trucks", counted(1)), ("Buses", ONES))
+    ),
+    "a forecast called cumulative": table(f"Cumulative plus project\nTime,{NAMES}"),
     "a summary above": ",Left,Thru,Right\nNorthbound,900,900,900\nSouthbound,900,900,900\n" + table(TWO_ROWS),
 }
 
@@ -208,6 +234,11 @@ SEVERAL_CLASSES = by_movement(
         (table("Zeit," + ",".join(f"Strom {n}" for n in range(1, 13))), COLUMNS),
         (table("Zeit," + ",".join(map(str, range(1, 13)))), COLUMNS),
         (table(",Long St,,,Oak,,,Truck Rd,,,Fir,,\nTime" + ",L,T,R" * 4), BOUND),
+        (table(",NE 8th St,,,NW Oak St,,,SE Elm St,,,SW Fir St,,\nTime" + ",L,T,R" * 4), BOUND),
+        (
+            table(",Süd,,,Nord,,,Westen,,,Ost,,\nZeit" + ",links,gerade,rechts" * 4),
+            ["NB", "L", "T", "R", "SB", "EB", "WB"],
+        ),
         (table(",Elm,,,Elm,,,Ash,,,Ash,,\nTime" + ",L,T,R" * 4), COLUMNS),
         (table(f"Time,{NAMES.replace('EBT', 'Highway')}"), ["EBT"]),
         (table(f"Time,{NAMES},Exit,Dead End", "{time}," + COUNTS + ",70,5"), ["skip", "skip"]),
@@ -268,6 +299,79 @@ def test_movements_must_add_up_to_the_rows_own_total():
     assert "line 2: the movements add up to 125 vehicles, and the row's own total is 160" in message
     assert hourly(window_of("counts.csv", columns=pairs)) == HOUR
     assert hourly(window_of(saved(table(f"Time,{NAMES},Peds,Total", "{time}," + COUNTS + ",35,160")))) == HOUR
+
+
+def test_movements_must_add_up_to_their_approachs_total():
+    message, _ = offered(REPORT.replace("5:15 PM,2,17,5,0,7,24", "5:15 PM,2,17,5,0,7,99"))
+    assert "add up to 24 vehicles, and the row's own total is 99" in message
+
+
+@pytest.mark.parametrize("label", ["Total", "1 Hr. Tot.", "Summe", "Volumes", ""])
+def test_rows_must_add_up_to_the_total_below_them(label):
+    content = table(f"Time,{NAMES}") + f"{label},{','.join(map(str, HOUR.values()))}\n"
+    assert hourly(window_of(saved(content))) == HOUR
+    message, pairs = offered(content.replace(",124,", ",142,"))
+    assert "line 6" in message
+    assert hourly(window_of("counts.csv", columns=pairs)) == HOUR
+
+
+def test_a_total_may_span_subtotals_and_repeated_headers():
+    def total(label, rows):
+        return f"{label},{','.join(str(rows * count) for count in QUARTER.values())}\n"
+
+    pages = [table(f"Time,{NAMES}", times=times) + total("Subtotal", 2) for times in (TIMES[:2], TIMES[2:])]
+    assert hourly(window_of(saved("".join(pages) + total("Grand Total", 4)))) == HOUR
+    assert hourly(window_of(saved("".join(pages) + total("Total", 8)))) == HOUR  # a formula over the whole column
+    message, _ = offered("".join(pages) + total("Grand Total", 5))
+    assert "the total of NBL is 20, and the rows above it add up to 16" in message
+
+
+def test_a_row_that_lost_its_time_is_no_total_of_the_one_above():
+    message, _ = offered(table(f"Time,{NAMES}", times=(*TIMES, "")))
+    assert "line 6: the counts have no time" in message
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Peak hour volumes\nPeriod,{NAMES}\nAM,{ONES}\nPM,{','.join(map(str, HOUR.values()))}\n",
+        table(f"Time,{NAMES}") + "Rolling hour\n" + table(f"Time,{NAMES}", "{time}," + ONES),
+    ],
+    ids=["a cell", "a title"],
+)
+def test_the_refusal_of_a_second_count_shows_how_to_leave_one_out(content):
+    message, _ = offered(content)
+    assert hourly(window_of("counts.csv", columns=re.findall('"([^"]*=skip)"', message))) == HOUR
+
+
+def test_what_a_total_holds_beyond_its_classes_is_listed():
+    report = Report()
+    window_of(saved(LAYOUTS["a total that holds bicycles"]), report=report)
+    assert f"The {7 * 12 * 4} in all rows" in report.dropped[-1]
+
+
+def test_running_totals_are_refused():
+    rows = "".join(f"{time},{counted(-10 * at)}\n" for at, time in enumerate(TIMES))
+    with pytest.raises(InputError, match="calls the counts cumulative"):
+        window_of(saved(f"Cumulative counts\nTime,{NAMES}\n{rows}"))
+
+
+def test_buses_beside_a_class_that_may_lack_them_are_refused():
+    content = "Cars & Trucks\n" + table(TWO_ROWS) + "Buses\n" + table(TWO_ROWS, "{time}," + ONES)
+    with pytest.raises(InputError, match="may include the buses"):
+        window_of(saved(content))
+
+
+def test_a_ramp_in_the_name_of_the_intersection_is_no_heading():
+    content = "Intersection,Elm St & I-75 SB\n" + LAYOUTS["a summary above"]
+    assert list(window_of(saved(content)).series) == ["Elm St & I-75 SB"]
+
+
+def test_worksheets_can_be_chosen():
+    window = window_of(SHEETS / "classes.xlsx", worksheets=["total vehicles"])
+    assert (hourly(window), window.heavy) == (HOUR, 0)
+    with pytest.raises(InputError, match=r"names Vans, .* Its worksheets are .*Total Vehicles"):
+        window_of(SHEETS / "classes.xlsx", worksheets=["Vans"])
 
 
 def test_shared_lanes_keep_all_their_vehicles():

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +16,13 @@ from tsc.importers.report import Report
 from tsc.importers.tools import read_bytes
 from tsc.scenario.foreign import WORKBOOK
 from tsc.store.files import decode
+from tsc.store.tables import number_readings
 
 MAX_LINES = 1_000_000
 _SAMPLE_CHARACTERS = 2**16  # by which the separator is chosen
 _NUMBER = re.compile(r"[-+]?\d[\d.,' ]*%?")
+_ZERO = ("", "-", "--", "\u2013", "\u2014", "\u2212", ".")
+_NOT_COUNTED = ("*", "x", "na", "n/a", "#n/a", "nan", "null")
 
 Cells = list[str]
 
@@ -45,6 +49,21 @@ def cell_at(cells: Cells, at: int) -> str:
 
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
+
+
+@cache
+def vehicles_in(cell: str) -> int | None:
+    """Read a count, or None if it was not counted. A ValueError ends a sentence about the cell."""
+    if cell in _ZERO:
+        return 0
+    if cell.lower() in _NOT_COUNTED:
+        return None
+    whole = {int(number) for number in map(float, number_readings(cell).values()) if number.is_integer()}
+    if len(whole) > 1:
+        raise ValueError("may have a decimal mark or a thousands mark. Save the counts without either.")
+    if not whole or min(whole) < 0:
+        raise ValueError("is not a count of vehicles. Write a whole number, or * if it was not counted.")
+    return whole.pop()
 
 
 def read_grids(path: Path, report: Report) -> list[Grid]:

@@ -13,6 +13,7 @@ class Column(NamedTuple):
     at: int
     name: str  # as --columns takes it
     heading: str  # the part of the name that it shares with its neighbours
+    last: str  # the part below that
     meaning: Meaning
 
 
@@ -26,7 +27,8 @@ def _spread(header: Sequence[Cells], width: int, vocabulary: Vocabulary) -> list
     rows = [[*cells, *[""] * (width - len(cells))] for cells in header]
     left = next((at for at, cell in enumerate(rows[-1]) if vocabulary.meaning(cell).of_traffic), 1)
     for row in rows[:-1]:  # a group may begin with a column that is no turn, such as Peds
-        left = next((at for at in range(max(left - 2, 1), left) if vocabulary.meaning(row[at]).direction), left)
+        headed = [at for at in range(max(left - 2, 1), left) if row[at] and not vocabulary.meaning(rows[-1][at]).role]
+        left = next((at for at in headed if rows[-1][at] or vocabulary.meaning(row[at]).direction), left)
     starts: set[int] = set()
     for row in rows[:-1]:
         filled = [at for at in range(left, width) if row[at]]
@@ -51,11 +53,13 @@ def read_header(header: Sequence[Cells], width: int, vocabulary: Vocabulary) -> 
         else:
             meaning = vocabulary.meaning(stack[-1] if stack else "")
             meaning = replace(meaning, mapped=meaning.mapped and (len(stack) == 1 or bool(meaning.role)))
-        for heading in map(vocabulary.meaning, reversed(stack[:-1])):
+        # 'From East' says more than the street 'I-75 NB Ramp' below it.
+        for heading in sorted(map(vocabulary.meaning, reversed(stack[:-1])), key=lambda heading: bool(heading.rest)):
             if heading.rest:  # the name of a street, in which 'Truck' or 'L' means nothing
                 heading = Meaning(direction=heading.direction, ignored=heading.ignored and not heading.direction)
             if not meaning.role and not (mapped and meaning.movement):
                 meaning = meaning.within(heading)
         unique = name and uses[words(name)] == 1
-        columns.append(Column(at, name if unique else position, stack[-2] if unique and stack[1:] else "", meaning))
+        parts = stack[-2:] if unique and len(stack) > 1 else ["", ""]
+        columns.append(Column(at, name if unique else position, parts[0], parts[1], meaning))
     return columns

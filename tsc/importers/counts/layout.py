@@ -11,6 +11,7 @@ from tsc.importers.counts.names import ALL, Meaning, Vocabulary, words
 from tsc.importers.counts.tables import Table, is_moment
 
 _LABELS = ("from", "to", "approach", "turn", "class")  # the roles of columns that say what a row counts
+_YES, _NO = ("true", "yes"), ("false", "no")
 _SAMPLE_ROWS = 50  # whose cells show what a column holds
 
 
@@ -95,9 +96,16 @@ class Layout:
         if column.meaning.role in _LABELS:
             has_numbers = all(map(is_number, self._sample[column.at])) and not column.meaning.mapped
             return not (has_numbers and any(other.meaning.movement for other in self.columns))
+        if self._says_yes_or_no(column):
+            return True
         meanings = [self.vocabulary.meaning(cell) for cell in set(self._sample[column.at]) if not is_number(cell)]
         known = [meaning for meaning in meanings if not meaning.rest and meaning.of_traffic and meaning.vehicles != ALL]
         return not (column.meaning.of_traffic or column.meaning.mapped) and 2 * len(known) > len(meanings)
+
+    def _says_yes_or_no(self, column: Column) -> bool:
+        """Tell whether a column such as 'Heavy Vehicle' marks the rows of that class."""
+        answers = {cell.lower() for cell in self._sample[column.at]}
+        return column.meaning.heavy and bool(answers) and answers <= {*_YES, *_NO}
 
     def _is_counted(self, column: Column) -> bool:
         meaning = column.meaning
@@ -117,6 +125,14 @@ class Layout:
     def unread(self) -> list[Column]:
         """List the columns that have cells and are of no use."""
         return [column for column in sorted([*self.ignored, *self.unused, *self.others]) if self.has_cells(column)]
+
+    def skips(self, position: str, cells: Cells) -> bool:
+        """Tell whether --columns leaves out a row of numbers, by its position or by a text in it that is no label."""
+        if not (self.vocabulary.skips_any and any(map(is_number, cells))):
+            return False
+        labels = {column.at for column in self.labels}
+        texts = (cell for at, cell in enumerate(cells) if cell and at not in labels and not is_number(cell))
+        return any(map(self.vocabulary.skips, (position, *texts)))
 
     def cell(self, role: str, cells: Cells) -> str:
         return cell_at(cells, self.roles[role]) if role in self.roles else ""
@@ -148,6 +164,8 @@ class Layout:
     def label_meaning(self, column: Column, label: str) -> Meaning:
         """Read a cell that says what its row counts."""
         role = column.meaning.role
+        if self._says_yes_or_no(column):
+            return self.vocabulary.meaning("heavy" if label.lower() in _YES else "cars")
         if role not in ("from", "to"):
             meaning = self.vocabulary.meaning(label)
             # Two classes that the user calls 'car' are still two.

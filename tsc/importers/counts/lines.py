@@ -1,19 +1,24 @@
 """Tell the rows of counts in a table from its totals and remarks, and fill in their merged cells."""
 
 import re
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tsc.errors import InputError
-from tsc.importers.counts.cells import Cells, cell_at, is_number
+from tsc.importers.counts.cells import Cells, cell_at, is_number, vehicles_in
 from tsc.importers.counts.clock import time_span
 from tsc.importers.counts.header import Column
 from tsc.importers.counts.layout import Layout
 from tsc.importers.counts.tables import Title
 from tsc.importers.counts.unknown import refuse_unknown
 
-_TOTAL = re.compile(r"(?i)((grand|sub|hour|hourly|hr|daily|[ap]m|peak|approach)\W*)*(totals?|sum|phf)\W*")
+_TOTAL = re.compile(
+    r"(?i)((grand|sub|hour|hourly|hr|daily|[ap]m|peak|approach|count|\d{1,2}(?=\W*h))\W*)*"
+    r"(totals?|tot|sum|summe|gesamt|итого|[合小总]计)\W*"
+)
+_FACTOR = re.compile(r"(?i)\bphf\b")
 _SUMMARY = re.compile(
-    r"(?i)%|\b((sub)?totals?|sum|phf|peak|factor|percent|average|avg|mean|max|hourly|hour)\b"
+    r"(?i)%|\b((sub)?totals?|sum|peak|factor|percent|average|avg|mean|max|hourly|hour|lanes)\b"
     r"|\b(summe|gesamt|итого)\b|[合小总]计"
 )
 
@@ -39,9 +44,41 @@ class Line(NamedTuple):
     def counted(self) -> list[Column]:
         return self.layout.counted_under(self.title.section, self.labels)
 
+    @property
+    def ends_at_clock(self) -> bool:
+        """Whether its time is when it ends, by the name of the column or by a title."""
+        roles, span = self.layout.roles, time_span(self.clock)
+        if "end" in roles:
+            return "time" not in roles
+        return self.title.ending and span is not None and not span.minutes
 
-def read_lines(layout: Layout, title: Title, lines: list[Line], skipped: list[str]) -> Title:
-    """Add the table's rows of counts to `lines`, and name its others in `skipped`. Returns the title at its end."""
+    def vehicles(self, column: Column) -> int | None:
+        """Read the vehicles in a column, or None if they were not counted."""
+        try:
+            return vehicles_in(self.cells[column.at])
+        except ValueError as error:
+            raise InputError(f"{self.place}: '{self.cells[column.at]}' in column {column.name} {error}") from None
+
+
+class Sum(NamedTuple):
+    """A row that has to be a sum of lines above it, since it is called a total or has numbers and no time."""
+
+    line: Line
+    lines_above: int  # in its file
+    called_total: bool
+
+
+@dataclass
+class Rows:
+    """The rows of a file's tables, by what they are."""
+
+    lines: list[Line] = field(default_factory=list)
+    sums: list[Sum] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # where the rows with numbers are that are no lines
+
+
+def read_lines(layout: Layout, title: Title, rows: Rows) -> Title:
+    """Add the table's rows to `rows`. Returns the title at its end."""
     grid, found = layout.table.grid, list[Line]()
     if not layout.counted:
         refuse_unknown(layout, [cells for _, cells in layout.table.body], ())
@@ -54,23 +91,32 @@ def read_lines(layout: Layout, title: Title, lines: list[Line], skipped: list[st
     in_summary = False
     for number, cells in layout.table.body:
         day, clock = layout.moment(cells)
-        kind = _kind_of_row(layout, cells, clock, in_summary, grid.place(number))
+        position = f"{grid.unit} {number}"
+        if layout.skips(position, cells):
+            rows.skipped.append(position)
+            continue
+        kind = _kind_of_row(layout, cells, clock, in_summary)
         if kind == "remark":
             remarks.append(cells)
             continue
-        in_summary = kind == "summary"
+        in_summary = kind in ("total", "untimed", "summary")
         if not in_summary:
             line = _following(_retitled(line, remarks) if remarks else line, number, cells, day, clock)
             remarks = []
         if in_summary or line.title.section.ignored:
-            skipped.append(f"{grid.unit} {number}")
+            rows.skipped.append(position)
+            # Below a remark, or among rows that have labels, a total may be of any choice of rows.
+            is_checked = kind == "untimed" or (kind == "total" and found and not remarks and not layout.labels)
+            if is_checked and not line.title.section.ignored:
+                stated = line._replace(number=number, cells=cells, clock=clock)
+                rows.sums.append(Sum(stated, len(rows.lines) + len(found), kind == "total"))
         elif kind == "counts":
             _check_width(line)
             found.append(line)
     if found:
         kinds = dict.fromkeys((line.title.section, line.labels) for line in found)
         refuse_unknown(layout, [line.cells for line in found], kinds)
-    lines += found
+    rows.lines += found
     return line.title
 
 
@@ -91,20 +137,26 @@ def _following(above: Line, number: int, cells: Cells, day: str, clock: str) -> 
     )
 
 
-def _kind_of_row(layout: Layout, cells: Cells, clock: str, in_summary: bool, place: str) -> str:
-    """Tell 'counts' from a 'blank' row of a form, a 'summary' such as a total, and a 'remark' without numbers."""
+def _kind_of_row(layout: Layout, cells: Cells, clock: str, in_summary: bool) -> str:
+    """Tell what a row is.
+
+    That is 'counts', a 'blank' row of a form, a 'total', another 'summary' such as a factor, a 'remark' without
+    numbers, or 'untimed' for numbers that nothing explains.
+    """
     values = [cells[column.at] for column in layout.counted if column.at < len(cells)]
     is_label = {column.at for column in layout.labels}
     before = [cell for at, cell in enumerate(cells[: layout.counted[0].at]) if cell and at not in is_label]
-    if time_span(clock):
-        if any(map(_TOTAL.fullmatch, before)):
-            return "summary"
-        return "counts" if any(values) or len(values) < len(layout.counted) else "blank"
     numbers = sum(map(is_number, values))
+    if any(map(_TOTAL.fullmatch, before)) and (numbers or time_span(clock)):
+        return "total" if numbers > len(values) / 2 else "summary"
+    if numbers and any(map(_FACTOR.search, before)):
+        return "summary"
+    if time_span(clock):
+        return "counts" if any(values) or len(values) < len(layout.counted) else "blank"
     if not numbers:
         return "remark"
     site = layout.cell("site", cells)  # which may be called Peak Road
-    if any(_TOTAL.fullmatch(cell) or (layout.timed and cell != site and _SUMMARY.search(cell)) for cell in before):
+    if layout.timed and any(cell != site and _SUMMARY.search(cell) for cell in before):
         return "summary"
     if not clock and not in_summary and (layout.labels or not layout.timed):
         return "counts"
@@ -113,8 +165,7 @@ def _kind_of_row(layout: Layout, cells: Cells, clock: str, in_summary: bool, pla
             return "summary"
         if clock and numbers == 1 < len(values):
             return "remark"
-    cause = f"'{clock}' is not a time of day" if clock else "the counts have no time"
-    raise InputError(f"{place}: {cause}. Write it as 07:15, or write Total there if the row is a sum.")
+    return "untimed"
 
 
 def _check_width(line: Line) -> None:

@@ -16,6 +16,7 @@ MEANINGS = (
 
 _SIDE = r"(?:north|south) ?(?:east|west)|north|south|east|west|[ns][ew]|[nsew]"
 _ARM = "appr|approach|leg|arm"
+_STREET = r"\b(st|street|ave?|avenue|rd|road|blvd|boulevard|dr|drive|way|hwy|highway|pkwy|pl|place|ct|ln)\b"
 _TURN_WORDS = {
     "L2": "(?:hard|sharp) left|(?:l|lt|left) 2",
     "R2": "(?:hard|sharp) right|(?:r|rt|right) 2",
@@ -30,14 +31,16 @@ _TURN_LETTERS |= {"tr": "T R", "tl": "L T", "lr": "L R", "ltr": "L T R", "ul": "
 _TURN = "|".join([*_TURN_LETTERS, "left", "thru", "through", "straight", "right", "uturn"])
 _JOINED = re.compile(rf"((?:\b[nsew]b|^[ns][ew]b?|\b(?:{_SIDE})bound))({_TURN})\b")
 
-_LIGHT = r"light (?:goods|trucks?)|cars?|lights?|autos?|passenger|p[cv]|lg?v|motor ?(?:cycles?|bikes?)|taxis?|vans?"
-_HEAVY = r"trucks?|lorry|lorries|bus|buss?es|coach(?:es)?|heavy|heavies|hg?vs?|ogv|psv|mediums?|articulated|semis?"
-_ON_FOOT = r"peds?|pedestrians?|bikes?|bicycles?|bicyclists?|cycles?|cyclists?|pcl|crosswalks?|xwalk|[nsew]x"
+_CARS = r"cars?|lights?(?! goods| trucks?)|autos?|passenger|p[cv]|lv"
+_LIGHT = rf"light (?:goods|trucks?)|{_CARS}|lgv|motor ?(?:cycles?|bikes?)|m ?cl?|taxis?|vans?"
+_HEAVY = r"trucks?|lorry|lorries|bus|buss?es|coach(?:es)?|heavy|heavies|hvy|hg?vs?|ogv|psv|mediums?|articulated|semis?"
+_ON_FOOT = r"peds?|pedestrians?|bikes?|bicycles?|bicyclists?|cycles?|cyclists?|pcl|p c|crosswalks?|xwalk|[nsew]x"
 _NO_COUNT = r"skip|phf|percent|percentage|pct|factor|share|ratio|speed|delay|queue|pcus?"
 _TOTAL = r"totals?|tot|sum|all|subtotal"
-_AMOUNT = r"counts?|volumes?|vol|vehicles?|vehs?|flow|qty|vph|traffic"
+_AMOUNT = r"counts?|volumes?|vol|vehicles?|vehs?|flow|qty|vph|traffic|motors?|motori[sz]ed"
 _FILLER = (
-    r"turns?|turning|movements?|of|and|on|in|the|from|to|app|appr|approach|road|single|unit|groups|printed|data|\d+"
+    r"turns?|turning|movements?|of|and|on|in|the|from|to|app|appr|approach|road|single|unit|groups|printed|data|"
+    r"\d+(?: min)?"
 )
 _BOOKKEEPING = (
     r"id|uid|no|nr|number|index|unnamed|row|code|type|px|x|y|lat|latitude|lng|lon|long|longitude|year|month|week|"
@@ -70,6 +73,8 @@ class Meaning:
     exit: int | None = None  # the heading in which the traffic leaves
     side: str = ""  # a bare 'north', which may be where traffic heads or where it comes from
     vehicles: str = ""  # the class, or ALL
+    mixed: str = ""  # the name of an ALL that lists its classes, such as 'cars trucks'
+    cars: bool = False  # the class is the ordinary cars
     heavy: bool = False
     amount: bool = False  # a word such as 'volume' or 'total'
     ignored: bool = False  # holds no motor vehicles
@@ -87,6 +92,8 @@ class Meaning:
             exit=outer.exit if self.exit is None else self.exit,
             side=self.side or outer.side,
             vehicles=" ".join(sorted(both)) or named.vehicles,
+            mixed=self.mixed or outer.mixed,
+            cars=self.cars or outer.cars,
             heavy=self.heavy or outer.heavy,
             amount=self.amount or outer.amount,
             ignored=self.ignored or outer.ignored,
@@ -110,6 +117,7 @@ class Meaning:
 def words(name: str) -> str:
     """Reduce a name to its words, in lower case and one space apart."""
     name = unicodedata.normalize("NFKC", name).replace("%", " percent ")
+    name = re.sub(r"^([NSEW])([LTRU])$", r"\1 \2", name)
     name = re.sub(r"-?>|\u2192", " to ", name)
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", name)
     return " ".join(re.findall(r"\d+|[^\W\d_]+", name.casefold())) or name.strip()
@@ -153,7 +161,8 @@ def _direction(phrase: _Phrase) -> str:
     short = phrase.take(r"([nsew]|[ns][ew]) ?b")
     if bound or arms:
         return direction_of(bound[-1]) if bound else direction_of(arms[-1], arriving=True)
-    short = short or phrase.take("[ns][ew]")
+    if not short and not re.search(_STREET, phrase.text):
+        short = phrase.take("[ns][ew]")
     return direction_of(short[-1]) if short else ""
 
 
@@ -187,6 +196,8 @@ def _meaning(text: str) -> Meaning:
         exit=HEADINGS[direction_of(exits[0])] if exits else None,
         side=sides[-1] if sides and not direction else "",
         vehicles=vehicles,
+        mixed=class_name if light and heavy else "",
+        cars=any(re.fullmatch(_CARS, word) for word in light) and not heavy,
         heavy=bool(heavy and not light),
         amount=bool(total or amount) and not role,
         ignored=ignored,
@@ -212,11 +223,15 @@ class Vocabulary:
             if self._ours.setdefault(words(theirs), words(ours)) != words(ours):
                 raise InputError(f"--columns gives '{theirs}' two meanings. Remove one.")
             self._unused[words(theirs)] = theirs
+        self.skips_any = "skip" in self._ours.values()
         longest_first = sorted(self._ours, key=len, reverse=True)
         self._theirs = re.compile(rf"(?<!\S)({'|'.join(map(re.escape, longest_first))})(?!\S)")
 
     def maps(self, name: str) -> bool:
         return words(name) in self._ours
+
+    def skips(self, name: str) -> bool:
+        return self.maps(name) and self.meaning(name).ignored
 
     def meaning(self, name: str, before: str = "") -> Meaning:
         """Read a name. `before` is a word of ours that applies to it, such as 'from'."""

@@ -16,6 +16,7 @@ class Options:
     start: str | None = option(None, 'when the window begins, as "2025-11-18 17:00" (default: at the peak)')
     minutes: int = option(60, "length of the window", low=5, high=1440)
     columns: tuple[str, ...] = option((), 'what the names in the sheet mean, as "Knoten=INTID,A1=NBL,Rain=skip"')
+    worksheets: tuple[str, ...] = option((), "the worksheets of a workbook to read (default: all)")
     interval: int | None = option(None, "minutes that one row counts (default: as the sheet says)", low=1, high=1440)
     clock: str | None = option(None, "the clock of times without AM or PM, such as 4:00", choices=("12", "24"))
     date_order: str | None = option(None, "how to read a date such as 03/04/2025", choices=ORDERS)

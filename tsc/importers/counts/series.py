@@ -1,10 +1,10 @@
 """The counts of one intersection over time, with the classes of vehicle added up."""
 
+import itertools
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
 from typing import NamedTuple
 
 from tsc.errors import InputError
@@ -19,10 +19,7 @@ from tsc.importers.counts.shared import Divider, Lane
 from tsc.importers.counts.sheet import Sheet
 from tsc.importers.counts.timing import line_starts, row_minutes, row_spacing
 from tsc.importers.report import Report, listed
-from tsc.store.tables import number_readings
 
-_ZERO = ("", "-", "--", "\u2013", "\u2014", "\u2212", ".")
-_NOT_COUNTED = ("*", "x", "na", "n/a", "#n/a", "nan", "null")
 _CLOCK_CHANGE_HOURS = range(4)  # in which clocks go back
 
 
@@ -60,21 +57,40 @@ def read_series(sheet: Sheet, intid: str, options: Options, report: Report) -> S
     for start, line in timed:
         if start in rows:
             rows[start].lines.append(line)
+    unclassed = 0
     for start, row in rows.items():
         for lane, classes in cells[start].items():
             if (count := _add_classes(classes)) is None:
                 row.uncounted.update(divider.movements(lane))
             else:
+                if ALL in classes:
+                    unclassed += max((classes[ALL].vehicles or 0) - count, 0)
                 row.counts.update(divider.divide(lane, count))
                 row.heavy += sum(cell.vehicles or 0 for cell in classes.values() if cell.column.meaning.heavy)
+    if unclassed:
+        report.dropped.append(
+            f"The {unclassed:,} in all rows of intersection {intid} that a total holds and no class of motor vehicles "
+            "does, such as bicycles."
+        )
     if not (rows := {start: row for start, row in rows.items() if row.counts}):
         raise InputError(f"{sheet.name} counts no motor vehicle at intersection {intid}. Choose another.")
     lines = [line for _, line in timed]
     spacing = row_spacing({start: row.lines[0] for start, row in rows.items()})
     minutes = row_minutes(lines, spacing, max(row.counts.total() for row in rows.values()), options, report)
-    if "end" in lines[0].layout.roles and "time" not in lines[0].layout.roles:
+    _refuse_running_totals(list(rows.values()))
+    if lines[0].ends_at_clock:
         rows = {start - minutes * MINUTE: row for start, row in rows.items()}
     return _without_gaps(Series(minutes, rows), spacing, options, report)
+
+
+def _refuse_running_totals(rows: Sequence[Row]) -> None:
+    """Refuse the readings of tally counters. The word alone is not enough: 'Cumulative' also names a forecast."""
+    never_fall = all(row.counts < later.counts for row, later in itertools.pairwise(rows[:4]))
+    if rows[0].lines[0].title.cumulative and len(rows) > 1 and never_fall:
+        raise InputError(
+            f"{rows[1].place}: the title calls the counts cumulative, and each row holds those above it. Subtract the "
+            "row above from each."
+        )
 
 
 def _without_gaps(series: Series, spacing: int | None, options: Options, report: Report) -> Series:
@@ -109,7 +125,7 @@ def _cells_by_time(
             meaning = column.meaning
             if meaning.ignored or not (lane := meaning.movement):
                 continue
-            cell = _Cell(_count(line, column), column, line)
+            cell = _Cell(line.vehicles(column), column, line)
             name = f"{meaning.vehicles} in {column.at}" if meaning.mapped else meaning.vehicles
             first = cells[start][lane].setdefault(name, cell)
             if first.vehicles != cell.vehicles:
@@ -133,73 +149,61 @@ def _cells_by_time(
 def _clash(first: Line, second: Line, subject: str, start: datetime) -> InputError:
     when = f" at {spell_moment(start)}" if second.layout.timed else ""
     cause = f"{second.place} counts {subject}{when}, as {first.place} does with other numbers."
-    if first.layout is second.layout:
-        unread = second.layout.unread()
-        differing = [column for column in unread if cell_at(first.cells, column.at) != cell_at(second.cells, column.at)]
-        if differing:
-            likeliest = min(differing, key=lambda column: is_number(cell_at(second.cells, column.at)))
-            flag = columns_flag({likeliest.name: "CLASS" if second.site else "INTID"})
-            return InputError(
-                f"{cause} They differ in {listed([column.name for column in differing])}. Say whether that is the "
-                f"INTID, the DATE, the TIME or the CLASS of vehicle, as in {flag}."
-            )
-    elif worksheet := second.layout.table.grid.worksheet:
-        return InputError(f"{cause} Remove one, or leave out its worksheet with {columns_flag({worksheet: 'skip'})}.")
-    return InputError(f"{cause} Remove one, or name their classes of vehicle in a column CLASS.")
+    grid = second.layout.table.grid
+    unread = second.layout.unread() if first.layout is second.layout else []
+    if differing := [c for c in unread if cell_at(first.cells, c.at) != cell_at(second.cells, c.at)]:
+        column = min(differing, key=lambda column: is_number(cell_at(second.cells, column.at)))
+        fix = (
+            f"They differ in {listed([column.name for column in differing])}. If that tells places apart, give "
+            f"{columns_flag({column.name: 'INTID'})}. Write DATE or TIME there if it is one, and CLASS for vehicles or "
+            "lanes that add up."
+        )
+        if (text := cell_at(first.cells, column.at)) and not is_number(text):
+            fix += f" To leave out the rows of the first kind, give {columns_flag({text: 'skip'})}."
+    elif grid is not first.layout.table.grid and grid.worksheet:
+        fix = f"Remove one, or leave out its worksheet with {columns_flag({grid.worksheet: 'skip'})}."
+    elif second.title.caption != first.title.caption:
+        fix = (
+            f"To leave out the rows below '{second.title.caption}', give "
+            f"{columns_flag({second.title.caption: 'skip'})}. Write car or truck there if they are more vehicles."
+        )
+    else:
+        fix = "Remove one, or name their classes of vehicle in a column CLASS."
+    return InputError(f"{cause} {fix}")
 
 
 def _add_classes(classes: Mapping[str, _Cell]) -> int | None:
     """Add up the classes of one lane, unless one of them is their sum. Returns None if it was not counted."""
-    if ALL in classes:
-        return classes[ALL].vehicles
-    parts = [cell for name, cell in classes.items() if name and not cell.column.meaning.mapped]
-    if "" in classes and parts:
-        whole, part = classes[""].line, parts[0]
-        worksheet = whole.layout.table.grid.worksheet
-        fix = "Write Cars or Total above the first, or as its class."
-        if worksheet != part.line.layout.table.grid.worksheet:
-            fix = f"If so, give {columns_flag({worksheet: 'total'})}. If not, give {columns_flag({worksheet: 'car'})}."
-        raise InputError(f"{whole.place} may include the {part.column.meaning.vehicles} of {part.line.place}. {fix}")
-    counts = [cell.vehicles for cell in classes.values() if cell.vehicles is not None]
-    return sum(counts) if counts else None
+    wholes = [cell for cell in classes.values() if cell.column.meaning.vehicles == ALL]
+    parts = [cell for name, cell in classes.items() if name not in ("", ALL) and not cell.column.meaning.mapped]
+    if not wholes:
+        if "" in classes and parts:
+            raise _overlap(classes[""], parts[0])
+        return _add_cells(classes.values())
+    total, added = _add_cells(wholes), _add_cells(parts)
+    listed_classes = set(wholes[0].column.meaning.mixed.split())
+    meanings = [cell.column.meaning for cell in parts if cell.vehicles is not None]
+    has_every_class = any(meaning.cars for meaning in meanings) and any(meaning.heavy for meaning in meanings)
+    if has_every_class and len(parts) + len(wholes) == len(classes):
+        # 'Cars & Trucks' may lack the buses, and 'Total' may hold bicycles.
+        return added if listed_classes or total is None else min(total, added or 0)
+    for part in parts:
+        if listed_classes and listed_classes.isdisjoint(part.column.meaning.vehicles.split()):
+            raise _overlap(wholes[0], part)
+    return total
 
 
-def check_total(line: Line) -> None:
-    """Refuse a line whose movements do not add up to the total that it states, with or without those on foot."""
-    layout, cells = line.layout, line.cells
-
-    def numbers(columns: Sequence[Column]) -> list[int]:
-        texts = [cells[column.at] for column in columns if is_number(cell_at(cells, column.at))]
-        return [round(float(number)) for text in texts for number in list(number_readings(text).values())[:1]]
-
-    totals = [column for column in layout.totals if column.meaning.vehicles == ALL and not column.meaning.direction]
-    parts = [column for column in layout.counted if column.meaning.vehicles != ALL]
-    if not (stated := numbers(totals)) or not parts:
-        return
-    vehicles, others = sum(_count(line, column) or 0 for column in parts), sum(numbers(layout.ignored))
-    if not any(vehicles <= total <= vehicles + others for total in stated):
-        raise InputError(
-            f"{line.place}: the movements add up to {vehicles:,} vehicles, and the row's own total is {stated[0]:,}. "
-            f"Correct the row, or give {columns_flag({totals[0].name: 'skip'})} if that is a total of something else."
+def _overlap(whole: _Cell, part: _Cell) -> InputError:
+    worksheet = whole.line.layout.table.grid.worksheet
+    fix = "Write Cars or Total above the first, or as its class."
+    if worksheet != part.line.layout.table.grid.worksheet:
+        fix = (
+            f"If so, give {columns_flag({worksheet: 'total'})}. Write car there if it counts other motor vehicles, "
+            "and skip if it counts none."
         )
+    return InputError(f"{whole.line.place} may include the {part.column.meaning.vehicles} of {part.line.place}. {fix}")
 
 
-def _count(line: Line, column: Column) -> int | None:
-    try:
-        return _vehicles(line.cells[column.at])
-    except ValueError as error:
-        raise InputError(f"{line.place}: '{line.cells[column.at]}' in column {column.name} {error}") from None
-
-
-@cache
-def _vehicles(cell: str) -> int | None:
-    if cell in _ZERO:
-        return 0
-    if cell.lower() in _NOT_COUNTED:
-        return None
-    whole = {int(number) for number in map(float, number_readings(cell).values()) if number.is_integer()}
-    if len(whole) > 1:
-        raise ValueError("may have a decimal mark or a thousands mark. Save the counts without either.")
-    if not whole or min(whole) < 0:
-        raise ValueError("is not a count of vehicles. Write a whole number, or * if it was not counted.")
-    return whole.pop()
+def _add_cells(cells: Iterable[_Cell]) -> int | None:
+    counts = [cell.vehicles for cell in cells if cell.vehicles is not None]
+    return sum(counts) if counts else None

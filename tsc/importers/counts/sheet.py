@@ -12,13 +12,15 @@ from tsc.errors import InputError
 from tsc.importers.counts.cells import Grid, read_grids
 from tsc.importers.counts.clock import UNDATED, date_readings, likely_orders, settle_dates
 from tsc.importers.counts.layout import Layout
-from tsc.importers.counts.lines import Line, read_lines
-from tsc.importers.counts.names import Meaning, Vocabulary
+from tsc.importers.counts.lines import Line, Rows, read_lines
+from tsc.importers.counts.names import Meaning, Vocabulary, typeable, words
 from tsc.importers.counts.options import Options
 from tsc.importers.counts.synchro import volumes
 from tsc.importers.counts.tables import Title, find_tables, guess_table, transposed
+from tsc.importers.counts.totals import check_sums
 from tsc.importers.report import Report, listed
 
+_MOST_WORKSHEETS = 40  # in a message
 _COVER_ROWS = 50  # of a worksheet without a table, in which titles are looked for
 
 
@@ -39,7 +41,7 @@ def plain_id(name: str) -> str:
 
 def read_sheet(files: Sequence[Path], options: Options, report: Report) -> Sheet:
     vocabulary, name = Vocabulary(options.columns), ", ".join(map(str, files))
-    by_file = {path: _read_file(path, vocabulary, report) for path in files}
+    by_file = {path: _read_file(path, options.worksheets, vocabulary, report) for path in files}
     if unused := list(vocabulary.unused()):
         raise InputError(f"--columns names {listed(unused)}, which {name} does not have. Correct or remove that.")
     dates = {line.day for lines in by_file.values() for line in lines}
@@ -73,8 +75,27 @@ def _worksheets_overlap(lines: Sequence[Line]) -> bool:
     return False
 
 
-def _read_file(path: Path, vocabulary: Vocabulary, report: Report) -> list[Line]:
+def _read_file(path: Path, worksheets: Sequence[str], vocabulary: Vocabulary, report: Report) -> list[Line]:
     grids = read_grids(path, report)
+    names = [typeable(grid.worksheet) for grid in grids if grid.worksheet and grid.rows]
+    if absent := [name for name in worksheets if words(name) not in map(words, names)]:
+        found = f"Its worksheets are {listed(names, _MOST_WORKSHEETS)}" if names else "It is no workbook"
+        raise InputError(f"--worksheets names {listed(absent)}, which {path} does not have. {found}.")
+    chosen = [grid for grid in grids if not worksheets or words(grid.worksheet) in map(words, worksheets)]
+    try:
+        rows = _read_grids(path, chosen, vocabulary, report)
+    except InputError as error:
+        if worksheets or len(names) < 2:
+            raise
+        raise InputError(
+            f"{error} To read only some worksheets, give --worksheets with their names: "
+            f"{listed(names, _MOST_WORKSHEETS)}."
+        ) from None
+    _report_left_out(path, grids, rows, report)
+    return rows.lines
+
+
+def _read_grids(path: Path, grids: Sequence[Grid], vocabulary: Vocabulary, report: Report) -> Rows:
     wanted = [grid for grid in grids if not _worksheet_meaning(grid, vocabulary).ignored]
     wanted = [volumes(grid, report) or transposed(grid) or grid for grid in wanted]
     tables = [table for grid in wanted for table in find_tables(grid, vocabulary)]
@@ -85,9 +106,7 @@ def _read_file(path: Path, vocabulary: Vocabulary, report: Report) -> list[Line]
         )
     layouts = [Layout(table, vocabulary) for table in tables]
     timed = any(layout.timed for layout in layouts)
-    lines: list[Line] = []
-    skipped: list[str] = []
-    title = Title()
+    rows, title = Rows(), Title()
     for grid in wanted:
         on_grid = [layout for layout in layouts if layout.table.grid is grid]
         section = _worksheet_meaning(grid, vocabulary)
@@ -98,13 +117,13 @@ def _read_file(path: Path, vocabulary: Vocabulary, report: Report) -> list[Line]
             if layout.table.above:
                 title = replace(title, section=section).after(layout.table.above, vocabulary)
             if layout.timed or not timed:
-                title = read_lines(layout, title, lines, skipped)
+                title = read_lines(layout, title, rows)
             elif layout.table.body:
-                skipped.append(f"the table from {grid.unit} {layout.table.body[0][0]}")
-    if not lines:
+                rows.skipped.append(f"the table from {grid.unit} {layout.table.body[0][0]}")
+    if not rows.lines:
         raise InputError(f"{path} has a header and no counts of motor vehicles. Export it again.")
-    _report_left_out(path, grids, lines, skipped, report)
-    return lines
+    check_sums(rows.lines, rows.sums)
+    return rows
 
 
 def _worksheet_meaning(grid: Grid, vocabulary: Vocabulary) -> Meaning:
@@ -113,13 +132,14 @@ def _worksheet_meaning(grid: Grid, vocabulary: Vocabulary) -> Meaning:
     return Meaning() if meaning.rest or not (meaning.of_traffic or meaning.ignored) else meaning
 
 
-def _report_left_out(
-    path: Path, grids: Sequence[Grid], lines: Sequence[Line], skipped: list[str], report: Report
-) -> None:
+def _report_left_out(path: Path, grids: Sequence[Grid], found: Rows, report: Report) -> None:
+    lines, skipped = found.lines, found.skipped
     layouts = dict.fromkeys(line.layout for line in lines)
     read = {layout.table.grid.worksheet for layout in layouts}
     if worksheets := [grid.worksheet for grid in grids if grid.rows and grid.worksheet not in read]:
-        report.dropped.append(f"Worksheets of {path} without a table of motor vehicles: {listed(worksheets)}.")
+        report.dropped.append(
+            f"Worksheets of {path} without a table of motor vehicles, or not chosen: {listed(worksheets)}."
+        )
     columns = [column for layout in layouts for column in layout.unread()]
     if names := list(dict.fromkeys(column.name for column in columns)):
         report.dropped.append(

@@ -17,6 +17,8 @@ _MINUTES = re.compile(
     r"(?i)\b(\d{1,2})[\s-]*min(?:ute)?s?\.?[\s-]*(?:count|interval|bin|volume|period|data|turning)"
     r"|\binterval(?: length)?\W*(\d{1,2})[\s-]*min"
 )
+_HOURLY_RATES = re.compile(r"(?i)hourly (vol|count|flow)|per hour|\bvph\b|veh/h")
+_ENDING = re.compile(r"(?i)\b(period|interval|time|min|minute|hour)s? ending\b(?!\W*(at )?\d)")
 
 
 class Table(NamedTuple):
@@ -34,6 +36,9 @@ class Title:
     day: str = ""
     minutes: int | None = None  # from "15 Minute Counts"
     hourly: bool = False  # from "Peak hour volumes"
+    ending: bool = False  # from "15 minutes ending"
+    cumulative: bool = False
+    caption: str = ""  # the last row of text that has one cell
     section: Meaning = Meaning()  # from a row that says only "Trucks" or "Northbound"
 
     def after(self, rows: Sequence[Cells], vocabulary: Vocabulary) -> "Title":
@@ -52,19 +57,24 @@ class Title:
         for cells in rows:
             filled = [cell for cell in cells if cell]
             title = title.with_interval(" ".join(filled))
-            section = vocabulary.meaning(filled[0]) if len(filled) == 1 else Meaning()
+            if len(filled) != 1:
+                continue
+            title, section = replace(title, caption=filled[0]), vocabulary.meaning(filled[0])
             if (section.of_traffic or section.ignored) and not section.rest:
                 title = replace(title, section=section)
         return title
 
     def with_interval(self, text: str) -> "Title":
-        """Take in how long a row is, if the text says so. A figure of the peak says nothing about the other rows."""
+        """Take in what the text says of the time that a row counts. A figure of the peak says nothing of that."""
         if "peak" in text.lower():
             return replace(self, hourly=True) if re.search(r"(?i)peak.h(ou)?r", text) else self
-        if re.search(r"(?i)hourly (vol|count|flow)|per hour|\bvph\b|veh/h", text):
-            return replace(self, minutes=60)
-        stated = _MINUTES.search(text)
-        return replace(self, minutes=int(stated[1] or stated[2])) if stated else self
+        minutes = self.minutes
+        if _HOURLY_RATES.search(text):
+            minutes = 60
+        elif stated := _MINUTES.search(text):
+            minutes = int(stated[1] or stated[2])
+        ending = self.ending or bool(_ENDING.search(text))
+        return replace(self, minutes=minutes, ending=ending, cumulative=self.cumulative or "cumulative" in text.lower())
 
 
 def is_moment(cell: str) -> bool:
@@ -89,12 +99,17 @@ def _table_at(grid: Grid, at: int, first: int, end: int, vocabulary: Vocabulary)
     """Gather the header around row `at`, from the rows between `first` and `end`."""
     rows = grid.rows
     named = [vocabulary.meaning(cell) for cell in rows[at][1]]
-    left = next((column for column, meaning in enumerate(named) if meaning.of_traffic), 1)
+    left = next((column for column, meaning in enumerate(named) if meaning.of_traffic or meaning.ignored), 1)
     lacks_direction = any(meaning.turns and not meaning.direction for meaning in named)
     lacks_direction &= not any(meaning.role in ("approach", "from") for meaning in named)
     top = at
     for above in range(at - 1, max(first, at - _HEADINGS) - 1, -1):
         if any(map(is_number, rows[above][1])):
+            if lacks_direction and above == at - 1:  # the number of lanes, between the approaches and their turns
+                continue
+            break
+        key, *values = filter(None, rows[above][1])
+        if len(values) == 1 and _SITE_KEY.fullmatch(key.rstrip(":")):  # a name such as 'Elm St & I-75 SB'
             break
         headings = [vocabulary.meaning(cell) for cell in rows[above][1][left:] if cell]
         understood = any((heading.of_traffic or heading.ignored) and not heading.rest for heading in headings)
@@ -106,7 +121,9 @@ def _table_at(grid: Grid, at: int, first: int, end: int, vocabulary: Vocabulary)
     below = rows[at + 1][1] if at + 1 < end else []
     has_classes = not any(map(is_number, below)) and sum(bool(vocabulary.meaning(cell).vehicles) for cell in below) > 1
     bottom = at + 2 if has_classes else at + 1
-    header = [cells for _, cells in rows[top:bottom]]
+    header = [
+        cells for row, (_, cells) in enumerate(rows[top:bottom], top) if row >= at or not any(map(is_number, cells))
+    ]
     return Table(grid, [cells for _, cells in rows[first:top]], header, rows[bottom:end])
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from tsc.errors import InputError
 from tsc.importers.counts.cells import Cells, cell_at
+from tsc.importers.counts.header import Column
 from tsc.importers.counts.layout import Layout
 from tsc.importers.counts.names import ALL, MEANINGS, Meaning, columns_flag, direction_of, typeable
 from tsc.importers.report import listed
@@ -18,7 +19,7 @@ def refuse_unknown(layout: Layout, rows: Sequence[Cells], kinds: Collection[tupl
     unknown: dict[str, str] = {}
     for column in layout.others:
         if _may_hold_vehicles([cell_at(cells, column.at) for cells in rows]):
-            unknown[column.name] = "?"
+            unknown |= _unknown_parts(layout, column)
     for section, labels in kinds:
         unknown |= _unknown_under(layout, section, labels)
     if unknown:
@@ -26,6 +27,15 @@ def refuse_unknown(layout: Layout, rows: Sequence[Cells], kinds: Collection[tupl
     if not (layout.counted or layout.ignored):
         raise _refusal(layout, "no column names a movement", {})
     _refuse_overlaps(layout)
+
+
+def _unknown_parts(layout: Layout, column: Column) -> dict[str, str]:
+    """Ask for a heading and the name below it apart, if other columns repeat that name."""
+    if column.last and sum(other.last == column.last for other in layout.columns) > 1:
+        parts = [part for part in (column.heading, column.last) if layout.vocabulary.meaning(part).rest]
+        if parts:
+            return dict.fromkeys(parts, "?")
+    return {column.name: "?"}
 
 
 def _may_hold_vehicles(cells: Sequence[str]) -> bool:

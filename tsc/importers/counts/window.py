@@ -11,8 +11,9 @@ from tsc.errors import InputError
 from tsc.importers.counts.clock import MINUTE, date_readings, likely_orders, spell_moment, time_of_day
 from tsc.importers.counts.compass import MOVEMENTS, Movement
 from tsc.importers.counts.options import Options
-from tsc.importers.counts.series import Row, Series, check_total, read_series
+from tsc.importers.counts.series import Row, Series, read_series
 from tsc.importers.counts.sheet import Sheet
+from tsc.importers.counts.totals import check_row_total
 from tsc.importers.report import Report, listed
 
 MAX_FLOW = 10_000  # vehicles per hour of one movement: five lanes with a green that never ends
@@ -155,7 +156,7 @@ def _add(window: Window, intid: str, rows: Sequence[Row], report: Report) -> Non
     for row in rows:
         window.heavy += row.heavy
         for line in row.lines:
-            check_total(line)
+            check_row_total(line)
     for movement in sorted(filled, key=MOVEMENTS.index):
         counts = filled[movement]
         window.counts[intid, movement] = [sum(counts[at : at + each]) for at in range(0, len(rows), each)]
