@@ -132,9 +132,10 @@ def test_the_newest_version_of_an_element_counts_and_a_deleted_one_does_not(orde
     assert not extract.tags["node"]
 
 
-def test_a_bus_lane_is_no_lane_for_cars_and_the_others_keep_their_arrows():
+@pytest.mark.parametrize("bus_lane", ["|designated|", "||designated"])
+def test_a_bus_lane_is_no_lane_for_cars_and_costs_them_no_turn(bus_lane):
     Path("town.osm").write_text((MAPS / "bus_lanes.osm").read_text())
-    tags = {"oneway": "yes", "lanes": 3, "turn:lanes": "left|through|through;right", "psv:lanes": "|designated|"}
+    tags = {"oneway": "yes", "lanes": 3, "turn:lanes": "left|through|through;right", "psv:lanes": bus_lane}
     edit("town.osm", '<tag k="name" v="North"/>', "".join(f'<tag k="{k}" v="{v}"/>' for k, v in tags.items()))
     report, net = converted(Path("town.osm"))
     assert [net.getEdge(edge).getLaneNumber() for edge in ("10", "-10")] == [1, 1]

@@ -102,16 +102,28 @@ def test_the_left_side_is_the_forward_one_where_traffic_keeps_left(text):
 @pytest.mark.parametrize(
     ("text", "lefthand", "arrows"),
     [
-        ("access:lanes=yes|no|yes", False, "left|right"),
-        ("lanes:bus=1 bus:lanes=|yes|", False, "left|right"),
-        ("lanes:bus=1", False, "left|through"),
-        ("lanes:bus=1", True, "through|right"),
-        ("busway:left=lane", False, "through|right"),
+        ("access:lanes=yes|no|yes", False, "left;through|right"),
+        ("lanes:bus=1 bus:lanes=|yes|", False, "left;through|right"),
+        ("lanes:bus=1", False, "left|through;right"),
+        ("lanes:bus=1", True, "through;left|right"),
+        ("busway:left=lane", False, "through;left|right"),
     ],
 )
-def test_the_open_lanes_keep_their_arrows(text, lefthand, arrows):
+def test_the_open_lanes_keep_their_arrows_and_get_those_of_a_closed_one(text, lefthand, arrows):
     tags = described(f"oneway=yes lanes=3 turn:lanes=left|through|right {text}", lefthand)
     assert tags["turn:lanes:forward"] == arrows
+
+
+@pytest.mark.parametrize(
+    ("mapped", "arrows"),
+    [
+        ("left||right", "left|through;right"),
+        ("left|none|through", "left|none"),
+        ("none|none|merge_to_left", "none|none"),
+    ],
+)
+def test_a_lane_without_an_arrow_goes_straight_on(mapped, arrows):
+    assert described(f"oneway=yes lanes=3 lanes:bus=1 turn:lanes={mapped}")["turn:lanes:forward"] == arrows
 
 
 @pytest.mark.parametrize(

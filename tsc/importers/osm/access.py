@@ -70,9 +70,26 @@ def open_lanes(tags: Tags, lefthand: bool) -> OpenLanes:
             described["lanes" if len(kept) == 1 else f"lanes:{direction}"] = str(sum(flags))
         for key in _LANE_DETAILS:
             if values := way.per_lane(key, direction):
-                shown = compress(values, flags) if len(values) == len(flags) else values
-                described[f"{key}:lanes:{direction}"] = "|".join(shown)
+                if len(values) == len(flags):
+                    values = _open_arrows(values, flags) if key == "turn" else list(compress(values, flags))
+                described[f"{key}:lanes:{direction}"] = "|".join(values)
     return OpenLanes(described, reduced)
+
+
+def _open_arrows(arrows: list[str], is_open: list[bool]) -> list[str]:
+    """List the arrows of the open lanes. A turn that only a closed lane shows goes to the nearest open one.
+
+    Cars turn off across a bus lane at the kerb, and netconvert would ban a turn that no lane shows.
+    """
+    turns = [["through"] if text in ("", "none") else text.split(";") for text in arrows]
+    kept = {at: arrows[at] for at in range(len(arrows)) if is_open[at]}
+    for closed in (at for at in range(len(arrows)) if at not in kept):
+        _, nearest = min((abs(at - closed), at) for at in kept)
+        for turn in turns[closed]:
+            if not turn.startswith("merge") and not any(turn in turns[at] for at in kept):
+                turns[nearest].append(turn)
+                kept[nearest] = ";".join(turns[nearest])
+    return list(kept.values())
 
 
 class _Way:
