@@ -118,6 +118,17 @@ def test_ctrl_c_during_the_last_checkpoint_lets_it_be_written_and_then_stops(cli
     assert checkpoint("run").facts["episodes"] == 1
 
 
+def test_ctrl_c_does_not_wait_for_the_scenario_that_a_comparison_is_loading(cli, monkeypatch):
+    def load_site(*options):
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(5)
+        Path("loaded").touch()
+
+    monkeypatch.setattr("tsc.studies.cases.load_site", load_site)
+    cli("compare", "--scenario", "single", "--controllers", "greedy", status=130)
+    assert not Path("loaded").exists()
+
+
 def test_a_second_ctrl_c_does_not_wait(monkeypatch):
     monkeypatch.setattr(interrupts, "_SECOND_PRESS_SECONDS", 0.01)
     steps = []

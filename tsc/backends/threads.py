@@ -9,7 +9,10 @@ from tsc.runtime.job import cores
 
 @contextmanager
 def thread_per_core() -> Iterator[ThreadPoolExecutor]:
-    """Give threads that begin no more work once the block has ended, as after an error or Ctrl-C."""
+    """Give threads that begin no more work once the block has ended, as after an error or Ctrl-C.
+
+    Ctrl-C cannot stop a task that has begun, so each must be short, whatever the user's input.
+    """
     threads = ThreadPoolExecutor(cores())
     try:
         yield threads

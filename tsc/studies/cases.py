@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tsc.backends.threads import thread_per_core
 from tsc.config.given import Given, as_typed, combinations
 from tsc.config.run import SITE_OPTIONS, resolve_site
 from tsc.config.stored import site_defaults
@@ -48,12 +47,8 @@ class Cases:
                 raise InputError(f"--vary {flag(name)[2:]} is ambiguous: your code has such an option too. Rename it.")
         self.tested = list(dict.fromkeys(scenarios or [self._shared({}).get("scenario", "")]))
         homes = [entry.terms.train_on for entry in entries if entry.terms.train_on]
-        names = list(dict.fromkeys([*self.tested, *homes]))
-        grid = [(name, condition) for name in self.tested for condition in combinations(vary)]
-        with thread_per_core() as threads:
-            sites = threads.map(lambda name: load_site(*self._options(name, {})), names)
-            self.sites = dict(zip(names, sites, strict=True))
-            self.all = list(threads.map(lambda pair: self._case(*pair), grid))
+        self.sites = {name: load_site(*self._options(name, {})) for name in dict.fromkeys([*self.tested, *homes])}
+        self.all = [self._case(name, condition) for name in self.tested for condition in combinations(vary)]
         places = [(case.scenario, case.folder) for case in self.all]
         if twice := next((case for case in self.all if places.count((case.scenario, case.folder)) > 1), None):
             raise InputError(f"--vary gives '{twice.title}' twice. List each value once.")
