@@ -132,6 +132,23 @@ def test_the_newest_version_of_an_element_counts_and_a_deleted_one_does_not(orde
     assert not extract.tags["node"]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_edit_in_josm_overrules_the_same_version_in_a_neighbouring_file(order):
+    signal = '<tag k="highway" v="traffic_signals"/>'
+    Path("exported.osm").write_text(f'<osm><node id="1" version="3" lat="5" lon="5">{signal}</node></osm>')
+    Path("edited.osm").write_text('<osm><node id="1" version="3" action="modify" lat="4" lon="4"/></osm>')
+    extract = read_extract([Path("exported.osm"), Path("edited.osm")][::order])
+    assert extract.nodes == {1: (4, 4)}
+    assert not extract.tags["node"]
+
+
+def test_what_was_drawn_in_two_files_under_one_id_is_not_taken_for_the_same(refused):
+    for name, latitude in (("north", 5), ("copy", 5), ("south", 4)):
+        Path(f"{name}.osm").write_text(f'<osm><node id="-1" action="modify" lat="{latitude}" lon="5"/></osm>')
+    assert read_extract([Path("north.osm"), Path("copy.osm")]).nodes == {-1: (5, 5)}
+    assert "each have a different node -1" in refused("import", "north.osm", "south.osm")
+
+
 @pytest.mark.parametrize("bus_lane", ["|designated|", "||designated"])
 def test_a_bus_lane_is_no_lane_for_cars_and_costs_them_no_turn(bus_lane):
     Path("town.osm").write_text((MAPS / "bus_lanes.osm").read_text())

@@ -37,13 +37,13 @@ class _Copy:
 
     kind: str
     id: int
-    version: int = 0
+    version: float = 0  # an edit that is not yet uploaded adds a half
     deleted: bool = False
     shape: list[Any] = field(default_factory=list)  # a node's place, a way's nodes or a relation's members
     tags: Tags = field(default_factory=dict)
 
 
-class _Best(dict[int, tuple[int, tuple[Any, ...]]]):
+class _Best(dict[int, tuple[float, tuple[Any, ...]]]):
     """By id: the version and the values of the newest copy or, among equally new ones, of the fullest."""
 
     def offer(self, copy: _Copy, values: Sequence[Any]) -> None:
@@ -56,9 +56,17 @@ def read_extract(files: Sequence[Path]) -> Extract:
     """Merge all copies of each element in these files."""
     shapes, tags = ({kind: _Best() for kind in _KINDS} for _ in range(2))
     deleted = set()
+    drawn: dict[tuple[str, int], tuple[Path, list[Any]]] = {}  # the file and the shape of each that an editor added
     for path in files:
         read_bytes(path)  # refuses a file that is too large
         for copy in _copies(path):
+            if copy.id < 0 and copy.shape:
+                first, shape = drawn.setdefault((copy.kind, copy.id), (path, copy.shape))
+                if first != path and shape != copy.shape:
+                    raise InputError(
+                        f"{first} and {path} each have a different {copy.kind} {copy.id}: an editor numbers what is "
+                        "drawn in each file anew. Merge the two as layers in JOSM, and import the result."
+                    )
             shapes[copy.kind].offer(copy, copy.shape)
             tags[copy.kind].offer(copy, sorted(copy.tags.items()))
             if copy.deleted:
@@ -110,7 +118,10 @@ def _start(element: Element) -> _Copy:
     values = element.attributes
     deleted = values.get("action") == "delete" or values.get("visible") == "false"  # JOSM saves the first
     shape = _place(values) if element.tag == "node" and "lat" in values else []
-    return _Copy(element.tag, int(values["id"]), int(values.get("version", 0)), deleted, shape)
+    version: float = int(values.get("version", 0))
+    if values.get("action") == "modify":
+        version += 0.5
+    return _Copy(element.tag, int(values["id"]), version, deleted, shape)
 
 
 def _place(values: dict[str, str]) -> list[float]:
