@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 import time
 import weakref
 from contextlib import suppress
@@ -12,6 +13,7 @@ from helpers import DATA, checkpoint, long, output, record, started, until
 
 from tsc import interrupts, lifetime
 from tsc.backends.journal import Journal
+from tsc.backends.threads import map_in_threads
 from tsc.scenario import install
 from tsc.store.folder import building, occupy
 
@@ -127,6 +129,27 @@ def test_ctrl_c_does_not_wait_for_the_scenario_that_a_comparison_is_loading(cli,
     monkeypatch.setattr("tsc.studies.cases.load_site", load_site)
     cli("compare", "--scenario", "single", "--controllers", "greedy", status=130)
     assert not Path("loaded").exists()
+
+
+def test_ctrl_c_leaves_no_lock_of_a_thread_pool_held(monkeypatch):
+    enter, held, done = threading.Condition.__enter__, [], []
+
+    def enter_and_be_interrupted(condition):
+        entered = enter(condition)
+        if threading.get_ident() == threading.main_thread().ident:
+            try:
+                ctrl_c()
+            except KeyboardInterrupt:
+                held.append(condition)
+                condition.release()  # or a failure of this test would hang
+                raise
+        return entered
+
+    with pytest.raises(KeyboardInterrupt), monkeypatch.context() as patch:
+        patch.setattr(threading.Condition, "__enter__", enter_and_be_interrupted)
+        map_in_threads(done.append, range(1000))
+    assert not held
+    assert len(done) <= 1
 
 
 def test_a_second_ctrl_c_does_not_wait(monkeypatch):

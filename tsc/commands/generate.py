@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tsc.backends.threads import thread_per_core
+from tsc.backends.threads import map_in_threads
 from tsc.config.given import with_config
 from tsc.console import Console
 from tsc.generator import write_scenario
@@ -54,11 +54,11 @@ def generate(**options: Any) -> Path:
         (own := folder / f"city{seed:04d}").mkdir()
         return {"scenario": own.name, **write_scenario(own, seed, *drawn)._asdict()}
 
-    with closing(Console(chosen.quiet)) as console, building(out) as folder, thread_per_core() as threads:
-        rows = []
-        for row in threads.map(write, seeds):  # netconvert, in a process, takes most of the time
-            rows.append(row)
-            console.progress(len(rows) / len(seeds), f"scenario {len(rows)}/{len(seeds)}", news=len(rows) % 50 == 0)
+    def show(done: int) -> None:
+        console.progress(done / len(seeds), f"scenario {done}/{len(seeds)}", news=done % 50 == 0)
+
+    with closing(Console(chosen.quiet)) as console, building(out) as folder:
+        rows = map_in_threads(write, seeds, show)  # netconvert, in a process, takes most of the time
         write_rows(folder / INDEX, rows, [*rows[0]])
     console.say(f"Wrote {out}; {INDEX} lists the scenarios. Draw one, or train one model on them all:")
     console.say(f"  {command('inspect', '--scenario', as_argument(out / rows[0]['scenario']))}")

@@ -3,16 +3,16 @@
 import os
 import shlex
 from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tsc.backends.threads import map_in_threads
 from tsc.config.given import option_name
 from tsc.config.run import SITE_OPTIONS, RunConfig, resolve_site
 from tsc.errors import InputError, unknown
 from tsc.options import fields, flag, plain
-from tsc.runtime.job import TrainOptions, cores
+from tsc.runtime.job import TrainOptions
 from tsc.runtime.rotation import Member, Rotation, SiteOptions, site_with
 from tsc.scenario import catalog
 from tsc.scenario.description import ScenarioOptions
@@ -65,8 +65,8 @@ def plan_rotation(config: RunConfig) -> Rotation | None:
     def survey(scenario: str, name: str) -> _Survey:
         return _survey(scenario, name, conditions if scenario == every[0] else distinct, Metric.named(training.metric))
 
-    with ThreadPoolExecutor(cores()) as threads:  # much of the time goes to SUMO's own check, in a process
-        surveys = list(threads.map(survey, every, _names(every)))
+    # Much of the time goes to SUMO's own check, in a process.
+    surveys = map_in_threads(lambda pair: survey(*pair), zip(every, _names(every), strict=True))
     ours, members = surveys[: len(trained)], tuple(own.member for own in surveys)
     return Rotation(
         members[: len(trained)],
