@@ -75,8 +75,10 @@ def _is_cleaning_up() -> bool:
 
 
 def _is_delicate(frame: FrameType | None) -> bool:
-    modules = (str(caller.f_globals.get("__name__")) for caller, _ in traceback.walk_stack(frame))
-    return any(module.partition(".")[0] in _DELICATE for module in modules)
+    callers = [caller for caller, _ in traceback.walk_stack(frame)]
+    packages = {str(caller.f_globals.get("__name__")).partition(".")[0] for caller in callers}
+    starts_a_program = any(caller.f_code.co_qualname == "Popen.__init__" for caller in callers)  # nobody would end it
+    return starts_a_program or not packages.isdisjoint(_DELICATE)
 
 
 @contextmanager
