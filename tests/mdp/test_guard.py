@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import DATA, QUICK, checkpoint, episodes, record, scenario, scene, site_of, sumo_tool, weights
+from helpers import DATA, QUICK, checkpoint, episodes, long, record, scenario, scene, site_of, sumo_tool, weights
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -83,7 +83,7 @@ def train_never_to_change(cli, *flags):
 
 
 @pytest.mark.parametrize(
-    ("trained", "other", "gridlocks"), [("--guard", "--no-guard", [0, 1]), ("--no-guard", "--guard", [1, 0])]
+    ("trained", "other", "gridlocks"), [("--guard", "--no-guard", [0, 1]), long("--no-guard", "--guard", [1, 0])]
 )
 def test_it_keeps_a_policy_that_never_changes_out_of_gridlock(cli, trained, other, gridlocks):
     train_never_to_change(cli, trained)

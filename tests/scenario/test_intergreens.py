@@ -58,7 +58,7 @@ def longest_red_wait(traces, shown):
     return longest
 
 
-@pytest.mark.parametrize("seed", [*range(2), *map(long, range(2, 120))])
+@pytest.mark.parametrize("seed", [0, *map(long, range(1, 120))])
 def test_any_legal_program_keeps_the_three_promises_in_sumo(seed):
     logic = random_program(seed, cuts=seed)
     config = with_program(logic)

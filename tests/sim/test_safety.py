@@ -10,6 +10,7 @@ from helpers import (
     copy_of,
     edit,
     episodes,
+    every,
     log,
     record,
     scenario,
@@ -45,7 +46,7 @@ def shown_together(folder, signal):
     return ["".join(map(min, states[one], states[other])) for one, other in pairs]
 
 
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", every(3, FIGURES))
 def test_random_control_is_safe(name):
     recorded = recorded_states(scenario(name), "random")
     controlled = {signal for signal, states in recorded.items() if states[-1][2] == "online"}
@@ -74,7 +75,7 @@ NETGENERATE = {
 }
 
 
-@pytest.mark.parametrize("kind", NETGENERATE)
+@pytest.mark.parametrize("kind", every(3, NETGENERATE))
 def test_generated_networks_run_safely_on_generated_demand(kind):
     arguments, all_red = NETGENERATE[kind]
     sumo_tool("netgenerate", *arguments.split(), "--tls.guess", "--tls.guess.threshold", 0, "-o", "map.net.xml")

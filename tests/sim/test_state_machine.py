@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import copy_of, edit, episodes, scenario, site_of
+from helpers import copy_of, edit, episodes, long, scenario, site_of
 from hypothesis import given
 from hypothesis import strategies as st
 from lamp_check import greens, recorded_states, spells, violations
@@ -72,7 +72,7 @@ def lengths(states, link, letters):
 
 
 @pytest.mark.parametrize(
-    "body", ["traffic.phase", "np.full(1, np.nan)", "np.full(1, 99)", "traffic.phase, np.full(1, np.inf)"]
+    "body", ["traffic.phase", "np.full(1, np.nan)", long("np.full(1, 99)"), long("traffic.phase, np.full(1, np.inf)")]
 )
 def test_maximum_green_ends_a_green_that_is_never_given_up(body):
     states = recorded_states(scenario("oversaturated"), controller(body))["C"]

@@ -39,6 +39,11 @@ def long(*values):
     return pytest.param(*values, marks=pytest.mark.long)
 
 
+def every(step, cases):
+    """All the `cases`, of which only one in `step` is in the quick suite."""
+    return [long(case) if number % step else case for number, case in enumerate(cases)]
+
+
 def scenario(name):
     return DATA / "scenarios" / name / "scenario.sumocfg"
 

@@ -32,7 +32,7 @@ def build(counts, **options):
 
 @pytest.mark.parametrize(
     ("counts", "lefthand", "arms"),
-    [(BUSY, False, 4), (TEE, True, 3), long(TEE, False, 3), long(BUSY, True, 4), long(TURNED, False, 4)],
+    [long(BUSY, False, 4), (TEE, True, 3), long(TEE, False, 3), long(BUSY, True, 4), long(TURNED, False, 4)],
 )
 def test_the_counted_vehicles_make_their_turns_and_no_two_foes_are_protected_at_once(counts, lefthand, arms):
     report, net = build(counts, lefthand=lefthand)
@@ -101,7 +101,7 @@ def test_turns_get_pockets_and_each_all_red_clears_the_longest_way(lefthand):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("controller", ["program", "actuated", "greedy"])
+@pytest.mark.parametrize("controller", ["program", long("actuated"), long("greedy")])
 def test_a_wide_junction_carries_its_counts_under_safe_lamps(controller, no_pictures):
     folder = tsc.import_scenario(SHEETS / "wide.csv", out="wide", quiet=True)
     episode = tsc.evaluate(folder, controller, episodes=1, quiet=True).episodes.iloc[0]

@@ -11,7 +11,7 @@ from random_demand import SERVICE, TRIGGERED_FLOW, RandomDemand
 
 from tsc.sim.episode import Episode, Setup
 
-SEEDS = [0, 1, *map(long, range(2, 40))]
+SEEDS = [0, *map(long, range(1, 40))]
 
 
 class Sent(NamedTuple):
