@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -137,7 +138,9 @@ class _Scan:
             (tag, parent) == ("flow", "calibrator") and not attributes.keys().isdisjoint((*RATES, "number"))
         ):
             self.calibrators.append(self._calibrator)
-        self.thinned |= tag == "vType" and attributes.get("scale", "1").lstrip().startswith(("0", "."))
+        if tag == "vType":
+            with suppress(ValueError):  # SUMO refuses that itself
+                self.thinned |= float(attributes.get("scale", 1)) < 1
         if teleports := additional.teleport_attributes(tag, attributes):
             self.teleporting.append(attributes.get("id", ""))
         if (

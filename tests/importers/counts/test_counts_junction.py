@@ -101,7 +101,7 @@ def test_turns_get_pockets_and_each_all_red_clears_the_longest_way(lefthand):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("controller", ["program", long("actuated"), long("greedy")])
+@pytest.mark.parametrize("controller", ["program", "actuated", "greedy"])
 def test_a_wide_junction_carries_its_counts_under_safe_lamps(controller, no_pictures):
     folder = tsc.import_scenario(SHEETS / "wide.csv", out="wide", quiet=True)
     episode = tsc.evaluate(folder, controller, episodes=1, quiet=True).episodes.iloc[0]
