@@ -17,7 +17,7 @@ from tsc.controllers import _actuated_detectors, greedy
 from tsc.kernels import Kernel
 from tsc.mdp.task import OBSERVATIONS, REWARDS
 from tsc.options import build
-from tsc.runtime.policy import find
+from tsc.policies.config import find
 from tsc.scenario.topology import COUPLED_METRES, EXIT_METRES
 from tsc.sim.layout import YIELDING_SERVICE
 from tsc.sim.reader import CLEARING_SPEED

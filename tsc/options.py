@@ -37,6 +37,7 @@ def option(
     search: tuple[float, float] | None = None,
     paths: bool = False,
     or_file: bool = False,
+    whole: bool = False,
 ) -> Any:
     """A dataclass field that becomes a flag.
 
@@ -45,7 +46,7 @@ def option(
     `or_file` allows file.py:Name besides the `choices`.
     """
     facts = {"help": help, "choices": choices, "low": low, "above": above, "high": high, "search": search}
-    return dataclasses.field(default=default, metadata={**facts, "paths": paths, "or_file": or_file})
+    return dataclasses.field(default=default, metadata={**facts, "paths": paths, "or_file": or_file, "whole": whole})
 
 
 def late_option(default: Any, help: str, *, whole: bool = False, **facts: Any) -> Any:

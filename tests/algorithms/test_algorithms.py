@@ -15,9 +15,9 @@ from helpers import checkpoint, long, same_arrays
 from tsc import TorchAlgorithm, plugins
 from tsc.algorithms.base import Exploration
 from tsc.nn.device import to_device
+from tsc.policies.config import find
 from tsc.replay.buffer import pack, record_type, unpack
 from tsc.replay.collector import Collector
-from tsc.runtime.policy import find
 from tsc.store.checkpoints import write_checkpoint
 
 ON_POLICY = [

@@ -8,7 +8,7 @@ from helpers import checkpoint, long, same_arrays, weights
 
 import tsc
 from tsc import plugins
-from tsc.runtime.policy import find
+from tsc.policies.config import find
 
 NAMES = [name for name in plugins.built_in("tsc.algorithms") if name != "ddpg"]
 IN_TORCH = [name for name in NAMES if issubclass(find(name), tsc.TorchAlgorithm)]

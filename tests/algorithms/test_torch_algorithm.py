@@ -27,7 +27,7 @@ import tsc
 from tsc import plugins
 from tsc.config.policy import is_run
 from tsc.nn.state import flatten, unflatten
-from tsc.runtime.policy import find
+from tsc.policies.config import find
 
 MINE = """
 import torch, tsc

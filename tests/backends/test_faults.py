@@ -357,7 +357,7 @@ def assert_measured(search, count, end):
 def test_tune_runs_a_trial_again_when_its_worker_is_killed(cli):
     """The folder's name would mean something else in a URL."""
     Path("mine.py").write_text(
-        "import os\nfrom tsc.runtime.policy import find\n"
+        "import os\nfrom tsc.policies.config import find\n"
         "class Mine(find('sotl')):\n"
         "    def reset(self):\n"
         "        super().reset()\n"

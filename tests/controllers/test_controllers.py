@@ -10,7 +10,7 @@ import tsc
 from tsc import plugins
 from tsc.controllers.webster import webster_greens
 from tsc.options import build
-from tsc.runtime.policy import find
+from tsc.policies.config import find
 
 CLASSICAL = plugins.built_in("tsc.controllers")
 NORTH, NORTH_LEFT, EAST = 1, 2, 4  # links of the one-junction scenarios

@@ -9,8 +9,8 @@ from helpers import alive, site_of, until
 
 from tsc import InputError, lifetime
 from tsc.config.policy import resolve_policy
+from tsc.policies.config import PolicyConfig
 from tsc.runtime.episodes import RecordingOptions, run_episode
-from tsc.runtime.policy import Policy
 from tsc.runtime.recorder import QueueSeries
 from tsc.sim.sumo import fresh, remote
 from tsc.sim.sumo.launch import Launch
@@ -30,7 +30,7 @@ def test_an_episode_is_the_same_wherever_its_controller_runs(monkeypatch):
 
     inside = outcome(site)
     assert outcome(site) == inside and not starts and len(inside[2]) == 17
-    monkeypatch.setattr(Policy, "is_light", False)
+    monkeypatch.setattr(PolicyConfig, "is_light", False)
     assert outcome(site) == inside and starts
 
 

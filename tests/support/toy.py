@@ -6,9 +6,9 @@ from tsc.algorithms.base import Exploration, ReplayOptions
 from tsc.mdp.task import Spaces
 from tsc.nn.device import to_device
 from tsc.options import build
+from tsc.policies.config import find
 from tsc.replay.buffer import Replay, pack, record_type, unpack
 from tsc.replay.collector import Collector
-from tsc.runtime.policy import find
 
 SIGNALS, PHASES, STEPS = 2, 3, 4
 SPACES = Spaces(inputs=35, phases=PHASES, layout=None, grid=(1, 16))

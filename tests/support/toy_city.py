@@ -13,8 +13,8 @@ from helpers import QUICK, site_of, truth_of
 import tsc
 from tsc import plugins
 from tsc.options import fields
+from tsc.policies.config import find
 from tsc.runtime.episodes import RecordingOptions, run_episode
-from tsc.runtime.policy import find
 from tsc.sim.episode import Outcome
 from tsc.studies.saved_run import SavedRun
 

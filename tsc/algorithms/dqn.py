@@ -11,7 +11,7 @@ from tsc.nn.lazy import torch
 from tsc.nn.models import Model, Parameters
 from tsc.nn.ops import Tensor
 from tsc.nn.scorer import Scorer
-from tsc.options import late_option, option
+from tsc.options import option
 from tsc.schedule import Schedule
 
 __all__ = ["DQN"]
@@ -28,13 +28,13 @@ class DQNOptions(ReplayOptions):
     boltzmann: Schedule = option("0", "temperature of softmax exploration, in units of reward", low=0)
     double_q: bool = option(True, "let the current model pick the next phase that the target model values")
     huber_delta: float = option(1.0, "error beyond which the loss grows only linearly; values are about 3", above=0)
-    calm_weight: float = late_option(
+    calm_weight: float = option(
         0.0,
         "divide each loss by (1 + the state's cost) ** this, so that jams do not drown out light traffic",
         low=0,
         high=2,
     )
-    action_gap: float = late_option(
+    action_gap: float = option(
         0.0, "lower a phase's target by this share of its gap to the best, which widens small gaps", low=0, high=0.99
     )
     dueling: bool = option(False, "learn a state's value and each phase's advantage apart")

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from tsc.algorithms.dqn import DQN, DQNOptions
-from tsc.options import fields, late_option, option
+from tsc.options import fields, option
 from tsc.schedule import Schedule
 
 __all__ = ["PhaseDQN"]
@@ -31,7 +31,7 @@ class PhaseDQNOptions(DQNOptions):
     target_freq: int = 50
     epsilon: Schedule = Schedule("0")
     boltzmann: Schedule = Schedule("linear:4:1")
-    greedy_weight: float = late_option(
+    greedy_weight: float = option(
         0.0, "outside training, add this share of greedy's scores to the values where queues are long", low=0, high=1000
     )
 

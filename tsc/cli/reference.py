@@ -9,7 +9,7 @@ from tsc.cli.main import COMMANDS, PROGRAM, python_name
 from tsc.config.policy import GuardOption, SharingOption, policy_owners, preset
 from tsc.mdp.task import PART_OPTIONS, TaskOptions
 from tsc.options import fields, flag
-from tsc.runtime.policy import find
+from tsc.policies.config import find
 
 
 def _table(owners: list[type]) -> list[str]:

@@ -18,7 +18,7 @@ from tsc.console import Console
 from tsc.errors import InputError
 from tsc.mdp.signature import signature
 from tsc.options import build
-from tsc.runtime.policy import Policy
+from tsc.policies.config import PolicyConfig
 from tsc.sim.site import Site
 from tsc.store.folder import fresh_path, occupy
 from tsc.studies.evaluation import EvaluateOptions, run_evaluation
@@ -69,7 +69,7 @@ def evaluate(scenario: str | Path | None = None, controller: str | Path | Run | 
     return Run(path)
 
 
-def _signature(site: Site, policy: Policy, label: str) -> dict[str, Any]:
+def _signature(site: Site, policy: PolicyConfig, label: str) -> dict[str, Any]:
     rule = policy.controller
     if not policy.learns and rule.kind(site.layout, rule.options, np.random.default_rng(0)).programs() is not None:
         raise InputError(

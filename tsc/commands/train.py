@@ -18,7 +18,7 @@ from tsc.config.stored import read_run, with_runs_code
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.options import build, option
-from tsc.runtime.policy import Method
+from tsc.policies.config import Method
 from tsc.store.shipped import is_shipped
 from tsc.studies import training
 from tsc.studies.workers import running_user_code

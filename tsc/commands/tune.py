@@ -15,7 +15,7 @@ from tsc.config.training import prepare
 from tsc.console import Console
 from tsc.errors import InputError, require_extra
 from tsc.options import build, not_taken, pick, plain
-from tsc.runtime.policy import Policy
+from tsc.policies.config import PolicyConfig
 from tsc.sim.metrics import DELAY, Metric
 from tsc.sim.site import load_site
 from tsc.store.code import CODE, edited_since, save_code
@@ -86,7 +86,7 @@ def tune(**options: Any) -> Path:
     return path / "best.toml"
 
 
-def _require_same_code(path: Path, policy: Policy) -> None:
+def _require_same_code(path: Path, policy: PolicyConfig) -> None:
     snapshot, stored = policy.code, path / CODE
     if snapshot is None or not (path / "trials.csv").exists():
         return

@@ -14,8 +14,8 @@ from tsc.config.policy import components_of
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.options import build, option
+from tsc.policies.config import PolicyConfig
 from tsc.runtime.episodes import RecordingOptions, run_episode
-from tsc.runtime.policy import Policy
 from tsc.scenario.roads import read_roads
 from tsc.seeds import MAX_SEED
 from tsc.sim.site import Site
@@ -62,7 +62,7 @@ def watch(**options: Any) -> None:
             console.say("sumo-gui was closed before the episode ended.")
 
 
-def _record(site: Site, policy: Policy, label: str, chosen: WatchOptions) -> None:
+def _record(site: Site, policy: PolicyConfig, label: str, chosen: WatchOptions) -> None:
     from tsc.analysis.animation import Animation
 
     scenario = site.scenario

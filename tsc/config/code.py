@@ -7,7 +7,7 @@ from typing import Any
 from tsc import plugins
 from tsc.options import at_home
 from tsc.plugins.snapshot import Snapshot
-from tsc.runtime.policy import Policy
+from tsc.policies.config import PolicyConfig
 
 MODEL = ("controller.model", "model")  # two names of one option
 _SINGLE = ("controller", *MODEL)
@@ -36,7 +36,7 @@ def pinned_to(snapshot: Snapshot | None, values: Mapping[str, Any]) -> dict[str,
     )
 
 
-def pin(policy: Policy) -> Policy:
+def pin(policy: PolicyConfig) -> PolicyConfig:
     """With a new snapshot of the files that it names, unless it has one."""
     if policy.code or not plugins.files_named(policy.names):
         return policy

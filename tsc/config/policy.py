@@ -1,4 +1,4 @@
-"""From `--controller`, and the options that it brings with it, to a `Policy` and back."""
+"""From `--controller`, and the options that it brings with it, to a `PolicyConfig` and back."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ from tsc.errors import InputError
 from tsc.mdp.task import Part, TaskConfig, TaskOptions
 from tsc.options import build, fields, option, plain
 from tsc.plugins.component import Component
-from tsc.runtime.policy import Method, OwnModel, Policy
+from tsc.policies.config import Method, PolicyConfig, UserModel
 from tsc.store.folder import read_record
 from tsc.store.shipped import FOLDER, PRETRAINED, is_shipped
 
@@ -69,10 +69,10 @@ def parts_of(given: Mapping[str, Any]) -> list[Part]:
     return [Part(role, name) for role in ("observation", "reward") for name in getattr(options, role)]
 
 
-def _own_models(method: Method, values: Mapping[str, Any]) -> list[OwnModel]:
+def _own_models(method: Method, values: Mapping[str, Any]) -> list[UserModel]:
     """One if an algorithm's `--model` names a file, or else none."""
     spec = next((str(values[name]) for name in MODEL if name in values), "")
-    return [OwnModel("model", spec)] if plugins.in_file(spec) and method.learns else []
+    return [UserModel("model", spec)] if plugins.in_file(spec) and method.learns else []
 
 
 def _wrappers(components: Sequence[Component]) -> list[type]:
@@ -141,7 +141,7 @@ def resolve_task(values: Mapping[str, Any], *others: Component) -> TaskConfig:
     return TaskConfig(build(TaskOptions, values), tuple(with_settings(p, [*others, *parts], values) for p in parts))
 
 
-def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> Policy:
+def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> PolicyConfig:
     """`values` have the shortest names and, unless they are a stored run's, lie over their `preset`."""
     values = map_specs(values, plugins.absolute)
     method = Method("controller", str(values["controller"]))
@@ -150,7 +150,7 @@ def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> Policy:
     components = [method, *models, *(task.parts if task else ())]
     wrappers = _wrappers(components)
     usual_guard = method.kind.run_defaults.get("guard") if method.learns else None
-    policy = Policy(
+    policy = PolicyConfig(
         with_settings(method, components, values),
         task,
         shared=SharingOption in wrappers and build(SharingOption, values).share,
@@ -160,14 +160,14 @@ def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> Policy:
     return pin(check_guard(policy))
 
 
-def check_guard(policy: Policy) -> Policy:
+def check_guard(policy: PolicyConfig) -> PolicyConfig:
     if policy.guard and not policy.picks_phases:
         name = plugins.short(policy.controller.name)
         raise InputError(f"{name} does not score phases, so --guard has nothing to choose by. Leave that option out.")
     return policy
 
 
-def plain_policy(policy: Policy) -> dict[str, Any]:
+def plain_policy(policy: PolicyConfig) -> dict[str, Any]:
     """As it is stored. `resolve_policy` makes the same policy of it."""
     values = {
         "controller": policy.controller.name,

@@ -8,8 +8,8 @@ from typing import Any
 from tsc.config.policy import ControllerOption, plain_policy, resolve_policy
 from tsc.options import build, not_taken, option, plain
 from tsc.plugins.component import Component
+from tsc.policies.config import PolicyConfig
 from tsc.runtime.job import RuntimeOptions, TrainOptions
-from tsc.runtime.policy import Policy
 from tsc.scenario import catalog, sumo_options
 from tsc.scenario.description import ScenarioOptions
 from tsc.sim.conditions.options import ROADSIDE, ROADSIDE_RANGE, ConditionOptions
@@ -36,7 +36,7 @@ class RunConfig:
     scenario: ScenarioOptions
     timing: TimingOptions
     conditions: ConditionOptions
-    policy: Policy
+    policy: PolicyConfig
     training: TrainOptions
     runtime: RuntimeOptions
     scenarios: tuple[str, ...] = ()  # if there are several; `scenario` then has the first
@@ -51,7 +51,7 @@ class RunConfig:
         return values | {"scenario": list(self.scenarios)} if self.scenarios else values
 
 
-def plain_options(policy: Policy, *others: Any) -> dict[str, Any]:
+def plain_options(policy: PolicyConfig, *others: Any) -> dict[str, Any]:
     """The policy's come first, and keep a name that a late option of ours has too."""
     own = plain_policy(policy)
     return own | {name: value for name, value in plain(*others).items() if name not in own}

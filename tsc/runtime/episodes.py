@@ -12,8 +12,8 @@ from tsc.audit.findings import Finding
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions
 from tsc.mdp.guard import Guard
+from tsc.policies.config import PolicyConfig
 from tsc.runtime.agent import Agent
-from tsc.runtime.policy import Policy
 from tsc.runtime.recorder import ApproachSeries, DecisionRecorder, QueueSeries
 from tsc.sensing.sensors import install_sensors
 from tsc.sensing.traffic import Traffic
@@ -106,7 +106,7 @@ class ControlLoop:
 
 
 def run_episode(
-    site: Site, policy: Policy, seed: int, recording: RecordingOptions, *observers: Observer
+    site: Site, policy: PolicyConfig, seed: int, recording: RecordingOptions, *observers: Observer
 ) -> EpisodeResult:
     """One test episode, without exploration.
 
@@ -124,7 +124,7 @@ def run_episode(
 
 
 def _run(
-    site: Site, policy: Policy, seed: int, recording: RecordingOptions, observers: tuple[Observer, ...]
+    site: Site, policy: PolicyConfig, seed: int, recording: RecordingOptions, observers: tuple[Observer, ...]
 ) -> tuple[EpisodeResult, tuple[Observer, ...]]:
     recorded, programs = recording.trace or recording.replay, None
     if policy.weights is None:

@@ -10,8 +10,8 @@ import numpy as np
 
 from tsc.algorithms.base import Algorithm
 from tsc.mdp.task import Task
-from tsc.options import late_option, option
-from tsc.runtime.policy import Policy
+from tsc.options import option
+from tsc.policies.config import PolicyConfig
 from tsc.runtime.rotation import Rotation
 from tsc.schedule import Schedule
 from tsc.sim.metrics import Metric, mean_over_scenarios
@@ -37,12 +37,12 @@ class TrainOptions:
     publish_interval: int = option(40, "updates between new weights for the actors (replay algorithms)", low=1)
     validate_every: int = option(20, "training episodes between validations; 0 for none", low=0)
     validation_episodes: int = option(2, "episodes in each validation", low=1, high=1000)
-    metric: str = late_option("delay", "the column of the score by which validation picks the best weights")
+    metric: str = option("delay", "the column of the score by which validation picks the best weights")
     scale_schedule: Schedule = option("1", "a further factor on the demand of training episodes", above=0, high=100)
-    validate_on: tuple[str, ...] = late_option(
+    validate_on: tuple[str, ...] = option(
         (), "scenarios to validate on, and never train on (default: every tenth of --scenario, at most 20)", paths=True
     )
-    mix: tuple[str, ...] = late_option(
+    mix: tuple[str, ...] = option(
         (), "timings and conditions that episodes take in turn, as in '' 'timing=resco sensors=camera'", whole=True
     )
 
@@ -65,7 +65,7 @@ class RuntimeOptions:
 @dataclass(frozen=True)
 class Job:
     site: Site
-    policy: Policy
+    policy: PolicyConfig
     training: TrainOptions
     runtime: RuntimeOptions
     folder: Path | None = None  # where actors leave a scenario's outputs; None if they cannot reach it

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from tsc.policies.config import PolicyConfig
 from tsc.runtime.episodes import RecordingOptions, run_episode
-from tsc.runtime.policy import Policy
 from tsc.runtime.recorder import LampSeries, QueueSeries
 from tsc.scenario.xmlfiles import elements, seconds
 from tsc.sim.site import Site
@@ -14,7 +14,7 @@ from tsc.sim.sumo.launch import Launch
 
 
 def test_episode(
-    site: Site, policy: Policy, seed: int, outputs: Path, detailed: bool, sumo_options: Mapping[str, object]
+    site: Site, policy: PolicyConfig, seed: int, outputs: Path, detailed: bool, sumo_options: Mapping[str, object]
 ) -> dict[str, Any]:
     """The score, the queues and the audit. A `detailed` episode adds one signal's lamps and each road's lost time."""
     queues, lamps = QueueSeries(), LampSeries(site)

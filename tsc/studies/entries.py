@@ -26,8 +26,8 @@ from tsc.config.stored import read_run
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.options import build, flag, not_taken, option, pick, plain
+from tsc.policies.config import PolicyConfig
 from tsc.runtime.job import DEFAULT_EPISODES, RuntimeOptions, TrainOptions
-from tsc.runtime.policy import Policy
 from tsc.scenario.catalog import short_name
 from tsc.sim.metrics import DELAY, Metric
 from tsc.sim.site import Site
@@ -54,7 +54,7 @@ class Entry:
     """A named policy. It is a rule, a trained `run`, or an algorithm that still needs its `training`."""
 
     label: str
-    policy: Policy
+    policy: PolicyConfig
     run: SavedRun | None = None
     training: TrainOptions | None = None
     number: int | None = None  # among the runs that are joined under its label
@@ -156,7 +156,7 @@ def make_entry(label: str, own: Given, shared: Mapping[str, Any], metric: Metric
     return replace(entry, policy=check_guard(replace(entry.policy, guard=guard)))
 
 
-def stored_training(policy: Policy, path: Path) -> dict[str, Any] | None:
+def stored_training(policy: PolicyConfig, path: Path) -> dict[str, Any] | None:
     """The record of the training in `path`, if it is one of this version of the user's code."""
     stale = policy.code and (path / CODE).exists() and not policy.code.adopt(path / CODE, whole=False)
     return None if stale or not (path / "run.json").exists() else read_run(path, policy.code)

@@ -14,9 +14,9 @@ from tsc.backends.team import Fault
 from tsc.console import Console, shares
 from tsc.mdp.task import Task
 from tsc.options import option
+from tsc.policies.config import PolicyConfig
 from tsc.replay.buffer import pack, record_type, unpack
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
-from tsc.runtime.policy import Policy
 from tsc.seeds import MAX_SEED
 from tsc.sim.metrics import EMISSIONS
 from tsc.sim.site import Site
@@ -60,7 +60,13 @@ class EvaluateOptions:
 
 
 def run_evaluation(
-    site: Site, policy: Policy, chosen: EvaluateOptions, numbers: range, pool: Pool, folder: RunFolder, console: Console
+    site: Site,
+    policy: PolicyConfig,
+    chosen: EvaluateOptions,
+    numbers: range,
+    pool: Pool,
+    folder: RunFolder,
+    console: Console,
 ) -> None:
     save_code(policy.code, folder.path / CODE)
     episodes = Table(folder.path / "episodes.csv", EPISODE_COLUMNS)

@@ -14,7 +14,7 @@ from tsc.config.run import SITE_OPTIONS
 from tsc.errors import InputError, suggestion, unknown
 from tsc.options import at_home, build, fields, flag, not_taken, option, pick
 from tsc.plugins.component import Component
-from tsc.runtime.policy import Method
+from tsc.policies.config import Method
 from tsc.scenario.catalog import is_named, short_name
 from tsc.studies.limits import MAX_ENTRIES, MAX_TRAININGS, grid_size, require_at_most
 

@@ -21,8 +21,8 @@ from tsc.mdp.task import Task
 from tsc.nn.scorer import Scorer
 from tsc.nn.transfer import without_faint_inputs
 from tsc.plugins.snapshot import Snapshot, digest
+from tsc.policies.config import PolicyConfig
 from tsc.runtime.job import Job
-from tsc.runtime.policy import Policy
 from tsc.runtime.rotation import Rotation, SiteOptions
 from tsc.scenario.topology import NOT_CHOSEN
 from tsc.sim.metrics import Metric
@@ -34,7 +34,7 @@ from tsc.store.shipped import run_folder
 _VALIDATION_FACTS = ("episodes", "updates", "delay")  # any other is the metric that picked the weights
 
 
-def input_hashes(site: Site, policy: Policy, rotation: Rotation | None = None) -> dict[str, str]:
+def input_hashes(site: Site, policy: PolicyConfig, rotation: Rotation | None = None) -> dict[str, str]:
     scenarios = rotation.hashes if rotation else site.scenario.hashes()
     return {**scenarios, **{path.name: digest(path) for path in plugins.files_named(policy.names)}}
 
@@ -66,7 +66,7 @@ def _has_network(record: Mapping[str, Any], site: Site) -> bool:
 
 
 def changed_inputs(
-    before: Mapping[str, str], site: Site, policy: Policy, rotation: Rotation | None = None
+    before: Mapping[str, str], site: Site, policy: PolicyConfig, rotation: Rotation | None = None
 ) -> list[str]:
     """The files that a stored run reads in place, and that are not as they were."""
     now, snapshot = input_hashes(site, policy, rotation), policy.code
@@ -91,7 +91,7 @@ class SavedRun:
             raise InputError(f"{path} has no checkpoint. {fix}")
         return SavedRun(path, record, checkpoint)
 
-    def policy(self) -> Policy:
+    def policy(self) -> PolicyConfig:
         """As it was trained, and as yet without weights."""
         if self.record["command"] != "train":
             raise InputError(f"{self.path} holds no weights. Name the folder of a training run.")
@@ -123,7 +123,7 @@ class SavedRun:
         others = any(known.get(signal.id) != signal_signature(signal) for signal in site.signals)
         return others or not _has_network(self.record, site)
 
-    def weights(self, site: Site, policy: Policy, which: str = "best") -> tuple[Arrays, str]:
+    def weights(self, site: Site, policy: PolicyConfig, which: str = "best") -> tuple[Arrays, str]:
         """Weights that fit `policy` at `site`, and a description of which they are."""
         trained, task = self.policy(), policy.task_at(site.layout)
         self._require_match(task, policy, experience=False)
@@ -164,7 +164,7 @@ class SavedRun:
         return weights, description + ", trained on other signals" * elsewhere
 
     def _other_module(
-        self, found: Mapping[str, Any], wanted: Mapping[str, Any], trained: Policy, policy: Policy
+        self, found: Mapping[str, Any], wanted: Mapping[str, Any], trained: PolicyConfig, policy: PolicyConfig
     ) -> InputError:
         key = min(key for key in (*wanted, *found) if wanted.get(key) != found.get(key))
         there, here = (f"of shape {list(own[key])}" if key in own else "missing" for own in (found, wanted))
@@ -181,7 +181,7 @@ class SavedRun:
             f"The model of {self.path} has another shape: '{key}' is {there} there and {here} here. {fix}"
         )
 
-    def _require_match(self, task: Task, policy: Policy, experience: bool) -> None:
+    def _require_match(self, task: Task, policy: PolicyConfig, experience: bool) -> None:
         here = signature(task, policy.durations)
         if "rotation" in self.record and "outlook" in here["observation"]:  # it is told the range
             here["sensor_range"] = self.record["signature"]["sensor_range"]

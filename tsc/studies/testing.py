@@ -10,7 +10,7 @@ from tsc.config.run import SITE_OPTIONS, resolve_site
 from tsc.config.stored import site_defaults
 from tsc.errors import InputError
 from tsc.options import build, flag, option
-from tsc.runtime.policy import Method, Policy
+from tsc.policies.config import Method, PolicyConfig
 from tsc.scenario import catalog
 from tsc.scenario.description import ScenarioOptions
 from tsc.sim.site import Site, load_site
@@ -30,7 +30,7 @@ def owners_for_testing(given: Mapping[str, Any], recorded: bool = False) -> list
 
 def load_for_testing(
     given: Mapping[str, Any], command: str, say: Callable[[str], None], recorded: bool = False
-) -> tuple[Site, Policy, str | None]:
+) -> tuple[Site, PolicyConfig, str | None]:
     """The last says which of a trained run's weights the policy has."""
     spec = build(ControllerOption, given).controller
     if not spec:
@@ -47,7 +47,7 @@ def load_for_testing(
     return load_site(*resolve_site(given, policy.components)), policy, None
 
 
-def _load_run(run: SavedRun, given: Mapping[str, Any], say: Callable[[str], None]) -> tuple[Site, Policy, str]:
+def _load_run(run: SavedRun, given: Mapping[str, Any], say: Callable[[str], None]) -> tuple[Site, PolicyConfig, str]:
     policy = run.policy()
     if (guard := build(GuardOption, given).guard) is not None:
         policy = check_guard(replace(policy, guard=guard))

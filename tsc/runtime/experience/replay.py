@@ -10,12 +10,12 @@ from tsc.arrays import Array, Arrays
 from tsc.controllers.base import Controller
 from tsc.errors import InputError
 from tsc.mdp.decisions import Moment
+from tsc.policies.config import Method
 from tsc.replay.buffer import Replay, pack, record_type, unpack
 from tsc.replay.collector import Collector
 from tsc.runtime.experience.base import DECISIONS_PER_REPORT, Buffer, ExperienceKind, Writer, counted
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Experience, Weights
-from tsc.runtime.policy import Method
 
 _DEFAULT_CAPACITY, _DEFAULT_BYTES = 50_000, 2**30
 _ROUND_UPDATES, _ROUND_BYTES = 40, 16 * 2**20

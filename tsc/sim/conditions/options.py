@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from tsc.errors import InputError, unknown
-from tsc.options import late_option
+from tsc.options import option
 
 ROADSIDE = ("camera", "loops")
 ROADSIDE_RANGE = 100.0
@@ -13,21 +13,21 @@ _CONNECTED_SHARE = 0.2
 
 @dataclass(frozen=True)
 class ConditionOptions:
-    sensors: str = late_option("ideal", "what controllers see through", choices=("ideal", *ROADSIDE, "connected"))
-    connected_share: float | None = late_option(
+    sensors: str = option("ideal", "what controllers see through", choices=("ideal", *ROADSIDE, "connected"))
+    connected_share: float | None = option(
         None, f"share of vehicles that report, with --sensors connected (default: {_CONNECTED_SHARE})", above=0, high=1
     )
-    sensor_miss: float = late_option(0.0, "chance that a detection is missed", low=0, high=1)
-    sensor_delay: float = late_option(0.0, "seconds by which readings come late", low=0, high=600)
-    sensor_failures: float = late_option(0.0, "chance that an approach's sensor is dead for the episode", low=0, high=1)
-    incidents: int = late_option(0, "times per episode that lanes are blocked at a random place", low=0, high=1000)
-    vary_demand: float = late_option(
+    sensor_miss: float = option(0.0, "chance that a detection is missed", low=0, high=1)
+    sensor_delay: float = option(0.0, "seconds by which readings come late", low=0, high=600)
+    sensor_failures: float = option(0.0, "chance that an approach's sensor is dead for the episode", low=0, high=1)
+    incidents: int = option(0, "times per episode that lanes are blocked at a random place", low=0, high=1000)
+    vary_demand: float = option(
         0.0, "each seed draws its own departures, and scales flows between places by up to this share", low=0, high=1
     )
-    phase_order: str = late_option(
+    phase_order: str = option(
         "free", "cyclic keeps greens in the program's order, but for empty ones", choices=("free", "cyclic")
     )
-    occupancy: tuple[str, ...] = late_option((), "people in each vehicle of a class, as in bus=40 (default: 1)")
+    occupancy: tuple[str, ...] = option((), "people in each vehicle of a class, as in bus=40 (default: 1)")
 
     def __post_init__(self) -> None:
         if self.connected_share is not None and self.sensors != "connected":

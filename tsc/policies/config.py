@@ -60,7 +60,7 @@ class Method(Component):
         return issubclass(self.kind, Algorithm)
 
 
-class OwnModel(Component):
+class UserModel(Component):
     """A torch module from a user's file."""
 
     @property
@@ -79,7 +79,7 @@ class OwnModel(Component):
 
 
 @dataclass(frozen=True)
-class Policy:
+class PolicyConfig:
     """It is small, and means the same in every process."""
 
     controller: Method
@@ -87,7 +87,7 @@ class Policy:
     shared: bool = False  # whether one model serves all signals
     guard: bool | None = None  # None if nobody said
     weights: Arrays | None = field(default=None, compare=False)
-    model: OwnModel | None = None
+    model: UserModel | None = None
 
     @property
     def learns(self) -> bool:
@@ -141,7 +141,7 @@ class Policy:
         """The version of the user's code that it runs, if it has any."""
         return plugins.snapshot_of(self.names)
 
-    def renamed(self, change: Callable[[str], str]) -> "Policy":
+    def renamed(self, change: Callable[[str], str]) -> "PolicyConfig":
         task, model = self.task and self.task.renamed(change), self.model and self.model.renamed(change)
         return replace(self, controller=self.controller.renamed(change), task=task, model=model)
 

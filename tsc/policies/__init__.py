@@ -1,0 +1,1 @@
+"""A rule or an agent as one policy, and the policies that wrap another."""
