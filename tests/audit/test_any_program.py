@@ -14,8 +14,8 @@ from lamp_check import recorded_states, spells
 from random_programs import KINDS
 
 from tsc.scenario.plan import make_plan
-from tsc.sim.rules import Rules
-from tsc.sim.state_machine import Signal
+from tsc.sim.signals.rules import Rules
+from tsc.sim.signals.state_machine import Signal
 
 
 def home_of(kind):

@@ -17,7 +17,7 @@ import tsc
 from tsc.scenario.links import Links
 from tsc.scenario.plan import make_plan
 from tsc.scenario.programs import Program
-from tsc.sim.changes import Clearances, _lamps
+from tsc.sim.signals.changes import Clearances, _lamps
 
 NS, EW, RED = "GGgrrrGGgrrr", "rrrGGgrrrGGg", "r" * 12
 END_NS, END_EW = "yyyrrryyyrrr", "rrryyyrrryyy"

@@ -15,7 +15,7 @@ from variants import trips_of
 
 import tsc
 from tsc.sensing.traffic import TrueTraffic
-from tsc.sim.state_machine import Signal
+from tsc.sim.signals.state_machine import Signal
 from tsc.sim.truth import Reading, Traveller, Truth
 
 

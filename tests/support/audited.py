@@ -7,7 +7,7 @@ from tsc.audit.limits import rights_of
 from tsc.audit.monitor import monitor
 from tsc.scenario.links import Links
 from tsc.scenario.programs import Program
-from tsc.sim.audit import limits_of
+from tsc.sim.measures.audit import limits_of
 
 
 def program_of(logic):

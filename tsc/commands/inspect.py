@@ -14,7 +14,7 @@ from tsc.options import build, refuse_unknown
 from tsc.scenario.demand.change import expected_travellers
 from tsc.scenario.programs import YIELDING, gains
 from tsc.scenario.topology import Intersection
-from tsc.sim.rules import Rules
+from tsc.sim.signals.rules import Rules
 from tsc.sim.site import survey
 from tsc.store.folder import fresh_path
 

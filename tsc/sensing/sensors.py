@@ -16,9 +16,9 @@ from tsc.sensing.junctions import Junctions
 from tsc.sensing.loops import LoopEstimate
 from tsc.sensing.recall import Recall
 from tsc.sensing.traffic import Traffic
-from tsc.sim.changes import ticks
 from tsc.sim.episode import Episode
 from tsc.sim.layout import Layout
+from tsc.sim.signals.changes import ticks
 from tsc.sim.site import Site
 from tsc.sim.truth import PEDESTRIAN, Reading, Truth
 

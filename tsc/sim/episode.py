@@ -16,13 +16,13 @@ from tsc.errors import InputError, RunError
 from tsc.scenario import install, sumo_options
 from tsc.scenario.demand.change import changed_demand
 from tsc.scenario.description import calibrators_refusal
-from tsc.sim.approach_time import UNMEASURED
-from tsc.sim.audit import audit
 from tsc.sim.conditions.incidents import draw_incidents
-from tsc.sim.lamps import Cabinet, Lamps
+from tsc.sim.measures.approach_time import UNMEASURED
+from tsc.sim.measures.audit import audit
+from tsc.sim.measures.scoring import GRIDLOCK_SECONDS, People, score
 from tsc.sim.metrics import EMISSIONS
 from tsc.sim.reader import TruthReader
-from tsc.sim.scoring import GRIDLOCK_SECONDS, People, score
+from tsc.sim.signals.lamps import Cabinet, Lamps
 from tsc.sim.site import Site
 from tsc.sim.sumo import connection, fresh, remote
 from tsc.sim.sumo.launch import Launch

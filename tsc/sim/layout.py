@@ -15,7 +15,7 @@ from tsc.arrays import Array
 from tsc.scenario.programs import STOP_FIRST, ranks
 from tsc.scenario.topology import Intersection
 from tsc.sim.movements import Movements
-from tsc.sim.rules import Rules
+from tsc.sim.signals.rules import Rules
 from tsc.sim.timing import Timing
 
 YIELDING_SERVICE = 0.5

@@ -11,13 +11,13 @@ from tsc.scenario.description import Scenario, ScenarioOptions, load_scenario
 from tsc.scenario.programs import read_programs
 from tsc.scenario.roads import Roads
 from tsc.scenario.topology import Intersection, Surveyor, choose_signals
-from tsc.sim.approach_time import obstacle, signal_of_road
 from tsc.sim.conditions.coverage import Coverage, dead_approaches
 from tsc.sim.conditions.incidents import Road, busy_roads
 from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
 from tsc.sim.layout import Layout, SensorFacts
+from tsc.sim.measures.approach_time import obstacle, signal_of_road
 from tsc.sim.reader import Wiring
-from tsc.sim.rules import Rules
+from tsc.sim.signals.rules import Rules
 from tsc.sim.sumo.launch import active_programs
 from tsc.sim.timing import Timing, TimingOptions, resolve_timing
 

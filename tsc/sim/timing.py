@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from tsc.errors import InputError
 from tsc.options import option
 from tsc.scenario.topology import Intersection
-from tsc.sim.changes import Clearances, ticks
+from tsc.sim.signals.changes import Clearances, ticks
 
 MIN_GREEN, MAX_GREEN, MAX_WAIT, MAX_HOLD, DECISION_INTERVAL = 5.0, 60.0, 120.0, 10.0, 2.0
 # Published protocols: the seconds between decisions, of yellow and of all-red.

@@ -12,7 +12,7 @@ from helpers import DATA, QUICK, episodes, log, long, record, scenario
 
 import tsc
 from tsc.scenario import catalog
-from tsc.sim.approach_time import approach_time
+from tsc.sim.measures.approach_time import approach_time
 from tsc.store.tables import read_frame
 
 pytestmark = pytest.mark.usefixtures("no_workers")

@@ -13,8 +13,8 @@ from tsc.errors import InputError
 from tsc.scenario.saved_state import SavedState, SignalStart
 from tsc.sim.layout import Layout
 from tsc.sim.reader import TruthReader
-from tsc.sim.rules import Rules
-from tsc.sim.state_machine import Signal
+from tsc.sim.signals.rules import Rules
+from tsc.sim.signals.state_machine import Signal
 from tsc.sim.sumo.connection import Simulation
 from tsc.sim.truth import SignalStates
 

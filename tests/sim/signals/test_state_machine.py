@@ -16,7 +16,7 @@ from lamp_check import greens, recorded_states, spells, violations
 from tsc.scenario.links import Links
 from tsc.scenario.plan import make_plan
 from tsc.scenario.programs import Program
-from tsc.sim.state_machine import Signal
+from tsc.sim.signals.state_machine import Signal
 
 KINDS = {
     "actuated": {"yellow": 3},

@@ -56,7 +56,7 @@ def ticks(seconds: float, step: float) -> int:
     return max(-(-round(seconds * 1000) // length), int(seconds > 0)) * length
 
 
-def least_greens(plan: Plan, clearances: Clearances) -> Array:
+def shortest_link_greens(plan: Plan, clearances: Clearances) -> Array:
     """[3, N] the seconds for which each position keeps each step of right of way, beyond what `min_green` asks."""
     least = plan.min_green.reshape(3, -1).copy() if clearances.keeps_minimums else np.zeros((3, len(plan.crossing)))
     if not clearances.lockstep:
@@ -124,7 +124,7 @@ def _lamps(plan: Plan, start: int, target: int, clearances: Clearances) -> Chang
         milliseconds=int(end),
         lingering=int(closes[ending].max(initial=0)),
         early=int(end - opens[gets > had].min(initial=end)),
-        needs=_needs(least_greens(plan, clearances), had * ending, closes, clearances),
+        needs=_needs(shortest_link_greens(plan, clearances), had * ending, closes, clearances),
     )
 
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from tsc.sim.changes import Change, Stage
-from tsc.sim.rules import Rules, Since
+from tsc.sim.signals.changes import Change, Stage
+from tsc.sim.signals.rules import Rules, Since
 
 _HOLD_CHECK_SECONDS = 1.0
 

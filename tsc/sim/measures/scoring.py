@@ -10,7 +10,7 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.scenario.xmlfiles import seconds
-from tsc.sim.approach_time import approach_time
+from tsc.sim.measures.approach_time import approach_time
 from tsc.sim.sumo import vanished
 from tsc.sim.sumo.launch import Launch, cut_short
 from tsc.sim.sumo.obstacles import OBSTACLE

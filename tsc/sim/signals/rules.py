@@ -10,7 +10,7 @@ from functools import cached_property
 
 from tsc.scenario.programs import rank
 from tsc.scenario.topology import Intersection
-from tsc.sim.changes import Change, plan_change
+from tsc.sim.signals.changes import Change, plan_change
 from tsc.sim.timing import Timing
 
 Since = Mapping[tuple[int, int], int]  # when each `timed` position and rank that is shown began

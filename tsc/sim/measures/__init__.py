@@ -1,0 +1,1 @@
+"""What scores an episode: delay, approach time and the audit of the lamps."""
