@@ -13,7 +13,7 @@ from helpers import DATA, episodes, long, scenario, site_of
 from lamp_check import recorded_states, spells
 from random_programs import KINDS
 
-from tsc.scenario.plan import make_plan
+from tsc.scenario.signals.plan import make_plan
 from tsc.sim.signals.rules import Rules
 from tsc.sim.signals.state_machine import Signal
 

@@ -5,8 +5,8 @@ import itertools
 from tsc.audit.checks import Checks, Flags
 from tsc.audit.limits import rights_of
 from tsc.audit.monitor import monitor
-from tsc.scenario.links import Links
-from tsc.scenario.programs import Program
+from tsc.scenario.signals.links import Links
+from tsc.scenario.signals.programs import Program
 from tsc.sim.measures.audit import limits_of
 
 

@@ -15,8 +15,8 @@ from tsc.analysis.curves import after_warm_up
 from tsc.analysis.export import metric_of
 from tsc.analysis.maps import draw_delays
 from tsc.analysis.style import COLUMN, axis_for_scores, error_bars, legend, new_figure, shorten, styled
-from tsc.scenario.programs import YIELDING, going
 from tsc.scenario.roads import Roads
+from tsc.scenario.signals.programs import YIELDING, going
 from tsc.sim.metrics import DELAY, Metric
 
 Pens = Mapping[str, Mapping[str, Any]]

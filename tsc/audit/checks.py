@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tsc.audit.limits import GREEN, PROTECTED, Limits
-from tsc.scenario.links import WALKING_SPEED, Links
+from tsc.scenario.signals.links import WALKING_SPEED, Links
 
 CONFLICT = "conflicting greens"
 YELLOW = "short yellow"

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tsc.audit.limits import GREEN, PROTECTED, Limits, Right, greens_of, rights_of
-from tsc.scenario.links import Links
+from tsc.scenario.signals.links import Links
 from tsc.scenario.xmlfiles import seconds
 
 _STAGE = 5.0  # seconds of green that make a stage

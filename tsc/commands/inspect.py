@@ -12,7 +12,7 @@ from tsc.console import Console
 from tsc.errors import InputError
 from tsc.options import build, refuse_unknown
 from tsc.scenario.demand.change import expected_travellers
-from tsc.scenario.programs import YIELDING, gains
+from tsc.scenario.signals.programs import YIELDING, gains
 from tsc.scenario.topology import Intersection
 from tsc.sim.signals.rules import Rules
 from tsc.sim.site import survey

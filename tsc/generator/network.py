@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from tsc.generator.streets import Profile, StreetPlan
 from tsc.importers.tools import NETWORK, add, netconvert, write_xml
-from tsc.scenario.programs import rank
+from tsc.scenario.signals.programs import rank
 
 PROGRAMS = "programs.add.xml"
 _POCKET = (25.0, 80.0)  # metres

@@ -12,8 +12,8 @@ from itertools import pairwise
 import numpy as np
 
 from tsc.errors import InputError
-from tsc.scenario.programs import PROTECTED, rank, read_programs
 from tsc.scenario.roads import Connection, Roads
+from tsc.scenario.signals.programs import PROTECTED, rank, read_programs
 from tsc.scenario.xmlfiles import seconds
 
 Route = tuple[str, ...]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from tsc.errors import InputError
-from tsc.scenario.programs import read_programs
+from tsc.scenario.signals.programs import read_programs
 from tsc.scenario.xmlfiles import Element, elements, seconds
 
 

@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tsc.errors import InputError, unknown
-from tsc.scenario.links import Links
-from tsc.scenario.plan import Plan, make_plan
-from tsc.scenario.programs import Program
 from tsc.scenario.roads import Connection, Roads, StopLine
+from tsc.scenario.signals.links import Links
+from tsc.scenario.signals.plan import Plan, make_plan
+from tsc.scenario.signals.programs import Program
 
 EXIT_METRES = 100.0
 COUPLED_METRES = 60.0  # two stop lines this close cannot store a queue between them

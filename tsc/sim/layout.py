@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.scenario.programs import STOP_FIRST, ranks
+from tsc.scenario.signals.programs import STOP_FIRST, ranks
 from tsc.scenario.topology import Intersection
 from tsc.sim.movements import Movements
 from tsc.sim.signals.rules import Rules

@@ -8,8 +8,8 @@ from functools import cached_property
 from tsc.errors import InputError
 from tsc.scenario.demand.change import check_changeable
 from tsc.scenario.description import Scenario, ScenarioOptions, load_scenario
-from tsc.scenario.programs import read_programs
 from tsc.scenario.roads import Roads
+from tsc.scenario.signals.programs import read_programs
 from tsc.scenario.topology import Intersection, Surveyor, choose_signals
 from tsc.sim.conditions.coverage import Coverage, dead_approaches
 from tsc.sim.conditions.incidents import Road, busy_roads

@@ -12,9 +12,9 @@ from lamp_check import recorded_states, spells
 
 import tsc
 from tsc.scenario import install
-from tsc.scenario.links import Links
-from tsc.scenario.plan import make_plan
-from tsc.scenario.programs import Program
+from tsc.scenario.signals.links import Links
+from tsc.scenario.signals.plan import make_plan
+from tsc.scenario.signals.programs import Program
 
 LAMPS = DATA / "lamps"
 CONTROLLERS = ["random", "actuated", *map(long, ("greedy", "delay-based", "pretrained"))]

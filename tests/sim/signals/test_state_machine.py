@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lamp_check import greens, recorded_states, spells, violations
 
-from tsc.scenario.links import Links
-from tsc.scenario.plan import make_plan
-from tsc.scenario.programs import Program
+from tsc.scenario.signals.links import Links
+from tsc.scenario.signals.plan import make_plan
+from tsc.scenario.signals.programs import Program
 from tsc.sim.signals.state_machine import Signal
 
 KINDS = {

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tsc.importers.cityflow.roadnet import Intersection, Phase
-from tsc.scenario.programs import gains, rank
+from tsc.scenario.signals.programs import gains, rank
 
 # The papers' FixedTime. It is set to 15 s, but looks at the clock only at decisions, 10 and 25 s into a green.
 GREEN, FIRST_GREEN = 25.0, 15.0

@@ -11,8 +11,8 @@ from tsc.audit.monitor import monitor
 from tsc.audit.phase_limits import phase_limits
 from tsc.audit.ring_limits import ring_limits
 from tsc.errors import RunError
-from tsc.scenario.links import Links
-from tsc.scenario.programs import Program
+from tsc.scenario.signals.links import Links
+from tsc.scenario.signals.programs import Program
 from tsc.scenario.xmlfiles import seconds
 from tsc.sim.site import Site
 from tsc.sim.sumo.connection import ONLINE

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.scenario.plan import Plan
-from tsc.scenario.programs import YIELDING, gains, going, ranks
+from tsc.scenario.signals.plan import Plan
+from tsc.scenario.signals.programs import YIELDING, gains, going, ranks
 from tsc.scenario.topology import Intersection
 
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
-from tsc.scenario.programs import rank
+from tsc.scenario.signals.programs import rank
 from tsc.scenario.topology import Intersection
 from tsc.sim.signals.changes import Change, plan_change
 from tsc.sim.timing import Timing

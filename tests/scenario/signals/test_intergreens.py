@@ -14,9 +14,9 @@ from lamp_check import recorded_states, spells
 from random_programs import random_program
 
 import tsc
-from tsc.scenario.links import Links
-from tsc.scenario.plan import make_plan
-from tsc.scenario.programs import Program
+from tsc.scenario.signals.links import Links
+from tsc.scenario.signals.plan import make_plan
+from tsc.scenario.signals.programs import Program
 from tsc.sim.signals.changes import Clearances, _lamps
 
 NS, EW, RED = "GGgrrrGGgrrr", "rrrGGgrrrGGg", "r" * 12

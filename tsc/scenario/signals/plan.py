@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.scenario import programs, stages
-from tsc.scenario.dual_ring import DualRing
-from tsc.scenario.intergreens import Gaps, estimate_others
-from tsc.scenario.links import WALKING_SPEED, Links
-from tsc.scenario.order import Order, in_turn
-from tsc.scenario.programs import PROTECTED, SHORTEST_GREEN, YIELDING, Phase, Program, going, ranks, rights
+from tsc.scenario.signals import programs, stages
+from tsc.scenario.signals.dual_ring import DualRing
+from tsc.scenario.signals.intergreens import Gaps, estimate_others
+from tsc.scenario.signals.links import WALKING_SPEED, Links
+from tsc.scenario.signals.order import Order, in_turn
+from tsc.scenario.signals.programs import PROTECTED, SHORTEST_GREEN, YIELDING, Phase, Program, going, ranks, rights
 from tsc.scenario.xmlfiles import seconds
 
 DEFAULT_YELLOW = 3.0

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from tsc.scenario.programs import (
+from tsc.scenario.signals.programs import (
     LONGEST_ALL_RED,
     LONGEST_WALK,
     PROTECTED,

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.scenario.order import Order
-from tsc.scenario.programs import YIELDING, Program, going, rank, ranks, rights
+from tsc.scenario.signals.order import Order
+from tsc.scenario.signals.programs import YIELDING, Program, going, rank, ranks, rights
 from tsc.scenario.xmlfiles import seconds
 
 

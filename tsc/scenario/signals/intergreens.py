@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.scenario.programs import (
+from tsc.scenario.signals.programs import (
     LONGEST_ALL_RED,
     LONGEST_WALK,
     SHORTEST_GREEN,
