@@ -19,7 +19,7 @@ import pandas as pd
 
 import tsc
 from tsc.importers.counts.compass import HEADINGS
-from tsc.importers.counts.geometry import Crossroads, Graph
+from tsc.importers.counts.network.geometry import Crossroads, Graph
 from tsc.scenario import catalog, install
 from tsc.scenario.description import ScenarioOptions, load_scenario
 

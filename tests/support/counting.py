@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 from helpers import DATA, sumo_tool
 
 from tsc.importers.counts.options import Options
-from tsc.importers.counts.sheet import read_sheet
-from tsc.importers.counts.window import choose_window
+from tsc.importers.counts.reading.sheet import read_sheet
+from tsc.importers.counts.volumes.window import choose_window
 from tsc.importers.report import Report
 
 COLUMNS = [direction + turn for direction in ("NB", "SB", "EB", "WB") for turn in "LTR"]

@@ -14,7 +14,7 @@ import tsc
 from tsc.importers.counts import Options, convert
 from tsc.importers.counts.compass import Movement
 from tsc.importers.counts.fit import geh
-from tsc.importers.counts.junction import Junction
+from tsc.importers.counts.junction.design import Junction
 from tsc.seeds import VALIDATION
 
 BUSY = dict(zip(COLUMNS, (75, 60, 20, 70, 85, 65, 80, 230, 15, 35, 260, 90), strict=True)) | {"EBU": 6}

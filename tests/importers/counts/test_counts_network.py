@@ -12,12 +12,12 @@ from counting import COLUMNS, driven, plain_network, planned, steady
 from helpers import copy_of, edit, long, plain_sumo, scenario
 
 from tsc import InputError
-from tsc.importers.counts.geometry import Graph
-from tsc.importers.counts.matching import match_movements, match_signals
-from tsc.importers.counts.network import adopt_network
+from tsc.importers.counts.network.adopt import adopt_network
+from tsc.importers.counts.network.geometry import Graph
+from tsc.importers.counts.network.matching import match_movements, match_signals
 from tsc.importers.counts.options import Options
-from tsc.importers.counts.sheet import read_sheet
-from tsc.importers.counts.window import choose_window
+from tsc.importers.counts.reading.sheet import read_sheet
+from tsc.importers.counts.volumes.window import choose_window
 from tsc.importers.report import Report
 from tsc.scenario.description import ScenarioOptions, load_scenario
 from tsc.scenario.roads import read_roads

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tsc import InputError
-from tsc.importers.counts.clock import date_readings, time_of_day
+from tsc.importers.counts.reading.clock import date_readings, time_of_day
 from tsc.importers.report import Report
 
 CLEAN = "DATE,TIME,INTID,NBL,NBT,EBU\n2025-11-18,07:00,2,5,1200,*\n2025-11-18,07:15,2,6,30,*\n"

@@ -9,16 +9,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tsc.errors import InputError
-from tsc.importers.counts import fit, junction
-from tsc.importers.counts.building import describe_junction, write_junction
-from tsc.importers.counts.clock import spell_moment
+from tsc.importers.counts import fit
 from tsc.importers.counts.demand import HEAVY, Demand, sample_routes, write_demand
-from tsc.importers.counts.geometry import Graph, Route
-from tsc.importers.counts.matching import known_intid, match_movements, match_signals
-from tsc.importers.counts.network import adopt_network
+from tsc.importers.counts.junction.building import describe_junction, write_junction
+from tsc.importers.counts.junction.design import TRUCK_CARS, design, roads
+from tsc.importers.counts.network.adopt import adopt_network
+from tsc.importers.counts.network.geometry import Graph, Route
+from tsc.importers.counts.network.matching import known_intid, match_movements, match_signals
 from tsc.importers.counts.options import Options
-from tsc.importers.counts.sheet import Sheet, read_sheet
-from tsc.importers.counts.window import Key, Window, choose_window, peak_flows
+from tsc.importers.counts.reading.clock import spell_moment
+from tsc.importers.counts.reading.sheet import Sheet, read_sheet
+from tsc.importers.counts.volumes.window import Key, Window, choose_window, peak_flows
 from tsc.importers.report import Report, listed
 from tsc.importers.tools import NETWORK, ROUTES, write_config
 
@@ -88,15 +89,15 @@ def _on_own_junction(
         report.dropped.append(f"The counts of the other intersections: {listed(others)}.")
     window = choose_window(sheet, intids, options, report)
     rows = window.series[intid].rows.values()
-    cars_each = 1 + (junction.TRUCK_CARS - 1) * sum(row.heavy for row in rows) / sum(row.counts.total() for row in rows)
+    cars_each = 1 + (TRUCK_CARS - 1) * sum(row.heavy for row in rows) / sum(row.counts.total() for row in rows)
     flows = {key[1]: cars_each * window.flow(key) for key in window.places}
     peaks = {movement: cars_each * flow for movement, flow in peak_flows(window.series[intid]).items()}
-    built = junction.design(peaks, flows, options.lefthand, f"Intersection {intid} of {sheet.name}")
+    built = design(peaks, flows, options.lefthand, f"Intersection {intid} of {sheet.name}")
     clearances = write_junction(built, scratch, re.sub(r"[^\w.-]+", "_", intid), sheet.name)
     describe_junction(built, clearances, report)
     if absent := [movement for movement in built.movements if (intid, movement) not in window.counts]:
         report.guessed.append(f"No traffic for want of a count in the window: {listed(absent)}.")
-    ways: dict[Key, Route] = {key: junction.roads(key[1]) for key in window.places}
+    ways: dict[Key, Route] = {key: roads(key[1]) for key in window.places}
     routes = [built.route(movement) for _, movement in ways]
     intervals = zip(*(window.counts[key] for key in ways), strict=True)
     return window, ways, [Counter(dict(zip(routes, counts, strict=True))) for counts in intervals]

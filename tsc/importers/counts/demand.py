@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
-from tsc.importers.counts.geometry import Graph, Route
-from tsc.importers.counts.window import Key, Window
+from tsc.importers.counts.network.geometry import Graph, Route
+from tsc.importers.counts.volumes.window import Key, Window
 from tsc.importers.tools import NETWORK, run_tool, write_xml
 from tsc.scenario.xmlfiles import elements
 

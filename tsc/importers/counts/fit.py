@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tsc.importers.counts.demand import Demand, Movements
-from tsc.importers.counts.geometry import Route
-from tsc.importers.counts.window import Key, Window
+from tsc.importers.counts.network.geometry import Route
+from tsc.importers.counts.volumes.window import Key, Window
 from tsc.importers.report import Report, Table
 from tsc.importers.tools import run_tool
 from tsc.scenario.sumo_options import SCORING

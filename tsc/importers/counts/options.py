@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tsc.importers.counts.clock import ORDERS
+from tsc.importers.counts.reading.clock import ORDERS
 from tsc.options import option
 
 

@@ -8,16 +8,16 @@ from datetime import datetime
 from typing import NamedTuple
 
 from tsc.errors import InputError
-from tsc.importers.counts.cells import cell_at, is_number
-from tsc.importers.counts.clock import HOUR, MINUTE, spell_moment
 from tsc.importers.counts.compass import Movement
-from tsc.importers.counts.header import Column
-from tsc.importers.counts.lines import Line
-from tsc.importers.counts.names import ALL, columns_flag
 from tsc.importers.counts.options import Options
-from tsc.importers.counts.shared import Divider, Lane
-from tsc.importers.counts.sheet import Sheet
-from tsc.importers.counts.timing import line_starts, row_minutes, row_spacing
+from tsc.importers.counts.reading.cells import cell_at, is_number
+from tsc.importers.counts.reading.clock import HOUR, MINUTE, spell_moment
+from tsc.importers.counts.reading.header import Column
+from tsc.importers.counts.reading.lines import Line
+from tsc.importers.counts.reading.names import ALL, columns_flag
+from tsc.importers.counts.reading.sheet import Sheet
+from tsc.importers.counts.volumes.shared_lanes import Divider, Lane
+from tsc.importers.counts.volumes.timing import line_starts, row_minutes, row_spacing
 from tsc.importers.report import Report, listed
 
 _CLOCK_CHANGE_HOURS = range(4)  # in which clocks go back

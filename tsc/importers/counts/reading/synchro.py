@@ -1,7 +1,7 @@
 """The volumes in Synchro's combined UTDF file, which has a row for each property of each intersection."""
 
 from tsc.errors import InputError
-from tsc.importers.counts.cells import Grid
+from tsc.importers.counts.reading.cells import Grid
 from tsc.importers.report import Report
 
 

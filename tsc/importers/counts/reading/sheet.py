@@ -9,15 +9,15 @@ from datetime import date
 from pathlib import Path
 
 from tsc.errors import InputError
-from tsc.importers.counts.cells import Grid, read_grids
-from tsc.importers.counts.clock import UNDATED, date_readings, likely_orders, settle_dates
-from tsc.importers.counts.layout import Layout
-from tsc.importers.counts.lines import Line, Rows, read_lines
-from tsc.importers.counts.names import Meaning, Vocabulary, typeable, words
 from tsc.importers.counts.options import Options
-from tsc.importers.counts.synchro import volumes
-from tsc.importers.counts.tables import Title, find_tables, guess_table, transposed
-from tsc.importers.counts.totals import check_sums
+from tsc.importers.counts.reading.cells import Grid, read_grids
+from tsc.importers.counts.reading.clock import UNDATED, date_readings, likely_orders, settle_dates
+from tsc.importers.counts.reading.layout import Layout
+from tsc.importers.counts.reading.lines import Line, Rows, read_lines
+from tsc.importers.counts.reading.names import Meaning, Vocabulary, typeable, words
+from tsc.importers.counts.reading.synchro import volumes
+from tsc.importers.counts.reading.tables import Title, find_tables, guess_table, transposed
+from tsc.importers.counts.reading.totals import check_sums
 from tsc.importers.report import Report, listed
 
 _MOST_WORKSHEETS = 40  # in a message

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from tsc.errors import InputError
-from tsc.importers.counts.cells import Cells, cell_at
-from tsc.importers.counts.header import Column
-from tsc.importers.counts.layout import Layout
-from tsc.importers.counts.names import ALL, MEANINGS, Meaning, columns_flag, direction_of, typeable
+from tsc.importers.counts.reading.cells import Cells, cell_at
+from tsc.importers.counts.reading.header import Column
+from tsc.importers.counts.reading.layout import Layout
+from tsc.importers.counts.reading.names import ALL, MEANINGS, Meaning, columns_flag, direction_of, typeable
 from tsc.importers.report import listed
 
 _MOST_NAMES = 80  # in a message

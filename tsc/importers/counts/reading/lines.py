@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tsc.errors import InputError
-from tsc.importers.counts.cells import Cells, cell_at, is_number, vehicles_in
-from tsc.importers.counts.clock import time_span
-from tsc.importers.counts.header import Column
-from tsc.importers.counts.layout import Layout
-from tsc.importers.counts.tables import Title
-from tsc.importers.counts.unknown import refuse_unknown
+from tsc.importers.counts.reading.cells import Cells, cell_at, is_number, vehicles_in
+from tsc.importers.counts.reading.clock import time_span
+from tsc.importers.counts.reading.header import Column
+from tsc.importers.counts.reading.layout import Layout
+from tsc.importers.counts.reading.tables import Title
+from tsc.importers.counts.reading.unknown import refuse_unknown
 
 _TOTAL = re.compile(
     r"(?i)((grand|sub|hour|hourly|hr|daily|[ap]m|peak|approach|count|\d{1,2}(?=\W*h))\W*)*"

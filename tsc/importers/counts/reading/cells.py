@@ -58,7 +58,7 @@ def vehicles_in(cell: str) -> int | None:
         return 0
     if cell.lower() in _NOT_COUNTED:
         return None
-    whole = {int(number) for number in map(float, number_readings(cell).values()) if number.is_integer()}
+    whole = {int(number) for number in number_readings(cell) if number.is_integer()}
     if len(whole) > 1:
         raise ValueError("may have a decimal mark or a thousands mark. Save the counts without either.")
     if not whole or min(whole) < 0:

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 
 from tsc.errors import InputError, unknown
 from tsc.importers.counts.compass import HEADINGS, TURNS, Movement, point, turn_angle
-from tsc.importers.counts.geometry import Crossroads, Graph, Route
-from tsc.importers.counts.names import words
-from tsc.importers.counts.sheet import Sheet, plain_id
-from tsc.importers.counts.window import Key, Window
+from tsc.importers.counts.network.geometry import Crossroads, Graph, Route
+from tsc.importers.counts.reading.names import words
+from tsc.importers.counts.reading.sheet import Sheet, plain_id
+from tsc.importers.counts.volumes.window import Key, Window
 from tsc.importers.report import Report, listed
 
 NOTED_SKEW = 35.0  # degrees from where its name points, beyond which a direction or a turn is reported as a guess

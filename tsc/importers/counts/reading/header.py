@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tsc.importers.counts.cells import Cells
-from tsc.importers.counts.names import Meaning, Vocabulary, typeable, words
+from tsc.importers.counts.reading.cells import Cells
+from tsc.importers.counts.reading.names import Meaning, Vocabulary, typeable, words
 
 
 class Column(NamedTuple):

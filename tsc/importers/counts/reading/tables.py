@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tsc.importers.counts.cells import Cells, Grid, is_number
-from tsc.importers.counts.clock import date_readings, split_moment, time_span
-from tsc.importers.counts.names import Meaning, Vocabulary
+from tsc.importers.counts.reading.cells import Cells, Grid, is_number
+from tsc.importers.counts.reading.clock import date_readings, split_moment, time_span
+from tsc.importers.counts.reading.names import Meaning, Vocabulary
 
 _HEADINGS = 3  # rows that may stand above the names of the turns
 _SITE_KEY = re.compile(r"(?i)(intersection|junction|location|site|study)( name| id)?|intid")

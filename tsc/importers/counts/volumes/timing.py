@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, time, timedelta
 
 from tsc.errors import InputError
-from tsc.importers.counts.clock import DAY, HALF_DAY, HOUR, MINUTE, Span, half_of_day, time_span
-from tsc.importers.counts.lines import Line
 from tsc.importers.counts.options import Options
-from tsc.importers.counts.sheet import Sheet
+from tsc.importers.counts.reading.clock import DAY, HALF_DAY, HOUR, MINUTE, Span, half_of_day, time_span
+from tsc.importers.counts.reading.lines import Line
+from tsc.importers.counts.reading.sheet import Sheet
 from tsc.importers.report import Report
 
 ROW_MINUTES = (1, 5, 10, 15, 20, 30, 60)

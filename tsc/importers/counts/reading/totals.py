@@ -5,19 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from tsc.errors import InputError
-from tsc.importers.counts.cells import cell_at, is_number
-from tsc.importers.counts.clock import time_span
-from tsc.importers.counts.header import Column
-from tsc.importers.counts.lines import Line, Sum
-from tsc.importers.counts.names import ALL, columns_flag
-from tsc.store.tables import number_readings
+from tsc.importers.counts.reading.cells import cell_at, is_number
+from tsc.importers.counts.reading.clock import time_span
+from tsc.importers.counts.reading.header import Column
+from tsc.importers.counts.reading.lines import Line, Sum
+from tsc.importers.counts.reading.names import ALL, columns_flag
+from tsc.importers.counts.reading.numbers import number_readings
 
 _Counts = tuple[int, ...]  # one for each column
 
 
 def _numbers(line: Line, columns: Iterable[Column]) -> list[int]:
     texts = [line.cells[column.at] for column in columns if is_number(cell_at(line.cells, column.at))]
-    return [round(float(number)) for text in texts for number in list(number_readings(text).values())[:1]]
+    return [round(number) for text in texts for number in number_readings(text)[:1]]
 
 
 def check_row_total(line: Line) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
 from tsc.errors import InputError
-from tsc.importers.counts.geometry import Graph
+from tsc.importers.counts.network.geometry import Graph
 from tsc.importers.report import Report, listed
 from tsc.importers.tools import NETWORK, write_xml
 from tsc.scenario.description import Scenario, ScenarioOptions, load_scenario

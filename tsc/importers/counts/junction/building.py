@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from tsc.importers.counts.compass import HEADINGS, Movement, point
-from tsc.importers.counts.junction import SPEED, YELLOW, Junction, arm_of, roads
+from tsc.importers.counts.junction.design import SPEED, YELLOW, Junction, arm_of, roads
 from tsc.importers.report import Report
 from tsc.importers.tools import NETWORK, add, netconvert, write_xml
 from tsc.scenario.xmlfiles import read_tree

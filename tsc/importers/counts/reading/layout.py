@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from tsc.importers.counts.cells import Cells, cell_at, is_number
-from tsc.importers.counts.clock import split_moment, time_of_day
-from tsc.importers.counts.header import Column, read_header
-from tsc.importers.counts.names import ALL, Meaning, Vocabulary, words
-from tsc.importers.counts.tables import Table, is_moment
+from tsc.importers.counts.reading.cells import Cells, cell_at, is_number
+from tsc.importers.counts.reading.clock import split_moment, time_of_day
+from tsc.importers.counts.reading.header import Column, read_header
+from tsc.importers.counts.reading.names import ALL, Meaning, Vocabulary, words
+from tsc.importers.counts.reading.tables import Table, is_moment
 
 _LABELS = ("from", "to", "approach", "turn", "class")  # the roles of columns that say what a row counts
 _YES, _NO = ("true", "yes"), ("false", "no")

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 
 from tsc.errors import InputError
-from tsc.importers.counts.clock import MINUTE, date_readings, likely_orders, spell_moment, time_of_day
 from tsc.importers.counts.compass import MOVEMENTS, Movement
 from tsc.importers.counts.options import Options
-from tsc.importers.counts.series import Row, Series, read_series
-from tsc.importers.counts.sheet import Sheet
-from tsc.importers.counts.totals import check_row_total
+from tsc.importers.counts.reading.clock import MINUTE, date_readings, likely_orders, spell_moment, time_of_day
+from tsc.importers.counts.reading.sheet import Sheet
+from tsc.importers.counts.reading.totals import check_row_total
+from tsc.importers.counts.volumes.series import Row, Series, read_series
 from tsc.importers.report import Report, listed
 
 MAX_FLOW = 10_000  # vehicles per hour of one movement: five lanes with a green that never ends

@@ -1,0 +1,1 @@
+"""Design and build a single junction for counts that come without a network."""
