@@ -13,7 +13,8 @@ from helpers import ROOT, scene, site_of, task_of
 
 import tsc
 from tsc import plugins
-from tsc.controllers import _actuated_detectors, greedy
+from tsc.controllers import greedy
+from tsc.controllers.sumo import _actuated_detectors
 from tsc.kernels import Kernel
 from tsc.mdp.task import OBSERVATIONS, REWARDS
 from tsc.options import build
@@ -25,7 +26,7 @@ from tsc.sim.reader import CLEARING_SPEED
 PAGE = "\n".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("extending.md", "own-method.md"))
 RULES = {name: find(name) for name in plugins.built_in("tsc.controllers")}
 FILES = {Path(inspect.getfile(kind)) for own in (RULES, OBSERVATIONS, REWARDS) for kind in own.values()}
-FILES |= {helper for file in FILES for helper in file.parent.glob("_[a-z]*.py")}
+FILES |= {helper for package in ("controllers", "mdp") for helper in (ROOT / "tsc" / package).rglob("_[a-z]*.py")}
 FILES |= {*(ROOT / "tsc" / "algorithms" / "published").glob("*.py")}
 LAYERS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]["layers"]
 
@@ -45,7 +46,7 @@ def layer(package):
     return next(at for at, names in enumerate(LAYERS) if f"tsc.{package}" in names.split(" | "))
 
 
-def private_uses(source, package, layout):
+def private_uses(source, folder, layout):
     """An object is known by what it is called. Under any other name it may have no attribute that is hidden in one."""
     signal = layout.describe(0)
     objects = {"traffic": scene(layout, 0, {}), "layout": layout, "signal": signal}
@@ -53,8 +54,12 @@ def private_uses(source, package, layout):
     hidden = {owner: set(dir(own)) - set(dir(())) - documented(owner) for owner, own in objects.items()}
     anywhere = set().union(*hidden.values()) - set().union(*map(documented, objects))
     hidden["spaces"] = set(tsc.Spaces._fields) - documented("spaces")
-    own = ("tsc.algorithms.published.",) if package == "published" else (f"tsc.{package}._",)
-    package = package.replace("published", "algorithms")
+    package = folder.split(".")[0]
+    helpers = (f"tsc.{package}._",)
+    if folder == "algorithms.published":
+        helpers = (f"tsc.{folder}.",)
+    elif folder != package:
+        helpers += (f"tsc.{folder}.",)
     allowed = {f"tsc.{name}" for name, home in tsc._HOMES.items() if layer(home.split(".")[0]) >= layer(package)}
     for node in ast.walk(ast.parse(source)):
         names = []
@@ -66,12 +71,13 @@ def private_uses(source, package, layout):
             names = [f"tsc.{node.attr}"] * (owner == "tsc")
             if owner not in ("self", "options", "np") and node.attr in hidden.get(owner, anywhere):
                 yield f"{owner}.{node.attr}"
-        yield from (n for n in names if n.startswith("tsc.") and n not in allowed and not n.startswith(own))
+        yield from (n for n in names if n.startswith("tsc.") and n not in allowed and not n.startswith(helpers))
 
 
 @pytest.mark.parametrize("file", sorted(FILES), ids=lambda file: file.stem)
 def test_a_built_in_uses_only_what_the_docs_list(file, layout):
-    assert list(private_uses(file.read_text(encoding="utf-8"), file.parent.name, layout)) == []
+    folder = ".".join(file.parent.relative_to(ROOT / "tsc").parts)
+    assert list(private_uses(file.read_text(encoding="utf-8"), folder, layout)) == []
 
 
 @pytest.mark.parametrize(

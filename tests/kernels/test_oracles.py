@@ -12,9 +12,9 @@ from helpers import long, site_of, truth_of
 import tsc.kernels.compiler  # noqa: F401  # once it is loaded, every kernel runs as machine code
 from tsc.controllers.greedy import Greedy
 from tsc.kernels import Kernel
-from tsc.mdp._forecast import Forecast
-from tsc.mdp.guard import Guard
-from tsc.mdp.time_loss import TimeLoss
+from tsc.mdp.observations.forecast import Forecast
+from tsc.mdp.rewards.time_loss import TimeLoss
+from tsc.policies.guard import Guard
 from tsc.sensing.traffic import TrueTraffic
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.layout import Layout

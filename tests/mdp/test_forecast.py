@@ -6,9 +6,9 @@ from helpers import decisions_of, long, scenario, scene, site_of, task_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tsc.mdp._forecast import FEATURES, PRIOR, Forecast, crossing_times
 from tsc.mdp.decisions import Decisions
-from tsc.mdp.time_loss import TimeLoss
+from tsc.mdp.observations.forecast import FEATURES, PRIOR, Forecast, crossing_times
+from tsc.mdp.rewards.time_loss import TimeLoss
 from tsc.sensing.sensors import ideal
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.layout import Layout

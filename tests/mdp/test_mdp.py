@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from helpers import decisions_of, scenario, site_of, task_of, truth_of
 
-from tsc.mdp import observations
 from tsc.mdp.actions import ChooseDuration
 from tsc.mdp.decisions import Decisions
+from tsc.mdp.observations import basic as observations
 from tsc.mdp.task import REWARDS
 from tsc.sensing.traffic import TrueTraffic
 from tsc.sim.episode import Episode, Setup

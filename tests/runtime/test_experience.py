@@ -5,7 +5,7 @@ from helpers import job_of
 
 from tsc.algorithms.base import Exploration
 from tsc.nn.device import to_device
-from tsc.runtime.agent import Agent
+from tsc.policies.agent import Agent
 from tsc.runtime.episodes import ControlLoop
 from tsc.runtime.experience import experience_of
 from tsc.runtime.messages import Weights

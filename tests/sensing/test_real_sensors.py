@@ -11,7 +11,7 @@ import tsc
 from tsc import plugins, seeds
 from tsc.controllers.greedy import Greedy
 from tsc.envs import ParallelEnv
-from tsc.mdp._forecast import Forecast
+from tsc.mdp.observations.forecast import Forecast
 from tsc.sensing.detectors import Detectors
 from tsc.sensing.sensors import ideal, install_sensors
 from tsc.sim.episode import Episode, Setup

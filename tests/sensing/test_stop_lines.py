@@ -10,7 +10,7 @@ from lamp_check import recorded_states
 from test_real_sensors import named, trip, watch, world
 
 import tsc
-from tsc.controllers.delay_based import DelayBased
+from tsc.controllers.sumo.delay_based import DelayBased
 
 BIKE_BOX = '<stopOffset value="5" exceptions="bicycle"/>'
 DEEP = '<stopOffset value="30"/>'

@@ -10,10 +10,9 @@ from tsc import plugins
 from tsc.arrays import Array
 from tsc.errors import InputError, RunError, unknown
 from tsc.mdp import observations, rewards
-from tsc.mdp._forecast import Forecast, PersonForecast
+from tsc.mdp.catalogue import parts_in
 from tsc.mdp.features import Features
-from tsc.mdp.outlook import Outlook
-from tsc.mdp.time_loss import PersonDelay, TimeLoss
+from tsc.mdp.observations.basic import lamps
 from tsc.options import option
 from tsc.plugins.component import Component
 from tsc.schedule import Schedule
@@ -23,10 +22,8 @@ from tsc.sim.layout import Layout
 from tsc.sim.truth import Truth
 
 Sense = Callable[[Traffic], Array]
-OBSERVATIONS = {name.lower(): getattr(observations, name) for name in observations.__all__}
-OBSERVATIONS |= {"forecast": Forecast, "person-forecast": PersonForecast, "outlook": Outlook}
-REWARDS = {name.lower(): getattr(rewards, name) for name in rewards.__all__}
-REWARDS |= {"time-loss": TimeLoss, "person-delay": PersonDelay}
+OBSERVATIONS = parts_in(observations)
+REWARDS = parts_in(rewards)
 _BUILT_IN = {"observation": OBSERVATIONS, "reward": REWARDS}
 PART_OPTIONS = {  # by the words that choose their owner
     f"--{role} {name}": part.Options
@@ -160,7 +157,7 @@ class Task:
         own = {part.name: part for part in self.config.parts if part.role == role}
         if role == "reward":
             return {name: part.start() for name, part in own.items()}
-        return {name: own[name].start() for name in self.observation_names} | {_LAMPS: observations.lamps}
+        return {name: own[name].start() for name in self.observation_names} | {_LAMPS: lamps}
 
     def _names(self, spec: str, part: Sense, traffic: Traffic) -> list[str]:
         """Columns that have no declared names are numbered."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from tsc.algorithms.base import Exploration
 from tsc.errors import InputError
-from tsc.runtime.agent import Agent
+from tsc.policies.agent import Agent
 from tsc.runtime.episodes import ControlLoop
 from tsc.runtime.experience import experience_of
 from tsc.runtime.experience.base import DECISIONS_PER_REPORT

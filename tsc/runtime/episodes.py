@@ -11,9 +11,9 @@ from tsc.arrays import Array, Arrays
 from tsc.audit.findings import Finding
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions
-from tsc.mdp.guard import Guard
+from tsc.policies.agent import Agent
 from tsc.policies.config import PolicyConfig
-from tsc.runtime.agent import Agent
+from tsc.policies.guard import Guard
 from tsc.runtime.recorder import ApproachSeries, DecisionRecorder, QueueSeries
 from tsc.sensing.sensors import install_sensors
 from tsc.sensing.traffic import Traffic

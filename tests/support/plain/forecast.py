@@ -1,7 +1,7 @@
 import numpy as np
 
 from tsc.mdp._flow import Flow
-from tsc.mdp._forecast import (
+from tsc.mdp.observations.forecast import (
     _ACCELERATION,
     _BRISK,
     _CRAWLING,

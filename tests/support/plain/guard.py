@@ -1,7 +1,7 @@
 import numpy as np
 
-from tsc.mdp import guard
-from tsc.mdp.guard import _LONGEST_HOLD, _OVERDUE
+from tsc.policies import guard
+from tsc.policies.guard import _LONGEST_HOLD, _OVERDUE
 
 
 class Guard(guard.Guard):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc.mdp._flow import Flow
-from tsc.mdp.time_loss import _CLOSE, _FILLING, _OVERDUE, _SHORTEST, _SPACING, _SPEEDING_UP
+from tsc.mdp.rewards.time_loss import _CLOSE, _FILLING, _OVERDUE, _SHORTEST, _SPACING, _SPEEDING_UP
 
 
 class _Sighting(NamedTuple):

@@ -9,6 +9,8 @@ from tsc import Array, Features, Layout, Traffic, compiled, option
 from tsc.mdp._flow import Flow
 from tsc.mdp._register import Register
 
+__all__ = ["Forecast", "PersonForecast"]
+
 # A phase's features in their order, each with what it is worth before any learning.
 FEATURES = {
     # Sums over those whom the phase lets cross. Bands are of the time until each would cross.

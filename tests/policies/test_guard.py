@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tsc
-from tsc.mdp.guard import Guard
+from tsc.policies.guard import Guard
 from tsc.store.checkpoints import write_checkpoint
 from tsc.studies.testing import load_for_testing
 

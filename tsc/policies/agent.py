@@ -10,9 +10,9 @@ from tsc.algorithms.phase_dqn import greedy_weight
 from tsc.arrays import Array, Arrays
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions, Moment
-from tsc.mdp.guard import Guard
 from tsc.mdp.task import Task
-from tsc.runtime.blend import Blend
+from tsc.policies.blend import Blend
+from tsc.policies.guard import Guard
 from tsc.sensing.traffic import Traffic
 
 

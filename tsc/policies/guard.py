@@ -8,7 +8,7 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.kernels import compiled
-from tsc.mdp._forecast import crossing_times, onward_times
+from tsc.mdp.observations.forecast import crossing_times, onward_times
 from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import YIELDING_SERVICE, Layout
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from tsc import Controller, Signal, option
-from tsc.controllers._sumo_logic import (
+from tsc.controllers.sumo._logic import (
     DETECTOR,
     Phase,
     add_program,

@@ -5,8 +5,10 @@ import itertools
 import numpy as np
 
 from tsc import Array, Features, Layout, Traffic, compiled
-from tsc.mdp._forecast import NAMES, PRIOR, TOTALS, Forecast, crossing_times, lane_order
 from tsc.mdp._ramp import ramp
+from tsc.mdp.observations.forecast import NAMES, PRIOR, TOTALS, Forecast, crossing_times, lane_order
+
+__all__ = ["Outlook"]
 
 # What a phase's block has before the forecast's.
 _GROUPS = {

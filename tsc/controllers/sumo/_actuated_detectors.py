@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from tsc import Signal
-from tsc.controllers._sumo_logic import DETECTOR, recall_seconds
+from tsc.controllers.sumo._logic import DETECTOR, recall_seconds
 
 _HEADWAY_SECONDS, _VEHICLE_METRES = 1.9, 7.5  # in a queue; SUMO places its own loops by the same figures
 _LOOP_METRES = 3.0  # longer than the gap between standing vehicles, so that no queue can miss a loop

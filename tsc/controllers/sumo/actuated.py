@@ -2,8 +2,8 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element, tostring
 
 from tsc import Controller, option
-from tsc.controllers._actuated_detectors import Detectors
-from tsc.controllers._actuated_program import CyclicProgram, FreeProgram
+from tsc.controllers.sumo._actuated_detectors import Detectors
+from tsc.controllers.sumo._actuated_program import CyclicProgram, FreeProgram
 
 __all__ = ["Actuated"]
 

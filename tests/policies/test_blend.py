@@ -8,7 +8,7 @@ import pytest
 from helpers import QUICK, episodes, long, record, scene, site_of
 
 import tsc
-from tsc.runtime.blend import Blend
+from tsc.policies.blend import Blend
 
 
 @pytest.mark.parametrize(("per_lane", "share"), [(0.25, 0), (0.5, 0), (1.25, 0.5), (2, 1), (3, 1)])

@@ -10,6 +10,8 @@ from tsc.mdp._flow import Flow
 from tsc.mdp._ramp import ramp
 from tsc.mdp._register import Register
 
+__all__ = ["TimeLoss", "PersonDelay"]  # noqa: RUF022  # in the order of the help
+
 _SPEEDING_UP = 10.0  # seconds after its last sighting in which a vehicle still loses time to a signal
 _CLOSE = (40.0, 120.0)  # metres between two stop lines over which they cease to share a vehicle's loss
 _SPACING, _SHORTEST = 7.5, 60.0  # metres per vehicle in a queue, and the least that an approach counts as

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement
 
 from tsc import Signal
-from tsc.controllers._actuated_detectors import Detectors, any_of
-from tsc.controllers._sumo_logic import (
+from tsc.controllers.sumo._actuated_detectors import Detectors, any_of
+from tsc.controllers.sumo._logic import (
     Phase,
     add_program,
     green_phase,

@@ -1,0 +1,1 @@
+"""The rules that SUMO runs itself, from programs that they write."""

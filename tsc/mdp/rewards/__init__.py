@@ -1,0 +1,1 @@
+"""The built-in rewards. A new one is a function or a class that a file here lists in its `__all__`."""
