@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tsc.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from tsc.algorithms._modules import TorchAlgorithm
+    from tsc.algorithms._torch_algorithm import TorchAlgorithm
     from tsc.algorithms.base import (
         Act,
         Algorithm,
@@ -48,7 +48,7 @@ _HOMES = {
     "Features": "mdp.features",
     "Schedule": "schedule",
     "Spaces": "mdp.task",
-    "TorchAlgorithm": "algorithms._modules",
+    "TorchAlgorithm": "algorithms._torch_algorithm",
     "compiled": "kernels",
     "option": "options",
 }

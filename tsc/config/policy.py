@@ -8,7 +8,7 @@ from typing import Any
 
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
-from tsc.algorithms._modules import TorchAlgorithm
+from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.algorithms.base import Algorithm
 from tsc.config.code import MODEL, map_specs, pin
 from tsc.config.names import option_names, with_settings

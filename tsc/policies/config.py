@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tsc import plugins
-from tsc.algorithms._modules import TorchAlgorithm
+from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.algorithms.base import Algorithm, is_joint
 from tsc.arrays import Arrays
 from tsc.controllers.base import Controller

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tsc import plugins, seeds
-from tsc.algorithms._modules import TorchAlgorithm
+from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.arrays import Array, Arrays
 from tsc.config.code import map_specs
 from tsc.config.names import option_names
