@@ -15,6 +15,7 @@ from typing import Any
 
 from tsc.backends.spawning import Child, end
 from tsc.backends.team import HUB, START_SECONDS, Fault, RemoteHub, Team, TeamLost, within, work
+from tsc.plugins.loading import enter
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import TrainingState
@@ -33,20 +34,29 @@ class _LockedHub(Hub):
 
 
 class HubManager(BaseManager):
-    pass
+    """The Manager that serves the hub."""
 
 
 HubManager.register("hub")
 
 
 def _connect(address: Any, key: bytes) -> Any:
+    """Get a proxy of the hub."""
     manager: Any = HubManager(address, key)
     manager.connect()
     return manager.hub()
 
 
+def _load_job(job_file: Path) -> Job:
+    """Read the job, and give this process over to its version of the user's code."""
+    job: Job = pickle.loads(job_file.read_bytes())
+    enter(job.policy.code)
+    return job
+
+
 def _serve(pipe: Connection, job_file: Path, key: bytes) -> None:
-    hub = _LockedHub(pickle.loads(job_file.read_bytes()), pipe.recv())
+    """Run the hub's Manager, after sending its address."""
+    hub = _LockedHub(_load_job(job_file), pipe.recv())
     HubManager.register("hub", callable=lambda: hub, exposed=["call"])
     # A Unix socket or a named pipe, never a network port. Linux's abstract kind leaves no file behind.
     server = HubManager(f"\0tsc-{secrets.token_hex(12)}" if sys.platform == "linux" else None, key).get_server()
@@ -55,11 +65,14 @@ def _serve(pipe: Connection, job_file: Path, key: bytes) -> None:
 
 
 def _work(pipe: Connection, job_file: Path, name: str, address: Any, key: bytes) -> None:
+    """Live as one worker, and send the fault that ends that."""
     hub = RemoteHub(_connect(address, key).call)
-    pipe.send(work(name, pickle.loads(job_file.read_bytes()), hub))
+    pipe.send(work(name, _load_job(job_file), hub))
 
 
 class ProcessTeam(Team):
+    """A team of processes on this machine."""
+
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="tsc-", ignore_cleanup_errors=True)
         # Passed as an argument, a large job would block us until the child reads it, with no deadline.
@@ -69,7 +82,7 @@ class ProcessTeam(Team):
         self._caller = ThreadPoolExecutor(1)
 
     def _with_deadline(self, function: Callable[[], Any], seconds: float) -> Any:
-        """A proxy call has no timeout, so another thread makes it while the supervisor watches the clock."""
+        """Call the hub from another thread while this one watches the clock, since a proxy has no timeout."""
         try:
             return within(seconds, self._caller.submit(function).result)
         except TimeoutError:
@@ -91,7 +104,8 @@ class ProcessTeam(Team):
         return f"process {child.process.pid}"
 
     def start_worker(self, name: str) -> str:
-        end([self._children.pop(name)] if name in self._children else [])
+        if name in self._children:
+            end([self._children.pop(name)])
         child = self._children[name] = Child(
             name, self._scratch.name, _work, self._job_file, name, self._address, self._key
         )
@@ -115,7 +129,7 @@ class ProcessTeam(Team):
         return self._children[name].whereabouts()
 
     def close(self) -> None:
-        """All that matters has been saved, so nothing is gained by asking the workers to stop."""
+        """Kill every process. All that matters has been saved, so nothing is gained by asking them to stop."""
         end(reversed(self._children.values()))
         self._caller.shutdown(wait=False)  # a call that hung has ended with the hub
         self._scratch.cleanup()

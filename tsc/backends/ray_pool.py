@@ -1,15 +1,16 @@
 """A pool whose tasks run on a Ray cluster. Nodes need the package installed, and no shared file system."""
 
+import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from tsc.backends.parcel import Outcome, Parcel
-from tsc.backends.pool import Pool
-from tsc.backends.ray import connected, lost
+from tsc.backends.pool import Pool, PoolTask
+from tsc.backends.ray import connected, get, lost
+from tsc.backends.shipping import Files, Shipment, Shipper, read_files, write_files
 from tsc.backends.spawning import WORKER_ENVIRONMENT
 from tsc.backends.team import START_SECONDS, AwakeClock
 from tsc.errors import RunError
@@ -17,34 +18,47 @@ from tsc.errors import RunError
 _RETRIES = 10  # of a task whose node is lost; a fault of the task itself is never tried again
 
 
+class _Outcome(NamedTuple):
+    """What comes back of a task."""
+
+    result: Any
+    folders: list[Files]  # those that it filled
+
+
 @cache
-def _own_pool(stall_seconds: float) -> Pool:
-    """Each Ray worker keeps one process, so that crashes and hangs are found just as on one machine."""
+def _local_pool(stall_seconds: float) -> Pool:
+    """Give the one process that a Ray worker keeps, so that crashes and hangs are found just as on one machine."""
     return Pool(1, stall_seconds, isolated=True)
 
 
-def _work(content: Any, stall_seconds: float) -> Outcome:
-    def attempt(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
-        pool = _own_pool(stall_seconds)
-        pool.add(None, function, *arguments)
-        return dict(pool)[None]
-
+def _work(shipment: Shipment, stall_seconds: float) -> _Outcome:
+    """Run a task on a node, with folders of that node in place of those that it is to fill."""
     with tempfile.TemporaryDirectory(prefix="tsc-") as scratch:
-        return Parcel.run(content, Path(scratch), attempt)
+        task: PoolTask = shipment.unpack(Path(scratch), partial(get, seconds=START_SECONDS))
+        arguments = [
+            Path(scratch, f"out-{at}") if isinstance(argument, Path) else argument
+            for at, argument in enumerate(task.arguments)
+        ]
+        pool = _local_pool(stall_seconds)
+        pool.add(None, task.function, *arguments, code=task.code)
+        result = dict(pool)[None]
+        return _Outcome(result, [read_files(argument) for argument in arguments if isinstance(argument, Path)])
 
 
 class RayPool(Pool):
+    """A `Pool` on a Ray cluster."""
+
     def __init__(self, address: str | None, workers: int | None, stall_seconds: float) -> None:
         """Without a number of `workers`, it has one for each CPU that the cluster has at the time."""
         super().__init__(workers or 0, stall_seconds)
         self._address, self._stack = address, ExitStack()
-        self._running: dict[Any, tuple[Any, Parcel]] = {}
+        self._running: dict[Any, PoolTask] = {}  # by the reference to its outcome
 
     def __enter__(self) -> "RayPool":
         self._stack.enter_context(connected(self._address))
         import ray
 
-        self._ray = ray
+        self._ray, self._shipper = ray, Shipper(ray.put)
         self._task = ray.remote(max_retries=_RETRIES, runtime_env={"env_vars": WORKER_ENVIRONMENT})(_work)
         return self
 
@@ -67,19 +81,24 @@ class RayPool(Pool):
         while self._waiting or self._running:
             for _ in range(min(self.size - len(self._running), len(self._waiting))):
                 task = self._waiting.popleft()
-                parcel = Parcel(task.function, task.arguments)
-                self._running[self._task.remote(parcel.content, self._patience)] = (task.key, parcel)
+                shipment = self._shipper.pack(task._replace(key=None, group=None))
+                self._running[self._task.remote(shipment, self._patience)] = task
             for reference in self._ray.wait(list(self._running), timeout=0.5)[0]:
-                key, parcel = self._running.pop(reference)
-                yield key, self._result(reference, parcel)
+                task = self._running.pop(reference)
+                yield task.key, self._result(reference, task)
             if self._cpus():
                 possible = clock()
             elif clock() - possible > max(self._patience, START_SECONDS):
                 raise RunError("The Ray cluster has no CPU to work on. Add a node, and repeat the command.")
 
-    def _result(self, reference: Any, parcel: Parcel) -> Any:
+    def _result(self, reference: Any, task: PoolTask) -> Any:
+        """Fetch a task's result, and write the folders that it filled."""
         try:
             outcome = self._ray.get(reference, timeout=self._patience)
         except self._ray.exceptions.RayError as error:
             return lost("The simulation", error)._replace(died=True)
-        return parcel.deliver(outcome)
+        folders = [argument for argument in task.arguments if isinstance(argument, Path)]
+        for folder, files in zip(folders, outcome.folders, strict=True):
+            shutil.rmtree(folder, ignore_errors=True)
+            write_files(files, folder)
+        return outcome.result

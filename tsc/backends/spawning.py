@@ -17,7 +17,9 @@ from pathlib import Path
 from typing import Any
 
 from tsc import interrupts, lifetime
-from tsc.plugins.installed import is_installed_file
+from tsc.plugins.failures import with_original_paths
+from tsc.plugins.files import is_installed
+from tsc.plugins.loading import path_before_entering
 from tsc.sim.sumo.launch import Launch
 
 CONTEXT = multiprocessing.get_context("spawn")  # forking with a simulation open corrupts its outputs
@@ -31,6 +33,7 @@ _EXIT_SECONDS, _DUMP_SECONDS = 10, 0.3
 
 
 def _child_main(pipe: Connection, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
+    """Set up a new process, run `target` in it, and exit."""
     lifetime.become_worker()
     Launch.scratch = scratch
     tempfile.tempdir = os.path.dirname(scratch)  # the parent's, even if that disk has filled since
@@ -62,36 +65,43 @@ class Child:
 
     def __init__(self, name: str, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
         self._scratch = scratch
-        self.pipe, theirs = CONTEXT.Pipe()
+        self.pipe, childs_end = CONTEXT.Pipe()
         self.process = CONTEXT.Process(
-            target=_child_main, args=(theirs, scratch, target, *arguments), name=name, daemon=True
+            target=_child_main, args=(childs_end, scratch, target, *arguments), name=name, daemon=True
         )
         # Spawn would run the user's script again in the child; nothing of ours lives there.
         main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
         added = {name: value for name, value in WORKER_ENVIRONMENT.items() if name not in os.environ}
         os.environ.update(added)
+        path, sys.path = sys.path, path_before_entering()
         try:
             with interrupts.postponed(), _ctrl_c_blocked():  # a child that is half started ends in a traceback
                 self.process.start()
         finally:
-            sys.modules["__main__"] = main
+            sys.modules["__main__"], sys.path = main, path
             for name in added:
                 del os.environ[name]
-            theirs.close()
+            childs_end.close()
+
+    def interrupt(self) -> None:
+        """Ask it to stop. Unlike Ctrl-C, this can be repeated without making it hurry."""
+        if self.process.pid is not None and self.process.is_alive():
+            os.kill(self.process.pid, signal.SIGTERM)
 
     def whereabouts(self) -> str:
-        """A sentence on where it is in a user's code, even inside a library that Python cannot interrupt."""
+        """Say where it is in a user's code, even inside a library that Python cannot interrupt."""
         file = Path(self._scratch, f"stack-{self.process.pid}")
         if self.process.pid is None or not self.process.is_alive() or not file.exists():
             return ""
         os.kill(self.process.pid, signal.SIGPROF)
         time.sleep(_DUMP_SECONDS)
         for path, line, function in re.findall(r'File "(.*)", line (\d+) in (.*)', file.read_text()):
-            if not path.startswith("<") and not is_installed_file(path):
-                return f" Your code hung in {function}, at {path}, line {line}."
+            if not path.startswith("<") and not is_installed(path):
+                return f" Your code hung in {function}, at {with_original_paths(path)}, line {line}."
         return ""
 
     def how_it_died(self) -> str:
+        """Describe the end of a process whose pipe has closed."""
         self.process.join(_EXIT_SECONDS)
         code = self.process.exitcode
         if code is not None and code < 0:
@@ -101,6 +111,7 @@ class Child:
 
 
 def end(children: Iterable[Child]) -> None:
+    """Kill the processes, and wait until they are gone."""
     doomed = list(children)
     for child in doomed:
         child.process.kill()

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from tsc import disks, plugins
 from tsc.backends.watchdog import watchdog
 from tsc.errors import InputError, RunError
+from tsc.plugins.failures import FileChanged
 from tsc.runtime.actor import Actor
 from tsc.runtime.job import Job
 from tsc.runtime.learner import Learner
@@ -22,6 +23,8 @@ _LONGEST_TICK = 1.0
 
 
 class Fault(NamedTuple):
+    """A worker's failure, in words that can be sent to another process."""
+
     worker: str  # "actor 0", "learner 1" or "hub"
     cause: str
     fatal: type[Exception] | None = None  # the error to end the run with, if a restart cannot help
@@ -29,14 +32,20 @@ class Fault(NamedTuple):
 
     @staticmethod
     def of(worker: str, error: BaseException) -> "Fault":
+        """Describe an exception. One of ours ends the run, and any other may be cured by a restart."""
         if not plugins.user_failure(error):
             error = disks.full_disk_behind(error) or error
         if isinstance(error, InputError | RunError):
             return Fault(worker, str(error), type(error))
         if text := plugins.user_failure(error):
-            exits = isinstance(error, SystemExit)
-            return Fault(worker, f"Your code {text}", RunError) if exits else Fault(worker, f"your code {text}")
+            if isinstance(error, SystemExit | FileChanged):
+                return Fault(worker, f"Your code {text}", RunError)
+            return Fault(worker, f"your code {text}")
         return Fault(worker, "it raised an error.\n" + "".join(traceback.format_exception(error)).rstrip())
+
+    def as_error(self) -> Exception:
+        """Make the exception that ends a command with this fault."""
+        return self.fatal(self.cause) if self.fatal else RunError(f"{self.worker} failed: {self.cause}")
 
 
 class TeamLost(Exception):

@@ -1,22 +1,20 @@
-"""Flags from the option dataclasses. Values stay text here; the options convert and check them."""
+"""Flags from the option dataclasses. Values stay text here; `config` converts and checks them."""
 
 import argparse
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import ModuleType
 from typing import Any, NoReturn
 
-from tsc.config.given import naming_config, with_config
-from tsc.config.names import option_names
-from tsc.config.policy import components_of, preset
-from tsc.errors import InputError, suggestion
-from tsc.mdp.task import PART_OPTIONS, TaskOptions
-from tsc.options import Field, fields, flag
-from tsc.studies.workers import running_user_code
+from tsc.config.policy import ParsedPolicy
+from tsc.config.settings import Bare
+from tsc.config.sources import gather, option_name
+from tsc.config.workers import hosts_for
+from tsc.errors import InputError
+from tsc.options import Field, as_typed, flag, flags_of, plain
 
-_CHOOSING = ("config", "controller", "resume")  # read first, since they say whose flags the others are
-_QUALIFIED = re.compile(r"--(no-)?([\w-]+\.[\w-]+)(?:=(.*))?", re.DOTALL)
+Groups = dict[str, dict[str, Field]]  # the options under each heading of --help
+_HELP = ("-h", "--help")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -24,124 +22,134 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
+def parse(program: str, summary: str, command: ModuleType, words: Sequence[str]) -> dict[str, Any]:
+    """Turn the words after a command into the keywords of its function, or print its help and exit.
+
+    argparse reads the command's own flags. Any other is passed on as it is, since a controller may bring it.
+    """
+    groups = _groups(command)
+    known = {name: field for options in groups.values() for name, field in options.items()}
+    for_argparse, others = _split(words, known)
+    namespace, stray = _parser(program, summary, command, groups).parse_known_args(for_argparse)
+    if stray and stray[0].partition("=")[0] == flag(positional(command) or ""):
+        raise InputError(f"{stray[0]} is not an option of {program.split()[-1]}. Give its values with no flag before them.")
+    if stray:
+        raise InputError(f"'{stray[0]}' follows no option. See {program} --help.")
+    keywords = vars(namespace) | others
+    if any(word in _HELP for word in words):
+        if hasattr(command, "policies"):
+            settings = gather(keywords)
+            with hosts_for(settings) as hosts:
+                groups = _with_policies(groups, command.policies(settings, hosts))
+        parser = _parser(program, summary, command, groups)
+        parser.print_help()
+        parser.exit()
+    return keywords
+
+
 def describe(field: Field) -> str:
-    """An option's help, with its choices and its default."""
-    default = ",".join(map(str, field.default)) if isinstance(field.default, tuple) else field.default
+    """Write an option's help, with its choices and its default."""
     facts = [", ".join(field.choices)] if field.choices else []
-    if default is not None and default != "" and default is not False:
-        facts.append(
-            f"default: {'on' if default is True else f'{default:g}' if isinstance(default, float) else default}"
-        )
+    if field.default is True:
+        facts.append("default: on")
+    elif field.default is not None and field.default is not False and as_typed(field.default):
+        facts.append(f"default: {as_typed(field.default)}")
     return f"{field.help} ({'; '.join(facts)})" if facts else field.help
 
 
-def title(owner: type) -> str:
-    """Such as 'timing options'."""
-    name = owner.__qualname__.replace(".", "").removesuffix("Options").removesuffix("Option")
-    if owner.__module__.startswith("tsc.importers."):
-        name = owner.__module__.split(".")[2]
+def title(options_class: type) -> str:
+    """Name a class of options for a heading, as in 'timing options'."""
+    name = options_class.__qualname__.replace(".", "").removesuffix("Options").removesuffix("Option")
+    if options_class.__module__.startswith("tsc.importers."):
+        name = options_class.__module__.split(".")[2]
     return f"{name.lower()} options"
 
 
-def positional(owner: type, name: str) -> str:
-    """Such as 'RUN', for the list of an `owner` that is typed without a flag."""
-    return name.removesuffix("s").upper() if getattr(owner, "positional", None) == name else ""
+def positional(command: ModuleType) -> str | None:
+    """Name the option of a command whose values are typed with no flag before them, if it has one."""
+    return getattr(command.OPTIONS[0], "positional", None)
 
 
-def _parser(
-    program: str, summary: str, owners: Sequence[type], defaults: Mapping[str, Any], final: bool
-) -> tuple[_Parser, list[str]]:
-    """Until it is `final`, a user's option may yet take the name of a late one."""
+def _groups(command: ModuleType) -> Groups:
+    """Arrange a command's options under headings, with the everyday ones first."""
+    flags = flags_of(*command.OPTIONS)
+    groups = {"everyday options": {name: flags.pop(name) for name in command.EVERYDAY}}
+    for options_class in command.OPTIONS:
+        groups[title(options_class)] = {name: flags.pop(name) for name in flags_of(options_class) if name in flags}
+    return groups
+
+
+def _with_policies(groups: Groups, policies: Sequence[ParsedPolicy]) -> Groups:
+    """Add the options that come with the chosen controllers, each with the value that it has for them."""
+    shown = {heading: dict(options) for heading, options in groups.items()}
+    if len(policies) == 1:  # its algorithm may have other defaults for the command's own options
+        for options in shown.values():
+            for name, field in options.items():
+                options[name] = replace(field, default=policies[0].defaults.get(name, field.default))
+    for policy, claims, general, _ in policies:
+        values = {"share": policy.shared, "guard": policy.guard, **(plain(policy.task.options) if policy.task else {})}
+        tasks = shown.setdefault("task options" if policy.task else "guard options", {})
+        tasks |= {name: replace(field, default=values[name]) for name, field in general.items()}
+        for name, claim in claims.items():
+            heading = f"options of the {claim.role} {claim.label.replace('_', '-')}"
+            shown.setdefault(heading, {})[name] = replace(claim.field, default=claim.value)
+    return shown
+
+
+def _parser(program: str, summary: str, command: ModuleType, groups: Groups) -> _Parser:
+    """Make the parser for these options. Of two with one name, the first is shown."""
     parser = _Parser(
-        program,
-        f"{program} [options]",
-        summary,
-        add_help=final,
-        allow_abbrev=False,
-        argument_default=argparse.SUPPRESS,
+        program, f"{program} [options]", summary, add_help=False, allow_abbrev=False, argument_default=argparse.SUPPRESS
     )
-    flags: list[str] = []
-    earlier = {name for owner in owners for name, field in fields(owner).items() if not field.late}
-    for owner in owners:
-        group = parser.add_argument_group(title(owner))
-        for name, field in fields(owner).items():
-            if flag(name) in flags or (field.late and (name in earlier or not final)):
+    added = set()
+    for heading, options in groups.items():
+        group = parser.add_argument_group(heading)
+        for name, field in options.items():
+            if name in added:
                 continue
-            flags.append(flag(name))
-            text = describe(replace(field, default=defaults.get(name, field.default))).replace("%", "%%")
-            if word := positional(owner, name):
+            added.add(name)
+            text = describe(field).replace("%", "%%")
+            if name == positional(command):
+                word = name.removesuffix("s").upper()
                 parser.usage = f"{program} {word} [{word} ...] [options]"
                 group.add_argument(name, nargs="*", metavar=word, help=text)
-            elif field.kind is bool and not field.many:
+            elif field.is_switch:
                 group.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=text)
             else:
-                metavar = {int: "N", float: "X"}.get(field.kind, "VALUE")
                 many: dict[str, Any] = {"nargs": "+", "action": "extend"} if field.many else {}
+                metavar = {int: "N", float: "X"}.get(field.kind, "VALUE")
                 group.add_argument(flag(name), metavar=metavar, help=text, **many)
-    return parser, flags
+    return parser
 
 
-def _take_qualified(words: list[str]) -> tuple[dict[str, Any], list[str]]:
-    """Flags such as --reward.clip, which the command checks, and the other words."""
-    values: dict[str, list[Any]] = {}
-    switches, rest, taking = {}, [], None
-    for word in words:
-        if found := _QUALIFIED.fullmatch(word):
-            name = found[2].lower().replace("-", "_")
-            taking = values[name] = [] if found[3] is None else [found[3]]
-            switches[name] = not found[1]
-        elif taking is not None and not word.startswith("--") and word != "-h":
+def _split(words: Sequence[str], known: Mapping[str, Field]) -> tuple[list[str], dict[str, Any]]:
+    """Part the words into those that are for argparse, and the values of all other flags by name."""
+    flags = {flag(name) for name in known} | {flag(f"no_{name}") for name, field in known.items() if field.is_switch}
+    for_argparse: list[str] = []
+    others: dict[str, list[str]] = {}
+    taking, remaining = for_argparse, iter(words)
+    for word in remaining:
+        name, equals, value = word.partition("=")
+        if word == "--":
+            for_argparse += [word, *remaining]
+        elif word in _HELP:
+            taking = for_argparse
+        elif not word.startswith("--"):
             taking.append(word)
+        elif flag(option_name(name)) in flags:
+            taking = for_argparse
+            if word == "--sumo-args":  # its value starts with a dash
+                equals, value = "=", next(remaining, "")
+            taking.append(flag(option_name(name)) + equals + value)
         else:
-            taking = None
-            rest.append(word)
-    return {name: own[0] if len(own) == 1 else own or switches[name] for name, own in values.items()}, rest
+            taking = others.setdefault(option_name(name), [])
+            if equals:
+                taking.append(value)
+    return for_argparse, {name: _one_value(values) for name, values in others.items()}
 
 
-def parse(program: str, summary: str, command: ModuleType, words: list[str]) -> dict[str, Any]:
-    """A controller brings flags of its own, and those may name an observation that brings more.
-
-    The `command` module says which with `owners(values)`. With `defaults(values)` it may correct what help shows.
-    """
-    limit = _Parser(program, add_help=False, allow_abbrev=False, argument_default=argparse.SUPPRESS)
-    limit.add_argument(flag("stall_timeout"))  # a user's file may hang when it is imported for its flags
-    with running_user_code(vars(limit.parse_known_args(words)[0])):
-        return _parse(program, summary, command, words)
-
-
-def _parse(program: str, summary: str, command: ModuleType, words: list[str]) -> dict[str, Any]:
-    owners, defaults, words = command.owners, getattr(command, "defaults", preset), list(words)
-    while "--sumo-args" in words[:-1]:  # its value starts with a dash
-        at = words.index("--sumo-args")
-        words[at : at + 2] = [f"--sumo-args={words[at + 1]}"]
-    qualified, words = _take_qualified(words)
-    current: list[type] = []
-    wanted = [owner for owner in owners({}) if not fields(owner).keys().isdisjoint(_CHOOSING)]
-    values: dict[str, Any] = {}
-    while wanted != current:
-        current = wanted
-        values = vars(_parser(program, summary, current, {}, final=False)[0].parse_known_args(words)[0])
-        with naming_config(values):
-            wanted = list(dict.fromkeys([*current, *owners(with_config(values))]))
-    given = with_config(values)
-    parser, flags = _parser(program, summary, owners(given), defaults(given), final=True)
-    for name, (_, field) in option_names(components_of(given) if {"-h", "--help"} & {*words} else []).items():
-        if "." in name:
-            parser.add_argument(flag(name), metavar="VALUE", help=describe(field).replace("%", "%%"))
-    namespace, extra = parser.parse_known_args(words)
-    if extra:
-        word = extra[0].partition("=")[0]
-        if not word.startswith("-"):
-            raise InputError(f"'{word}' follows no option. See {program} --help.")
-        chosen = f" with {values['controller']}" if "controller" in values else ""
-        hint = suggestion(word, flags) or f" See {program}{chosen and ' --controller ' + values['controller']} --help."
-        name = word[2:].replace("-", "_")
-        choices = [choice for choice, owner in PART_OPTIONS.items() if name in fields(owner)]
-        if word in flags:
-            hint = " Give its values with no flag before them."
-        elif "--reward" in flags and choices:
-            hint = f" It needs {' or '.join(choices)}."
-        elif "--trace" in flags and chosen and (choices or name in fields(TaskOptions)):
-            hint = " A run keeps its own task, and a rule has one only with --trace or --save-replay."
-        raise InputError(f"{word} is not an option of {program.split()[-1]}{chosen}.{hint}")
-    return vars(namespace) | qualified
+def _one_value(words: list[str]) -> Any:
+    """Give what followed a flag: nothing, one word, or a list."""
+    if not words:
+        return Bare
+    return words[0] if len(words) == 1 else words

@@ -37,11 +37,12 @@ _OVERVIEW = "\n".join(
 
 
 def python_name(command: str) -> str:
-    """Of the command's module and of its function."""
+    """Give the name of a command's module and of its function."""
     return "import_scenario" if command == "import" else command
 
 
 def _run(words: list[str]) -> int:
+    """Run the command that the words name, or print the overview. Returns the exit status."""
     if not words or words[0] in ("-h", "--help", "--version"):
         print(f"tsc {VERSION}" if words[:1] == ["--version"] else _OVERVIEW, file=sys.stdout if words else sys.stderr)
         return 0 if words else 2
@@ -57,6 +58,7 @@ def _run(words: list[str]) -> int:
 
 
 def _status(words: list[str]) -> int:
+    """Run a command, and turn the errors that a user should see as a message into that and an exit status."""
     try:
         with interrupts.enforced():
             status = _run(words)
@@ -74,6 +76,7 @@ def _status(words: list[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line with these `arguments`, or with those of the process. Returns the exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # ids may hold letters that the terminal lacks

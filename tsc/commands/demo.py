@@ -1,6 +1,5 @@
 """The `demo` command."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,9 @@ from tsc.commands.compare import compare
 from tsc.commands.plot import plot
 from tsc.commands.train import train
 from tsc.commands.watch import watch
-from tsc.config.given import CommonOptions, with_config
+from tsc.config.sources import CommonOptions, gather_for
 from tsc.console import Console
-from tsc.options import build, option, plain, refuse_unknown
+from tsc.options import option, plain
 from tsc.scenario import catalog
 from tsc.store.folder import fresh_path
 from tsc.store.shipped import PRETRAINED
@@ -23,21 +22,22 @@ _TESTS = 3
 
 @dataclass(frozen=True)
 class DemoOptions:
+    """The options of `demo` itself."""
+
     scenario: str = option("double", "the scenario")
     controller: str = option(DEFAULT_LEARNER, "the algorithm")
     episodes: int = option(10, "training episodes", low=1)
     seed: int = option(0, "the training seed", low=0)
 
 
-def owners(values: Mapping[str, Any]) -> list[type]:
-    return [CommonOptions, DemoOptions]
+OPTIONS = (DemoOptions, CommonOptions)
+EVERYDAY = ("scenario", "episodes", "out")
 
 
 def demo(**options: Any) -> Path:
-    """Train, compare the result with the scenario's program, actuated control and the shipped model, and animate it."""
-    given = with_config(options)
-    refuse_unknown(given, owners(given), "demo")
-    common, chosen = build(CommonOptions, given), build(DemoOptions, given)
+    """Train, compare the result with three other controllers, and animate it. Returns the run's folder."""
+    settings = gather_for("demo", OPTIONS, options)
+    common, chosen = settings.build(CommonOptions), settings.build(DemoOptions)
     console, label = Console(common.quiet), Path(plugins.short(chosen.controller)).name
     catalog.locate(chosen.scenario)  # train would take several
     run = train(**plain(chosen), out=common.out or fresh_path("demo"), quiet=common.quiet)

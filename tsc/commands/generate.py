@@ -1,29 +1,33 @@
 """The `generate` command."""
 
-from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tsc.backends.threads import map_in_threads
-from tsc.config.given import with_config
+from tsc.config.sources import gather_for
 from tsc.console import Console
 from tsc.generator import write_scenario
 from tsc.generator.districts import DOWNTOWN, ORDINARY
 from tsc.generator.streets import KINDS
-from tsc.options import build, option, refuse_unknown
+from tsc.options import option
 from tsc.scenario.foreign import as_argument, command
 from tsc.store.folder import building
 from tsc.store.tables import write_rows
 
 INDEX = "scenarios.csv"
+_FIRST_UNSEEN_SEED = 1_000_000  # far above the seeds of the scenarios that the shipped model was trained and chosen on
 
 
 @dataclass(frozen=True)
 class GenerateOptions:
+    """The options of `generate`."""
+
     count: int = option(10, "scenarios to write", low=1, high=100_000)
-    seed: int = option(0, "that of the first scenario; the others count up from it", low=0, high=10**9)
+    seed: int = option(
+        _FIRST_UNSEEN_SEED, "that of the first scenario, from which the others count up; pretrained trained on low ones", low=0, high=10**9
+    )
     kind: str | None = option(None, "the kind of network (default: any)", choices=KINDS)
     downtown: bool = option(False, "draw closer signals, longer intergreens and heavier traffic")
     load: float | None = option(
@@ -34,25 +38,31 @@ class GenerateOptions:
         high=5,
     )
     end: int = option(3600, "seconds of traffic", low=60, high=86400)
-    out: str = option("generated", "the folder to write, with a folder in it for each scenario")
+    out: str = option("generated", "the folder to write, with a folder in it for each scenario", paths=True)
     quiet: bool = option(False, "print nothing but errors")
 
 
-def owners(values: Mapping[str, Any]) -> list[type]:
-    return [GenerateOptions]
+OPTIONS = (GenerateOptions,)
+EVERYDAY = ("count", "out", "seed")
 
 
 def generate(**options: Any) -> Path:
-    """Write random scenarios, and a table of them. Returns their folder."""
-    given = with_config(options)
-    refuse_unknown(given, owners(given), "generate")
-    chosen = build(GenerateOptions, given)
+    """Write random scenarios that look like real ones, and a table of them.
+
+    Args:
+        **options: The flags of `generate`, with underscores, as in `count=20, out="cities"`.
+
+    Returns:
+        The folder, which has a folder for each scenario.
+    """
+    chosen = gather_for("generate", OPTIONS, options).build(GenerateOptions)
     out, seeds = Path(chosen.out), range(chosen.seed, chosen.seed + chosen.count)
-    drawn = (chosen.end, chosen.kind, chosen.load, DOWNTOWN if chosen.downtown else ORDINARY)
+    district = DOWNTOWN if chosen.downtown else ORDINARY
 
     def write(seed: int) -> dict[str, Any]:
-        (own := folder / f"city{seed:04d}").mkdir()
-        return {"scenario": own.name, **write_scenario(own, seed, *drawn)._asdict()}
+        city = folder / f"city{seed:04d}"
+        city.mkdir()
+        return {"scenario": city.name, **write_scenario(city, seed, chosen.end, chosen.kind, chosen.load, district)._asdict()}
 
     def show(done: int) -> None:
         console.progress(done / len(seeds), f"scenario {done}/{len(seeds)}", news=done % 50 == 0)

@@ -3,18 +3,19 @@
 import contextlib
 import io
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from tsc.config.given import with_config
-from tsc.config.run import resolve_site
+from tsc.config.settings import Settings
+from tsc.config.site import parse_site
+from tsc.config.sources import gather_for
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.importers import IMPORTERS, importer
 from tsc.importers.report import Report
-from tsc.options import build, fields, flag, option, refuse_unknown
+from tsc.options import fields, flag, option
 from tsc.scenario.foreign import KINDS, as_argument, command, default_folder, kind_of
 from tsc.sim.site import survey
 from tsc.store.folder import building
@@ -24,41 +25,49 @@ DRAWING, REPORT = "network.png", "import.txt"
 
 @dataclass(frozen=True)
 class ImportOptions:
+    """The options of `import` for every kind of file."""
+
     positional: ClassVar[str] = "files"
     files: tuple[str, ...] = option(
         (),
         "an OpenStreetMap file, a CityFlow roadnet and its flows or config, or a sheet of turning counts",
         paths=True,
     )
-    out: str | None = option(None, "the scenario folder to write (default: named after the first file)")
+    out: str | None = option(None, "the scenario folder to write (default: named after the first file)", paths=True)
     quiet: bool = option(False, "print nothing but errors")
 
 
-def owners(values: Mapping[str, Any]) -> list[type]:
-    return [ImportOptions, *(importer(kind).Options for kind in IMPORTERS)]
+OPTIONS = (ImportOptions, *(importer(kind).Options for kind in IMPORTERS))
+EVERYDAY = ("files", "out")
 
 
 def import_scenario(*files: str | os.PathLike[str] | Sequence[str | os.PathLike[str]], **options: Any) -> Path:
-    """Write a plain SUMO scenario from a map, CityFlow's files or turning counts. Returns its folder."""
+    """Write a plain SUMO scenario from a map, from CityFlow's files or from turning counts.
+
+    Args:
+        *files: An OpenStreetMap file, a CityFlow roadnet with its flows or its config, or a sheet of counts.
+        **options: The flags of `import`, with underscores, as in `out="town"`.
+
+    Returns:
+        The scenario's folder.
+
+    Raises:
+        InputError: A file or an option is wrong.
+    """
     from tsc.analysis.maps import draw_site
     from tsc.analysis.style import save
 
     named = [file for item in files for file in (item if isinstance(item, list | tuple) else [item])]
-    given = with_config({"files": named, **options})
-    refuse_unknown(given, owners(given), "import")
-    chosen = build(ImportOptions, given)
+    settings = gather_for("import", OPTIONS, {"files": named, **options})
+    chosen = settings.build(ImportOptions)
     paths = [Path(name) for name in chosen.files]
     kind = _kind(paths)
-    own = importer(kind)
-    for name in given:
-        if name not in fields(ImportOptions) and name not in fields(own.Options):
-            fits = " or ".join(KINDS[other] for other in IMPORTERS if name in fields(importer(other).Options))
-            raise InputError(f"{flag(name)} is for {fits}, and {paths[0]} is {KINDS[kind]}. Remove it.")
-    settings = build(own.Options, given)
+    _refuse_other_kinds_options(settings, kind, paths[0])
+    importers_options = settings.build(importer(kind).Options)
     out = Path(chosen.out) if chosen.out else default_folder(paths[0])
     with building(out) as folder:
-        report = own.convert(paths, folder, settings)
-        site, roads = survey(*resolve_site({"scenario": folder}), {})  # SUMO loads it here
+        report = importer(kind).convert(paths, folder, importers_options)
+        site, roads = survey(*parse_site(Settings.of({"scenario": folder})), {})  # SUMO loads it here
         save(draw_site(roads, site), folder / DRAWING)
         text = _text(report, [*site.notes(), *site.problems()]).replace(str(folder), str(out))
         (folder / REPORT).write_text(text, encoding="utf-8", errors="backslashreplace")
@@ -70,7 +79,15 @@ def import_scenario(*files: str | os.PathLike[str] | Sequence[str | os.PathLike[
     return out
 
 
+def _refuse_other_kinds_options(settings: Settings, kind: str, file: Path) -> None:
+    """Refuse an option that belongs to the importers of other kinds of file."""
+    for name in settings.without("config", *fields(ImportOptions), *fields(importer(kind).Options)).typed():
+        fits = " or ".join(KINDS[other] for other in IMPORTERS if name in fields(importer(other).Options))
+        raise InputError(f"{flag(name)} is for {fits}, and {file} is {KINDS[kind]}. Remove it.")
+
+
 def _kind(paths: Sequence[Path]) -> str:
+    """Find the one kind that all the files are of."""
     if not paths:
         raise InputError("import needs a file, as in: import town.osm --out town")
     kinds: dict[str, Path] = {}
@@ -88,6 +105,7 @@ def _kind(paths: Sequence[Path]) -> str:
 
 
 def _text(report: Report, warnings: Sequence[str]) -> str:
+    """Write what an import made, guessed and dropped, and what is worth a look."""
     parts = {"Made": report.made, "Guessed": report.guessed, "Dropped": report.dropped, "Worth a look": warnings}
     console = Console()
     with contextlib.redirect_stdout(io.StringIO()) as text:

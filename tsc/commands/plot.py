@@ -1,17 +1,21 @@
 """The `plot` command."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from tsc.config.given import with_config
+from tsc.config.policy import locate_run
+from tsc.config.settings import Origin
+from tsc.config.sources import gather_for
 from tsc.console import Console
 from tsc.errors import InputError
-from tsc.options import build, option, refuse_unknown
+from tsc.options import option
 from tsc.store.folder import read_record
-from tsc.store.shipped import is_shipped
+from tsc.store.shipped import FOLDER
 from tsc.store.tables import read_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _ELSEWHERE = {"compare": "report.html and figures/", "tune": "trials.csv"}
 _REQUIRED = {
@@ -24,47 +28,53 @@ _REQUIRED = {
 
 @dataclass(frozen=True)
 class PlotOptions:
+    """The options of `plot`."""
+
     positional: ClassVar[str] = "runs"
     runs: tuple[str, ...] = option((), "run folders, finished or in progress", paths=True)
-    out: str | None = option(None, "the folder for the plots (default: plots/ in the first run)")
+    out: str | None = option(None, "the folder for the plots (default: plots/ in the first run)", paths=True)
     quiet: bool = option(False, "print nothing but errors")
 
 
-def owners(values: Mapping[str, Any]) -> list[type]:
-    return [PlotOptions]
+OPTIONS = (PlotOptions,)
+EVERYDAY = ("runs", "out")
 
 
 def plot(**options: Any) -> list[Path]:
-    """Draw what the runs hold. Returns the files."""
+    """Draw the tables of one or more runs, finished or not. Returns the pictures."""
     from tsc.analysis import curves
     from tsc.analysis.style import save
 
-    given = with_config(options)
-    refuse_unknown(given, owners(given), "plot")
-    chosen = build(PlotOptions, given)
+    chosen = gather_for("plot", OPTIONS, options).build(PlotOptions)
     if not chosen.runs:
         raise InputError("plot needs a run folder, as in: plot runs/dqn")
-    if any(map(is_shipped, chosen.runs)):
+    paths = [locate_run(name, Origin()) for name in chosen.runs]
+    if FOLDER in paths:
         raise InputError("pretrained comes without its episodes. Run evaluate with it, and plot that folder.")
-    paths = [Path(name) for name in chosen.runs]
     names = [path.resolve().name for path in paths]
-    tables: dict[str, dict[str, Any]] = {name: {} for name in _REQUIRED}
-    for path, label in zip(paths, names if len(set(names)) == len(names) else chosen.runs, strict=True):
-        record = read_record(path) if (path / "run.json").exists() or not (path / "episodes.csv").exists() else {}
-        command, finished = record.get("command", ""), record.get("status") == "done"
-        if command in _ELSEWHERE:
-            raise InputError(
-                f"{path} was written by {command}, which plot does not draw. See {_ELSEWHERE[command]} in it."
-            )
-        for name, required in _REQUIRED.items():
-            if (file := path / f"{name}.csv").is_file() and len(frame := read_frame(file, required, finished)):
-                tables[name][label] = frame
-    figures = curves.run_figures(**tables)
-    folder, suffix = Path(chosen.out or paths[0] / "plots"), "-combined" * (len(paths) > 1 and not chosen.out)
-    files = [save(figure, folder / f"{name}{suffix}.png") for name, figure in figures]
+    labels = names if len(set(names)) == len(names) else chosen.runs
+    tables: dict[str, dict[str, pd.DataFrame]] = {name: {} for name in _REQUIRED}
+    for path, label in zip(paths, labels, strict=True):
+        for name, table in _read_tables(path).items():
+            tables[name][label] = table
+
+    folder = Path(chosen.out or paths[0] / "plots")
+    suffix = "-combined" if len(paths) > 1 and not chosen.out else ""
+    files = [save(figure, folder / f"{name}{suffix}.png") for name, figure in curves.run_figures(**tables)]
     console = Console(chosen.quiet)
-    for label, frame in tables["episodes"].items():
-        for kind, rows in frame.groupby("kind"):
+    for label, episodes in tables["episodes"].items():
+        for kind, rows in episodes.groupby("kind"):
             console.say(f"{label}: {len(rows)} {kind} episodes, mean delay {rows['delay'].mean():.2f} s")
     console.say("\n".join(f"Wrote {file}" for file in files) or "There is nothing to draw yet: no episode has ended.")
     return files
+
+
+def _read_tables(path: Path) -> "dict[str, pd.DataFrame]":
+    """Read those of a run's tables that have rows, by name. A folder may have episodes.csv alone."""
+    record = read_record(path) if (path / "run.json").exists() or not (path / "episodes.csv").exists() else {}
+    if (command := record.get("command")) in _ELSEWHERE:
+        raise InputError(f"{path} was written by {command}, which plot does not draw. See {_ELSEWHERE[command]} in it.")
+    files = {name: path / f"{name}.csv" for name in _REQUIRED}
+    is_finished = record.get("status") == "done"
+    tables = {name: read_frame(file, _REQUIRED[name], is_finished) for name, file in files.items() if file.is_file()}
+    return {name: table for name, table in tables.items() if len(table)}

@@ -11,8 +11,12 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Run:
-    """A run folder. It can stand wherever a path can. Its tables are read when asked for."""
+class Result:
+    """The folder that a command wrote. It can stand wherever a path can, and reads its tables when they are asked for.
+
+    Attributes:
+        path: The folder.
+    """
 
     path: Path
 
@@ -24,23 +28,28 @@ class Run:
 
     @property
     def episodes(self) -> "pd.DataFrame":
-        """A row per episode."""
+        """The table with a row for each episode."""
         return read_frame(self.path / "episodes.csv", ("kind", "seed", "delay"))
 
 
-class Training(Run):
+class TrainingResult(Result):
+    """The folder of a training."""
+
     @property
     def progress(self) -> "pd.DataFrame":
-        """A row per signal and report."""
+        """The table of the learners' figures, with a row for each signal and report."""
         return read_frame(self.path / "progress.csv", ("seconds", "signal", "updates"))
 
 
-class Comparison(Run):
+class ComparisonResult(Result):
+    """The folder of a comparison."""
+
     @property
     def summary(self) -> "pd.DataFrame":
-        """A row per scenario and controller."""
+        """The table of means, intervals and verdicts, with a row for each scenario and controller."""
         return read_frame(self.path / "summary.csv", ("scenario", "controller", "delay"))
 
     @property
     def report(self) -> Path:
+        """The path of report.html."""
         return self.path / "report.html"

@@ -1,31 +1,41 @@
-"""From `--controller`, and the options that it brings with it, to a `PolicyConfig` and back."""
+"""From `--controller`, and the options that it brings with it, to a `PolicyConfig`."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
 from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.algorithms.base import Algorithm
-from tsc.config.code import MODEL, map_specs, pin
-from tsc.config.names import option_names, with_settings
+from tsc.backends.hosts import Hosts
+from tsc.config.names import Claim, claims_of, owners_of, refuse_ambiguous
+from tsc.config.settings import STORED, Origin, Setting, Settings
+from tsc.controllers.base import Controller
 from tsc.errors import InputError
-from tsc.mdp.task import Part, TaskConfig, TaskOptions
-from tsc.options import build, fields, option, plain
+from tsc.mdp.task import OBSERVATIONS, REWARDS, Part, TaskConfig, TaskOptions
+from tsc.options import Field, fields, flags_of, option, plain
+from tsc.plugins.code import Code
 from tsc.plugins.component import Component
+from tsc.plugins.registry import ALGORITHMS, RULES, name_of_part, refuse_second_meaning
 from tsc.policies.config import Method, PolicyConfig, UserModel
 from tsc.store.folder import read_record
-from tsc.store.shipped import FOLDER, PRETRAINED, is_shipped
+from tsc.store.runs import SavedRun
+from tsc.store.shipped import FOLDER, PRETRAINED
 
-_RULES, _ALGORITHMS = plugins.built_in("tsc.controllers"), plugins.built_in("tsc.algorithms")
-_OBSERVATIONS = {"conv": "cells,counts", "scorer": "forecast"}  # that a model needs
+C = TypeVar("C", bound=Component)
+_RULES, _ALGORITHMS = plugins.built_in(RULES), plugins.built_in(ALGORITHMS)
+_OBSERVATION_FOR = {"conv": "cells,counts", "scorer": "forecast"}  # by the model that needs it
+_PARTS = ("observation", "reward")
+_MAY_NAME_FILES = ("controller", "model", "controller.model", *_PARTS, *(f"tsc.{role}" for role in _PARTS))
 
 
 @dataclass(frozen=True)
 class ControllerOption:
+    """What controls the lights."""
+
     controller: str | None = option(
         None,
         f"a rule ({', '.join(_RULES)}), an algorithm ({', '.join(_ALGORITHMS)}), {PRETRAINED}, a run's folder, or "
@@ -35,145 +45,222 @@ class ControllerOption:
 
 @dataclass(frozen=True)
 class SharingOption:
+    """An option of every algorithm whose signals each have a copy of one model."""
+
     share: bool = option(False, "one model for all signals; it makes scorer the default --model")
 
 
 @dataclass(frozen=True)
 class GuardOption:
+    """An option of every controller that scores phases."""
+
     guard: bool | None = option(
         None, "outside training, rule out phases that risk gridlock (default: as the algorithm or run has it, else off)"
     )
 
 
-def is_run(spec: str) -> bool:
-    """Whether `--controller` names a folder. A built-in name wins over a folder of the same name."""
-    if is_shipped(spec):
-        return not any(spec in plugins.entry_points(group) for group in ("tsc.controllers", "tsc.algorithms"))
-    if plugins.yields_to_users(spec) and Path(spec, "run.json").is_file():
-        return bool(read_record(Path(spec))["format"] == 1)  # it had the name first
-    return (
-        spec not in (*_RULES, *_ALGORITHMS)
-        and not plugins.in_file(spec)
-        and (os.path.isdir(spec) or (Path(spec).name != spec and not spec.endswith(".py")))
-    )
+class ParsedPolicy(NamedTuple):
+    """A policy, and what the rest of the parsing needs to know of it without importing its code."""
+
+    policy: PolicyConfig
+    claims: dict[str, Claim]  # the options of its components, by their shortest names
+    general: dict[str, Field]  # those of tsc's options that come with it: the task's, --share and --guard
+    defaults: Settings  # an algorithm's defaults for a new run
 
 
-def _method(given: Mapping[str, Any]) -> Method | None:
-    """None if `--controller` names a run or a file of settings."""
-    spec = str(given.get("controller") or "")
-    return None if not spec or is_run(spec) or spec.endswith(".toml") else Method("controller", spec)
+def locate_run(name: str, origin: Origin) -> Path:
+    """Find the folder of a run. A run of the user's that is named `pretrained` wins over the one that tsc ships."""
+    if name == PRETRAINED and (origin.is_stored or not (origin.folder / name / "run.json").is_file()):
+        return FOLDER
+    return Path(origin.locate(name))
 
 
-def parts_of(given: Mapping[str, Any]) -> list[Part]:
-    options = build(TaskOptions, given)
-    return [Part(role, name) for role in ("observation", "reward") for name in getattr(options, role)]
+def run_named(settings: Settings) -> Path | None:
+    """Find the run folder that `--controller` names, if it names one. A rule or algorithm wins over a folder."""
+    spec, origin = settings.build(ControllerOption).controller, settings.origin("controller")
+    if not spec or spec in (*_RULES, *_ALGORITHMS) or plugins.in_file(spec) or spec.endswith((".py", ".toml")):
+        return None
+    if spec == PRETRAINED:
+        refuse_second_meaning(spec, RULES, ALGORITHMS)
+    path = locate_run(spec, origin)
+    return path if os.path.isdir(path) or Path(spec).name != spec else None
 
 
-def _own_models(method: Method, values: Mapping[str, Any]) -> list[UserModel]:
-    """One if an algorithm's `--model` names a file, or else none."""
-    spec = next((str(values[name]) for name in MODEL if name in values), "")
-    return [UserModel("model", spec)] if plugins.in_file(spec) and method.learns else []
+def with_absolute_files(settings: Settings) -> Settings:
+    """Rewrite each `file.py:Name` so that it means the same in any process."""
+
+    def absolute(file: Path, origin: Origin) -> Path:
+        return file if origin.is_stored else Path(origin.locate(str(file))).resolve()
+
+    return _with_files_changed(settings, absolute)
 
 
-def _wrappers(components: Sequence[Component]) -> list[type]:
-    """The controller comes first. A user's own option named `share` or `guard` keeps its meaning."""
-    taken = {name for component in components for name in fields(component.owner)}
-    kind = components[0].kind
-    stacked = issubclass(kind, Algorithm) and not issubclass(kind, TorchAlgorithm)
-    return [owner for owner in (*[SharingOption] * stacked, GuardOption) if taken.isdisjoint(fields(owner))]
+def with_files_replaced(settings: Settings, replacements: Mapping[Path, Path]) -> Settings:
+    """Point each `file.py:Name` to the replacement of its file, if that has one."""
+    return _with_files_changed(settings, lambda file, _: replacements.get(file, file))
 
 
-def _run_defaults(method: Method) -> dict[str, Any]:
-    """An algorithm may give its observations and rewards themselves, in place of their names."""
-    defaults = dict(method.kind.run_defaults)
-    for role in defaults.keys() & {"observation", "reward"}:
-        parts = defaults[role] if isinstance(defaults[role], list | tuple) else [defaults[role]]
-        names = [plugins.brought_by(method.name, method.kind, part) for part in parts]
-        defaults[role] = (
-            tuple(names) if any(map(plugins.in_file, names)) else ",".join(names)
-        )  # a path may hold a comma
-    return defaults
+def _with_files_changed(settings: Settings, change: Callable[[Path, Origin], Path]) -> Settings:
+    items = dict(settings.items())
+    for key in items.keys() & _MAY_NAME_FILES:
+        specs, origin = _specs_in(key, items[key]), items[key].origin
+        for at, spec in enumerate(specs):
+            if parts := plugins.in_file(spec):
+                specs[at] = f"{change(parts[0], origin)}:{parts[1]}"
+                items[key] = Setting(specs if key.endswith(_PARTS) else specs[0], origin)
+    return Settings(items)
 
 
-def preset(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The defaults that follow from `given`: an algorithm's task, and the input that its model needs."""
-    if (method := _method(given)) is None or not method.learns:
-        return {}
-    defaults = _run_defaults(method)
-    values = {**defaults, **given}
-    wrappers = _wrappers([method, *_own_models(method, values), *parts_of(values)])
-    shared = SharingOption in wrappers and build(SharingOption, values).share
-    model = values.get("model", "scorer" if shared else fields(method.owner)["model"].default)
-    observation = {"observation": _OBSERVATIONS[model]} if str(model) in _OBSERVATIONS else {}
-    if (
-        model == "scorer" and "person-delay" in build(TaskOptions, values).reward
-    ):  # or it could not tell a bus from a car
-        observation = {"observation": "person-forecast"}
-    own = {name: v for name, v in defaults.items() if name != "guard" or GuardOption in wrappers}
-    return {"model": model, **observation, **own, **_fine_tuning(method, given)}
+def _specs_in(key: str, setting: Setting) -> list[str]:
+    """List the names in a value of `--controller`, `--model`, `--observation` or `--reward`."""
+    if not key.endswith(_PARTS) or not isinstance(setting.value, str | list | tuple):
+        return [str(setting.value)]
+    return list(fields(TaskOptions)["reward"].parse(setting.value, setting.origin.folder))
 
 
-def _fine_tuning(method: Method, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The shipped model brings its shape, and a gentler learning, to the algorithm that made it."""
-    record = read_record(FOLDER) if is_shipped(given.get("load_weights")) else None
-    return dict(record["fine_tuning"]) if record and record["options"]["controller"] == method.name else {}
+def files_named(settings: Settings) -> list[Path]:
+    """List the user's files that settings from `with_absolute_files` name, the controller's first."""
+    items = dict(settings.items())
+    return plugins.files_named(spec for key in _MAY_NAME_FILES if key in items for spec in _specs_in(key, items[key]))
 
 
-def components_of(given: Mapping[str, Any], recorded: bool = False) -> list[Component]:
-    """The controller and, if it learns or its decisions are `recorded`, its own model, observations and rewards."""
-    if (method := _method(given)) is None:
-        return []
-    values = {**preset(given), **given}
-    return [method, *_own_models(method, values), *(parts_of(values) if method.learns or recorded else ())]
+def parse_policy(settings: Settings, general: Collection[str], hosts: Hosts, recorded: bool = False) -> ParsedPolicy:
+    """Parse a rule, or an algorithm that is still to be trained.
+
+    Args:
+        settings: They name a controller, and may hold other options too.
+        general: The names of the command's options.
+        hosts: Where a user's code is imported.
+        recorded: Whether a rule needs a task too, since its decisions are recorded.
+    """
+    settings = with_absolute_files(settings)
+    is_plain_rule = settings.get("controller") in _RULES and not recorded
+    with settings.origin("controller").blamed():
+        code = None if is_plain_rule else hosts.copy(files_named(settings))
+    return hosts.call(code, parse_here, settings, [*general], code, recorded)
 
 
-def policy_owners(given: Mapping[str, Any], recorded: bool = False) -> list[type]:
-    """The option classes that come with the chosen controller."""
-    if (method := _method(given)) is None:
-        return [GuardOption] * bool(given.get("controller"))
-    _, *parts = components = components_of(given, recorded)
-    task = [TaskOptions, *(part.owner for part in parts)] if parts else []
-    return [method.owner, *_wrappers(components), *task]
+def parse_trained_policy(run: SavedRun, changes: Settings, general: Collection[str], hosts: Hosts) -> ParsedPolicy:
+    """Parse the policy of a training run, with its own copy of the user's code and as yet without weights."""
+    if not run.is_training:
+        raise InputError(f"{run} holds no weights. Name the folder of a training run.")
+    stored = Settings.of(run.record["options"], STORED)
+    files = files_named(stored)
+    code = hosts.restore(run.code, files) if run.code and files else hosts.copy(files)
+    return hosts.call(code, parse_here, stored | changes, [*general], code, False, False)
 
 
-def resolve_task(values: Mapping[str, Any], *others: Component) -> TaskConfig:
-    parts = parts_of(values)
-    return TaskConfig(build(TaskOptions, values), tuple(with_settings(p, [*others, *parts], values) for p in parts))
+def parse_here(
+    settings: Settings, general: Collection[str], code: Code | None = None, recorded: bool = False, is_new: bool = True
+) -> ParsedPolicy:
+    """Parse a policy in the process that has its `code`. One that `is_new` takes its algorithm's defaults."""
+    method = Method("controller", str(settings.get("controller")))
+    with settings.origin("controller").blamed():
+        if method.name in (*_RULES, *_ALGORITHMS):
+            refuse_second_meaning(method.name, RULES, ALGORITHMS)
+        kind = method.kind
+    learns = issubclass(kind, Algorithm)
+    may_share = learns and not issubclass(kind, TorchAlgorithm)
+    defaults = _algorithms_defaults(method, settings, may_share) if learns and is_new else Settings()
+    settings = defaults | settings
 
+    options_classes: list[type] = [GuardOption]
+    if may_share:
+        options_classes.append(SharingOption)
+    if learns or recorded:
+        options_classes.append(TaskOptions)
+    brought = flags_of(*options_classes)
+    general = {*general, *brought}
 
-def resolve_policy(values: Mapping[str, Any], recorded: bool = False) -> PolicyConfig:
-    """`values` have the shortest names and, unless they are a stored run's, lie over their `preset`."""
-    values = map_specs(values, plugins.absolute)
-    method = Method("controller", str(values["controller"]))
-    models = _own_models(method, values)
-    task = resolve_task(values, method, *models) if method.learns or recorded else None
-    components = [method, *models, *(task.parts if task else ())]
-    wrappers = _wrappers(components)
-    usual_guard = method.kind.run_defaults.get("guard") if method.learns else None
+    model_name = str(_model_setting(settings, ""))
+    components: list[Component] = [method]
+    if learns and plugins.in_file(model_name):
+        components.append(UserModel("model", model_name))
+    if learns or recorded:
+        components += parts_named(settings)
+    components, claims = settle(components, settings, general)
+
+    method = next(component for component in components if isinstance(component, Method))
+    parts = tuple(component for component in components if isinstance(component, Part))
     policy = PolicyConfig(
-        with_settings(method, components, values),
-        task,
-        shared=SharingOption in wrappers and build(SharingOption, values).share,
-        guard=build(GuardOption, values).guard if GuardOption in wrappers else usual_guard,
-        model=with_settings(models[0], components, values) if models else None,
+        method,
+        learns,
+        picks_phases=not kind.picks_durations(method.options) if learns else kind.programs is Controller.programs,
+        task=TaskConfig(settings.build(TaskOptions), parts) if parts else None,
+        model=next((component for component in components if isinstance(component, UserModel)), None),
+        shared=may_share and settings.build(SharingOption).share,
+        guard=settings.build(GuardOption).guard,
     )
-    return pin(check_guard(policy))
+    return ParsedPolicy(replace(policy, code=code if policy.files else None), claims, brought, defaults)
 
 
-def check_guard(policy: PolicyConfig) -> PolicyConfig:
+def parts_named(settings: Settings) -> list[Part]:
+    """Find the observations and rewards that the settings name, as yet without their options."""
+    options, parts = settings.build(TaskOptions), []
+    for role, built_in in (("observation", OBSERVATIONS), ("reward", REWARDS)):
+        with settings.origin(role).blamed():
+            for name in getattr(options, role):
+                if name in built_in:
+                    refuse_second_meaning(name, f"tsc.{role}s")
+                parts.append(Part(role, name))
+                fields(parts[-1].options_class)
+    return parts
+
+
+def settle(components: list[C], settings: Settings, general: Collection[str]) -> tuple[list[C], dict[str, Claim]]:
+    """Give each component the values of its options. Returns them, and the claims of those options."""
+    named = []
+    for component in components:
+        options_class = component.options_class
+        defaults = tuple((name, field.default) for name, field in fields(options_class).items())
+        options_id = f"{options_class.__module__}.{options_class.__qualname__}"
+        named.append(replace(component, settings=defaults, options_id=options_id))
+    refuse_ambiguous(settings, claims_of(named, general), general)
+    settled = []
+    for component in named:
+        owners = [owner for other in named if other.options_id == component.options_id for owner in owners_of(other)]
+        options = settings.build(component.options_class, owners)
+        settled.append(replace(component, settings=tuple(plain(options).items())))
+    return settled, claims_of(settled, general)
+
+
+def _model_setting(settings: Settings, default: object) -> object:
+    setting = settings.find("model", ["controller."])
+    return default if setting is None else setting.value
+
+
+def _algorithms_defaults(method: Method, settings: Settings, may_share: bool) -> Settings:
+    """Work out the defaults that follow from an algorithm: its task, its model, and the input which that needs."""
+    preset: dict[str, Any] = dict(method.kind.run_defaults)
+    for role in preset.keys() & _PARTS:
+        parts = preset[role] if isinstance(preset[role], list | tuple) else [preset[role]]
+        preset[role] = [name_of_part(part, method.name, method.kind) for part in parts]
+    stated = with_absolute_files(Settings.of(preset))
+    stated = Settings.of({key: setting.value for key, setting in stated.items()}, STORED)
+    chosen = stated | settings
+    is_shared = may_share and chosen.build(SharingOption).share
+    model = _model_setting(chosen, "scorer" if is_shared else fields(method.options_class)["model"].default)
+    implied = {"controller.model": model}
+    if str(model) in _OBSERVATION_FOR:
+        implied["tsc.observation"] = _OBSERVATION_FOR[str(model)]
+    if model == "scorer" and "person-delay" in chosen.build(TaskOptions).reward:
+        implied["tsc.observation"] = "person-forecast"  # or it could not tell a bus from a car
+    return Settings.of(implied, STORED) | stated | _fine_tuning(method, settings)
+
+
+def _fine_tuning(method: Method, settings: Settings) -> Settings:
+    """Give the shape and the gentler learning that the shipped model brings to the algorithm that made it."""
+    source = settings.find("load_weights")
+    if source is None or locate_run(str(source.value), source.origin) != FOLDER:
+        return Settings()
+    record = read_record(FOLDER)
+    return Settings.of(record["fine_tuning"] if record["options"]["controller"] == method.name else {}, STORED)
+
+
+def require_scores(policy: PolicyConfig) -> PolicyConfig:
+    """Refuse a guard on a policy that gives it nothing to choose by. Returns the policy."""
     if policy.guard and not policy.picks_phases:
-        name = plugins.short(policy.controller.name)
-        raise InputError(f"{name} does not score phases, so --guard has nothing to choose by. Leave that option out.")
+        raise InputError(
+            f"{policy.label} does not score phases, so --guard has nothing to choose by. Leave that option out."
+        )
     return policy
-
-
-def plain_policy(policy: PolicyConfig) -> dict[str, Any]:
-    """As it is stored. `resolve_policy` makes the same policy of it."""
-    values = {
-        "controller": policy.controller.name,
-        **({"share": policy.shared} if SharingOption in _wrappers(policy.components) else {}),
-        **({} if policy.guard is None else {"guard": policy.guard}),
-        **(plain(policy.task.options) if policy.task else {}),
-        **{key: dict(own.settings)[field.name] for key, (own, field) in option_names(policy.components).items()},
-    }
-    return map_specs(values, plugins.unpinned)

@@ -1,91 +1,259 @@
-"""A run's options, checked and resolved once. Whatever lies below gets the part that it needs."""
+"""From the input of `train` to a `Run`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from tsc.config.policy import ControllerOption, plain_policy, resolve_policy
-from tsc.options import build, not_taken, option, plain
-from tsc.plugins.component import Component
+from tsc import plugins
+from tsc.algorithms import DEFAULT_LEARNER
+from tsc.backends.hosts import Hosts
+from tsc.config.names import refuse_unknown
+from tsc.config.policy import (
+    ControllerOption,
+    ParsedPolicy,
+    files_named,
+    locate_run,
+    parse_policy,
+    parse_trained_policy,
+    require_scores,
+    run_named,
+    with_absolute_files,
+    with_files_replaced,
+)
+from tsc.config.records import stored_options
+from tsc.config.settings import STORED, TSC, Settings
+from tsc.config.site import SITE_OPTIONS, parse_mixed_site, parse_site, scenario_place
+from tsc.config.sources import CommonOptions
+from tsc.config.workers import check_backend
+from tsc.errors import InputError
+from tsc.options import fields, flag, flags_of, option
+from tsc.plugins.registry import ALGORITHMS
 from tsc.policies.config import PolicyConfig
 from tsc.runtime.job import RuntimeOptions, TrainOptions
-from tsc.scenario import catalog, sumo_options
-from tsc.scenario.description import ScenarioOptions
-from tsc.sim.conditions.options import ROADSIDE, ROADSIDE_RANGE, ConditionOptions
+from tsc.runtime.rotation import SiteOptions
+from tsc.scenario import catalog
 from tsc.sim.metrics import Metric
-from tsc.sim.timing import TimingOptions
-from tsc.store.shipped import absolute_run
+from tsc.store.runs import SavedRun
+from tsc.store.shipped import FOLDER, PRETRAINED, name_of_run
+
+BUDGETS = ("episodes", "updates", "minutes")
+# A scenario may have moved; its files are checked by their contents.
+_MAY_CHANGE = (*BUDGETS, "sumo", "scenario", "validate_on", "routes", *fields(RuntimeOptions))
+_INHERITED = ("forecast_version",)  # options without a flag, which a run takes over with weights or a replay
+_HOLD_OUT_EVERY, _MOST_HELD_OUT = 10, 20
 
 
 @dataclass(frozen=True)
-class ScenariosOption:
+class StartOptions:
+    """What a training runs on, or goes on with."""
+
     scenario: tuple[str, ...] = option(
         (), "bundled or RESCO names, .sumocfg or .net.xml files, or folders of scenarios", paths=True
     )
+    resume: str | None = option(
+        None, "a run to continue, with its own options; budgets and processes may change", paths=True
+    )
 
 
-SITE_OPTIONS = (ScenarioOptions, TimingOptions, ConditionOptions)
-RUN_OPTIONS = (ControllerOption, *SITE_OPTIONS, TrainOptions, RuntimeOptions)
+OPTIONS = (StartOptions, ControllerOption, CommonOptions, *SITE_OPTIONS, TrainOptions, RuntimeOptions)
+FLAGS = flags_of(*OPTIONS)
+
+
+class Sources(NamedTuple):
+    """The runs that a training starts from."""
+
+    weights: SavedRun | None = None
+    replays: tuple[SavedRun, ...] = ()
+
+    @property
+    def runs(self) -> list[SavedRun]:
+        """All of them."""
+        return [*self.replays, *([self.weights] if self.weights else [])]
 
 
 @dataclass(frozen=True)
-class RunConfig:
-    """Its paths mean the same from any working directory."""
+class Run:
+    """One training, with all its options checked. Its paths mean the same from any working directory."""
 
-    scenario: ScenarioOptions
-    timing: TimingOptions
-    conditions: ConditionOptions
+    scenarios: tuple[str, ...]
+    site: SiteOptions  # with the first of the scenarios
     policy: PolicyConfig
     training: TrainOptions
     runtime: RuntimeOptions
-    scenarios: tuple[str, ...] = ()  # if there are several; `scenario` then has the first
+    sources: Sources = Sources()
+    mix: tuple[tuple[str, SiteOptions], ...] = ()  # each value of --mix, with the site options that it gives
+    resumed: SavedRun | None = None
+    notes: tuple[str, ...] = ()
 
     @property
-    def site_options(self) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
-        return self.scenario, self.timing, self.conditions
+    def held_out(self) -> tuple[str, ...]:
+        """The scenarios to validate on: those that were named, or else every tenth."""
+        every_tenth = self.scenarios[_HOLD_OUT_EVERY - 1 :: _HOLD_OUT_EVERY][:_MOST_HELD_OUT]
+        return self.training.validate_on or every_tenth
 
-    def plain(self) -> dict[str, Any]:
-        """As run.json stores it."""
-        values = plain_options(self.policy, *self.site_options, self.training, self.runtime)
-        return values | {"scenario": list(self.scenarios)} if self.scenarios else values
-
-
-def plain_options(policy: PolicyConfig, *others: Any) -> dict[str, Any]:
-    """The policy's come first, and keep a name that a late option of ours has too."""
-    own = plain_policy(policy)
-    return own | {name: value for name, value in plain(*others).items() if name not in own}
+    def stored_options(self) -> dict[str, Any]:
+        """Write its options down, as run.json has them."""
+        options = stored_options(self.policy, *self.site, self.training, self.runtime)
+        if len(self.scenarios) > 1:
+            options[TSC + "scenario" if TSC + "scenario" in options else "scenario"] = list(self.scenarios)
+        return options
 
 
-def _absolute(name: str) -> str:
-    return str(Path(name).resolve())
+def parse_run(settings: Settings, hosts: Hosts) -> Run:
+    """Check the input of `train`, for a new run or one that is resumed."""
+    if settings.get("resume"):
+        return _parse_resumed(settings, hosts)
+    parsed = parse_learner(settings, hosts)
+    spec = settings.get("controller", DEFAULT_LEARNER)
+    refuse_unknown(settings, FLAGS | parsed.general, f"train with {spec}", [parsed.claims])
+    if not parsed.policy.learns:
+        names = ", ".join(plugins.built_in(ALGORITHMS))
+        raise InputError(f"{spec} does not learn; use evaluate to score it. train takes one of {names}.")
+    run = _assemble(parsed.defaults | settings, parsed.policy)
+    run = _with_validation(replace(run, sources=open_sources(settings)), given=settings)
+    if "validation_episodes" in settings and not run.training.validate_every:
+        note = "Warning: --validation-episodes has no effect, since nothing is validated. Give --validate-every too."
+        run = replace(run, notes=(note,))
+    return run
 
 
-def resolve_site(
-    values: Mapping[str, Any], components: Iterable[Component] = ()
-) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
-    """An option of the user's own `components` keeps its meaning, even if a condition has the same name."""
-    conditions = build(ConditionOptions, not_taken(values, (component.owner for component in components)))
-    own = build(
-        ScenarioOptions, {"sensor_range": ROADSIDE_RANGE, **values} if conditions.sensors in ROADSIDE else values
+def parse_learner(settings: Settings, hosts: Hosts) -> ParsedPolicy:
+    """Parse the policy of a new training: the one that is named, or else the default learner."""
+    settings = Settings.of({"controller": DEFAULT_LEARNER}, STORED) | settings
+    folder, spec = run_named(settings), settings.get("controller")
+    if folder == FOLDER:
+        raise InputError(f"{spec} is trained already. Fine-tune it with --load-weights {spec}, and no --controller.")
+    if folder:
+        raise InputError(f"{spec} is a folder. Continue it with --resume {spec}, or start from it with --load-weights.")
+    return parse_policy(with_sources_options(settings), FLAGS, hosts)
+
+
+def _source_folders(settings: Settings) -> tuple[Path | None, list[Path]]:
+    """Find the runs that `--load-weights` and `--load-replay` name."""
+    options = settings.only(["load_weights", "load_replay"]).build(TrainOptions)
+    weights = locate_run(options.load_weights, settings.origin("load_weights")) if options.load_weights else None
+    return weights, [locate_run(name, settings.origin("load_replay")) for name in options.load_replay]
+
+
+def open_sources(settings: Settings) -> Sources:
+    """Open the runs that `--load-weights` and `--load-replay` name."""
+    weights, replays = _source_folders(settings)
+    with settings.origin("load_weights").blamed():
+        first = SavedRun.open(weights.resolve()) if weights else None
+    with settings.origin("load_replay").blamed():
+        return Sources(first, tuple(SavedRun.open(folder.resolve()) for folder in replays))
+
+
+def with_sources_options(settings: Settings) -> Settings:
+    """Add what a new run takes from those that it starts from: options without a flag, and code that is gone."""
+    weights, replays = _source_folders(settings)
+    settings = with_absolute_files(settings)
+    for folder in [*replays, weights] if weights else replays:
+        source = SavedRun.without_checkpoint(folder)
+        settings = Settings.of(source.record["options"], STORED).only(_INHERITED) | settings
+        gone = [file for file in files_named(settings) if not file.is_file()]
+        if source.code:
+            copies = {file: copy.resolve() for file in gone if (copy := source.code.copy_named(file.name))}
+            settings = with_files_replaced(settings, copies)
+    return settings
+
+
+def parse_training(settings: Settings) -> TrainOptions:
+    """Check the options of a training, and make its paths mean the same from any working directory."""
+    training = settings.build(TrainOptions)
+    weights, replays = _source_folders(settings)
+    with settings.origin("metric").blamed():
+        metric = Metric.named(training.metric)
+    return replace(
+        training,
+        load_weights=name_of_run(weights.resolve()) if weights else None,
+        load_replay=tuple(name_of_run(folder.resolve()) for folder in replays),
+        validate_on=_scenarios(training.validate_on, settings, "validate_on"),
+        metric=metric.name,
     )
-    if own.scenario and not catalog.is_named(own.scenario):
-        own = replace(own, scenario=str(catalog.locate(own.scenario)))
-    arguments = own.sumo_args and sumo_options.absolute_arguments(own.sumo_args)
-    own = replace(own, routes=tuple(map(_absolute, own.routes)), sumo_args=arguments)
-    return own, build(TimingOptions, values), conditions
 
 
-def resolve_training(values: Mapping[str, Any], components: Iterable[Component]) -> TrainOptions:
-    own = build(TrainOptions, not_taken(values, (component.owner for component in components)))
-    weights, replays = own.load_weights and absolute_run(own.load_weights), tuple(map(absolute_run, own.load_replay))
-    own = replace(own, load_weights=weights, load_replay=replays, validate_on=catalog.scenarios_in(own.validate_on))
-    return replace(own, metric=Metric.named(own.metric).name)
+def _scenarios(names: Collection[str], settings: Settings, key: str) -> tuple[str, ...]:
+    """Find the scenarios behind the `names` that the option `key` has. A folder may hold many."""
+    origin = settings.origin(key)
+    with origin.blamed():
+        return catalog.scenarios_in(scenario_place(name, origin) for name in names)
 
 
-def resolve_run(values: Mapping[str, Any]) -> RunConfig:
-    policy = resolve_policy(values)
-    scenarios = catalog.scenarios_in(build(ScenariosOption, {"scenario": values.get("scenario") or ()}).scenario)
-    site = resolve_site({**values, "scenario": next(iter(scenarios), None)}, policy.components)
-    training, runtime = resolve_training(values, policy.components), build(RuntimeOptions, values)
-    return RunConfig(*site, policy, training, runtime, scenarios * (len(scenarios) > 1))
+def _assemble(settings: Settings, policy: PolicyConfig) -> Run:
+    """Parse all that a run has besides its policy."""
+    named = settings.only(["scenario"]).build(StartOptions).scenario if settings.get("scenario") else ()
+    scenarios = _scenarios(named, settings, "scenario")
+    on_first = settings | Settings.of({TSC + "scenario": next(iter(scenarios), None)}, STORED)
+    training, runtime = parse_training(settings), settings.build(RuntimeOptions)
+    check_backend(runtime.backend, runtime.ray_address)
+    site = parse_site(on_first)
+    mix = tuple((words, parse_mixed_site(words, settings.origin("mix"), on_first)) for words in training.mix)
+    return Run(scenarios, site, require_scores(policy), training, runtime, mix=mix)
+
+
+def _with_validation(run: Run, given: Settings) -> Run:
+    """Unless `given` says otherwise, let a validation cover its scenarios and the mix, in a tenth of the time."""
+    training = run.training
+    count = max(len(run.held_out) or min(len(run.scenarios), _MOST_HELD_OUT), len(training.mix))
+    if (run.held_out or count > 1) and "validation_episodes" not in given:
+        training = replace(training, validation_episodes=count)
+    if run.held_out and "validate_every" not in given:
+        training = replace(training, validate_every=max(10 * count, TrainOptions.validate_every))
+    return replace(run, training=training)
+
+
+def open_resumed(settings: Settings) -> SavedRun:
+    """Read the record of the training that `--resume` names."""
+    name = str(settings.only(["resume"]).build(StartOptions).resume)
+    folder = locate_run(name, settings.origin("resume"))
+    if folder == FOLDER:
+        raise InputError(f"{name} is part of tsc, and stays as it is. Fine-tune a copy with --load-weights {PRETRAINED}.")
+    saved = SavedRun.without_checkpoint(folder)
+    if not saved.is_training:
+        command = saved.record["command"]
+        raise InputError(f"{folder} was written by {command}, not by train. Repeat that command to continue it.")
+    return saved
+
+
+def _parse_resumed(given: Settings, hosts: Hosts) -> Run:
+    """Parse a stored run's options with the `given` ones over them, and refuse a change to what it learns."""
+    saved = open_resumed(given)
+    stored = Settings.of(saved.record["options"], STORED)
+    before = parse_trained_policy(saved, Settings(), FLAGS, hosts)
+    refuse_unknown(given, FLAGS | before.general, "train --resume", [before.claims])
+    if (out := given.build(CommonOptions).out) and Path(out).resolve() != saved.path.resolve():
+        raise InputError("A resumed run stays in its folder. Leave out --out, or use --load-weights for a new run.")
+
+    by_name = {file.name: file for file in before.policy.files}  # the command that began it may name them again
+    given = with_absolute_files(given)
+    given = with_files_replaced(given, {file: by_name.get(file.name, file) for file in files_named(given)})
+    if given.get("backend", stored.get("backend")) != stored.get("backend"):
+        actors = None if stored.get("actors") else 0
+        stored |= Settings.of({TSC + "ray_address": None, TSC + "actors": actors, TSC + "learners": None}, STORED)
+    if str(given.get("controller", before.policy.controller.name)) != before.policy.controller.name:
+        raise _cannot_change("controller", before.policy.controller.name)
+    run = _assemble(stored | given, parse_trained_policy(saved, given, FLAGS, hosts).policy)
+
+    # The scenario's old place may be gone, and need not be found.
+    unchanged = _assemble(stored.without("scenario", "validate_on"), before.policy)
+    old, new = ({"guard": False} | each.stored_options() for each in (unchanged, run))
+    changed = [name for name in new if name.removeprefix(TSC) not in _MAY_CHANGE and old.get(name) != new[name]]
+    if changed:
+        name = next((name for name in changed if name in given), changed[0])
+        raise _cannot_change(name, old.get(name))
+    return replace(run, resumed=saved)
+
+
+def _cannot_change(name: str, value: object) -> InputError:
+    return InputError(
+        f"{flag(name)} cannot change when a run is resumed; it is {value}. "
+        "Leave it out, or start a new run with --load-weights."
+    )
+
+
+def sources_of_resumed(run: Run) -> Sources:
+    """Open the runs that a resumed one began from. It needs them only if it has no checkpoint."""
+    named = {"load_weights": run.training.load_weights, "load_replay": run.training.load_replay}
+    return open_sources(Settings.of(named, STORED))

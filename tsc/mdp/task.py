@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from tsc.mdp.features import Features
 from tsc.mdp.observations.basic import lamps
 from tsc.options import option
 from tsc.plugins.component import Component
+from tsc.plugins.registry import load_algorithms_part
 from tsc.schedule import Schedule
 from tsc.sensing import sensors
 from tsc.sensing.traffic import Traffic, TrueTraffic
@@ -31,12 +32,13 @@ PART_OPTIONS = {  # by the words that choose their owner
     for name, part in parts.items()
     if hasattr(part, "Options")
 }
-_LATE = ("outlook", "person-forecast", "person-delay")  # a package of a user's may have had these names first
 _LAMPS = "current green"  # ends every observation
 
 
 @dataclass(frozen=True)
 class TaskOptions:
+    """What agents observe, and what they are rewarded for."""
+
     observation: tuple[str, ...] = option(
         ("counts", "phases", "waiting"), f"any of {', '.join(OBSERVATIONS)}, or file.py:name", paths=True
     )
@@ -55,12 +57,13 @@ class TaskOptions:
         for kind in _BUILT_IN:
             names = [plugins.absolute(spec) for spec in getattr(self, kind)]
             if twice := next((name for name in names if names.count(name) > 1), None):
-                weigh = " To give it more weight, use --reward-weights." * (kind == "reward")
+                weigh = " To give it more weight, use --reward-weights." if kind == "reward" else ""
                 raise InputError(f"--{kind} names '{plugins.short(twice)}' twice. Name it once.{weigh}")
         if self.reward_weights and len(self.reward_weights) != len(self.reward):
             raise InputError(f"--reward-weights needs {len(self.reward)} values: one for each name in --reward.")
 
     def weights(self, progress: float) -> Array:
+        """Give each reward's weight when the share `progress` of a training is done."""
         return np.array([weight(progress) for weight in self.reward_weights] or [1] * len(self.reward), np.float32)
 
 
@@ -93,12 +96,7 @@ class Part(Component):
     @property
     def kind(self) -> Any:
         built_in, group = _BUILT_IN[self.role], f"tsc.{self.role}s"
-        yields = self.name in _LATE and self.name in plugins.entry_points(group)
-        part = (
-            (not yields and built_in.get(self.name))
-            or plugins.load_external(self.name, group)
-            or plugins.load_brought(self.name)
-        )
+        part = built_in.get(self.name) or plugins.load_external(self.name, group) or load_algorithms_part(self.name)
         if part is None:
             names = [*built_in, *plugins.entry_points(group)]
             raise unknown(f"--{self.role}", self.name, names, ", or write file.py:name")
@@ -109,19 +107,19 @@ class Part(Component):
         return part
 
     def start(self) -> Sense:
-        """A new instance, since a class may keep state over an episode."""
+        """Give the function to call during one episode. A class gets a new instance, since it may keep state."""
         kind = self.kind
-        return kind if not isinstance(kind, type) else kind(self.options) if hasattr(kind, "Options") else kind()
+        if not isinstance(kind, type):
+            return cast(Sense, kind)
+        return cast(Sense, kind(self.options) if hasattr(kind, "Options") else kind())
 
 
 @dataclass(frozen=True)
 class TaskConfig:
+    """All that is needed to build a `Task` at any site."""
+
     options: TaskOptions
     parts: tuple[Part, ...]  # the observations and rewards that the options name
-
-    def renamed(self, change: Callable[[str], str]) -> "TaskConfig":
-        names: dict[str, Any] = {role: tuple(map(change, getattr(self.options, role))) for role in _BUILT_IN}
-        return TaskConfig(replace(self.options, **names), tuple(part.renamed(change) for part in self.parts))
 
 
 def _declared(observation: Any) -> Features:

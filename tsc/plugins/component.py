@@ -1,19 +1,22 @@
 """Something that a user chose by name, with its options."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass, field
+from typing import Any
 
 from tsc.options import NoOptions, build
 
 
 @dataclass(frozen=True)
 class Component:
-    """It holds a name and plain values, since a class from a user's file cannot be sent to another process."""
+    """A controller, model, observation or reward, as a name and plain values, which any process can hold.
+
+    `kind`, `options_class` and `options` import it, so they belong in a process of its code.
+    """
 
     role: str  # controller, model, observation or reward
     name: str  # built in, an entry point, or file.py:Name
-    settings: tuple[tuple[str, Any], ...] = ()
+    settings: tuple[tuple[str, Any], ...] = ()  # the value of each option
+    options_id: str = field(default="", compare=False)  # the same for components that share one class of options
 
     @property
     def kind(self) -> Any:
@@ -21,18 +24,16 @@ class Component:
         raise NotImplementedError
 
     @property
-    def owner(self) -> type:
+    def options_class(self) -> type:
         """The dataclass of its options."""
         return getattr(self.kind, "Options", NoOptions)
 
     @property
     def options(self) -> Any:
-        return build(self.owner, dict(self.settings))
+        """The instance of that dataclass which holds its settings."""
+        return build(self.options_class, dict(self.settings))
 
     @property
     def label(self) -> str:
-        """What tells its options from those of another in the same role, as in --time-loss.cooperation."""
+        """The word that tells its options from those of another in its role, as in --time-loss.cooperation."""
         return self.name.rpartition(":")[2].lower().replace("-", "_")
-
-    def renamed(self, change: Callable[[str], str]) -> Self:
-        return replace(self, name=change(self.name))

@@ -1,48 +1,85 @@
 """Describe what went wrong in a user's code, with their traceback and none of ours."""
 
+import os
+import re
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
 
-from tsc.plugins.namespace import namespace_of
+from tsc.errors import InputError, RunError
+from tsc.plugins.code import TREE
 
 entry_point_files: set[str] = set()
+_IN_COPY = f"{os.sep}{TREE}{os.sep}"
+_COPY_PREFIX = re.compile(rf"[^\s\"']*{re.escape(os.sep + TREE)}")
+_MACHINERY = ("tsc.plugins", "tsc.backends", "importlib")
 
 
 class Hung(BaseException):
     """Raised inside a user's code that ran for too long. Their `except Exception` does not catch it."""
 
 
-FAILURES = (Exception, SystemExit, Hung)  # all that a user's code may end in, bar Ctrl-C
+class FileChanged(BaseException):
+    """Raised inside a user's code that opens a file which has changed since its first reading."""
+
+
+FAILURES = (Exception, SystemExit, Hung, FileChanged)  # all that a user's code may end in, apart from Ctrl-C
 
 
 def is_users(frame: FrameType) -> bool:
-    return namespace_of(frame) is not None or frame.f_code.co_filename in entry_point_files
+    """Say whether a frame runs a user's file or an entry point's."""
+    return _IN_COPY in frame.f_code.co_filename or frame.f_code.co_filename in entry_point_files
 
 
-def _function(frame: FrameType) -> str:
-    """Such as `Rule.decide`, with the class that was named and not the one that it inherits from."""
+def with_original_paths(text: str) -> str:
+    """Rewrite the paths into a working copy as those of the user's files."""
+    return _COPY_PREFIX.sub("", text)
+
+
+def user_failure(error: BaseException) -> str | None:
+    """Describe an error in words that follow "your code". Returns None if it did not come from there."""
+    if isinstance(error, FileChanged):
+        return (
+            f"reads {error}, which has changed while the command ran. Run it again and leave that file alone, or "
+            "reach it from __file__, which holds it at one version."
+        )
+    steps = list(traceback.walk_tb(error.__traceback__))
+    users = [at for at, (frame, _) in enumerate(steps) if is_users(frame)]
+    if not users and not (isinstance(error, SyntaxError) and _IN_COPY in (error.filename or "")):
+        return None
+    first = users[0] if users else len(steps)
+    shown = [
+        summary
+        for summary, (frame, _) in zip(traceback.extract_tb(error.__traceback__)[first:], steps[first:], strict=True)
+        if frame.f_globals.get("__package__") not in _MACHINERY
+    ]
+    lines = ["Traceback (most recent call last):\n", *traceback.format_list(shown)] if shown else []
+    if isinstance(error, SystemExit | Hung):
+        last, line = steps[users[-1]]
+        where = f"in {_function_name(steps[first][0])}, at {last.f_code.co_filename}, line {line}"
+        heading = f"hung {where} ({error})" if isinstance(error, Hung) else f"called sys.exit() {where}"
+    else:
+        heading = "raised an error"
+        lines += traceback.format_exception_only(error)
+    return with_original_paths("".join([f"{heading}.\n", *lines]).rstrip())
+
+
+def _function_name(frame: FrameType) -> str:
+    """Name a frame's function, as in `Rule.decide`, with the class that was named and not the one it inherits from."""
     if "self" in frame.f_locals:
         return f"{type(frame.f_locals['self']).__name__}.{frame.f_code.co_name}"
     return frame.f_code.co_qualname
 
 
-def user_failure(error: BaseException) -> str | None:
-    """A text that follows "your code", if the error passed through that."""
-    steps = list(traceback.walk_tb(error.__traceback__))
-    own = [at for at, (frame, _) in enumerate(steps) if is_users(frame)]
-    compiling = isinstance(error, SyntaxError) and steps and steps[-1][0].f_code.co_name == "exec_module"
-    if not own and not compiling:
-        return None
-    frames = traceback.extract_tb(error.__traceback__)[own[0] :] if own else []
-    shown = [
-        summary
-        for summary, (frame, _) in zip(frames, steps[len(steps) - len(frames) :], strict=True)
-        if frame.f_globals.get("__package__") not in (__package__, "importlib", "tsc.backends")
-    ]
-    lines = ["Traceback (most recent call last):\n", *traceback.format_list(shown)] if shown else []
-    if not isinstance(error, SystemExit | Hung):
-        return "".join(["raised an error.\n", *lines, *traceback.format_exception_only(error)]).rstrip()
-    last, line = steps[own[-1]]
-    where = f"in {_function(steps[own[0]][0])}, at {last.f_code.co_filename}, line {line}"
-    what = f"hung {where} ({error})" if isinstance(error, Hung) else f"called sys.exit() {where}"
-    return "".join([f"{what}.\n", *lines]).rstrip()
+@contextmanager
+def user_errors() -> Iterator[None]:
+    """Turn an error in a user's code into a `RunError` that shows their traceback and none of ours."""
+    try:
+        yield
+    except (InputError, RunError):
+        raise
+    except FAILURES as error:
+        if text := user_failure(error):
+            raise RunError(f"Your code {text}") from error
+        raise

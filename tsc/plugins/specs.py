@@ -1,29 +1,27 @@
 """Names of the form `file.py:Name`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 
 def in_file(spec: str) -> tuple[Path, str] | None:
-    """The two parts of `file.py:Name`, or None for any other kind of name."""
+    """Split `file.py:Name` into its file and its name. Returns None for any other kind of name."""
     file, _, name = spec.rpartition(":")
     return (Path(file), name) if file.endswith(".py") else None
 
 
-def relocated(spec: str, change: Callable[[Path], object]) -> str:
-    parts = in_file(spec)
-    return f"{change(parts[0])}:{parts[1]}" if parts else spec
-
-
 def absolute(spec: str) -> str:
-    """`spec`, written so that it means the same from any working directory."""
-    return relocated(spec, Path.resolve)
+    """Write a name so that it means the same from any working directory."""
+    parts = in_file(spec)
+    return f"{parts[0].resolve()}:{parts[1]}" if parts else spec
 
 
 def short(spec: str) -> str:
-    """`spec` without the folder of its file."""
-    return relocated(spec, lambda file: file.name)
+    """Write a name without the folder of its file."""
+    parts = in_file(spec)
+    return f"{parts[0].name}:{parts[1]}" if parts else spec
 
 
 def files_named(specs: Iterable[str]) -> list[Path]:
+    """List the files that the names point to, each once."""
     return list(dict.fromkeys(parts[0] for parts in map(in_file, specs) if parts))

@@ -1,63 +1,58 @@
-"""The one description of whatever controls the lights: a rule, an algorithm that is yet to learn, or a trained one."""
+"""The description of whatever controls the lights: a rule, an algorithm that is yet to learn, or a trained one."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from tsc import plugins
-from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.algorithms.base import Algorithm, is_joint
+from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.arrays import Arrays
 from tsc.controllers.base import Controller
 from tsc.errors import InputError, RunError, unknown
 from tsc.mdp.task import Task, TaskConfig
 from tsc.options import fields
+from tsc.plugins.code import Code
 from tsc.plugins.component import Component
-from tsc.plugins.snapshot import Snapshot
+from tsc.plugins.registry import ALGORITHMS, RULES
 from tsc.sim.layout import Layout
-
-_PACKAGES = ("tsc.controllers", "tsc.algorithms")  # also the names of the entry point groups
 
 
 def find(spec: str) -> Any:
-    """A subclass of `Controller` or of `Algorithm`."""
-    taken = plugins.yields_to_users(spec) and any(spec in plugins.entry_points(group) for group in _PACKAGES)
-    for package in _PACKAGES:
-        if spec in plugins.built_in(package) and not taken:
+    """Import the subclass of `Controller` or of `Algorithm` that a name stands for."""
+    for package in (RULES, ALGORITHMS):
+        if spec in plugins.built_in(package):
             return plugins.load_built_in(package, spec)
-    for group in _PACKAGES:
+    for group in (RULES, ALGORITHMS):
         if (found := plugins.load_external(spec, group)) is not None:
-            if not (isinstance(found, type) and issubclass(found, Controller | Algorithm)):
-                raise InputError(
-                    f"{plugins.short(spec)} is not a controller. Make it a subclass of tsc.Controller or tsc.Algorithm."
-                )
-            _check_constructor(found)
+            _require_controller(found, spec)
             return found
-    names = [name for package in _PACKAGES for name in (*plugins.built_in(package), *plugins.entry_points(package))]
+    names = [name for group in (RULES, ALGORITHMS) for name in (*plugins.built_in(group), *plugins.entry_points(group))]
     raise unknown("controller", spec, names, ", a trained run's folder, or file.py:Class")
 
 
-def _check_constructor(kind: type) -> None:
-    wanted = ("options", "spaces") if issubclass(kind, Algorithm) else ("layout", "options", "rng")
+def _require_controller(kind: Any, spec: str) -> None:
+    """Refuse anything but a rule or an algorithm that tsc can build."""
+    if not (isinstance(kind, type) and issubclass(kind, Controller | Algorithm)):
+        raise InputError(
+            f"{plugins.short(spec)} is not a controller. Make it a subclass of tsc.Controller or tsc.Algorithm."
+        )
+    arguments = ("options", "spaces") if issubclass(kind, Algorithm) else ("layout", "options", "rng")
     try:
-        inspect.signature(kind).bind(*wanted)
+        inspect.signature(kind).bind(*arguments)
     except TypeError:
         raise InputError(
-            f"{kind.__name__}.__init__ must take ({', '.join(wanted)}) and pass them on. Or leave it out."
+            f"{kind.__name__}.__init__ must take ({', '.join(arguments)}) and pass them on. Or leave it out."
         ) from None
 
 
 class Method(Component):
-    """A controller or an algorithm."""
+    """A rule or an algorithm."""
 
     @property
     def kind(self) -> Any:
         return find(self.name)
-
-    @property
-    def learns(self) -> bool:
-        return issubclass(self.kind, Algorithm)
 
 
 class UserModel(Component):
@@ -66,7 +61,8 @@ class UserModel(Component):
     @property
     def kind(self) -> Any:
         try:
-            found: Any = plugins.load_external(self.name, "")
+            with plugins.user_errors():
+                found: Any = plugins.load_external(self.name, "")
         except RunError as error:
             raise InputError(f"{plugins.short(self.name)} cannot be built. {error}") from error
         if hasattr(found, "Options") and "model" in fields(found.Options):
@@ -74,29 +70,57 @@ class UserModel(Component):
         return found
 
     def make(self, inputs: int, outputs: int) -> Any:
+        """Build the module."""
         kind = self.kind
         return kind(inputs, outputs, self.options) if hasattr(kind, "Options") else kind(inputs, outputs)
 
 
 @dataclass(frozen=True)
 class PolicyConfig:
-    """It is small, and means the same in every process."""
+    """All that is needed to build a policy, as plain values that mean the same in every process.
+
+    What imports its classes, such as `durations`, `task_at` and `algorithm`, belongs in a process of its `code`.
+    """
 
     controller: Method
+    learns: bool
+    picks_phases: bool  # and not lengths of green, or programs for SUMO to run
     task: TaskConfig | None = None  # a rule has one only if its decisions are recorded
+    model: UserModel | None = None
     shared: bool = False  # whether one model serves all signals
     guard: bool | None = None  # None if nobody said
+    code: Code | None = field(default=None, compare=False)  # the version of the user's files that it names
     weights: Arrays | None = field(default=None, compare=False)
-    model: UserModel | None = None
 
     @property
-    def learns(self) -> bool:
-        return self.controller.learns
+    def components(self) -> tuple[Component, ...]:
+        """The controller, and then any model of the user's, observations and rewards."""
+        return (self.controller, *([self.model] if self.model else []), *(self.task.parts if self.task else ()))
+
+    @property
+    def files(self) -> list[Path]:
+        """The originals of the user's files that it names."""
+        return plugins.files_named(component.name for component in self.components)
+
+    @property
+    def label(self) -> str:
+        """The controller's name, without any folder."""
+        return plugins.short(self.controller.name)
+
+    @property
+    def portable(self) -> bool:
+        """Whether its weights fit other networks."""
+        return self.shared and dict(self.controller.settings)["model"] == "scorer"
+
+    @property
+    def run_by_sumo(self) -> bool:
+        """Whether it is a signal program, which SUMO runs by itself."""
+        return not (self.learns or self.picks_phases)
 
     @property
     def durations(self) -> bool:
         """Whether it is an algorithm whose actions are lengths of green."""
-        return self.learns and bool(self.controller.kind.picks_durations(self.controller.options))
+        return self.learns and not self.picks_phases
 
     @property
     def joint(self) -> bool:
@@ -109,47 +133,19 @@ class PolicyConfig:
         return self.shared or self.joint or issubclass(self.controller.kind, TorchAlgorithm)
 
     @property
-    def portable(self) -> bool:
-        """Whether its weights fit other networks."""
-        return self.shared and dict(self.controller.settings)["model"] == "scorer"
-
-    @property
-    def picks_phases(self) -> bool:
-        return not self.durations if self.learns else self.controller.kind.programs is Controller.programs
-
-    @property
-    def run_by_sumo(self) -> bool:
-        return not (self.learns or self.picks_phases)
-
-    @property
-    def components(self) -> tuple[Component, ...]:
-        return (self.controller, *filter(None, [self.model]), *(self.task.parts if self.task else ()))
-
-    @property
     def is_light(self) -> bool:
         """Whether it acts with neither torch nor a user's code."""
-        kinds = [component.kind for component in self.components]
-        ours = self.code is None and all(getattr(kind, "__module__", "").startswith("tsc.") for kind in kinds)
-        return ours and not self.model and not issubclass(kinds[0], TorchAlgorithm)
-
-    @property
-    def names(self) -> list[str]:
-        return [component.name for component in self.components]
-
-    @property
-    def code(self) -> Snapshot | None:
-        """The version of the user's code that it runs, if it has any."""
-        return plugins.snapshot_of(self.names)
-
-    def renamed(self, change: Callable[[str], str]) -> "PolicyConfig":
-        task, model = self.task and self.task.renamed(change), self.model and self.model.renamed(change)
-        return replace(self, controller=self.controller.renamed(change), task=task, model=model)
+        if self.code is not None or issubclass(self.controller.kind, TorchAlgorithm):
+            return False
+        return all(getattr(component.kind, "__module__", "").startswith("tsc.") for component in self.components)
 
     def task_at(self, layout: Layout) -> Task:
+        """Build its task for the signals of one site."""
         assert self.task is not None
         return Task(layout, self.task)
 
     def algorithm(self, task: Task) -> Algorithm:
+        """Build its algorithm for a task."""
         spaces = task.spaces._replace(make_module=self.model.make) if self.model else task.spaces
-        made: Algorithm = self.controller.kind(self.controller.options, spaces)
-        return made
+        algorithm: Algorithm = self.controller.kind(self.controller.options, spaces)
+        return algorithm

@@ -32,17 +32,7 @@ def record_type(inputs: int, phases: int, rewards: int, *signals: int) -> np.dty
     )
 
 
-def _ever_allowed(columns: Mapping[str, Array]) -> Array:
-    """For each transition, the phases that its signal was allowed at any time. That leaves out padding."""
-    signal, masks = columns["signal"], columns["next_mask"]
-    allowed = np.zeros((signal.max(initial=0) + 1, masks.shape[1]), bool)
-    np.logical_or.at(allowed, signal, masks)
-    return allowed[signal]
-
-
 def pack(record: np.dtype, columns: Mapping[str, Array]) -> Array:
-    if "mask" not in columns:  # a replay of checkpoint format 1
-        columns = {**columns, "mask": _ever_allowed(columns)}
     records = np.zeros(len(columns["action"]), record)
     for name in record.names or ():
         records[name] = columns[name].clip(-_HALF_MAX, _HALF_MAX) if "observation" in name else columns[name]

@@ -23,11 +23,14 @@ ALL_SIGNALS = "all"
 
 
 def cores() -> int:
+    """Count the cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)
 class TrainOptions:
+    """What a training does: its budget, where it starts from, and how it is validated."""
+
     episodes: int | None = option(None, f"episodes over all actors (default with no budget: {DEFAULT_EPISODES})", low=1)
     updates: int | None = option(None, "updates per signal", low=0)
     minutes: float | None = option(None, "wall time; the first budget reached ends the run", above=0)
@@ -64,6 +67,8 @@ class RuntimeOptions:
 
 @dataclass(frozen=True)
 class Job:
+    """A training that has passed all checks, with every default filled in."""
+
     site: Site
     policy: PolicyConfig
     training: TrainOptions
@@ -82,13 +87,14 @@ class Job:
 
     @cached_property
     def options(self) -> Any:
-        """The algorithm's."""
+        """The algorithm's options."""
         return self.policy.controller.options
 
     def algorithm(self) -> Algorithm:
-        made = self.policy.algorithm(self.task)
-        made.offline = not self.actors
-        return made
+        """Build a new instance of the algorithm."""
+        algorithm = self.policy.algorithm(self.task)
+        algorithm.offline = not self.actors
+        return algorithm
 
     @cached_property
     def durations(self) -> bool:
@@ -104,11 +110,11 @@ class Job:
 
     @property
     def signals(self) -> list[str]:
-        """Those that the hub and the learners keep apart."""
+        """The ids of the signals that the hub and the learners keep apart."""
         return [ALL_SIGNALS] if self.rotation else self.site.layout.ids
 
     def mean_score(self, scores: list[float]) -> float:
-        """Of a validation's episodes."""
+        """Average the scores of a validation's episodes."""
         return mean_over_scenarios(scores) if self.rotation else sum(scores) / len(scores)
 
     @cached_property
@@ -118,4 +124,5 @@ class Job:
         return [range(part[0], part[-1] + 1) for part in parts]
 
     def rng(self, *purpose: int) -> np.random.Generator:
+        """Make the random generator for one `purpose`, which follows from the seed and the launch."""
         return np.random.default_rng([self.training.seed, self.launch, *purpose])

@@ -11,11 +11,18 @@ from tsc.sim.conditions.options import ConditionOptions
 from tsc.sim.site import Site, load_site
 from tsc.sim.timing import TimingOptions
 
-SiteOptions = tuple[ScenarioOptions, TimingOptions, ConditionOptions]
+
+class SiteOptions(NamedTuple):
+    """All the options that `load_site` takes."""
+
+    scenario: ScenarioOptions
+    timing: TimingOptions
+    conditions: ConditionOptions
 
 
 def site_with(scenario: str, options: SiteOptions) -> Site:
-    return load_site(replace(options[0], scenario=scenario), options[1], options[2])
+    """Load the site that `options` describe, with another scenario."""
+    return load_site(replace(options.scenario, scenario=scenario), options.timing, options.conditions)
 
 
 class Member(NamedTuple):
@@ -26,11 +33,14 @@ class Member(NamedTuple):
     files: dict[Path, str]  # by their paths from the folder that they share; none for a scenario that has a name
 
     def moved_to(self, folder: Path) -> "Member":
+        """Give the same scenario with its files in another folder."""
         return self._replace(scenario=str(folder / self.files[Path(self.scenario)])) if self.files else self
 
 
 @dataclass(frozen=True)
 class Rotation:
+    """The scenarios of a training that has several, or several conditions."""
+
     training: tuple[Member, ...]
     held_out: tuple[Member, ...]
     conditions: tuple[tuple[str, SiteOptions], ...]  # each with its words in --mix
@@ -38,20 +48,12 @@ class Rotation:
     signals: float  # the mean number in a training scenario
     hashes: Mapping[str, str]  # of all files; those held out are marked, so that none passes for trained on
 
-    @property
-    def members(self) -> tuple[Member, ...]:
-        return self.training + self.held_out
-
-    def moved_to(self, folders: Sequence[Path]) -> "Rotation":
-        """The same, with the files of each of its `members` in another folder."""
-        moved = tuple(map(Member.moved_to, self.members, folders))
-        return replace(self, training=moved[: len(self.training)], held_out=moved[len(self.training) :])
-
     def turn(self, number: int, validating: bool) -> tuple[Member, int]:
-        """An episode's scenario, and the place of its conditions. In time each scenario meets all of those."""
+        """Choose an episode's scenario, and the number of its conditions. In time each scenario meets all of those."""
         members = self.held_out if validating and self.held_out else self.training
         passes = number // math.lcm(len(members), len(self.conditions))
         return members[number % len(members)], (number + passes) % len(self.conditions)
 
     def site(self, member: Member, conditions: int) -> Site:
+        """Load one scenario under the conditions with that number."""
         return replace(site_with(member.scenario, self.conditions[conditions][1]), padded_phases=self.phases)

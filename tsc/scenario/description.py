@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tsc.errors import InputError
-from tsc.options import option
+from tsc.options import option, stored_option
 from tsc.scenario import additional, catalog, generated, sumo_options
 from tsc.scenario.demand.census import Census
 from tsc.scenario.demand.departures import RATES, TRAVELLERS, is_triggered
@@ -33,9 +33,7 @@ class ScenarioOptions:
         above=0,
         high=1e7,
     )
-    demand_version: int = option(
-        2, "1 gives a bare .net.xml the default demand of older runs: 200 per hour and entry road", low=1, high=2
-    )
+    even_demand: bool = stored_option(False)  # with no `demand_rate`: 200 vehicles per hour at each entry road
     signals: tuple[str, ...] = option((), "ids of the signals to control (default: all that can be)")
     end: str | None = option(None, "simulation time at which an episode ends, in seconds or as h:m:s")
     scale: float = option(1.0, "factor on the demand, public transport aside", above=0, high=1000)
@@ -266,7 +264,7 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
     routes = ""
     if inputs["net-file"] == (path,) and "route-files" not in inputs:
         end = end if end >= 0 else begin + GENERATED_SECONDS
-        if options.demand_rate is None and options.demand_version > 1:
+        if options.demand_rate is None and not options.even_demand:
             flows, rate = generated.to_capacity(roads, begin, end)
         else:
             flows, rate = generated.evenly(roads, options.demand_rate, begin, end)

@@ -15,42 +15,47 @@ import safetensors.numpy
 from tsc.arrays import Arrays
 from tsc.errors import InputError
 from tsc.store.files import json_bytes, write_durably
+from tsc.store.migrate import CHECKPOINT_FORMAT, upgrade_replay
 
-CHECKPOINT_FORMAT = 2  # covers the manifest, weights, learner state and replay
 KEPT = 2
 _MANIFEST = "manifest.json"
 
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """A checkpoint whose files have passed their checksums. Its `facts` are the training's counters."""
+
     path: Path
     files: dict[str, str]  # checksums by name
     facts: dict[str, Any]
 
     def has(self, name: str) -> bool:
+        """Say whether it has a part such as `weights`, `best` or `learner`."""
         return f"{name}.safetensors" in self.files
 
     def load(self, name: str) -> Arrays:
+        """Load the arrays of one part."""
         return safetensors.numpy.load((self.path / f"{name}.safetensors").read_bytes())
 
     def replay(self) -> Iterator[Arrays]:
-        """The replay, a few signals at a time."""
-        return (self.load(Path(name).stem) for name in self.files if name.startswith("replay-"))
+        """Load the replay, a few signals at a time."""
+        return (upgrade_replay(self.load(Path(name).stem)) for name in self.files if name.startswith("replay-"))
 
 
 def _numbered(run: Path) -> list[Path]:
-    """Newest first."""
+    """List a run's checkpoint folders, the newest first."""
     return sorted(
         (path for path in (run / "checkpoints").glob("*") if path.name.isdecimal()), key=lambda p: -int(p.name)
     )
 
 
 def _digest(manifest: dict[str, Any]) -> str:
+    """Compute the checksum that a manifest holds of itself."""
     return hashlib.sha256(json.dumps([manifest["files"], manifest["facts"]], sort_keys=True).encode()).hexdigest()
 
 
 def write_checkpoint(run: Path, parts: Iterable[tuple[str, Arrays]], facts: dict[str, Any]) -> Path:
-    """The folder gets its number only once it is whole."""
+    """Write a new checkpoint and remove old ones. Returns its folder, which gets its number only once it is whole."""
     older = _numbered(run)
     final = run / "checkpoints" / f"{int(older[0].name) + 1 if older else 1:06d}"
     partial = final.with_name("partial")
@@ -77,6 +82,7 @@ def write_checkpoint(run: Path, parts: Iterable[tuple[str, Arrays]], facts: dict
 
 
 def _verified(path: Path) -> Checkpoint:
+    """Open a checkpoint and check all its files. Raises ValueError or OSError if one is damaged."""
     try:
         manifest = json.loads((path / _MANIFEST).read_bytes())
     except ValueError:

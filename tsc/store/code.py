@@ -1,59 +1,114 @@
-"""The snapshot of a user's code in a run folder."""
+"""The copy of a user's code in a run folder."""
 
+import hashlib
 import json
-import math
-from collections.abc import Collection, Iterable
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from tsc import plugins
 from tsc.errors import InputError
-from tsc.plugins.snapshot import MANIFEST, Snapshot, digest
-from tsc.store.files import write_atomically
+from tsc.plugins.code import Code, Ledger
+from tsc.plugins.files import digest
+from tsc.store.files import json_bytes, slug, write_atomically
+from tsc.store.migrate import upgrade_code
+from tsc.store.results import fingerprint
 
-CODE = "code"
-
-
-def save_code(snapshot: Snapshot | None, folder: Path) -> None:
-    """Call it before storing any result, since the code may have read more files by then."""
-    for name, content in snapshot.contents().items() if snapshot else ():
-        file = folder / name
-        if isinstance(content, Path) and digest(file) == digest(content):
-            continue
-        file.parent.mkdir(parents=True, exist_ok=True)
-        text = content.read_bytes() if isinstance(content, Path) else content
-        if not file.is_file() or file.read_bytes() != text:
-            write_atomically(file, text)
+CODE, OUTPUTS = "code", "code-output"
+_MANIFEST = "snapshot.json"
 
 
-def stored_code(folder: Path) -> Snapshot | None:
-    """A run of format 1 has none, and uses the originals."""
-    if not (folder / MANIFEST).is_file():
-        return None
-    return plugins.stored_snapshot(lambda name: (folder / name).read_bytes(), folder)
+def save_code(code: Code | None, folder: Path) -> None:
+    """Store the files that the code has read so far. Call it before storing a result, which may have read more."""
+    if code is None:
+        return
+    ledger = code.ledger()
+    files = {}
+    for path, name in _names_below_common_folder(list(ledger.copies)).items():
+        files[path] = {"copy": f"{name}_" if name == _MANIFEST else name, "sha256": ledger.copies[path]}
+        copy = folder / files[path]["copy"]
+        if digest(copy) != ledger.copies[path]:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(copy, code.content(ledger.copies[path]))
+    in_place = {name: value for name, value in ledger.in_place.items() if os.path.abspath(name) not in ledger.written}
+    manifest = json_bytes({"files": files, "in_place": in_place, "import_folders": ledger.import_folders})
+    if digest(folder / _MANIFEST) != hashlib.sha256(manifest).hexdigest():
+        write_atomically(folder / _MANIFEST, manifest)
 
 
-def stored_copy(folder: Path, file: Path) -> Path:
-    """`file`, or if that is gone, the copy of that name in `folder`."""
-    if file.is_file() or not (folder / MANIFEST).is_file():
-        return file
+def keep_version(code: Code | None, reads: Mapping[str, str], study: Path, label: str) -> None:
+    """Store in a study's folder the version of an entry's code that gave a result, unless that is there already."""
+    folder = study / CODE / f"{slug(label)}-{fingerprint(reads)}"
+    if not (folder / _MANIFEST).exists():
+        save_code(code, folder)
+
+
+@contextmanager
+def keeping_outputs(codes: Iterable[Code | None], folder: Path, say: Callable[[str], None]) -> Iterator[None]:
+    """However the block ends, save to a run's folder what the user's code wrote into its working copies."""
     try:
-        copies = [folder / name for name in json.loads((folder / MANIFEST).read_bytes())["copies"].values()]
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise InputError(f"{folder / MANIFEST} is damaged. Restore it from a copy.") from None
-    return next((copy for copy in copies if copy.name == file.name), file)
+        yield
+    finally:
+        for number, code in enumerate(dict.fromkeys(filter(None, codes)), 1):
+            target = folder / (OUTPUTS if number == 1 else f"{OUTPUTS}-{number}")
+            if outputs := code.outputs():
+                for path, name in _names_below_common_folder([*map(str, outputs)]).items():
+                    (target / name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(path, target / name)
+                say(f"What your code wrote beside its copy, such as {outputs[0].name}, is in {target}.")
 
 
-def edited_since(specs: Collection[str], results: Iterable[Path]) -> list[str]:
-    """For results of format 1, which know only the digests of the named files: the others that are newer than they."""
-    snapshot, named = plugins.snapshot_of(specs), plugins.files_named(map(plugins.unpinned, specs))
-    first = min((path.stat().st_mtime for path in results), default=math.inf)
-    others = {*map(Path, snapshot.inputs("modules", "data", "elsewhere") if snapshot else ())} - {*named}
-    return sorted(str(path) for path in others if path.exists() and path.stat().st_mtime > first)
+def _names_below_common_folder(paths: Sequence[str]) -> dict[str, str]:
+    root = os.path.commonpath([os.path.dirname(path) for path in paths])
+    return {path: Path(path).relative_to(root).as_posix() for path in paths}
 
 
-def code_warnings(snapshot: Snapshot | None) -> list[str]:
-    """Of files that the code reads in place, and so could not be held at one version."""
-    return [
-        f"Warning: {path} has changed since your code first read it, so these results may mix its versions."
-        for path in (snapshot.table("unsteady") if snapshot else ())
-    ]
+@dataclass(frozen=True)
+class StoredCode:
+    """The `code/` folder of a run."""
+
+    folder: Path
+    copies: dict[str, str]  # the name in the folder, by the original's path
+    ledger: Ledger
+
+    @staticmethod
+    def open(folder: Path) -> "StoredCode | None":
+        """Read the folder's manifest. Returns None if the run keeps no code."""
+        if not (folder / _MANIFEST).is_file():
+            return None
+        try:
+            manifest = upgrade_code(json.loads((folder / _MANIFEST).read_bytes()))
+            files = manifest["files"]
+            digests = {path: file["sha256"] for path, file in files.items()}
+            ledger = Ledger(digests, dict(manifest["in_place"]), list(manifest["import_folders"]))
+            return StoredCode(folder, {path: file["copy"] for path, file in files.items()}, ledger)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise _damaged(folder, error) from None
+
+    def restore(self, files: Sequence[Path], home: Path) -> Code:
+        """Make a working copy in `home`, for a policy that names the originals `files`."""
+        contents = {}
+        for path, name in self.copies.items():
+            is_sound = os.path.isabs(path) and ".." not in Path(path).parts
+            if not is_sound or digest(self.folder / name) != self.ledger.copies[path]:
+                raise _damaged(self.folder, f"{name} fails its checksum")
+            contents[path] = (self.folder / name).read_bytes()
+        return Code.of_contents(files, self.ledger, contents, home)
+
+    def copy_named(self, name: str) -> Path | None:
+        """Find the copy of a file by its name without a folder."""
+        return next((self.folder / copy for copy in self.copies.values() if Path(copy).name == name), None)
+
+    def changed_in_place(self) -> list[str]:
+        """List the files that the code reads where they are, and that are no longer as the run had them."""
+        return [name for name, sha256 in self.ledger.in_place.items() if digest(name) != sha256]
+
+    def changed_originals(self) -> list[str]:
+        """List the copied files whose originals have changed or are gone."""
+        return [path for path, sha256 in self.ledger.copies.items() if digest(path) != sha256]
+
+
+def _damaged(folder: Path, cause: object) -> InputError:
+    return InputError(f"The code in {folder} is damaged ({cause}). Restore it; to try other code, start a new run.")

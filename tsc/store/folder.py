@@ -18,10 +18,10 @@ from filelock import FileLock, Timeout
 
 from tsc import disks, interrupts, plugins
 from tsc.errors import DiskError, InputError
-from tsc.store.files import decode, json_bytes, slug, write_atomically
+from tsc.store.files import json_bytes, slug, write_atomically
+from tsc.store.migrate import RUN_FORMAT, upgrade_record
 from tsc.version import VERSION
 
-RUN_FORMAT = 3
 EPISODE_COLUMNS = ("kind", "seed", "delay", "travel_time", "vehicles", "arrived", "undeparted", "gridlock")
 PROGRESS_COLUMNS = ("seconds", "signal", "updates", "replay_size", "transitions")
 _LOCK = ".lock"
@@ -29,32 +29,34 @@ _MOST_SUMO_LINES = 200  # per episode
 
 
 def read_record(path: Path) -> dict[str, Any]:
-    """The run.json in the folder `path`."""
+    """Read the run.json in the folder `path`, in today's format."""
     file = path / "run.json"
     if not file.is_file():
         state = "has no run.json" if path.is_dir() else "is not a folder"
         raise InputError(f"{path} {state}. Name a folder that a run wrote, or start the run again.")
     try:
-        record = json.loads(decode(file.read_bytes()))
-        newer, _ = record["format"] > RUN_FORMAT, (record["command"], record["options"].keys())
+        record = json.loads(file.read_bytes())
+        if record["format"] > RUN_FORMAT:
+            raise InputError(f"{path} was written by a newer tsc (format {record['format']}). Upgrade tsc to open it.")
+        if not (isinstance(record["command"], str) and isinstance(record["options"], dict)):
+            raise TypeError
+        return upgrade_record(record)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError(f"{file} is damaged. Restore it from a copy, or start the run again.") from None
-    if newer:
-        raise InputError(f"{path} was written by a newer tsc (format {record['format']}). Upgrade tsc to open it.")
-    return dict(record)
 
 
 def versions() -> dict[str, str]:
+    """Look up the versions of tsc, Python and the packages that decide a result."""
     packages = {"sumo": "eclipse-sumo", "torch": "torch", "numpy": "numpy"}
     return {
         "tsc": VERSION,
         "python": platform.python_version(),
-        **{k: metadata.version(v) for k, v in packages.items()},
+        **{name: metadata.version(package) for name, package in packages.items()},
     }
 
 
 def fresh_path(*words: str) -> Path:
-    """A new, empty folder under runs/."""
+    """Make a new folder under runs/, named after the time and the `words`."""
     stem = "-".join([time.strftime("%Y%m%d-%H%M%S"), *map(slug, words)])
     for number in itertools.count(1):
         path = Path("runs") / (stem if number == 1 else f"{stem}-{number}")
@@ -69,14 +71,24 @@ def fresh_path(*words: str) -> Path:
 
 
 def is_vacant(path: Path) -> bool:
+    """Say whether a new run can be written to `path` without losing anything."""
     return not path.exists() or (
         path.is_dir() and {entry.name for entry in path.iterdir()} <= {_LOCK, ".run.json.partial"}
     )
 
 
+def continued_record(path: Path, command: str) -> dict[str, Any] | None:
+    """Read the record of the study that a `command` goes on with in `path`. Returns None if the folder is vacant."""
+    if is_vacant(path):
+        return None
+    if (path / "run.json").is_file() and (record := read_record(path))["command"] == command:
+        return record
+    raise InputError(f"{path} already holds files or results, which are never overwritten. Give another --out.")
+
+
 @contextmanager
 def building(out: Path) -> Iterator[Path]:
-    """An empty folder that becomes `out` if all goes well."""
+    """Give the block an empty folder, which becomes `out` if all goes well."""
     target = Path(os.path.abspath(out))
 
     def refuse_taken() -> None:
@@ -118,15 +130,18 @@ class RunFolder:
         self.path, self.record = path, record
 
     def update(self, **changes: Any) -> None:
+        """Change keys of run.json."""
         self.record.update(changes)
         write_atomically(self.path / "run.json", json_bytes(self.record))
 
     def log(self, text: str) -> None:
+        """Add lines to log.txt, each with the time."""
         stamp = time.strftime("%Y-%m-%d %H:%M:%S")
         with (self.path / "log.txt").open("a", encoding="utf-8") as file:
             file.writelines(f"{stamp} {line}\n" for line in text.splitlines())
 
     def log_sumo(self, seed: int, messages: str) -> None:
+        """Add the first of SUMO's messages from one episode to the log."""
         lines = messages.splitlines()
         if len(lines) > _MOST_SUMO_LINES:
             lines[_MOST_SUMO_LINES:] = [f"... and {len(lines) - _MOST_SUMO_LINES} more lines"]
@@ -135,13 +150,13 @@ class RunFolder:
 
 
 def episode_outputs(folder: Path, kind: str, seed: int, updates: int | None = None) -> Path:
-    """Validation uses its seeds again, so its folders also name the update count."""
+    """Name the folder for SUMO's outputs of one episode. Validation repeats its seeds, so it adds the `updates`."""
     return folder / "sumo" / "-".join([kind, str(seed), *([] if updates is None else [str(updates)])])
 
 
 @contextmanager
-def occupy(path: Path, record: dict[str, Any], existing: bool = False) -> Iterator[RunFolder]:
-    """Lock a new or an `existing` run folder, and keep its status true however the work ends."""
+def writing_run(path: Path, record: dict[str, Any], existing: bool = False) -> Iterator[RunFolder]:
+    """Lock a new or an `existing` run folder, write its `record`, and keep its status true however the block ends."""
     taken = InputError(f"{path} is not an empty folder, and results are never overwritten. Give another --out.")
     if not existing and not is_vacant(path):
         raise taken
@@ -156,7 +171,7 @@ def occupy(path: Path, record: dict[str, Any], existing: bool = False) -> Iterat
     try:
         if not existing and not is_vacant(path):
             raise taken
-        folder = RunFolder(path, {"format": RUN_FORMAT, "versions": versions(), **record})
+        folder = RunFolder(path, {**record, "format": RUN_FORMAT, "versions": versions()})
         try:
             folder.update(status="running", error=None)
             yield folder

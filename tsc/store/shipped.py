@@ -6,15 +6,6 @@ PRETRAINED = "pretrained"
 FOLDER = Path(__file__).resolve().parent.parent / PRETRAINED
 
 
-def is_shipped(run: object) -> bool:
-    """A user's own run may have had the name first."""
-    return str(run) == PRETRAINED and not Path(PRETRAINED, "run.json").is_file()
-
-
-def run_folder(run: Path) -> Path:
-    return FOLDER if is_shipped(run) else run
-
-
-def absolute_run(run: str) -> str:
-    """A name that means the same from any working directory."""
-    return run if is_shipped(run) else str(Path(run).resolve())
+def name_of_run(path: Path) -> str:
+    """Give the name under which messages and records show a run's folder."""
+    return PRETRAINED if path == FOLDER else str(path)

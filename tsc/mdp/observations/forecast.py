@@ -278,9 +278,7 @@ class Forecast:
 
     @dataclass(frozen=True)
     class Options:
-        forecast_version: int = option(
-            2, "1 counts a vehicle's flow only where it came into view, as runs of format 1 did", low=1, high=2
-        )
+        forecast_version: int = stored_option(2)  # 1 counts a vehicle's flow only where it came into view
 
     def __init__(self, options: Options) -> None:
         self._version = options.forecast_version

@@ -1,0 +1,188 @@
+"""Run a policy on test seeds, and write and print what came of it."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tsc.arrays import Arrays
+from tsc.audit.findings import Finding, in_words, shortened
+from tsc.backends.team import Fault
+from tsc.config.evaluation import EvaluateOptions, Evaluation
+from tsc.config.records import stored_options
+from tsc.config.workers import WorkerOptions
+from tsc.console import Console, shares
+from tsc.errors import InputError
+from tsc.evaluation.subject import Loaded, load_subject
+from tsc.mdp.signature import signature
+from tsc.mdp.task import Task
+from tsc.policies.trained import input_hashes
+from tsc.replay.buffer import pack, record_type, unpack
+from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
+from tsc.sim.metrics import EMISSIONS
+from tsc.store.checkpoints import write_checkpoint
+from tsc.store.code import CODE, keeping_outputs, save_code
+from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs, fresh_path, writing_run
+from tsc.store.tables import Table
+
+_HEADINGS = {
+    "delay": "delay s",
+    "travel_time": "travel s",
+    "approach_time": "approach s",
+    "wait_max": "worst wait s",
+    "person_wait": "person wait s",
+    "co2_kg": "CO2 kg",
+    "vehicles": "vehicles",
+    "arrived": "arrived",
+    "undeparted": "undeparted",
+    "gridlock": "gridlock",
+    "emergency_brakings": "brakings",
+    "collisions": "collisions",
+    "lamp_faults": "lamp faults",
+}
+_MOST_SILENT_EPISODES = 20  # with more, progress is printed even without a terminal
+
+
+def run_evaluation(evaluation: Evaluation, out: Path | None, console: Console) -> Path:
+    """Test a policy, in a process of its code. Returns its folder, which is `out` or a new one under runs/."""
+    label = evaluation.subject.label
+    site, policy, checkpoint = loaded = load_subject(evaluation.subject, console.say)
+    record = _record(evaluation, loaded)
+    path = out or fresh_path(site.scenario.name, Path(label).name, "test")
+    with writing_run(path, record) as folder, keeping_outputs([policy.code], path, console.say), closing(console):
+        lines = [f"Evaluating {label} on {site.scenario.name} in {path}"]
+        lines += site.conditions_in_words([label] if policy.run_by_sumo else []) + site.notes()
+        if checkpoint:
+            lines.append(f"Checkpoint: {checkpoint}.")
+        if policy.guard is not None:
+            lines.append(f"Guard: {'on' if policy.guard else 'off'}.")
+        for line in lines:
+            console.say(line)
+            folder.log(line)
+
+        save_code(policy.code, path / CODE)
+        episodes, count = _Episodes(folder, evaluation.options), len(evaluation.seeds)
+        for done, (seed, result) in enumerate(_results_in_order(evaluation, loaded, path), 1):
+            save_code(policy.code, path / CODE)
+            episodes.add(seed, result)
+            console.progress(done / count, f"episode {done}/{count}", news=count > _MOST_SILENT_EPISODES)
+        console.close()
+        if evaluation.options.save_replay:
+            episodes.save_replay(policy.task_at(site.layout))
+        episodes.show(console)
+    return path
+
+
+def _record(evaluation: Evaluation, loaded: Loaded) -> dict[str, Any]:
+    """Describe an evaluation for its run.json."""
+    site, policy, checkpoint = loaded
+    record = {
+        "command": "evaluate",
+        "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
+        "options": stored_options(policy, *site.all_options, evaluation.options),
+        "subject": evaluation.subject.label,
+        "checkpoint": checkpoint,
+        "inputs": input_hashes(site, policy),
+        "uncontrolled": site.uncontrolled,
+        "as_trained": site.as_trained,
+    }
+    if evaluation.options.records_decisions:
+        rule = policy.controller
+        if policy.run_by_sumo and rule.kind(site.layout, rule.options, np.random.default_rng(0)).programs() is not None:
+            raise InputError(
+                f"SUMO runs {evaluation.subject.label} itself, so it has no decisions for --trace or --save-replay. "
+                "Use another controller, or --time-series."
+            )
+        record["signature"] = signature(policy.task_at(site.layout), policy.durations)
+    return record
+
+
+def _results_in_order(evaluation: Evaluation, loaded: Loaded, path: Path) -> Iterator[tuple[int, EpisodeResult]]:
+    """Run the episodes side by side, and yield each with its seed, in the order of the seeds."""
+    options, workers, seeds = evaluation.options, evaluation.workers, evaluation.seeds
+    # Only a process of its own can be ended wherever it hangs. A user's code has one already.
+    is_watched = loaded.policy.code is None and workers.stall_timeout != WorkerOptions.stall_timeout
+    with workers.pool(len(seeds), isolated=is_watched) as pool:
+        for seed in seeds:
+            recording = RecordingOptions(
+                outputs=episode_outputs(path.resolve(), "test", seed),
+                trace=options.trace,
+                replay=options.save_replay,
+                series_period=options.series_period if options.time_series else None,
+                sumo_options=EMISSIONS if options.co2 else {},
+            )
+            pool.add(seed, run_episode, loaded.site, loaded.policy, seed, recording, code=loaded.policy.code)
+        early: dict[int, EpisodeResult] = {}
+        due = seeds.start
+        for seed, result in pool:
+            if isinstance(result, Fault):
+                raise result.as_error()
+            early[seed] = result
+            while due in early:
+                yield due, early.pop(due)
+                due += 1
+
+
+class _Episodes:
+    """Writes each episode to the run's tables, and keeps what is printed at the end."""
+
+    def __init__(self, folder: RunFolder, options: EvaluateOptions) -> None:
+        self._folder = folder
+        self._table = Table(folder.path / "episodes.csv", EPISODE_COLUMNS)
+        self._trace = Table(folder.path / "trace.csv", ("seed", "time")) if options.trace else None
+        self._series = Table(folder.path / "series.csv", ("seed", "time")) if options.time_series else None
+        self._rows: list[dict[str, Any]] = []
+        self._transitions: list[Arrays] = []
+        self._warnings: list[str] = []
+        self._lamps: list[tuple[int, list[Finding]]] = []
+        self._seconds = Counter[str]()
+
+    def add(self, seed: int, result: EpisodeResult) -> None:
+        """Write one episode."""
+        self._rows.append({"kind": "test", "seed": seed, **result.metrics})
+        self._table.append(self._rows[-1:])
+        self._folder.log_sumo(seed, result.messages)
+        if self._trace:
+            self._trace.append([{"seed": seed, **row} for row in result.trace])
+        if self._series:
+            self._series.append([{"seed": seed, **row} for row in result.series])
+        if result.transitions:
+            self._transitions.append(result.transitions)
+        self._warnings += result.warnings
+        self._lamps.append((seed, result.lamps))
+        self._seconds.update(result.seconds)
+
+    def save_replay(self, task: Task) -> None:
+        """Write the transitions as a checkpoint, in the form that a training's replay has."""
+        record = record_type(task.spaces.inputs, task.spaces.phases, len(task.options.reward))
+
+        def stored(transitions: Arrays) -> Arrays:
+            return {"signal": transitions["signal"], **unpack(pack(record, {**transitions, "source": np.array(-1)}))}
+
+        parts = ((f"replay-{number:05d}", stored(part)) for number, part in enumerate(self._transitions))
+        write_checkpoint(self._folder.path, parts, {})
+
+    def show(self, console: Console) -> None:
+        """Print the table of scores, what the audit found, and any warnings."""
+        rows = self._rows
+        names = [name for name in _HEADINGS if all(name in row for row in rows)]
+        body = [[row["seed"], *(_shown(row[name]) for name in names)] for row in rows]
+        means = ["mean", *(f"{np.mean([row[name] for row in rows]):.2f}" for name in names)]
+        console.table(["seed", *(_HEADINGS[name] for name in names)], [*body, means])
+
+        faults, cuts = in_words(self._lamps)
+        warnings = list(dict.fromkeys(self._warnings))
+        for line in shortened(faults + cuts) + warnings:
+            console.say(line)
+        self._folder.log("\n".join(faults + cuts + warnings))
+        if refused := sum(row["refused"] for row in rows):
+            console.say(f"{refused} requests were out of range or against the timing limits, and were not followed.")
+        console.say(f"Time: {shares(self._seconds)}.")
+
+
+def _shown(value: float) -> str:
+    return str(value) if isinstance(value, int) else f"{value:.2f}"

@@ -1,0 +1,170 @@
+"""Fit a stored run's weights to a policy and a site, or refuse them with the reason."""
+
+from collections.abc import Mapping
+
+from tsc import plugins
+from tsc.algorithms._torch_algorithm import TorchAlgorithm
+from tsc.arrays import Arrays
+from tsc.errors import InputError
+from tsc.mdp.signature import recording_flags, require_match, signal_signature, signature
+from tsc.mdp.task import Task
+from tsc.nn.scorer import Scorer
+from tsc.nn.transfer import without_faint_inputs
+from tsc.policies.config import PolicyConfig
+from tsc.scenario.topology import NOT_CHOSEN
+from tsc.sim.metrics import Metric
+from tsc.sim.site import Site
+from tsc.store.code import CODE
+from tsc.store.runs import SavedRun
+
+_VALIDATION_FACTS = ("episodes", "updates", "delay")  # any other is the metric that picked the weights
+_SHAPING_OPTIONS = ("model", "hidden", "dueling")
+
+
+def input_hashes(site: Site, policy: PolicyConfig) -> dict[str, str]:
+    """Give the SHA-256 of the scenario's files and of the user's files that the policy names."""
+    return site.scenario.hashes() | code_hashes(policy)
+
+
+def code_hashes(policy: PolicyConfig) -> dict[str, str]:
+    """Give the SHA-256 of the user's files that the policy names, as its version of the code has them."""
+    return {file.name: policy.code.hold(file) for file in policy.files} if policy.code else {}
+
+
+def changed_inputs(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    """List the files that are new, gone or different."""
+    return [name for name in {**before, **now} if before.get(name) != now.get(name)]
+
+
+def has_network(run: SavedRun, site: Site) -> bool:
+    """Say whether the site's road network is one that the run trained on."""
+    scenario = site.scenario
+    network = scenario.relative_names()[scenario.inputs["net-file"][0]]
+    return scenario.hashes()[network] in run.record["inputs"].values()
+
+
+def with_trained_greens(site: Site, run: SavedRun) -> Site:
+    """Give the site with the greens that the run knows, if those are not the ones that tsc finds in its programs."""
+    record = run.record
+    if not record.get("as_trained") or "signature" not in record or run.has_rotation:
+        return site
+    if run.is_portable and not has_network(run, site):
+        return site
+    left_alone = {signal: () for signal, reason in record["uncontrolled"].items() if reason != NOT_CHOSEN}
+    greens = {signal: known["greens"] for signal, known in record["signature"]["signals"].items()}
+    return site.with_greens(left_alone | greens)
+
+
+def is_transfer(run: SavedRun, site: Site) -> bool:
+    """Say whether the run's weights fit the site, though they never controlled all its signals."""
+    if not run.is_portable:
+        return False
+    if not has_network(run, site):  # ids recur between networks
+        return True
+    known = run.record["signature"]["signals"]
+    return not run.has_rotation and any(known.get(signal.id) != signal_signature(signal) for signal in site.signals)
+
+
+def learned_on(run: SavedRun, site: Site) -> bool:
+    """Say whether the run trained on this scenario. For a model of many, the same road network is enough."""
+    has_files = set(site.scenario.hashes().values()) <= set(run.record["inputs"].values())
+    return (has_files or run.has_rotation) and not is_transfer(run, site)
+
+
+def load_weights(run: SavedRun, site: Site, policy: PolicyConfig, which: str = "best") -> tuple[Arrays, str]:
+    """Load a run's weights for a policy at a site.
+
+    Args:
+        run: A training.
+        site: Where they are to act.
+        policy: The run's own, or that of a new training which starts from them.
+        which: "best" for those that validated best, if there are any, or "last".
+
+    Returns:
+        The weights, and a description of which they are.
+    """
+    if not run.is_training:
+        raise InputError(f"{run} holds no weights. Name the folder of a training run.")
+    task = policy.task_at(site.layout)
+    require_same_task(run, task, policy, experience=False)
+    if policy.shared and not run.is_shared:
+        raise InputError(f"{run} has a model for each signal, so it cannot start a shared one. Give --no-share.")
+    is_best = which == "best" and run.checkpoint.has("best")
+    weights, algorithm = run.checkpoint.load("best" if is_best else "weights"), policy.algorithm(task)
+    wanted = {key: value.shape[1:] for key, value in algorithm.initial_weights(0, range(1)).items()}
+    found = {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}
+    if wanted != found:
+        has_modules = policy.model and plugins.in_file(str(run.option("model", "controller")))
+        if has_modules or isinstance(algorithm, TorchAlgorithm):
+            raise _other_module(run, policy, found, wanted)
+        raise _other_model(run, policy, site)
+
+    description = _describe(run, is_best)
+    if is_transfer(run, site):
+        description += ", trained on other signals"
+        if run.checkpoint.has("learner"):
+            state = run.checkpoint.load("learner")
+            for model in algorithm.models:
+                if isinstance(model, Scorer):
+                    weights = without_faint_inputs(model, weights, state)
+    if run.is_shared and not policy.shared:
+        weights = {key: value.repeat(len(site.signals), 0) for key, value in weights.items()}
+    return weights, description
+
+
+def _describe(run: SavedRun, is_best: bool) -> str:
+    """Say which of a run's weights these are."""
+    facts = run.checkpoint.facts
+    if not is_best:
+        return f"last (after {facts['updates']} updates)"
+    best = facts["best"]
+    metric = Metric.named(next((name for name in best if name not in _VALIDATION_FACTS), "delay"))
+    return f"best (validation {metric.words} {metric.amount(best[metric.name])}, after {best['updates']} updates)"
+
+
+def _trained_with(run: SavedRun, policy: PolicyConfig, every_option: bool) -> str:
+    """Write a sentence on the options in which the run's model differs from the policy's. Empty if in none."""
+    pairs = {"controller": (run.option("controller"), policy.controller.name)}
+    shaping = policy.model or policy.controller
+    for component in dict.fromkeys([policy.controller, shaping]):
+        for name, value in component.settings:
+            if name in _SHAPING_OPTIONS or (every_option and component == shaping):
+                pairs[name] = (run.option(name, component.role), value)
+    shown = {name: [plugins.short(str(value)) for value in pair] for name, pair in pairs.items()}
+    differences = [f"{name} {old}" for name, (old, new) in shown.items() if old != new and old != "None"]
+    return f"It was trained with {', '.join(differences)}. Give the same options." if differences else ""
+
+
+def _other_model(run: SavedRun, policy: PolicyConfig, site: Site) -> InputError:
+    """Explain why the weights of a built-in model have other shapes than the policy needs."""
+    if fix := _trained_with(run, policy, every_option=False):
+        return InputError(f"The model of {run} has another shape, for signal '{site.signals[0].id}' and all others. {fix}")
+    return InputError(
+        f"The model of {run} does not fit this network, since the width of its observation depends on the network. "
+        "Train it with --observation forecast alone, no --neighbours and no --frame-stack."
+    )
+
+
+def _other_module(
+    run: SavedRun, policy: PolicyConfig, found: Mapping[str, tuple[int, ...]], wanted: Mapping[str, tuple[int, ...]]
+) -> InputError:
+    """Name the first tensor of a torch module whose shape is not the one that the policy needs."""
+    key = min(key for key in (*wanted, *found) if wanted.get(key) != found.get(key))
+    there, here = (f"of shape {list(shapes[key])}" if key in shapes else "missing" for shapes in (found, wanted))
+    fix = _trained_with(run, policy, every_option=True) or f"Name the copy of the model in {run.path / CODE}."
+    return InputError(f"The model of {run} has another shape: '{key}' is {there} there and {here} here. {fix}")
+
+
+def require_same_task(run: SavedRun, task: Task, policy: PolicyConfig, experience: bool) -> None:
+    """Refuse a run whose weights, or with `experience` whose replay, mean something else than they would here."""
+    stored, here = run.record["signature"], signature(task, policy.durations)
+    if run.has_rotation and "outlook" in here["observation"]:  # it is told the range
+        here["sensor_range"] = stored["sensor_range"]
+    try:
+        require_match(stored, here, str(run), experience, run.is_portable and not experience)
+    except InputError as error:
+        if run.is_training and run.option("controller") != policy.controller.name:
+            raise InputError(f"{error} It was trained with --controller {run.option('controller')}.") from None
+        if not run.is_training and (flags := recording_flags(stored, here)):
+            raise InputError(f"{error} Or record it again with {flags}.") from None
+        raise

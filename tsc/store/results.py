@@ -1,0 +1,101 @@
+"""Results, each stored under the fingerprint of all that decides it.
+
+One part of that is known only afterwards: the files that a user's code read. So a result lists those itself, and
+results that differ only in them are numbered. Done means that the result's file exists. None is ever overwritten.
+"""
+
+import hashlib
+import itertools
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tsc.plugins.code import Code
+from tsc.store.files import json_bytes, write_atomically
+
+RESULT = "result.json"  # in a result that is a folder
+_DIGITS = 16
+_NAME = re.compile(rf"-([0-9a-f]{{{_DIGITS}}})(?:-\d+)?(?:\.json)?$")
+
+
+def fingerprint(*parts: Any) -> str:
+    """Hash values that JSON can hold. The order of a dictionary does not count."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:_DIGITS]
+
+
+class Stored(NamedTuple):
+    """A result that was found."""
+
+    place: Path  # its file, or its folder
+    content: dict[str, Any]
+
+
+class Results:
+    """The results below one folder. A name is a readable label and then a fingerprint, and only that counts.
+
+    Attributes:
+        damaged: The files that `find` could not read. They count as missing, since the same work gives them again.
+    """
+
+    def __init__(self, root: Path, pattern: str) -> None:
+        """List the files or folders below `root` that match the glob `pattern`."""
+        self._root = root
+        self._places: dict[str, list[Path]] = {}
+        self._promised: set[Path] = set()
+        self.damaged: list[Path] = []
+        for place in sorted(root.glob(pattern)):
+            if found := _NAME.search(place.name):
+                self._places.setdefault(found[1], []).append(place)
+
+    def find(
+        self, key: str, code: Code | None, is_enough: Callable[[dict[str, Any]], bool] = lambda _: True
+    ) -> Stored | None:
+        """Find a result with the fingerprint `key` that read the files as `code` has them, and that `is_enough`."""
+        for place in self._places.get(key, ()):
+            content = self._read(place)
+            if content and is_enough(content) and (code is None or code.agrees_with(content["reads"])):
+                return Stored(place, content)
+        return None
+
+    def _read(self, place: Path) -> dict[str, Any] | None:
+        file = place / RESULT if place.is_dir() else place
+        try:
+            content = json.loads(file.read_bytes())
+            if isinstance(content["reads"], dict):
+                return dict(content)
+        except FileNotFoundError:
+            return None
+        except (ValueError, KeyError, TypeError):
+            pass
+        if file not in self.damaged:
+            self.damaged.append(file)
+        return None
+
+    def take_unfinished(self, key: str, is_usable: Callable[[Path], bool]) -> Path | None:
+        """Choose a folder in which work with this fingerprint began and left no result, for the work to go on in."""
+        for place in self._places.get(key, ()):
+            if place not in self._promised and not (place / RESULT).exists() and is_usable(place):
+                self._promised.add(place)
+                return place
+        return None
+
+    def new_place(self, label: Path, key: str, suffix: str = "") -> Path:
+        """Choose the path for a new result: its `label` below the root, its fingerprint, and perhaps a number."""
+        stem = f"{self._root / label}-{key}"
+        names = (f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}" for number in itertools.count(1))
+        free = (path for path in map(Path, names) if path in self.damaged or not path.exists())
+        place = next(path for path in free if path not in self._promised)
+        self._promised.add(place)
+        return place
+
+    def keep(self, place: Path, key: str, content: dict[str, Any]) -> Stored:
+        """Store a result in a new file, or in a folder that its work has filled. `content` has the files it `reads`."""
+        file = place / RESULT if place.is_dir() else place
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, json_bytes(content))
+        if file in self.damaged:
+            self.damaged.remove(file)
+        self._places.setdefault(key, []).append(place)
+        return Stored(place, content)

@@ -1,1 +1,0 @@
-"""Trainings, comparisons and searches: what each must run, and what its folder has already."""

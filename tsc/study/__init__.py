@@ -1,0 +1,1 @@
+"""Comparisons and searches: plan their jobs, run those that have no result yet, and report."""

@@ -1,0 +1,100 @@
+"""The work of a study, as the workers of a pool run it. Each result lists the files that the user's code `reads`."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tsc import seeds
+from tsc.config.run import Run
+from tsc.config.search import Point, Search
+from tsc.console import Console
+from tsc.errors import RunError
+from tsc.plugins.loading import files_read
+from tsc.policies.trained import load_weights, with_trained_greens
+from tsc.runtime.episodes import RecordingOptions, run_episode
+from tsc.runtime.recorder import LampSeries, QueueSeries
+from tsc.scenario.xmlfiles import elements, seconds
+from tsc.sim.site import Site
+from tsc.sim.sumo.launch import Launch
+from tsc.store.runs import SavedRun
+from tsc.study.plan import Test
+from tsc.training import session
+
+Result = dict[str, Any]
+_FIRST_TRIAL_SEED = seeds.VALIDATION + 1000  # apart from the seeds on which a training picks its own checkpoint
+
+
+def run_training(run: Run, site: Site, folder: Path) -> Result:
+    """Train into `folder`, from the start unless the run is `resumed`. One that makes no update has failed."""
+    console = Console(quiet=True)
+    if run.resumed:
+        session.resume(run, console)
+    else:
+        (folder / "run.json").unlink(missing_ok=True)  # first, so that what a crash leaves is no run
+        shutil.rmtree(folder, ignore_errors=True)
+        session.start(run, folder, console, site)
+    saved = SavedRun.open(folder)
+    if not saved.checkpoint.facts["updates"] and run.training.updates != 0:
+        shutil.rmtree(folder)
+        raise RunError(
+            "Its training made no update: the budget ended before learning began. Raise --train-episodes or "
+            "--minutes, or lower --warmup."
+        )
+    return {"weights": saved.checksums("weights", "best"), "reads": files_read()}
+
+
+def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool, sumo_options: Mapping[str, object]) -> Result:
+    """Run one test episode for its score, queues and audit. A detailed one adds lamps and each road's lost time."""
+    site, policy = test.site, test.policy
+    if test.run:
+        policy = replace(policy, weights=load_weights(test.run, site, policy)[0])
+    queues, lamps = QueueSeries(), LampSeries(site)
+    with tempfile.TemporaryDirectory(prefix="tsc-", dir=Launch.scratch) as scratch:
+        roads_file = Path(scratch) / "roads.xml"
+        is_mapped = is_detailed and "edgedata-output" not in site.scenario.outputs
+        if is_mapped:
+            sumo_options = {**sumo_options, "edgedata-output": roads_file}
+        observers = (queues, lamps) if is_detailed else (queues,)
+        episode = run_episode(site, policy, seed, RecordingOptions(outputs, sumo_options=sumo_options), *observers)
+        roads = _time_lost_per_vehicle(roads_file) if is_mapped else {}
+    result = {
+        "figures": episode.metrics,
+        "queues": queues.values,
+        "audit": [finding._asdict() for finding in episode.lamps],
+        "warnings": episode.warnings,
+        "messages": episode.messages,
+        "reads": files_read(),
+    }
+    return result | {"lamps": lamps.record(), "roads": roads} if is_detailed else result
+
+
+def _time_lost_per_vehicle(file: Path) -> dict[str, float]:
+    """Read the mean seconds lost on each road that was used, from SUMO's edge data."""
+    lost = {}
+    for tag, road, _, _ in elements(file):
+        vehicles = float(road.get("entered", 0)) + float(road.get("departed", 0))
+        if tag == "edge" and vehicles and "timeLoss" in road:
+            lost[road["id"]] = seconds(road["timeLoss"]) / vehicles
+    return lost
+
+
+def run_trial(search: Search, site: Site, point: Point, folder: Path) -> Result:
+    """Score one setting of a search on validation seeds. An algorithm first trains in `folder`."""
+    policy, metric = search.policy_at(point), search.metric
+    if search.recipe:
+        run_training(search.recipe.run(policy, search.site, search.options.seed), site, folder)
+        trained = SavedRun.open(folder)
+        site = with_trained_greens(site, trained)
+        policy = replace(policy, weights=load_weights(trained, site, policy)[0])
+        shutil.rmtree(folder / "checkpoints")
+    recording = RecordingOptions(sumo_options=metric.sumo_options)
+    episodes = [run_episode(site, policy, _FIRST_TRIAL_SEED + n, recording) for n in range(search.options.episodes)]
+    return {
+        "setting": point,
+        "score": sum(metric.of(episode.metrics) for episode in episodes) / len(episodes),
+        "warnings": [warning for episode in episodes for warning in episode.warnings],
+        "reads": files_read(),
+    }

@@ -1,0 +1,213 @@
+"""Turn a comparison's results into its tables, its figures and its report."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from tsc.analysis import export, report
+from tsc.analysis.comparison_figures import Drawn, Scene, draw_scene
+from tsc.analysis.fonts import lacking_letters
+from tsc.analysis.overall import overall
+from tsc.analysis.statistics import summarise
+from tsc.analysis.study_figures import draw_condition, draw_overall
+from tsc.analysis.style import marked_pens
+from tsc.analysis.typesetting import Bold, TextTable, write_tables
+from tsc.audit.findings import Finding, in_words, shortened
+from tsc.config.cases import Case
+from tsc.console import Console
+from tsc.scenario.catalog import short_name
+from tsc.scenario.roads import read_roads
+from tsc.sim.metrics import Metric
+from tsc.store.files import slug
+from tsc.store.folder import RunFolder
+from tsc.store.tables import read_frame, write_rows
+from tsc.study.plan import shown_case
+from tsc.study.progress import Episode, Progress
+
+_MOST_PRINTED_CASES = 3
+
+
+def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], console: Console) -> None:
+    """Write all of a comparison's tables and figures and its report, and print the main tables."""
+    study, path = progress.plan.study, folder.path
+    outputs = _Outputs(progress, path)
+    summary = outputs.summary(study.metrics[0])
+    write_rows(path / "summary.csv", summary.to_dict("records"))
+    case_tables = export.case_tables(summary, study.varied)
+    outputs.files += write_tables(case_tables, path, "summary")
+
+    tables = outputs.paper_tables(summary, "table")
+    if len(case_tables) == 1:  # the paper's table would only repeat that one
+        tables = []
+    for metric in study.metrics[1:]:
+        tables += outputs.paper_tables(outputs.summary(metric), f"table-{metric.name}")
+    overall_tables, pictures = outputs.across_scenarios()
+    tables += overall_tables
+    sections = [outputs.section(scenario, summary) for scenario in summary["scenario"].unique()]
+
+    hints, lamps = _hints(summary, study.labels), _lamps(outputs.finished)
+    failures = [(label, case, fault.cause) for (case, label), fault in progress.failures.items()]
+    context = report.Context(study.command, folder.record, failures, notes + hints, study.varied, lamps)
+    report.write_report(path, tables, pictures, sections, outputs.pens, context)
+    _remove_outdated(folder, outputs.files)
+
+    _print(case_tables + tables if len(case_tables) <= _MOST_PRINTED_CASES else tables, console)
+    folder.log("\n".join(lamps.faults + lamps.cuts))
+    for line in (lamps.verdict, *shortened(lamps.faults + lamps.cuts), *hints, f"Report: {path / 'report.html'}"):
+        console.say(line)
+
+
+def _row(episode: Episode) -> dict[str, Any]:
+    """Give an episode's row of episodes.csv."""
+    cell, seed, result = episode
+    names = {"scenario": cell.case.scenario, "controller": cell.entry.label, **cell.case.condition}
+    return names | {"train_seed": cell.train_seed, "kind": "test", "seed": seed} | dict(result["figures"])
+
+
+class _Outputs:
+    """Writes episodes.csv, and then each table and figure that is asked for.
+
+    Attributes:
+        files: Those that not every comparison has, as far as they are written.
+    """
+
+    def __init__(self, progress: Progress, path: Path) -> None:
+        self._progress, self._plan, self._study, self._path = progress, progress.plan, progress.plan.study, path
+        self.finished = progress.finished()
+        rows = [_row(episode) for episode in self.finished]
+        write_rows(path / "episodes.csv", rows)
+        self._episodes = pd.DataFrame(rows)
+        self.pens = marked_pens(self._study.labels)
+        self.files: list[Path] = []
+
+    def summary(self, metric: Metric) -> pd.DataFrame:
+        """Work out each entry's mean, interval and verdict in each case."""
+        for episode in self.finished:
+            metric.of(episode.result["figures"])  # refuses a metric that an episode lacks
+        varied = self._study.varied
+        summary = summarise(self._episodes, self._study.baseline, metric, varied)
+        cells = {(cell.case.scenario, cell.entry.label, *cell.case.condition.values()): cell for cell in self._plan.cells}
+        rows = [cells[key] for key in summary[["scenario", "controller", *varied]].itertuples(index=False, name=None)]
+        trainings = summary["trainings"].clip(lower=[int(cell.entry.policy.learns) for cell in rows])
+        return summary.assign(trainings=trainings, transfer=[int(cell.is_transfer) for cell in rows])
+
+    def paper_tables(self, summary: pd.DataFrame, stem: str) -> list[TextTable]:
+        """Write the tables of entries by scenarios, as CSV, Markdown and LaTeX."""
+        study = self._study
+        names = {scenario: short_name(str(study.sites[scenario].scenario.scenario)) for scenario in study.scenarios}
+        if len(set(names.values())) < len(names):
+            names = {scenario: scenario for scenario in names}
+        tables = export.paper_tables(summary, study.varied, study.labels, names)
+        write_rows(self._path / f"{stem}.csv", export.paper_rows(summary, study.varied, names))
+        self.files += [self._path / f"{stem}.csv", *write_tables(tables, self._path, stem)]
+        return tables
+
+    def across_scenarios(self) -> tuple[list[TextTable], list[report.Picture]]:
+        """Write the tables and figures of the change against the baseline over all scenarios, if there are several."""
+        study = self._study
+        if len(study.scenarios) == 1:
+            return [], []
+        trained_once = {entry.label for entry in study.entries if entry.terms.train_on or (entry.run and not entry.scenario)}
+        changes = overall(self._episodes, study.baseline, study.metrics[0], study.varied, trained_once)
+        if changes.empty:
+            return [], []
+        tables = export.overall_tables(changes, study.varied)
+        write_rows(self._path / "overall.csv", changes.to_dict("records"))
+        self.files += [self._path / "overall.csv", *write_tables(tables, self._path, "overall")]
+        return tables, self._save(draw_overall(changes, study.varied, self.pens), "overall")
+
+    def section(self, scenario: str, summary: pd.DataFrame) -> report.Section:
+        """Make the report's section on one scenario, and save its figures."""
+        case, varied, figures = shown_case(self._study, scenario), self._study.varied, []
+        for name in varied:
+            if len(rows := _rows_of(summary, case, whatever=name)):
+                others = export.condition_in_words(case.condition, [other for other in varied if other != name])
+                figures.append(draw_condition(rows, name, others, self.pens))
+        if len(rows := _rows_of(summary, case)):
+            figures += draw_scene(self._scene(case), rows, self.pens)
+        here = summary[summary["scenario"] == scenario]
+        headlines = [report.headline(part) for _, part in export.by_condition(here, varied)]
+        tables = [table._replace(caption=export.caption(summary)) for table in export.case_tables(here, varied)]
+        return report.Section(scenario, list(zip(headlines, tables, strict=True)), self._save(figures, slug(scenario)))
+
+    def _save(self, figures: Iterable[Drawn], stem: str) -> list[report.Picture]:
+        pictures = [report.Picture.of(figure, self._path / "figures" / stem) for figure in figures]
+        self.files += [file for picture in pictures for file in picture.files]
+        return pictures
+
+    def _scene(self, case: Case) -> Scene:
+        """Collect what the detailed figures of one case show."""
+        episodes = [episode for episode in self.finished if episode.cell.case is case]
+        roads = read_roads(episodes[0].cell.site.scenario.inputs["net-file"][0])
+        condition = export.condition_in_words(case.condition, self._study.varied)
+        scene = Scene(_rows_of(self._episodes, case), roads, condition)
+        for cell, seed, result in episodes:
+            scene.add_episode(cell.entry.label, result, self._plan.is_detailed(cell, seed))
+            run = self._progress.run_of(cell)
+            if run and seed == self._study.seeds[0] and not cell.is_transfer and (run.path / "episodes.csv").is_file():
+                curve = read_frame(run.path / "episodes.csv", ("kind", "seed", "delay"), cell.training is not None)
+                scene.trainings.setdefault(cell.entry.label, []).append(curve)
+        return scene
+
+
+def _rows_of(table: pd.DataFrame, case: Case, whatever: str = "") -> pd.DataFrame:
+    """Pick the rows of a case, `whatever` the value of one varied option."""
+    wanted = {"scenario": case.scenario} | {name: value for name, value in case.condition.items() if name != whatever}
+    return table[table[list(wanted)].eq(wanted).all(axis=1)]
+
+
+def _lamps(episodes: list[Episode]) -> report.Lamps:
+    """Put the audit's findings into words, for each entry and case."""
+    findings: dict[str, list[tuple[int, list[Finding]]]] = {}
+    for cell, seed, result in episodes:
+        found = [Finding(**finding) for finding in result["audit"]]
+        findings.setdefault(f"{cell.entry.label} on {cell.case.title}", []).append((seed, found))
+    faults, cuts = [], []
+    for subject, by_seed in findings.items():
+        its_faults, its_cuts = in_words(by_seed)
+        faults += [f"{subject}: {line}" for line in its_faults]
+        cuts += [f"{subject}: {line}" for line in its_cuts]
+    count = sum(episode.result["figures"]["lamp_faults"] for episode in episodes)
+    verdict = f"The audit of the lamps found {count or 'no'} fault{'' if count == 1 else 's'}"
+    if cuts:
+        verdict += ", and the chosen timing cut some of the programs' own limits"
+    return report.Lamps(f"{verdict}.", faults, cuts)
+
+
+def _hints(summary: pd.DataFrame, labels: list[str]) -> list[str]:
+    """Say what would make the tables more telling, or the figures readable."""
+    hints = []
+    has_few = summary["trainings"].between(2, 4)
+    baseline_has_few = has_few[summary["verdict"] == "baseline"].any()
+    if ((has_few | baseline_has_few) & (summary["verdict"] == "within noise")).any():
+        hints.append("Fewer than five trainings give wide intervals. More --train-seeds would show smaller differences.")
+    if lacking := lacking_letters("".join(labels)):
+        hints.append(
+            f"Warning: no installed font has {lacking[:8]}, so figures show boxes. Install one, such as Noto Sans CJK."
+        )
+    return hints
+
+
+def _remove_outdated(folder: RunFolder, files: list[Path]) -> None:
+    """Remove the tables and figures of the command before, which would pass for results of this one."""
+    names = [file.relative_to(folder.path).as_posix() for file in files]
+    outdated = {*folder.record.get("outputs", ())} - {*names}
+    for file in [*folder.path.glob("*"), *folder.path.glob("figures/*")]:
+        if file.relative_to(folder.path).as_posix() in outdated:
+            file.unlink()
+    folder.update(outputs=names)
+
+
+def _print(tables: list[TextTable], console: Console) -> None:
+    """Print tables, with a star in place of bold. A caption stands once, after the last table that has it."""
+    for table, following in zip_longest(tables, tables[1:]):
+        rows = [list(row) for row in table.rows]
+        if any(isinstance(cell, Bold) for row in rows for cell in row):
+            rows = [[row[0], *(cell + ("*" if isinstance(cell, Bold) else " ") for cell in row[1:])] for row in rows]
+        console.say(f"\n{table.title}")
+        console.table(table.header, rows)
+        if following is None or following.caption != table.caption:
+            console.say("\n" + table.caption.replace("Bold:", "*:"))

@@ -1,0 +1,219 @@
+"""Carry out a `Search` in its folder.
+
+Every call goes through the search from its first trial, and takes a trial's result from the folder if it is stored
+under today's fingerprint. So a search that was interrupted ends as an undisturbed one would.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tsc import disks
+from tsc.backends.hosts import Hosts
+from tsc.backends.pool import Pool
+from tsc.backends.team import Fault
+from tsc.config.search import Point, Search
+from tsc.config.sources import write_config
+from tsc.console import Console
+from tsc.options import as_typed, plain
+from tsc.policies.trained import input_hashes
+from tsc.sim.site import Site, load_site
+from tsc.store.code import keep_version, keeping_outputs
+from tsc.store.folder import RunFolder, continued_record, fresh_path, writing_run
+from tsc.store.results import Results, fingerprint
+from tsc.store.tables import write_rows
+from tsc.study import fingerprints
+from tsc.study.closed import show_closed_search
+from tsc.study.jobs import Result, run_trial
+from tsc.study.plan import check_training
+from tsc.study.sampler import Sampler
+
+BEST = "best.toml"
+_MOST_DEATHS = 3  # a trial whose worker dies this often is taken to be the cause
+
+
+def run_search(search: Search, out: Path | None, hosts: Hosts, console: Console) -> Path:
+    """Run a search. Returns its folder, which is `out` or a new one under runs/."""
+    site, policy = load_site(*search.site), search.policy
+    search.metric.check(site)
+    if search.recipe:
+        hosts.call(policy.code, check_training, search.recipe.run(policy, search.site, search.options.seed), site)
+    hosts.end_processes()
+    path = out or fresh_path(site.scenario.name, policy.label, "tune")
+    stored = continued_record(path, "tune")
+    if stored and stored.get("closed"):
+        show_closed_search(search, site, path, stored, console)
+        return path
+
+    record = {"command": "tune", "options": search.stored_options(), "inputs": input_hashes(site, policy)}
+    record["results_seen"] = stored.get("results_seen", []) if stored else []
+    with writing_run(path, record, existing=stored is not None) as folder:
+        console.say(f"Tuning {', '.join(search.space)} of {policy.label} on {site.scenario.name} in {path}")
+        for line in site.conditions_in_words([policy.label] if policy.run_by_sumo else []):
+            console.say(line)
+        pool = search.backend.pool(search.workers, search.options.trials)
+        with keeping_outputs([policy.code], path, console.say), pool:
+            trials = _Trials(search, site, pool, folder, console)
+            trials.run()
+        console.close()
+        trials.conclude()
+    return path
+
+
+@dataclass
+class _Trial:
+    """One setting, and what came of it."""
+
+    point: Point
+    fingerprint: str
+    place: Path | None = None  # of its result, if it is run now
+    is_done: bool = False
+    result: Result | None = None  # None if it failed
+
+    @property
+    def score(self) -> float | None:
+        """The mean of the metric on validation seeds."""
+        return self.result["score"] if self.result else None
+
+
+class _Trials:
+    """Keeps a pool busy with trials, and the folder's tables up to date.
+
+    The sampler learns the results in the order of the trials, whichever ends first. The record's `results_seen` says
+    how many it had learned when it proposed each trial, so that a later call with other workers proposes the same.
+    """
+
+    def __init__(self, search: Search, site: Site, pool: Pool, folder: RunFolder, console: Console) -> None:
+        self._search, self._site, self._pool, self._folder, self._console = search, site, pool, folder, console
+        self._sampler = Sampler(search.space, search.defaults, search.options.seed)
+        self._stored = Results(folder.path.resolve() / "trials", "*.json")
+        self._seen: list[int] = list(folder.record["results_seen"])
+        self._trials: list[_Trial] = []
+        self._told = 0  # the number of results that the sampler has
+        self._is_exhausted = False
+        training = plain(search.recipe.training) if search.recipe else None
+        self._shared_fingerprint = fingerprint(
+            fingerprints.of_software(),
+            fingerprints.of_site(site),
+            fingerprints.of_policy(search.policy),
+            [training, search.options.seed if training else None, search.options.episodes, search.metric.name],
+            sorted(search.fixed),  # what is not fixed may follow from a trial's setting
+        )
+
+    def run(self) -> None:
+        """Run trials until there are enough, or no setting is left."""
+        deaths = Counter[int]()
+        self._advance()
+        for note in self._stored.damaged:
+            self._console.say(f"{note} is damaged, so that trial runs again.")
+        for number, result in self._pool:
+            if isinstance(result, Fault) and result.died and deaths[number] + 1 < _MOST_DEATHS:
+                deaths[number] += 1
+                self._console.say(f"Trial {number} runs again, since its worker died: {result.cause}")
+                self._submit(number)
+                continue
+            outcome = self._fail(number, result) if isinstance(result, Fault) else self._keep(number, result)
+            self._trials[number].is_done = True
+            self._advance()
+            if best := self._write_tables():
+                outcome += f", best {self._amount(best.score)}"
+            done = sum(trial.is_done for trial in self._trials)
+            self._console.progress(done / self._search.options.trials, f"trial {number}: {outcome}")
+
+    def _advance(self) -> None:
+        """Tell the sampler results and ask it for settings, in their fixed order, until it must wait for a trial."""
+        while True:
+            number = len(self._trials)
+            wants_more = number < self._search.options.trials and not self._is_exhausted
+            if wants_more and self._told == self._results_needed(number):
+                self._propose(number)
+            elif self._told < number and self._trials[self._told].is_done:
+                score = self._trials[self._told].score
+                self._sampler.tell(self._told, None if score is None else self._search.metric.sign * score)
+                self._told += 1
+            else:
+                self._folder.update(results_seen=self._seen)
+                return
+
+    def _results_needed(self, number: int) -> int:
+        """Count the results that a trial's setting is chosen from: all but those that other workers still run."""
+        return self._seen[number] if number < len(self._seen) else max(number + 1 - self._pool.size, self._told)
+
+    def _propose(self, number: int) -> None:
+        """Add a trial, and start it unless its result is stored."""
+        point = self._sampler.ask()
+        if point is None:
+            self._is_exhausted = True
+            return
+        if number == len(self._seen):
+            self._seen.append(self._told)
+        trial = _Trial(point, fingerprint(self._shared_fingerprint, point))
+        self._trials.append(trial)
+        if stored := self._stored.find(trial.fingerprint, self._search.policy.code):
+            trial.is_done, trial.result = True, stored.content
+        else:
+            trial.place = self._stored.new_place(Path(f"trial-{number}"), trial.fingerprint, ".json")
+            self._submit(number)
+
+    def _submit(self, number: int) -> None:
+        trial = self._trials[number]
+        assert trial.place is not None
+        training_folder = self._folder.path.resolve() / "trainings" / trial.place.stem
+        arguments = (self._search, self._site, trial.point, training_folder)
+        self._pool.add(number, run_trial, *arguments, code=self._search.policy.code)
+
+    def _keep(self, number: int, result: Result) -> str:
+        """Store a trial's result. Returns it in words."""
+        trial, policy = self._trials[number], self._search.policy
+        assert trial.place is not None
+        keep_version(policy.code, result["reads"], self._folder.path, policy.label)
+        trial.result = self._stored.keep(trial.place, trial.fingerprint, result).content
+        return f"{self._search.metric.words} {self._amount(trial.score)}"
+
+    def _fail(self, number: int, fault: Fault) -> str:
+        """Log a trial's fault, and end the search if it says nothing about the setting. Returns it in words."""
+        if full := disks.full_disk_behind(fault.as_error(), self._folder.path):
+            raise full
+        if number == 0:  # a fault of the controller itself
+            raise fault.as_error()
+        self._folder.log(f"Trial {number} failed: {fault.cause}")
+        return f"failed: {fault.cause.splitlines()[0]}"
+
+    def _amount(self, score: float | None) -> str:
+        return self._search.metric.amount(score or 0.0, 2)
+
+    def _write_tables(self) -> _Trial | None:
+        """Write trials.csv and best.toml. Returns the best trial so far, if one has a score."""
+        search, metric = self._search, self._search.metric
+        defaults = {name: _shown(value) for name, value in search.defaults.items()}
+        rows = [
+            {"trial": number, metric.name: trial.score, **(trial.point or defaults)}
+            for number, trial in enumerate(self._trials)
+            if trial.is_done
+        ]
+        write_rows(self._folder.path / "trials.csv", rows, ("trial", metric.name))
+        scored = [trial for trial in self._trials if trial.result]
+        best = min(scored, key=lambda trial: metric.sign * (trial.score or 0.0), default=None)
+        if best:
+            heading = f"The best of {len(rows)} trials: {metric.words} {self._amount(best.score)} on validation seeds."
+            write_config(self._folder.path / BEST, {**search.fixed, **best.point}, heading)
+        return best
+
+    def conclude(self) -> None:
+        """Write the final tables, and print the best score with any warnings."""
+        say, best = self._console.say, self._write_tables()
+        assert best is not None  # the first trial has a score, or the search has failed
+        for warning in dict.fromkeys(line for trial in self._trials if trial.result for line in trial.result["warnings"]):
+            say(warning)
+        if self._is_exhausted:
+            say(f"The search ends after {len(self._trials)} trials: it found no setting that it had not tried.")
+        score = f"{self._amount(best.score)} (the defaults: {self._amount(self._trials[0].score)})"
+        say(f"Best validation {self._search.metric.words}: {score}. Use it with: --config {self._folder.path / BEST}")
+
+
+def _shown(value: Any) -> Any:
+    """Write a default for trials.csv. None stands for one that tsc works out for each run."""
+    if value is None:
+        return "automatic"
+    return as_typed(value) if isinstance(value, list) else value

@@ -1,0 +1,120 @@
+"""Check the scenarios and conditions that the episodes of one training take in turn."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from tsc.backends.threads import map_in_threads
+from tsc.config.run import Run
+from tsc.errors import InputError
+from tsc.options import flag
+from tsc.runtime.rotation import Member, Rotation, SiteOptions, site_with
+from tsc.scenario import catalog
+from tsc.scenario.description import ScenarioOptions
+from tsc.scenario.xmlfiles import located
+from tsc.sim.metrics import Metric
+
+
+class _Survey(NamedTuple):
+    """What is kept of a scenario once it has been checked."""
+
+    member: Member
+    phases: int  # the most that any signal has
+    signals: int
+    hashes: dict[str, str]
+
+
+def plan_rotation(run: Run) -> Rotation | None:
+    """Load and check each of a run's scenarios. Returns None if it has one, under one set of conditions."""
+    if len(run.scenarios) == 1 and not run.training.validate_on and not run.mix:
+        return None
+    _refuse_unfit(run)
+    trained, held_out = _split(run)
+    conditions = run.mix or (("", run.site),)
+    # The first scenario is checked under all conditions, and the others under those that ask something different.
+    distinct = list({_demands(options): (words, options) for words, options in conditions}.values())
+    scenarios, metric = [*trained, *held_out], Metric.named(run.training.metric)
+
+    def survey(named: tuple[str, str]) -> _Survey:
+        scenario, name = named
+        return _survey(scenario, name, conditions if scenario == scenarios[0] else distinct, metric)
+
+    # Much of the time goes to SUMO's own check, in a process.
+    surveys = map_in_threads(survey, zip(scenarios, _names(scenarios), strict=True))
+    of_trained, of_held_out = surveys[: len(trained)], surveys[len(trained) :]
+    hashes = {}
+    for group, mark in ((of_trained, ""), (of_held_out, "held out ")):
+        for found in group:
+            hashes |= {f"{found.member.name}: {file}": mark + sha256 for file, sha256 in found.hashes.items()}
+    return Rotation(
+        training=tuple(found.member for found in of_trained),
+        held_out=tuple(found.member for found in of_held_out),
+        conditions=conditions,
+        phases=max(found.phases for found in surveys),
+        signals=sum(found.signals for found in of_trained) / len(of_trained),
+        hashes=hashes,
+    )
+
+
+def _refuse_unfit(run: Run) -> None:
+    """Refuse whatever belongs to one network."""
+    what = "Several scenarios, --validate-on and --mix"
+    if not run.policy.portable:
+        raise InputError(
+            f"{what} need one model that fits every signal. Leave out --controller, or give --share --model scorer."
+        )
+    if run.training.load_replay:
+        raise InputError(f"{what} cannot start from a replay, which belongs to one network. Leave out --load-replay.")
+    if len(run.scenarios) > 1 or run.training.validate_on:
+        for name in ("routes", "signals"):
+            if getattr(run.site.scenario, name):
+                raise InputError(f"{flag(name)} belongs to one network, and several scenarios are named. Leave it out.")
+
+
+def _split(run: Run) -> tuple[list[str], list[str]]:
+    """Split a run's scenarios into those to train on and those to validate on."""
+    training = run.training
+    held_out = run.held_out if training.validate_every else training.validate_on
+    held_out_files = {located(catalog.locate(name)) for name in held_out}
+    trained = [name for name in run.scenarios if located(catalog.locate(name)) not in held_out_files]
+    if not trained:
+        raise InputError("--validate-on holds out every scenario in --scenario. Name others to validate on.")
+    if training.validate_every and training.validation_episodes < len(held_out):
+        raise InputError(
+            f"--validation-episodes {training.validation_episodes} would miss some of the {len(held_out)} scenarios "
+            f"that are held out. Give at least {len(held_out)}, or leave it out."
+        )
+    return trained, list(held_out)
+
+
+def _demands(options: SiteOptions) -> tuple[object, ...]:
+    """Pick the options that a scenario may be unable to meet. Any can have sensors, or a timing with no limits."""
+    scenario, timing, conditions = options
+    limits = (timing, conditions.phase_order) if timing.timing == "network" or timing.max_wait else None
+    return replace(scenario, sensor_range=ScenarioOptions.sensor_range), limits, conditions.vary_demand
+
+
+def _survey(scenario: str, name: str, conditions: Sequence[tuple[str, SiteOptions]], metric: Metric) -> _Survey:
+    """Load one scenario under each of the `conditions`, and let it go."""
+    phases = 0
+    for words, options in dict(conditions).items():
+        try:
+            site = site_with(scenario, options)
+            metric.check(site)
+        except InputError as error:
+            subject = f"{name} under --mix '{words}'" if words else name
+            raise InputError(f"{subject}: {error}") from None
+        phases = max(phases, site.layout.phases)
+    files = {} if catalog.is_named(scenario) else site.scenario.relative_names()
+    return _Survey(Member(name, scenario, files), phases, len(site.signals), site.scenario.hashes())
+
+
+def _names(scenarios: Sequence[str]) -> list[str]:
+    """Name the scenarios shortly, or by their paths from a common folder if two short names would be the same."""
+    names = [catalog.short_name(scenario) for scenario in scenarios]
+    if len(set(names)) == len(names):
+        return names
+    root = os.path.commonpath([Path(scenario).parent for scenario in scenarios if not catalog.is_named(scenario)])
+    return [name if catalog.is_named(name) else Path(name).relative_to(root).as_posix() for name in scenarios]
