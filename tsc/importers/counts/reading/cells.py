@@ -12,11 +12,11 @@ from typing import NamedTuple
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from tsc.errors import InputError
+from tsc.importers.counts.reading.numbers import number_readings
 from tsc.importers.report import Report
 from tsc.importers.tools import read_bytes
 from tsc.scenario.foreign import WORKBOOK
 from tsc.store.files import decode
-from tsc.store.tables import number_readings
 
 MAX_LINES = 1_000_000
 _SAMPLE_CHARACTERS = 2**16  # by which the separator is chosen
