@@ -12,7 +12,7 @@ endif
 PROJECT := pyproject.toml setup.py constraints.txt
 KERNEL_TESTS := tests/kernels tests/nn/test_scorer.py
 
-.PHONY: demo pretrained test test-kernels test-long lint setup docs lock
+.PHONY: demo pretrained test test-kernels test-long lint setup docs site lock
 
 demo: .venv/core
 	$(BIN)/tsc-run demo
@@ -24,7 +24,7 @@ pretrained: .venv/core
 # Tests start hundreds of processes. Where Python may not write bytecode, each would compile tsc again.
 test: setup
 	$(BIN)/python -m compileall -q tsc
-	$(MAKE) --no-print-directory -j2 lint test-kernels
+	$(MAKE) --no-print-directory -j2 lint test-kernels site
 	$(BIN)/pytest -q -n 2 --dist worksteal $(addprefix --ignore=,$(KERNEL_TESTS))
 
 # These have Numba compile nearly every loop, on the core that the linters leave idle.
@@ -43,7 +43,12 @@ lint: setup
 setup: .venv/extras
 
 docs: setup
-	$(BIN)/python -m tsc.cli.reference > docs/flags.md
+	$(BIN)/python -m tools.docs
+	$(MAKE) --no-print-directory site
+
+# It fails on a broken link. tests/project/test_manual.py checks that the generated pages are current.
+site: setup
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
 
 # Pins stay unless pyproject.toml rules them out, or UPGRADE names them: make lock UPGRADE="numpy scipy"
 lock:

@@ -3,7 +3,7 @@
     python benchmarks/counts.py [--data FOLDER] [--networks cologne8 town/] [--seeds 5]
 
 FOLDER holds counts/bentonville.csv, each of whose junctions is built at its peak hour. Each network is simulated with
-its own demand, counted at every signal, and fitted anew to those counts. It prints the table in docs/counts.md.
+its own demand, counted at every signal, and fitted anew to those counts. It prints its table in docs/results.md.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Measure the table in docs/performance.md: `python benchmarks/speed.py [ROW ...] [--repeats N]`.
+"""Measure the speeds in docs/results.md: `python benchmarks/speed.py [ROW ...] [--repeats N]`.
 
 The rows up to `start` are of what a user gets with no flags, and the others of `resco` timing and plain `dqn`.
 Both sides of a ratio are measured in turn in each repeat. Times are CPU seconds of all processes unless a row says

@@ -1,19 +1,10 @@
-"""--help and docs/flags.md."""
+"""--help."""
 
 import re
 import subprocess
 import sys
 
 import pytest
-from helpers import (
-    ROOT,
-)
-
-from tsc.cli.reference import reference
-
-
-def test_the_flag_reference_is_current():
-    assert (ROOT / "docs" / "flags.md").read_text(encoding="utf-8") == reference(), "run `make docs`"
 
 
 @pytest.mark.parametrize(

@@ -8,17 +8,17 @@ from helpers import ROOT
 
 STUDIES = sorted((ROOT / "benchmarks" / "studies").glob("*.toml"))
 # These name scenarios or runs that the user makes first.
-SELF_CONTAINED = [own for own in STUDIES if not re.search(r'"(bologna|cityflow|runs)/', own.read_text())]
+SELF_CONTAINED = [study for study in STUDIES if not re.search(r'"(bologna|cityflow|runs)/', study.read_text())]
 
 
-def test_each_table_of_the_results_follows_the_command_that_makes_it():
+def test_each_table_of_controllers_follows_the_command_that_makes_it():
     named = set()
-    for section in re.split(r"^#+ ", (ROOT / "docs" / "results.md").read_text(), flags=re.MULTILINE):
-        before, table, _ = section.partition("\n| ")
+    for section in re.split(r"^#+ ", (ROOT / "docs" / "results.md").read_text("utf-8"), flags=re.MULTILINE):
+        before, table, _ = section.partition("\n| controller |")
         files = re.findall(r"tsc-run compare --config benchmarks/studies/(\S+)", before)
         assert files or not table, section
         named |= {*files}
-    assert named == {own.name for own in STUDIES if tomllib.loads(own.read_text())}
+    assert named == {study.name for study in STUDIES if tomllib.loads(study.read_text())}
 
 
 @pytest.mark.long

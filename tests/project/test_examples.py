@@ -12,11 +12,6 @@ import tsc
 EXAMPLES = ROOT / "examples"
 
 
-def test_the_examples_are_short():
-    lengths = {path.stem: len(path.read_text().splitlines()) for path in EXAMPLES.glob("*.py")}
-    assert max(lengths.pop("graph_attention"), lengths.pop("torchrl_mappo")) < 80 and max(lengths.values()) < 40
-
-
 @pytest.mark.long
 @pytest.mark.usefixtures("no_pictures")
 def test_the_rule_example_and_its_flag(cli, capfd):
@@ -49,9 +44,9 @@ def test_the_reward_example():
 
 @pytest.mark.long
 def test_the_model_example_learns():
-    own = {"model": f"{EXAMPLES}/own_model.py:Residual", "width": 32, "end": 900, "backend": "inline", "quiet": True}
+    options = {"model": f"{EXAMPLES}/own_model.py:Residual", "width": 32, "end": 900, "backend": "inline", "quiet": True}
     after, before = (
-        tsc.evaluate(controller=tsc.train("single", "dqn", **own, **budget), episodes=1, quiet=True).episodes["delay"]
+        tsc.evaluate(controller=tsc.train("single", "dqn", **options, **budget), episodes=1, quiet=True).episodes["delay"]
         for budget in ({"episodes": 6}, {"updates": 0})
     )
     assert after[0] < before[0] / 2

@@ -22,8 +22,8 @@ def required(left_out):
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     project, build = settings["project"], settings["build-system"]["requires"]
     extras = [needs for name, needs in project["optional-dependencies"].items() if name != left_out]
-    own = itertools.chain(build, project["dependencies"], *extras)
-    found = list(filter(applies, map(Requirement, own)))
+    direct = itertools.chain(build, project["dependencies"], *extras)
+    found = list(filter(applies, map(Requirement, direct)))
     for requirement in found:
         needs = map(Requirement, metadata.requires(requirement.name) or ())
         found += [need for need in needs if applies(need, requirement.extras) and need not in found]
@@ -45,4 +45,4 @@ def test_the_lock_pins_every_required_package_at_its_installed_version(left_out)
 
 def test_the_lock_names_exact_public_versions():
     for pin in PINS:
-        assert pin.url is None and [(one.operator, "+" in one.version) for one in pin.specifier] == [("==", False)], pin
+        assert pin.url is None and [(clause.operator, "+" in clause.version) for clause in pin.specifier] == [("==", False)], pin

@@ -1,0 +1,1 @@
+"""Programs that keep the repository, and are no part of the package."""
