@@ -1,117 +1,110 @@
-"""CSV files, also after a spreadsheet has saved them again."""
+"""tsc's CSV files, also after a spreadsheet has saved them again."""
 
 import csv
-import io
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from tsc.store.files import decode, json_bytes
-from tsc.store.tables import read_rows, write_rows
+from tsc.errors import InputError
+from tsc.store.tables import Table, read_frame, read_rows, write_rows
 
 REQUIRED = ("kind", "seed", "delay")
-
-
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.lists(
-        st.fixed_dictionaries(
-            {
-                "signal": st.text("=+-@'\",;01e.aé<b", min_size=1),
-                "updates": st.integers(0, 10**9),
-                "loss": st.floats(allow_nan=False, allow_infinity=False) | st.none(),
-            }
-        ),
-        max_size=6,
-    )
-)
-def test_rows_come_back_as_written_and_no_id_is_a_formula(rows):
-    write_rows(Path("table.csv"), rows, ("signal", "updates", "loss"))
-    assert read_rows(Path("table.csv"), ("signal", "updates")) == rows
-    assert not any(
-        cells[0][0] in "=+-@" for cells in csv.reader(io.StringIO(Path("table.csv").read_text(encoding="utf-8")))
-    )
-
-
 CLEAN = "kind,seed,delay,vehicles\ntrain,1000001,20.125,2046\ntest,2,1234.5,218\n"
+IDS = st.text("=+-@'\",;01e.aé<b \n", min_size=1) | st.sampled_from(["NA", "007", "1e3", "nan", "True"])
+ROWS = st.fixed_dictionaries(
+    {"signal": IDS, "updates": st.integers(0, 10**9), "=loss": st.floats(allow_nan=False) | st.none()}
+)
+
+
+def saved(content):
+    Path("table.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Path("table.csv")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40, deadline=None)
+@given(st.lists(ROWS, max_size=6))
+@example([{"signal": name, "updates": 1, "=loss": 0.1 + 0.2} for name in ("NA", "007", "1e3", "'=", "-1", "\r=a")])
+def test_rows_come_back_as_written_and_no_id_or_heading_is_a_formula(rows):
+    path = Path("table.csv")
+    write_rows(path, rows, ("signal", "updates", "=loss"))
+    assert read_rows(path, ("signal", "updates")) == rows
+    with path.open(encoding="utf-8", newline="") as file:
+        header, *lines = csv.reader(file)
+    assert header == ["signal", "updates", "'=loss"]
+    assert not any(cells[0][0] in "=+-@" for cells in lines)
+
+
+def test_a_resumed_table_keeps_its_saved_rows_byte_for_byte():
+    path = Path("table.csv")
+    table = Table(path, ("signal", "updates"))
+    table.append([{"signal": "007", "updates": 5.0}, {"signal": '=é,"\r\n', "updates": None}])
+    table.append([{"signal": "NA", "updates": 10**20, "-Q Value": 1e-07}])
+    kept = path.read_bytes()
+    table.append([{"signal": "after the checkpoint", "updates": 1}])
+    Table(path, ("signal", "updates"), keep=3).append([{"signal": "A", "-Q Value": 2}])
+    assert kept == 'signal,updates,\'-Q Value\n007,5.0,\n"\'=é,""\r\n",,\nNA,100000000000000000000,1e-07\n'.encode()
+    assert path.read_bytes() == kept + b"A,,2\n"
+
+
+def test_a_table_grows_and_resumes_without_pandas():
+    code = (
+        "import sys, pathlib; from tsc.store.tables import Table; path = pathlib.Path('table.csv');"
+        "Table(path, 'ab').append([{'a': 1, 'c': 2}]); Table(path, 'ab', keep=1); sys.exit('pandas' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=60)
+
+
 RESAVED = {
     "windows": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
-    "german": CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"),
-    "thousands marks": b'kind,seed,delay,vehicles\ntrain,"1,000,001",20.125,"2,046"\ntest,2,"1,234.5",218',
-    "german thousands": b"sep=;\nkind;seed;delay;vehicles\ntrain;1.000.001;20,125;2.046\ntest;2;1.234,5;218\n",
-    "quoted decimal commas": b'"kind","seed","delay","vehicles"\ntrain,1000001,"20,125",2046\ntest,2,"1234,5",218\n',
-    "semicolons and points": CLEAN.replace(",", ";").encode(),
-    "title and padding": b"My results,,,,\n\nKind, Seed "
-    b",Delay,Vehicles,\ntrain,1000001.0,20.125,2046,\n,,,,\ntest,2,1.2345E+03,218,\n",
+    "quoted": '"kind","seed","delay","vehicles"\n"train","1000001","20.125","2046"\n"test","2","1234.5","218"\n',
+    "empty rows": CLEAN.replace("\ntest", "\n,,,\n\ntest") + "\n",
+    "scientific": CLEAN.replace("1234.5", "1.2345E+03"),
 }
 
 
-@pytest.mark.parametrize("kind", RESAVED)
-def test_a_csv_saved_by_a_spreadsheet_reads_as_the_clean_one(kind):
-    Path("clean.csv").write_text(CLEAN)
-    Path("resaved.csv").write_bytes(RESAVED[kind])
-    assert read_rows(Path("resaved.csv"), REQUIRED) == read_rows(Path("clean.csv"), REQUIRED)
-    assert read_rows(Path("clean.csv"), REQUIRED)[0] == {
-        "kind": "train",
-        "seed": 1000001,
-        "delay": 20.125,
-        "vehicles": 2046,
-    }
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (
-            "kind;seed;delay\ntest;1;1,234\n",
-            "line 2: '1,234' in column 'delay' may have a decimal mark or a thousands mark",
-        ),
-        ("kind,seed,delay\ntest,1,20,5\n", "more values than the header"),
-        ("kind,seed,delay\ntest,1,May-20\n", "'May-20' in column 'delay' is not a number"),
-        ("kind,seed,delay\nTest,1,2\nTotal,1,2\n", "line 3: 'Total' in column 'kind' is not one of"),
-        ("kind,seed,delay,vehicles\ntest,1,20,2.046\n", "'2.046' in column 'vehicles' may have a decimal mark"),
-        ("kind,seed,delay\ntest,1,1.2.3\n", "'1.2.3' in column 'delay' is not a number"),
-        ("kind,seed,delay,Delay\ntest,1,2,3\n", "two columns named 'delay'"),
-        ("a,b\n1,2\n", "no header line"),
-    ],
-)
-def test_an_ambiguous_csv_says_why(refused, text, expected):
-    Path("run").mkdir()
-    Path("run/episodes.csv").write_text(text)
-    assert expected in refused("plot", "run")
-
-
-def test_signs_missing_values_and_notes_are_read_and_a_cut_last_line_is_not():
-    text = "kind;seed;delay;reward;notes\ntest;1;NA;\u22121 234,5;good\ntest;2;1,234;(0,5);2026-01-02\ntest;3;4"
-    Path("table.csv").write_bytes(text.encode())
-    assert [list(row.values()) for row in read_rows(Path("table.csv"), REQUIRED)] == [
-        ["test", 1, None, -1234.5, "good"],
-        ["test", 2, 1.234, -0.5, "2026-01-02"],
+@pytest.mark.parametrize("form", RESAVED)
+def test_a_csv_saved_by_a_spreadsheet_reads_as_the_clean_one(form):
+    assert read_rows(saved(RESAVED[form]), REQUIRED, finished=True) == [
+        {"kind": "train", "seed": 1000001, "delay": 20.125, "vehicles": 2046},
+        {"kind": "test", "seed": 2, "delay": 1234.5, "vehicles": 218},
     ]
 
 
-@given(st.text() | st.sampled_from(["Ã©", "→★½", "ÀÉÎÕÜàéîõü", "coding: cp1252 é"]), st.integers(1, 50))
-def test_no_id_makes_our_own_files_read_as_another_encoding(name, times):
-    headers = ("kind,seed,delay", "seconds,signal", "seed,time,signal", "trial,delay,green", "scenario,controller")
-    tables = [(f"{header}\n" + f"1,{name}\n" * times).encode() for header in headers]
-    for content in (*tables, json_bytes({"format": 2, name: [name] * times})):
-        assert decode(content) == content.decode()
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (CLEAN.encode("utf-16"), "is not in UTF-8. Save it as CSV in UTF-8"),
+        (CLEAN.replace(",", ";").replace(".", ","), "no column 'kind' in its first line, which begins 'kind;seed"),
+        ("My results\n" + CLEAN, "no column 'kind' in its first line, which begins 'My results'"),
+        ("kind,seed,delay\ntest,1,20,5\n", "Expected 3 fields in line 2, saw 4"),
+        ("kind,seed,delay,note\ntest,1,20,\ntest,1,20,5,\n", "Expected 4 fields in line 3, saw 5"),
+        ('kind,seed,delay\ntest,1,2\n\ntest,1,"1,234"\n', "line 4: '1,234' in column 'delay' is not a plain number"),
+        ("kind,seed,delay\ntest,1,May-20\n", "'May-20' in column 'delay' is not a plain number"),
+        ('kind,seed,delay,vehicles\ntest,1,2,"2,046"\n', "'2,046' in column 'vehicles' is not a plain number"),
+        ("kind,seed,delay\ntest,1,2\nTotal,1,2\n", "line 3: 'Total' in column 'kind' is not one of"),
+        ("kind,seed,delay,delay\ntest,1,2,3\n", "two columns named 'delay'"),
+        ("kind,seed,delay,vehi", "cut off within its header"),
+        (CLEAN[:-2], "its last line has no line break"),
+    ],
+)
+def test_any_other_form_is_refused_with_its_cause(content, expected):
+    with pytest.raises(InputError, match=r"table\.csv") as refusal:
+        read_frame(saved(content), REQUIRED)
+    assert expected in str(refusal.value)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-def test_a_short_text_with_one_accent_is_decoded(encoding):
-    for text in ('out = "café"', "# Straße\nend = 100", "kind;seed;delay;Köln", "#" * 40 + "\n# 5 €\nend = 1"):
-        for ending in ("", "\n"):  # only an even number of bytes can pass for UTF-16
-            assert decode((text + ending).encode(encoding)) == text + ending
+def test_a_line_that_is_being_written_is_left_out_until_the_run_has_finished():
+    path = saved(CLEAN + "test,3,4")
+    assert list(read_frame(path, REQUIRED)["seed"]) == [1000001, 2]
+    with pytest.raises(InputError, match="cut off"):
+        read_frame(path, REQUIRED, finished=True)
 
 
-def test_symbols_at_the_start_do_not_count_against_utf_8():
-    for start in ("88 ℃, 9 µm", "🚦", "→★☃½"):
-        assert decode(f"# {start}\nout = 'Köln'".encode()) == f"# {start}\nout = 'Köln'"
-
-
-def test_a_comment_in_another_encoding_leaves_the_rest_readable():
-    assert decode("end = 100 # 交差点、東京\n".encode("shift_jis")).startswith("end = 100 # ")
+def test_a_column_of_notes_stays_text():
+    frame = read_frame(saved("kind,seed,delay,notes\ntest,1,,good\ntest,2,3.5,2026-01-02\n"), REQUIRED)
+    assert list(frame["notes"]) == ["good", "2026-01-02"]
+    assert frame["delay"].mean() == 3.5

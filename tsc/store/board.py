@@ -7,6 +7,8 @@ from typing import Any
 
 
 class Board:
+    """A TensorBoard event file in a folder, flushed after each row."""
+
     def __init__(self, folder: Path) -> None:
         from tensorboard.compat.proto import event_pb2, summary_pb2
         from tensorboard.summary.writer.record_writer import RecordWriter
@@ -18,12 +20,14 @@ class Board:
         self._write(file_version="brain.Event:2")
 
     def _write(self, **content: Any) -> None:
+        """Append an event with these fields."""
         self._writer.write(self._event(wall_time=time.time(), **content).SerializeToString())
         self._writer.flush()
 
     def add(self, group: str, step: int, row: Mapping[str, Any]) -> None:
-        """Numbers become scalars named figure/group, and the action counts one histogram."""
-        summary, counts = self._summary(), []
+        """Write a row at a `step`: its numbers as scalars named column/group, its action counts as a histogram."""
+        summary = self._summary()
+        counts = []
         for name, value in row.items():
             if name.startswith("action_"):
                 counts.append(value)

@@ -1,189 +1,237 @@
-"""CSV files: written so that ids stay text in a spreadsheet, and read back after one has saved them again."""
+"""Write and read tsc's CSV files: UTF-8, a header in the first line, commas between cells and decimal points."""
 
 import csv
 import io
 import os
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from tsc.errors import InputError
-from tsc.store.files import decode, write_atomically
+from tsc.store.files import write_atomically
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = dict[str, Any]
 MAX_BYTES = 2 * 2**30
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
-_TEXT = frozenset({"kind", "mix", "signal", "approach", "scenario", "controller", "checkpoint", "baseline", "verdict"})
-_WHOLE = frozenset(
-    "episode seed train_seed vehicles arrived undeparted gridlock updates replay_size transitions actor version".split()  # noqa: SIM905
-)
 _KINDS = ("train", "validation", "test")
-_HEADER_LINES = 20
-_NUMBER = re.compile(r"[+-]?(inf|(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?(?<=\d)(e[+-]?\d+)?)")
-_SWAP_MARKS = str.maketrans(".,", ",.")
+# These columns hold text, even where it looks like a number.
+_TEXT = frozenset({"kind", "mix", "signal", "approach", "scenario", "controller", "checkpoint", "baseline", "verdict"})
+# These must hold numbers wherever a table has them, as must the others that a reader requires.
+_NUMBERS = frozenset({"episode", "seed", "delay", "travel_time", "vehicles", "warm_up", "updates", "loss"})
+_SAVE_AS = "Save it as CSV in UTF-8, with commas between cells, decimal points and no thousands marks."
 
 
 def column_name(text: str) -> str:
+    """Spell a name as columns are spelled: in lower case, with underscores for spaces."""
     return text.strip().lower().replace(" ", "_")
 
 
-def _cell(value: Any) -> Any:
+def _escape(value: Any) -> Any:
+    """Turn a value into a cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if isinstance(value, str):
         return "'" + value if value.startswith(_FORMULA_STARTS) else value
-    return "" if value is None or value != value else value
+    is_missing = value is None or value != value
+    return "" if is_missing else value
 
 
-def _text(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], header: bool) -> bytes:
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerows([columns] * header)
-    writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
-    return buffer.getvalue().encode()
+def _unescape(cell: str) -> str:
+    """Remove the apostrophe that `_escape` added."""
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+
+
+def _cells(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> list[list[Any]]:
+    """List the cells of each row in the order of the `columns`."""
+    return [[_escape(row.get(name)) for name in columns] for row in rows]
+
+
+def _encode(lines: Iterable[Sequence[Any]]) -> bytes:
+    """Join lines of cells into the bytes of a CSV file."""
+    written: list[str] = []
+    # The writer must end lines in \r\n, or it would leave a \r in a cell unquoted, and that would start a row.
+    csv.writer(SimpleNamespace(write=written.append)).writerows(lines)
+    return "".join(line.removesuffix("\r\n") + "\n" for line in written).encode()
+
+
+def _write(path: Path, columns: Sequence[str], lines: Iterable[Sequence[Any]]) -> None:
+    """Replace a file by a header and these lines of cells. Short lines are filled with empty cells."""
+    padded = ([*cells, *[""] * (len(columns) - len(cells))] for cells in lines)
+    write_atomically(path, _encode([[_escape(name) for name in columns], *padded]))
+
+
+def _all_columns(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    """List the `columns`, and then the other names that the rows have."""
+    return list(dict.fromkeys([*columns, *(name for row in rows for name in row)]))
 
 
 def write_rows(path: Path, rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> None:
-    names = list(dict.fromkeys([*columns, *(name for row in rows for name in row)]))
-    write_atomically(path, _text(names, rows, header=True))
+    """Write a whole CSV file. The `columns` come first, and the rows' other names follow."""
+    names = _all_columns(columns, rows)
+    _write(path, names, _cells(names, rows))
 
 
 class Table:
-    """A CSV file that grows by whole rows."""
+    """A CSV file that grows by whole rows. Cells that it holds are never parsed, so rewriting changes none."""
 
     def __init__(self, path: Path, columns: Sequence[str], keep: int = 0) -> None:
-        """Start from the first `keep` rows of the existing file."""
+        """Start a file with at least these `columns`, and with the first `keep` rows of the file that is there."""
         self.path = path
-        rows = read_rows(path, columns[:2]) if keep and path.exists() else []
-        if path.exists() and len(rows) < keep:
-            raise InputError(
-                f"{path} has only {len(rows)} of the {keep} rows that were saved. Restore it from a copy, or delete "
-                "it to go on without those rows."
-            )
-        self.count = min(len(rows), keep)
-        self._columns = list(dict.fromkeys([*columns, *(rows[0] if rows else ())]))
-        write_rows(path, rows[:keep], self._columns)
+        self._columns = list(columns)
+        lines: list[list[str]] = []
+        if keep and path.exists():
+            header, lines = _read_cells(path, columns[:2], keep)
+            self._columns = list(dict.fromkeys([*header, *columns]))
+        self.count = len(lines)
+        _write(path, self._columns, lines)
 
     def append(self, rows: Sequence[Mapping[str, Any]]) -> None:
-        columns = list(dict.fromkeys([*self._columns, *(name for row in rows for name in row)]))
+        """Add all the rows or, if the disk is full, none. A new name adds a column."""
+        columns = _all_columns(self._columns, rows)
         if columns != self._columns:
-            write_rows(self.path, [*read_rows(self.path, self._columns[:2]), *rows], columns)
+            _, lines = _read_cells(self.path, self._columns[:2], self.count)
+            _write(self.path, columns, [*lines, *_cells(columns, rows)])
             self._columns = columns
         elif rows:
             size = self.path.stat().st_size
             try:
                 with self.path.open("ab") as file:
-                    file.write(_text(columns, rows, header=False))
+                    file.write(_encode(_cells(columns, rows)))
             except OSError:
                 os.truncate(self.path, size)
                 raise
         self.count += len(rows)
 
     def sync(self) -> None:
+        """Wait until the rows are on the disk."""
         with self.path.open("ab") as file:
             os.fsync(file.fileno())
 
 
-def read_rows(path: Path, required: Collection[str], finished: bool = False) -> list[Row]:
-    """Read rows with text in the id columns and numbers, or None, in all others.
-
-    A cut last line is left out, unless the run has `finished`: then it shows that the file is damaged.
-    """
+def _read_lines(path: Path, finished: bool) -> tuple[str, str]:
+    """Read the text of a file's whole lines, and what follows the last line break."""
     if not path.is_file():
         raise InputError(f"{path} does not exist. Name a folder that train, evaluate or compare wrote.")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 30} GiB. Remove some of its rows.")
-    text = decode(path.read_bytes())
+    content = path.read_bytes()
     if not finished:
-        text = text.rstrip("\0")  # what a power cut leaves of the last rows
-    if not text or "\0" in text:
-        raise InputError(f"{path} is damaged: all or a part of it is blank. Restore it from a copy, or delete it.")
-    columns, records, delimiter = split_table(path, text, required)
-    if records and len(records[-1][1]) < len(columns) and not text.endswith(("\n", "\r")):
-        if finished:
-            raise InputError(f"{path} is cut off within its last line. Restore it from a copy, or delete that line.")
-        records.pop()
-    rows: dict[int, Row] = {}
-    for line, cells in records:
-        if any(cells[len(columns) :]):
-            raise InputError(f"{path}, line {line} has more values than the header has names. Quote or remove some.")
-        rows[line] = {name: cell for name, cell in zip_longest(columns, cells, fillvalue="") if name}
-    _convert(path, rows, required, delimiter)
-    return list(rows.values())
-
-
-def split_table(path: Path, text: str, required: Collection[str]) -> tuple[list[str], list[tuple[int, list[str]]], str]:
-    """The names of the columns, the line number and cells of each row that is not empty, and the delimiter."""
-    lines = io.StringIO(text, newline="")
-    start, delimiter, columns = _header(path, lines, required)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        content = content.rstrip(b"\0")  # what a power cut leaves of the last rows
+    end = max(content.rfind(b"\n"), content.rfind(b"\r")) + 1
     try:
-        records = [(start + reader.line_num, [*map(str.strip, cells)]) for cells in reader if "".join(cells).strip()]
+        text = content[:end].decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not in UTF-8. {_SAVE_AS}") from None
+    if not content or b"\0" in content:
+        raise InputError(f"{path} is damaged: all or a part of it is blank. Restore it from a copy, or delete it.")
+    if not text:
+        raise InputError(f"{path} is cut off within its header. Restore it from a copy, or delete it.")
+    return text, content[end:].decode(errors="replace")
+
+
+def _check_header(path: Path, header: Sequence[str], required: Collection[str]) -> None:
+    """Refuse a header that lacks a `required` column, or has one name twice."""
+    if missing := [name for name in required if name not in header]:
+        raise InputError(
+            f"{path} has no column '{missing[0]}' in its first line, which begins '{','.join(header)[:40]}'. That line "
+            f"must be the header as tsc wrote it. {_SAVE_AS}"
+        )
+    if repeated := [name for name in header if name and header.count(name) > 1]:
+        raise InputError(f"{path} has two columns named '{repeated[0]}'. Remove one.")
+
+
+def _read_cells(path: Path, required: Collection[str], count: int) -> tuple[list[str], list[list[str]]]:
+    """Read a file's header, and the cells of its first `count` rows as they stand."""
+    text, _ = _read_lines(path, finished=False)
+    reader = csv.reader(io.StringIO(text, newline=""))
+    try:
+        header = [_unescape(name) for name in next(reader)]
+        lines = list(islice(filter(any, reader), count))
     except csv.Error as error:
-        raise InputError(f"{path} is not a CSV file ({error}). Save it as CSV.") from None
-    return columns, records, delimiter
-
-
-def _header(path: Path, lines: Iterable[str], required: Collection[str]) -> tuple[int, str, list[str]]:
-    """Its line number, delimiter and names. A title may stand above it."""
-    for number, line in enumerate(islice(lines, _HEADER_LINES), 1):
-        with suppress(csv.Error):
-            delimiter = csv.Sniffer().sniff(line[:100], ",;\t|").delimiter
-            names = [*map(column_name, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))]
-            if set(required) <= set(names):
-                if repeated := [name for name in names if name and names.count(name) > 1]:
-                    raise InputError(f"{path} has two columns named '{repeated[0]}'. Remove one.")
-                return number, delimiter, names
-    raise InputError(f"{path} has no header line with the columns {', '.join(required)}. Restore that line.")
-
-
-def number_readings(cell: str) -> dict[str, str]:
-    """The number as Python spells it, for each decimal mark with which the cell is one. '1,234' has two."""
-    text = re.sub(r"['\u2019\s]", "", cell.lower()).replace("\u2212", "-")
-    text = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)  # how accounting formats write a negative
-    spellings = {".": text, ",": text.translate(_SWAP_MARKS)}
-    return {mark: number.replace(",", "") for mark, number in spellings.items() if _NUMBER.fullmatch(number)}
-
-
-def _convert(path: Path, rows: dict[int, Row], required: Collection[str], delimiter: str) -> None:
-    """Replace the text of each cell by its value."""
-    numeric = {cell for row in rows.values() for name, cell in row.items() if name not in _TEXT}
-    readings = {cell: number_readings(cell) for cell in numeric}
-    marks = "".join({mark for found in readings.values() if len(found) == 1 for mark in found})
-
-    def value(name: str, cell: str) -> float | str | None:
-        if name == "kind" and (cell := cell.lower()) not in _KINDS:
-            raise ValueError(f"is not one of {', '.join(_KINDS)}. Remove the line.")
-        if name in _TEXT:
-            return cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS) else cell
-        if cell.lower() in ("", "nan", "na", "n/a", "#n/a", "null"):
-            return None
-        if not (found := readings[cell]):
-            if name in required or name in _WHOLE:
-                raise ValueError("is not a number. Correct it, or remove the line.")
-            return cell  # a column that the user added
-        as_we_write = delimiter == "," and "," not in cell and name not in _WHOLE
-        if len(set(found.values())) > 1 and marks not in found and not as_we_write:
-            raise ValueError("may have a decimal mark or a thousands mark. Save the numbers with four decimals.")
-        number = float(text := found.get(marks) or next(iter(found.values())))
-        return int(number) if number.is_integer() and (name in _WHOLE or "." not in text) else number
-
-    for line, row in rows.items():
-        for name, cell in row.items():
-            try:
-                row[name] = value(name, cell)
-            except ValueError as error:
-                raise InputError(f"{path}, line {line}: '{cell}' in column '{name}' {error}") from None
+        raise InputError(f"{path} is not a CSV file ({error}). {_SAVE_AS}") from None
+    _check_header(path, header, required)
+    if any(len(cells) > len(header) for cells in lines):
+        raise InputError(f"{path} has a line with more values than the header has names. {_SAVE_AS}")
+    if len(lines) < count:
+        raise InputError(
+            f"{path} has only {len(lines)} of the {count} rows that were saved. Restore it from a copy, or delete "
+            "it to go on without those rows."
+        )
+    return header, lines
 
 
 def read_frame(path: Path, required: Collection[str], finished: bool = False) -> "pd.DataFrame":
+    """Read a table that tsc wrote. Ids are text, and an empty cell among numbers is NaN.
+
+    Args:
+        path: The CSV file.
+        required: The columns that it must have.
+        finished: Whether its run has ended. A cut last line then shows damage. Until then, it is left out.
+    """
     import pandas as pd
 
-    rows = read_rows(path, required, finished)
-    frame = pd.DataFrame(rows, columns=list(rows[0] if rows else required))
-    blank = [name for name in frame if name not in _TEXT and frame[name].isna().all()]
-    return frame.astype(dict.fromkeys(blank, float))
+    text, unended = _read_lines(path, finished)
+
+    def parse(count: int | None) -> "pd.DataFrame":
+        """Split so many lines into text cells, header included. pandas would make an index of a surplus cell."""
+        try:
+            return pd.read_csv(
+                io.StringIO(text),
+                header=None,
+                nrows=count,
+                dtype=object,
+                na_filter=False,
+                skip_blank_lines=False,
+                low_memory=False,
+            )
+        except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
+            cause = str(error).rpartition("error: ")[2].strip()
+            raise InputError(f"{path} is not a table with its header in line 1 ({cause}). {_SAVE_AS}") from None
+
+    header = [_unescape(name) for name in parse(1).iloc[0]]
+    _check_header(path, header, required)
+    looks_whole = unended.count(",") + 1 >= len(header)
+    if unended and (finished or looks_whole):
+        raise InputError(
+            f"{path} may be cut off: its last line has no line break. If that line is whole, add one. Otherwise "
+            "restore the file from a copy, or delete that line."
+        )
+    cells = parse(None).iloc[1:]
+    cells = cells[(cells != "").any(axis=1)]
+    columns = {name: _column(path, name, cells[at], name in required) for at, name in enumerate(header) if name}
+    return pd.DataFrame(columns).reset_index(drop=True)
+
+
+def _column(path: Path, name: str, cells: "pd.Series", required: bool) -> "pd.Series":
+    """Turn a column's cells, indexed by their lines from 0, into whole numbers, floats or text."""
+    if name == "kind" and required:
+        wrong = cells[~cells.isin(_KINDS)]
+        if len(wrong):
+            raise InputError(
+                f"{path}, line {wrong.index[0] + 1}: '{wrong.iloc[0]}' in column 'kind' is not one of "
+                f"{', '.join(_KINDS)}. Correct it, or remove the line."
+            )
+    if name in _TEXT:
+        return cells.map(_unescape)
+    cells = cells.where(cells != "")
+    for number in ("int64", "float64"):  # this is exact, where pandas' parser may round the last digit
+        with suppress(ValueError, OverflowError):
+            return cells.astype(number)
+    if required or name in _NUMBERS:
+        for line, cell in cells.items():
+            try:
+                float(cell)
+            except ValueError:
+                raise InputError(
+                    f"{path}, line {line + 1}: '{cell}' in column '{name}' is not a plain number. {_SAVE_AS}"
+                ) from None
+    return cells.map(_unescape, na_action="ignore")
+
+
+def read_rows(path: Path, required: Collection[str], finished: bool = False) -> list[dict[str, Any]]:
+    """Read a table as `read_frame` does, into a dictionary for each row, with None for NaN."""
+    frame = read_frame(path, required, finished)
+    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
