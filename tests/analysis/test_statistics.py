@@ -7,6 +7,7 @@ from scipy import stats
 
 from tsc.analysis.export import cells
 from tsc.analysis.statistics import summarise
+from tsc.sim.metrics import Metric
 
 
 def episodes(delays):
@@ -48,14 +49,14 @@ def test_intervals_equal_scipys_and_cover_both_trainings_and_test_seeds():
 
 
 def verdicts(studies, entries, trainings, spread, gain):
-    """Seeds differ for all alike and for each entry, trainings by `spread`, and each episode has its own luck."""
+    """Seeds differ for all alike and for each entry, trainings by `spread`, and each episode has its trained luck."""
     rng = np.random.default_rng(0)
     for _ in range(studies):
         hard = rng.normal(30, 3, 10)
         delays = {"base": hard + rng.normal(0, 1, (1, 10))}
         for name in range(entries):
-            own = rng.normal(-gain, spread, (trainings, 1)) + rng.normal(0, 0.7, 10)
-            delays[name] = hard + own + rng.normal(0, 0.7, (trainings, 10))
+            trained = rng.normal(-gain, spread, (trainings, 1)) + rng.normal(0, 0.7, 10)
+            delays[name] = hard + trained + rng.normal(0, 0.7, (trainings, 10))
         yield set(summarise(episodes(delays), "base")["verdict"][1:])
 
 
@@ -69,31 +70,17 @@ def test_nearly_all_studies_find_a_clear_difference():
     assert np.mean([found == {"better"} for found in verdicts(20, 2, 5, 1, 5)]) >= 0.95
 
 
-def test_an_entry_that_is_far_off_is_no_tie_however_uncertain_it_is():
-    delays = {
-        "best": np.array([[20.0, 21, 22]]),
-        "near": np.array([[19.0, 24, 23]]),
-        "far": np.array([[21.0, 900, 500]]),
-    }
-    assert list(summarise(episodes(delays), "best")["best"]) == [1, 1, 0]
+def test_only_the_best_mean_is_marked_and_the_verdict_tells_of_noise():
+    delays = {"near": np.array([[19.0, 24, 20.3]]), "best": np.array([[20.0, 21, 22]])}
+    summary = summarise(episodes(delays), "near")
+    assert list(summary["best"]) == [0, 1]
+    assert summary["verdict"][1] == "within noise"
 
 
-def test_one_jam_does_not_make_a_worse_entry_tie_with_the_best():
-    hard = np.random.default_rng(0).normal(30, 3, (1, 10))
-    summary = summarise(episodes({"best": hard, "jams": hard + np.linspace(1, 2, 10) + 40 * np.eye(10)[3]}), "best")
-    assert list(summary["best"]) == [1, 0] and summary["verdict"][1] == "within noise"
-
-
-@pytest.mark.long
-@pytest.mark.parametrize(("trainings", "spread"), [(1, 0), (3, 1), (3, 0.1)])
-def test_an_entry_that_is_truly_as_good_as_any_is_nearly_always_marked_best(trainings, spread):
-    rng = np.random.default_rng(0)
-
-    def marked():
-        delays = {name: rng.normal(30, spread, (trainings, 1)) + rng.normal(0, 1, (trainings, 10)) for name in "abcd"}
-        return summarise(episodes(delays), "a")["best"].mean()
-
-    assert np.mean([marked() for _ in range(400)]) >= 0.95
+def test_the_highest_mean_is_best_where_more_is_better_and_equal_means_share_the_mark():
+    rows = episodes({"low": np.array([[1.0, 2]]), "high": np.array([[3.0, 4]]), "same": np.array([[4.0, 3]])})
+    summary = summarise(rows.assign(throughput=rows["delay"]), "low", Metric.named("throughput"))
+    assert list(summary["best"]) == [0, 1, 1]
 
 
 def test_no_interval_is_printed_as_zero():

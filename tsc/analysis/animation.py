@@ -20,11 +20,13 @@ from tsc.store.files import write_atomically
 
 _LAMPS = dict.fromkeys("GgOo", "#009E73") | dict.fromkeys("yYu", "#F0C000")  # all others are red
 _RED = "#C02000"
-_MARGIN_METRES, _FRAME_MILLISECONDS, _INCHES = (110.0, 70.0), 120, 8.0
+_MARGIN_METRES = (110.0, 70.0)
+_FRAME_MILLISECONDS = 120
+_INCHES = 8.0  # of the longer side
 
 
 class Camera:
-    """Looks at the area around the controlled signals."""
+    """A view of the area around the controlled signals. The roads are drawn once, and the traffic in each frame."""
 
     @styled()
     def __init__(self, roads: Roads, site: Site, caption: str) -> None:
@@ -50,8 +52,9 @@ class Camera:
         self._background = self._canvas.copy_from_bbox(figure.bbox)
 
     def frame(self, episode: Episode) -> Array:
-        """[height, width, 3] bytes of red, green and blue."""
-        places, colours = np.array(episode.reader.places()).reshape(-1, 3), []
+        """Draw the lamps and vehicles as they are now, as [height, width, 3] bytes of red, green and blue."""
+        places = np.array(episode.reader.places()).reshape(-1, 3)  # x, y, and whether it stands
+        colours = []
         for signal in self._site.signals:
             state = episode.reader.lamps(signal.id)
             for approach in range(len(signal.approaches)):
@@ -76,14 +79,17 @@ class Animation:
     period = 1.0
 
     def __init__(self, roads: Roads, site: Site, start: float, label: str) -> None:
-        self._camera, self._start = Camera(roads, site, f"{shorten(label, 40)} on {site.scenario.name}"), start
+        self._camera = Camera(roads, site, f"{shorten(label, 40)} on {site.scenario.name}")
+        self._start = start
         self._frames: list[Image.Image] = []
 
     def observe(self, episode: Episode) -> None:
+        """Keep a frame of this moment, if the start has come."""
         if episode.time >= self._start:
             self._frames.append(Image.fromarray(self._camera.frame(episode)).quantize(64, Image.Quantize.FASTOCTREE))
 
     def save(self, file: Path) -> None:
+        """Write the frames as a GIF that loops."""
         content = io.BytesIO()
         self._frames[0].save(
             content, "GIF", save_all=True, append_images=self._frames[1:], duration=_FRAME_MILLISECONDS, loop=0

@@ -19,7 +19,7 @@ from tsc.scenario.roads import Roads
 from tsc.scenario.signals.programs import YIELDING, going
 from tsc.sim.metrics import DELAY, Metric
 
-Pens = Mapping[str, Mapping[str, Any]]
+Pens = Mapping[str, Mapping[str, Any]]  # matplotlib's options for each controller's lines
 
 
 @dataclass
@@ -31,10 +31,11 @@ class Scene:
     condition: str  # in words, if any option is varied
     queues: dict[str, list[pd.Series]] = field(default_factory=dict)
     lamps: dict[str, dict[str, Any]] = field(default_factory=dict)
-    lost: dict[str, dict[str, float]] = field(default_factory=dict)
+    lost: dict[str, dict[str, float]] = field(default_factory=dict)  # seconds per vehicle, by road
     trainings: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
 
     def add_episode(self, controller: str, result: Mapping[str, Any], detailed: bool) -> None:
+        """Take the queues from a test episode's result and, if it is `detailed`, its lamps and lost times."""
         self.queues.setdefault(controller, []).append(pd.Series(dict(result["queues"])))
         if detailed and result.get("lamps", {}).get("states"):
             self.lamps[controller] = result["lamps"]
@@ -43,6 +44,8 @@ class Scene:
 
 
 class Drawn(NamedTuple):
+    """A figure with its title and caption. Its `name` becomes a part of its file's name."""
+
     name: str
     title: str
     caption: str
@@ -51,12 +54,14 @@ class Drawn(NamedTuple):
 
 @styled()
 def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
+    """Draw each figure of one case for which there is data."""
     metric = metric_of(summary)
-    first = f"Test seed {scene.episodes['seed'].min()}{', first training' if summary['trainings'].max() > 1 else ''}."
+    training = ", first training" if summary["trainings"].max() > 1 else ""
+    first = f"Test seed {scene.episodes['seed'].min()}{training}."
     text = "A dot is a test episode, and a cross one in gridlock. In black are the mean and its interval, cut at zero."
-    figure = _distribution(scene, summary, metric, pens)
+    figure = _draw_distribution(scene, summary, metric, pens)
     drawn = [Drawn(metric.name.replace("_", "-"), f"Distribution of {metric.words}", text, figure)]
-    trainings = [rows[rows["kind"] == "train"] for own in scene.trainings.values() for rows in own]
+    trainings = [rows[rows["kind"] == "train"] for runs in scene.trainings.values() for rows in runs]
     # Training episodes look for neither collisions nor lamp faults, and a run may not have measured this metric.
     measured = metric.name not in ("collisions", "lamp_faults", "lamp_cuts") and all(
         metric.name in rows for rows in trainings
@@ -66,29 +71,31 @@ def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
             "Training episodes after the warm-up, exploration included: the mean over trainings, in a band from the "
             "lowest to the highest. Level lines are the test means of the other controllers."
         )
-        figure = _learning(scene, summary, metric if measured else DELAY, pens)
+        figure = _draw_learning(scene, summary, metric if measured else DELAY, pens)
         drawn.append(Drawn("learning", "Learning curves", text, figure))
     text = "Vehicles that stand or wait to enter the network: the mean over test episodes and two minutes."
-    drawn.append(Drawn("queues", "Queues over time", text, _queues(scene, pens)))
+    drawn.append(Drawn("queues", "Queues over time", text, _draw_queues(scene, pens)))
     if scene.lost:
         drawn.append(Drawn("map", "Where time is lost", first, draw_delays(scene.roads, scene.lost)))
     if scene.lamps:
         signal = next(iter(scene.lamps.values()))["signal"]
         text = f"The greens of signal {signal}, which has the most approaches. {first}"
-        drawn.append(Drawn("phases", "Phase timeline", text, _timeline(scene, pens)))
-    return [
-        own._replace(caption=own.caption + f" Tests are at {scene.condition}." * bool(scene.condition)) for own in drawn
-    ]
+        drawn.append(Drawn("phases", "Phase timeline", text, _draw_timeline(scene, pens)))
+    if scene.condition:
+        return [item._replace(caption=f"{item.caption} Tests are at {scene.condition}.") for item in drawn]
+    return drawn
 
 
-def _distribution(scene: Scene, summary: pd.DataFrame, metric: Metric, pens: Pens) -> Figure:
+def _draw_distribution(scene: Scene, summary: pd.DataFrame, metric: Metric, pens: Pens) -> Figure:
+    """Draw each test episode as a dot, with each controller's mean and interval."""
     figure, (axes,) = new_figure(0.6 + 0.24 * len(summary), width=COLUMN)
     for place, row in enumerate(summary.to_dict("records")):
-        own = scene.episodes[scene.episodes["controller"] == row["controller"]]
-        heights, jammed = place + np.linspace(-0.25, 0.25, len(own)), own["gridlock"].to_numpy() > 0
+        episodes = scene.episodes[scene.episodes["controller"] == row["controller"]]
+        heights = place + np.linspace(-0.25, 0.25, len(episodes))
+        jammed = episodes["gridlock"].to_numpy() > 0
         look = {"s": 8, "color": pens[row["controller"]]["color"], "alpha": 0.8, "linewidths": 0.8}
         for chosen, marker in ((~jammed, "o"), (jammed, "x")):
-            axes.scatter(own[metric.name][chosen], heights[chosen], marker=marker, **look)
+            axes.scatter(episodes[metric.name][chosen], heights[chosen], marker=marker, **look)
     bars, ends = error_bars(summary, metric.name)
     axes.errorbar(summary[metric.name], range(len(summary)), xerr=bars, fmt="k|", markersize=10, linewidth=0.8)
     axis_for_scores(axes, scene.episodes[metric.name], "x", ends)
@@ -97,18 +104,21 @@ def _distribution(scene: Scene, summary: pd.DataFrame, metric: Metric, pens: Pen
     return figure
 
 
-def _learning(scene: Scene, summary: pd.DataFrame, metric: Metric, pens: Pens) -> Figure:
+def _draw_learning(scene: Scene, summary: pd.DataFrame, metric: Metric, pens: Pens) -> Figure:
+    """Draw the learning curves, and a level line for each controller that has none."""
     figure, (axes,) = new_figure(2.3, width=COLUMN)
     tables = {
         controller: pd.concat(
-            [after_warm_up(rows[rows["kind"] == "train"], metric.name).reset_index(drop=True) for rows in own], axis=1
+            [after_warm_up(rows[rows["kind"] == "train"], metric.name).reset_index(drop=True) for rows in runs], axis=1
         ).dropna()  # so that every point is of all trainings
-        for controller, own in scene.trainings.items()
+        for controller, runs in scene.trainings.items()
     }
     span = np.linspace(1, max([2, *(table.index.max() + 1 for table in tables.values() if len(table))]), 50)
-    lines, shown = {}, [*summary[metric.name]]
+    lines = {}
+    shown = [*summary[metric.name]]
     for controller, level in zip(summary["controller"], summary[metric.name], strict=True):
-        table, pen = tables.get(controller, pd.DataFrame()), dict(pens[controller])
+        table = tables.get(controller, pd.DataFrame())
+        pen = dict(pens[controller])
         if not len(table):
             (lines[controller],) = axes.plot(span, np.full(len(span), level), linewidth=0.6, markersize=3, **pen)
             continue
@@ -124,14 +134,15 @@ def _learning(scene: Scene, summary: pd.DataFrame, metric: Metric, pens: Pens) -
     return figure
 
 
-def _queues(scene: Scene, pens: Pens) -> Figure:
+def _draw_queues(scene: Scene, pens: Pens) -> Figure:
+    """Draw each controller's mean queue over the time of an episode."""
     figure, (axes,) = new_figure(2.3, width=COLUMN)
     lines: dict[str, Any] = {}
     for controller, series in scene.queues.items():
-        mean = (
-            pd.concat(series, axis=1).sort_index().fillna(0).mean(axis=1).rolling(4, min_periods=1, center=True).mean()
-        )
-        pen = {**pens[controller], "markevery": (len(lines) * len(mean) // 70 % len(mean), max(len(mean) // 5, 1))}
+        queues = pd.concat(series, axis=1).sort_index().fillna(0)
+        mean = queues.mean(axis=1).rolling(4, min_periods=1, center=True).mean()
+        first_marker = len(lines) * len(mean) // 70 % len(mean)  # so that the controllers' markers do not overlap
+        pen = {**pens[controller], "markevery": (first_marker, max(len(mean) // 5, 1))}
         (lines[controller],) = axes.plot(mean.index / 60, mean, linewidth=0.9, **pen)
     axes.set(xlabel="time in the episode (min)", ylabel="queue (vehicles)", ylim=(0, None))
     legend(figure, lines)
@@ -139,14 +150,15 @@ def _queues(scene: Scene, pens: Pens) -> Figure:
 
 
 def _phase_of(state: str, greens: list[str]) -> int | None:
-    """None between greens."""
+    """Find the number of the green that a state shows, or None during a change."""
     if state in greens:
         return greens.index(state)
     shown = going(state, YIELDING)
     return next((at for at, green in enumerate(greens) if shown == going(green, YIELDING) and "y" not in state), None)
 
 
-def _timeline(scene: Scene, pens: Pens) -> Figure:
+def _draw_timeline(scene: Scene, pens: Pens) -> Figure:
+    """Draw when each green of one signal was shown, in a panel for each controller."""
     phases = len(next(iter(scene.lamps.values()))["greens"])
     figure, panels = new_figure(0.8 + len(scene.lamps) * (0.32 + 0.12 * phases), len(scene.lamps), sharex=True)
     for axes, (controller, record) in zip(panels, scene.lamps.items(), strict=True):

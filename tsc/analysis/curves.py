@@ -17,46 +17,48 @@ _PER_SIGNAL = {
     "experience": ("transitions", "transitions gathered"),
     "loss": ("loss", "loss"),
 }
-_MOST_NAMED_SIGNALS, _MOST_TRACED_SIGNALS, _MOST_QUEUES = 20, 4, 10
+_MOST_NAMED_SIGNALS = 20
+_MOST_TRACED_SIGNALS = 4
+_MOST_QUEUES = 10
 _TRACE_SECONDS = 600
 
 
 @styled()
 def run_figures(episodes: Tables, progress: Tables, trace: Tables, series: Tables) -> list[tuple[str, Figure]]:
-    figures = [("delay", _delays(episodes))] if episodes else []
+    """Draw every figure that the runs' tables allow, each with the name for its file."""
+    figures = [("delay", _draw_delays(episodes))] if episodes else []
     for name, (column, label) in _PER_SIGNAL.items():
         if known := {run: rows for run, rows in progress.items() if column in rows and rows[column].notna().any()}:
-            figures.append((name, _per_signal(known, column, label)))
-    for name, tables, draw in (("trace", trace, _trace), ("queues", series, _queues)):
-        figures += [
-            (name + (f"-{at + 1}" if at else ""), draw(run, rows)) for at, (run, rows) in enumerate(tables.items())
-        ]
+            figures.append((name, _draw_per_signal(known, column, label)))
+    for name, tables, draw in (("trace", trace, _draw_trace), ("queues", series, _draw_queues)):
+        for number, (run, rows) in enumerate(tables.items(), 1):
+            figures.append((name if number == 1 else f"{name}-{number}", draw(run, rows)))
     return figures
 
 
 def after_warm_up(trained: pd.DataFrame, name: str = "delay") -> pd.Series:
-    """NaN for the episodes in which the warm-up rule drove."""
+    """Take the column `name` of training episodes, with NaN for those in which the warm-up rule drove."""
     return trained[name].mask(trained["warm_up"] == 1) if "warm_up" in trained else trained[name]
 
 
-def _delays(runs: Tables) -> Figure:
-    """Beside a training run, a test run is drawn as the level of its mean."""
+def _draw_delays(runs: Tables) -> Figure:
+    """Draw the delay of each episode. Beside a training run, a test run is drawn as the level of its mean."""
     figure, (axes,) = new_figure(4.2)
     training = any((rows["kind"] == "train").any() for rows in runs.values())
     lines: dict[str, Any] = {}
     for (run, rows), pen in zip(runs.items(), pens(runs).values(), strict=True):
-        trained, checked, tested = (rows[rows["kind"] == kind] for kind in ("train", "validation", "test"))
+        trained, validated, tested = (rows[rows["kind"] == kind] for kind in ("train", "validation", "test"))
         if len(trained):
             numbers = (
                 trained["episode"] if "episode" in trained else pd.Series(range(1, len(trained) + 1), trained.index)
             )
-            own = after_warm_up(trained)
-            (lines[f"{run}: training"],) = axes.plot(numbers, own, marker=".", markersize=4, **pen)
-            if len(ruled := trained["delay"][own.isna()].dropna()):
+            delays = after_warm_up(trained)
+            (lines[f"{run}: training"],) = axes.plot(numbers, delays, marker=".", markersize=4, **pen)
+            if len(warm_up := trained["delay"][delays.isna()].dropna()):
                 hollow = {"facecolors": "none", "edgecolors": pen["color"]}
-                lines[f"{run}: warm-up under a rule"] = axes.scatter(numbers[ruled.index], ruled, **hollow)
-        if len(checked) and "episode" in checked:
-            means = checked.groupby("episode")["delay"].agg(mean_over_scenarios if "mix" in checked else "mean")
+                lines[f"{run}: warm-up under a rule"] = axes.scatter(numbers[warm_up.index], warm_up, **hollow)
+        if len(validated) and "episode" in validated:
+            means = validated.groupby("episode")["delay"].agg(mean_over_scenarios if "mix" in validated else "mean")
             lines[f"{run}: validation"] = axes.scatter(
                 means.index, means, marker="D", color=pen["color"], edgecolors="black", zorder=3
             )
@@ -75,16 +77,19 @@ def _delays(runs: Tables) -> Figure:
     return figure
 
 
-def _per_signal(runs: Tables, column: str, label: str) -> Figure:
-    """A panel for each run, and a line for each signal."""
+def _draw_per_signal(runs: Tables, column: str, label: str) -> Figure:
+    """Draw a column of progress.csv over time, with a panel for each run and a line for each signal."""
     signals = list(dict.fromkeys(signal for rows in runs.values() for signal in rows["signal"]))
-    named, pen = len(signals) <= _MOST_NAMED_SIGNALS, pens(signals)
+    named = len(signals) <= _MOST_NAMED_SIGNALS
+    pen = pens(signals)
     figure, panels = new_figure(1.4 + 2.6 * len(runs), len(runs), sharex=True)
     lines = {}
     for axes, (run, rows) in zip(panels, runs.items(), strict=True):
-        for signal, own in rows.dropna(subset=column).groupby("signal", sort=False):
+        for signal, reports in rows.dropna(subset=column).groupby("signal", sort=False):
             look = pen[signal] if named else {"color": COLOURS[0], "alpha": 0.3, "linewidth": 0.7}
-            (lines[signal],) = axes.plot(own["seconds"], own[column], marker="." if len(own) < 3 else None, **look)
+            (lines[signal],) = axes.plot(
+                reports["seconds"], reports[column], marker="." if len(reports) < 3 else None, **look
+            )
         axes.set(ylabel=label, title=f"{run}: {label}, for each of {rows['signal'].nunique()} signals")
         if rows[column].min() >= 0:
             axes.set_ylim(bottom=0)
@@ -93,8 +98,8 @@ def _per_signal(runs: Tables, column: str, label: str) -> Figure:
     return figure
 
 
-def _trace(run: str, rows: pd.DataFrame) -> Figure:
-    """Ten minutes from the middle of the first episode, at the signals with the longest queues."""
+def _draw_trace(run: str, rows: pd.DataFrame) -> Figure:
+    """Draw the decisions of ten minutes in the middle of the first episode, at the most congested signals."""
     rows = rows[rows["seed"] == rows["seed"].iloc[0]]
     rows = rows[(rows["time"] - (rows["time"].min() + rows["time"].max()) / 2).abs() <= _TRACE_SECONDS / 2]
     signals = rows.groupby("signal")["queue"].mean().nlargest(_MOST_TRACED_SIGNALS).index
@@ -103,12 +108,12 @@ def _trace(run: str, rows: pd.DataFrame) -> Figure:
     )
     lines = {}
     for axes, (signal, pen) in zip(panels, pens(signals).items(), strict=False):
-        own = rows[rows["signal"] == signal]
-        axes.step(own["time"], own["phase"], where="pre", **pen)
+        decisions = rows[rows["signal"] == signal]
+        axes.step(decisions["time"], decisions["phase"], where="pre", **pen)
         axes.set_ylabel("phase")
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-        (lines[signal],) = panels[-2].plot(own["time"], own["queue"], **pen)
-        panels[-1].plot(own["time"], own["reward"], **pen)
+        (lines[signal],) = panels[-2].plot(decisions["time"], decisions["queue"], **pen)
+        panels[-1].plot(decisions["time"], decisions["reward"], **pen)
     panels[0].set_title(f"{shorten(run, 60)}: decisions with seed {rows['seed'].iloc[0]}")
     panels[-2].set_ylabel("queue (vehicles)")
     panels[-1].set(ylabel="reward per decision", xlabel="simulation time (s)")
@@ -116,7 +121,8 @@ def _trace(run: str, rows: pd.DataFrame) -> Figure:
     return figure
 
 
-def _queues(run: str, rows: pd.DataFrame) -> Figure:
+def _draw_queues(run: str, rows: pd.DataFrame) -> Figure:
+    """Draw the longest queues over time, as the mean over seeds."""
     table = rows.groupby(["signal", "seed", "time"])["queue"].sum().groupby(["signal", "time"]).mean().unstack(0)
     table = table[table.mean().nlargest(_MOST_QUEUES).index]
     figure, (axes,) = new_figure(4.2)

@@ -6,44 +6,57 @@ from typing import Any
 
 import pandas as pd
 
-from tsc.analysis.statistics import CONFIDENCE, TIE_MARGIN
+from tsc.analysis.statistics import CONFIDENCE
 from tsc.analysis.typesetting import Bold, TextTable
 from tsc.sim.metrics import DELAY, Metric
 
 _TRANSFER, _GRIDLOCK = "†", "‡"
+_TRAINED_ONCE = "An algorithm was trained once, so its interval leaves out how trainings vary."
 
 
 def metric_of(summary: pd.DataFrame) -> Metric:
+    """Find the metric that a summary is about."""
     return Metric.named(summary["metric"].iloc[0])
 
 
 def _with_interval(mean: float, high: float, sign: str = "", digits: int = 1) -> str:
-    """A narrow interval gets the digits that it needs, and one that seeds leave empty is not shown."""
+    """Format a mean ± half its interval. A narrow interval gets more digits, and an empty one is left out."""
     if math.isnan(mean):
         return ""
-    if not (half := high - mean) > 1e-5:
+    half = high - mean
+    if math.isnan(half) or half <= 1e-5:
         return f"{mean:{sign}.{digits}f}"
     digits = max(digits, math.ceil(-math.log10(2 * half) + 1e-9))
     return f"{mean:{sign}.{digits}f} ± {half:.{digits}f}"
 
 
 def _cell(row: Mapping[str, Any], name: str, metric: Metric, sign: str = "") -> str:
-    return _with_interval(row[name], row[f"{name}_high"], sign, 2 if metric.name in ("stops", "gridlock") else 1)
+    """Format the column `name` of a summary's row with its interval, in the digits that suit the `metric`."""
+    digits = 2 if metric.name in ("stops", "gridlock") else 1
+    return _with_interval(row[name], row[f"{name}_high"], sign, digits)
+
+
+def _title(*parts: str) -> str:
+    """Join the parts that are not empty with commas."""
+    return ", ".join(filter(None, parts))
 
 
 def condition_in_words(row: Mapping[str, Any], varied: Sequence[str]) -> str:
+    """Describe the `varied` options of a row, as in "scale 1.5, min-green 10"."""
     values = (f"{row[name]:.10g}" if isinstance(row[name], float) else row[name] for name in varied)
     return ", ".join(f"{name.replace('_', '-')} {value}" for name, value in zip(varied, values, strict=True))
 
 
 def by_condition(table: pd.DataFrame, varied: Sequence[str]) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Split a table by condition, and give each part with its condition in words."""
     words = pd.Series([condition_in_words(row, varied) for row in table.to_dict("records")], table.index)
     return iter(table.groupby(words, sort=False))
 
 
 def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
-    """The header and the rows of one case's table."""
-    metric, rows = metric_of(summary), summary.to_dict("records")
+    """Format the summary of one case as a header and rows of text."""
+    metric = metric_of(summary)
+    rows = summary.to_dict("records")
     columns = {
         "controller": [row["controller"] for row in rows],
         metric.label: [_cell(row, metric.name, metric) for row in rows],
@@ -52,124 +65,173 @@ def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
         DELAY.label: [_cell(row, "delay", DELAY) for row in rows],
         "gridlocks": [f"{row['gridlocks']}/{row['episodes']}" for row in rows],
     }
-    walkers = "person_wait" in summary and summary["person_wait"].notna().all()
-    people = "person_delay" in summary and ((summary["person_delay"] - summary["delay"]).abs() > 1e-3).any()
-    means = {"undeparted": "outside", "wait_max": "worst wait (s)", "emergency_brakings": "brakings"}
-    means |= {"collisions": "collisions"} | ({"person_wait": "person wait (s)"} if walkers else {})
-    means |= {"person_delay": "person delay (s)"} if people else {}
-    for name in (name for name in means if name != metric.name):
-        columns[means[name]] = [f"{row[name]:.{int(name != 'wait_max')}f}" for row in rows]
+    headings = {
+        "undeparted": "outside",
+        "wait_max": "worst wait (s)",
+        "emergency_brakings": "brakings",
+        "collisions": "collisions",
+    }
+    if "person_wait" in summary and summary["person_wait"].notna().all():
+        headings["person_wait"] = "person wait (s)"
+    if "person_delay" in summary and ((summary["person_delay"] - summary["delay"]).abs() > 1e-3).any():
+        headings["person_delay"] = "person delay (s)"
+    for name, heading in headings.items():
+        if name != metric.name:
+            digits = 0 if name == "wait_max" else 1
+            columns[heading] = [f"{row[name]:.{digits}f}" for row in rows]
     if "approach_time" in summary and summary["approach_time"].notna().any():
         columns["approach time (s)"] = [_cell(row, "approach_time", DELAY) for row in rows]
     return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
 
 
-def _intervals(summary: pd.DataFrame) -> str:
-    return f"{CONFIDENCE:.0%} intervals over test seeds" + " and trainings" * bool(summary["trainings"].max() > 1)
-
-
-def _trained_once(summary: pd.DataFrame) -> str:
-    text = " An algorithm was trained once, so its interval leaves out how trainings vary."
-    return text * bool((summary["trainings"] == 1).any())
+def _intervals_in_words(summary: pd.DataFrame) -> str:
+    """Say what the intervals cover."""
+    sources = "test seeds and trainings" if summary["trainings"].max() > 1 else "test seeds"
+    return f"{CONFIDENCE:.0%} intervals over {sources}"
 
 
 def caption(summary: pd.DataFrame) -> str:
+    """Write the caption of the `case_tables`."""
     metric = metric_of(summary)
-    together = " Those of all the differences hold together." * bool(summary["difference"].count() > 1)
-    approach = f" Approach time is the average travel time of the CityFlow papers; verdicts are by {metric.words}."
-    return (
-        f"Mean {metric.words}{' per vehicle' * (metric == DELAY)} and paired difference from "
-        f"{summary['baseline'].iloc[0]}, with {_intervals(summary)}.{together}{_trained_once(summary)} Vehicles left "
-        "outside, emergency brakings and collisions are per episode." + approach * ("approach_time" in summary)
-    )
+    subject = f"{metric.words} per vehicle" if metric == DELAY else metric.words
+    baseline = summary["baseline"].iloc[0]
+    sentences = [f"Mean {subject} and paired difference from {baseline}, with {_intervals_in_words(summary)}."]
+    if summary["difference"].count() > 1:
+        sentences.append("Those of all the differences hold together.")
+    if (summary["trainings"] == 1).any():
+        sentences.append(_TRAINED_ONCE)
+    sentences.append("Vehicles left outside, emergency brakings and collisions are per episode.")
+    if "approach_time" in summary:
+        sentences.append(
+            f"Approach time is the average travel time of the CityFlow papers; verdicts are by {metric.words}."
+        )
+    return " ".join(sentences)
 
 
 def case_tables(summary: pd.DataFrame, varied: Sequence[str]) -> list[TextTable]:
+    """Make a table for each scenario and condition, with every controller's means and verdict."""
     text = caption(summary)
     return [
-        TextTable(", ".join(filter(None, [scenario, words])), *cells(part), text)
-        for scenario, own in summary.groupby("scenario", sort=False)
-        for words, part in by_condition(own, varied)
+        TextTable(_title(scenario, words), *cells(part), text)
+        for scenario, rows in summary.groupby("scenario", sort=False)
+        for words, part in by_condition(rows, varied)
     ]
 
 
 def paper_tables(
     summary: pd.DataFrame, varied: Sequence[str], labels: Sequence[str], names: Mapping[str, str]
 ) -> list[TextTable]:
-    """Entries by scenarios, once for each condition. With one scenario, the conditions are the columns."""
-    metric, tables = metric_of(summary), []
+    """Make a table of entries by scenarios for each condition. With one scenario, the conditions are the columns.
+
+    Args:
+        summary: What `summarise` returned, with a column `transfer`.
+        varied: The options that make up a condition.
+        labels: The entries in the order of their rows, failed ones included.
+        names: The heading of each scenario.
+    """
+    metric = metric_of(summary)
     if len(names) == 1 and varied:
-        parts = {next(iter(names.values())): dict(by_condition(summary, varied))}
+        columns_by_title = {next(iter(names.values())): dict(by_condition(summary, varied))}
     else:
-        parts = {
+        columns_by_title = {
             words: {name: part[part["scenario"] == scenario] for scenario, name in names.items()}
             for words, part in by_condition(summary, varied)
         }
-    for words, columns in parts.items():
-        found = [{row["controller"]: row for row in own.to_dict("records")} for own in columns.values()]
-        rows = [[label, *(_marked(own.get(label), metric) for own in found)] for label in labels]
-        title = ", ".join(filter(None, [metric.label[0].upper() + metric.label[1:], words]))
+    tables = []
+    for words, columns in columns_by_title.items():
+        cases = [{row["controller"]: row for row in case.to_dict("records")} for case in columns.values()]
+        rows = [[label, *(_marked_cell(case.get(label), metric) for case in cases)] for label in labels]
+        title = _title(metric.label[0].upper() + metric.label[1:], words)
         tables.append(TextTable(title, ["controller", *columns], rows, _paper_caption(summary)))
     return tables
 
 
-def _marked(row: Mapping[str, Any] | None, metric: Metric) -> str:
+def _marked_cell(row: Mapping[str, Any] | None, metric: Metric) -> str:
+    """Format a mean with its marks for transfer and gridlock, in bold if it is the best. A failed entry has no row."""
     if row is None:
         return "failed"
-    text = _cell(row, metric.name, metric) + _TRANSFER * row["transfer"] + _GRIDLOCK * bool(row["gridlocks"])
+    text = _cell(row, metric.name, metric)
+    if row["transfer"]:
+        text += _TRANSFER
+    if row["gridlocks"]:
+        text += _GRIDLOCK
     return Bold(text) if row["best"] else text
 
 
 def _paper_caption(summary: pd.DataFrame) -> str:
-    return (
-        f"Means with {_intervals(summary)}; {'lower' if metric_of(summary).sign > 0 else 'higher'} is better. "
-        f"Bold: the best of a column, and those within its interval or {TIE_MARGIN:.0%} of it that no other beats "
-        "beyond noise."
-        + f" {_TRANSFER} Trained on another scenario." * bool(summary["transfer"].any())
-        + f" {_GRIDLOCK} Gridlock in some episodes, which stay in the mean." * bool(summary["gridlocks"].any())
-        + _trained_once(summary)
-    )
+    """Write the caption of the `paper_tables`."""
+    direction = "lower" if metric_of(summary).sign > 0 else "higher"
+    sentences = [
+        f"Means with {_intervals_in_words(summary)}; {direction} is better.",
+        "Bold: the best mean of a column, whether or not its lead is beyond noise.",
+    ]
+    if summary["transfer"].any():
+        sentences.append(f"{_TRANSFER} Trained on another scenario.")
+    if summary["gridlocks"].any():
+        sentences.append(f"{_GRIDLOCK} Gridlock in some episodes, which stay in the mean.")
+    if (summary["trainings"] == 1).any():
+        sentences.append(_TRAINED_ONCE)
+    return " ".join(sentences)
 
 
 def paper_rows(summary: pd.DataFrame, varied: Sequence[str], names: Mapping[str, str]) -> list[dict[str, Any]]:
-    """The same for a spreadsheet: each scenario has a mean, half its interval, and its marks in words."""
+    """Lay out the `paper_tables` for a spreadsheet: each scenario has a mean, half its interval, and its marks."""
     metric = metric_of(summary).name
+    keys = ("controller", *varied)
+    headings = _distinct_headings(names, keys)
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for words, part in by_condition(summary, varied):
-        for own in part.to_dict("records"):
-            name, jams = names[own["scenario"]], f"gridlock {own['gridlocks']}/{own['episodes']}"
-            marks = ["best"] * own["best"] + ["transfer"] * own["transfer"] + [jams] * bool(own["gridlocks"])
-            row = rows.setdefault((words, own["controller"]), {key: own[key] for key in ("controller", *varied)})
-            half = round(own[f"{metric}_high"] - own[metric], 6)
-            row |= {name: own[metric], f"{name} interval": half, f"{name} marks": "; ".join(marks)}
+        for result in part.to_dict("records"):
+            marks = [mark for mark in ("best", "transfer") if result[mark]]
+            if result["gridlocks"]:
+                marks.append(f"gridlock {result['gridlocks']}/{result['episodes']}")
+            half = round(result[f"{metric}_high"] - result[metric], 6)
+            row = rows.setdefault((words, result["controller"]), {key: result[key] for key in keys})
+            row.update(zip(headings[result["scenario"]], (result[metric], half, "; ".join(marks)), strict=True))
     return list(rows.values())
 
 
+def _distinct_headings(names: Mapping[str, str], keys: Sequence[str]) -> dict[str, list[str]]:
+    """Name the three columns of each scenario, so that none takes the place of another or of one of the `keys`."""
+    taken = set(keys)
+    headings = {}
+    for scenario, name in names.items():
+        columns = [name, f"{name} interval", f"{name} marks"]
+        while not taken.isdisjoint(columns):
+            columns = [f"scenario {column}" for column in columns]
+        taken.update(columns)
+        headings[scenario] = columns
+    return headings
+
+
+def _with_range(row: Mapping[str, Any], name: str, form: str) -> str:
+    """Format the column `name` by the specification `form`, with the ends of its interval in brackets."""
+    mean, low, high = row[name], row[f"{name}_low"], row[f"{name}_high"]
+    if math.isnan(mean):
+        return ""
+    return f"{mean:{form}} ({low:{form}} to {high:{form}})" if high > low else f"{mean:{form}}"
+
+
 def overall_tables(overall: pd.DataFrame, varied: Sequence[str]) -> list[TextTable]:
-    metric, first = metric_of(overall), overall.iloc[0]
-
-    def ranged(row: Mapping[str, Any], name: str, form: str) -> str:
-        mean, low, high = (row[name + end] for end in ("", "_low", "_high"))
-        return "" if math.isnan(mean) else f"{mean:{form}}" + f" ({low:{form}} to {high:{form}})" * (high > low)
-
+    """Make a table for each condition of how the entries do against the baseline over all scenarios."""
+    metric = metric_of(overall)
+    first = overall.iloc[0]
+    header = ["controller", f"change in {metric.words} (%)", "probability of improvement"]
     text = (
         f"The change is the geometric mean over scenarios of the ratio to {first.baseline}. The probability is that of "
         f"a better {metric.words} on the same scenario and seed. In brackets are {CONFIDENCE:.0%} bootstrap intervals "
         "over trainings and test seeds, each for itself."
     )
-    return [
-        TextTable(
-            ", ".join(filter(None, [f"Against {first.baseline} on {first.scenarios} scenarios", words])),
-            ["controller", f"change in {metric.words} (%)", "probability of improvement"],
+    tables = []
+    for words, part in by_condition(overall, varied):
+        rows = [
             [
-                [
-                    row["controller"],
-                    ranged(row, "change_percent", "+.1f"),
-                    ranged(row, "improvement_probability", ".2f"),
-                ]
-                for row in part.to_dict("records")
-            ],
-            text,
-        )
-        for words, part in by_condition(overall, varied)
-    ]
+                row["controller"],
+                _with_range(row, "change_percent", "+.1f"),
+                _with_range(row, "improvement_probability", ".2f"),
+            ]
+            for row in part.to_dict("records")
+        ]
+        title = _title(f"Against {first.baseline} on {first.scenarios} scenarios", words)
+        tables.append(TextTable(title, header, rows, text))
+    return tables

@@ -18,6 +18,7 @@ _MARGIN_METRES = 200.0
 
 
 def draw_lanes(axes: Any, roads: Roads, lanes: Iterable[str], **look: Any) -> LineCollection:
+    """Draw lanes as lines to scale. `look` holds matplotlib's options for them."""
     shapes = [roads.lanes[lane].points() for lane in lanes]
     collection = LineCollection(shapes, **look)
     axes.add_collection(collection)
@@ -27,21 +28,23 @@ def draw_lanes(axes: Any, roads: Roads, lanes: Iterable[str], **look: Any) -> Li
 
 
 def driven_lanes(roads: Roads) -> list[str]:
+    """List the lanes to draw: all but walking areas."""
     return [name for name, lane in roads.lanes.items() if lane.function != "walkingarea"]
 
 
 def _points(roads: Roads) -> np.ndarray:
+    """List the points along all roads, as [points, 2] in metres."""
     return np.array([point for edge in roads.ends for point in roads.lanes[roads.edges[edge][0]].points()])
 
 
 def aspect(roads: Roads) -> float:
-    """Height over width, within what fits a page."""
+    """Find the network's height over its width, within what fits a page."""
     width, height = np.ptp(_points(roads), axis=0) + 1
     return float(np.clip(height / width, 0.25, 1.1))
 
 
 def _close_up(roads: Roads, signals: list[tuple[float, float]]) -> np.ndarray | None:
-    """The corners of the area with the signals, if their names would be crowded on a drawing of all roads."""
+    """Find the corners of the area with the signals, or None if a map of all roads has room for their names."""
     if len(signals) < 2:
         return None
     places = np.array(signals)
@@ -51,10 +54,13 @@ def _close_up(roads: Roads, signals: list[tuple[float, float]]) -> np.ndarray | 
 
 @styled()
 def draw_site(roads: Roads, site: Site) -> Figure:
-    others = {
-        c.signal: roads.lanes[c.source].points()[-1] for c in roads.connections() if c.signal in site.uncontrolled
+    """Draw a map of the roads, the signals and the lanes with sensors."""
+    uncontrolled = {
+        connection.signal: roads.lanes[connection.source].points()[-1]
+        for connection in roads.connections()
+        if connection.signal in site.uncontrolled
     }
-    corners = _close_up(roads, [*(signal.position for signal in site.signals), *others.values()])
+    corners = _close_up(roads, [*(signal.position for signal in site.signals), *uncontrolled.values()])
     height = WIDTH * aspect(roads) * 0.9 + 1.1
     if corners is None:
         figure, panels = new_figure(height)
@@ -63,7 +69,7 @@ def draw_site(roads: Roads, site: Site) -> Figure:
     sensed = sorted(lane for lane in site.wiring.zone if lane in roads.lanes) if site.signals else []
     kinds = {
         "controlled signal": ({signal.id: signal.position for signal in site.signals}, COLOURS[0], "o"),
-        "signal on its own program": (others, COLOURS[1], "s"),
+        "signal on its own program": (uncontrolled, COLOURS[1], "s"),
     }
     for axes in panels:
         lines: dict[str, Any] = {"road": draw_lanes(axes, roads, driven_lanes(roads), color=ROAD, linewidth=1)}
@@ -73,8 +79,9 @@ def draw_site(roads: Roads, site: Site) -> Figure:
                 lines[label] = axes.scatter(
                     *zip(*places.values(), strict=True), color=colour, marker=marker, s=28, zorder=3
                 )
-            for name, place in places.items() if axes is panels[-1] and len(places) <= _MOST_NAMED_SIGNALS else ():
-                axes.annotate(shorten(name, 18), place, xytext=(5, 5), textcoords="offset points", fontsize=7)
+            if axes is panels[-1] and len(places) <= _MOST_NAMED_SIGNALS:
+                for name, place in places.items():
+                    axes.annotate(shorten(name, 18), place, xytext=(5, 5), textcoords="offset points", fontsize=7)
         axes.set(xlabel="x (m)", ylabel="y (m)", title=site.scenario.name)
         axes.grid(False)
     if corners is not None:
@@ -85,19 +92,20 @@ def draw_site(roads: Roads, site: Site) -> Figure:
 
 @styled()
 def draw_delays(roads: Roads, lost: Mapping[str, Mapping[str, float]]) -> Figure:
-    """A map for each controller, on one scale. `lost` has the seconds lost per vehicle on each road."""
+    """Draw a map for each controller, on one scale. `lost` has the seconds lost per vehicle on each road."""
     columns = min(len(lost), 2 if len(lost) == 4 or aspect(roads) < 0.5 else 3)
     rows = -(-len(lost) // columns)
     figure, panels = new_figure(
         rows * min((WIDTH - 1) / columns * aspect(roads), 3.4) + 0.35 * rows + 0.2, rows, columns
     )
-    top = max(float(np.percentile([value for own in lost.values() for value in own.values()] or [1], 98)), 1)
+    all_times = [time for times in lost.values() for time in times.values()]
+    top = max(float(np.percentile(all_times or [1], 98)), 1)
     for axes in panels:
         axes.set_axis_off()
-    for axes, (label, own) in zip(panels, lost.items(), strict=False):
+    for axes, (label, times) in zip(panels, lost.items(), strict=False):
         draw_lanes(axes, roads, (roads.edges[edge][0] for edge in roads.ends), color="#e4e4e4", linewidth=0.6)
-        edges = sorted((edge for edge in own if edge in roads.ends), key=own.__getitem__)
-        values = np.array([own[edge] for edge in edges])
+        edges = sorted((edge for edge in times if edge in roads.ends), key=times.__getitem__)
+        values = np.array([times[edge] for edge in edges])
         look = {
             "cmap": "viridis_r",
             "norm": PowerNorm(0.6, 0, top),

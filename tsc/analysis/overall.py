@@ -10,6 +10,7 @@ from tsc.arrays import Array
 from tsc.sim.metrics import Metric
 
 _RESAMPLES = 4000
+_ENTRY, _BASELINE, _SEEDS = range(3)  # what can be resampled: either side's trainings, and the test seeds
 
 
 def overall(
@@ -19,63 +20,87 @@ def overall(
     varied: Sequence[str] = (),
     trained_once: Collection[str] = (),
 ) -> pd.DataFrame:
-    """A row per condition and entry that has results on every scenario, as the baseline must.
+    """Compare each entry with the baseline over all scenarios.
 
-    The entries that are `trained_once` take the same trainings to all scenarios.
+    Args:
+        episodes: A row per test episode.
+        baseline: The controller to compare with.
+        metric: What is compared.
+        varied: The columns of the options that make up a condition.
+        trained_once: The entries that take the same trainings to all scenarios.
+
+    Returns:
+        The rows of overall.csv: one per condition and entry, if it and the baseline have results on every scenario.
     """
-    rows, scenarios = [], list(episodes["scenario"].unique())
-    for condition, everyone in episodes.groupby(list(varied), sort=False, dropna=False) if varied else [((), episodes)]:
-        tables = {
-            controller: [scores_of(own[own["scenario"] == scenario], metric.name) for scenario in scenarios]
-            for controller, own in everyone.groupby("controller", sort=False)
-            if own["scenario"].nunique() == len(scenarios)
+    scenarios = list(episodes["scenario"].unique())
+    conditions = episodes.groupby(list(varied), sort=False, dropna=False) if varied else [((), episodes)]
+    rows = []
+    for condition, tested in conditions:
+        scores = {
+            controller: [scores_of(entry[entry["scenario"] == scenario], metric.name) for scenario in scenarios]
+            for controller, entry in tested.groupby("controller", sort=False)
+            if entry["scenario"].nunique() == len(scenarios)
         }
-        for controller in [own for own in tables if own != baseline] if baseline in tables else ():
-            shared = (controller in trained_once, baseline in trained_once)
-            figures = _against(tables[controller], tables[baseline], shared, metric)
-            names = {"controller": controller, **dict(zip(varied, condition, strict=True))}
-            rows.append(names | figures | {"baseline": baseline, "metric": metric.name, "scenarios": len(scenarios)})
+        if baseline not in scores:
+            continue
+        for controller in scores:
+            if controller == baseline:
+                continue
+            shared = [side for side, name in ((_ENTRY, controller), (_BASELINE, baseline)) if name in trained_once]
+            row = {"controller": controller, **dict(zip(varied, condition, strict=True))}
+            row |= _bootstrap(scores[controller], scores[baseline], shared, metric)
+            rows.append(row | {"baseline": baseline, "metric": metric.name, "scenarios": len(scenarios)})
     return pd.DataFrame(rows).round(6)
 
 
-def _weights(count: int, rng: np.random.Generator) -> Array:
-    """[resamples, count]. One draw fewer than there are values gives a small sample its true spread."""
+def _resample(count: int, rng: np.random.Generator) -> Array:
+    """Draw [resamples, count] weights. One draw fewer than there are values gives a small sample its true spread."""
     draws = max(count - 1, 1)
     return rng.multinomial(draws, np.full(count, 1 / count), _RESAMPLES) / draws
 
 
-def _figures(own: Array, base: Array, sign: int, weights: Sequence[Array]) -> Array:
-    """[2, resamples]: the logarithm of the ratio, and the chance of a win, under `weights` for both sides and seeds."""
-    mine, theirs, seeds = weights
-    means = [((chosen @ table) * seeds).sum(1) for chosen, table in ((mine, own), (theirs, base))]
+def _ratio_and_chance(entry: Array, baseline: Array, sign: int, weights: Sequence[Array]) -> Array:
+    """Find [2, resamples] on one scenario: the logarithm of the ratio of the means, and the chance that the entry wins.
+
+    `entry` and `baseline` are [trainings, test seeds]. The `weights` are for `_ENTRY`, `_BASELINE` and `_SEEDS`.
+    """
+    entry_mean = ((weights[_ENTRY] @ entry) * weights[_SEEDS]).sum(1)
+    baseline_mean = ((weights[_BASELINE] @ baseline) * weights[_SEEDS]).sum(1)
     with np.errstate(divide="ignore", invalid="ignore"):
-        logarithm = np.log(means[0] / means[1])
-    wins = 0.5 - 0.5 * np.sign(sign * (own[:, None] - base[None]))
-    chance = np.einsum("ri,rj,ijs,rs->r", mine, theirs, wins, seeds, optimize=True)
+        logarithm = np.log(entry_mean / baseline_mean)
+    wins = 0.5 - 0.5 * np.sign(sign * (entry[:, None] - baseline[None]))
+    chance = np.einsum("ri,rj,ijs,rs->r", weights[_ENTRY], weights[_BASELINE], wins, weights[_SEEDS], optimize=True)
     return np.array([np.where(np.isfinite(logarithm), logarithm, np.nan), chance])
 
 
-def _against(ours: list[Array], theirs: list[Array], shared: tuple[bool, bool], metric: Metric) -> dict[str, float]:
-    """Each side's trainings and the seeds are resampled in turn.
+def _bootstrap(entry: list[Array], baseline: list[Array], shared: Collection[int], metric: Metric) -> dict[str, float]:
+    """Find the change in percent and the probability of improvement, each with its interval, as columns.
 
-    The percentiles of three trainings are far too narrow, so each spread is widened by Student's t for its few values.
+    Both sides have [trainings, test seeds] for each scenario. Their trainings and the seeds are resampled in turn,
+    and a side that is `shared` gets the same draws on every scenario. The percentiles of three trainings are far too
+    narrow, so each spread is widened by Student's t for its few values.
     """
-    sizes = np.array([(len(own), len(base), own.shape[1]) for own, base in zip(ours, theirs, strict=True)])
+    pairs = list(zip(entry, baseline, strict=True))
+    sizes = np.array([(len(scores), len(base), scores.shape[1]) for scores, base in pairs])
 
-    def over_scenarios(resampled: int | None) -> Array:
+    def mean_over_scenarios(resampled: int | None) -> Array:
         found = []
-        for at, (own, base) in enumerate(zip(ours, theirs, strict=True)):
-            weights = [np.full((1, count), 1 / count) for count in sizes[at]]
+        for scenario, (scores, base) in enumerate(pairs):
+            weights = [np.full((1, count), 1 / count) for count in sizes[scenario]]
             if resampled is not None:
-                rng = np.random.default_rng(0 if (*shared, False)[resampled] else at)
-                weights[resampled] = _weights(sizes[at, resampled], rng)
-            found.append(_figures(own, base, metric.sign, weights))
+                rng = np.random.default_rng(0 if resampled in shared else scenario)
+                weights[resampled] = _resample(sizes[scenario, resampled], rng)
+            found.append(_ratio_and_chance(scores, base, metric.sign, weights))
         return np.array(np.broadcast_arrays(*found)).mean(0)
 
-    fewest = [min(counts[counts > 1], default=1) for counts in sizes.T]
-    parts = [student(count) * over_scenarios(at).std(1) for at, count in enumerate(fewest) if count > 1 or at == 2]
-    mean, half = over_scenarios(None)[:, 0], np.linalg.norm(parts, axis=0)
+    halves = []
+    for resampled, counts in enumerate(sizes.T):
+        fewest = min(counts[counts > 1], default=1)
+        if fewest > 1 or resampled == _SEEDS:
+            halves.append(student(fewest) * mean_over_scenarios(resampled).std(1))
+    mean = mean_over_scenarios(None)[:, 0]
+    half = np.linalg.norm(halves, axis=0)
     ends = {"": mean, "_low": mean - half, "_high": mean + half}
     with np.errstate(over="ignore"):
-        changes = {f"change_percent{end}": 100 * np.expm1(own[0]) for end, own in ends.items()}
-    return changes | {f"improvement_probability{end}": own[1].clip(0, 1) for end, own in ends.items()}
+        changes = {f"change_percent{end}": 100 * np.expm1(logarithm) for end, (logarithm, _) in ends.items()}
+    return changes | {f"improvement_probability{end}": chance.clip(0, 1) for end, (_, chance) in ends.items()}

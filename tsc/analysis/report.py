@@ -16,23 +16,27 @@ from tsc.store.files import write_atomically
 
 
 class Picture(NamedTuple):
+    """A figure of the report, saved as files."""
+
     title: str
     caption: str
-    narrow: bool
+    narrow: bool  # whether it fits one column of a paper
     files: list[Path]  # the PNG, then the PDF
 
     @staticmethod
     def of(drawn: Drawn, stem: Path) -> "Picture":
+        """Save a figure as PNG and PDF, under names that begin with `stem`."""
         files = [save(drawn.figure, Path(f"{stem}-{drawn.name}.{kind}")) for kind in ("png", "pdf")]
         return Picture(drawn.title, drawn.caption, drawn.figure.get_figwidth() <= COLUMN, files)
 
     @property
     def encoded(self) -> str:
+        """The PNG in Base64, for the page to embed."""
         return base64.b64encode(self.files[0].read_bytes()).decode()
 
 
 class Section(NamedTuple):
-    """All about one scenario. Each table has a headline."""
+    """The part of the report about one scenario. Each table comes with its headline."""
 
     label: str
     tables: Sequence[tuple[str, TextTable]]
@@ -48,6 +52,8 @@ class Lamps(NamedTuple):
 
 
 class Context(NamedTuple):
+    """What the report tells besides the results: how to repeat them, what failed, and what the audit found."""
+
     command: str
     record: dict[str, Any]  # run.json
     failures: Sequence[tuple[str, str, str]]  # controller, case, cause
@@ -57,7 +63,7 @@ class Context(NamedTuple):
 
 
 def headline(summary: pd.DataFrame) -> str:
-    """Of one case."""
+    """Say in a sentence which controller has the best mean in one case, and whether it beats the baseline."""
     metric = metric_of(summary)
     best = summary.loc[(metric.sign * summary[metric.name]).idxmin()]
     end, side = ("lowest", "below") if metric.sign > 0 else ("highest", "above")
@@ -77,7 +83,7 @@ def write_report(
     pens: Pens,
     context: Context,
 ) -> None:
-    """`tables` and `pictures` are those that span the sections."""
+    """Write report.html in the `folder`. `tables` and `pictures` are those that span the `sections`."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )

@@ -1,6 +1,6 @@
 """Means, intervals and paired differences.
 
-Two things vary: the test seeds, which all entries share, and each entry's own trainings. An interval covers both.
+Two things vary: the test seeds, which all entries share, and each entry's trainings. An interval covers both.
 """
 
 import math
@@ -15,9 +15,7 @@ from tsc.arrays import Array
 from tsc.sim.metrics import DELAY, Metric
 
 CONFIDENCE = 0.95
-TIE_MARGIN = 0.25
 _EQUAL = 1e-9
-_SEEDS_TO_CAP = 10  # fewer, once capped, look more alike than they are
 _MEANS = (
     "travel_time",
     "undeparted",
@@ -33,105 +31,113 @@ _MEANS = (
 
 
 def student(count: int, comparisons: int = 1) -> float:
-    """Standard errors in half an interval. So many `comparisons` share the chance of an error (Bonferroni)."""
+    """Find how many standard errors make half an interval of the mean of `count` values.
+
+    So many `comparisons` share the chance of an error (Bonferroni).
+    """
     return float(stdtrit(count - 1, 1 - (1 - CONFIDENCE) / 2 / comparisons))
 
 
 def half_width(samples: Iterable[Array], comparisons: int = 1) -> float:
-    """Of the interval of a sum of the samples' means. It is NaN if one of them has a single value.
+    """Find half the interval of a sum of the samples' means, or NaN if a sample has a single value.
 
-    Each sample keeps its own Student's t (Banerjee, 1961): Welch's pooled one claims too much from two or three
+    Each sample has a Student's t for its size (Banerjee, 1961): Welch's pooled one claims too much from two or three
     trainings.
     """
-    errors = [(len(own), own.std(ddof=1) / len(own) ** 0.5 if len(own) > 1 else math.nan) for own in samples]
-    return math.hypot(*(student(count, comparisons) * error for count, error in errors))
+    halves = []
+    for sample in samples:
+        error = sample.std(ddof=1) / len(sample) ** 0.5 if len(sample) > 1 else math.nan
+        halves.append(student(len(sample), comparisons) * error)
+    return math.hypot(*halves)
 
 
 def scores_of(rows: pd.DataFrame, name: str) -> Array:
-    """One entry's values of one column in one case, as [trainings, test seeds]."""
+    """Arrange the column `name` of one entry's episodes in one case as [trainings, test seeds]."""
     ordered = rows.sort_values(["train_seed", "seed"])
     return np.array(ordered[name], float).reshape(-1, rows["seed"].nunique())
 
 
-def _by_training(scores: Array) -> list[Array]:
-    return [scores.mean(1)] * (len(scores) > 1)
+def _training_samples(scores: Array) -> list[Array]:
+    """List the sample of the trainings' means, or nothing if there are not several trainings."""
+    return [scores.mean(1)] if len(scores) > 1 else []
 
 
 def _interval(scores: Array, name: str) -> dict[str, float]:
-    mean, half = scores.mean(), half_width([scores.mean(0), *_by_training(scores)])
+    """Give the mean of [trainings, test seeds] and the ends of its interval, as columns called `name`."""
+    mean, half = scores.mean(), half_width([scores.mean(0), *_training_samples(scores)])
     return {name: mean, f"{name}_low": mean - half, f"{name}_high": mean + half}
 
 
-def _difference(own: Array, other: Array, comparisons: int, most: float = math.inf) -> tuple[float, float]:
-    """Paired by seed, and half its interval. No episode counts for more than `most`."""
-    paired = np.minimum(own - other.mean(0), most)
-    return paired.mean(), half_width([paired.mean(0), *_by_training(paired), *_by_training(other)], comparisons)
-
-
-def _is_beaten(own: Array, rivals: Sequence[Array]) -> bool:
-    """Whether a rival's costs are lower beyond noise. The truly best entry is so in at most 5% of cases.
-
-    One jam would widen an entry's interval until it tied with all. So its losses are also tested when capped at their
-    median, which can only flatter it. Each of the two tests uses one side of its interval.
-    """
-    for other in (other for other in rivals if other.mean() < own.mean() - _EQUAL):
-        caps = [float(np.median(own - other.mean(0)))] * (own.shape[1] >= _SEEDS_TO_CAP)
-        for most in (math.inf, *caps):
-            mean, half = _difference(own, other, len(rivals) - 1, most)
-            if mean > _EQUAL and not mean <= half:
-                return True
-    return False
-
-
-def _ties_with_best(own: Array, rivals: Sequence[Array]) -> bool:
-    """Of costs. With few runs nothing is beyond noise, so a mean that is far off is no tie either."""
-    best = min(rivals, key=np.mean)
-    reach = np.fmax(best.mean() + TIE_MARGIN * abs(best.mean()), _interval(best, "best")["best_high"])
-    return own.mean() <= reach + _EQUAL and not _is_beaten(own, rivals)
-
-
-def _against(own: Array, base: Array, metric: Metric, comparisons: int) -> dict[str, Any]:
-    mean, half = _difference(own, base, comparisons)
+def _paired_difference(scores: Array, baseline: Array, metric: Metric, comparisons: int) -> dict[str, Any]:
+    """Compare an entry with the baseline seed by seed, and give the columns of the difference and its verdict."""
+    paired = scores - baseline.mean(0)
+    mean = paired.mean()
+    half = half_width([paired.mean(0), *_training_samples(paired), *_training_samples(baseline)], comparisons)
     if abs(mean) < _EQUAL and not half > _EQUAL:
         verdict = "no difference"
     elif math.isnan(half):
         verdict = "too few runs"
+    elif abs(mean) <= half:
+        verdict = "within noise"
     else:
-        verdict = "within noise" if abs(mean) <= half else "better" if metric.sign * mean < 0 else "worse"
+        verdict = "better" if metric.sign * mean < 0 else "worse"
     return {
         "difference": mean,
         "difference_low": mean - half,
         "difference_high": mean + half,
-        "difference_percent": 100 * mean / base.mean() if base.mean() else math.nan,
+        "difference_percent": 100 * mean / baseline.mean() if baseline.mean() else math.nan,
         "verdict": verdict,
     }
+
+
+def _other_columns(episodes: pd.DataFrame, metric: Metric) -> dict[str, Any]:
+    """Count one entry's episodes in one case, and average what was measured in them besides the `metric`."""
+    columns: dict[str, Any] = {
+        "episodes": len(episodes),
+        "trainings": int(episodes["train_seed"].nunique()),
+        "gridlocks": int(episodes["gridlock"].sum()),
+    }
+    for name in ("delay", "approach_time"):
+        if name != metric.name and name in episodes and episodes[name].notna().all():
+            columns |= _interval(scores_of(episodes, name), name)
+    columns["wait_max"] = episodes["wait_max"].max()
+    columns |= {name: episodes[name].mean() for name in _MEANS if name in episodes}
+    columns.pop(metric.name, None)
+    return columns
 
 
 def summarise(
     episodes: pd.DataFrame, baseline: str, metric: Metric = DELAY, varied: Sequence[str] = ()
 ) -> pd.DataFrame:
-    """A row per scenario, condition and controller, in the order of `episodes`."""
-    summary, keys = [], ["scenario", *varied]
+    """Summarise test episodes in a row per scenario, condition and controller, in the order that they come.
+
+    Args:
+        episodes: A row per test episode.
+        baseline: The controller from which differences are taken.
+        metric: What the differences, the verdicts and the column `best` are about.
+        varied: The columns of the options that make up a condition.
+
+    Returns:
+        The rows of summary.csv. `best` is 1 for the best mean of a case, whether or not its lead is beyond noise.
+    """
+    keys = ["scenario", *varied]
     comparisons = len(episodes[episodes["controller"] != baseline].drop_duplicates([*keys, "controller"]))
-    for case, everyone in episodes.groupby(keys, sort=False, dropna=False):
-        entries = dict(iter(everyone.groupby("controller", sort=False)))
+    summary = []
+    for (scenario, *condition), case in episodes.groupby(keys, sort=False, dropna=False):
+        entries = dict(iter(case.groupby("controller", sort=False)))
         scores = {controller: scores_of(rows, metric.name) for controller, rows in entries.items()}
-        costs = [metric.sign * own for own in scores.values()]
+        costs = {controller: metric.sign * values.mean() for controller, values in scores.items()}
+        least_cost = np.fmin.reduce(list(costs.values()))
         for controller, rows in entries.items():
-            own = scores[controller]
-            row = {"scenario": case[0], "controller": controller, **dict(zip(varied, case[1:], strict=True))}
-            row |= _interval(own, metric.name)
+            row = {"scenario": scenario, "controller": controller, **dict(zip(varied, condition, strict=True))}
+            row |= _interval(scores[controller], metric.name)
             row |= dict.fromkeys(("difference", "difference_low", "difference_high", "difference_percent"), math.nan)
-            if controller == baseline or baseline not in scores:
-                row["verdict"] = "baseline" if controller == baseline else "baseline failed"
+            if controller == baseline:
+                row["verdict"] = "baseline"
+            elif baseline not in scores:
+                row["verdict"] = "baseline failed"
             else:
-                row |= _against(own, scores[baseline], metric, comparisons)
-            row |= {"baseline": baseline, "metric": metric.name, "best": int(_ties_with_best(metric.sign * own, costs))}
-            row |= {"episodes": len(rows), "trainings": int(rows["train_seed"].nunique())}
-            row["gridlocks"] = int(rows["gridlock"].sum())
-            for name in ("delay", "approach_time"):
-                if name != metric.name and name in rows and rows[name].notna().all():
-                    row |= _interval(scores_of(rows, name), name)
-            means = {"wait_max": rows["wait_max"].max()} | {name: rows[name].mean() for name in _MEANS if name in rows}
-            summary.append(row | {name: value for name, value in means.items() if name not in row})
+                row |= _paired_difference(scores[controller], scores[baseline], metric, comparisons)
+            row |= {"baseline": baseline, "metric": metric.name, "best": int(costs[controller] <= least_cost + _EQUAL)}
+            summary.append(row | _other_columns(rows, metric))
     return pd.DataFrame(summary).round(6)

@@ -16,42 +16,52 @@ _LARGE_PERCENT = 400
 
 @styled()
 def draw_condition(summary: pd.DataFrame, name: str, held: str, pens: Pens) -> Drawn:
-    """The metric against the option `name`, on one scenario. `held` says at what the other options are."""
-    metric, values = metric_of(summary), list(summary[name].unique())
+    """Draw the metric against the option `name`, on one scenario. `held` gives the other options in words."""
+    metric = metric_of(summary)
+    values = list(summary[name].unique())
     numeric = pd.api.types.is_numeric_dtype(summary[name]) and summary[name].notna().all()
     places = dict(zip(values, values if numeric else range(len(values)), strict=True))
     gap = np.diff(sorted(places.values())).min() if len(values) > 1 else 1
-    entries, lines = summary.groupby("controller", sort=False), {}
+    entries = summary.groupby("controller", sort=False)
+    lines = {}
     figure, (axes,) = new_figure(2.3, width=COLUMN)
     for at, (controller, rows) in enumerate(entries):
         rows = rows.assign(place=rows[name].map(places)).sort_values("place")
         aside = gap * min(0.06, (0.3 if numeric else 0.7) / len(entries)) * (at - (len(entries) - 1) / 2)
         bars, _ = error_bars(rows, metric.name)
-        look = {**pens[controller], "markevery": None, **({} if numeric else {"linestyle": "none"})}
+        look = {**pens[controller], "markevery": None}
+        if not numeric:
+            look["linestyle"] = "none"
         lines[controller] = axes.errorbar(rows["place"] + aside, rows[metric.name], bars, elinewidth=0.6, **look)[0]
     axis_for_scores(axes, summary[metric.name], ends=error_bars(summary, metric.name)[1])
-    axes.set_xticks(list(places.values()), [f"{own:g}" if numeric else shorten(str(own), 14) for own in values])
+    axes.set_xticks(list(places.values()), [f"{value:g}" if numeric else shorten(str(value), 14) for value in values])
     axes.set(xlabel=name.replace("_", " "), ylabel=metric.label)
     legend(figure, lines)
-    text = f"Means with their intervals, cut at zero and set a little apart sideways.{f' At {held}.' * bool(held)}"
+    text = "Means with their intervals, cut at zero and set a little apart sideways."
+    if held:
+        text += f" At {held}."
     return Drawn(f"by-{name.replace('_', '-')}", f"By {name.replace('_', ' ')}", text, figure)
 
 
 @styled()
 def draw_overall(overall: pd.DataFrame, varied: Sequence[str], pens: Pens) -> list[Drawn]:
-    metric, drawn = metric_of(overall), []
+    """Draw each entry's change from the baseline and its probability of improvement, for each condition."""
+    metric = metric_of(overall)
+    drawn = []
     for words, part in by_condition(overall, varied):
-        suffix = f"-{slug(words)}" * bool(words)
-        text = f"Against {part['baseline'].iloc[0]} over all scenarios{f', at {words}' * bool(words)}, with intervals."
+        suffix = f"-{slug(words)}" if words else ""
+        condition = f", at {words}" if words else ""
+        text = f"Against {part['baseline'].iloc[0]} over all scenarios{condition}, with intervals."
         if part["change_percent"].notna().any():
-            figure = _by_entry(part, "change_percent", 0, f"change in {metric.words} (%)", pens)
+            figure = _draw_by_entry(part, "change_percent", 0, f"change in {metric.words} (%)", pens)
             drawn.append(Drawn(f"change{suffix}", "Relative change", text, figure))
-        figure = _by_entry(part, "improvement_probability", 0.5, "probability of improvement", pens)
+        figure = _draw_by_entry(part, "improvement_probability", 0.5, "probability of improvement", pens)
         drawn.append(Drawn(f"probability{suffix}", "Probability of improvement", text, figure))
     return drawn
 
 
-def _by_entry(rows: pd.DataFrame, column: str, level: float, label: str, pens: Pens) -> Figure:
+def _draw_by_entry(rows: pd.DataFrame, column: str, level: float, label: str, pens: Pens) -> Figure:
+    """Draw each entry's value of a `column` with its interval, and a line at the baseline's `level`."""
     figure, (axes,) = new_figure(0.7 + 0.17 * len(rows), width=COLUMN)
     axes.axvline(level, color="black", linewidth=0.6)
     for place, row in enumerate(rows.to_dict("records")):

@@ -45,12 +45,12 @@ _SETTINGS: Any = {
 
 
 def styled() -> Any:
-    """A decorator for functions that draw. It leaves the user's own matplotlib settings as they were."""
+    """Make a decorator that draws in this style, and leaves the user's matplotlib settings as they were."""
     return matplotlib.rc_context(_SETTINGS)
 
 
 def pens(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """A colour for each label, and a new kind of line once the colours run out."""
+    """Choose a colour for each label, and a new kind of line once the colours run out."""
     return {
         label: {"color": COLOURS[at % len(COLOURS)], "linestyle": _LINES[at // len(COLOURS) % len(_LINES)]}
         for at, label in enumerate(labels)
@@ -58,7 +58,7 @@ def pens(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
 
 
 def marked_pens(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """Each also has a marker and a kind of line, which tell it from the others in grey."""
+    """Choose a colour, a marker and a kind of line for each label, so that they also differ in grey."""
     return {
         label: {
             "color": COLOURS[at % len(COLOURS)],
@@ -73,50 +73,63 @@ def marked_pens(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
 
 
 def shorten(text: str, most: int = 28) -> str:
+    """Cut the middle out of a text that has more than `most` characters."""
     return text if len(text) <= most else f"{text[: most // 2 - 1]}\u2026{text[-(most // 2) :]}"
 
 
 def new_figure(
     height: float, rows: int = 1, columns: int = 1, width: float = WIDTH, **options: Any
 ) -> tuple[Figure, list[Any]]:
+    """Make a figure of this size in inches, and list its panels row by row."""
     figure = Figure(figsize=(width, height), layout="constrained")
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).ravel())
 
 
 def legend(figure: Figure, lines: dict[str, Any]) -> None:
-    """Below the axes, which keep their size. Handles are passed, or a label that starts with _ would be hidden."""
+    """Add a legend of `lines`, given by their labels, below the axes, which keep their size."""
     if lines:
         labels = [shorten(label, 40) for label in lines]
-        letters = max(sum(1 + (east_asian_width(letter) == "W") for letter in label) for label in labels)
+        letters = max(sum(2 if east_asian_width(letter) == "W" else 1 for letter in label) for label in labels)
         columns = max(1, min(6, int(17 * figure.get_figwidth()) // (letters + 7)))
         figure.set_figheight(figure.get_figheight() + 0.15 * -(-len(labels) // columns))
         look = {"ncols": columns, "handlelength": 2.6, "handletextpad": 0.4, "columnspacing": 1}
+        # The handles are passed, or a label that starts with _ would be hidden.
         figure.legend(list(lines.values()), labels, loc="outside lower center", **look)
 
 
 def axis_for_scores(axes: Any, values: Any, axis: str = "y", ends: Any = ()) -> None:
-    """From zero, or logarithmic when jams would flatten all else. The `ends` of intervals are shown too."""
-    least, low, high = np.nanmin([*values]), np.nanmin([*values, *ends]), np.nanmax([*values, *ends])
-    scale, limits, ticks = (getattr(axes, name) for name in (f"set_{axis}scale", f"set_{axis}lim", f"{axis}axis"))
+    """Fit an axis to the `values` and the `ends` of their intervals.
+
+    It starts at zero, or is logarithmic where jams would flatten all else.
+    """
+    least = np.nanmin([*values])
+    low, high = np.nanmin([*values, *ends]), np.nanmax([*values, *ends])
+    set_scale = getattr(axes, f"set_{axis}scale")
+    set_limits = getattr(axes, f"set_{axis}lim")
+    ticks = getattr(axes, f"{axis}axis")
     if not 0 < 6 * least < high:
-        limits(min(low * 1.08, 0), high * 1.08 or 1)
+        set_limits(min(low * 1.08, 0), high * 1.08 or 1)
         return
-    steps = matplotlib.ticker.LogLocator(
-        subs=(1, 2, 5) if high < 40 * least else (1, 3) if high < 400 * least else (1,)
-    )
-    if low < least / 3:
-        scale("symlog", linthresh=least, linscale=0.3)
-        ticks.set_ticks([0, *(tick for tick in steps.tick_values(least, high) if tick > least / 1.5)])
-        limits(-0.1 * least, high * 1.15)
+    if high < 40 * least:
+        per_decade = [1, 2, 5]
+    elif high < 400 * least:
+        per_decade = [1, 3]
     else:
-        scale("log")
+        per_decade = [1]
+    steps = matplotlib.ticker.LogLocator(subs=per_decade)
+    if low < least / 3:
+        set_scale("symlog", linthresh=least, linscale=0.3)
+        ticks.set_ticks([0, *(tick for tick in steps.tick_values(least, high) if tick > least / 1.5)])
+        set_limits(-0.1 * least, high * 1.15)
+    else:
+        set_scale("log")
         ticks.set_major_locator(steps)
     ticks.set_major_formatter("{x:g}")
     ticks.set_minor_formatter(matplotlib.ticker.NullFormatter())
 
 
 def error_bars(rows: Any, name: str) -> tuple[Any, list[float]]:
-    """The lengths below and above the means in the column `name`, and their ends. No score is below zero."""
+    """Find the lengths of the bars below and above the means in the column `name`, and their ends, cut at 0."""
     mean = rows[name]
     low, high = rows[f"{name}_low"].clip(lower=0).fillna(mean), rows[f"{name}_high"].fillna(mean)
     return np.array([mean - low, high - mean]).clip(0), [*low, *high]
@@ -124,6 +137,7 @@ def error_bars(rows: Any, name: str) -> tuple[Any, list[float]]:
 
 @styled()
 def render(figure: Figure, kind: str = "png") -> bytes:
+    """Turn a figure into the bytes of a file of this `kind`, such as png or pdf."""
     buffer = io.BytesIO()
     outlines: Any = {"pdf.fonttype": 3} if give_fonts(figure) else {}  # many CJK fonts are no TrueType
     with matplotlib.rc_context(outlines), warnings.catch_warnings():
@@ -133,6 +147,7 @@ def render(figure: Figure, kind: str = "png") -> bytes:
 
 
 def save(figure: Figure, path: Path) -> Path:
+    """Write a figure in the format that the path's suffix names, and return the path."""
     try:
         with disks.writing_to(path.parent):
             path.parent.mkdir(parents=True, exist_ok=True)
