@@ -188,7 +188,8 @@ def test_descend_follows_the_flags_and_discards_no_rate_silently():
     algorithm = job_of(
         {"scenario": "double", "controller": "frap", "lr": "linear:0.4:0.2", "max_grad_norm": 2}
     ).algorithm()
-    algorithm.progress, weight = 0.5, torch.zeros(2, requires_grad=True)
+    algorithm.progress, weight = 0.5, algorithm.q.score[-1].bias
+    weight.data = torch.zeros(2)
     norm = algorithm.descend(torch.optim.SGD([weight]), weight @ torch.tensor([3.0, 4.0]), lr_factor=0.5)
     assert norm == 5 and weight.tolist() == pytest.approx([-0.15 * 1.2, -0.15 * 1.6])
     with pytest.raises(tsc.InputError, match=r"would discard the rate 0\.05 of your SGD"):

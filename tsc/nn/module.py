@@ -1,8 +1,9 @@
 """A user's torch module as a model: a function of stacked parameters, like those that are built in."""
 
+import random
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,15 @@ from tsc.nn.models import Model, Parameters
 from tsc.nn.ops import Tensor
 
 _TRIAL_ROWS = 5
+_TRIAL_LOSS_SCALE = 1000.0  # so large that a hook which clips gradients takes effect
+_ROUNDING = 1e-4  # the share of the largest value by which two results may differ and count as equal
+_FAINT_WEIGHT = 0.05  # a layer with no larger weight could hide what the layers before it do
+_KEEP_IN_ATTRIBUTES = "Keep its layers in attributes or a torch.nn.ModuleList"
 
 
 @contextmanager
 def seeded(rng: np.random.Generator) -> Iterator[None]:
-    """Torch's own generator follows `rng`, and is afterwards as it was."""
+    """Seed torch's global generator from `rng` within the block, and restore its state afterwards."""
     before = torch.get_rng_state()
     torch.default_generator.manual_seed(int(rng.integers(2**62)))
     try:
@@ -29,15 +34,69 @@ def seeded(rng: np.random.Generator) -> Iterator[None]:
         torch.set_rng_state(before)
 
 
+@contextmanager
+def _rewinding_generators() -> Iterator[None]:
+    """Restore the global generators of torch, NumPy and Python after the block, so that its draws come again."""
+    numpy_state, python_state = np.random.get_state(), random.getstate()
+    try:
+        with torch.random.fork_rng(devices=[]):
+            yield
+    finally:
+        np.random.set_state(numpy_state)
+        random.setstate(python_state)
+
+
 def _tensors(module: Any) -> dict[str, Tensor]:
-    """Its parameters and buffers. One that is tied to others has only its first name."""
+    """Collect a module's parameters and buffers by name. A tensor that is tied to others has only its first name."""
     return dict(module.named_parameters()) | dict(module.named_buffers())
 
 
-class ModuleModel(Model):
-    """One instance of the module computes for each signal in turn, with that signal's parameters and buffers.
+def _as_if_trained(parameter: Tensor) -> Tensor:
+    """Draw other values for a parameter, as training might give it. They keep their signs, and are not all near 0."""
+    moved = parameter * (0.75 + 0.5 * torch.rand_like(parameter))
+    if (parameter.abs() < _FAINT_WEIGHT).all():
+        moved = moved + 2 * _FAINT_WEIGHT * torch.rand_like(parameter).copysign(parameter)
+    return moved
 
-    It is in training mode only when a gradient for its parameters is recorded, and only then may it change its buffers.
+
+def _agree(found: Tensor, expected: Tensor) -> bool:
+    """Say whether two tensors are equal but for rounding."""
+    largest = expected.detach().nan_to_num(0, 0, 0).abs().max().item()
+    return bool(torch.allclose(found, expected, rtol=0, atol=_ROUNDING * largest + 1e-6, equal_nan=True))
+
+
+def _gradient_leaves(output: Tensor) -> list[Tensor]:
+    """Find the tensors to which `output.backward()` would give a gradient."""
+    seen, waiting = set(), [output.grad_fn]
+    while waiting:
+        node = waiting.pop()
+        if node is not None and node not in seen:
+            seen.add(node)
+            waiting += [earlier for earlier, _ in node.next_functions]
+    return [node.variable for node in seen if hasattr(node, "variable")]
+
+
+def _joined(gradients: list[Tensor | None], parameters: list[Tensor]) -> Tensor:
+    """Join the parameters' gradients into one vector, with zeros for a parameter that got none."""
+    parts = [
+        torch.zeros_like(parameter) if gradient is None else gradient.to_dense()
+        for gradient, parameter in zip(gradients, parameters, strict=True)
+    ]
+    return torch.cat([part.flatten() for part in parts])
+
+
+class ModuleModel(Model):
+    """A model that runs one instance of a torch module for each signal in turn, on that signal's weights.
+
+    The module is in training mode only when a gradient for its parameters is recorded, and only then may it change its
+    buffers. A module that would act, learn or be saved wrongly in this way is refused with an InputError.
+
+    Args:
+        name: The prefix of its parameters.
+        inputs: The width of a row of input.
+        outputs: The width of a row of output.
+        make: Builds the module from `inputs` and `outputs`.
+        label: What messages call the module.
     """
 
     def __init__(self, name: str, inputs: int, outputs: int, make: Callable[[int, int], Any], label: str) -> None:
@@ -58,20 +117,23 @@ class ModuleModel(Model):
         self._check({key: torch.tensor(value[None]) for key, value in weights.items()})
 
     def _build(self, rng: np.random.Generator) -> Any:
+        """Make a new instance of the module, in float32 and in evaluation mode."""
         with seeded(rng):
             module = self._make(self.inputs, self.outputs)
             if not isinstance(module, torch.nn.Module):
                 raise self._refusal(f"gives a {type(module).__name__}", "Make it a subclass of torch.nn.Module.")
             module.float().eval()
-            if any(isinstance(own, torch.nn.UninitializedParameter) for own in module.parameters()):
+            if any(map(torch.nn.parameter.is_lazy, _tensors(module).values())):
                 module(torch.zeros(_TRIAL_ROWS, self.inputs))  # lazy layers take their shapes from this
         return module
 
     def initial(self, rng: np.random.Generator) -> Arrays:
+        """Draw one signal's first parameters and buffers, by building the module anew."""
         module = self._build(rng)
         return {f"{self.name}.{path}": tensor.detach().cpu().numpy() for path, tensor in _tensors(module).items()}
 
     def __call__(self, parameters: Parameters, x: Tensor) -> Tensor:
+        """Map `x` [S, ..., inputs] to [S, ..., outputs], on NumPy arrays or torch tensors."""
         if not isinstance(x, np.ndarray):
             return self._apply(self._module, parameters, x)
         with torch.no_grad():
@@ -79,15 +141,17 @@ class ModuleModel(Model):
             return self._apply(self._module, tensors, torch.tensor(x, dtype=torch.float32)).numpy()
 
     def _apply(self, module: Any, parameters: Parameters, x: Tensor) -> Tensor:
+        """Run `module` on each signal's rows and weights. While it learns, write its buffers back to `parameters`."""
         learning = torch.is_grad_enabled() and any(parameters[key].requires_grad for key in self._trained)
         if module.training != learning:
             module.train(learning)
         stacks = {key: parameters[key].unbind() for key in self._keys.values()}
-        copies, outputs = len(next(iter(stacks.values()))), []
+        copies = len(next(iter(stacks.values())))
         assert copies in (1, len(x)), f"the first axis must be that of the {copies} signals, not {tuple(x.shape)}"
+        outputs = []
         for signal, rows in enumerate(x.reshape(copies, -1, x.shape[-1]).unbind()):  # a shared model gets all rows
-            own = {key: stack[signal].clone() for key, stack in stacks.items()}  # a module may work in place
-            held = {path: own[key] for path, key in self._keys.items()}
+            weights = {key: stack[signal].clone() for key, stack in stacks.items()}  # a module may work in place
+            held = {path: weights[key] for path, key in self._keys.items()}
             output = torch.func.functional_call(module, held, rows.clone(), tie_weights=False)
             if not torch.is_tensor(output) or output.shape != (len(rows), self.outputs):
                 found = list(output.shape) if torch.is_tensor(output) else f"a {type(output).__name__}"
@@ -96,56 +160,116 @@ class ModuleModel(Model):
                     "Return one tensor of shape [..., outputs].",
                 )
             outputs.append(output)
-            for path, key in self._keys.items() if learning else ():
-                if key in self.untrained:
-                    parameters[key][signal] = held[path].detach()
+            if learning:
+                for path, key in self._keys.items():
+                    if key in self.untrained:
+                        parameters[key][signal] = held[path].detach()
         return torch.stack(outputs).reshape(*x.shape[:-1], self.outputs).float()
 
-    def _check(self, weights: Parameters) -> None:
-        """Try what actors and learners will do."""
+    def _check(self, first_weights: Parameters) -> None:
+        """Try what actors and learners will do, and refuse the module if any of it goes wrong."""
         if not self._trained:
-            raise self._refusal("has no parameters to train", "Keep its layers in attributes or a torch.nn.ModuleList.")
-        with seeded(np.random.default_rng(2)):
+            raise self._refusal("has no parameters to train", f"{_KEEP_IN_ATTRIBUTES}.")
+        with _rewinding_generators(), seeded(np.random.default_rng(2)):
             x = torch.rand(1, _TRIAL_ROWS, self.inputs)
-            before = torch.get_rng_state()
-            for rows in (x, x[:, :1]):
-                with self._trying(rows):
-                    acted = self(weights, rows)
-            if not torch.equal(before, torch.get_rng_state()):
-                raise self._refusal(
-                    "draws random numbers when it acts, so a test would not repeat",
-                    "Draw them only if self.training, as torch.nn.Dropout does.",
-                )
-            with self._trying(rows):
-                twin = self._apply(self._build(np.random.default_rng(1)), weights, rows)
-            if not torch.allclose(acted, twin, atol=1e-6, equal_nan=True):
-                raise self._refusal(
-                    "depends on random numbers that are neither parameters nor buffers, and so cannot be saved",
-                    "Keep its layers in attributes or a torch.nn.ModuleList, and other tensors in register_buffer.",
-                )
-            with self._trying(x), torch.enable_grad():
-                trained = [weights[key].requires_grad_() for key in self._trained]
-                torch.autograd.grad(self(weights, x).sum(), trained, allow_unused=True)
+            self._check_acting(first_weights, x)
+            weights = dict(first_weights) | {key: _as_if_trained(first_weights[key]) for key in self._trained}
+            with self._trying(x):
+                self._check_rows_are_independent(weights, x)
+                with torch.enable_grad():
+                    self._check_learning(weights, x)
 
-    def _trying(self, x: Tensor) -> Any:
+    def _check_acting(self, weights: Parameters, x: Tensor) -> None:
+        """Refuse a module that fails on several rows or on one, or that draws random numbers in evaluation mode."""
+        before = torch.get_rng_state()
+        for rows in (x, x[:, :1]):
+            with self._trying(rows):
+                self(weights, rows)
+        if not torch.equal(before, torch.get_rng_state()):
+            raise self._refusal(
+                "draws random numbers when it acts, so a test would not repeat",
+                "Make its layers in __init__, and draw noise only if self.training, as torch.nn.Dropout does.",
+            )
+
+    def _check_rows_are_independent(self, weights: Parameters, x: Tensor) -> None:
+        """Refuse a module that, in evaluation mode, gives a row another output in a batch than alone.
+
+        In training mode rows may depend on each other, as they do under batch normalisation.
+        """
+        alone = torch.cat([self(weights, row) for row in x.split(1, dim=1)], dim=1)
+        if not _agree(self(weights, x), alone):
+            raise self._refusal(
+                "gives an observation another output in a batch than alone",
+                "Its input [N, inputs] holds N unrelated rows, which an LSTM or an attention layer takes for one "
+                "sequence. Give such a layer [N, steps, width] with batch_first=True, and keep no state between calls.",
+            )
+
+    def _check_learning(self, weights: Parameters, x: Tensor) -> None:
+        """Take one gradient as a learner does. Refuse the module unless plain torch agrees, and all of it is saved."""
+        module = self._build(np.random.default_rng(0))
+        learning = {key: value.clone().requires_grad_(key in self._trained) for key, value in weights.items()}
+        trained = [learning[key] for key in self._trained]
+        slopes = _TRIAL_LOSS_SCALE * torch.randn(_TRIAL_ROWS, self.outputs)
+        with _rewinding_generators():
+            output = self._apply(module, learning, x)
+            gradients = torch.autograd.grad((output * slopes).sum(), trained, allow_unused=True)
+        self._check_nothing_is_unsaved(module, learning, x)
+        if any(isinstance(leaf, torch.nn.Parameter) for leaf in _gradient_leaves(output)):  # tsc's are plain tensors
+            raise self._refusal(
+                "computes with parameters that tsc cannot reach, and so would neither train nor save",
+                f"{_KEEP_IN_ATTRIBUTES}, not in plain lists or objects, and make them in __init__.",
+            )
+        if not _agree(_joined(list(gradients), trained), self._plain_gradient(weights, x, slopes)):
+            raise self._refusal(
+                "would get other gradients in tsc than in plain torch, since it holds a signal's weights only "
+                "during forward",
+                "Leave out torch.utils.checkpoint, and hooks on parameters.",
+            )
+
+    def _check_nothing_is_unsaved(self, module: Any, weights: Parameters, x: Tensor) -> None:
+        """Refuse a module that acts otherwise than a new instance with the same weights, as an actor would make."""
+        with torch.no_grad():
+            acted = self._apply(module, weights, x)
+            restored = self._apply(self._build(np.random.default_rng(1)), weights, x)
+        if not torch.allclose(acted, restored, atol=1e-6, equal_nan=True):
+            raise self._refusal(
+                "depends on random numbers or running figures that are neither parameters nor buffers, and so cannot "
+                "be saved",
+                f"{_KEEP_IN_ATTRIBUTES}, and other tensors in register_buffer.",
+            )
+
+    def _plain_gradient(self, weights: Parameters, x: Tensor, slopes: Tensor) -> Tensor:
+        """Compute the gradient of the outputs, weighted by `slopes`, with a module that really holds `weights`."""
+        module = self._build(np.random.default_rng(0)).train()
+        tensors = {f"{self.name}.{path}": tensor for path, tensor in _tensors(module).items()}
+        with torch.no_grad():
+            for key, tensor in tensors.items():
+                tensor.copy_(weights[key][0])
+        (module(x[0].clone()) * slopes).sum().backward()
+        trained = [tensors[key] for key in self._trained]
+        return _joined([parameter.grad for parameter in trained], trained)
+
+    def _trying(self, x: Tensor) -> AbstractContextManager[None]:
+        """Refuse the module if the block, which runs it on `x`, raises an error."""
         shapes = f"{list(x.shape[1:])} to {[x.shape[1], self.outputs]}"
         return self._refusing(f"must map shape {shapes}, with gradients, but fails", "Mend its forward method.")
 
     @contextmanager
     def _refusing(self, fault: str, fix: str) -> Iterator[None]:
+        """Turn an error in the block into a refusal that names the last line of the user's code."""
         try:
             yield
         except InputError:
             raise
         except (Exception, SystemExit) as error:
-            places = [
-                f" at {Path(frame.f_code.co_filename).name}, line {line}"
-                for frame, line in traceback.walk_tb(error.__traceback__)
-                if plugins.is_users(frame)
-            ]
+            place = ""
+            for frame, line in traceback.walk_tb(error.__traceback__):
+                if plugins.is_users(frame):
+                    place = f" at {Path(frame.f_code.co_filename).name}, line {line}"
             cause = " ".join(f"{type(error).__name__}: {error}".split())
-            raise self._refusal(f"{fault}{''.join(places[-1:])} ({cause})", fix) from error
+            raise self._refusal(f"{fault}{place} ({cause})", fix) from error
 
     def _refusal(self, fault: str, fix: str) -> InputError:
+        """Word the error that names the module, its fault and the fix."""
         subject = f"{self._label}, as the model '{self.name}' with inputs={self.inputs} and outputs={self.outputs},"
         return InputError(f"{subject} {fault}. {fix}")
