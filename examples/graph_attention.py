@@ -1,4 +1,4 @@
-"""A model of one's own in plain torch: signals attend to their neighbours, and a second head predicts rewards.
+"""A method in plain torch: signals attend to their neighbours, and a second head predicts rewards.
 
 tsc-run train --scenario grid --controller examples/graph_attention.py:GraphQ --out runs/graph
 tsc-run train --resume runs/graph --episodes 40
@@ -16,6 +16,8 @@ import tsc
 
 
 class Net(nn.Module):
+    """Maps all signals' observations to each one's phase values and predicted reward."""
+
     def __init__(self, spaces, width):
         super().__init__()
         strangers = ~(spaces.layout.adjacent | np.eye(spaces.layout.count, dtype=bool))
@@ -26,12 +28,15 @@ class Net(nn.Module):
         self.values, self.reward = nn.Linear(width, spaces.phases), nn.Linear(width, 1)
 
     def forward(self, observation):  # [B, S, inputs]
-        own = self.embed(observation)
-        hidden = self.head(own + self.attend(own, own, own, attn_mask=self.strangers, need_weights=False)[0])
+        embedded = self.embed(observation)
+        attended, _ = self.attend(embedded, embedded, embedded, attn_mask=self.strangers, need_weights=False)
+        hidden = self.head(embedded + attended)
         return self.values(hidden), self.reward(hidden)[..., 0]
 
 
 class GraphQ(tsc.TorchAlgorithm):
+    """Q-learning with one model for the whole network, and a target model that follows it slowly."""
+
     @dataclass(frozen=True)
     class Options(tsc.JointReplayOptions):  # so a batch holds steps of the whole network
         n_step: int = 3

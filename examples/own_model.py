@@ -1,4 +1,4 @@
-"""A model of one's own: residual blocks with layer norm and dropout, and a flag for their width.
+"""A custom model: residual blocks with layer norm and dropout, and a flag for their width.
 
 tsc-run train --scenario double --controller dqn --model examples/own_model.py:Residual --width 32
 """
@@ -11,6 +11,8 @@ import tsc
 
 
 class Residual(nn.Module):
+    """A linear layer, residual blocks and a linear head. tsc builds it with its sizes and its options."""
+
     @dataclass(frozen=True)
     class Options:
         width: int = tsc.option(64, "units in each layer", low=1, search=(16, 128))

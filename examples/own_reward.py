@@ -1,4 +1,4 @@
-"""A reward of one's own: queues cost more than in proportion, so that none grows long.
+"""A custom reward: queues cost more than in proportion, so that none grows long.
 
 tsc-run train --scenario double --controller dqn --reward examples/own_reward.py:PowerQueue --power 2
 """
@@ -9,7 +9,7 @@ import tsc
 
 
 class PowerQueue:
-    """Without options, a plain function of `traffic` does as well."""
+    """Minus the sum of each approach's queue to a power. A reward without options can be a plain function."""
 
     @dataclass(frozen=True)
     class Options:

@@ -1,4 +1,4 @@
-"""A rule of one's own: serve the longest queue, with a bonus for staying.
+"""A custom rule: serve the longest queue, with a bonus for staying.
 
 tsc-run evaluate --scenario double --controller examples/own_rule.py:LongestQueue --bonus 3
 """
@@ -9,6 +9,8 @@ import tsc
 
 
 class LongestQueue(tsc.Controller):
+    """Picks the phase that serves the most vehicles within 60 m of the stop line."""
+
     @dataclass(frozen=True)
     class Options:
         bonus: float = tsc.option(2.0, "vehicles added to the current phase", low=0, search=(0, 10))

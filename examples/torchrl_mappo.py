@@ -18,8 +18,10 @@ from tsc.envs import ParallelEnv
 
 
 class Signals(ParallelEnv):
+    """tsc's environment, adapted to TorchRL."""
+
     def step(self, actions):
-        """TorchRL wants the same keys in every info, so the last one's score is put aside."""
+        """Take a step, and move the episode's score to `self.score`: TorchRL wants the same keys in every info."""
         *results, infos = super().step(actions)
         for info in infos.values():
             self.score = info.pop("score", None)
@@ -30,8 +32,10 @@ torch.manual_seed(0)
 signals = Signals("double", timing="resco", end=900)  # under this timing all signals decide in every step
 # The seed is also SUMO's first, so it is kept clear of the test seeds.
 env = PettingZooWrapper(signals, return_state=True, group_map=MarlGroupMapType.ALL_IN_ONE_GROUP, seed=2_000_000)
-count, first = len(signals.possible_agents), signals.possible_agents[0]
-inputs, phases = signals.observation_space(first).shape[0], int(signals.action_space(first).n)
+count = len(signals.possible_agents)
+first = signals.possible_agents[0]
+inputs = signals.observation_space(first).shape[0]
+phases = int(signals.action_space(first).n)
 
 policy = ProbabilisticActor(
     TensorDictModule(MLP(inputs, phases, num_cells=[64, 64]), [("agents", "observation")], [("agents", "logits")]),

@@ -6,9 +6,20 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Schedule:
-    """`0.1` is constant. `linear:1:0.1` and `exp:1:0.1` go from 1 to 0.1 over the run.
+    """A value that changes over a training, such as a learning rate. Call it with the progress to get the value.
 
-    A fourth part, as in `linear:1:0.1:0.5`, is the share of the run after which the end value holds.
+    Args:
+        text: `0.1` is constant. `linear:1:0.1` and `exp:1:0.1` go from 1 to 0.1 over the run. A fourth part, as in
+            `linear:1:0.1:0.5`, is the share of the run after which the end value holds.
+
+    Attributes:
+        shape: "linear" or "exp".
+        start: The first value.
+        end: The last value.
+        span: The share of the run over which the value changes, above 0 and at most 1.
+
+    Raises:
+        ValueError: If the text has none of these forms.
     """
 
     text: str = field(compare=False)
@@ -29,7 +40,14 @@ class Schedule:
             object.__setattr__(self, name, value)
 
     def __call__(self, progress: float) -> float:
-        """The value when `progress`, from 0 to 1, of the budget is spent."""
+        """Compute the value at a point of the training.
+
+        Args:
+            progress: The share of the budget that is spent, from 0 to 1.
+
+        Returns:
+            The value, from `start` to `end`.
+        """
         share = min(max(progress / self.span, 0.0), 1.0)
         if self.shape == "exp":
             return float(self.start * (self.end / self.start) ** share)

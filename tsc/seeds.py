@@ -12,12 +12,15 @@ _PER_LAUNCH = 1_000_003
 
 
 def training_seed(run_seed: int, launch: int, number: int) -> int:
-    """Each launch of a run draws from a stretch of its own, so a resumed run repeats no seed, even a lost one."""
+    """Choose SUMO's seed for the training episode `number` of a run's `launch`.
+
+    Each launch draws from a separate stretch, so a resumed run repeats no seed, even that of a lost episode.
+    """
     span = MAX_SEED - TRAINING
     start = int(np.random.default_rng(run_seed).integers(span))
     return TRAINING + (start + launch * _PER_LAUNCH + number) % span
 
 
 def uniform(*keys: object) -> float:
-    """A draw from 0 to 1 that depends on the `keys` alone, and not on what else a controller has caused to be drawn."""
+    """Draw a number from 0 to 1 that depends on the `keys` alone, and not on what else has been drawn."""
     return int.from_bytes(blake2b(repr(keys).encode(), digest_size=6).digest()) / 2**48

@@ -68,11 +68,11 @@ def test_learns_a_toy_task_with_no_masked_action_and_reloads(name, options):
 @every_variant
 def test_repeats_with_a_seed_and_goes_on_exactly_from_its_state(name, options):
     options = FEW_STEPS | options
-    one, same, other = (toy.learn(toy.make(name, options, seed=seed), 4) for seed in (0, 0, 1))
-    assert same_arrays(one.weights(), same.weights()) and not same_arrays(one.weights(), other.weights())
-    other.start(one.weights())
-    other.set_state(one.get_state())
-    assert same_arrays(toy.learn(one, 3).weights(), toy.learn(other, 3).weights())
+    first, same, other = (toy.learn(toy.make(name, options, seed=seed), 4) for seed in (0, 0, 1))
+    assert same_arrays(first.weights(), same.weights()) and not same_arrays(first.weights(), other.weights())
+    other.start(first.weights())
+    other.set_state(first.get_state())
+    assert same_arrays(toy.learn(first, 3).weights(), toy.learn(other, 3).weights())
 
 
 @every_variant
@@ -101,9 +101,9 @@ def test_importance_weights_apply_to_each_sample(name):
     batch = next(toy.batches(toy.make(name, {}), np.random.default_rng(0), 1))
     batch["weight"] = np.tile(np.float32([1, 0]), (2, 16))
     spoiled = batch | {"reward": batch["reward"] + 100 * (1 - batch["weight"])}
-    one, other = toy.make(name, {}), toy.make(name, {})
-    assert toy.update(one, batch)["loss"].tolist() == toy.update(other, spoiled)["loss"].tolist()
-    assert same_arrays(one.weights(), other.weights())
+    first, other = toy.make(name, {}), toy.make(name, {})
+    assert toy.update(first, batch)["loss"].tolist() == toy.update(other, spoiled)["loss"].tolist()
+    assert same_arrays(first.weights(), other.weights())
 
 
 def test_dqn_errors_use_double_targets_and_the_next_mask():

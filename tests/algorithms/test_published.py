@@ -24,14 +24,16 @@ def test_observations_and_rewards():
     layout = site_of({"scenario": "double"}).layout
     second = layout.signals[1].links
     number, link = next(
-        (n, own) for n, own in enumerate(layout.signals[0].links) if own.direction == "s" and own.next_stop
+        (n, candidate)
+        for n, candidate in enumerate(layout.signals[0].links)
+        if candidate.direction == "s" and candidate.next_stop
     )
-    onward = layout.links + next(n for n, own in enumerate(second) if own.roads[0] == link.next_stop)
+    onward = layout.links + next(n for n, candidate in enumerate(second) if candidate.roads[0] == link.next_stop)
     travellers = {"a": (number, 10, 0, 30), "b": (number, 100, 9, 0), "c": (number, 190, 9, 0)}
     traffic = scene(layout, 0, travellers | {f"q{n}": (onward, 60 + 7 * n, 0, 10) for n in range(6)})
     movements = layout.movements
     at, count = movements.of_link[0, number], movements.count
-    per_lane = 6 / len({own.approach for own in second if own.roads[0] == link.next_stop})
+    per_lane = 6 / len({candidate.approach for candidate in second if candidate.roads[0] == link.next_stop})
     lanes, shown = movements.lanes[0, at], movements.service[0, 0, at]
 
     def seen(observation):
@@ -44,7 +46,7 @@ def test_observations_and_rewards():
     assert seen(state) == pytest.approx([(1 - lanes * per_lane) / 5, 1 / 5, shown])
     assert ma2c.waves(traffic)[0, link.approach :: layout.approaches].tolist() == pytest.approx([1 / 5, 0.3])
 
-    leading = {movements.of_link[0, n] for n, own in enumerate(layout.signals[0].links) if own.next_stop}
+    leading = {movements.of_link[0, n] for n, candidate in enumerate(layout.signals[0].links) if candidate.next_stop}
     beyond = per_lane * movements.lanes[0, list(leading)].sum()
     assert _traffic.imbalance(traffic).tolist() == pytest.approx([-abs(1 - beyond), -6])
     assert ma2c.queue_and_wait(traffic).tolist() == pytest.approx([-1 - 0.2 * 30, -6 - 0.2 * 10])
@@ -87,15 +89,15 @@ def test_qmix_is_monotonic_and_learns_the_teams_reward_from_double_targets():
     assert (torch.autograd.grad(q.mix(values, batch["global_state"]).sum(), values)[0] >= 0).all()
     errors = algorithm.td_errors(batch)
     for row in range(4):
-        one = {name: tensor[row] for name, tensor in batch.items()}
-        ahead = zip(q(one["next_observation"]), target(one["next_observation"]), one["next_mask"], strict=True)
-        onward = torch.stack([judged[mask][own[mask].argmax()] for own, judged, mask in ahead])
+        step = {name: tensor[row] for name, tensor in batch.items()}
+        ahead = zip(q(step["next_observation"]), target(step["next_observation"]), step["next_mask"], strict=True)
+        onward = torch.stack([judged[mask][values[mask].argmax()] for values, judged, mask in ahead])
         taken = torch.stack(
-            [own[int(action)] for own, action in zip(q(one["observation"]), one["action"], strict=True)]
+            [values[int(action)] for values, action in zip(q(step["observation"]), step["action"], strict=True)]
         )
-        goal = one["reward"].mean() + one["discount"][0] * target.mix(onward[None], one["next_global_state"][None])
+        goal = step["reward"].mean() + step["discount"][0] * target.mix(onward[None], step["next_global_state"][None])
         assert errors[row, 0].item() == pytest.approx(
-            (q.mix(taken[None], one["global_state"][None]) - goal).item(), abs=1e-4
+            (q.mix(taken[None], step["global_state"][None]) - goal).item(), abs=1e-4
         )
 
 
@@ -103,8 +105,8 @@ def heard(outputs, observation):
     """[S, S] whether a signal's outputs depend on another's observation."""
     return np.array(
         [
-            torch.autograd.grad(own.square().sum(), observation, retain_graph=True)[0].any(-1).flatten()
-            for own in outputs
+            torch.autograd.grad(output.square().sum(), observation, retain_graph=True)[0].any(-1).flatten()
+            for output in outputs
         ]
     )
 
@@ -114,7 +116,7 @@ def test_each_signal_hears_those_that_its_paper_says():
     seen = torch.rand(layout.count, colight.spaces.inputs, requires_grad=True)
     hears, metres = heard(colight.q(seen), seen), np.linalg.norm(layout.position[:, None] - layout.position, axis=-1)
     assert (hears.sum(1) == 3).all() and all(
-        far[own].max() <= far[~own].min() for far, own in zip(metres, hears, strict=True)
+        far[heard].max() <= far[~heard].min() for far, heard in zip(metres, hears, strict=True)
     )
 
     local = make("ma2c")
@@ -165,9 +167,11 @@ def test_the_policy_gradients_losses(name):
     taken = torch.distributions.Categorical(logits=logits[:, :-1]).log_prob(batch["action"])
     for signal in range(len(adjacent)):
         due = batch["due"][:, :-1, signal]
-        own, now, before = (x[..., signal][due] for x in (errors, taken, batch["log_probability"]))
-        own, ratio = (own - own.mean()) / (own.std(correction=0) + 1e-6), (now - before).exp()
-        gains += own * now if name == "ma2c" else torch.minimum(ratio * own, ratio.clamp(0.8, 1.2) * own)
+        advantage, now, before = (x[..., signal][due] for x in (errors, taken, batch["log_probability"]))
+        advantage, ratio = (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-6), (now - before).exp()
+        gains += (
+            advantage * now if name == "ma2c" else torch.minimum(ratio * advantage, ratio.clamp(0.8, 1.2) * advantage)
+        )
     metrics = algorithm.update(batch)
     assert metrics["policy_loss"].item() == pytest.approx(-np.mean(gains), abs=1e-5)
     assert metrics["value_loss"].item() == pytest.approx(

@@ -15,18 +15,18 @@ from tsc.nn.trainable import Trainable
 def test_our_step_equals_torchs_adam_with_clipping():
     model, x = Model("m", 5, 2, (8,)), torch.randn(1, 7, 5, generator=torch.Generator().manual_seed(0))
     weights = {key: value[None] for key, value in model.initial(np.random.default_rng(0)).items()}
-    ours, theirs = (
+    tested, expected = (
         Trainable("m", weights, "cpu", False),
         {key: torch.tensor(value, requires_grad=True) for key, value in weights.items()},
     )
-    optimiser = torch.optim.Adam(theirs.values(), 0.01, foreach=False)
+    optimiser = torch.optim.Adam(expected.values(), 0.01, foreach=False)
     for _ in range(70):
-        norm = ours.step((model(ours.parameters, x) - 3).square().mean((1, 2)), 0.01, 1.0)
+        norm = tested.step((model(tested.parameters, x) - 3).square().mean((1, 2)), 0.01, 1.0)
         optimiser.zero_grad()
-        (model(theirs, x) - 3).square().mean().backward()
-        assert norm.item() == pytest.approx(torch.nn.utils.clip_grad_norm_(theirs.values(), 1.0).item(), rel=1e-3)
+        (model(expected, x) - 3).square().mean().backward()
+        assert norm.item() == pytest.approx(torch.nn.utils.clip_grad_norm_(expected.values(), 1.0).item(), rel=1e-3)
         optimiser.step()
-    assert all(np.allclose(ours.weights()[key], value.detach(), atol=1e-4) for key, value in theirs.items())
+    assert all(np.allclose(tested.weights()[key], value.detach(), atol=1e-4) for key, value in expected.items())
 
 
 @pytest.mark.parametrize("cell", ["gru", "lstm"])
@@ -39,9 +39,9 @@ def test_recurrent_cells_equal_torchs_in_numpy_and_in_torch(cell):
     )
     reference = (torch.nn.GRU if cell == "gru" else torch.nn.LSTM)(5, 6, batch_first=True)
     order = torch.arange(18) if cell == "gru" else torch.arange(24).view(4, 6)[[0, 1, 3, 2]].ravel()
-    for ours, theirs in (("cell_input", "ih"), ("cell_state", "hh")):
-        getattr(reference, f"weight_{theirs}_l0").data = tensors[f"m.{ours}.weight"][0].T[order]
-        getattr(reference, f"bias_{theirs}_l0").data = tensors[f"m.{ours}.bias"][0, 0][order]
+    for layer, suffix in (("cell_input", "ih"), ("cell_state", "hh")):
+        getattr(reference, f"weight_{suffix}_l0").data = tensors[f"m.{layer}.weight"][0].T[order]
+        getattr(reference, f"bias_{suffix}_l0").data = tensors[f"m.{layer}.bias"][0, 0][order]
     expected = (reference(torch.tensor(x[0]))[0] @ tensors["m.head.weight"] + tensors["m.head.bias"]).detach()
     state = np.zeros((1, 3, model.state_size), np.float32)
     assert np.allclose(model.unroll(weights, x, state)[0][0], expected, atol=1e-5)
@@ -69,14 +69,14 @@ def test_the_convolution_equals_torchs():
 
 def test_distributions_equal_torchs():
     outputs, mask = torch.tensor([[0.3, -1.0, 2.0]]), torch.tensor([[True, True, False]])
-    ours, theirs = Categorical(outputs, mask), torch.distributions.Categorical(logits=outputs[:, :2])
+    tested, expected = Categorical(outputs, mask), torch.distributions.Categorical(logits=outputs[:, :2])
     gaussian = Gaussian(outputs, mask)
     normal = torch.distributions.Normal(gaussian.mean, gaussian.log_deviation.exp())
-    for one, other in ((ours, theirs), (gaussian, normal)):
-        assert one.log_probability(torch.ones(1)).item() == pytest.approx(other.log_prob(torch.ones(1)).item())
-        assert one.entropy().item() == pytest.approx(other.entropy().item())
+    for found, wanted in ((tested, expected), (gaussian, normal)):
+        assert found.log_probability(torch.ones(1)).item() == pytest.approx(wanted.log_prob(torch.ones(1)).item())
+        assert found.entropy().item() == pytest.approx(wanted.entropy().item())
     drawn = Categorical(outputs.numpy().repeat(20_000, 0), mask.numpy()).sample(np.random.default_rng(0))
-    assert np.bincount(drawn) / 20_000 == pytest.approx(theirs.probs[0].numpy(), abs=0.01)
+    assert np.bincount(drawn) / 20_000 == pytest.approx(expected.probs[0].numpy(), abs=0.01)
 
 
 def test_one_transfer_delivers_the_same_tensors():

@@ -63,7 +63,7 @@ def test_dropout_and_running_statistics_work_only_while_learning():
     with torch.no_grad():
         quiet = [model(part.parameters, X)]
     quiet += [model(part.frozen, X), model(part.target, X)]
-    assert all(np.allclose(own, model(first, X.numpy()), atol=1e-6) for own in quiet)
+    assert all(np.allclose(output, model(first, X.numpy()), atol=1e-6) for output in quiet)
     assert same_arrays(first, part.weights())
     assert not torch.allclose(model(part.parameters, X), model(part.parameters, X), atol=1e-3)
 
@@ -96,8 +96,8 @@ def test_rows_that_are_not_the_signals_are_never_dealt_out_among_them():
 
 def test_first_weights_follow_the_seed_and_leave_torchs_generator_alone():
     before = torch.get_rng_state()
-    one, same = stacked(Everything)[1], stacked(Everything)[1]
-    assert same_arrays(one, same) and not np.array_equal(*one["m.head.weight"])
+    first, same = stacked(Everything)[1], stacked(Everything)[1]
+    assert same_arrays(first, same) and not np.array_equal(*first["m.head.weight"])
     assert torch.equal(before, torch.get_rng_state())
 
 

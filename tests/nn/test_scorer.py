@@ -59,7 +59,9 @@ def test_a_transfer_keeps_what_was_learned_of_an_input_by_how_strong_it_was():
 def test_the_compiled_scorer_equals_the_batched_one(rows, outputs, per_phase, extra):
     shape = {"phases": 4, "prior": (1, 0, 0), "phase_at": 14, "per_phase": per_phase, "extra_inputs": extra}
     model, rng = Scorer("m", 21, outputs, (19, 8, 33), **shape), np.random.default_rng(rows)
-    drawn = {key: rng.normal(0, 0.4, (rows, *own.shape)).astype(np.float32) for key, own in model.initial(rng).items()}
+    drawn = {
+        key: rng.normal(0, 0.4, (rows, *weight.shape)).astype(np.float32) for key, weight in model.initial(rng).items()
+    }
     for _ in range(30):
         x = rng.normal(size=(3, 1, 21 + extra)).clip(0).astype(np.float32)
         x[:, 0, 14:18] = np.eye(4)[rng.integers(4, size=3)]
@@ -73,13 +75,13 @@ def test_leaving_out_the_padding_changes_no_score_and_no_gradient(monkeypatch):
         Scorer("m", 27, 7, (9, 8), phases=6, prior=(1, 0, 0), phase_at=20, per_phase=True),
         np.random.default_rng(0),
     )
-    drawn = {key: torch.tensor(rng.normal(0, 0.4, (1, *own.shape))) for key, own in model.initial(rng).items()}
+    drawn = {key: torch.tensor(rng.normal(0, 0.4, (1, *weight.shape))) for key, weight in model.initial(rng).items()}
     real, x = np.arange(6) < rng.integers(4, size=(1, 5, 3, 1)), rng.uniform(0.1, 1, (1, 5, 3, 27))
     x[..., :18] *= real.repeat(3, -1)
     counted = torch.tensor(np.concatenate([np.ones((1, 5, 3, 1)), real], -1))
 
     def results():
-        outputs = model({key: own.requires_grad_() for key, own in drawn.items()}, torch.tensor(x))
+        outputs = model({key: weight.requires_grad_() for key, weight in drawn.items()}, torch.tensor(x))
         return outputs, [outputs * counted, *torch.autograd.grad((outputs * counted).square().sum(), [*drawn.values()])]
 
     packed, fast = results()

@@ -98,15 +98,16 @@ def test_n_step_transitions_equal_a_naive_sum_whenever_they_are_taken(seed, step
             parts.append(log.transitions(steps, final=tick == ticks))
     made = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     for signal, rows in enumerate(history):
-        own = {name: column[made["signal"] == signal] for name, column in made.items()}
-        assert own["action"].tolist() == [row["action"] for row in rows[:-1]]
+        columns = {name: column[made["signal"] == signal] for name, column in made.items()}
+        assert columns["action"].tolist() == [row["action"] for row in rows[:-1]]
         for first in range(len(rows) - 1):
             reward, discount = 0, 1
             for row in rows[first + 1 : first + 1 + steps]:
                 reward, discount = reward + discount * row["reward"][0], discount * row["discount"]
-            assert (own["reward"][first, 0], own["discount"][first]) == pytest.approx((reward, discount))
+            assert (columns["reward"][first, 0], columns["discount"][first]) == pytest.approx((reward, discount))
             assert (
-                own["next_observation"][first] == row["observation"] and (own["next_mask"][first] == row["mask"]).all()
+                columns["next_observation"][first] == row["observation"]
+                and (columns["next_mask"][first] == row["mask"]).all()
             )
 
 
@@ -122,13 +123,13 @@ def test_trajectories_hold_each_decision_once_with_its_state(seed, steps, ticks)
         for part in parts:
             length = part["valid"][signal].sum()
             if length:
-                own = rows[at : at + length + 1]
-                assert part["state"][signal] == pytest.approx(own[0]["state"])
+                stretch = rows[at : at + length + 1]
+                assert part["state"][signal] == pytest.approx(stretch[0]["state"])
                 assert part["observation"][signal, : length + 1, 0] == pytest.approx(
-                    [row["observation"][0] for row in own]
+                    [row["observation"][0] for row in stretch]
                 )
-                assert part["action"][signal, :length] == pytest.approx([row["action"] for row in own[:-1]])
-                assert part["reward"][signal, :length, 0] == pytest.approx([row["reward"][0] for row in own[1:]])
+                assert part["action"][signal, :length] == pytest.approx([row["action"] for row in stretch[:-1]])
+                assert part["reward"][signal, :length, 0] == pytest.approx([row["reward"][0] for row in stretch[1:]])
             at += length
         assert at == len(rows) - 1
 

@@ -20,9 +20,11 @@ Batch = Mapping[str, Tensor]
 
 @dataclass(frozen=True)
 class ActorCriticOptions(TrajectoryOptions):
+    """The options that A2C and PPO share."""
+
     model: str = option(
         "mlp",
-        "dense, convolutional, a phase scorer, recurrent, or a torch module as file.py:Net",
+        "the model: dense layers, convolutions over cells, a phase scorer, recurrent, or a torch module as file.py:Net",
         choices=("mlp", "conv", "scorer", "gru", "lstm"),
         or_file=True,
     )
@@ -36,17 +38,21 @@ class ActorCriticOptions(TrajectoryOptions):
 
 
 def mean(values: Tensor, valid: Tensor) -> Tensor:
-    """[S, B, T] to [S], over the steps that are not padding."""
+    """Average `values` [S, B, T] to [S], over the steps that are not padding."""
     assert values.shape == valid.shape
     return (values * valid).sum((1, 2)) / valid.sum((1, 2)).clamp(min=1)
 
 
 def variance(values: Tensor, valid: Tensor) -> Tensor:
+    """Compute the variance [S] of `values` [S, B, T], over the steps that are not padding."""
     return mean((values - mean(values, valid)[:, None, None]) ** 2, valid)
 
 
 class ActorCritic(Algorithm):
-    """The two models share no layers. With a recurrent cell each has a state, and both are stored with a trajectory."""
+    """The base of A2C and PPO: a policy model and a value model, which share no layers.
+
+    With a recurrent cell each has a state, and both are stored with a trajectory.
+    """
 
     uses_targets = False
 
@@ -65,17 +71,20 @@ class ActorCritic(Algorithm):
         return [self.policy, self.value]
 
     def _choices(self, outputs: Tensor, observation: Tensor, mask: Tensor) -> Categorical | Gaussian:
+        """Turn the policy's outputs into a distribution over lengths of green, or over the allowed phases."""
         if self.picks_durations(self.options):
             return Gaussian(outputs, mask)
-        if (at := self.spaces.phase_at) is not None:
-            outputs = outputs + self.options.stay_bonus * observation[..., at : at + self.spaces.phases]
+        if (start := self.spaces.phase_at) is not None:
+            outputs = outputs + self.options.stay_bonus * observation[..., start : start + self.spaces.phases]
         return Categorical(outputs, mask)
 
     def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
-        size, step = self.policy.state_size, observation[:, None, None]
-        outputs, memory = self.policy.unroll(weights, step, state[:, None, :size])
+        size = self.policy.state_size
+        step = observation[:, None, None]
+        outputs, policy_state = self.policy.unroll(weights, step, state[:, None, :size])
         if size:
-            state = np.concatenate([memory, self.value.unroll(weights, step, state[:, None, size:])[1]], 2)[:, 0]
+            _, value_state = self.value.unroll(weights, step, state[:, None, size:])
+            state = np.concatenate([policy_state, value_state], 2)[:, 0]
         choices = self._choices(outputs[:, 0, 0], observation, mask)
         if explore is None:
             return Act(choices.mode(), state, scores=getattr(choices, "log_probabilities", None))
@@ -83,8 +92,9 @@ class ActorCritic(Algorithm):
         return Act(action, state, choices.log_probability(action))
 
     def forward(self, parameters: Parameters, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
-        """The log probabilities of the actions taken, the entropies, and the values, which have one step more."""
-        size, observation = self.policy.state_size, batch["observation"]
+        """Compute the log probabilities of the actions taken, the entropies, and the values (with one step more)."""
+        size = self.policy.state_size
+        observation = batch["observation"]
         outputs, _ = self.policy.unroll(parameters, observation[:, :, :-1], batch["state"][..., :size])
         values, _ = self.value.unroll(parameters, observation, batch["state"][..., size:])
         choices = self._choices(outputs, observation[:, :, :-1], batch["mask"][:, :, :-1])
@@ -92,25 +102,20 @@ class ActorCritic(Algorithm):
 
     @property
     def parameters(self) -> Parameters:
+        """The trained parameters of both models."""
         return self.trainables["policy"].parameters | self.trainables["value"].parameters
 
     def estimate(self, batch: Batch, log_probability: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
-        """Value targets, and advantages scaled to unit variance for each signal."""
-        valid, lam = batch["valid"], self.options.gae_lambda
-        rewards, discounts, known, real, ratios = (
-            tensor.detach().cpu().numpy()
-            for tensor in (
-                batch["reward"],
-                batch["discount"],
-                values,
-                valid,
-                (log_probability - batch["log_probability"]).exp(),
-            )
+        """Estimate value targets and advantages [S, B, T]. Each signal's advantages are standardised."""
+        valid = batch["valid"]
+        rewards, discounts, estimates, real = (
+            tensor.detach().cpu().numpy() for tensor in (batch["reward"], batch["discount"], values, valid)
         )
         if self.options.asynchronous:
-            pair = vtrace(rewards, discounts, known, real, lam, ratios)
+            ratios = (log_probability - batch["log_probability"]).exp().detach().cpu().numpy()
+            pair = vtrace(rewards, discounts, estimates, real, self.options.gae_lambda, ratios)
         else:
-            pair = gae(rewards, discounts, known, real, lam)
+            pair = gae(rewards, discounts, estimates, real, self.options.gae_lambda)
         targets, advantages = (torch.from_numpy(array).to(values.device) for array in pair)
         centred = advantages - mean(advantages, valid)[:, None, None]
         return targets, centred / (variance(advantages, valid).sqrt() + 1e-6)[:, None, None]
@@ -118,23 +123,26 @@ class ActorCritic(Algorithm):
     def descend(
         self, gain: Tensor, entropy: Tensor, values: Tensor, targets: Tensor, valid: Tensor
     ) -> dict[str, Tensor]:
-        """One step for each model: up the policy's `gain` with its entropy bonus, and down the values' error."""
-        weight, misses = self.options.entropy(self.progress), values[:, :, :-1] - targets
-        policy_loss, value_loss, entropy = -mean(gain, valid), mean(misses**2, valid) / 2, mean(entropy, valid)
+        """Step the policy up its `gain` and entropy bonus, and the value model down its error. Returns the metrics."""
+        weight = self.options.entropy(self.progress)
+        errors = values[:, :, :-1] - targets
+        policy_loss = -mean(gain, valid)
+        value_loss = mean(errors**2, valid) / 2
+        entropy = mean(entropy, valid)
+        unexplained = variance(errors.detach(), valid) / (variance(targets, valid) + 1e-8)
         return {
             "loss": policy_loss - weight * entropy + value_loss,
             "policy_loss": policy_loss,
             "value_loss": value_loss,
             "entropy": entropy,
             "entropy_weight": weight,
-            "explained_variance": (1 - variance(misses.detach(), valid) / (variance(targets, valid) + 1e-8)).clamp(
-                min=-1
-            ),
+            "explained_variance": (1 - unexplained).clamp(min=-1),
             "grad_norm": self.step("policy", policy_loss - weight * entropy),
             "value_grad_norm": self.step("value", value_loss),
         }
 
 
 def approximate_kl(log_ratio: Tensor, valid: Tensor) -> Tensor:
+    """Estimate the KL divergence [S] between the acting policy and the current one, from their log ratios."""
     log_ratio = log_ratio.detach() * valid
     return mean(log_ratio.exp() - 1 - log_ratio, valid)

@@ -19,7 +19,6 @@ from tsc.nn.state import flatten, from_row, to_row, unflatten
 from tsc.options import fields
 from tsc.replay.returns import gae
 
-
 _KEEP_AS_ATTRIBUTE = (
     "Make every module, trained tensor, optimiser and scheduler in build, and keep each as an attribute of the "
     "algorithm itself, as in self.q = self.agent.q."

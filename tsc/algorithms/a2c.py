@@ -1,3 +1,5 @@
+"""Advantage actor-critic."""
+
 from tsc.algorithms._actor_critic import ActorCritic, ActorCriticOptions, Batch, approximate_kl, mean
 from tsc.nn.ops import Tensor
 
@@ -5,9 +7,12 @@ __all__ = ["A2C"]
 
 
 class A2C(ActorCritic):
-    """Advantage actor-critic (Mnih et al., 2016); when asynchronous, IMPALA (Espeholt et al., 2018).
+    """Advantage actor-critic (Mnih et al., 2016): one policy-gradient step on each batch of fresh trajectories.
 
-    Departures: Adam, GAE by default, normalised advantages, and separate policy and value models.
+    With `--asynchronous` it is IMPALA (Espeholt et al., 2018), which corrects for the actors' older weights.
+
+    It departs from the papers in using Adam, GAE by default, standardised advantages, and separate policy and value
+    models.
     """
 
     Options = ActorCriticOptions

@@ -1,3 +1,5 @@
+"""Ape-X: DQN for many actors."""
+
 from dataclasses import dataclass
 
 from tsc.algorithms.dqn import DQN, DQNOptions
@@ -8,6 +10,8 @@ __all__ = ["ApeX"]
 
 @dataclass(frozen=True)
 class ApeXOptions(DQNOptions):
+    """DQN's options, with the defaults of Ape-X."""
+
     dueling: bool = True
     prioritised: bool = True
     actor_priorities: bool = True
@@ -16,10 +20,12 @@ class ApeXOptions(DQNOptions):
 
 
 class ApeX(DQN):
-    """Ape-X (Horgan et al., 2018): DQN with a dueling head, priorities from the actors and a ladder of epsilons.
+    """Ape-X (Horgan et al., 2018): DQN with dueling heads, prioritised replay, and an exploration rate for each actor.
 
-    Departures: importance weights are annealed, the update ratio ties learners to actors, and a lone actor takes
-    another rung of the ladder in each episode.
+    The actors compute the first priority of each transition.
+
+    It departs from the paper in that importance weights are annealed, `--update-ratio` ties the learners' pace to the
+    actors', and a lone actor takes another of the exploration rates in each episode.
     """
 
     Options = ApeXOptions

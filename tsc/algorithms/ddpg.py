@@ -1,3 +1,5 @@
+"""Deep deterministic policy gradient."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -18,20 +20,24 @@ _SATURATION_PENALTY = 1e-3
 
 @dataclass(frozen=True)
 class DDPGOptions(ReplayOptions):
+    """The replay options, with those of DDPG's two models and its exploration noise."""
+
     n_step: int = 2
     update_ratio: float = 2.0
-    actor_lr_factor: float = option(0.3, "the policy's learning rate over the critic's", above=0, search=(0.03, 1))
-    tau: float = option(0.01, "share by which targets follow in each update", above=0, high=1, search=(0.002, 0.05))
+    actor_lr_factor: float = option(
+        0.3, "the policy's learning rate, as a multiple of the critic's", above=0, search=(0.03, 1)
+    )
+    tau: float = option(0.01, "how far the target models move in each update", above=0, high=1, search=(0.002, 0.05))
     noise: str = option("gaussian", "independent or Ornstein-Uhlenbeck exploration", choices=("gaussian", "ou"))
     sigma: Schedule = option("linear:0.4:0.1", "size of the noise; actions run from -1 to 1", low=0)
     ou_theta: float = option(0.15, "how fast Ornstein-Uhlenbeck noise returns to zero", above=0, high=1)
 
 
 class DDPG(Algorithm):
-    """Deep deterministic policy gradient (Lillicrap et al., 2016), picking the length of each green.
+    """Deep deterministic policy gradient (Lillicrap et al., 2016): a policy picks each green's length, led by a critic.
 
-    Departures: n-step returns, the action enters the critic's first dense layer, no batch normalisation, and a small
-    penalty keeps the policy's tanh from saturating.
+    It departs from the paper in using n-step returns and no batch normalisation. The action enters the critic's first
+    dense layer, and a small penalty keeps the policy's tanh from saturating.
     """
 
     Options = DDPGOptions
@@ -45,7 +51,8 @@ class DDPG(Algorithm):
         return 1  # the last noise
 
     def build(self) -> list[Model]:
-        self.policy, self.critic = self.model("policy", 1, head_gain=0.01), self.model("critic", 1, extra_inputs=1)
+        self.policy = self.model("policy", 1, head_gain=0.01)
+        self.critic = self.model("critic", 1, extra_inputs=1)
         return [self.policy, self.critic]
 
     def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
@@ -58,9 +65,11 @@ class DDPG(Algorithm):
         return Act((action + noise[:, 0]).clip(-1, 1), noise)
 
     def _value(self, critic: Parameters, observation: Tensor, action: Tensor) -> Tensor:
+        """Compute the critic's value [S, B] of an `action` [S, B, 1]."""
         return self.critic(critic, ops.concatenate([observation, action]))[..., 0]
 
     def _errors(self, critic: Parameters, targets: Parameters, batch: Mapping[str, Tensor]) -> Tensor:
+        """Compute the critic's temporal-difference errors [S, B]. `targets` holds both target models' weights."""
         following = ops.tanh(self.policy(targets, batch["next_observation"]))
         target = batch["reward"] + batch["discount"] * self._value(targets, batch["next_observation"], following)
         return self._value(critic, batch["observation"], batch["action"][..., None]) - target

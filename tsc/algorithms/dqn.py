@@ -1,3 +1,5 @@
+"""Deep Q-learning."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -17,14 +19,18 @@ from tsc.schedule import Schedule
 __all__ = ["DQN"]
 
 _OFFLINE_PENALTY = 0.01
-_WIDEST_GAP = 1.0  # that --action-gap widens further; values are about 3
+_WIDEST_GAP = 1.0  # --action-gap counts no gap as wider than this; values are about 3
 
 
 @dataclass(frozen=True)
 class DQNOptions(ReplayOptions):
+    """The replay options, with those of DQN's targets, loss and exploration."""
+
     target_freq: int = option(100, "updates between copies to the target model", low=1, search=(25, 500))
     epsilon: Schedule = option("linear:0.1:0.01:0.7", "chance of a random action, for the first actor", low=0, high=1)
-    epsilon_ladder: float = option(0.5, "the last actor's chance is epsilon ** (1 + this)", low=0)
+    epsilon_ladder: float = option(
+        0.5, "spread of exploration over the actors: the last one's chance is epsilon ** (1 + this)", low=0
+    )
     boltzmann: Schedule = option("0", "temperature of softmax exploration, in units of reward", low=0)
     double_q: bool = option(True, "let the current model pick the next phase that the target model values")
     huber_delta: float = option(1.0, "error beyond which the loss grows only linearly; values are about 3", above=0)
@@ -37,27 +43,34 @@ class DQNOptions(ReplayOptions):
     action_gap: float = option(
         0.0, "lower a phase's target by this share of its gap to the best, which widens small gaps", low=0, high=0.99
     )
-    dueling: bool = option(False, "learn a state's value and each phase's advantage apart")
+    dueling: bool = option(False, "learn a state's value and each phase's advantage separately")
     conservative: float | None = option(
         None, f"penalty on valuing untried phases highly (default: 0; with --actors 0: {_OFFLINE_PENALTY})", low=0
     )
 
 
 class DQN(Algorithm):
-    """Deep Q-learning (Mnih et al., 2015) with double targets (van Hasselt et al., 2016), picking the next phase.
+    """Deep Q-learning (Mnih et al., 2015): learns each phase's value from a replay, and picks the best allowed phase.
 
-    Departures: n-step returns, masked actions, a discount per transition, and Adam. Without actors it adds the
-    penalty of conservative Q-learning (Kumar et al., 2020), since nothing would correct a phase that is overrated.
-    `--action-gap` is advantage learning (Bellemare et al., 2016), with the gap from the current model and clipped.
+    By default its targets are those of double Q-learning (van Hasselt et al., 2016).
+
+    It departs from the papers in using n-step returns, masked actions, a discount per transition, and Adam. Without
+    actors it adds the penalty of conservative Q-learning (Kumar et al., 2020), since nothing would correct a phase that
+    is overrated. `--action-gap` is advantage learning (Bellemare et al., 2016), with the gap taken from the current
+    model and clipped.
     """
 
     Options: ClassVar[Any] = DQNOptions
 
     def build(self) -> list[Model]:
-        self.q = self.model("q", self.spaces.phases + self.options.dueling)
+        outputs = self.spaces.phases
+        if self.options.dueling:
+            outputs += 1  # the state's value comes first
+        self.q = self.model("q", outputs)
         return [self.q]
 
     def values(self, parameters: Parameters, observation: Tensor) -> Tensor:
+        """Compute each phase's value [S, ..., P]. With `--dueling` that is the state's value plus an advantage."""
         outputs = self.q(parameters, observation)
         if not self.options.dueling:
             return outputs
@@ -67,40 +80,43 @@ class DQN(Algorithm):
         return outputs[..., :1] + advantages - advantages.mean(-1)[..., None]
 
     def epsilon(self, progress: float, rank: float) -> float:
+        """Compute the chance of a random action for the actor of this `rank`, from 0 to 1."""
         return float(self.options.epsilon(progress) ** (1 + self.options.epsilon_ladder * rank))
 
     def act(self, weights: Arrays, observation: Array, mask: Array, state: Array, explore: Exploration | None) -> Act:
         values = self.values(weights, observation[:, None])[:, 0]
-        exploring = explore if explore is not None and explore.advice is None else None
-        if exploring and (temperature := self.options.boltzmann(exploring.progress)):
-            values = values + temperature * weights["reward_scale"][:, None] * exploring.rng.gumbel(size=mask.shape)
+        if explore is None or explore.advice is not None:  # during warm-up, `warm_up_phases` explores
+            return Act(np.where(mask, values, -np.inf).argmax(1), scores=values)
+        if temperature := self.options.boltzmann(explore.progress):
+            values = values + temperature * weights["reward_scale"][:, None] * explore.rng.gumbel(size=mask.shape)
         action = np.where(mask, values, -np.inf).argmax(1)
-        return Act(self._stray(action, mask, exploring) if exploring else action, scores=values)
+        return Act(self._epsilon_greedy(action, mask, explore), scores=values)
 
     def warm_up_phases(self, advice: Array, mask: Array, explore: Exploration) -> Array:
-        return self._stray(advice, mask, explore)
+        return self._epsilon_greedy(advice, mask, explore)
 
-    def _stray(self, action: Array, mask: Array, explore: Exploration) -> Array:
-        """With the chance epsilon, a random allowed phase in place of `action`."""
+    def _epsilon_greedy(self, action: Array, mask: Array, explore: Exploration) -> Array:
+        """Replace each signal's `action` by a random allowed phase, with the chance epsilon."""
         stray = explore.rng.random(len(mask)) < self.epsilon(explore.progress, explore.rank)
         if not stray.any():
             return action
         return np.where(stray, np.where(mask, explore.rng.random(mask.shape), -1).argmax(1), action)
 
     def _targets(self, chooser: Parameters, judge: Parameters, batch: Mapping[str, Tensor]) -> Tensor:
+        """Compute the value targets [S, B]. `judge` values the next phase, which `chooser` picks under `--double-q`."""
         judged = self.values(judge, batch["next_observation"])
         chosen = self.values(chooser, batch["next_observation"]) if self.options.double_q else judged
         best = ops.where(batch["next_mask"], chosen, ops.MASKED).argmax(-1)
         return batch["reward"] + batch["discount"] * ops.pick(judged, best)
 
     def errors(self, weights: Arrays, batch: Arrays) -> Array:
-        return ops.pick(self.values(weights, batch["observation"]), batch["action"]) - self._targets(
-            weights, weights, batch
-        )
+        taken = ops.pick(self.values(weights, batch["observation"]), batch["action"])
+        return taken - self._targets(weights, weights, batch)
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         q = self.trainables["q"]
-        values, targets = self.values(q.parameters, batch["observation"]), self._targets(q.frozen, q.target, batch)
+        values = self.values(q.parameters, batch["observation"])
+        targets = self._targets(q.frozen, q.target, batch)
         taken = ops.pick(values, batch["action"])
         if self.options.action_gap or self.options.calm_weight:
             best = ops.where(batch["mask"], values.detach(), ops.MASKED).amax(-1)
@@ -109,7 +125,9 @@ class DQN(Algorithm):
         if self.options.calm_weight:
             weights = (1 + best.abs()) ** -self.options.calm_weight
             losses = losses * weights / weights.mean(1, keepdim=True)
-        penalty = _OFFLINE_PENALTY * self.offline if self.options.conservative is None else self.options.conservative
+        penalty = self.options.conservative
+        if penalty is None and self.offline:
+            penalty = _OFFLINE_PENALTY
         if penalty:
             # The phase taken always counts: without it the penalty would have no lower bound.
             allowed = batch["mask"].scatter(-1, batch["action"].long()[..., None], True)

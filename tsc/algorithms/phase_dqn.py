@@ -1,3 +1,5 @@
+"""The default learner."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -8,11 +10,15 @@ from tsc.schedule import Schedule
 
 __all__ = ["PhaseDQN"]
 
-_RATIO, _ENOUGH_EPISODES, _DISTINCT_SECONDS = 0.35, 16, 10.0
+_RATIO = 0.35  # the full update ratio
+_ENOUGH_EPISODES = 16  # a training that is no longer than this gets the full ratio
+_DISTINCT_SECONDS = 10.0  # and so does one whose decisions are this far apart
 
 
 @dataclass(frozen=True)
 class PhaseDQNOptions(DQNOptions):
+    """DQN's options, with the defaults of the default learner."""
+
     model: str = "scorer"
     dueling: bool = True
     huber_delta: float = 2.0
@@ -22,7 +28,7 @@ class PhaseDQNOptions(DQNOptions):
     n_step: int = 1
     update_ratio: float | None = option(  # type: ignore[assignment]  # settled before a run starts
         None,
-        "updates per new transition of a signal; with --share, times the root of their number "
+        "updates per new transition of a signal; with --share, multiplied by the root of the number of signals "
         f"(default: {_RATIO}, and down to half of that over many episodes of frequent decisions)",
         above=0,
         high=1000,
@@ -43,9 +49,11 @@ def greedy_weight(options: Any) -> float:
 
 
 class PhaseDQN(DQN):
-    """The default learner: DQN with one phase scorer for all signals, rewarded with the time that vehicles lose.
+    """The default learner: DQN with one phase scorer for all signals, rewarded for saving the vehicles' time.
 
-    It explores among phases of similar value only, since a random phase can jam a busy network for good.
+    It has no paper, but builds on DQN (Mnih et al., 2015) with dueling heads (Wang et al., 2016). Beyond
+    the departures of `dqn`, it explores by a softmax over the values and never at random, since a random phase can
+    jam a busy network for good. The guard is on by default.
     """
 
     Options = PhaseDQNOptions
@@ -59,6 +67,9 @@ class PhaseDQN(DQN):
 
     @staticmethod
     def default_update_ratio(interval: float, episodes: int | None) -> float:
-        """Decisions a second apart are nearly alike, so a long training needs few more updates than a short one."""
+        """Choose the update ratio for a training of so many `episodes`, with decisions `interval` seconds apart.
+
+        Decisions a second apart are nearly alike, so a long training needs few more updates than a short one.
+        """
         share = max(_ENOUGH_EPISODES / (episodes or 1), interval / _DISTINCT_SECONDS, 0.5)
         return round(_RATIO * min(share, 1), 4)

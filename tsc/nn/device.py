@@ -11,6 +11,7 @@ from tsc.nn.ops import Tensor
 
 
 def choose_device(wanted: str) -> str:
+    """Turn the value of `--device` into "cpu" or "cuda". Refuses "cuda" where there is none."""
     if wanted == "cpu":
         return wanted
     if torch.cuda.is_available():
@@ -23,7 +24,7 @@ def choose_device(wanted: str) -> str:
 
 
 def to_device(arrays: Mapping[str, Array], device: str) -> dict[str, Tensor]:
-    """Floats arrive as float32."""
+    """Turn arrays into tensors on `device`. Floats of any width become float32."""
     if device == "cpu":
         tensors = {name: torch.from_numpy(np.require(array, requirements="W")) for name, array in arrays.items()}
     else:
@@ -32,7 +33,7 @@ def to_device(arrays: Mapping[str, Array], device: str) -> dict[str, Tensor]:
 
 
 def in_one_transfer(arrays: Mapping[str, Array], device: str) -> dict[str, Tensor]:
-    """Each transfer to a GPU has a fixed cost, so the arrays travel as one block of bytes."""
+    """Move arrays to `device` as one block of bytes, since each transfer to a GPU has a fixed cost."""
     names = sorted(arrays, key=lambda name: -arrays[name].itemsize)  # keeps each aligned
     block = np.concatenate([np.ascontiguousarray(arrays[name]).reshape(-1).view(np.uint8) for name in names])
     parts = torch.from_numpy(block).to(device).split([arrays[name].nbytes for name in names])

@@ -10,7 +10,7 @@ from tsc.nn.ops import Tensor
 
 
 class Categorical:
-    """Over the allowed phases."""
+    """A distribution over the phases that `mask` allows, from their logits [..., P]."""
 
     def __init__(self, outputs: Tensor, mask: Tensor) -> None:
         self.log_probabilities = ops.log_softmax(ops.where(mask, outputs, ops.MASKED))
@@ -22,6 +22,7 @@ class Categorical:
         return -(ops.exp(self.log_probabilities) * self.log_probabilities).sum(-1)
 
     def mode(self) -> Array:
+        """Find the likeliest phase."""
         return self.log_probabilities.argmax(-1)
 
     def sample(self, rng: np.random.Generator) -> Array:
@@ -29,7 +30,7 @@ class Categorical:
 
 
 class Gaussian:
-    """Over one number, from two outputs. The action is clipped where it is used, not here."""
+    """A normal distribution over a length of green, from two outputs [..., 2]. Whoever uses an action clips it."""
 
     def __init__(self, outputs: Tensor, mask: Tensor) -> None:
         self.mean = ops.tanh(outputs[..., 0])

@@ -7,6 +7,8 @@ __all__ = ["torch"]
 
 
 class _Lazy:
+    """A stand-in for the module `torch`, which imports it when an attribute is first read."""
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):  # tools that inspect modules probe for these
             raise AttributeError(name)

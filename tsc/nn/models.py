@@ -26,7 +26,10 @@ class Convolution(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
-    """Optional convolutions along each approach, then dense layers, an optional recurrent cell, and a linear head."""
+    """Optional convolutions along each approach, then dense layers, an optional recurrent cell, and a linear head.
+
+    It holds no weights: every call is given them.
+    """
 
     name: str  # the prefix of its parameters
     inputs: int
@@ -39,14 +42,18 @@ class Model:
 
     @property
     def state_size(self) -> int:
+        """How many numbers the recurrent cell carries from step to step, or 0 without a cell."""
         return {None: 0, "gru": 1, "lstm": 2}[self.cell] * self.hidden[-1]
 
     @property
     def _dense(self) -> tuple[int, ...]:
+        """The widths of the dense layers."""
         return self.hidden[:-1] if self.cell else self.hidden
 
     def _shapes(self) -> dict[str, tuple[int, int]]:
-        shapes, width = {}, self.inputs + self.extra_inputs
+        """List the layers by name, each with its numbers of inputs and outputs."""
+        shapes = {}
+        width = self.inputs + self.extra_inputs
         if self.convolution:
             frames, approaches, cells = self.convolution
             shapes["conv0"] = (_KERNELS[0] * 2 * frames, _FILTERS)
@@ -60,7 +67,7 @@ class Model:
         return shapes | {"head": (self.hidden[-1], self.outputs)}
 
     def initial(self, rng: np.random.Generator) -> Arrays:
-        """One signal's parameters, without the signal's dimension."""
+        """Draw one signal's first parameters, without the signal's dimension."""
         made = {}
         for layer, (inputs, outputs) in self._shapes().items():
             bound = (self.head_gain if layer.endswith("head") else 1) / math.sqrt(inputs)
@@ -69,14 +76,15 @@ class Model:
         return made
 
     def __call__(self, parameters: Parameters, x: Tensor) -> Tensor:
-        """[S, ..., inputs] to [S, ..., outputs], for a model without a cell."""
+        """Map `x` [S, ..., inputs] to [S, ..., outputs]. A model with a recurrent cell needs `unroll` instead."""
         return self._layer(parameters, "head", self._features(parameters, x))
 
     def unroll(self, parameters: Parameters, x: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-        """x [S, B, T, inputs] from state [S, B, state_size]: the outputs at every step, and the last state."""
+        """Run `x` [S, B, T, inputs] from `state` [S, B, state_size]. Returns all outputs, and the last state."""
         if not self.cell:
             return self(parameters, x), state
-        size, outputs = self.hidden[-1], []
+        size = self.hidden[-1]
+        outputs = []
         inputs = self._layer(parameters, "cell_input", self._features(parameters, x))
         for driven in inputs.swapaxes(0, 2).swapaxes(1, 2):
             recalled = self._layer(parameters, "cell_state", state[..., :size])
@@ -87,17 +95,18 @@ class Model:
             else:
                 both = driven + recalled
                 gates = ops.sigmoid(both[..., : 3 * size])  # input, forget, output
-                memory = gates[..., size : 2 * size] * state[..., size:] + gates[..., :size] * ops.tanh(
-                    both[..., 3 * size :]
-                )
+                kept = gates[..., size : 2 * size] * state[..., size:]
+                memory = kept + gates[..., :size] * ops.tanh(both[..., 3 * size :])
                 state = ops.concatenate([gates[..., 2 * size :] * ops.tanh(memory), memory])
             outputs.append(state[..., :size])
         return self._layer(parameters, "head", ops.stack(outputs, 2)), state
 
     def _layer(self, parameters: Parameters, layer: str, x: Tensor) -> Tensor:
+        """Apply the linear layer of this name."""
         return ops.affine(x, parameters[f"{self.name}.{layer}.weight"], parameters[f"{self.name}.{layer}.bias"])
 
     def _features(self, parameters: Parameters, x: Tensor) -> Tensor:
+        """Apply the convolutions and the dense layers."""
         if self.convolution:
             x = self._convolve(parameters, x, self.convolution)
         for number in range(len(self._dense)):
@@ -105,8 +114,9 @@ class Model:
         return x
 
     def _convolve(self, parameters: Parameters, x: Tensor, shape: Convolution) -> Tensor:
-        """The same filters slide along every approach, with the frames as further channels."""
-        lead, size = x.shape[:-1], shape.approaches * shape.cells * 2
+        """Slide the same filters along every approach, with the frames as channels. Other inputs pass through."""
+        lead = x.shape[:-1]
+        size = shape.approaches * shape.cells * 2
         frames = x[..., : self.inputs].reshape(*lead, shape.frames, -1)
         grid = frames[..., :size].swapaxes(-1, -2)
         windows = shape.approaches * shape.cells

@@ -12,11 +12,12 @@ MASKED = -1e9  # finite, so that a masked action adds 0 and not NaN to an entrop
 
 
 def _library(x: Tensor) -> Any:
+    """Return the module, NumPy or torch, to which `x` belongs."""
     return np if isinstance(x, np.ndarray) else torch
 
 
 def affine(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """x [S, ..., in], weight [S, in, out], bias [S, 1, out]: each signal's rows through its own layer.
+    """Pass each signal's rows `x` [S, ..., in] through its layer, of `weight` [S, in, out] and `bias` [S, 1, out].
 
     On NumPy arrays, one shared layer [1, ...] serves all signals.
     """
@@ -26,7 +27,7 @@ def affine(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
 
 
 def relu(x: Tensor) -> Tensor:
-    """In place."""
+    """Set the negative values to 0, in place."""
     return np.maximum(x, 0, out=x) if isinstance(x, np.ndarray) else x.relu_()
 
 
@@ -51,6 +52,7 @@ def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
 
 
 def concatenate(parts: Sequence[Tensor]) -> Tensor:
+    """Join the parts along their last axis."""
     return _library(parts[0]).concatenate(list(parts), -1)
 
 
@@ -59,14 +61,14 @@ def stack(parts: Sequence[Tensor], axis: int) -> Tensor:
 
 
 def pick(values: Tensor, index: Tensor) -> Tensor:
-    """values [..., P] at index [...]."""
+    """Take from `values` [..., P] the value at each `index` [...]."""
     if isinstance(values, np.ndarray):
         return np.take_along_axis(values, index[..., None].astype(np.intp), -1)[..., 0]
     return values.gather(-1, index[..., None].long())[..., 0]
 
 
 def row(values: Tensor, index: Tensor) -> Tensor:
-    """values [..., P, F] at index [...]."""
+    """Take from `values` [..., P, F] the row at each `index` [...]."""
     flat = values.reshape(-1, *values.shape[-2:])
     return flat[np.arange(len(flat)), index.reshape(-1)].reshape(*index.shape, -1)
 

@@ -16,51 +16,59 @@ _SPARSE = 0.6  # the share of real phases in a batch below which it pays to leav
 
 
 class _AllPhases:
-    """Values are [..., P, width], with the padding in place."""
+    """Arranges a batch's values by phase as [..., P, width], with the padding in place."""
 
     def __init__(self, real: Tensor) -> None:
         self._share = (real / real.sum(-1).clip(1)[..., None])[..., None]  # a trajectory's padding has no phases
 
     def take(self, values: Tensor) -> Tensor:
+        """Arrange values [..., P, width] in this class's way. `put` is the way back."""
         return values
 
     put = take
 
     def spread(self, common: Tensor) -> Tensor:
+        """Give each phase its signal's `common` values [..., width]."""
         return common[..., None, :]
 
     def mean(self, values: Tensor) -> Tensor:
+        """Average over each signal's real phases, to [..., width]."""
         return (values * self._share).sum(-2)
 
 
 class _RealPhases:
-    """Values are torch's [1, real phases, width], for a model that all signals share. Padding gets the score 0."""
+    """Does the work of `_AllPhases` without the padding, as torch's [1, real phases, width].
+
+    It serves a model that all signals share. Padding gets the score 0.
+    """
 
     def __init__(self, real: Tensor) -> None:
-        self._shape, self._rows = real.shape, real.flatten().nonzero()[:, 0]
-        self._owner = self._rows // real.shape[-1]
-        self._share = (1 / real.sum(-1).flatten()[self._owner])[:, None]
+        self._shape = real.shape
+        self._rows = real.flatten().nonzero()[:, 0]
+        self._observation = self._rows // real.shape[-1]  # the observation that each real phase belongs to
+        self._share = (1 / real.sum(-1).flatten()[self._observation])[:, None]
 
     def take(self, values: Tensor) -> Tensor:
-        return values.flatten(0, -3)[self._owner, self._rows % self._shape[-1]][None]
+        return values.flatten(0, -3)[self._observation, self._rows % self._shape[-1]][None]
 
     def put(self, scores: Tensor) -> Tensor:
         return scores.new_zeros(self._shape.numel()).index_copy(0, self._rows, scores[0]).view(self._shape)
 
     def spread(self, common: Tensor) -> Tensor:
-        return common.flatten(0, -2).index_select(0, self._owner)
+        return common.flatten(0, -2).index_select(0, self._observation)
 
     def mean(self, values: Tensor) -> Tensor:
         sums = values.new_zeros(self._shape[:-1].numel(), values.shape[-1])
-        return sums.index_add(0, self._owner, values[0] * self._share).view(*self._shape[:-1], -1)
+        return sums.index_add(0, self._observation, values[0] * self._share).view(*self._shape[:-1], -1)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scorer(Model):
-    """Each phase is read beside the signal's totals and its current phase; later layers add the mean over phases.
+    """A model that scores every phase with the same weights.
 
-    An observation starts with a block of `features` for each phase, whose last is 0 only for a phase that is padding.
-    If `per_phase`, the last outputs are the phases' scores. The others come from the mean alone.
+    The first layer reads each phase beside the signal's totals and its current phase. Later layers add the mean over
+    the phases. An observation starts with a block of `features` for each phase, whose last is 0 only for a phase that
+    is padding. If `per_phase`, the last outputs are the phases' scores. The others come from the mean alone.
     """
 
     phases: int
@@ -76,9 +84,12 @@ class Scorer(Model):
             shapes |= {f"phase{number}": pair, f"context{number}": pair}
         if self.per_phase:
             shapes |= {"head": (last, 1), "direct": (self.features + 1, 1)}
-        return shapes | ({"signal_head": (last, self._whole)} if self._whole else {})
+        if self._signal_outputs:
+            shapes["signal_head"] = (last, self._signal_outputs)
+        return shapes
 
     def initial(self, rng: np.random.Generator) -> Arrays:
+        """Draw first parameters under which the phases' scores are exactly those of the prior."""
         made = super().initial(rng)
         if self.per_phase:
             made[f"{self.name}.head.weight"][:] = 0
@@ -87,35 +98,43 @@ class Scorer(Model):
 
     @property
     def untrained_scores(self) -> Array:
-        """[features + 1, 1] the first weights of the layer that leads straight from a phase's inputs to its score."""
+        """The first weights [features + 1, 1] of the layer that leads straight from a phase's inputs to its score."""
         return np.array((*self.prior, _STAYING), np.float32)[:, None]
 
     @property
     def features(self) -> int:
+        """How many inputs each phase has."""
         return len(self.prior)
 
     @property
-    def _whole(self) -> int:
-        return self.outputs - self.phases * self.per_phase
+    def _signal_outputs(self) -> int:
+        """How many outputs belong to the whole signal, and not to a phase."""
+        return self.outputs - self.phases if self.per_phase else self.outputs
 
     def __call__(self, parameters: Parameters, x: Tensor) -> Tensor:
         if isinstance(x, np.ndarray) and x.shape[1:] == (1, self.inputs + self.extra_inputs) and x.dtype == np.float32:
-            return self._one_moment(parameters, x)
+            return self._unbatched(parameters, x)
         return self.batched(parameters, x)
 
     def batched(self, parameters: Parameters, x: Tensor) -> Tensor:
-        end, at = self.phases * self.features, self.phase_at
+        """Map `x` [S, ..., inputs] to [S, ..., outputs] with array operations, in NumPy or torch."""
+        end = self.phases * self.features  # of the phases' blocks
+        at = self.phase_at
         blocks = x[..., :end].reshape(*x.shape[:-1], self.phases, self.features)
-        current, real = x[..., at : at + self.phases], blocks[..., -1] > 0
+        current = x[..., at : at + self.phases]
+        real = blocks[..., -1] > 0
         sparse = not isinstance(x, np.ndarray) and len(x) == 1 and real.sum() < _SPARSE * real.numel()
         phases = _RealPhases(real) if sparse else _AllPhases(real)
         context = ops.concatenate([ops.row(blocks, current.argmax(-1)), x[..., end:at], x[..., at + self.phases :]])
         inputs = hidden = ops.concatenate([phases.take(blocks), phases.take(current[..., None])])
         for number in range(len(self.hidden)):
-            context = phases.mean(hidden) if number else context
+            if number > 0:
+                context = phases.mean(hidden)
             common = self._layer(parameters, f"context{number}", context)
             hidden = ops.silu(self._layer(parameters, f"phase{number}", hidden) + phases.spread(common))
-        outputs = [phases.mean(self._layer(parameters, "signal_head", hidden))] if self._whole else []
+        outputs = []
+        if self._signal_outputs:
+            outputs.append(phases.mean(self._layer(parameters, "signal_head", hidden)))
         if self.per_phase:
             scores = self._layer(parameters, "head", hidden) + self._layer(parameters, "direct", inputs)
             outputs.append(phases.put(scores[..., 0]))
@@ -123,10 +142,11 @@ class Scorer(Model):
 
     @cached_property
     def _keys(self) -> dict[str, tuple[str, str]]:
+        """The names of each layer's weight and bias."""
         return {layer: (f"{self.name}.{layer}.weight", f"{self.name}.{layer}.bias") for layer in self._shapes()}
 
-    def _one_moment(self, parameters: Parameters, x: Array) -> Array:
-        """The same for one observation per signal, where NumPy would spend its time on calls and not on arithmetic."""
+    def _unbatched(self, parameters: Parameters, x: Array) -> Array:
+        """Compute what `batched` does for one observation per signal, in kernels. NumPy's calls would take longer."""
         layers = {layer: (parameters[weight], parameters[bias]) for layer, (weight, bias) in self._keys.items()}
         inputs, context, share = scorer_kernels.split(x, self.phases, self.features, self.phase_at)
         hidden = inputs
@@ -135,7 +155,7 @@ class Scorer(Model):
                 hidden, context, share, *layers[f"phase{number}"], *layers[f"context{number}"]
             )
         outputs = np.empty((len(x), 1, self.outputs), np.float32)
-        if self._whole:
+        if self._signal_outputs:
             scorer_kernels.signal_head(outputs, context, share, *layers["signal_head"])
         if self.per_phase:
             scorer_kernels.phase_heads(outputs, hidden, inputs, *layers["head"], *layers["direct"])

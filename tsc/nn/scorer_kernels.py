@@ -10,18 +10,27 @@ from tsc.kernels import vectorised
 
 @vectorised
 def split(x: Array, phases: int, features: int, phase_at: int) -> tuple[Array, Array, Array]:
-    """Each phase's inputs [S, P, features + 1], the context [S, 1, ...], and each phase's share [S, P] in a mean."""
+    """Split observations `x` [S, 1, inputs] into what the layers read.
+
+    Returns:
+        Each phase's inputs [S, P, features + 1], the context [S, 1, ...], and each phase's share [S, P] in a mean.
+    """
     end = phases * features
-    inputs, share = np.empty((len(x), phases, features + 1), np.float32), np.empty((len(x), phases), np.float32)
+    inputs = np.empty((len(x), phases, features + 1), np.float32)
+    share = np.empty((len(x), phases), np.float32)
     context = np.empty((len(x), 1, x.shape[2] - end - phases + features), np.float32)
     for signal in range(len(x)):
-        row, current, real = x[signal, 0], 0, 0
+        row = x[signal, 0]
+        current = 0
+        real = 0  # phases that are not padding
         for phase in range(phases):
             for feature in range(features):
                 inputs[signal, phase, feature] = row[phase * features + feature]
             inputs[signal, phase, features] = row[phase_at + phase]
-            current = phase if row[phase_at + phase] > row[phase_at + current] else current
-            real += inputs[signal, phase, features - 1] > 0
+            if row[phase_at + phase] > row[phase_at + current]:
+                current = phase
+            if inputs[signal, phase, features - 1] > 0:
+                real += 1
         for phase in range(phases):
             share[signal, phase] = 1 / real if inputs[signal, phase, features - 1] > 0 else 0
         for at in range(context.shape[2]):
@@ -32,22 +41,22 @@ def split(x: Array, phases: int, features: int, phase_at: int) -> tuple[Array, A
 
 @vectorised
 def _affine(x: Array, weight: Array, bias: Array) -> Array:
-    """As `ops.affine`, for x [S, rows, in]. Most inputs are 0, and are skipped."""
+    """Apply a linear layer to `x` [S, rows, in], as `ops.affine` does. Most inputs are 0, and are skipped."""
     if weight.shape[1] != x.shape[2] or bias.shape[2] != weight.shape[2] or len(bias) != len(weight):
         raise ValueError("The weights do not fit the scorer's inputs.")
     if len(weight) != 1 and len(weight) != len(x):
         raise ValueError("The scorer needs weights for each signal, or one set for all.")
     y = np.empty((len(x), x.shape[1], weight.shape[2]), np.float32)
     for signal in range(len(x)):
-        own = signal if len(weight) > 1 else 0
+        copy = signal if len(weight) > 1 else 0
         for row in range(x.shape[1]):
             for output in range(y.shape[2]):
-                y[signal, row, output] = bias[own, 0, output]
+                y[signal, row, output] = bias[copy, 0, output]
             for at in range(x.shape[2]):
                 value = x[signal, row, at]
                 if value != 0:
                     for output in range(y.shape[2]):
-                        y[signal, row, output] += value * weight[own, at, output]
+                        y[signal, row, output] += value * weight[copy, at, output]
     return y
 
 
@@ -55,7 +64,7 @@ def _affine(x: Array, weight: Array, bias: Array) -> Array:
 def mix(
     inputs: Array, context: Array, share: Array, weight: Array, bias: Array, context_weight: Array, context_bias: Array
 ) -> tuple[Array, Array]:
-    """One hidden layer, and its mean over the phases."""
+    """Apply one hidden layer to each phase's `inputs` and the `context`. Returns its values, and their mean."""
     hidden, common = _affine(inputs, weight, bias), _affine(context, context_weight, context_bias)
     if common.shape[2] != hidden.shape[2]:
         raise ValueError("The weights do not fit each other.")
@@ -71,6 +80,7 @@ def mix(
 
 @vectorised
 def signal_head(outputs: Array, mean: Array, share: Array, weight: Array, bias: Array) -> None:
+    """Write the outputs that belong to the whole signal into the first columns of `outputs`."""
     values = _affine(mean, weight, bias)
     for signal in range(len(values)):
         for output in range(min(values.shape[2], outputs.shape[2])):
@@ -81,6 +91,7 @@ def signal_head(outputs: Array, mean: Array, share: Array, weight: Array, bias: 
 def phase_heads(
     outputs: Array, hidden: Array, inputs: Array, weight: Array, bias: Array, direct_weight: Array, direct_bias: Array
 ) -> None:
+    """Write each phase's score, a learned part plus a direct one, into the last columns of `outputs`."""
     learned, direct = _affine(hidden, weight, bias), _affine(inputs, direct_weight, direct_bias)
     first = outputs.shape[2] - hidden.shape[1]
     for signal in range(len(hidden)):

@@ -16,26 +16,29 @@ from tsc.nn.ops import Tensor
 
 
 def to_row(tensor: Tensor) -> Array:
+    """Copy a tensor into an array with a further first axis of length 1."""
     tensor = tensor.detach().cpu()
     return np.array((tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy())[None]  # NumPy lacks that
 
 
 def from_row(row: Array) -> Tensor:
+    """Copy an array from `to_row` back into a tensor."""
     return torch.tensor(row)[0]
 
 
 def flatten(name: str, state: Any) -> Arrays:
-    """A `state_dict` of any depth. Its tensors become arrays, and all else JSON under `name` itself."""
+    """Turn a `state_dict` of any depth into arrays: one for each tensor, and under `name` all the rest as JSON."""
     arrays: Arrays = {}
 
-    def plain(value: Any) -> Any:
+    def encode(value: Any) -> Any:
         if torch.is_tensor(value):
-            arrays[key := f"{name}.{len(arrays)}"] = to_row(value)
+            key = f"{name}.{len(arrays)}"
+            arrays[key] = to_row(value)
             return {"tensor": key}
         if isinstance(value, Mapping):
-            return {"dict": [[plain(key), plain(item)] for key, item in value.items()]}
+            return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
         if isinstance(value, list | tuple):
-            return {"tuple" if isinstance(value, tuple) else "list": list(map(plain, value))}
+            return {"tuple" if isinstance(value, tuple) else "list": list(map(encode, value))}
         value = value.item() if isinstance(value, np.generic) else value
         if value is None or isinstance(value, bool | int | float | str):
             return value
@@ -44,17 +47,17 @@ def flatten(name: str, state: Any) -> Arrays:
             "Keep to tensors, numbers and text, in lists and dictionaries."
         )
 
-    text = json.dumps(plain(state)).encode()
+    text = json.dumps(encode(state)).encode()
     return arrays | {name: np.frombuffer(text, np.uint8)[None]}
 
 
 def unflatten(name: str, arrays: Mapping[str, Array]) -> Any:
-    def whole(entry: dict[str, Any]) -> Any:
-        ((kind, content),) = entry.items()
-        return (
-            from_row(arrays[content])
-            if kind == "tensor"
-            else {"dict": dict, "tuple": tuple, "list": list}[kind](content)
-        )
+    """Rebuild the `state_dict` that `flatten` stored under `name`."""
 
-    return json.loads(arrays[name].tobytes(), object_hook=whole)
+    def decode(entry: dict[str, Any]) -> Any:
+        ((kind, content),) = entry.items()
+        if kind == "tensor":
+            return from_row(arrays[content])
+        return {"dict": dict, "tuple": tuple, "list": list}[kind](content)
+
+    return json.loads(arrays[name].tobytes(), object_hook=decode)

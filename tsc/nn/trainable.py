@@ -1,4 +1,4 @@
-"""A model's parameters in a learner: one row of numbers per signal, with its own Adam state, clipping and target."""
+"""A model's parameters in a learner, with each signal's Adam state, gradient clipping and target."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -15,22 +15,31 @@ _FLOOR, _FLOOR_EVERY = 1e-20, 64
 
 
 def _shapes(name: str, weights: Mapping[str, Array]) -> dict[str, tuple[int, ...]]:
-    """A model's parameters, in the order that they have in a row."""
+    """List the shapes of the model's parameters, in the order that they have in a row."""
     return {key: weights[key].shape[1:] for key in sorted(weights) if key.startswith(name + ".")}
 
 
 def mean_square_gradients(name: str, weights: Mapping[str, Array], state: Mapping[str, Array]) -> Arrays:
-    """From a saved state: Adam's running mean for each weight of the model `name`."""
+    """Read from a saved `state` Adam's running mean of the squared gradient, for each weight of the model `name`."""
     shapes = _shapes(name, weights)
     parts = np.split(state[f"{name}.square"], np.cumsum([np.prod(shape) for shape in shapes.values()])[:-1], 1)
     return {key: part.reshape(-1, *shape) for (key, shape), part in zip(shapes.items(), parts, strict=True)}
 
 
 class Trainable:
+    """One model's weights while it learns. They are one row of numbers per signal, so one Adam step serves them all.
+
+    Attributes:
+        name: The model's name, which is the prefix of its weights.
+        parameters: The weights to call the model with for a loss. They record gradients.
+        frozen: The same numbers, without gradients.
+        target: The target model's weights, which `follow` moves. Without a target they are `frozen`.
+    """
+
     def __init__(
         self, name: str, weights: Mapping[str, Array], device: str, with_target: bool, untrained: Collection[str] = ()
     ) -> None:
-        """The `untrained` weights, such as a module's buffers, stay outside the rows and keep their types."""
+        """Take the model's part of `weights`. The `untrained` ones, such as buffers, stay outside the rows."""
         from torch.optim.adam import adam  # torch.optim.Adam would take a second to import torch's compiler
 
         self.name, self._adam = name, adam
@@ -41,7 +50,8 @@ class Trainable:
         if with_target:
             self._state["target"] = self._rows.clone()
             self._state |= {f"target.{key}": value.clone() for key, value in self._untrained.items()}
-        self._steps, self._adam_steps = 0, self._rows.new_zeros(())  # a GPU would make us wait for the second
+        self._steps = 0
+        self._adam_steps = self._rows.new_zeros(())  # the same count on the device, where reading it would mean a wait
         self._gradient = torch.zeros_like(self._rows)
         self._gradients = self._views(self._gradient).values()
         # Views of the rows, so that one operation on the rows updates every layer.
@@ -52,6 +62,7 @@ class Trainable:
             self.target = self._views(self._state["target"]) | {key: self._state[f"target.{key}"] for key in untrained}
 
     def _views(self, rows: Tensor) -> dict[str, Tensor]:
+        """Split `rows` into one view for each parameter, in that parameter's shape."""
         parts = rows.split([math.prod(shape) for shape in self._shapes.values()], 1)
         return {
             key: part.view(len(rows), *shape).detach()
@@ -59,7 +70,7 @@ class Trainable:
         }
 
     def step(self, loss: Tensor, learning_rate: float, max_norm: float) -> Tensor:
-        """One Adam step on each signal's `loss` [S]. Returns each signal's gradient norm before clipping."""
+        """Take one Adam step on each signal's `loss` [S]. Returns each signal's gradient norm before clipping."""
         assert loss.shape == self._rows.shape[:1], f"one loss per signal, not {tuple(loss.shape)}"
         parts = torch.autograd.grad(loss.sum(), list(self._trained.values()), allow_unused=True)
         for view, part in zip(self._gradients, parts, strict=True):
@@ -86,13 +97,16 @@ class Trainable:
             self.target[key].copy_(value)
 
     def weights(self) -> Arrays:
+        """Copy the current weights into arrays."""
         return {key: view.cpu().numpy().copy() for key, view in self.frozen.items()}
 
     def get_state(self) -> Arrays:
+        """Copy Adam's state and the target into arrays, each with a row per signal."""
         state = {**self._state, "steps": torch.full((len(self._rows),), self._steps)}
         return {f"{self.name}.{key}": value.cpu().numpy().copy() for key, value in state.items()}
 
     def set_state(self, state: Mapping[str, Array]) -> None:
+        """Restore what `get_state` returned."""
         for key, value in self._state.items():
             value.copy_(torch.tensor(state[f"{self.name}.{key}"]))
         self._steps = int(state[f"{self.name}.steps"][0])

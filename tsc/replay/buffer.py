@@ -1,6 +1,7 @@
 """A replay for each signal, in one preallocated array."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -12,28 +13,27 @@ _HALF_MAX = float(np.finfo(np.float16).max)
 
 
 def record_type(inputs: int, phases: int, rewards: int, *signals: int) -> np.dtype:
-    """One transition, or with a number of `signals` one step of them all.
+    """Make the dtype of one transition or, given a number of `signals`, of one step of them all.
 
-    Rewards are kept apart and unscaled, so that a change of weights or scale applies to all.
+    The `rewards` are kept apart and unscaled, so that a change of their weights or scale applies to all transitions.
     """
-    return np.dtype(
-        [
-            ("reward", np.float32, (*signals, rewards)),
-            ("action", np.float32, signals),
-            ("discount", np.float32),
-            ("source", np.int16),  # the actor that gathered it; -1 if it was loaded from another run
-            ("observation", np.float16, (*signals, inputs)),
-            ("next_observation", np.float16, (*signals, inputs)),
-            ("mask", bool, (*signals, phases)),
-            ("next_mask", bool, (*signals, phases)),
-            *((name, bool, signals) for name in ("due", "next_due") if signals),
-        ],
-        align=True,
-    )
+    columns: list[tuple[Any, ...]] = [
+        ("reward", np.float32, (*signals, rewards)),
+        ("action", np.float32, signals),
+        ("discount", np.float32),
+        ("source", np.int16),  # the actor that gathered it; -1 if it was loaded from another run
+        ("observation", np.float16, (*signals, inputs)),
+        ("next_observation", np.float16, (*signals, inputs)),
+        ("mask", bool, (*signals, phases)),
+        ("next_mask", bool, (*signals, phases)),
+    ]
+    if signals:
+        columns += [("due", bool, signals), ("next_due", bool, signals)]
+    return np.dtype(columns, align=True)
 
 
 def _ever_allowed(columns: Mapping[str, Array]) -> Array:
-    """For each transition, the phases that its signal was allowed at any time. That leaves out padding."""
+    """Find for each transition the phases that its signal was allowed at any time. That leaves out padding."""
     signal, masks = columns["signal"], columns["next_mask"]
     allowed = np.zeros((signal.max(initial=0) + 1, masks.shape[1]), bool)
     np.logical_or.at(allowed, signal, masks)
@@ -41,7 +41,8 @@ def _ever_allowed(columns: Mapping[str, Array]) -> Array:
 
 
 def pack(record: np.dtype, columns: Mapping[str, Array]) -> Array:
-    if "mask" not in columns:  # a replay of checkpoint format 1
+    """Turn columns into an array of records. Without a `mask`, each allows what its signal was ever allowed."""
+    if "mask" not in columns:
         columns = {**columns, "mask": _ever_allowed(columns)}
     records = np.zeros(len(columns["action"]), record)
     for name in record.names or ():
@@ -50,11 +51,16 @@ def pack(record: np.dtype, columns: Mapping[str, Array]) -> Array:
 
 
 def unpack(records: Array) -> Arrays:
+    """View an array of records as columns."""
     return {name: records[name] for name in records.dtype.names or ()}
 
 
 class Replay:
-    """With `alpha` above 0 it is prioritised (Schaul et al., 2016): chances are (error + floor) ** alpha."""
+    """A ring of `capacity` transitions for each signal.
+
+    With `alpha` above 0 it is prioritised (Schaul et al., 2016): a transition's chance goes with
+    (error + floor) ** alpha. `added` [S] counts all transitions that each signal was ever given.
+    """
 
     def __init__(self, signals: int, capacity: int, record: np.dtype, alpha: float = 0.0) -> None:
         self.capacity, self.record, self.alpha = capacity, record, alpha
@@ -65,33 +71,46 @@ class Replay:
 
     @staticmethod
     def bytes_needed(signals: int, capacity: int, record: np.dtype, prioritised: bool) -> int:
-        return signals * capacity * (record.itemsize + 32 * prioritised)
+        """Compute the most memory that a replay of this size takes."""
+        tree_bytes = 32 if prioritised else 0  # a sum tree has up to four nodes of 8 bytes for each transition
+        return signals * capacity * (record.itemsize + tree_bytes)
 
     @property
     def sizes(self) -> Array:
+        """How many transitions [S] each signal holds now."""
         return np.minimum(self.added, self.capacity)
 
     def add(self, signal: Array, records: Array, errors: Array | None = None) -> None:
-        """`signal` is sorted. Without `errors`, new transitions get the largest priority so far."""
+        """Store `records`, which are sorted by `signal`. Without `errors`, they get the largest priority so far."""
         counts = np.bincount(signal, minlength=len(self.added))
         place = np.arange(len(signal)) - (counts.cumsum() - counts)[signal]
         kept = place >= counts[signal] - self.capacity
-        signal, slot = signal[kept], ((self.added[signal] + place) % self.capacity)[kept]
+        slot = ((self.added[signal] + place) % self.capacity)[kept]
+        signal = signal[kept]
         self._bytes[signal * self.capacity + slot] = records.view(np.uint8).reshape(-1, self.record.itemsize)[kept]
         self.added += counts
         self._prioritise(signal, slot, self._largest[signal] if errors is None else errors[kept])
 
     def sample(self, signals: range, shape: tuple[int, int], rng: np.random.Generator, beta: float) -> Arrays:
-        """`shape` is batches and batch size; arrays are [batches, signals, batch size].
+        """Draw batches of transitions for each of the `signals`.
 
-        `weight` corrects for the priorities, and is 0 for a signal with nothing stored yet. `ticket` names each
-        transition for `reprioritise`.
+        Args:
+            signals: The numbers of the signals to draw for.
+            shape: The number of batches, and the size of each.
+            rng: The source of the draws.
+            beta: The exponent of the importance weights.
+
+        Returns:
+            Arrays [batches, signals, batch size]. `bytes` holds the records. `weight` corrects for the priorities, and
+            is 0 for a signal with nothing stored yet. With priorities, `ticket` names each for `reprioritise`.
         """
         signal = np.array(signals)[:, None]
-        size, draws = self.sizes[signal], rng.random((shape[0], len(signals), shape[1]))
+        size = self.sizes[signal]
+        draws = rng.random((shape[0], len(signals), shape[1]))
         last = np.maximum(size - 1, 0)
         if self._trees is None:
-            slot, weight = (draws * size).astype(np.intp), np.ones(draws.shape, np.float32)
+            slot = (draws * size).astype(np.intp)
+            weight = np.ones(draws.shape, np.float32)
         else:
             strata = (np.arange(shape[1]) + draws) / shape[1]
             slot = np.minimum(self._trees.find(signal, strata * self._trees.total(signal)), last)
@@ -104,31 +123,33 @@ class Replay:
         return sample
 
     def reprioritise(self, signals: range, tickets: Array, errors: Array) -> None:
-        """A transition that was overwritten since it was sampled is left alone."""
+        """Set the priorities of sampled transitions from their new `errors`, unless they were overwritten since."""
         signal = np.broadcast_to(np.array(signals)[:, None], tickets.shape)
         live = (tickets >= 0) & (tickets >= self.added[signal] - self.capacity)
         self._prioritise(signal[live], tickets[live] % self.capacity, errors[live])
 
     def _prioritise(self, signal: Array, slot: Array, errors: Array) -> None:
+        """Set the priorities of these slots from their `errors`, if the replay is prioritised."""
         if self._trees is not None:
             errors = np.abs(errors, dtype=float)
             np.maximum.at(self._largest, signal, errors)
             self._trees.set(signal, slot, (errors + PRIORITY_FLOOR) ** self.alpha)
 
     def export(self, signals: range, until: Array | None = None, places: range | None = None) -> Arrays:
-        """These signals' transitions as columns, oldest first. `until` is an earlier value of `added` to stop at.
+        """Copy the transitions of these `signals` into columns, oldest first.
 
-        `places` chooses among those that were held then, counting from the oldest.
+        `until` is an earlier value of `added` to stop at. `places` chooses among the transitions that were held then,
+        counting from the oldest.
         """
-        firsts, ends = self.added - self.sizes, self.added if until is None else until
+        firsts = self.added - self.sizes
+        ends = self.added if until is None else until
         if places is not None:
             oldest = np.maximum(ends - self.capacity, 0)
-            firsts, ends = np.maximum(firsts, oldest + places.start), np.minimum(ends, oldest + places.stop)
+            firsts = np.maximum(firsts, oldest + places.start)
+            ends = np.minimum(ends, oldest + places.stop)
         numbers = [np.arange(firsts[row], ends[row]) for row in signals]
-        signal, slot = (
-            np.repeat(np.array(signals), [len(own) for own in numbers]),
-            np.concatenate(numbers) % self.capacity,
-        )
+        signal = np.repeat(np.array(signals), list(map(len, numbers)))
+        slot = np.concatenate(numbers) % self.capacity
         columns = {"signal": signal, **unpack(self._bytes[signal * self.capacity + slot].view(self.record)[:, 0])}
         if self._trees is not None:
             columns["error"] = (self._trees.get(signal, slot) ** (1 / self.alpha) - PRIORITY_FLOOR).clip(0)

@@ -1,4 +1,4 @@
-"""Turn the decisions of signals that each keep their own clock into transitions or trajectories."""
+"""Turn the decisions of signals, which fall at different times, into transitions or trajectories."""
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class Collector:
         self.counts += deciding
 
     def _take(self, keep: int) -> tuple[Arrays, Array]:
-        """The log by signal, and how many rows follow each. Each signal's last `keep` rows also stay in the log."""
+        """Empty the log but for each signal's last `keep` rows. Returns it by signal, and how many rows follow each."""
         log = {name: np.concatenate([part[name] for part in self._parts]) for name in self._parts[0]}
         order = log["signal"].argsort(kind="stable")
         log = {name: column[order] for name, column in log.items()}
@@ -35,16 +35,19 @@ class Collector:
         return log, after
 
     def transitions(self, steps: int, final: bool) -> Arrays:
-        """Each decision whose next `steps` are known, as rows by signal. At the `final` call, shorter ones too.
+        """Take a transition for each decision whose next `steps` are known, as rows sorted by signal.
 
-        An episode's end is a truncation, so every transition bootstraps from its last observation.
+        The `final` call of an episode gives the shorter ones too. An episode's end is a truncation, so every transition
+        bootstraps from its last observation.
         """
         log, after = self._take(0 if final else steps)
         first = (after >= (1 if final else steps)).nonzero()[0]
         length = np.minimum(after[first], steps)
-        reward, discount = np.zeros_like(log["reward"][first]), np.ones(len(first))
+        reward = np.zeros_like(log["reward"][first])
+        discount = np.ones(len(first))
         for step in range(1, steps + 1):
-            later, within = first + np.minimum(step, length), step <= length
+            later = first + np.minimum(step, length)
+            within = step <= length
             reward += (discount * within * log["reward"][later].T).T
             discount *= np.where(within, log["discount"][later], 1)
         seen = [name for name in _AT_BOTH_ENDS if name in log]
@@ -56,7 +59,7 @@ class Collector:
         }
 
     def trajectories(self, steps: int, final: bool) -> Arrays:
-        """One trajectory per signal, padded to `steps` and marked `valid`. No signal may have more.
+        """Take one trajectory per signal, padded to `steps` and marked `valid`. No signal may have more steps.
 
         `observation` and `mask` have one more step, to bootstrap from. `state` is the policy's before the first.
         """

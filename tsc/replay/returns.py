@@ -9,7 +9,7 @@ from tsc.arrays import Array
 
 
 def _accumulate(terms: Array, carry: Array) -> Array:
-    """x[t] = terms[t] + carry[t] * x[t + 1]"""
+    """Sum backwards in time: sums[t] = terms[t] + carry[t] * sums[t + 1]."""
     sums = terms.copy()
     for step in range(terms.shape[-1] - 2, -1, -1):
         sums[..., step] += carry[..., step] * sums[..., step + 1]
@@ -17,7 +17,7 @@ def _accumulate(terms: Array, carry: Array) -> Array:
 
 
 def gae(rewards: Array, discounts: Array, values: Array, valid: Array, lam: float) -> tuple[Array, Array]:
-    """Value targets and advantages (Schulman et al., 2016). With `lam` 1 the targets are n-step returns."""
+    """Estimate value targets and advantages (Schulman et al., 2016). With `lam` 1 the targets are n-step returns."""
     errors = (rewards + discounts * values[..., 1:] - values[..., :-1]) * valid
     advantages = _accumulate(errors, discounts * lam)
     return advantages + values[..., :-1], advantages
@@ -26,7 +26,7 @@ def gae(rewards: Array, discounts: Array, values: Array, valid: Array, lam: floa
 def vtrace(
     rewards: Array, discounts: Array, values: Array, valid: Array, lam: float, ratios: Array
 ) -> tuple[Array, Array]:
-    """The same from an older policy's steps (Espeholt et al., 2018), with both truncation levels at 1.
+    """Estimate value targets and advantages from an older policy's steps (Espeholt et al., 2018), truncated at 1.
 
     `ratios` are the current policy's probabilities over the acting one's. The advantages are not yet weighted by
     them. They look ahead as `gae` does, and equal its advantages when every ratio is 1.

@@ -1,11 +1,11 @@
-"""Layers of which each signal has its own."""
+"""A dense layer with separate weights for each signal."""
 
 import torch
 from torch import Tensor, nn
 
 
 class Dense(nn.Module):
-    """[S, ..., inputs] to [S, ..., outputs]. With one copy, all signals share it."""
+    """A linear layer for each signal, from [S, ..., inputs] to [S, ..., outputs]. With one copy, all share it."""
 
     def __init__(self, copies: int, inputs: int, outputs: int, gain: float = 1.0) -> None:
         super().__init__()

@@ -22,7 +22,9 @@ DEFAULTS = {"gamma": 0.98, "validate_every": 0}
 
 @dataclass(frozen=True)
 class QOptions:
-    model: str = option("mlp", "does not apply: the method builds its own")
+    """The options that the published Q-learning methods share."""
+
+    model: str = option("mlp", "does not apply: the method builds its models itself")
     max_grad_norm: float = option(10.0, "limit on the norm of the whole gradient", above=0)
     lr: Schedule = Schedule("linear:0.002:0.0001")
     n_step: int = 1
@@ -32,16 +34,20 @@ class QOptions:
 
 
 def allowed(values: Tensor, mask: Tensor) -> Tensor:
+    """Give the phases that `mask` forbids a value so low that they are never the best."""
     return values.masked_fill(~mask, -1e9)  # finite: the batch of a signal with no experience yet allows nothing
 
 
 def pick(values: Tensor, phases: Tensor) -> Tensor:
+    """Take from `values` [..., P] the value of each of the `phases` [...]."""
     return values.gather(-1, phases.long()[..., None])[..., 0]
 
 
 class QLearning(TorchAlgorithm):
+    """Deep Q-learning with a target model and epsilon-greedy exploration. A subclass gives the model."""
+
     def network(self) -> nn.Module:
-        """From observations, with or without a batch's dimension, to a value for each phase."""
+        """Build the model that maps observations, with or without a batch's axis, to a value for each phase."""
         raise NotImplementedError
 
     def build(self) -> None:
@@ -52,16 +58,18 @@ class QLearning(TorchAlgorithm):
     def choose(self, observation: Tensor, mask: Tensor, state: Tensor, explore: Exploration | None) -> Act:
         values = self.q(observation)
         action = allowed(values, mask).argmax(1).numpy()
-        return Act(self._stray(action, mask.numpy(), explore) if explore else action, scores=values)
+        return Act(self._epsilon_greedy(action, mask.numpy(), explore) if explore else action, scores=values)
 
     def warm_up_phases(self, advice: Array, mask: Array, explore: Exploration) -> Array:
-        return self._stray(advice, mask, explore)
+        return self._epsilon_greedy(advice, mask, explore)
 
-    def _stray(self, action: Array, mask: Array, explore: Exploration) -> Array:
+    def _epsilon_greedy(self, action: Array, mask: Array, explore: Exploration) -> Array:
+        """Replace each signal's `action` by a random allowed phase, with the chance epsilon."""
         strays = explore.rng.random(len(mask)) < self.options.epsilon(explore.progress)
         return np.where(strays, (mask * explore.rng.random(mask.shape)).argmax(1), action)
 
     def td_errors(self, batch: Mapping[str, Tensor]) -> Tensor:
+        """Compute the temporal-difference errors, in the shape of `batch["weight"]`."""
         onward = allowed(self.target(batch["next_observation"]), batch["next_mask"]).amax(-1)
         return pick(self.q(batch["observation"]), batch["action"]) - batch["reward"] - batch["discount"] * onward
 

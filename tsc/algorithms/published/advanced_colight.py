@@ -1,3 +1,5 @@
+"""Advanced-CoLight, and its observation."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -33,8 +35,8 @@ class TrafficState:
 class AdvancedCoLight(CoLight):
     """Advanced-CoLight (Zhang et al., ICML 2022): CoLight on efficient pressures and running vehicles.
 
-    Departures: those of `colight`. The range of running vehicles is measured from the stop line, where the authors'
-    code loses up to 30 m of it to the junctions' widths.
+    It departs from the paper as `colight` does. Also, the range of running vehicles is measured from the stop line,
+    where the authors' code loses up to 30 m of it to the junctions' widths.
     """
 
     run_defaults: ClassVar[Mapping[str, Any]] = {**CoLight.run_defaults, "observation": (TrafficState, "changing")}

@@ -1,3 +1,5 @@
+"""FRAP, and its model of phases that compete in pairs."""
+
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +20,10 @@ _EMBEDDING, _MOVEMENT = 4, 16  # widths
 
 
 class PhaseCompetition(nn.Module):
-    """[S, ..., inputs] to [S, ..., P]. The same weights serve every movement and every pair of phases."""
+    """A model that values each phase by scoring it against every other, from [S, ..., inputs] to [S, ..., P].
+
+    The same weights serve every movement and every pair of phases.
+    """
 
     service: Tensor
     related: Tensor
@@ -26,7 +31,8 @@ class PhaseCompetition(nn.Module):
 
     def __init__(self, spaces: Spaces, hidden: Sequence[int], copies: int) -> None:
         super().__init__()
-        layout, self.columns = spaces.layout, (spaces.columns("demand"), spaces.columns("green"))
+        layout = spaces.layout
+        self.columns = (spaces.columns("demand"), spaces.columns("green"))
         if spaces.inputs != 2 * layout.movements.count + layout.phases + 1:  # the rest is the green and its age
             raise InputError(
                 "FRAP reads only each movement's demand and green. Leave out --frame-stack, --neighbours and any "
@@ -45,7 +51,7 @@ class PhaseCompetition(nn.Module):
             self.register_buffer(name, torch.tensor(array, dtype=torch.float32)[:, None], persistent=False)
         self.demand, self.green = Dense(copies, 1, _EMBEDDING), Dense(copies, 1, _EMBEDDING)
         self.movement = Dense(copies, 2 * _EMBEDDING, _MOVEMENT)
-        # One layer on a pair of phases, as the sum of its two halves.
+        # One layer on a pair of phases, as the sum of its two halves. Their names are keys of stored weights.
         self.own, self.rival = Dense(copies, _MOVEMENT, hidden[0]), Dense(copies, _MOVEMENT, hidden[0])
         self.relation = Dense(copies, 1, hidden[0])
         layers = [layer for pair in itertools.pairwise(hidden) for layer in (Dense(copies, *pair), nn.ReLU())]
@@ -62,11 +68,14 @@ class PhaseCompetition(nn.Module):
 
 
 class FRAP(QLearning):
-    """FRAP (Zheng et al., CIKM 2019): phases compete in pairs, by the demand of their movements. A model per junction.
+    """FRAP (Zheng et al., CIKM 2019): Q-learning in which phases compete in pairs, by the demand of their movements.
 
-    Departures: those of `_q_learning`. A phase has any number of movements, a yielding one counting half, and two
-    phases are related if they share one. Its value is the mean, not the sum, of its scores against its rivals. The
-    embeddings are centred, and the relation's is one layer that starts near 1, so that no unit starts dead.
+    Each junction has a model.
+
+    It departs from the paper in its training, which follows the simulation step by step (see `_q_learning.py`). A phase
+    has any number of movements, a yielding one counting half, and two phases are related if they share one. Its value
+    is the mean, not the sum, of its scores against its rivals. The embeddings are centred, and the relation's is one
+    layer that starts near 1, so that no unit starts dead.
     """
 
     @dataclass(frozen=True)

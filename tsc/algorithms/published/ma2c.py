@@ -1,3 +1,5 @@
+"""MA2C, with its observation, its reward and its recurrent model."""
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -12,22 +14,25 @@ from tsc.algorithms.published._policy_gradient import Batch, PolicyGradient, Pol
 
 __all__ = ["MA2C"]
 
-_WAVE_METRES, _WAIT_WEIGHT, _MOST_NEIGHBOURS = 50.0, 0.2, 4
+_WAVE_METRES = 50.0  # an approach's wave is its vehicles within this distance of the stop line
+_WAIT_WEIGHT = 0.2  # vehicles that a second of waiting is worth in the reward
+_MOST_NEIGHBOURS = 4
 
 
 @Features({"wave": ["approach"], "wait": ["approach"]})
 def waves(traffic: Traffic) -> Array:
-    return np.hstack([traffic.per_approach(traffic.distance < _WAVE_METRES) / 5, traffic.approach_wait / 100]).clip(
-        0, 2
-    )
+    """Observe each approach's vehicles near the stop line, and its wait."""
+    wave = traffic.per_approach(traffic.distance < _WAVE_METRES)
+    return np.hstack([wave / 5, traffic.approach_wait / 100]).clip(0, 2)
 
 
 def queue_and_wait(traffic: Traffic) -> Array:
+    """Compute MA2C's reward [S]: minus the queues and the weighted waits of the approaches."""
     return -traffic.per_signal(traffic.queued) - _WAIT_WEIGHT * traffic.approach_wait.sum(1)
 
 
 class Recurrent(nn.Module):
-    """Each signal's own dense layer for each kind of input, LSTM and head."""
+    """A model for each signal: a dense layer for each kind of input, then an LSTM and a linear head."""
 
     def __init__(self, signals: int, inputs: Sequence[int], hidden: Sequence[int], outputs: int, gain: float) -> None:
         super().__init__()
@@ -37,22 +42,27 @@ class Recurrent(nn.Module):
         self.head = Dense(signals, cell, outputs, gain)
 
     def forward(self, inputs: Sequence[Tensor], state: Tensor) -> tuple[Tensor, Tensor]:
-        """Inputs [S, B, T, ...] from the state [S, B, 2 * cell]: outputs [S, B, T, outputs], and the last state."""
+        """Run inputs [S, B, T, ...] from a state [S, B, 2 * cell]. Returns all outputs, and the last state."""
         features = torch.cat([layer(x) for layer, x in zip(self.first, inputs, strict=True)], -1).relu()
-        (output, memory), outputs = state.chunk(2, -1), []
+        output, memory = state.chunk(2, -1)
+        outputs = []
         for driven in self.driven(features).unbind(2):
             enter, forget, leave, fresh = (driven + self.recalled(output)).chunk(4, -1)
             memory = forget.sigmoid() * memory + enter.sigmoid() * fresh.tanh()
-            outputs.append(output := leave.sigmoid() * memory.tanh())
+            output = leave.sigmoid() * memory.tanh()
+            outputs.append(output)
         return self.head(torch.stack(outputs, 2)), torch.cat([output, memory], -1)
 
 
 class MA2C(PolicyGradient):
     """MA2C (Chu et al., T-ITS 2019): A2C for each signal, which sees its neighbours' traffic and latest policies.
 
-    As in the authors' code, the spatial discount stops at the neighbours: here the four nearest by road. Departures:
-    those of `_policy_gradient`; Adam, with one clip for all signals' gradients; GAE over shorter trajectories; and the
-    run's reward scale, with no clipping. A signal also sees its own green. As in the paper, tests sample phases too.
+    As in the authors' code, the spatial discount stops at the neighbours: here the four nearest by road. As in the
+    paper, tests sample phases too.
+
+    It departs from the paper in a shorter horizon, falling rates and a bonus for staying (see `_policy_gradient.py`).
+    It uses Adam with one clip for all signals' gradients, GAE over shorter trajectories, and the run's reward scale
+    with no clipping. A signal also sees the green that it shows.
     """
 
     @dataclass(frozen=True)
@@ -95,15 +105,15 @@ class MA2C(PolicyGradient):
         self.state_size = sum(self.state_parts)
 
     def _neighbours(self, values: Tensor) -> Tensor:
-        """[..., S, F] to [..., S, N * F], with 0 for a neighbour that does not exist."""
+        """Gather each signal's neighbours' values, from [..., S, F] to [..., S, N * F]. A missing neighbour gives 0."""
         return (values[..., self.nearest, :] * self.real[..., None]).flatten(-2)
 
     def _unroll(self, observation: Tensor, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """From [B, T, S, ...]: logits, values, and both LSTMs' last states [S, B, ...]."""
+        """Run both models on [B, T, S, ...]. Returns the logits, the values, and the LSTMs' last states [S, B, ...]."""
         actor_states, critic_states, policies = states.split(self.state_parts, -1)
-        wave, start, end = observation[..., self.wave], self.wave.start, self.wave.stop
+        wave = observation[..., self.wave]
         waves = torch.cat([wave, self.options.spatial_discount * self._neighbours(wave)], -1)
-        rest = torch.cat([observation[..., :start], observation[..., end:]], -1)
+        rest = torch.cat([observation[..., : self.wave.start], observation[..., self.wave.stop :]], -1)
         inputs = [x.movedim(2, 0) for x in (waves, rest, self._neighbours(policies))]
         logits, actor_state = self.actor(inputs, actor_states[:, 0].transpose(0, 1))
         values, critic_state = self.critic(inputs, critic_states[:, 0].transpose(0, 1))
@@ -117,15 +127,14 @@ class MA2C(PolicyGradient):
 
     def update(self, batch: Batch) -> dict[str, Tensor]:
         logits, values, _ = self._unroll(batch["observation"], batch["states"])
-        policy, valid = self.policy(logits, batch["observation"], batch["mask"])[:, :-1], batch["valid"]
+        policy = self.policy(logits, batch["observation"], batch["mask"])[:, :-1]
+        valid = batch["valid"]
         rewards = batch["reward"] + self.options.spatial_discount * self._neighbours(batch["reward"][..., None]).sum(-1)
         shares = 1 + self.options.spatial_discount * self.real.sum(1)
         targets, advantages = self.estimate(batch, rewards / shares, values)
         taken, entropy = self.taken(policy, batch)
-        policy_loss, value_loss = (
-            -mean(advantages * taken, deciding(batch)),
-            mean((values[:, :-1] - targets) ** 2, valid),
-        )
+        policy_loss = -mean(advantages * taken, deciding(batch))
+        value_loss = mean((values[:, :-1] - targets) ** 2, valid)
         loss = policy_loss - self.options.entropy(self.progress) * entropy + 0.25 * value_loss
         return {
             "loss": loss,

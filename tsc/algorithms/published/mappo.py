@@ -1,3 +1,5 @@
+"""MAPPO, and the model that is its actor and its critic."""
+
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +17,7 @@ _HUBER_DELTA = 10.0
 
 
 def _linear(inputs: int, outputs: int, gain: float = 2**0.5) -> nn.Linear:
+    """Make a linear layer with orthogonal weights and no initial bias."""
     layer = nn.Linear(inputs, outputs)
     nn.init.orthogonal_(layer.weight, gain)
     nn.init.zeros_(layer.bias)
@@ -28,6 +31,7 @@ class Shared(nn.Module):
         super().__init__()
         signals = spaces.layout.count
         # The first layer reads the signal's observation, its one-hot identity and, if central, the global state.
+        # These names are keys of stored weights.
         self.own = _linear(spaces.inputs, hidden[0])
         self.identity = nn.Parameter(torch.zeros(signals, hidden[0]))
         self.whole = _linear(signals * spaces.inputs, hidden[0], signals**-0.5) if central else None
@@ -38,16 +42,20 @@ class Shared(nn.Module):
 
     def forward(self, observation: Tensor, state: Tensor | None = None) -> Tensor:
         first = self.own(observation) + self.identity
-        return self.rest(first + self.whole(state)[..., None, :] if self.whole else first)
+        if self.whole is not None:
+            first = first + self.whole(state)[..., None, :]
+        return self.rest(first)
 
 
 class MAPPO(PolicyGradient):
     """MAPPO (Yu et al., NeurIPS 2022): PPO with one actor for all signals, and a critic that sees the whole network.
 
-    The paper has no traffic task, so this takes tsc's plain observation and its delay reward. Departures: those of
-    `_policy_gradient`, and only `--team-share` of a signal's reward is the team's. There are fewer epochs, in
-    minibatches, and no recurrent cell. The run's fixed reward scale replaces the running one, the value loss is not
-    clipped, and inputs are not normalised, since that would hide how much traffic there is.
+    The paper has no traffic task, so this takes tsc's plain observation and its delay reward.
+
+    It departs from the paper in a shorter horizon, falling rates and a bonus for staying (see `_policy_gradient.py`),
+    and only `--team-share` of a signal's reward is the team's. There are fewer epochs, in minibatches, and no recurrent
+    cell. The run's fixed reward scale replaces the running one, the value loss is not clipped, and inputs are not
+    normalised, since that would hide how much traffic there is.
     """
 
     @dataclass(frozen=True)
@@ -70,7 +78,7 @@ class MAPPO(PolicyGradient):
         self.actor = Shared(self.spaces, self.options.hidden, self.spaces.phases, gain=0.01, central=False)
         self.critic = Shared(self.spaces, self.options.hidden, 1, gain=0.1, central=True)
         self.optimisers = [
-            torch.optim.Adam(own.parameters(), eps=1e-5, fused=True) for own in (self.actor, self.critic)
+            torch.optim.Adam(model.parameters(), eps=1e-5, fused=True) for model in (self.actor, self.critic)
         ]
 
     def choose(self, observation: Tensor, mask: Tensor, state: Tensor, explore: Exploration | None) -> Act:
@@ -91,17 +99,19 @@ class MAPPO(PolicyGradient):
         return means | {"explained_variance": self.explained_variance(values[:, :-1], targets, batch["valid"])}
 
     def _minibatch(self, batch: Batch) -> dict[str, Tensor]:
-        observation, counted, clip = batch["observation"][:, :-1], deciding(batch), self.options.clip(self.progress)
+        """Take one step of the actor and one of the critic. Returns the metrics."""
+        observation = batch["observation"][:, :-1]
+        counted = deciding(batch)
+        clip = self.options.clip(self.progress)
         taken, entropy = self.taken(self.policy(self.actor(observation), observation, batch["mask"][:, :-1]), batch)
         log_ratio = (taken - batch["log_probability"]) * counted
-        ratio, advantage = log_ratio.exp(), batch["advantage"]
+        ratio = log_ratio.exp()
+        advantage = batch["advantage"]
         policy_loss = -mean(torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage), counted)
         values = self.critic(observation, batch["global_state"][:, :-1])[..., 0]
         misses = nn.functional.huber_loss(values, batch["target"], reduction="none", delta=_HUBER_DELTA)
-        value_loss, actor_loss = (
-            mean(misses, batch["valid"]),
-            policy_loss - self.options.entropy(self.progress) * entropy,
-        )
+        value_loss = mean(misses, batch["valid"])
+        actor_loss = policy_loss - self.options.entropy(self.progress) * entropy
         return {
             "loss": actor_loss + value_loss,
             "policy_loss": policy_loss,

@@ -1,3 +1,5 @@
+"""MPLight, and its observation."""
+
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -14,14 +16,15 @@ __all__ = ["MPLight"]
 
 @Features({"demand": ["movement"], "green": ["movement"]})
 def pressures(traffic: Traffic) -> Array:
+    """Observe each movement's pressure and its light."""
     return np.hstack([movement_pressure(traffic) / VEHICLES, green(traffic)])
 
 
 class MPLight(FRAP):
     """MPLight (Chen et al., AAAI 2020): one FRAP model for all junctions, on pressures, with PressLight's reward.
 
-    Departures: those of `frap`. A movement's pressure is taken against the road that it really leads to, where the
-    authors' code pairs lanes by their places in two lists. Every batch has an equal part from each junction.
+    It departs from the paper as `frap` does. Also, a movement's pressure is taken against the road that it really leads
+    to, where the authors' code pairs lanes by their places in two lists. Each junction gives an equal part of a batch.
     """
 
     run_defaults: ClassVar[Mapping[str, Any]] = {**DEFAULTS, "observation": pressures, "reward": imbalance}

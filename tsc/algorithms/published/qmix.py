@@ -1,3 +1,5 @@
+"""QMIX, with its shared agent and its mixer."""
+
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +19,8 @@ class Team(nn.Module):
 
     def __init__(self, spaces: Spaces, hidden: Sequence[int], mixing: int) -> None:
         super().__init__()
-        signals, width = spaces.layout.count, hidden[-1]
+        signals = spaces.layout.count
+        width = hidden[-1]
         self.first = nn.Linear(spaces.inputs, hidden[0])
         self.identity = nn.Parameter(torch.zeros(signals, hidden[0]))  # the weights of a one-hot input
         layers = [layer for pair in itertools.pairwise(hidden) for layer in (nn.Linear(*pair), nn.ReLU())]
@@ -26,17 +29,19 @@ class Team(nn.Module):
         def hypernetwork(between: int, outputs: int) -> nn.Module:
             return nn.Sequential(nn.Linear(signals * spaces.inputs, between), nn.ReLU(), nn.Linear(between, outputs))
 
-        self.weights_in, self.bias_in = (
-            hypernetwork(width, signals * mixing),
-            nn.Linear(signals * spaces.inputs, mixing),
-        )
-        self.weights_out, self.bias_out = hypernetwork(width, mixing), hypernetwork(mixing, 1)
+        self.weights_in = hypernetwork(width, signals * mixing)
+        self.bias_in = nn.Linear(signals * spaces.inputs, mixing)
+        self.weights_out = hypernetwork(width, mixing)
+        self.bias_out = hypernetwork(mixing, 1)
 
     def forward(self, observation: Tensor) -> Tensor:
         return self.agent(self.first(observation) + self.identity)
 
     def mix(self, values: Tensor, state: Tensor) -> Tensor:
-        """[B, S] to [B]. No weight is negative, so each signal's best phase is the team's."""
+        """Mix the signals' `values` [B, S] into the team's [B], with weights that depend on the global `state`.
+
+        No weight is negative, so each signal's best phase is the team's.
+        """
         weights = self.weights_in(state).abs().unflatten(1, (values.shape[1], -1))
         hidden = nn.functional.elu((values[..., None] * weights).sum(1) + self.bias_in(state))
         return (hidden * self.weights_out(state).abs()).sum(1) + self.bias_out(state)[:, 0]
@@ -46,8 +51,9 @@ class QMIX(QLearning):
     """QMIX (Rashid et al., ICML 2018): each signal acts alone, on values that are mixed into one for the team's reward.
 
     The paper has no traffic task, so this takes tsc's plain observation, and the mean of the signals' delays as reward.
-    Departures: the agent has no recurrent cell and learns from single steps, not whole episodes; `--frame-stack` gives
-    it a past. The rest is as in `_q_learning`.
+
+    It departs from the paper in that the agent has no recurrent cell and learns from single steps, not whole episodes;
+    `--frame-stack` gives it a past. It is trained like the other Q-learning methods (see `_q_learning.py`).
     """
 
     @dataclass(frozen=True)
@@ -65,8 +71,7 @@ class QMIX(QLearning):
         with torch.no_grad():
             following = batch["next_observation"]
             onward = pick(self.target(following), allowed(self.q(following), batch["next_mask"]).argmax(-1))
-            target = batch["reward"].mean(1) + batch["discount"][:, 0] * self.target.mix(
-                onward, batch["next_global_state"]
-            )
+            team_value = self.target.mix(onward, batch["next_global_state"])
+            target = batch["reward"].mean(1) + batch["discount"][:, 0] * team_value
         taken = self.q.mix(pick(self.q(batch["observation"]), batch["action"]), batch["global_state"])
         return (taken - target)[:, None].expand_as(batch["weight"])
