@@ -19,6 +19,9 @@ theme:
     - navigation.footer
     - navigation.indexes
 
+extra_css:
+  - site.css
+
 markdown_extensions:
   - pymdownx.highlight
   - pymdownx.superfences

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import re
 import shutil
 import tomllib
 from pathlib import Path
@@ -12,6 +11,7 @@ import pytest
 from helpers import ROOT, scene, site_of, task_of
 
 import tsc
+from tools.docs.api import public_members
 from tsc import plugins
 from tsc.controllers import greedy
 from tsc.controllers.sumo import _actuated_detectors
@@ -23,9 +23,8 @@ from tsc.scenario.topology import COUPLED_METRES, EXIT_METRES
 from tsc.sim.layout import YIELDING_SERVICE
 from tsc.sim.reader import CLEARING_SPEED
 
-PAGE = "\n".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("extending.md", "own-method.md"))
 RULES = {name: find(name) for name in plugins.built_in("tsc.controllers")}
-FILES = {Path(inspect.getfile(kind)) for own in (RULES, OBSERVATIONS, REWARDS) for kind in own.values()}
+FILES = {Path(inspect.getfile(kind)) for table in (RULES, OBSERVATIONS, REWARDS) for kind in table.values()}
 FILES |= {helper for package in ("controllers", "mdp") for helper in (ROOT / "tsc" / package).rglob("_[a-z]*.py")}
 FILES |= {*(ROOT / "tsc" / "algorithms" / "published").glob("*.py")}
 LAYERS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]["layers"]
@@ -36,24 +35,39 @@ def layout():
     return site_of({"scenario": "corridor"}).layout
 
 
-def documented(owner):
-    """The names in the first column of the table that is headed by `owner`."""
-    table = re.search(rf"^\| `{owner}` \| (?:Shape|Meaning) .*?\n\n", PAGE, re.M | re.S)[0]
-    return {name for row in table.strip().splitlines()[2:] for name in re.findall(r"`(\w+)", row.split("|")[1])}
-
-
 def layer(package):
     return next(at for at, names in enumerate(LAYERS) if f"tsc.{package}" in names.split(" | "))
 
 
-def private_uses(source, folder, layout):
-    """An object is known by what it is called. Under any other name it may have no attribute that is hidden in one."""
+@pytest.fixture(scope="module")
+def objects(layout):
+    """An instance of each class that a built-in reads, by what its code calls it."""
     signal = layout.describe(0)
-    objects = {"traffic": scene(layout, 0, {}), "layout": layout, "signal": signal}
-    objects |= {"timing": signal.timing, "change": signal.change(0, 1), "movements": layout.movements}
-    hidden = {owner: set(dir(own)) - set(dir(())) - documented(owner) for owner, own in objects.items()}
-    anywhere = set().union(*hidden.values()) - set().union(*map(documented, objects))
-    hidden["spaces"] = set(tsc.Spaces._fields) - documented("spaces")
+    return {
+        "traffic": scene(layout, 0, {}),
+        "layout": layout,
+        "signal": signal,
+        "timing": signal.timing,
+        "change": signal.change(0, 1),
+        "movements": layout.movements,
+    }
+
+
+def documented(instance):
+    """Collect the names that the reference lists for an object."""
+    if isinstance(instance, tsc.Traffic):
+        return {*public_members(tsc.Traffic), *public_members(tsc.TrueTraffic)}
+    return set(public_members(type(instance)))
+
+
+def private_uses(source, folder, objects):
+    """Yield each import and attribute in `source` that is not public.
+
+    An object is known by what it is called. Under any other name it may have no attribute that is hidden in one.
+    """
+    hidden = {name: set(dir(instance)) - set(dir(())) - documented(instance) for name, instance in objects.items()}
+    anywhere = set().union(*hidden.values()) - set().union(*map(documented, objects.values()))
+    hidden["spaces"] = set(tsc.Spaces._fields) - set(public_members(tsc.Spaces))
     package = folder.split(".")[0]
     helpers = (f"tsc.{package}._",)
     if folder == "algorithms.published":
@@ -68,16 +82,17 @@ def private_uses(source, folder, layout):
             names = [start + alias.name for alias in node.names]
         elif isinstance(node, ast.Attribute):
             owner = ast.unparse(node.value).rpartition(".")[2]
-            names = [f"tsc.{node.attr}"] * (owner == "tsc")
+            if owner == "tsc":
+                names = [f"tsc.{node.attr}"]
             if owner not in ("self", "options", "np") and node.attr in hidden.get(owner, anywhere):
                 yield f"{owner}.{node.attr}"
         yield from (n for n in names if n.startswith("tsc.") and n not in allowed and not n.startswith(helpers))
 
 
 @pytest.mark.parametrize("file", sorted(FILES), ids=lambda file: file.stem)
-def test_a_built_in_uses_only_what_the_docs_list(file, layout):
+def test_a_built_in_uses_only_what_the_docs_list(file, objects):
     folder = ".".join(file.parent.relative_to(ROOT / "tsc").parts)
-    assert list(private_uses(file.read_text(encoding="utf-8"), folder, layout)) == []
+    assert list(private_uses(file.read_text(encoding="utf-8"), folder, objects)) == []
 
 
 @pytest.mark.parametrize(
@@ -98,17 +113,13 @@ def test_a_built_in_uses_only_what_the_docs_list(file, layout):
         "self.spaces.phase_at",
     ],
 )
-def test_a_private_use_is_found(line, layout):
-    assert len(list(private_uses(line, "controllers", layout))) == 1
+def test_a_private_use_is_found(line, objects):
+    assert len(list(private_uses(line, "controllers", objects))) == 1
 
 
-def test_the_docs_list_every_public_name_and_no_attribute_that_is_missing(layout):
-    assert [name for name in tsc._HOMES if f"tsc.{name}" not in PAGE or not hasattr(tsc, name)] == []
-    signal = layout.describe(0)
-    assert documented("traffic") <= set(dir(scene(layout, 0, {}))) and documented("layout") <= set(dir(layout))
-    assert documented("signal") <= set(dir(signal)) and documented("timing") <= set(dir(signal.timing))
-    assert documented("change") <= set(dir(signal.change(0, 1)))
-    assert documented("movements") <= set(dir(layout.movements)) and documented("spaces") <= set(dir(tsc.Spaces))
+def test_every_attribute_that_the_docs_list_exists(objects):
+    missing = {name: documented(instance) - set(dir(instance)) for name, instance in objects.items()}
+    assert missing == {name: set() for name in objects}
 
 
 def test_the_numbers_that_built_ins_repeat_are_the_simulations():

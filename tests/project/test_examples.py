@@ -44,9 +44,17 @@ def test_the_reward_example():
 
 @pytest.mark.long
 def test_the_model_example_learns():
-    options = {"model": f"{EXAMPLES}/own_model.py:Residual", "width": 32, "end": 900, "backend": "inline", "quiet": True}
+    options = {
+        "model": f"{EXAMPLES}/own_model.py:Residual",
+        "width": 32,
+        "end": 900,
+        "backend": "inline",
+        "quiet": True,
+    }
     after, before = (
-        tsc.evaluate(controller=tsc.train("single", "dqn", **options, **budget), episodes=1, quiet=True).episodes["delay"]
+        tsc.evaluate(controller=tsc.train("single", "dqn", **options, **budget), episodes=1, quiet=True).episodes[
+            "delay"
+        ]
         for budget in ({"episodes": 6}, {"updates": 0})
     )
     assert after[0] < before[0] / 2

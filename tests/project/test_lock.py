@@ -45,4 +45,6 @@ def test_the_lock_pins_every_required_package_at_its_installed_version(left_out)
 
 def test_the_lock_names_exact_public_versions():
     for pin in PINS:
-        assert pin.url is None and [(clause.operator, "+" in clause.version) for clause in pin.specifier] == [("==", False)], pin
+        assert pin.url is None and [(clause.operator, "+" in clause.version) for clause in pin.specifier] == [
+            ("==", False)
+        ], pin

@@ -50,7 +50,9 @@ def test_every_public_member_is_described():
 def test_new_options_replace_only_what_is_between_the_markers(tmp_path):
     page = tmp_path / "rule.md"
     page.write_text("Before\n<!-- options -->\nold\n<!-- end of options -->\nAfter\n")
-    assert pages.with_options(page, r"new \1") == "Before\n<!-- options -->\n\nnew \\1\n\n<!-- end of options -->\nAfter\n"
+    assert (
+        pages.with_options(page, r"new \1") == "Before\n<!-- options -->\n\nnew \\1\n\n<!-- end of options -->\nAfter\n"
+    )
 
 
 def test_a_page_without_markers_is_refused(tmp_path):

@@ -100,7 +100,9 @@ SECTIONS = {
         _exported("JointTrajectoryOptions", "rollout"),
     ],
     "Environments": [
-        Public("tsc.envs.ParallelEnv", ParallelEnv, "possible_agents state_space graph __init__ reset step state render"),
+        Public(
+            "tsc.envs.ParallelEnv", ParallelEnv, "possible_agents state_space graph __init__ reset step state render"
+        ),
         Public("tsc.envs.SingleSignalEnv", SingleSignalEnv, "__init__ reset step action_masks render"),
     ],
 }

@@ -65,10 +65,9 @@ def _place_in_site(path: str) -> str:
 def _shown(path: str) -> str:
     """Make what the site shows of `path`: a CSV file as it is, a folder's list of files, or any other file as code."""
     source = _ROOT / path
-    if source.is_dir():
-        text = "\n".join(sorted(file.name for file in source.iterdir()))
-    else:
-        text = source.read_text("utf-8")
     if source.suffix == ".csv":
-        return text
-    return f"# `{path}`\n\n````{_LANGUAGES.get(source.suffix, 'text')}\n{text.rstrip()}\n````\n"
+        return source.read_text("utf-8")
+    if source.is_dir():
+        return f"# `{path}`\n\n" + "".join(f"- `{file.name}`\n" for file in sorted(source.iterdir()))
+    language = _LANGUAGES.get(source.suffix, "text")
+    return f"# `{path}`\n\n````{language}\n{source.read_text('utf-8').rstrip()}\n````\n"
