@@ -46,7 +46,7 @@ def test_downtown_has_closer_signals_longer_intergreens_and_heavier_traffic(cli)
     found = []
     for flag in ("--no-downtown", "--downtown"):
         cli("generate", flag, "--count", 12, "--kind", "arterial", "--end", 60, "--out", flag[2:])
-        layouts = [site_of({"scenario": own}).layout for own in Path(flag[2:]).glob("city*")]
+        layouts = [site_of({"scenario": folder}).layout for folder in Path(flag[2:]).glob("city*")]
         close = sum(layout.link_coupled.any(1).sum() for layout in layouts)
         all_red = max(layout.all_red.max() for layout in layouts)
         found.append((close, all_red, pd.read_csv(f"{flag[2:]}/scenarios.csv")["load"].min()))
@@ -86,7 +86,7 @@ def test_they_run_in_plain_sumo_and_have_all_that_real_ones_have(cli):
             "pocket": any(lanes.get(name + "a", count) < count for name, count in lanes.items()),
             "protected left": (lefts == 1).any(),
             "yielding left": (lefts == 0.5).any(),
-            "joined": any(len({link.roads[0].split("_")[-1] for link in own.links}) == 2 for own in site.signals)
+            "joined": any(len({link.roads[0].split("_")[-1] for link in signal.links}) == 2 for signal in site.signals)
             and not layout.link_crossing.any(),
             "close": layout.link_coupled.any(),
             "crossing": layout.link_crossing.any() and "<personFlow" in (folder / "demand.rou.xml").read_text(),

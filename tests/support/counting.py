@@ -13,6 +13,7 @@ from tsc.importers.report import Report
 
 COLUMNS = [direction + turn for direction in ("NB", "SB", "EB", "WB") for turn in "LTR"]
 SHEETS = DATA / "counts"
+CLEAN = "DATE,TIME,INTID,NBL,NBT,EBU\n2025-11-18,07:00,2,5,1200,*\n2025-11-18,07:15,2,6,30,*\n"
 
 
 def saved(content, name="counts.csv"):
@@ -24,6 +25,10 @@ def window_of(*files, report=None, **flags):
     report, options = report or Report(), Options(**flags)
     read = read_sheet([Path(file) for file in files], options, report)
     return choose_window(read, options.intersection or sorted(read.lines), options, report)
+
+
+def counts_of(window):
+    return {f"{intid} {movement}": counts for (intid, movement), counts in window.counts.items()}
 
 
 def hourly(window):
@@ -42,8 +47,8 @@ def sheet(rows, columns=COLUMNS, name="counts.csv"):
 
 def steady(counts, clocks=("0700", "0715"), columns=None):
     """The same counts in each row. They are by INTID."""
-    columns = columns or list(dict.fromkeys(column for own in counts.values() for column in own))
-    return sheet([("11/18/2025", clock, intid, own) for intid, own in counts.items() for clock in clocks], columns)
+    columns = columns or list(dict.fromkeys(column for site in counts.values() for column in site))
+    return sheet([("11/18/2025", clock, intid, site) for intid, site in counts.items() for clock in clocks], columns)
 
 
 def driven(folder, seed=1):

@@ -14,6 +14,8 @@ _SHARES = (2, 4, 2, 3)  # of the KINDS
 
 
 class Summary(NamedTuple):
+    """What was drawn for a scenario."""
+
     kind: str
     load: float
     vehicles_per_hour: int
@@ -24,12 +26,26 @@ class Summary(NamedTuple):
 def write_scenario(
     folder: Path, seed: int, end: float, kind: str | None, load: float | None, district: District
 ) -> Summary:
-    """The `seed` draws all that is not given. Giving a `load` leaves the network as it is."""
-    rng, (least, most) = random.Random(seed), district.loads
-    drawn = rng.choices(KINDS, _SHARES)[0], least * (most / least) ** rng.random()
-    kind, load = kind or drawn[0], load or drawn[1]
-    crossings, buses = rng.random() < 0.15, rng.random() < 0.3
-    own_programs = build_network(draw_streets(kind, rng, district), crossings, rng, folder)
+    """Draw a random scenario and write it into `folder`.
+
+    Args:
+        folder: An empty folder.
+        seed: Decides all that is not given.
+        end: The seconds of an episode.
+        kind: One of KINDS, or None to draw one.
+        load: The share of their capacity that the busiest places use at the peak, or None to draw one.
+        district: The chances and ranges to draw from.
+    """
+    rng = random.Random(seed)
+    least, most = district.loads
+    # Both are drawn even if they are given, so that giving a load leaves the network as it is.
+    drawn_kind = rng.choices(KINDS, _SHARES)[0]
+    drawn_load = least * (most / least) ** rng.random()
+    kind = kind or drawn_kind
+    load = load or drawn_load
+    crossings = rng.random() < 0.15
+    buses = rng.random() < 0.3
+    has_programs = build_network(draw_streets(kind, rng, district), crossings, rng, folder)
     vehicles = write_demand(load, buses, end, rng, folder)
-    write_config(folder, end, {"additional-files": PROGRAMS} if own_programs else {})
+    write_config(folder, end, {"additional-files": PROGRAMS} if has_programs else {})
     return Summary(kind, round(load, 3), round(vehicles), int(crossings), int(buses))

@@ -15,18 +15,24 @@ _BUS_STOP = 50.0  # metres before the end of a road
 
 
 def write_demand(load: float, buses: bool, end: float, rng: random.Random, folder: Path) -> float:
-    """At the peak the busiest places use the share `load` of their capacity. Returns the mean vehicles per hour."""
-    roads, root = read_roads(folder / NETWORK), Element("routes")
-    rates = _rates(roads, rng)
-    _add_types(root, rng)
+    """Write ROUTES for the NETWORK in `folder`, and return the mean vehicles per hour.
+
+    At the peak the busiest places use the share `load` of their capacity.
+    """
+    roads = read_roads(folder / NETWORK)
+    root = Element("routes")
+    rates = _draw_rates(roads, rng)
+    _add_vehicle_types(root, rng)
     for number, route in enumerate(rates):
         add(root, "route", {"id": number, "edges": " ".join(route)})
     if buses:
         _add_buses(root, roads, sorted(rates, key=rates.__getitem__)[-8:], end, rng)
     _add_walkers(root, roads, end, rng)
-    depth, peak = rng.uniform(0.1, 0.6), rng.uniform(0.2, 0.8)
+    depth = rng.uniform(0.1, 0.6)  # the share by which demand falls far from the peak
+    peak = rng.uniform(0.2, 0.8)  # its time, as a share of the episode
     peaks = {entry: peak + rng.gauss(0, 0.15) for entry in sorted({route[0] for route in rates})}
-    speed, total = rng.choice(["max", "max", "0"]), 0.0
+    speed = rng.choice(["max", "max", "0"])
+    total = 0.0
     for period in range(_PERIODS):
         times = {"begin": f"{end * period / _PERIODS:.10g}", "end": f"{end * (period + 1) / _PERIODS:.10g}"}
         for number, (route, rate) in enumerate(rates.items()):
@@ -34,15 +40,14 @@ def write_demand(load: float, buses: bool, end: float, rng: random.Random, folde
             hourly = rate * load / LOAD * (1 - depth + depth * height)
             total += hourly / _PERIODS
             flow = {"id": f"{number}_{period}", "route": number, "type": "traffic", **times}
-            add(
-                root, "flow", flow | {"period": f"exp({hourly / 3600:.9f})", "departLane": "best", "departSpeed": speed}
-            )
+            departures = {"period": f"exp({hourly / 3600:.9f})", "departLane": "best", "departSpeed": speed}
+            add(root, "flow", flow | departures)
     write_xml(folder / ROUTES, root)
     return total
 
 
-def _rates(roads: Roads, rng: random.Random) -> dict[Route, float]:
-    """Most go straight on, and some entries are much quieter than their capacity would allow."""
+def _draw_rates(roads: Roads, rng: random.Random) -> dict[Route, float]:
+    """Draw each route's vehicles per hour. Most go straight on, and some entries stay far below capacity."""
     turning = {
         (roads.lanes[link.source].edge, roads.lanes[link.target].edge)
         for link in roads.car_connections(True)
@@ -53,24 +58,26 @@ def _rates(roads: Roads, rng: random.Random) -> dict[Route, float]:
         route: weight * appeal ** len(turning.intersection(pairwise(route))) * rng.lognormvariate(0, 0.7)
         for route, weight in weighted_routes(roads).items()
     }
-    rates, unevenness = fitted_rates(roads, weights), rng.uniform(0, 1.6)
+    rates = fitted_rates(roads, weights)
+    unevenness = rng.uniform(0, 1.6)
     shares = {entry: rng.uniform(0.2, 1) ** unevenness for entry in sorted({route[0] for route in rates})}
     return {route: rate * shares[route[0]] / max(shares.values()) for route, rate in rates.items()}
 
 
-def _add_types(root: Element, rng: random.Random) -> None:
-    """Most towns have SUMO's usual drivers. Some have others, who may keep longer gaps or all drive alike."""
+def _add_vehicle_types(root: Element, rng: random.Random) -> None:
+    """Add the mix of cars and lorries. Most towns have SUMO's usual drivers; in some, gaps are longer."""
     drivers: dict[str, object] = {"length": rng.choice([4.3, 5]), "minGap": rng.choice([1.5, 2.5, 2.5])}
     if rng.random() < 0.25:
         drivers |= {"accel": f"{rng.uniform(1.8, 2.8):.1f}", "tau": f"{rng.uniform(1, 1.6):.1f}"}
         drivers |= {"sigma": rng.choice([0, 0.3, 0.5]), "speedDev": rng.choice([0, 0.1])}
-    lorries, mix = rng.choice([0, 0, 0.02, 0.06]), add(root, "vTypeDistribution", {"id": "traffic"})
+    lorries = rng.choice([0, 0, 0.02, 0.06])
+    mix = add(root, "vTypeDistribution", {"id": "traffic"})
     add(mix, "vType", {"id": "car", "probability": 1 - lorries, **drivers})
     add(mix, "vType", {"id": "lorry", "probability": lorries, "vClass": "truck"})
 
 
 def _add_buses(root: Element, roads: Roads, routes: list[Route], end: float, rng: random.Random) -> None:
-    """Lines on some of the busiest `routes`. They stop in the lane, and hold up those behind them."""
+    """Add bus lines on some of these `routes`. Buses stop in the lane, and hold up those behind them."""
     add(root, "vType", {"id": "bus", "vClass": "bus"})
     for number, route in enumerate(rng.sample(routes, min(len(routes), rng.randint(1, 3)))):
         times = {"begin": 0, "end": f"{end:.10g}", "period": rng.choice([180, 300, 600])}
@@ -83,7 +90,7 @@ def _add_buses(root: Element, roads: Roads, routes: list[Route], end: float, rng
 
 
 def _add_walkers(root: Element, roads: Roads, end: float, rng: random.Random) -> None:
-    """At each signal with sidewalks, people walk from some of its roads to others, starting and ending close to it."""
+    """Add people who walk from one road of a signal to another, at each signal that has sidewalks."""
     arms: dict[str, set[str]] = {}
     for link in roads.car_connections(True):
         edge = roads.lanes[link.source].edge

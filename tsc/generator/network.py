@@ -22,35 +22,26 @@ _SCHEMES = (_OPPOSITES, _OPPOSITES + _ALONE, [*_OPPOSITES[:2], _ALONE[0], _ALONE
 def build_network(plan: StreetPlan, crossings: bool, rng: random.Random, folder: Path) -> bool:
     """Write NETWORK. Returns whether there is a file of PROGRAMS too, which replace some of netconvert's."""
     nodes, edges, connections = Element("nodes"), Element("edges"), Element("connections")
-    on_red, split = rng.random() < 0.15, plan.district.split
-    for name, junction in plan.junctions.items():
-        kind = "traffic_light" + "_right_on_red" * on_red if junction.signal else "priority"
-        layout = rng.choices(("opposites", "incoming"), (1 - split, split))[0] if junction.signal else None
-        place = {"x": f"{junction.x:.1f}", "y": f"{junction.y:.1f}"}
-        add(nodes, "node", {"id": name, **place, "type": kind, "tl": junction.signal or None, "tlLayout": layout})
+    _add_junctions(plan, rng, nodes)
     entering = {}  # for each direction of a street, the lanes that reach its end
     for (start, end), profile in plan.streets.items():
         for ends in [(start, end)] if profile.one_way else [(start, end), (end, start)]:
             entering[ends] = _add_road(plan, ends, profile, crossings, rng, edges)
     protected = plan.kind == "grid" and not crossings and rng.random() < 0.8
     signals = [name for name, junction in plan.junctions.items() if junction.signal]
-    for name in signals if protected else ():
-        _dedicate_lanes(plan.arms(name), name, entering, connections)
-    yellow, all_red = rng.choice([3, 3, 3, 4, 5]), rng.choice(plan.district.all_reds)
-    netconvert(
-        {"node": nodes, "edge": edges, "connection": connections},
-        *("--no-turnarounds", "--no-warnings", "--tls.yellow.time", yellow, "--tls.allred.time", all_red),
-        *(
-            "--tls.left-green.time",
-            rng.choice([0, 6, 6, 6]),
-            "--tls.minor-left.max-speed",
-            rng.choice([10, 20, 20, 20]),
-        ),
-        *["--crossings.guess"] * crossings,
-        folder=folder,
-        source="a generated street plan",
-    )
-    for kind in ("node", "edge", "connection"):
+    if protected:
+        for name in signals:
+            _dedicate_lanes(plan.arms(name), name, entering, connections)
+    yellow = rng.choice([3, 3, 3, 4, 5])
+    all_red = rng.choice(plan.district.all_reds)
+    options = ["--no-turnarounds", "--no-warnings", "--tls.yellow.time", yellow, "--tls.allred.time", all_red]
+    options += ["--tls.left-green.time", rng.choice([0, 6, 6, 6])]
+    options += ["--tls.minor-left.max-speed", rng.choice([10, 20, 20, 20])]
+    if crossings:
+        options.append("--crossings.guess")
+    plain = {"node": nodes, "edge": edges, "connection": connections}
+    netconvert(plain, *options, folder=folder, source="a generated street plan")
+    for kind in plain:
         (folder / f"{kind}.xml").unlink()
     text = (folder / NETWORK).read_text(encoding="utf-8")  # its first comment has the time of day
     (folder / NETWORK).write_text(re.sub(r"<!--.*?-->\s*", "", text, count=1, flags=re.DOTALL), encoding="utf-8")
@@ -59,55 +50,70 @@ def build_network(plan: StreetPlan, crossings: bool, rng: random.Random, folder:
     return protected
 
 
-def _road(start: str, end: str) -> str:
+def _add_junctions(plan: StreetPlan, rng: random.Random, nodes: Element) -> None:
+    """Add a node for each junction. Draw whether the town turns right on red, and how each signal serves its arms."""
+    signal_type = "traffic_light_right_on_red" if rng.random() < 0.15 else "traffic_light"
+    split = plan.district.split
+    for name, junction in plan.junctions.items():
+        node = {"id": name, "x": f"{junction.x:.1f}", "y": f"{junction.y:.1f}", "type": "priority"}
+        if junction.signal:
+            layout = rng.choices(("opposites", "incoming"), (1 - split, split))[0]
+            node |= {"type": signal_type, "tl": junction.signal, "tlLayout": layout}
+        add(nodes, "node", node)
+
+
+def _road_id(start: str, end: str) -> str:
     return f"{start}_{end}"
 
 
 def _add_road(
     plan: StreetPlan, ends: tuple[str, str], profile: Profile, sidewalk: bool, rng: random.Random, edges: Element
 ) -> int:
-    """Returns the lanes at its end. The part that reaches the junction has the road's name."""
-    name, lanes, length = _road(*ends), profile.lanes, plan.length(*ends)
-    facts = {"id": name, "from": ends[0], "to": ends[1], "numLanes": lanes, "speed": profile.speed}
+    """Add one direction of a street, with a turning lane by chance, and return the number of lanes at its end."""
+    start, end = ends
+    name = _road_id(start, end)
     pocket = rng.uniform(*_POCKET)
-    if not (plan.junctions[ends[1]].signal and length > pocket + _ROOM and rng.random() < profile.pockets):
-        add(edges, "edge", facts | {"priority": lanes, "sidewalkWidth": 2 if sidewalk else None})
-        return lanes
-    edge = add(
-        edges, "edge", facts | {"numLanes": lanes + 1, "priority": lanes, "sidewalkWidth": 2 if sidewalk else None}
-    )
-    numbers = [str(lane) for lane in range(lanes + 1 + sidewalk)]
-    add(edge, "split", {"pos": 0, "lanes": " ".join(numbers[:-1])})
-    add(edge, "split", {"pos": f"{-pocket:.0f}", "lanes": " ".join(numbers), "idBefore": name + "a", "idAfter": name})
-    return lanes + 1
+    has_room = plan.length(start, end) > pocket + _ROOM
+    has_pocket = bool(plan.junctions[end].signal) and has_room and rng.random() < profile.pockets
+    lanes = profile.lanes + 1 if has_pocket else profile.lanes
+    road = {"id": name, "from": start, "to": end, "numLanes": lanes, "speed": profile.speed}
+    edge = add(edges, "edge", road | {"priority": profile.lanes, "sidewalkWidth": 2 if sidewalk else None})
+    if has_pocket:  # the part that reaches the junction keeps the road's name
+        numbers = [str(lane) for lane in range(lanes)]
+        if sidewalk:
+            numbers.append(str(lanes))
+        add(edge, "split", {"pos": 0, "lanes": " ".join(numbers[:-1])})
+        names = {"idBefore": name + "a", "idAfter": name}
+        add(edge, "split", {"pos": f"{-pocket:.0f}", "lanes": " ".join(numbers), **names})
+    return lanes
 
 
 def _dedicate_lanes(arms: list[str], name: str, entering: dict[tuple[str, str], int], connections: Element) -> None:
-    """Where all roads have three lanes, each turn gets one of them."""
+    """Give each turn at the junction `name` one lane, if all its roads have three."""
     if all(entering[arm, name] == entering[name, arm] == 3 for arm in arms):
         for at, arm in enumerate(arms):
             for lane in range(3):
-                target = _road(name, arms[(at + 1 + lane) % 4])
+                target = _road_id(name, arms[(at + 1 + lane) % 4])
                 for onto in range(3):
-                    add(
-                        connections,
-                        "connection",
-                        {"from": _road(arm, name), "to": target, "fromLane": lane, "toLane": onto},
-                    )
+                    link = {"from": _road_id(arm, name), "to": target, "fromLane": lane, "toLane": onto}
+                    add(connections, "connection", link)
 
 
 def _write_programs(
     plan: StreetPlan, signals: list[str], clearance: tuple[int, int], rng: random.Random, folder: Path
 ) -> None:
+    """Write PROGRAMS with protected turns for the `signals`. `clearance` is the yellow and the all-red, in s."""
     import sumolib
 
-    net, root = sumolib.net.readNet(str(folder / NETWORK)), Element("additional")
-    scheme, right_on_red = rng.choice(_SCHEMES), rng.choice("rsg")
+    net = sumolib.net.readNet(str(folder / NETWORK))
+    root = Element("additional")
+    scheme = rng.choice(_SCHEMES)
+    right_on_red = rng.choice("rsg")
     for name in signals:
         node = net.getNode(name)
         links = sorted(node.getConnections(), key=lambda link: link.getTLLinkIndex())
-        arms = {_road(arm, name): at for at, arm in enumerate(plan.arms(name))}
-        greens = [_green(node, links, arms, served, right_on_red) for served in scheme]
+        arms = {_road_id(arm, name): at for at, arm in enumerate(plan.arms(name))}
+        greens = [_green_state(node, links, arms, served, right_on_red) for served in scheme]
         logic = add(root, "tlLogic", {"id": name, "type": "static", "programID": "protected", "offset": 0})
         for green, served, following in zip(greens, scheme, [*greens[1:], greens[0]], strict=True):
             add(logic, "phase", {"duration": 10 if "l" in served.values() else 20, "state": green})
@@ -122,13 +128,27 @@ def _write_programs(
     write_xml(folder / PROGRAMS, root)
 
 
-def _green(node: Any, links: list[Any], arms: dict[str, int], served: dict[int, str], right_on_red: str) -> str:
-    """A right turn goes with its arm's straight on. A link yields if another that goes has the right of way."""
-    turns = [(served.get(arms[link.getFrom().getID()], ""), link.getDirection().lower()) for link in links]
-    going = [link for link, (allowed, turn) in zip(links, turns, strict=True) if turn.replace("r", "s") in allowed]
-    return "".join(
-        ("g" if any(node.forbids(other, link) for other in going) else "G")
-        if link in going
-        else (right_on_red if turn == "r" else "r")
-        for link, (_, turn) in zip(links, turns, strict=True)
-    )
+def _green_state(node: Any, links: list[Any], arms: dict[str, int], served: dict[int, str], right_on_red: str) -> str:
+    """Spell the state of one green. A right turn goes with its arm's straight on.
+
+    Args:
+        node: The junction, as sumolib reads it.
+        links: Its connections, in the order of the state.
+        arms: The number of the arm of each road that arrives.
+        served: The turns that go on each arm: 's' for straight on and 'l' for left.
+        right_on_red: The letter of a right turn that does not go.
+    """
+    going = []
+    for link in links:
+        turn = link.getDirection().lower().replace("r", "s")
+        if turn in served.get(arms[link.getFrom().getID()], ""):
+            going.append(link)
+    state = ""
+    for link in links:
+        if link in going:
+            state += "g" if any(node.forbids(foe, link) for foe in going) else "G"
+        elif link.getDirection().lower() == "r":
+            state += right_on_red
+        else:
+            state += "r"
+    return state

@@ -16,4 +16,5 @@ IMPORTERS = {
 
 
 def importer(kind: str) -> ModuleType:
+    """Import the module that converts one kind of file, such as 'osm'."""
     return importlib.import_module(IMPORTERS[kind])

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 
 class Table(NamedTuple):
+    """A table that is printed below the sentences of a report."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
@@ -14,7 +16,7 @@ class Table(NamedTuple):
 
 @dataclass
 class Report:
-    """Each list holds whole sentences."""
+    """What an import made, guessed and dropped. Each list holds whole sentences."""
 
     made: list[str] = field(default_factory=list)
     guessed: list[str] = field(default_factory=list)  # what the files do not say
@@ -24,5 +26,6 @@ class Report:
 
 
 def listed(names: Sequence[object], most: int = 12) -> str:
-    """For a sentence: the first of them, and how many more there are."""
-    return ", ".join(map(str, names[:most])) + (f" and {len(names) - most} more" if len(names) > most else "")
+    """Join the first `most` names for a sentence, and say how many more there are."""
+    shown = ", ".join(map(str, names[:most]))
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown

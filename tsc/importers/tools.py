@@ -19,7 +19,7 @@ ROUTES = "demand.rou.xml"
 
 
 def read_bytes(path: Path) -> bytes:
-    """The content of a plain or gzipped file."""
+    """Read a plain or gzipped file, unless it is larger than MAX_BYTES."""
     with reading(path), open_xml(path) as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
@@ -28,6 +28,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    """Read a plain or gzipped file as text, in whichever encoding it was saved."""
     return decode(read_bytes(path))
 
 
@@ -74,7 +75,7 @@ def _is_cut(path: Path) -> bool:
 
 
 def add(parent: ElementTree.Element, tag: str, attributes: Mapping[str, object]) -> ElementTree.Element:
-    """A new child, without the attributes that are None."""
+    """Add a child element and return it. Attributes become text, and those that are None are left out."""
     texts = {name: str(value) for name, value in attributes.items() if value is not None}
     return ElementTree.SubElement(parent, tag, texts)
 
@@ -93,7 +94,7 @@ def netconvert(plain: Mapping[str, ElementTree.Element], *options: object, folde
 
 
 def write_config(folder: Path, end: float, settings: Mapping[str, object] | None = None) -> Path:
-    """The .sumocfg for NETWORK and ROUTES, from 0 to `end` seconds. `settings` are further options of SUMO."""
+    """Write the .sumocfg for NETWORK and ROUTES, from 0 to `end` seconds, with further `settings` of SUMO."""
     options = {"net-file": NETWORK, "route-files": ROUTES, "begin": 0, "end": f"{end:.10g}", **(settings or {})}
     root = ElementTree.Element("configuration")
     for name, value in options.items():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tsc.errors import InputError
 from tsc.importers.cityflow import programs
-from tsc.importers.cityflow.flows import MAX_VEHICLES, Demand, read_flows, routes_of
+from tsc.importers.cityflow.flows import MAX_VEHICLES, Demand, read_flows, routes_xml
 from tsc.importers.cityflow.inputs import Inputs, read_inputs
 from tsc.importers.cityflow.network import build_network
 from tsc.importers.cityflow.roadnet import SHORTEST_ROAD, Roadnet, read_roadnet
@@ -14,11 +14,13 @@ from tsc.importers.report import Report, listed
 from tsc.importers.tools import ROUTES, write_config, write_xml
 from tsc.options import option
 
-_PROGRAMS = {"fixed-time": programs.fixed_time, "roadnet": programs.as_in_file}
+_PROGRAMS = {"fixed-time": programs.papers_program, "roadnet": programs.file_program}
 
 
 @dataclass(frozen=True)
 class Options:
+    """The flags of an import of CityFlow's files."""
+
     program: str = option(
         "fixed-time",
         "the signals' own program: the papers' FixedTime on four phases, or all the roadnet's phases and times",
@@ -27,6 +29,7 @@ class Options:
 
 
 def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
+    """Write the scenario of a roadnet and its flows, or of a config that names them, into `folder`."""
     inputs = read_inputs(files)
     whole = read_roadnet(inputs.roadnet)
     roadnet = whole.without_spare_links()
@@ -41,7 +44,7 @@ def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
             f"{MAX_VEHICLES:,}. Lower their endTime, or raise their interval."
         )
     build_network(roadnet, _PROGRAMS[options.program], folder, inputs.roadnet.path)
-    write_xml(folder / ROUTES, routes_of(demand))
+    write_xml(folder / ROUTES, routes_xml(demand))
     settings = {"step-length": inputs.step, "step-method.ballistic": "true", "time-to-teleport": -1}
     write_config(folder, demand.end, settings)
     report = Report(flags="--timing cityflow")
@@ -53,6 +56,7 @@ def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
 
 
 def _report_network(report: Report, roadnet: Roadnet, options: Options) -> None:
+    """Add to the report what was made of the roads and the light phases."""
     nodes, roads = roadnet.intersections.values(), roadnet.roads.values()
     signals = [node for node in nodes if programs.has_signal(node)]
     lanes = sum(len(road.lanes) for road in roads)
@@ -85,8 +89,9 @@ def _report_network(report: Report, roadnet: Roadnet, options: Options) -> None:
 
 
 def _report_demand(report: Report, demand: Demand, inputs: Inputs) -> None:
+    """Add to the report what was made of the flows and the config."""
     end, sources = demand.end, listed([flow.path for flow in inputs.flows])
-    together = ", added together" * (len(inputs.flows) > 1)
+    together = ", added together" if len(inputs.flows) > 1 else ""
     report.made.append(f"Vehicles: {demand.vehicles}, from {sources}{together}.")
     if demand.completed:
         report.made.append(f"Routes with gaps, filled by the shortest way as in CityFlow: {demand.completed}.")
@@ -99,7 +104,7 @@ def _report_demand(report: Report, demand: Demand, inputs: Inputs) -> None:
     if late := sum(flow.count - flow.vehicles(end) for flow in demand.flows if flow.count):
         report.dropped.append(f"Vehicles that are due just as the episode ends, and need a later --end: {late}.")
     for reason, entries in demand.dropped.items():
-        places = listed([f"{entry.path.name}{entry.place}" for entry in entries])
+        places = listed([f"{entry.path.name}{entry.keys}" for entry in entries])
         report.dropped.append(f"Flow entries that CityFlow leaves out too, because {reason}: {places}.")
     if inputs.config:
-        report.dropped.append(f"The seed, rlTrafficLight and replay settings of {inputs.config.path}.")
+        report.dropped.append(f"The seed, rlTrafficLight and replay settings of {inputs.config}.")

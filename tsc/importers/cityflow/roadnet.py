@@ -4,16 +4,15 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
-from typing import TypeVar
 
 from tsc.errors import suggestion
-from tsc.importers.cityflow.values import Value
+from tsc.importers.cityflow import schema
+from tsc.importers.cityflow.jsonfile import JsonFile, Place
 
-T = TypeVar("T")
 Point = tuple[float, float]
 RIGHT, LEFT, STRAIGHT = range(3)  # where two paths cross, the higher goes first
 _TURNS = {"turn_right": RIGHT, "turn_left": LEFT, "go_straight": STRAIGHT}
@@ -37,9 +36,15 @@ class Road:
     lanes: tuple[Lane, ...]
     length: float  # between the intersections' edges
 
+    @property
+    def top_speed(self) -> float:
+        return max(lane.speed for lane in self.lanes)
+
 
 @dataclass(frozen=True)
 class LaneLink:
+    """A way across an intersection, from one lane to another."""
+
     road_link: int  # its number in the intersection, by which phases name it
     turn: int
     start: Road
@@ -51,6 +56,8 @@ class LaneLink:
 
 @dataclass(frozen=True)
 class Phase:
+    """A light phase: how long it lasts, and the numbers of the road links that may go."""
+
     seconds: float
     road_links: frozenset[int]
 
@@ -65,7 +72,7 @@ class Intersection:
 
 @dataclass(frozen=True)
 class Roadnet:
-    """By the ids in the file. An `id` is one that SUMO accepts."""
+    """The roads and intersections, by their ids in the file. The `id` of each is one that SUMO accepts."""
 
     roads: dict[str, Road]
     intersections: dict[str, Intersection]
@@ -74,26 +81,29 @@ class Roadnet:
         return [link for intersection in self.intersections.values() for link in intersection.links]
 
     def turns(self) -> dict[str, dict[str, set[int]]]:
-        """For each road, its lanes that lead to each next road."""
+        """Find, for each road and each road that follows it, the lanes that lead there."""
         turns: dict[str, dict[str, set[int]]] = {road.id: {} for road in self.roads.values()}
         for link in self.links():
             turns[link.start.id].setdefault(link.end.id, set()).add(link.start_lane)
         return turns
 
     def without_spare_links(self) -> "Roadnet":
-        """Where a turn has several lanes, only the links that CityFlow takes: to the nearest lane that leads on.
+        """Remove the links that CityFlow never takes: from a turn of several lanes it takes the nearest that leads on.
 
         Given the others too, SUMO would send all those lanes into one.
         """
-        turns, fans = self.turns(), defaultdict(list)
+        turns = self.turns()
+        fans = defaultdict(list)  # the links from one lane into one road
         for link in self.links():
             fans[link.start.id, link.start_lane, link.end.id].append(link)
         spare = set()
         for (start, lane, end), fan in fans.items():
             if len(turns[start][end]) > 1:
                 fan.sort(key=lambda link: abs(link.end_lane - lane))
-                onward = (next((k for k in fan if k.end_lane in lanes), fan[0]) for lanes in turns[end].values())
-                spare |= set(fan[1:]).difference(onward)
+                taken = {fan[0]}
+                for leading_on in turns[end].values():
+                    taken.add(next((link for link in fan if link.end_lane in leading_on), fan[0]))
+                spare |= set(fan) - taken
         nodes = {
             name: replace(node, links=tuple(link for link in node.links if link not in spare))
             for name, node in self.intersections.items()
@@ -103,33 +113,34 @@ class Roadnet:
 
 @cache
 def _folded(name: str) -> str:
+    """Remove the letter case and the form of accents from a name."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def look_up(value: Value, known: Mapping[str, T], kind: str) -> T:
-    """What an id names. It may be in another letter case, if that leaves no doubt."""
-    name = value.text()
-    alike = [name] if name in known else [other for other in known if _folded(other) == _folded(name)]
+def known_id(name: str, known: Collection[str], kind: str, place: Place) -> str:
+    """Find the id among the `known` ones that a name means. It may be in another case, if that leaves no doubt."""
+    if name in known:
+        return name
+    alike = [candidate for candidate in known if _folded(candidate) == _folded(name)]
     if len(alike) != 1:
-        raise value.error(
+        raise place.error(
             f"the roadnet has no {kind} '{name}'.{suggestion(name, known)} "
             "Correct the id, or check that the files belong together."
         )
-    return known[alike[0]]
+    return alike[0]
 
 
-def _by_id(entries: Value) -> dict[str, Value]:
-    found: dict[str, Value] = {}
-    for entry in entries.items(least=1):
-        if (name := entry["id"].text()) in found:
-            raise entry.error(f"the id '{name}' is already that of {found[name].place}. Give each its own.")
-        found[name] = entry
-    return found
-
-
-def _sumo_ids(names: Mapping[str, Value]) -> dict[str, str]:
-    ids, taken = {}, set(names)
-    for name in names:
+def _sumo_ids(entries: Sequence[schema.Road | schema.Intersection], place: Place) -> dict[str, str]:
+    """Map the id of each entry to one that SUMO accepts, which is mostly the same. Refuse an id that comes twice."""
+    positions: dict[str, int] = {}
+    for number, entry in enumerate(entries):
+        first = positions.setdefault(entry.id, number)
+        if first != number:
+            raise place.at(number).error(
+                f"the id '{entry.id}' is already that of {place.at(first).keys}. Give each its own."
+            )
+    ids, taken = {}, set(positions)
+    for name in positions:
         new = _NOT_IN_IDS.sub("_", name)
         while new != name and new in taken:
             new += "_"
@@ -138,65 +149,102 @@ def _sumo_ids(names: Mapping[str, Value]) -> dict[str, str]:
     return ids
 
 
-def _point(value: Value) -> Point:
-    return value["x"].number(), value["y"].number()
+def _index(number: float, count: int, things: str, place: Place) -> int:
+    """Check that a number from the file is the index of one of `count` things."""
+    if number >= count:
+        raise place.error(f"this must be one of the {count} {things}, counted from 0, and is {number:g}. Correct it.")
+    return int(number)
 
 
-def _length(points: tuple[Point, ...]) -> float:
-    return sum(math.dist(*pair) for pair in pairwise(points))
+def _length(points: Sequence[schema.Point]) -> float:
+    return sum(math.dist((start.x, start.y), (end.x, end.y)) for start, end in pairwise(points))
 
 
-def _is_virtual(intersection: Value) -> bool:
-    return intersection["virtual"].flag()
+def _road(
+    entry: schema.Road, sumo_id: str, node_ids: Mapping[str, str], widths: Mapping[str, float], place: Place
+) -> Road:
+    """Check and convert a road. `widths` are the metres that each intersection takes off its roads."""
+    start = known_id(entry.start_intersection, node_ids, "intersection", place.at("startIntersection"))
+    end = known_id(entry.end_intersection, node_ids, "intersection", place.at("endIntersection"))
+    if start == end:
+        raise place.error("the road ends where it starts, which SUMO does not allow. Split it at an intersection.")
+    points = tuple((point.x, point.y) for point in entry.points)
+    lanes = tuple(Lane(lane.width, lane.max_speed) for lane in entry.lanes)
+    length = max(_length(entry.points) - (widths[start] + widths[end]), SHORTEST_ROAD)
+    return Road(sumo_id, node_ids[start], node_ids[end], points, lanes, length)
 
 
-def _road(entry: Value, name: str, nodes: Mapping[str, Value], node_ids: Mapping[str, str]) -> Road:
-    start, end = (look_up(entry[key], nodes, "intersection") for key in ("startIntersection", "endIntersection"))
-    if start is end:
-        raise entry.error("the road ends where it starts, which SUMO does not allow. Split it at an intersection.")
-    points = tuple(_point(point) for point in entry["points"].items(least=2))
-    lanes = [Lane(lane["width"].positive(), lane["maxSpeed"].positive()) for lane in entry["lanes"].items(least=1)]
-    cut = sum(node["width"].number(low=0) for node in (start, end) if not _is_virtual(node))
-    ends = (node_ids[start["id"].text()], node_ids[end["id"].text()])
-    return Road(name, *ends, points, tuple(lanes), max(_length(points) - cut, SHORTEST_ROAD))
+def _joined_roads(link: schema.RoadLink, node: str, roads: Mapping[str, Road], place: Place) -> tuple[Road, Road]:
+    """Find the two roads of a road link, and check that they meet at the intersection `node`."""
+    start = roads[known_id(link.start_road, roads, "road", place.at("startRoad"))]
+    end = roads[known_id(link.end_road, roads, "road", place.at("endRoad"))]
+    fix = "Name a road that does."
+    if start.end != node:
+        raise place.at("startRoad").error(f"'{link.start_road}' does not end at '{node}' but at '{start.end}'. {fix}")
+    if end.start != node:
+        raise place.at("endRoad").error(f"'{link.end_road}' does not start at '{node}' but at '{end.start}'. {fix}")
+    return start, end
 
 
-def _lane_links(entry: Value, name: str, roads: Mapping[str, Road]) -> tuple[LaneLink, ...]:
+def _lane_links(
+    road_links: Sequence[schema.RoadLink], node: str, roads: Mapping[str, Road], place: Place
+) -> tuple[LaneLink, ...]:
+    """Check and convert the lane links of all road links of the intersection `node`, which stands at `place`."""
     links: dict[tuple[str, str, int, int], LaneLink] = {}
-    for number, road_link in enumerate(entry["roadLinks"].items()):
-        if (kind := road_link["type"].text().lower()) not in _TURNS:
-            raise road_link["type"].error(f"'{kind}' is not a kind of turn. Choose from: {', '.join(_TURNS)}.")
-        start, end = (look_up(road_link[key], roads, "road") for key in ("startRoad", "endRoad"))
-        for key, verb, node in (("startRoad", "end", start.end), ("endRoad", "start", end.start)):
-            if node != name:
-                problem = f"'{road_link[key].text()}' does not {verb} at '{name}' but at '{node}'."
-                raise road_link[key].error(f"{problem} Name a road that does.")
-        for lane_link in road_link["laneLinks"].items():
+    for number, road_link in enumerate(road_links):
+        turn_place = place.at("roadLinks", number)
+        kind = road_link.type.lower()
+        if kind not in _TURNS:
+            raise turn_place.at("type").error(f"'{kind}' is not a kind of turn. Choose from: {', '.join(_TURNS)}.")
+        start, end = _joined_roads(road_link, node, roads, turn_place)
+        for position, entry in enumerate(road_link.lane_links):
+            here = turn_place.at("laneLinks", position)
             lanes = (
-                lane_link["startLaneIndex"].index(len(start.lanes), f"lanes of '{start.id}'"),
-                lane_link["endLaneIndex"].index(len(end.lanes), f"lanes of '{end.id}'"),
+                _index(entry.start_lane_index, len(start.lanes), f"lanes of '{start.id}'", here.at("startLaneIndex")),
+                _index(entry.end_lane_index, len(end.lanes), f"lanes of '{end.id}'", here.at("endLaneIndex")),
             )
-            length = _length(tuple(_point(point) for point in lane_link.get("points", []).items()))
-            link = LaneLink(number, _TURNS[kind], start, end, *lanes, length or None)
-            if (first := links.setdefault((start.id, end.id, *lanes), link)).road_link != number:
-                raise lane_link.error(f"roadLinks[{first.road_link}] already joins these two lanes. Remove one.")
+            link = LaneLink(number, _TURNS[kind], start, end, *lanes, _length(entry.points) or None)
+            first = links.setdefault((start.id, end.id, *lanes), link)
+            if first.road_link != number:
+                raise here.error(f"roadLinks[{first.road_link}] already joins these two lanes. Remove one.")
     if len(links) > MAX_LANE_LINKS:
-        raise entry.error(f"it has {len(links)} lane links, and SUMO's limit is {MAX_LANE_LINKS}. Remove some.")
+        raise place.error(f"it has {len(links)} lane links, and SUMO's limit is {MAX_LANE_LINKS}. Remove some.")
     return tuple(links.values())
 
 
-def _intersection(entry: Value, name: str, roads: Mapping[str, Road]) -> Intersection:
-    links = () if _is_virtual(entry) else _lane_links(entry, name, roads)
+def _intersection(entry: schema.Intersection, sumo_id: str, roads: Mapping[str, Road], place: Place) -> Intersection:
+    """Check and convert an intersection. A virtual one gets no links, and one without links no phases."""
+    road_links = [] if entry.virtual else place.required("roadLinks", entry.road_links)
+    links = _lane_links(road_links, sumo_id, roads, place)
     phases = []
-    for phase in entry.get("trafficLight", {}).get("lightphases", []).items() if links else ():
-        count = len(entry["roadLinks"].items())
-        named = {number.index(count, "roadLinks") for number in phase["availableRoadLinks"].items()}
-        phases.append(Phase(phase["time"].number(low=0), frozenset(named & {link.road_link for link in links})))
-    return Intersection(name, _point(entry["point"]), links, tuple(phases))
+    if links and entry.traffic_light:
+        with_lanes = {link.road_link for link in links}
+        for number, phase in enumerate(entry.traffic_light.lightphases):
+            here = place.at("trafficLight", "lightphases", number, "availableRoadLinks")
+            going = {
+                _index(road_link, len(road_links), "roadLinks", here.at(position))
+                for position, road_link in enumerate(phase.available_road_links)
+            }
+            phases.append(Phase(phase.time, frozenset(going & with_lanes)))
+    return Intersection(sumo_id, (entry.point.x, entry.point.y), links, tuple(phases))
 
 
-def read_roadnet(root: Value) -> Roadnet:
-    nodes, entries = _by_id(root["intersections"]), _by_id(root["roads"])
-    node_ids, road_ids = _sumo_ids(nodes), _sumo_ids(entries)
-    roads = {name: _road(entry, road_ids[name], nodes, node_ids) for name, entry in entries.items()}
-    return Roadnet(roads, {name: _intersection(entry, node_ids[name], roads) for name, entry in nodes.items()})
+def read_roadnet(file: JsonFile) -> Roadnet:
+    """Convert a roadnet file, and check that its parts fit together."""
+    roadnet = file.parse(schema.Roadnet)
+    nodes_place, roads_place = file.root.at("intersections"), file.root.at("roads")
+    node_ids = _sumo_ids(roadnet.intersections, nodes_place)
+    road_ids = _sumo_ids(roadnet.roads, roads_place)
+    widths = {
+        node.id: 0.0 if node.virtual else nodes_place.at(number).required("width", node.width)
+        for number, node in enumerate(roadnet.intersections)
+    }
+    roads = {
+        road.id: _road(road, road_ids[road.id], node_ids, widths, roads_place.at(number))
+        for number, road in enumerate(roadnet.roads)
+    }
+    intersections = {
+        node.id: _intersection(node, node_ids[node.id], roads, nodes_place.at(number))
+        for number, node in enumerate(roadnet.intersections)
+    }
+    return Roadnet(roads, intersections)

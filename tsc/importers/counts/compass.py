@@ -9,6 +9,8 @@ _POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "
 
 
 class Movement(NamedTuple):
+    """A direction of travel such as NB, and a turn such as L."""
+
     direction: str
     turn: str
 
@@ -20,9 +22,10 @@ MOVEMENTS = tuple(Movement(direction, turn) for direction in HEADINGS for turn i
 
 
 def turn_angle(before: float, after: float) -> float:
-    """From one heading to another: -180 to 180 degrees, and to the right above 0."""
+    """Find the turn from one heading to another: -180 to 180 degrees, and to the right above 0."""
     return (after - before + 180) % 360 - 180
 
 
 def point(heading: float) -> str:
+    """Name the point of the compass that is nearest to a heading, such as 'north-east'."""
     return _POINTS[round(heading / 45) % 8]

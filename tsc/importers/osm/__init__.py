@@ -49,11 +49,13 @@ _NETCONVERT = {
 
 @dataclass(frozen=True)
 class Options:
+    """The flags of an import of a map."""
+
     lefthand: bool = option(False, "traffic keeps to the left")
     pedestrians: bool = option(False, "add sidewalks, crossings, and people who cross at the signals")
 
 
-class _Built:
+class _BuiltNetwork:
     """What netconvert made of the streets."""
 
     def __init__(self, work: Path) -> None:
@@ -71,16 +73,18 @@ class _Built:
                     self.streets[values[end]].add(values["name"])
 
     def place(self, signal: str) -> Place:
+        """Give the latitude and longitude of a signal's first junction."""
         return next(iter(self.junctions[signal].values()))
 
     def signal_near(self, place: Place) -> str | None:
+        """Find the nearest signal within _SIGNAL_METRES of a place, if any."""
         distances = [
             (_metres(place, at), signal) for signal, places in self.junctions.items() for at in places.values()
         ]
         metres, signal = min(distances, default=(math.inf, None))
         return signal if metres <= _SIGNAL_METRES else None
 
-    def unfounded(self, streets: Streets) -> list[str]:
+    def false_signals(self, streets: Streets) -> list[str]:
         """List the junctions whose signal is guessed from one node, which is rather a crossing's or a neighbour's."""
         nodes = Counter(map(self.signal_near, streets.signals.values()))
         guessed = [signal for signal in self.junctions if signal.startswith("GS_") and nodes[signal] < 2]
@@ -89,17 +93,19 @@ class _Built:
 
 def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
     """Write the scenario of a map, or of several that join, into `folder`."""
-    source, streets = ", ".join(map(str, files)), Streets(read_extract(files), options.lefthand)
+    source = ", ".join(map(str, files))
+    streets = Streets(read_extract(files), options.lefthand)
     if not streets.pieces:
         raise InputError(f"{source} has no roads for cars. Export an area with streets, ways and nodes alike.")
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        work, arguments = Path(scratch), _arguments(options)
+        work = Path(scratch)
+        arguments = _netconvert_arguments(options)
         streets.write(work / _MAP)
         run_tool("netconvert", *arguments, folder=work, source=source)
-        built = _Built(work)
-        if unfounded := built.unfounded(streets):
-            run_tool("netconvert", *arguments, "--tls.unset", ",".join(unfounded), folder=work, source=source)
-            built = _Built(work)
+        built = _BuiltNetwork(work)
+        if false_signals := built.false_signals(streets):
+            run_tool("netconvert", *arguments, "--tls.unset", ",".join(false_signals), folder=work, source=source)
+            built = _BuiltNetwork(work)
         if not built.junctions:
             raise InputError(
                 f"{source} has no traffic signal at a junction of roads for cars. Export an area that has one, or "
@@ -116,17 +122,19 @@ def convert(files: Sequence[Path], folder: Path, options: Options) -> Report:
     (folder / ROUTES).write_text(generated.route_file([*flows, *walks]), encoding="utf-8")
     write_config(folder, GENERATED_SECONDS)
 
-    report = _account(streets, built, names, options)
+    report = _describe_import(streets, built, names, options)
     kilometres = sum(roads.lanes[roads.edges[edge][0]].length for edge in roads.ends) / 1000
+    traffic = f"An hour of traffic: about {rate:.0f} vehicles on {len(flows)} routes"
+    if options.pedestrians:
+        traffic += f", and {len(walks) * WALKERS:.0f} people who cross at signals"
     report.made[:0] = [
         f"A network of {len(roads.ends)} roads, {kilometres:.1f} km in all, each direction counted.",
-        f"An hour of traffic: about {rate:.0f} vehicles on {len(flows)} routes"
-        + (f", and {len(walks) * WALKERS:.0f} people who cross at signals." if options.pedestrians else "."),
+        f"{traffic}.",
     ]
     return report
 
 
-def _arguments(options: Options) -> list[str]:
+def _netconvert_arguments(options: Options) -> list[str]:
     kinds = ["", "UrbanDe"]  # the second gives unmarked roads town speeds
     if options.pedestrians:
         kinds.append("Pedestrians")
@@ -145,12 +153,14 @@ def _renamed(network: str, signals: dict[str, str], streets: dict[str, str]) -> 
     return re.sub(r'(<edge [^>]* name=")([^"]+)', lambda found: found[1] + escape(streets[found[2]]), network)
 
 
-def _metres(one: Place, other: Place) -> float:
-    east = (one[1] - other[1]) * math.cos(math.radians(one[0]))
-    return math.hypot(one[0] - other[0], east) * _METRES_PER_DEGREE
+def _metres(start: Place, end: Place) -> float:
+    """Measure the distance between two places that are close together."""
+    east = (start[1] - end[1]) * math.cos(math.radians(start[0]))
+    return math.hypot(start[0] - end[0], east) * _METRES_PER_DEGREE
 
 
-def _account(streets: Streets, built: _Built, names: dict[str, str], options: Options) -> Report:
+def _describe_import(streets: Streets, built: _BuiltNetwork, names: dict[str, str], options: Options) -> Report:
+    """Report what was made of the map, guessed and dropped. `names` are the signals' new ids."""
     lone = [node for node, place in streets.signals.items() if not built.signal_near(place)]
     kept = {piece.way: piece.tags for number, piece in streets.pieces.items() if str(number) in built.pieces}
     report = Report()
@@ -175,7 +185,7 @@ def _account(streets: Streets, built: _Built, names: dict[str, str], options: Op
         report.dropped.append(f"Ways that are not streets for cars: {streets.others.total()} ({common}).")
     dropped = {
         "Streets that are closed to cars": streets.closed,
-        "Bus lanes, and other lanes or directions that are closed to cars, on streets": streets.reduced,
+        "Bus lanes, and end lanes or directions that are closed to cars, on streets": streets.reduced,
         "The way through barriers that stop cars, at nodes": sorted(streets.barriers),
         "Stretches whose nodes the map lacks, as at its edge, on streets": streets.incomplete,
         "Streets that are cut off from the rest, or now inside a junction": sorted(

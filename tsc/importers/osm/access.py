@@ -18,15 +18,19 @@ _BARRIERS = {  # those that stop a car unless a tag lets it through; a gate does
     *("log", "motorcycle_barrier", "planter", "stile", "sump_buster", "turnstile", "wall"),
 }
 FORWARD, BACKWARD = "forward", "backward"
+_ONEWAY = {FORWARD: "yes", BACKWARD: "-1"}  # the value of the tag `oneway` for a way with only this direction
 _OPPOSITE = {FORWARD: BACKWARD, BACKWARD: FORWARD}
 
 
 class OpenLanes(NamedTuple):
+    """The part of a way that cars may use."""
+
     tags: Tags  # the direction and the lanes of a way, for netconvert; empty if no lane is open
     reduced: bool  # whether it has lost a lane or a direction
 
 
 def _is_open(value: str) -> bool:
+    """Say whether the value of an access tag, such as `destination`, lets traffic in."""
     return any(part.strip() in _OPEN for part in value.split(";"))
 
 
@@ -61,7 +65,7 @@ def open_lanes(tags: Tags, lefthand: bool) -> OpenLanes:
     reduced = not all(all(flags) for flags in lanes.values())
     if not kept:
         return OpenLanes({}, reduced)
-    described = {"oneway": "no" if len(kept) == 2 else "yes" if kept == [FORWARD] else "-1"}
+    described = {"oneway": "no" if len(kept) == 2 else _ONEWAY[kept[0]]}
     if "width" in tags and not reduced:  # it is shared among the lanes
         described["width"] = tags["width"]
     for direction in kept:
@@ -135,7 +139,7 @@ class _Way:
         return sorted(from_kerb, key=lambda at: not any(_is_open(lists[mode][at]) for mode in _RESERVED_FOR))
 
     def _allows(self, direction: str, lane: Tags) -> bool:
-        """Apply the most specific mode that has a tag: its lane's, its direction's or the whole way's."""
+        """Say whether cars may use a lane, by the most specific mode with a tag for it, its direction or the way."""
         for mode in _MODES:
             if value := lane[mode] or self._tags.get(f"{mode}:{direction}") or self._tags.get(mode):
                 return _is_open(value)
@@ -165,36 +169,41 @@ class _Way:
         if against := self._number(f"lanes:{opposite}"):
             return max(total - against, 1)
         if opposite not in self.directions:
-            return max(total - self._reserved(opposite), 1)
+            return max(total - self._reserved_in(opposite), 1)
         # The lanes for all are split evenly.
-        here, there = self._reserved(direction), self._reserved(opposite)
+        here, there = self._reserved_in(direction), self._reserved_in(opposite)
         if here or there:  # the rest of a number for both directions is the other's
-            rest = max(self._numbered("") - here - there, 0)
+            rest = max(self._reserved_by_number("") - here - there, 0)
             here, there = here or rest, there or rest
-        return max((total - here - there + (direction == FORWARD)) // 2 + here, 1)
+        for_all = total - here - there
+        if direction == FORWARD:  # it gets the odd one
+            for_all += 1
+        return max(for_all // 2 + here, 1)
 
-    def _reserved(self, direction: str) -> int:
+    def _reserved_in(self, direction: str) -> int:
         """Count the reserved lanes that tags give to this very direction."""
         keys = [f"{mode}:lanes:{direction}" for mode in _RESERVED_FOR]
         listed = max(self._tags.get(key, "").count("designated") for key in keys)
-        return max(listed, self._numbered(f":{direction}"), self._has_busway(direction))
+        return max(listed, self._reserved_by_number(f":{direction}"), self._has_busway(direction))
 
     def _counted_reserved(self, direction: str, count: int) -> int:
         """Count those of a direction's `count` lanes that `lanes:bus`, `busway` and the like reserve."""
         opposite = _OPPOSITE[direction]
-        both = self._numbered("")
+        both = self._reserved_by_number("")
         if opposite not in self.directions:
-            share = both - self._reserved(opposite)
-        elif self._reserved(direction):
+            share = both - self._reserved_in(opposite)
+        elif self._reserved_in(direction):
             share = 0  # other tags say which are this direction's
-        elif self._reserved(opposite):
-            share = both - self._reserved(opposite)
+        elif self._reserved_in(opposite):
+            share = both - self._reserved_in(opposite)
         else:  # an odd one goes to the wider side, and no direction is closed on a guess
-            share = min((both + (count > self.count(opposite))) // 2, count - 1)
+            half = (both + 1) // 2 if count > self.count(opposite) else both // 2
+            share = min(half, count - 1)
         busway = self._has_busway(direction) and count > 1  # mappers often leave such a lane out of the count
-        return max(self._numbered(f":{direction}") or share, busway)
+        return max(self._reserved_by_number(f":{direction}") or share, busway)
 
     def _has_busway(self, direction: str) -> bool:
+        """Say whether a `busway` tag gives this direction a bus lane."""
         sides = {side: self._tags.get(f"busway{side}", "") for side in ("", ":both", ":left", ":right")}
         if direction not in self.directions:
             return "opposite_lane" in sides.values()
@@ -202,7 +211,8 @@ class _Way:
             del sides[":left" if (direction == FORWARD) != self._lefthand else ":right"]
         return "lane" in sides.values()
 
-    def _numbered(self, suffix: str) -> int:
+    def _reserved_by_number(self, suffix: str) -> int:
+        """Read the number of reserved lanes from `lanes:bus` and the like, with a suffix such as ':forward'."""
         return max(self._number(f"lanes:{mode}{suffix}") for mode in _RESERVED_FOR)
 
     def _number(self, key: str) -> int:

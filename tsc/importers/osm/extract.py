@@ -16,6 +16,8 @@ _KINDS = ("node", "way", "relation")
 
 
 class Member(NamedTuple):
+    """A node or a way in a relation, such as the `via` of a turn restriction."""
+
     type: str
     ref: int
     role: str
@@ -43,10 +45,11 @@ class _Copy:
     tags: Tags = field(default_factory=dict)
 
 
-class _Best(dict[int, tuple[float, tuple[Any, ...]]]):
+class _BestCopies(dict[int, tuple[float, tuple[Any, ...]]]):
     """By id: the version and the values of the newest copy or, among equally new ones, of the fullest."""
 
     def offer(self, copy: _Copy, values: Sequence[Any]) -> None:
+        """Keep a copy's `values`, unless those of a newer or a fuller one are known."""
         version, known = self.get(copy.id, (-1, ()))
         if values and (copy.version, len(values), tuple(values)) > (version, len(known), known):
             self[copy.id] = (copy.version, tuple(values))
@@ -54,12 +57,13 @@ class _Best(dict[int, tuple[float, tuple[Any, ...]]]):
 
 def read_extract(files: Sequence[Path]) -> Extract:
     """Merge all copies of each element in these files."""
-    shapes, tags = ({kind: _Best() for kind in _KINDS} for _ in range(2))
+    shapes = {kind: _BestCopies() for kind in _KINDS}
+    tags = {kind: _BestCopies() for kind in _KINDS}
     deleted = set()
     drawn: dict[tuple[str, int], tuple[Path, list[Any]]] = {}  # the file and the shape of each that an editor added
     for path in files:
         read_bytes(path)  # refuses a file that is too large
-        for copy in _copies(path):
+        for copy in _read_copies(path):
             if copy.id < 0 and copy.shape:
                 first, shape = drawn.setdefault((copy.kind, copy.id), (path, copy.shape))
                 if first != path and shape != copy.shape:
@@ -82,7 +86,8 @@ def read_extract(files: Sequence[Path]) -> Extract:
     return Extract(nodes, ways, relations, current)
 
 
-def _copies(path: Path) -> Iterator[_Copy]:
+def _read_copies(path: Path) -> Iterator[_Copy]:
+    """Yield each node, way and relation of a file, as often as the file has it."""
     copy = None
     for element in elements(path):
         tag, values, parent, line = element
@@ -95,7 +100,7 @@ def _copies(path: Path) -> Iterator[_Copy]:
             if parent == "osm" and tag in _KINDS:
                 if copy:
                     yield copy
-                copy = _start(element)
+                copy = _new_copy(element)
             elif copy is None or parent != copy.kind:
                 continue
             elif tag == "tag":
@@ -114,7 +119,8 @@ def _copies(path: Path) -> Iterator[_Copy]:
         yield copy
 
 
-def _start(element: Element) -> _Copy:
+def _new_copy(element: Element) -> _Copy:
+    """Begin a copy from the opening tag of a node, a way or a relation."""
     values = element.attributes
     deleted = values.get("action") == "delete" or values.get("visible") == "false"  # JOSM saves the first
     shape = _place(values) if element.tag == "node" and "lat" in values else []
@@ -125,6 +131,7 @@ def _start(element: Element) -> _Copy:
 
 
 def _place(values: dict[str, str]) -> list[float]:
+    """Read and check the latitude and longitude in an element's attributes."""
     latitude, longitude = float(values["lat"]), float(values["lon"])
     if not (abs(latitude) <= 90 and abs(longitude) <= 180):
         raise ValueError(f"no place on Earth has latitude {latitude:g} and longitude {longitude:g}")

@@ -29,7 +29,8 @@ class Streets:
     """The streets for cars, and an account of what was left out."""
 
     def __init__(self, extract: Extract, lefthand: bool) -> None:
-        self._extract, self._places = extract, dict[int, Place]()  # of the nodes that end a street at a barrier
+        self._extract = extract
+        self._places: dict[int, Place] = {}  # of the nodes that end a street at a barrier
         self._new_ids = itertools.count(max(itertools.chain(extract.nodes, extract.ways, [0])) + 1)
         nodes = extract.tags["node"]
         self._blocking = {node for node, tags in nodes.items() if blocks_cars(tags)}
@@ -55,11 +56,12 @@ class Streets:
             kept = {key: value for key, value in tags.items() if _COPIED.fullmatch(key)} | lanes.tags
             if name := tags.get("name"):
                 kept["name"] = stand_ins.setdefault(name, str(len(stand_ins)))
-            self._add(way, kept)
+            self._add_pieces(way, kept)
         # netconvert garbles some characters, so it gets a number in place of each name.
         self.names = {stand_in: name for name, stand_in in stand_ins.items()}
 
-    def _add(self, way: int, tags: Tags) -> None:
+    def _add_pieces(self, way: int, tags: Tags) -> None:
+        """Add a street as one piece, or as several if barriers or missing nodes cut it."""
         nodes = self._extract.ways[way]
         if not all(node in self._extract.nodes for node in nodes):
             self.incomplete.append(way)
@@ -87,7 +89,8 @@ class Streets:
         self.barriers.add(node)
         here, there = self._extract.nodes[node], self._extract.nodes[neighbour]
         latitude, longitude = (start + (end - start) * _BARRIER_GAP for start, end in zip(here, there, strict=True))
-        self._places[new := next(self._new_ids)] = (latitude, longitude)
+        new = next(self._new_ids)
+        self._places[new] = (latitude, longitude)
         return new
 
     def write(self, path: Path) -> None:
@@ -127,6 +130,7 @@ class Streets:
 
 
 def _is_signal(node: Tags, key: str) -> bool:
+    """Say whether a node's tag `key`, which is `highway` or `crossing`, marks traffic signals."""
     return "traffic_signals" in node.get(key, "").split(";")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from tsc.importers.counts.compass import HEADINGS, Movement, point
-from tsc.importers.counts.junction.design import SPEED, YELLOW, Junction, arm_of, roads
+from tsc.importers.counts.junction.design import SPEED, YELLOW, Green, Junction, arm_of, roads
 from tsc.importers.report import Report
 from tsc.importers.tools import NETWORK, add, netconvert, write_xml
 from tsc.scenario.xmlfiles import read_tree
@@ -16,13 +16,15 @@ RADIUS = 7  # metres at the kerb for each lane of the widest turn across traffic
 
 
 def write_junction(junction: Junction, folder: Path, signal: str, source: str) -> list[int]:
-    """Write NETWORK into `folder`. Returns the seconds of all-red after each green."""
-    plain = {kind: Element(f"{kind}s") for kind in ("node", "edge", "connection")} | {"tllogic": Element("tlLogics")}
+    """Write NETWORK into `folder`, with a signal of the id `signal`. Return the all-red after each green, in s."""
+    plain = {kind: Element(f"{kind}s") for kind in ("node", "edge", "connection")}
+    plain["tllogic"] = Element("tlLogics")
     centre = {"id": "centre", "x": 0, "y": 0, "type": "traffic_light", "tl": signal, "radius": _radius(junction)}
     add(plain["node"], "node", centre)
-    exits: dict[str, int] = {}
+    exits: dict[str, int] = {}  # the lanes of each road that leaves
     for movement, lanes in junction.lanes.items():
-        exits[roads(movement)[1]] = max(len(lanes), exits.get(roads(movement)[1], 0))
+        _, end = roads(movement)
+        exits[end] = max(len(lanes), exits.get(end, 0))
     for heading in sorted(HEADINGS.values()):
         _add_arm(junction, heading, exits.get(f"{point(heading)}-out", 0), plain)
 
@@ -31,7 +33,8 @@ def write_junction(junction: Junction, folder: Path, signal: str, source: str) -
     for seconds, lamps in junction.phases([1] * len(junction.greens)):
         add(logic, "phase", {"duration": seconds, "state": "".join(lamps.get(movement, "r") for movement, _ in links)})
     for position, (movement, lane) in enumerate(links):
-        (start, end), lanes = roads(movement), junction.lanes[movement]
+        start, end = roads(movement)
+        lanes = junction.lanes[movement]
         target = lanes.index(lane)
         if movement.turn == junction.across:  # it keeps to the middle of the road, but a U-turn needs the full width
             target += exits[end] - len(lanes)
@@ -44,7 +47,7 @@ def write_junction(junction: Junction, folder: Path, signal: str, source: str) -
     network = read_tree(folder / NETWORK)
     seconds_across = _seconds_across(network, [movement for movement, _ in links])
     all_reds = [
-        math.ceil(max((seconds_across[movement] for movement in junction.ending(at)), default=1))
+        math.ceil(max((seconds_across[movement] for movement in junction.stopping_after(at)), default=1))
         for at in range(len(junction.greens))
     ]
     for phase, (seconds, _) in zip(network.iter("phase"), junction.phases(all_reds), strict=True):
@@ -54,12 +57,16 @@ def write_junction(junction: Junction, folder: Path, signal: str, source: str) -
 
 
 def _radius(junction: Junction) -> int:
-    return RADIUS * max(len(lanes) if m.turn == junction.across else 1 for m, lanes in junction.lanes.items())
+    """Choose the radius of the corners, in metres."""
+    return RADIUS * max(
+        len(lanes) if movement.turn == junction.across else 1 for movement, lanes in junction.lanes.items()
+    )
 
 
 def _add_arm(junction: Junction, heading: int, exit_lanes: int, plain: dict[str, Element]) -> None:
-    """Add the roads on the side of this heading. Before its pockets, an approach is a road of its own."""
-    arm, east, north = point(heading), math.sin(math.radians(heading)), math.cos(math.radians(heading))
+    """Add the roads on the side of this heading. Before its pockets, an approach is a separate road."""
+    arm = point(heading)
+    east, north = math.sin(math.radians(heading)), math.cos(math.radians(heading))
     approach = next((found for direction, found in junction.approaches.items() if arm_of(direction) == arm), None)
 
     def add_node(name: str, metres: float) -> None:
@@ -78,13 +85,13 @@ def _add_arm(junction: Junction, heading: int, exit_lanes: int, plain: dict[str,
     if not approach.pocket_metres:
         add_road("in", arm, "centre", approach.width)
         return
-    widest = max(other.width for other in junction.approaches.values())
+    widest = max(entry.width for entry in junction.approaches.values())
     taper = approach.pocket_metres + widest * LANE_METRES + _radius(junction) + TAPER_METRES  # from the centre
     add_node(f"{arm}-taper", taper)
     add_road("in", f"{arm}-taper", "centre", approach.width)
     # A median as wide as the pockets beside it keeps the other lanes straight.
     median = (approach.width - approach.whole.stop) * LANE_METRES * (-1 if junction.lefthand else 1)
-    points = (f"{m * east - median * north:.2f},{m * north + median * east:.2f}" for m in (ARM_METRES, taper))
+    points = (f"{out * east - median * north:.2f},{out * north + median * east:.2f}" for out in (ARM_METRES, taper))
     add_road("far", arm, f"{arm}-taper", len(approach.whole), " ".join(points))
     for lane in range(approach.width):
         feeding = min(max(lane - approach.whole.start, 0), len(approach.whole) - 1)
@@ -111,13 +118,13 @@ def _seconds_across(network: Element, links: Sequence[Movement]) -> dict[Movemen
 
 
 def describe_junction(junction: Junction, all_reds: Sequence[int], report: Report) -> None:
+    """Add to the report the roads, lanes, program and clearances that were guessed."""
     arms = {road.rpartition("-")[0] for movement in junction.movements for road in roads(movement)}
-    lanes = "; ".join(_lanes_of(junction, direction) for direction in junction.approaches)
+    lanes = "; ".join(_spell_lanes(junction, direction) for direction in junction.approaches)
     durations = junction.durations(all_reds)
     cycle = sum(seconds for seconds, _ in junction.phases(all_reds))
     greens = "; ".join(
-        f"{seconds} s {' '.join(str(m) if letter == 'G' else f'({m})' for m, letter in green.items())}"
-        for seconds, green in zip(durations, junction.greens, strict=True)
+        f"{seconds} s {_spell_green(green)}" for seconds, green in zip(durations, junction.greens, strict=True)
     )
     kerb = "left" if junction.lefthand else "right"
     report.made.append(f"A junction with {len(arms)} arms and a fixed-time program of {len(durations)} greens.")
@@ -132,11 +139,18 @@ def describe_junction(junction: Junction, all_reds: Sequence[int], report: Repor
     ]
 
 
-def _lanes_of(junction: Junction, direction: str) -> str:
+def _spell_green(green: Green) -> str:
+    """Spell a green, such as 'NBT (NBL)'. The movements in brackets have to yield."""
+    return " ".join(str(movement) if letter == "G" else f"({movement})" for movement, letter in green.items())
+
+
+def _spell_lanes(junction: Junction, direction: str) -> str:
     """Spell an approach, such as 'NB [L] T TR for about 60 m'."""
-    approach, names = junction.approaches[direction], []
+    approach = junction.approaches[direction]
+    movements = [movement for movement in junction.movements if movement.direction == direction]
+    names = []
     for lane in range(approach.width):
-        turns = "".join(m.turn for m in junction.movements if m.direction == direction and lane in junction.lanes[m])
+        turns = "".join(movement.turn for movement in movements if lane in junction.lanes[movement])
         names.append(turns if lane in approach.whole else f"[{turns}]")
     pockets = f" for about {approach.pocket_metres} m" if approach.pocket_metres else ""
     return f"{direction} {' '.join(names if junction.lefthand else reversed(names))}{pockets}"

@@ -16,7 +16,7 @@ SATURATION = 1700  # vehicles per hour of green and lane
 THROUGH_LANE, KERB_LANE, CROSSING_LANE = 450, 450, 300  # vehicles per hour for which a movement gets one more lane
 MOST_LANES = 4  # of one movement
 SHARED_TURN = 100  # vehicles per hour up to which the turn at the kerb uses the through lane
-# A turn across oncoming traffic gets a green of its own above this flow, or this product with the oncoming flow.
+# A turn across oncoming traffic gets a protected green above this flow, or this product with the oncoming flow.
 PROTECTED_FLOW, PROTECTED_PRODUCT = 240, 50_000
 OPEN_LANE = 900  # vehicles per hour for which the road before the pockets gets one more lane
 # A pocket holds the vehicles that its approach's busiest lane gets in this time, so no queue blocks its entry.
@@ -30,6 +30,8 @@ Green = dict[Movement, str]  # the letter of each movement that goes
 
 
 class Approach(NamedTuple):
+    """The lanes on which one direction arrives."""
+
     width: int  # lanes at the stop line
     whole: range  # those of them that run the whole arm, counted from the kerb. The others are pockets.
     pocket_metres: int
@@ -46,14 +48,16 @@ def roads(movement: Movement) -> tuple[str, str]:
 
 
 class Junction:
-    """Its lanes and greens suit `peaks`, and only their timing `flows`, so a policy fits every window of the counts.
+    """A junction of up to four arms at right angles, with its lanes and greens.
 
+    Its lanes and greens suit `peaks`, and only their timing suits `flows`, so a policy fits every window of the counts.
     Both are vehicles per hour. A movement without a peak does not exist.
     """
 
     def __init__(self, peaks: Mapping[Movement, float], flows: Mapping[Movement, float], lefthand: bool) -> None:
         self.peaks, self.flows, self.lefthand = peaks, flows, lefthand
-        self.kerb, self.across = "LR" if lefthand else "RL"
+        self.kerb = "L" if lefthand else "R"  # the turn that stays at the kerb
+        self.across = "R" if lefthand else "L"  # the turn across oncoming traffic
         self.movements = [movement for movement in MOVEMENTS if movement in peaks]
         self.lanes: dict[Movement, range] = {}  # counted from the kerb
         self.approaches: dict[str, Approach] = {}
@@ -62,6 +66,8 @@ class Junction:
         self.greens = [green for axis in sorted(set(map(_axis, self.movements))) for green in self._greens(axis)]
 
     def _lay_lanes(self, direction: str, peaks: Mapping[str, float]) -> None:
+        """Give one approach its lanes and pockets, from the peak flow of each of its turns."""
+
         def needed(flow: float, per_lane: int) -> int:
             return min(math.ceil(flow / per_lane), MOST_LANES)
 
@@ -70,8 +76,11 @@ class Junction:
         first = 0 if shared else kerb.stop
         # Before the pockets, the through lanes carry the turns too.
         open_lanes = needed(sum(peaks.values()), OPEN_LANE)
-        through_lanes = max(needed(peaks["T"] + shared * peaks[self.kerb], THROUGH_LANE), open_lanes)
-        through = range(first, first + through_lanes if peaks["T"] else first)
+        through_lanes = 0
+        if peaks["T"]:
+            through_flow = peaks["T"] + peaks[self.kerb] if shared else peaks["T"]
+            through_lanes = max(needed(through_flow, THROUGH_LANE), open_lanes)
+        through = range(first, first + through_lanes)
         across = range(through.stop, through.stop + needed(peaks[self.across] + peaks["U"], CROSSING_LANE))
         for turn, lanes in ((self.kerb, kerb), ("T", through), (self.across, across), ("U", across[-1:])):
             if peaks[turn]:
@@ -91,18 +100,24 @@ class Junction:
         self.approaches[direction] = Approach(width, whole, metres if len(whole) < width else 0)
 
     def _crosses(self, movement: Movement) -> bool:
+        """Say whether a movement turns across oncoming traffic."""
         return movement.turn in (self.across, "U")
 
     def _oncoming(self, movement: Movement) -> list[Movement]:
+        """List the movements of the opposite approach."""
         heading = (HEADINGS[movement.direction] + 180) % 360
-        return [other for other in self.movements if HEADINGS[other.direction] == heading]
+        return [foe for foe in self.movements if HEADINGS[foe.direction] == heading]
 
     def _yields_to(self, movement: Movement) -> list[Movement]:
-        return [other for other in self._oncoming(movement) if self._crosses(movement) and not self._crosses(other)]
+        """List the oncoming movements for which this one has to wait under a green that they share."""
+        if not self._crosses(movement):
+            return []
+        return [foe for foe in self._oncoming(movement) if not self._crosses(foe)]
 
     def _needs_protection(self, movement: Movement) -> bool:
+        """Say whether a turn is too busy or too wide to go only in the gaps of oncoming traffic."""
         flow, foes = self.peaks[movement], self._yields_to(movement)
-        product = flow * sum(self.peaks[other] for other in foes)
+        product = flow * sum(self.peaks[foe] for foe in foes)
         return bool(foes) and (flow > PROTECTED_FLOW or product > PROTECTED_PRODUCT or len(self.lanes[movement]) > 1)
 
     def _greens(self, axis: int) -> list[Green]:
@@ -114,42 +129,54 @@ class Junction:
         main = {movement: "g" if self._yields_to(movement) else "G" for movement in on_axis}
         if not any(map(self._needs_protection, on_axis)):
             return [main]
-        turns = {m: "G" for m in on_axis if self._crosses(m) or not any(map(self._crosses, self._oncoming(m)))}
+        turns = {
+            movement: "G"
+            for movement in on_axis
+            if self._crosses(movement) or not any(map(self._crosses, self._oncoming(movement)))
+        }
         # Two lanes abreast cannot see the gaps in oncoming traffic.
-        barred = {m.direction for m, letter in main.items() if letter == "g" and len(self.lanes[m]) > 1}
-        return [{m: letter for m, letter in main.items() if letter == "G" or m.direction not in barred}, turns]
+        barred = {
+            movement.direction for movement, letter in main.items() if letter == "g" and len(self.lanes[movement]) > 1
+        }
+        return [
+            {
+                movement: letter
+                for movement, letter in main.items()
+                if letter == "G" or movement.direction not in barred
+            },
+            turns,
+        ]
 
-    def ratios(self) -> list[float]:
-        """For each green, the flow of its busiest lane as a share of the saturation flow."""
+    def flow_ratios(self) -> list[float]:
+        """Find, for each green, the flow of its busiest lane as a share of the saturation flow."""
         ratios = [0.0] * len(self.greens)
         for movement, lanes in self.lanes.items():
-            group = [
-                other
-                for other, theirs in self.lanes.items()
-                if other.direction == movement.direction and set(theirs) & set(lanes)
-            ]
-            width = len({lane for other in group for lane in self.lanes[other]})
-            ratio = sum(self.flows.get(other, 0) for other in group) / width / SATURATION
+            same_approach = [neighbour for neighbour in self.lanes if neighbour.direction == movement.direction]
+            sharing = [neighbour for neighbour in same_approach if set(self.lanes[neighbour]) & set(lanes)]
+            width = len({lane for neighbour in sharing for lane in self.lanes[neighbour]})
+            ratio = sum(self.flows.get(neighbour, 0) for neighbour in sharing) / width / SATURATION
             serving = [at for at, green in enumerate(self.greens) if movement in green]
-            at = [at for at in serving if self.greens[at][movement] == "G"] or serving
-            ratios[at[0]] = max(ratios[at[0]], ratio)
+            protecting = [at for at in serving if self.greens[at][movement] == "G"]
+            at = (protecting or serving)[0]
+            ratios[at] = max(ratios[at], ratio)
         return ratios
 
-    def ending(self, at: int) -> list[Movement]:
+    def stopping_after(self, at: int) -> list[Movement]:
         """List the movements that stop after a green. Only those that are protected in the next one go on."""
         green, following = self.greens[at], self.greens[(at + 1) % len(self.greens)]
         return [movement for movement in green if following.get(movement) != "G"]
 
     def durations(self, all_reds: Sequence[int]) -> list[int]:
+        """Find the seconds of each green by Webster's method, given the seconds of all-red after each."""
         lost = len(self.greens) * (YELLOW + START_UP) + sum(all_reds)
-        greens = webster_greens(np.array(self.ratios()), lost, *CYCLE_LIMITS) + START_UP
+        greens = webster_greens(np.array(self.flow_ratios()), lost, *CYCLE_LIMITS) + START_UP
         return [max(round(green), MIN_GREEN) for green in greens.tolist()]
 
     def phases(self, all_reds: Sequence[int]) -> list[tuple[int, Green]]:
         """List the seconds and the lamps of each phase. `all_reds` are the seconds after each green's yellow."""
         found = []
         for at, (green, seconds) in enumerate(zip(self.greens, self.durations(all_reds), strict=True)):
-            kept = {movement: letter for movement, letter in green.items() if movement not in self.ending(at)}
+            kept = {movement: letter for movement, letter in green.items() if movement not in self.stopping_after(at)}
             found += [(seconds, green), (YELLOW, dict.fromkeys(green, "y") | kept), (all_reds[at], kept)]
         return found
 
@@ -161,11 +188,14 @@ class Junction:
 
 
 def _axis(movement: Movement) -> int:
+    """Identify the road that a movement arrives on. Opposite directions have the same number."""
     return HEADINGS[movement.direction] % 180
 
 
-def design(peaks: Mapping[Movement, float], flows: Mapping[Movement, float], lefthand: bool, subject: str) -> Junction:
-    """`subject` names the counts in a message."""
+def design_junction(
+    peaks: Mapping[Movement, float], flows: Mapping[Movement, float], lefthand: bool, subject: str
+) -> Junction:
+    """Design a `Junction`, or refuse counts that fit no plain one. `subject` names them in a message."""
     fix = "Import a map of it, and give that as --network."
     if len({_axis(movement) % 90 for movement in peaks}) > 1 or any(movement.turn not in "LTRU" for movement in peaks):
         raise InputError(f"{subject} has more than four arms, or arms that are not at right angles. {fix}")

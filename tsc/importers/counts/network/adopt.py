@@ -16,7 +16,7 @@ PROGRAMS = "programs.add.xml"
 
 
 def _only_car(scenario: Scenario) -> Element | None:
-    """The vehicle type that all its vehicles have, if that is a car. Counts say nothing about a mix."""
+    """Find the vehicle type that all of a scenario's vehicles have, if it is a car. Counts say nothing of a mix."""
     types: dict[str, Element] = {}
     used = set()
     for path in (*scenario.inputs.get("additional-files", ()), *scenario.inputs.get("route-files", ())):
@@ -35,7 +35,11 @@ def _only_car(scenario: Scenario) -> Element | None:
 def adopt_network(
     name: str, lefthand: bool, folder: Path, report: Report
 ) -> tuple[Graph, dict[str, str], Element | None]:
-    """Copy them into `folder`. Returns the roads, the options for its configuration, and the type for its cars."""
+    """Copy the network and the signal programs of the scenario `name` into `folder`.
+
+    Returns:
+        Its roads, the options of SUMO for the new configuration, and the vehicle type for its cars, if it has one.
+    """
     scenario, roads = load_scenario(ScenarioOptions(name))
     graph = Graph(roads)
     if not graph.signals:
@@ -48,8 +52,8 @@ def adopt_network(
     settings = {name: value for name, value in scenario.settings.items() if "-state." not in name}
     if scenario.step != 1:
         settings["step-length"] = f"{scenario.step:g}"
-    own = sum("tlLogic" in (tag, parent) for tag, _, parent, _ in elements(folder / NETWORK))
-    if added := roads.logic[own:]:
+    in_network = sum("tlLogic" in (tag, parent) for tag, _, parent, _ in elements(folder / NETWORK))
+    if added := roads.logic[in_network:]:
         root = Element("additional")
         for tag, attributes, _, _ in added:
             SubElement(root if tag == "tlLogic" else root[-1], tag, attributes)

@@ -39,25 +39,31 @@ class Graph:
                 self.signals[connection.signal].add((source, target))
 
     def length(self, *edges: str) -> float:
+        """Add up the metres of these edges."""
         return sum(self.roads.lanes[self.roads.edges[edge][0]].length for edge in edges)
 
     def width(self, edge: str) -> int:
+        """Count the lanes of an edge that cars may use."""
         return sum(self.roads.lanes[lane].cars for lane in self.roads.edges[edge])
 
     def follow(self, edge: str, metres: float, back: bool, barred: Collection[tuple[str, str]] = ()) -> Route:
-        """The edge and those that continue its road, ahead or `back`, until they are this long."""
+        """List the edge and those that continue its road, ahead or `back`, until they are this many `metres` long.
+
+        The list ends early where the road does, and before a `barred` pair of edges.
+        """
         found = [edge]
         while self.length(*found) < metres:
             joined = (self.backward if back else self.onward)[found[-1]]
             ways = {way: turn for way, turn in joined.items() if turn not in "tT"}
             way = next((way for way, turn in ways.items() if turn == "s" or len(ways) == 1), None)
-            if way is None or way in found or ((way, found[-1]) if back else (found[-1], way)) in barred:
+            pair = (way, found[-1]) if back else (found[-1], way)
+            if way is None or way in found or pair in barred:
                 break
             found.append(way)
         return tuple(found)
 
     def heading(self, edge: str, arriving: bool) -> float:
-        """Degrees clockwise from north, of the traffic at the edge's end or start."""
+        """Measure where traffic heads at an edge's end if `arriving`, else at its start, in degrees from north."""
         from sumolib.geomhelper import positionAtShapeOffset
 
         lanes = (self.roads.lanes[self.roads.edges[way][0]] for way in self.follow(edge, SIGHT_METRES, arriving))
@@ -67,17 +73,21 @@ class Graph:
         return math.degrees(math.atan2(x1 - x0, y1 - y0)) % 360
 
     def ways(self, edge: str, metres: float, passes: Callable[[Route], bool]) -> Iterator[Route]:
-        """The shortest way from `edge` to each other that is within `metres`. A way goes on while it `passes`."""
+        """Yield the shortest way from `edge` to each edge within `metres`. A way goes on only while it `passes`."""
         frontier: list[tuple[float, Route]] = [(0.0, (edge,))]
         seen = {edge}
         while frontier:
             between, way = heapq.heappop(frontier)
             for following, turn in sorted(self.onward[way[-1]].items()):
-                if following not in seen and (turn not in "tT" or len(way) == 1):
-                    seen.add(following)
-                    yield (longer := (*way, following))
-                    if turn not in "tT" and (length := between + self.length(following)) <= metres and passes(longer):
-                        heapq.heappush(frontier, (length, longer))
+                turns_back = turn in "tT"
+                if following in seen or (turns_back and len(way) > 1):
+                    continue
+                seen.add(following)
+                longer = (*way, following)
+                yield longer
+                length = between + self.length(following)
+                if not turns_back and length <= metres and passes(longer):
+                    heapq.heappush(frontier, (length, longer))
 
 
 @dataclass
@@ -92,10 +102,13 @@ class Crossroads:
     """The arms of one signal, which may span several junctions, and the ways between them."""
 
     def __init__(self, graph: Graph, controlled: Collection[tuple[str, str]]) -> None:
-        self.graph, self.controlled, ends = graph, controlled, graph.roads.ends
+        """Take the pairs of edges that the signal controls."""
+        self.graph = graph
+        self.controlled = controlled
+        ends = graph.roads.ends
         self.junctions = {ends[edge][1] for edge, _ in controlled}
         stops = sorted({edge for edge, _ in controlled})
-        self.inner = {
+        self.inner = {  # the edges between the signal's junctions
             edge
             for stop in stops
             for way in graph.ways(stop, INNER_METRES, lambda way: True)
@@ -104,23 +117,26 @@ class Crossroads:
         }
         inside = self.junctions | {end for edge in self.inner for end in ends[edge]}
         entries = [edge for edge in sorted(graph.onward) if ends[edge][1] in inside and edge not in self.inner]
-        self.ways = {
+        self.ways = {  # across the signal, by their first and last edge
             (entry, way[-1]): way
             for entry in entries
             for way in graph.ways(entry, math.inf, lambda way: way[-1] in self.inner)
             if way[-1] not in self.inner
         }
-        self.approaches = self._arms({entry for entry, _ in self.ways}, arriving=True)
-        self.exits = self._arms({last for _, last in self.ways}, arriving=False)
+        self.approaches = self._group_into_arms({entry for entry, _ in self.ways}, arriving=True)
+        self.exits = self._group_into_arms({last for _, last in self.ways}, arriving=False)
 
-    def _arms(self, edges: Collection[str], arriving: bool) -> list[Arm]:
-        graph, arms = self.graph, list[Arm]()
+    def _group_into_arms(self, edges: Collection[str], arriving: bool) -> list[Arm]:
+        """Group the edges that arrive, or those that leave, by the side that they are on."""
+        graph = self.graph
+        arms: list[Arm] = []
         ways = graph.onward if arriving else graph.backward
         forks = {edge: self._junctions_near(edge, arriving) for edge in edges}
         for edge in sorted(edges, key=lambda edge: (-graph.width(edge), -len(ways[edge]), edge)):
             heading = graph.heading(edge, arriving)
             for arm in arms:
-                if abs(turn_angle(arm.heading, heading)) < (FORK if forks[arm.edges[0]] & forks[edge] else SAME_ARM):
+                tolerance = FORK if forks[arm.edges[0]] & forks[edge] else SAME_ARM
+                if abs(turn_angle(arm.heading, heading)) < tolerance:
                     arm.edges.append(edge)
                     break
             else:
@@ -128,32 +144,33 @@ class Crossroads:
         return arms
 
     def _junctions_near(self, edge: str, arriving: bool) -> set[str]:
-        """On the edge's road, outside the signal."""
+        """Find the junctions on an edge's road that are within SLIP_METRES, and not the signal's."""
         road = self.graph.follow(edge, SLIP_METRES, arriving, self.controlled)
         near = road if self.graph.length(*road) <= SLIP_METRES else road[:-1]
         return {end for way in near for end in self.graph.roads.ends[way]} - self.junctions
 
-    def _way(self, approach: Arm, leaving: Arm) -> Route | None:
-        """Through the signal, or else over a slip road that passes it by."""
-        graph, pairs = self.graph, itertools.product(approach.edges, leaving.edges)
+    def _way_between(self, approach: Arm, leaving: Arm) -> Route | None:
+        """Find the way from one arm to another: through the signal, or else over a slip road beside it."""
+        graph = self.graph
+        pairs = itertools.product(approach.edges, leaving.edges)
         if through := [self.ways[pair] for pair in pairs if pair in self.ways]:
             return through[0]
         if not 45 < abs(turn_angle(approach.heading, leaving.heading)) < 135:
             return None
-        before = graph.follow(approach.edges[0], SLIP_METRES, True, self.controlled)
-        after = graph.follow(leaving.edges[0], SLIP_METRES, False, self.controlled)
+        before = graph.follow(approach.edges[0], SLIP_METRES, back=True, barred=self.controlled)
+        after = graph.follow(leaving.edges[0], SLIP_METRES, back=False, barred=self.controlled)
 
-        def aside(way: Route) -> bool:
-            """A slip road is one-way and has no side roads, which tells it from a drive round the block."""
+        def is_slip_road(way: Route) -> bool:
+            """Say whether a way is one-way and has no side roads so far, unlike a drive round the block."""
             start, end = graph.roads.ends[way[-1]]
             unbranched = len(way) == 2 or len(graph.onward[way[-2]]) == len(graph.backward[way[-1]]) == 1
             return unbranched and way[-1] not in before and (end, start) not in graph.roads.ends.values()
 
-        slips = (way for edge in before[1:] for way in graph.ways(edge, 2 * SLIP_METRES, aside))
+        slips = (way for edge in before[1:] for way in graph.ways(edge, 2 * SLIP_METRES, is_slip_road))
         return next((way for way in slips if way[-1] in after[1:] and len(way) > 2), None)
 
     def directions(self, busy: Collection[str]) -> dict[str, Arm]:
-        """The approach of each direction. The `busy` ones have vehicles, and get the first choice."""
+        """Find the approach of each direction. The `busy` ones have vehicles, and get the first choice."""
 
         def skew(direction: str, arm: Arm) -> float | None:
             angle = turn_angle(HEADINGS[direction], arm.heading)
@@ -163,16 +180,24 @@ class Crossroads:
         return _assign(names, busy, self.approaches, skew)
 
     def turns(self, approach: Arm, busy: Collection[str]) -> dict[str, tuple[Route, float]]:
-        """The way and the angle of each turn. Left and right are the driver's, on whichever side traffic keeps."""
+        """Find the way and the angle of each turn from an approach. The `busy` ones get the first choice.
+
+        Left and right are the driver's, on whichever side traffic keeps.
+        """
 
         def skew(turn: str, choice: tuple[Route, float]) -> float | None:
             way, angle = choice
             if abs(angle) >= U_TURN or self.graph.onward[way[0]][way[1]] in "tT":
                 return 180 - abs(angle) if turn == "U" else None
-            return angle - TURNS[turn] if turn != "U" and _ANGLES[turn][0] <= angle <= _ANGLES[turn][1] else None
+            if turn == "U":
+                return None
+            least, most = _ANGLES[turn]
+            return angle - TURNS[turn] if least <= angle <= most else None
 
         choices = [
-            (way, turn_angle(approach.heading, arm.heading)) for arm in self.exits if (way := self._way(approach, arm))
+            (way, turn_angle(approach.heading, arm.heading))
+            for arm in self.exits
+            if (way := self._way_between(approach, arm))
         ]
         return _assign([turn for turn in TURNS if len(turn) == 1 or turn in busy], busy, choices, skew)
 
@@ -180,13 +205,20 @@ class Crossroads:
 def _assign(
     names: Sequence[str], busy: Collection[str], choices: Sequence[T], skew: Callable[[str, T], float | None]
 ) -> dict[str, T]:
-    """A choice of its own for as many busy names as can be, then for others, with the least squared skew."""
+    """Give different choices to as many `busy` names as can be, then to others, with the least squared skew.
+
+    `skew` gives the degrees by which a choice misses a name, or None if it cannot have that name.
+    """
     from scipy.optimize import linear_sum_assignment
 
-    skews = [[skew(name, choice) for choice in choices] for name in names]
-    worth = [
-        [0 if angle is None else (1e8 if name in busy else 1e5) - angle**2 for angle in row]
-        for name, row in zip(names, skews, strict=True)
-    ]
-    pairs = zip(*linear_sum_assignment(worth, maximize=True), strict=True) if choices else ()
-    return {names[row]: choices[column] for row, column in pairs if worth[row][column]}
+    def worth(name: str, choice: T) -> float:
+        angle = skew(name, choice)
+        if angle is None:
+            return 0
+        return (1e8 if name in busy else 1e5) - angle**2
+
+    if not choices:
+        return {}
+    table = [[worth(name, choice) for choice in choices] for name in names]
+    rows, columns = linear_sum_assignment(table, maximize=True)
+    return {names[row]: choices[column] for row, column in zip(rows, columns, strict=True) if table[row][column]}

@@ -28,6 +28,8 @@ Cells = list[str]
 
 
 class Grid(NamedTuple):
+    """The cells of a CSV file or of one worksheet."""
+
     path: Path
     worksheet: str  # empty for a CSV file
     rows: list[tuple[int, Cells]]  # those that are not empty, each with its number
@@ -35,6 +37,7 @@ class Grid(NamedTuple):
 
     @property
     def name(self) -> str:
+        """The file and the worksheet, for a message."""
         return f"{self.path}, worksheet '{self.worksheet}'" if self.worksheet else str(self.path)
 
     def place(self, number: int) -> str:
@@ -48,6 +51,7 @@ def cell_at(cells: Cells, at: int) -> str:
 
 
 def is_number(cell: str) -> bool:
+    """Say whether a cell looks like a number in any country's spelling, or like a percentage."""
     return _NUMBER.fullmatch(cell) is not None
 
 
@@ -67,11 +71,12 @@ def vehicles_in(cell: str) -> int | None:
 
 
 def read_grids(path: Path, report: Report) -> list[Grid]:
+    """Read a workbook into a grid for each worksheet, or a CSV file into one."""
     content = read_bytes(path)
-    return _worksheets(path, content) if content.startswith(WORKBOOK) else [_csv(path, content, report)]
+    return _read_workbook(path, content) if content.startswith(WORKBOOK) else [_read_csv(path, content, report)]
 
 
-def _worksheets(path: Path, content: bytes) -> list[Grid]:
+def _read_workbook(path: Path, content: bytes) -> list[Grid]:
     """Read a workbook. pandas.read_excel would give #REF! as an empty cell, which is a count of zero."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -86,10 +91,11 @@ def _worksheets(path: Path, content: bytes) -> list[Grid]:
             f"{path} cannot be read as a workbook ({error}). Unpack it if it is a zip file. Otherwise save it again "
             "as .xlsx or CSV, without a password."
         ) from None
-    return [Grid(path, name, _filled(enumerate(rows, 1)), "row") for name, rows in values.items()]
+    return [Grid(path, name, _filled_rows(enumerate(rows, 1)), "row") for name, rows in values.items()]
 
 
-def _csv(path: Path, content: bytes, report: Report) -> Grid:
+def _read_csv(path: Path, content: bytes, report: Report) -> Grid:
+    """Read a CSV file in any encoding. Its separator is the commonest one outside quotes."""
     text = decode(content)
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise InputError(
@@ -101,17 +107,18 @@ def _csv(path: Path, content: bytes, report: Report) -> Grid:
     separator = max("\t;|,", key=unquoted.count)
     reader = csv.reader(io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=separator, skipinitialspace=True)
     try:
-        return Grid(path, "", _filled((reader.line_num, cells) for cells in reader))
+        return Grid(path, "", _filled_rows((reader.line_num, cells) for cells in reader))
     except csv.Error as error:
         raise InputError(f"{path} is not a CSV file ({error}). Save it as CSV.") from None
 
 
-def _filled(rows: Iterable[tuple[int, Iterable[object]]]) -> list[tuple[int, Cells]]:
-    texts = ((number, [_text(value) for value in values]) for number, values in rows)
+def _filled_rows(rows: Iterable[tuple[int, Iterable[object]]]) -> list[tuple[int, Cells]]:
+    """Turn the values of numbered rows into text, and leave out the rows that are empty."""
+    texts = ((number, [_cell_text(value) for value in values]) for number, values in rows)
     return [(number, cells) for number, cells in texts if any(cells)]
 
 
-def _text(value: object) -> str:
+def _cell_text(value: object) -> str:
     """Spell a cell, without the marks that make a spreadsheet keep 0715 as text."""
     if isinstance(value, timedelta):  # a time of day in the format [h]:mm
         return "{:02}:{:02}".format(*divmod(round(value.total_seconds() / 60), 60))

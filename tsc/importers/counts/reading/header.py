@@ -10,6 +10,8 @@ from tsc.importers.counts.reading.names import Meaning, Vocabulary, typeable, wo
 
 
 class Column(NamedTuple):
+    """A column of a table, with the index `at`."""
+
     at: int
     name: str  # as --columns takes it
     heading: str  # the part of the name that it shares with its neighbours
@@ -19,10 +21,11 @@ class Column(NamedTuple):
 
 def _letters(at: int) -> str:
     """Name a column as a spreadsheet does."""
-    return (_letters(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
+    last = chr(ord("A") + at % 26)
+    return _letters(at // 26 - 1) + last if at >= 26 else last
 
 
-def _spread(header: Sequence[Cells], width: int, vocabulary: Vocabulary) -> list[Cells]:
+def _spread_headings(header: Sequence[Cells], width: int, vocabulary: Vocabulary) -> list[Cells]:
     """Repeat each heading over the columns below it, as merged cells are saved only in their first."""
     rows = [[*cells, *[""] * (width - len(cells))] for cells in header]
     left = next((at for at, cell in enumerate(rows[-1]) if vocabulary.meaning(cell).of_traffic), 1)
@@ -41,25 +44,34 @@ def _spread(header: Sequence[Cells], width: int, vocabulary: Vocabulary) -> list
     return rows
 
 
+def _column_meaning(stack: Cells, mapped: str | None, vocabulary: Vocabulary) -> Meaning:
+    """Combine the cells above a column, given from the top. `mapped` is the name under which --columns explains it."""
+    if mapped:
+        meaning = vocabulary.meaning(mapped)
+    else:
+        meaning = vocabulary.meaning(stack[-1] if stack else "")
+        meaning = replace(meaning, mapped=meaning.mapped and (len(stack) == 1 or bool(meaning.role)))
+    # 'From East' says more than the street 'I-75 NB Ramp' below it.
+    for heading in sorted(map(vocabulary.meaning, reversed(stack[:-1])), key=lambda heading: bool(heading.rest)):
+        if heading.rest:  # the name of a street, in which 'Truck' or 'L' means nothing
+            heading = Meaning(direction=heading.direction, ignored=heading.ignored and not heading.direction)
+        if not meaning.role and not (mapped and meaning.movement):
+            meaning = meaning.within(heading)
+    return meaning
+
+
 def read_header(header: Sequence[Cells], width: int, vocabulary: Vocabulary) -> list[Column]:
-    stacks = [[cell for cell in stack if cell] for stack in zip(*_spread(header, width, vocabulary), strict=True)]
+    """Name and explain each of `width` columns. One whose name is empty or not unique is called by its letter."""
+    rows = _spread_headings(header, width, vocabulary)
+    stacks = [[cell for cell in stack if cell] for stack in zip(*rows, strict=True)]
     names = [typeable(" ".join(stack)) for stack in stacks]
     uses = Counter(map(words, names))
     columns = []
     for at, (name, stack) in enumerate(zip(names, stacks, strict=True)):
         position = f"column {_letters(at)}"
-        if mapped := next((text for text in (position, name) if vocabulary.maps(text)), None):
-            meaning = vocabulary.meaning(mapped)
-        else:
-            meaning = vocabulary.meaning(stack[-1] if stack else "")
-            meaning = replace(meaning, mapped=meaning.mapped and (len(stack) == 1 or bool(meaning.role)))
-        # 'From East' says more than the street 'I-75 NB Ramp' below it.
-        for heading in sorted(map(vocabulary.meaning, reversed(stack[:-1])), key=lambda heading: bool(heading.rest)):
-            if heading.rest:  # the name of a street, in which 'Truck' or 'L' means nothing
-                heading = Meaning(direction=heading.direction, ignored=heading.ignored and not heading.direction)
-            if not meaning.role and not (mapped and meaning.movement):
-                meaning = meaning.within(heading)
-        unique = name and uses[words(name)] == 1
-        parts = stack[-2:] if unique and len(stack) > 1 else ["", ""]
-        columns.append(Column(at, name if unique else position, parts[0], parts[1], meaning))
+        mapped = next((text for text in (position, name) if vocabulary.maps(text)), None)
+        is_unique = bool(name) and uses[words(name)] == 1
+        heading, last = stack[-2:] if is_unique and len(stack) > 1 else ("", "")
+        meaning = _column_meaning(stack, mapped, vocabulary)
+        columns.append(Column(at, name if is_unique else position, heading, last, meaning))
     return columns

@@ -38,10 +38,12 @@ class Line(NamedTuple):
 
     @property
     def place(self) -> str:
+        """The file and the row, for a message."""
         return self.layout.table.grid.place(self.number)
 
     @property
     def counted(self) -> list[Column]:
+        """The columns of counts, with what they mean under this row's title and labels."""
         return self.layout.counted_under(self.title.section, self.labels)
 
     @property
@@ -78,15 +80,17 @@ class Rows:
 
 
 def read_lines(layout: Layout, title: Title, rows: Rows) -> Title:
-    """Add the table's rows to `rows`. Returns the title at its end."""
-    grid, found = layout.table.grid, list[Line]()
+    """Sort a table's rows into `rows`, starting under `title`. Return the title that holds at its end."""
+    grid = layout.table.grid
+    found: list[Line] = []
     if not layout.counted:
         refuse_unknown(layout, [cells for _, cells in layout.table.body], ())
         return title
     for column in layout.columns:
         if column.at in layout.roles.values() or column in layout.counted:
             title = title.with_interval(column.name)
-    line = Line(layout, 0, [], title, title.site, title.day, False, "", ("",) * len(layout.labels))
+    no_labels = ("",) * len(layout.labels)
+    line = Line(layout, 0, [], title, title.site, title.day, dated=False, clock="", labels=no_labels)
     remarks: list[Cells] = []
     in_summary = False
     for number, cells in layout.table.body:
@@ -101,7 +105,9 @@ def read_lines(layout: Layout, title: Title, rows: Rows) -> Title:
             continue
         in_summary = kind in ("total", "untimed", "summary")
         if not in_summary:
-            line = _following(_retitled(line, remarks) if remarks else line, number, cells, day, clock)
+            if remarks:
+                line = _retitled(line, remarks)
+            line = _next_line(line, number, cells, day, clock)
             remarks = []
         if in_summary or line.title.section.ignored:
             rows.skipped.append(position)
@@ -123,11 +129,12 @@ def read_lines(layout: Layout, title: Title, rows: Rows) -> Title:
 def _retitled(line: Line, remarks: list[Cells]) -> Line:
     """Take in the text between two rows of counts, which may begin another place, day or class."""
     old, new = line.title, line.title.after(remarks, line.layout.vocabulary)
-    site, day = new.site if new.site != old.site else line.site, new.day if new.day != old.day else line.day
+    site = new.site if new.site != old.site else line.site
+    day = new.day if new.day != old.day else line.day
     return line._replace(title=new, site=site, day=day)
 
 
-def _following(above: Line, number: int, cells: Cells, day: str, clock: str) -> Line:
+def _next_line(above: Line, number: int, cells: Cells, day: str, clock: str) -> Line:
     """Make the next line. A merged cell is saved only in its first row, so an empty one repeats what is `above`."""
     layout = above.layout
     labels = (cell_at(cells, column.at) or merged for column, merged in zip(layout.labels, above.labels, strict=True))
@@ -144,8 +151,8 @@ def _kind_of_row(layout: Layout, cells: Cells, clock: str, in_summary: bool) -> 
     numbers, or 'untimed' for numbers that nothing explains.
     """
     values = [cells[column.at] for column in layout.counted if column.at < len(cells)]
-    is_label = {column.at for column in layout.labels}
-    before = [cell for at, cell in enumerate(cells[: layout.counted[0].at]) if cell and at not in is_label]
+    label_columns = {column.at for column in layout.labels}
+    before = [cell for at, cell in enumerate(cells[: layout.counted[0].at]) if cell and at not in label_columns]
     numbers = sum(map(is_number, values))
     if any(map(_TOTAL.fullmatch, before)) and (numbers or time_span(clock)):
         return "total" if numbers > len(values) / 2 else "summary"
@@ -169,6 +176,7 @@ def _kind_of_row(layout: Layout, cells: Cells, clock: str, in_summary: bool) -> 
 
 
 def _check_width(line: Line) -> None:
+    """Refuse a line that ends before its last count, or goes on beyond the header."""
     layout, cells = line.layout, line.cells
     fewer = len(cells) <= layout.counted[-1].at
     if fewer or any(cells[max(map(len, layout.table.header)) :]):

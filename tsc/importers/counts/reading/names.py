@@ -25,7 +25,7 @@ _TURN_WORDS = {
     "T": "thru|throughs?|straight(?: on| ahead)?|ahead",
     "R": "rights?|rtor",
 }
-# LT is a left turn in one sheet, and a lane for left and through in another. See `shared.py`.
+# LT is a left turn in one sheet, and a lane for left and through in another. See `shared_lanes.py`.
 _TURN_LETTERS = {"l": "L", "t": "T", "th": "T", "thr": "T", "r": "R", "rt": "R", "u": "U", "ut": "U", "lt": "LT"}
 _TURN_LETTERS |= {"tr": "T R", "tl": "L T", "lr": "L R", "ltr": "L T R", "ul": "U L", "lu": "U L"}
 _TURN = "|".join([*_TURN_LETTERS, "left", "thru", "through", "straight", "right", "uturn"])
@@ -67,6 +67,8 @@ _ROLES = {
 
 @dataclass(frozen=True)
 class Meaning:
+    """What a name says about the counts under it. A field is empty where the name says nothing of that."""
+
     role: str = ""  # one of _ROLES if the column says when, where or what a row counts, or 'other' if nothing of use
     direction: str = ""
     turns: tuple[str, ...] = ()  # several for a shared lane
@@ -82,7 +84,7 @@ class Meaning:
     rest: tuple[str, ...] = ()  # the words that mean nothing here
 
     def within(self, outer: "Meaning") -> "Meaning":
-        """Add what a heading above it, a label of its row or its worksheet says."""
+        """Add what an `outer` name says: a heading above this one, a label of its row, or its worksheet."""
         named = self if self.vehicles not in ("", ALL) or not outer.vehicles else outer
         both = {self.vehicles, outer.vehicles} - {"", ALL}
         return replace(
@@ -129,6 +131,7 @@ def typeable(name: str) -> str:
 
 
 def columns_flag(meanings: Mapping[str, str]) -> str:
+    """Spell the --columns flag that gives these names these meanings, ready to paste into a shell."""
     pairs = ",".join(f"{typeable(name)}={meaning}" for name, meaning in meanings.items())
     return f'--columns "{pairs}"'
 
@@ -136,7 +139,9 @@ def columns_flag(meanings: Mapping[str, str]) -> str:
 def direction_of(side: str, arriving: bool = False) -> str:
     """Name the traffic that heads for a side such as 'north', or that is `arriving` from it."""
     letters = re.sub("orth|outh|ast|est| ", "", side).upper().ljust(2, "B")
-    heading = (HEADINGS[letters] + 180 * arriving) % 360
+    heading = HEADINGS[letters]
+    if arriving:
+        heading = (heading + 180) % 360
     return next(direction for direction, degrees in HEADINGS.items() if degrees == heading)
 
 
@@ -154,7 +159,7 @@ class _Phrase:
         return found
 
 
-def _direction(phrase: _Phrase) -> str:
+def _take_direction(phrase: _Phrase) -> str:
     """Take the plainest sign of a direction, since a street may be called 'NE 8th' or 'I-75 NB Ramp'."""
     bound = phrase.take(rf"({_SIDE}) ?bound")
     arms = phrase.take(rf"from (?:the )?({_SIDE})") + phrase.take(rf"({_SIDE}) (?:{_ARM}|(?=to (?:{_SIDE})\b)to)")
@@ -166,21 +171,33 @@ def _direction(phrase: _Phrase) -> str:
     return direction_of(short[-1]) if short else ""
 
 
-def _meaning(text: str) -> Meaning:
+def _parse_words(text: str) -> Meaning:
+    """Find the meaning of a name that has been reduced to its `words`."""
     phrase = _Phrase(_JOINED.sub(r"\1 \2", text))
     exits = re.findall(rf"\bto ({_SIDE})$", text) if re.match(rf"(from )?(({_SIDE}) )?to ", text) else []
     if text.startswith("to ") and exits:
         return Meaning(exit=HEADINGS[direction_of(exits[0])])
-    direction = _direction(phrase)
+    direction = _take_direction(phrase)
     sides = phrase.take(_SIDE)
     turns = [turn for turn, pattern in _TURN_WORDS.items() if phrase.take(pattern)]
     turns = turns or [turn for word in phrase.take("|".join(_TURN_LETTERS)) for turn in _TURN_LETTERS[word].split()]
     class_name = phrase.text
-    light, heavy, on_foot = phrase.take(_LIGHT), phrase.take(_HEAVY), phrase.take(_ON_FOOT)
-    no_count, total, amount = phrase.take(_NO_COUNT), phrase.take(_TOTAL), phrase.take(_AMOUNT)
+    light = phrase.take(_LIGHT)
+    heavy = phrase.take(_HEAVY)
+    on_foot = phrase.take(_ON_FOOT)
+    no_count = phrase.take(_NO_COUNT)
+    total = phrase.take(_TOTAL)
+    amount = phrase.take(_AMOUNT)
     phrase.take(_FILLER)
     rest = tuple(phrase.text.split())
-    vehicles = ALL if light and heavy else class_name if light or heavy else ALL if total else ""
+    if light and heavy:
+        vehicles = ALL
+    elif light or heavy:
+        vehicles = class_name
+    elif total:
+        vehicles = ALL
+    else:
+        vehicles = ""
     motor = light or heavy or any(word.startswith("veh") for word in amount)
     ignored = bool(no_count or (on_foot and not motor))
     role = ""
@@ -206,44 +223,48 @@ def _meaning(text: str) -> Meaning:
 
 
 class Vocabulary:
-    """Reads names, with the user's words from --columns put into ours."""
+    """Reads names, after replacing each word that --columns explains by its meaning."""
 
     def __init__(self, pairs: Sequence[str]) -> None:
-        self._ours: dict[str, str] = {}
+        """Take the NAME=MEANING pairs of --columns."""
+        self._translations: dict[str, str] = {}
         self._unused: dict[str, str] = {}
-        self._known: dict[str, Meaning] = {}
+        self._meanings: dict[str, Meaning] = {}
         for pair in pairs:
-            theirs, _, ours = map(str.strip, pair.rpartition("="))
-            meaning = _meaning(words(ours))
-            if not theirs or meaning.rest or meaning.side or meaning == Meaning():
+            name, _, translation = map(str.strip, pair.rpartition("="))
+            meaning = _parse_words(words(translation))
+            if not name or meaning.rest or meaning.side or meaning == Meaning():
                 raise InputError(
                     f"--columns '{pair}' does not say what a name means. Write NAME=MEANING, where the meaning is "
                     f"{MEANINGS}."
                 )
-            if self._ours.setdefault(words(theirs), words(ours)) != words(ours):
-                raise InputError(f"--columns gives '{theirs}' two meanings. Remove one.")
-            self._unused[words(theirs)] = theirs
-        self.skips_any = "skip" in self._ours.values()
-        longest_first = sorted(self._ours, key=len, reverse=True)
-        self._theirs = re.compile(rf"(?<!\S)({'|'.join(map(re.escape, longest_first))})(?!\S)")
+            if self._translations.setdefault(words(name), words(translation)) != words(translation):
+                raise InputError(f"--columns gives '{name}' two meanings. Remove one.")
+            self._unused[words(name)] = name
+        self.skips_any = "skip" in self._translations.values()
+        longest_first = sorted(self._translations, key=len, reverse=True)
+        self._translatable = re.compile(rf"(?<!\S)({'|'.join(map(re.escape, longest_first))})(?!\S)")
 
     def maps(self, name: str) -> bool:
-        return words(name) in self._ours
+        """Say whether --columns explains this whole name."""
+        return words(name) in self._translations
 
     def skips(self, name: str) -> bool:
+        """Say whether --columns leaves out what has this name."""
         return self.maps(name) and self.meaning(name).ignored
 
     def meaning(self, name: str, before: str = "") -> Meaning:
-        """Read a name. `before` is a word of ours that applies to it, such as 'from'."""
+        """Read a name. `before` is a standard word that applies to it, such as 'from'."""
         key = f"{before}\n{name}"
-        if key not in self._known:
-            text = self._theirs.sub(self._translate, words(name)) if self._ours and name else words(name)
-            self._known[key] = replace(_meaning(f"{before} {text}".strip()), mapped=self.maps(name))
-        return self._known[key]
+        if key not in self._meanings:
+            text = self._translatable.sub(self._translate, words(name)) if self._translations and name else words(name)
+            self._meanings[key] = replace(_parse_words(f"{before} {text}".strip()), mapped=self.maps(name))
+        return self._meanings[key]
 
     def _translate(self, found: re.Match[str]) -> str:
+        """Replace a name of --columns that was found in the sheet, and note that it was used."""
         self._unused.pop(found[0], None)
-        return self._ours[found[0]]
+        return self._translations[found[0]]
 
     def unused(self) -> Collection[str]:
         """List the user's names that the sheet never had."""

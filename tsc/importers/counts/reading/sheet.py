@@ -15,7 +15,7 @@ from tsc.importers.counts.reading.clock import UNDATED, date_readings, likely_or
 from tsc.importers.counts.reading.layout import Layout
 from tsc.importers.counts.reading.lines import Line, Rows, read_lines
 from tsc.importers.counts.reading.names import Meaning, Vocabulary, typeable, words
-from tsc.importers.counts.reading.synchro import volumes
+from tsc.importers.counts.reading.synchro import synchro_volumes
 from tsc.importers.counts.reading.tables import Title, find_tables, guess_table, transposed
 from tsc.importers.counts.reading.totals import check_sums
 from tsc.importers.report import Report, listed
@@ -26,11 +26,14 @@ _COVER_ROWS = 50  # of a worksheet without a table, in which titles are looked f
 
 @dataclass(frozen=True)
 class Sheet:
+    """The lines of counts in all files of an import."""
+
     name: str  # of the files
     lines: dict[str, list[Line]]  # by INTID
     days: dict[Path, dict[str, date]]  # what the dates of each file mean
 
     def day(self, line: Line) -> date:
+        """Find the day of a line, which is UNDATED if nothing names one."""
         return self.days[line.layout.table.grid.path].get(line.day, UNDATED)
 
 
@@ -40,12 +43,18 @@ def plain_id(name: str) -> str:
 
 
 def read_sheet(files: Sequence[Path], options: Options, report: Report) -> Sheet:
-    vocabulary, name = Vocabulary(options.columns), ", ".join(map(str, files))
+    """Read the files, settle their dates, and group their lines by intersection.
+
+    Lines that name no intersection are given the name of their worksheet or of their file, or else "1".
+    """
+    vocabulary = Vocabulary(options.columns)
+    name = ", ".join(map(str, files))
     by_file = {path: _read_file(path, options.worksheets, vocabulary, report) for path in files}
     if unused := list(vocabulary.unused()):
         raise InputError(f"--columns names {listed(unused)}, which {name} does not have. Correct or remove that.")
     dates = {line.day for lines in by_file.values() for line in lines}
-    sheet, spellings = Sheet(name, defaultdict(list), {}), dict[str, str]()
+    sheet = Sheet(name, defaultdict(list), {})
+    spellings: dict[str, str] = {}  # the first of each INTID
     for path, lines in by_file.items():
         first_lines = {line.day: line for line in reversed(lines) if line.day}
         places = {day: first_lines[day].place for day in dict.fromkeys(line.day for line in lines if line.day)}
@@ -53,7 +62,8 @@ def read_sheet(files: Sequence[Path], options: Options, report: Report) -> Sheet
         if dates == {lines[0].title.day} and not options.date_order and _is_ambiguous(lines[0].day):
             places = {}
         sheet.days[path] = settle_dates(places, options.date_order)
-        by_worksheet, file_site = _worksheets_overlap(lines), path.stem if len(files) > 1 else "1"
+        by_worksheet = _worksheets_overlap(lines)
+        file_site = path.stem if len(files) > 1 else "1"
         for line in lines:
             unnamed = line.layout.table.grid.worksheet if by_worksheet else file_site
             site = re.sub(r"^(\d+)[.,]0+$", r"\1", line.site) or unnamed
@@ -62,6 +72,7 @@ def read_sheet(files: Sequence[Path], options: Options, report: Report) -> Sheet
 
 
 def _is_ambiguous(day: str) -> bool:
+    """Say whether a date, such as 03/04/2025, could mean more than one day."""
     return len({found for order, found in date_readings(day).items() if order in likely_orders(day)}) > 1
 
 
@@ -76,6 +87,7 @@ def _worksheets_overlap(lines: Sequence[Line]) -> bool:
 
 
 def _read_file(path: Path, worksheets: Sequence[str], vocabulary: Vocabulary, report: Report) -> list[Line]:
+    """Read the lines of counts in one file: in the named `worksheets`, or in all if none is named."""
     grids = read_grids(path, report)
     names = [typeable(grid.worksheet) for grid in grids if grid.worksheet and grid.rows]
     if absent := [name for name in worksheets if words(name) not in map(words, names)]:
@@ -96,8 +108,9 @@ def _read_file(path: Path, worksheets: Sequence[str], vocabulary: Vocabulary, re
 
 
 def _read_grids(path: Path, grids: Sequence[Grid], vocabulary: Vocabulary, report: Report) -> Rows:
+    """Find the tables in the grids of one file, sort their rows, and check them against their totals."""
     wanted = [grid for grid in grids if not _worksheet_meaning(grid, vocabulary).ignored]
-    wanted = [volumes(grid, report) or transposed(grid) or grid for grid in wanted]
+    wanted = [synchro_volumes(grid, report) or transposed(grid) or grid for grid in wanted]
     tables = [table for grid in wanted for table in find_tables(grid, vocabulary)]
     tables = tables or [table for grid in wanted for table in guess_table(grid, vocabulary)]
     if not tables:
@@ -106,7 +119,8 @@ def _read_grids(path: Path, grids: Sequence[Grid], vocabulary: Vocabulary, repor
         )
     layouts = [Layout(table, vocabulary) for table in tables]
     timed = any(layout.timed for layout in layouts)
-    rows, title = Rows(), Title()
+    rows = Rows()
+    title = Title()
     for grid in wanted:
         on_grid = [layout for layout in layouts if layout.table.grid is grid]
         section = _worksheet_meaning(grid, vocabulary)
@@ -133,6 +147,7 @@ def _worksheet_meaning(grid: Grid, vocabulary: Vocabulary) -> Meaning:
 
 
 def _report_left_out(path: Path, grids: Sequence[Grid], found: Rows, report: Report) -> None:
+    """Add to the report the worksheets, columns and rows of a file that gave no counts."""
     lines, skipped = found.lines, found.skipped
     layouts = dict.fromkeys(line.layout for line in lines)
     read = {layout.table.grid.worksheet for layout in layouts}

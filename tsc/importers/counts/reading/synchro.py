@@ -5,14 +5,16 @@ from tsc.importers.counts.reading.cells import Grid
 from tsc.importers.report import Report
 
 
-def volumes(grid: Grid, report: Report) -> Grid | None:
+def synchro_volumes(grid: Grid, report: Report) -> Grid | None:
     """Make a plain table of the rows named Volume. Returns None for a sheet that is not Synchro's."""
     rows, header = [], None
     for number, (record, *cells) in grid.rows:
         if record.upper() == "RECORDNAME":
             header = (number, cells)
         elif header and record.lower() == "volume":
-            rows += [(number, cells)] if header in rows else [header, (number, cells)]
+            if header not in rows:
+                rows.append(header)
+            rows.append((number, cells))
     if header is None:
         return None
     if not rows:

@@ -22,6 +22,8 @@ _ENDING = re.compile(r"(?i)\b(period|interval|time|min|minute|hour)s? ending\b(?
 
 
 class Table(NamedTuple):
+    """A header and the rows below it. A grid may hold several."""
+
     grid: Grid
     above: list[Cells]  # the rows between the table before and this one's header
     header: list[Cells]
@@ -43,6 +45,20 @@ class Title:
 
     def after(self, rows: Sequence[Cells], vocabulary: Vocabulary) -> "Title":
         """Take in further rows of text. Of two that name a site or a day, the upper one holds."""
+        title = self._with_site_and_day(rows)
+        for cells in rows:
+            filled = [cell for cell in cells if cell]
+            title = title.with_interval(" ".join(filled))
+            if len(filled) != 1:
+                continue
+            title = replace(title, caption=filled[0])
+            section = vocabulary.meaning(filled[0])
+            if (section.of_traffic or section.ignored) and not section.rest:
+                title = replace(title, section=section)
+        return title
+
+    def _with_site_and_day(self, rows: Sequence[Cells]) -> "Title":
+        """Take in pairs such as 'Location: Elm St' or 'Date, 11/18/2025', and a date that stands alone."""
         title = self
         for cells in reversed(rows):
             filled = [cell for cell in cells if cell]
@@ -54,14 +70,6 @@ class Title:
                     title = replace(title, day=day)
             if len(filled) == 1 and not is_number(filled[0].replace(".", "/")) and (day := split_moment(filled[0])[0]):
                 title = replace(title, day=day)
-        for cells in rows:
-            filled = [cell for cell in cells if cell]
-            title = title.with_interval(" ".join(filled))
-            if len(filled) != 1:
-                continue
-            title, section = replace(title, caption=filled[0]), vocabulary.meaning(filled[0])
-            if (section.of_traffic or section.ignored) and not section.rest:
-                title = replace(title, section=section)
         return title
 
     def with_interval(self, text: str) -> "Title":
@@ -84,7 +92,7 @@ def is_moment(cell: str) -> bool:
 
 
 def _names_counts(cells: Cells, vocabulary: Vocabulary) -> bool:
-    """Tell whether a row is the one of a header that names the turns, or the columns that hold them."""
+    """Say whether a row is the part of a header that names the turns, or the columns that hold them."""
     if any(map(is_number, cells)):
         return False
     meanings = [vocabulary.meaning(cell) for cell in cells if cell]
@@ -95,50 +103,57 @@ def _names_counts(cells: Cells, vocabulary: Vocabulary) -> bool:
     return len(turns) > 1 or bool(roles and any(meaning.movement and not meaning.rest for meaning in turns))
 
 
-def _table_at(grid: Grid, at: int, first: int, end: int, vocabulary: Vocabulary) -> Table:
-    """Gather the header around row `at`, from the rows between `first` and `end`."""
-    rows = grid.rows
-    named = [vocabulary.meaning(cell) for cell in rows[at][1]]
+def _header_top(grid: Grid, at: int, first: int, vocabulary: Vocabulary) -> int:
+    """Find the top row of the header whose turns are named in row `at`. It is no higher than row `first`."""
+    named = [vocabulary.meaning(cell) for cell in grid.rows[at][1]]
     left = next((column for column, meaning in enumerate(named) if meaning.of_traffic or meaning.ignored), 1)
-    lacks_direction = any(meaning.turns and not meaning.direction for meaning in named)
-    lacks_direction &= not any(meaning.role in ("approach", "from") for meaning in named)
+    has_bare_turns = any(meaning.turns and not meaning.direction for meaning in named)
+    lacks_direction = has_bare_turns and not any(meaning.role in ("approach", "from") for meaning in named)
     top = at
-    for above in range(at - 1, max(first, at - _HEADINGS) - 1, -1):
-        if any(map(is_number, rows[above][1])):
+    for above in reversed(range(max(first, at - _HEADINGS), at)):
+        _, cells = grid.rows[above]
+        if any(map(is_number, cells)):
             if lacks_direction and above == at - 1:  # the number of lanes, between the approaches and their turns
                 continue
             break
-        key, *values = filter(None, rows[above][1])
+        key, *values = filter(None, cells)
         if len(values) == 1 and _SITE_KEY.fullmatch(key.rstrip(":")):  # a name such as 'Elm St & I-75 SB'
             break
-        headings = [vocabulary.meaning(cell) for cell in rows[above][1][left:] if cell]
+        headings = [vocabulary.meaning(cell) for cell in cells[left:] if cell]
         understood = any((heading.of_traffic or heading.ignored) and not heading.rest for heading in headings)
         has_direction = any(heading.direction for heading in headings)
         names_streets = above == at - 1 and len(headings) > 1 and not any(meaning.movement for meaning in named)
         if understood or names_streets or (lacks_direction and has_direction):
             top = above
-        lacks_direction &= not has_direction
+        if has_direction:
+            lacks_direction = False
+    return top
+
+
+def _table_at(grid: Grid, at: int, first: int, end: int, vocabulary: Vocabulary) -> Table:
+    """Make the table whose turns are named in row `at`, from the rows between `first` and `end`."""
+    rows = grid.rows
+    top = _header_top(grid, at, first, vocabulary)
     below = rows[at + 1][1] if at + 1 < end else []
     has_classes = not any(map(is_number, below)) and sum(bool(vocabulary.meaning(cell).vehicles) for cell in below) > 1
     bottom = at + 2 if has_classes else at + 1
-    header = [
-        cells for row, (_, cells) in enumerate(rows[top:bottom], top) if row >= at or not any(map(is_number, cells))
-    ]
+    header = [cells for _, cells in rows[top:at] if not any(map(is_number, cells))]
+    header += [cells for _, cells in rows[at:bottom]]
     return Table(grid, [cells for _, cells in rows[first:top]], header, rows[bottom:end])
 
 
 def find_tables(grid: Grid, vocabulary: Vocabulary) -> list[Table]:
-    """Find those whose header names turns in known words, or else the one that has rows of times and numbers."""
+    """Find the tables whose header names turns in known words, or else one that has rows of times and numbers."""
     rows = grid.rows
     headers = [at for at, (_, cells) in enumerate(rows) if _names_counts(cells, vocabulary)]
     if not headers:
         is_table = sum(_has_counts(cells) and sum(map(is_number, cells)) > 2 for _, cells in rows[:200]) > 3
         return guess_table(grid, vocabulary) if is_table else []
-    starts = []
-    for previous, at in itertools.pairwise([-1, *headers]):
+    starts = [0]  # a later table's titles start below the last row of counts above its header
+    for previous, at in itertools.pairwise(headers):
         counted = (row for row in range(at - 1, previous, -1) if sum(map(is_number, rows[row][1])) > 1)
         timed = (row for row in range(at - 1, previous, -1) if _has_counts(rows[row][1]))
-        starts.append(max(next(counted, previous), next(timed, previous)) + 1 if previous >= 0 else 0)
+        starts.append(max(next(counted, previous), next(timed, previous)) + 1)
     ends = [*starts[1:], len(rows)]
     return [_table_at(grid, at, first, end, vocabulary) for at, first, end in zip(headers, starts, ends, strict=False)]
 
@@ -157,10 +172,10 @@ def guess_table(grid: Grid, vocabulary: Vocabulary) -> list[Table]:
 
 
 def transposed(grid: Grid) -> Grid | None:
-    """Turn a sheet that has a column for each time."""
+    """Swap the rows and columns of a sheet that has a column for each time. Return None for any other sheet."""
     for at, (_, cells) in enumerate(grid.rows[:50]):
         if sum(map(is_moment, cells)) > 3 and not any(map(is_number, cells)):
-            columns = [list(column) for column in itertools.zip_longest(*(c for _, c in grid.rows[at:]), fillvalue="")]
-            turned = [(number, column) for number, column in enumerate(columns, 1) if any(column)]
+            columns = itertools.zip_longest(*(row for _, row in grid.rows[at:]), fillvalue="")
+            turned = [(number, list(column)) for number, column in enumerate(columns, 1) if any(column)]
             return grid._replace(rows=[*((0, cells) for _, cells in grid.rows[:at]), *turned], unit="column")
     return None

@@ -16,6 +16,7 @@ _Counts = tuple[int, ...]  # one for each column
 
 
 def _numbers(line: Line, columns: Iterable[Column]) -> list[int]:
+    """Read the cells of a line in these columns as whole numbers, and leave out those that are none."""
     texts = [line.cells[column.at] for column in columns if is_number(cell_at(line.cells, column.at))]
     return [round(number) for text in texts for number in number_readings(text)[:1]]
 
@@ -23,7 +24,8 @@ def _numbers(line: Line, columns: Iterable[Column]) -> list[int]:
 def check_row_total(line: Line) -> None:
     """Refuse a line whose movements do not add up to its total or an approach's, with or without those on foot."""
     layout = line.layout
-    if not (movements := [column for column in line.counted if column.meaning.movement]):
+    movements = [column for column in line.counted if column.meaning.movement]
+    if not movements:
         return
     parts = [column for column in movements if column.meaning.vehicles == ALL] or movements
     on_foot = sum(_numbers(line, layout.ignored))
@@ -70,6 +72,7 @@ class _Ledger:
         self._has_subtotals = False
 
     def enter(self, line: Line) -> None:
+        """Add a line of counts to the running totals."""
         counts = tuple(line.vehicles(column) or 0 for column in line.layout.counted)
         span = time_span(line.clock)
         minutes = span.minutes if span else None
@@ -81,6 +84,7 @@ class _Ledger:
             self._running.append(tuple(map(operator.add, self._running[-1], counts)))
 
     def check(self, total: Sum) -> None:
+        """Refuse a row of totals that is no sum of consecutive lines among those entered so far."""
         line, columns = total.line, total.line.layout.counted
         stated = tuple(sum(_numbers(line, [column])) for column in columns)
         # A row that repeats the one above it, and is not called a total, may have lost its time.
@@ -100,6 +104,7 @@ class _Ledger:
         raise InputError(f"{line.place}: {self._difference(columns, stated)}. Correct the sheet, or give {skip}.")
 
     def _adds_up_to(self, stated: _Counts, fewest_lines: int) -> bool:
+        """Say whether some run of at least `fewest_lines` lines has the `stated` sum in every column."""
         for end in reversed(range(len(self._running))):
             start = self._first_at.get(tuple(map(operator.sub, self._running[end], stated)))
             if start is not None and end - start >= fewest_lines:

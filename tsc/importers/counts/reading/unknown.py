@@ -15,9 +15,15 @@ _MOST_NAMES = 80  # in a message
 
 
 def refuse_unknown(layout: Layout, rows: Sequence[Cells], kinds: Collection[tuple[Meaning, tuple[str, ...]]]) -> None:
-    """Check the rows of counts. `kinds` are the sections and the labels that they have."""
+    """Refuse a table in which it is unclear which vehicles some column counts.
+
+    Args:
+        layout: The columns of the table.
+        rows: Its rows of counts.
+        kinds: The distinct pairs of a section and labels that those rows have.
+    """
     unknown: dict[str, str] = {}
-    for column in layout.others:
+    for column in layout.unknown:
         if _may_hold_vehicles([cell_at(cells, column.at) for cells in rows]):
             unknown |= _unknown_parts(layout, column)
     for section, labels in kinds:
@@ -31,7 +37,7 @@ def refuse_unknown(layout: Layout, rows: Sequence[Cells], kinds: Collection[tupl
 
 def _unknown_parts(layout: Layout, column: Column) -> dict[str, str]:
     """Ask for a heading and the name below it apart, if other columns repeat that name."""
-    if column.last and sum(other.last == column.last for other in layout.columns) > 1:
+    if column.last and sum(beside.last == column.last for beside in layout.columns) > 1:
         parts = [part for part in (column.heading, column.last) if layout.vocabulary.meaning(part).rest]
         if parts:
             return dict.fromkeys(parts, "?")
@@ -68,15 +74,18 @@ def _unknown_under(layout: Layout, section: Meaning, labels: tuple[str, ...]) ->
         elif unclear:
             unknown |= unclear
         elif meaning.vehicles != ALL or meaning.rest:
-            unknown |= _proposal((meaning.turns and column.heading) or column.name, meaning)
+            lacks_direction = meaning.turns and column.heading
+            unknown |= _proposal(column.heading if lacks_direction else column.name, meaning)
     return unknown
 
 
 def _proposal(name: str, meaning: Meaning) -> dict[str, str]:
+    """Propose a pair for --columns: a direction for a bare side such as 'north', or else a question mark."""
     return {meaning.side: direction_of(meaning.side, arriving=True)} if meaning.side else {name: "?"}
 
 
 def _refusal(layout: Layout, cause: str, proposals: Mapping[str, str]) -> InputError:
+    """Make the error that lists a table's columns and shows the --columns flag to complete."""
     names = [column.name for column in layout.columns if layout.has_cells(column)]
     proposals = proposals or dict.fromkeys(names[:_MOST_NAMES], "?")
     if "?" in proposals.values():
@@ -94,10 +103,11 @@ def _refusal(layout: Layout, cause: str, proposals: Mapping[str, str]) -> InputE
 def _refuse_overlaps(layout: Layout) -> None:
     """Refuse 'NBL trucks' or 'NBL 2019' beside 'NBL', since it may be a part of it."""
     overlaps = {}
-    for column, other in itertools.permutations([c for c in layout.counted if not c.meaning.mapped], 2):
-        meaning, beside = column.meaning, other.meaning
+    unmapped = [column for column in layout.counted if not column.meaning.mapped]
+    for column, second in itertools.permutations(unmapped, 2):
+        meaning, beside = column.meaning, second.meaning
         if (meaning.direction, meaning.turns, meaning.exit) == (beside.direction, beside.turns, beside.exit):
-            twice = meaning.vehicles == beside.vehicles and other.at < column.at
+            twice = meaning.vehicles == beside.vehicles and second.at < column.at
             if twice or (not beside.vehicles and meaning.vehicles not in ("", ALL)):
                 movement = meaning.direction + "".join(meaning.turns)
                 overlaps[column.name] = f"{movement} truck".strip() if meaning.heavy else movement or "COUNT"

@@ -25,6 +25,8 @@ _CLOCK_CHANGE_HOURS = range(4)  # in which clocks go back
 
 @dataclass
 class Row:
+    """The vehicles of each movement in one interval, and the lines of the sheet that they come from."""
+
     lines: list[Line]
     counts: Counter[Movement] = field(default_factory=Counter)
     uncounted: set[Movement] = field(default_factory=set)
@@ -36,20 +38,25 @@ class Row:
 
 
 class Series(NamedTuple):
+    """All counts of one intersection."""
+
     step: int  # minutes that each row stands for
     rows: dict[datetime, Row]  # by their start
 
 
 class _Cell(NamedTuple):
+    """One count, and where it stands. `vehicles` is None if they were not counted."""
+
     vehicles: int | None
     column: Column
     line: Line
 
 
-_Classes = dict[str, _Cell]
+_Classes = dict[str, _Cell]  # the counts of one lane at one time, by the class of vehicle
 
 
 def read_series(sheet: Sheet, intid: str, options: Options, report: Report) -> Series:
+    """Add up the lines of one intersection into one row for each interval."""
     timed = line_starts(sheet, sheet.lines[intid], options, report)
     cells = _cells_by_time(timed, intid, report)
     divider = Divider(list(dict.fromkeys(lane for lanes in cells.values() for lane in lanes)), report)
@@ -60,7 +67,8 @@ def read_series(sheet: Sheet, intid: str, options: Options, report: Report) -> S
     unclassed = 0
     for start, row in rows.items():
         for lane, classes in cells[start].items():
-            if (count := _add_classes(classes)) is None:
+            count = _add_classes(classes)
+            if count is None:
                 row.uncounted.update(divider.movements(lane))
             else:
                 if ALL in classes:
@@ -72,7 +80,8 @@ def read_series(sheet: Sheet, intid: str, options: Options, report: Report) -> S
             f"The {unclassed:,} in all rows of intersection {intid} that a total holds and no class of motor vehicles "
             "does, such as bicycles."
         )
-    if not (rows := {start: row for start, row in rows.items() if row.counts}):
+    rows = {start: row for start, row in rows.items() if row.counts}
+    if not rows:
         raise InputError(f"{sheet.name} counts no motor vehicle at intersection {intid}. Choose another.")
     lines = [line for _, line in timed]
     spacing = row_spacing({start: row.lines[0] for start, row in rows.items()})
@@ -95,7 +104,8 @@ def _refuse_running_totals(rows: Sequence[Row]) -> None:
 
 def _without_gaps(series: Series, spacing: int | None, options: Options, report: Report) -> Series:
     """Let a row that is a sample stand for the time up to the next one, and a lone row for the whole window."""
-    minutes, step = series.step, spacing or options.minutes
+    minutes = series.step
+    step = spacing or options.minutes
     if spacing and spacing < minutes:
         sentence = f"Rows of {minutes} minutes begin every {spacing}, so they overlap and are not added up."
     elif step > minutes or (not spacing and options.minutes % minutes):
@@ -123,7 +133,8 @@ def _cells_by_time(
     for start, line in timed:
         for column in line.counted:
             meaning = column.meaning
-            if meaning.ignored or not (lane := meaning.movement):
+            lane = meaning.movement
+            if meaning.ignored or not lane:
                 continue
             cell = _Cell(line.vehicles(column), column, line)
             name = f"{meaning.vehicles} in {column.at}" if meaning.mapped else meaning.vehicles
@@ -133,9 +144,10 @@ def _cells_by_time(
             elif first is not cell:
                 repeated[line.number] = start
     for start, (first_line, line) in clashes.items():
-        that_day = [other for other in clashes if other.date() == start.date()]
-        if start.hour not in _CLOCK_CHANGE_HOURS or max(that_day) - min(that_day) >= HOUR or len(clashes) == len(cells):
-            raise _clash(first_line, line, f"intersection {intid}", start)
+        that_day = [moment for moment in clashes if moment.date() == start.date()]
+        clocks_went_back = start.hour in _CLOCK_CHANGE_HOURS and max(that_day) - min(that_day) < HOUR
+        if not clocks_went_back or len(clashes) == len(cells):
+            raise _clash_error(first_line, line, f"intersection {intid}", start)
     for start in clashes:
         del cells[start]
     if clashes:
@@ -146,12 +158,14 @@ def _cells_by_time(
     return cells
 
 
-def _clash(first: Line, second: Line, subject: str, start: datetime) -> InputError:
+def _clash_error(first: Line, second: Line, subject: str, start: datetime) -> InputError:
+    """Make the error for two lines that count the same time differently, with the likeliest fix."""
     when = f" at {spell_moment(start)}" if second.layout.timed else ""
     cause = f"{second.place} counts {subject}{when}, as {first.place} does with other numbers."
     grid = second.layout.table.grid
     unread = second.layout.unread() if first.layout is second.layout else []
-    if differing := [c for c in unread if cell_at(first.cells, c.at) != cell_at(second.cells, c.at)]:
+    differing = [column for column in unread if cell_at(first.cells, column.at) != cell_at(second.cells, column.at)]
+    if differing:
         column = min(differing, key=lambda column: is_number(cell_at(second.cells, column.at)))
         fix = (
             f"They differ in {listed([column.name for column in differing])}. If that tells places apart, give "
@@ -178,7 +192,7 @@ def _add_classes(classes: Mapping[str, _Cell]) -> int | None:
     parts = [cell for name, cell in classes.items() if name not in ("", ALL) and not cell.column.meaning.mapped]
     if not wholes:
         if "" in classes and parts:
-            raise _overlap(classes[""], parts[0])
+            raise _overlap_error(classes[""], parts[0])
         return _add_cells(classes.values())
     total, added = _add_cells(wholes), _add_cells(parts)
     listed_classes = set(wholes[0].column.meaning.mixed.split())
@@ -189,11 +203,12 @@ def _add_classes(classes: Mapping[str, _Cell]) -> int | None:
         return added if listed_classes or total is None else min(total, added or 0)
     for part in parts:
         if listed_classes and listed_classes.isdisjoint(part.column.meaning.vehicles.split()):
-            raise _overlap(wholes[0], part)
+            raise _overlap_error(wholes[0], part)
     return total
 
 
-def _overlap(whole: _Cell, part: _Cell) -> InputError:
+def _overlap_error(whole: _Cell, part: _Cell) -> InputError:
+    """Make the error for a count that may or may not include the class of vehicle of another."""
     worksheet = whole.line.layout.table.grid.worksheet
     fix = "Write Cars or Total above the first, or as its class."
     if worksheet != part.line.layout.table.grid.worksheet:
@@ -205,5 +220,6 @@ def _overlap(whole: _Cell, part: _Cell) -> InputError:
 
 
 def _add_cells(cells: Iterable[_Cell]) -> int | None:
+    """Add up the cells that were counted. Return None if none was."""
     counts = [cell.vehicles for cell in cells if cell.vehicles is not None]
     return sum(counts) if counts else None

@@ -19,6 +19,7 @@ _DAWN = 6 * HOUR  # counts are seldom taken before it, so 4:00 may well be in th
 
 
 def _span(line: Line, bare_hours: bool = False) -> Span:
+    """Read the time of a line, which is midnight if it has none. With `bare_hours`, 7 means 7:00."""
     return time_span(f"{line.clock}:00" if bare_hours else line.clock) or Span(timedelta(), None)
 
 
@@ -27,28 +28,36 @@ def line_starts(sheet: Sheet, lines: Sequence[Line], options: Options, report: R
     clocks = {line.clock for line in lines}
     # 7, 8, 9 are hours, and 0, 15, 30 are the first minutes of a day.
     bare_hours = all(text.isdecimal() and int(text) <= 24 for text in clocks) and any(int(text) % 5 for text in clocks)
-    runs: dict[object, list[Line]] = defaultdict(list)
+    runs: dict[object, list[Line]] = defaultdict(list)  # the lines that count the same thing through one day
     for line in lines:
         runs[line.layout, line.title.section, line.labels, line.day].append(line)
     timed = []
     for run in runs.values():
-        midnight, previous = datetime.combine(sheet.day(run[0]), time()), timedelta()
+        midnight = datetime.combine(sheet.day(run[0]), time())
+        previous = timedelta()
         written = [_span(line, bare_hours).start for line in run]
         for line, clock in zip(run, _on_24_hours(run, written, options.clock, report), strict=True):
             if not line.dated and previous - clock >= DAY - HOUR:
                 midnight += DAY
             timed.append((midnight + clock, line))
             previous = clock
-    lengths = [_span(line, bare_hours).minutes for _, line in timed]
+    return _shortest_only(timed, [_span(line, bare_hours).minutes for _, line in timed])
+
+
+def _shortest_only(timed: list[tuple[datetime, Line]], lengths: list[int | None]) -> list[tuple[datetime, Line]]:
+    """Leave out the lines whose range of minutes is longer than the shortest. Refuse one that is no sum of those."""
     shortest = min(filter(None, lengths), default=None)
-    fine = {start for (start, _), minutes in zip(timed, lengths, strict=True) if minutes == shortest}
+    short_starts = {start for (start, _), minutes in zip(timed, lengths, strict=True) if minutes == shortest}
+    kept = []
     for (start, line), minutes in zip(timed, lengths, strict=True):
-        if minutes not in (None, shortest) and start not in fine:
+        if minutes in (None, shortest):
+            kept.append((start, line))
+        elif start not in short_starts:
             raise InputError(
                 f"{line.place}: {line.clock} is {minutes} minutes, and other rows have {shortest}. Give all rows of an "
                 "intersection the same length."
             )
-    return [pair for pair, minutes in zip(timed, lengths, strict=True) if minutes in (None, shortest)]
+    return kept
 
 
 def _on_24_hours(run: Sequence[Line], written: list[timedelta], clock: str | None, report: Report) -> list[timedelta]:
@@ -90,7 +99,8 @@ def _on_24_hours(run: Sequence[Line], written: list[timedelta], clock: str | Non
 
 def row_spacing(places: Mapping[datetime, Line]) -> int | None:
     """Find how many minutes apart the rows are, unless none follows another within an hour."""
-    gaps = [((b - a) // MINUTE, b) for a, b in itertools.pairwise(sorted(places)) if b - a <= HOUR]
+    neighbours = itertools.pairwise(sorted(places))
+    gaps = [((later - earlier) // MINUTE, later) for earlier, later in neighbours if later - earlier <= HOUR]
     if not gaps:
         return None
     gap, later = min(gaps)
@@ -107,7 +117,8 @@ def row_minutes(lines: Sequence[Line], spacing: int | None, most: int, options: 
     if options.interval:
         return options.interval
     stated = {_span(line).minutes or line.title.minutes: line for line in lines}
-    if len(known := sorted(filter(None, stated))) > 1:
+    known = sorted(filter(None, stated))
+    if len(known) > 1:
         raise InputError(
             f"{stated[known[0]].place} counts {known[0]} minutes, and {stated[known[1]].place} counts {known[1]}. "
             "Import them apart, or give the true length as --interval."

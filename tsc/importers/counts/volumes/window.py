@@ -24,6 +24,8 @@ Key = tuple[str, Movement]  # the first is an INTID
 
 @dataclass
 class Window:
+    """The counts that become the scenario: `minutes` from `start`, in intervals of `step` minutes."""
+
     start: datetime
     minutes: int
     step: int  # minutes of one interval
@@ -44,19 +46,26 @@ class Window:
 def _parse_start(text: str, date_order: str | None) -> tuple[date | None, timedelta | None]:
     """Read the day and the time of --start. Either may be left out."""
     parts = _START.fullmatch(text.strip())
-    day, clock = (text, None) if date_readings(text) or not parts else (parts["day"], parts["time"])
+    if parts and not date_readings(text):
+        day, clock = parts["day"], parts["time"]
+    else:
+        day, clock = text, None
     orders = [date_order] if date_order else likely_orders(day)
     days = {found for order, found in date_readings(day).items() if order in orders}
     since_midnight = time_of_day(clock) if clock else None
-    if len(days) != bool(day) or (since_midnight is None and (clock or not day)):
+    bad_day = bool(day) and len(days) != 1
+    bad_clock = bool(clock) and since_midnight is None
+    if bad_day or bad_clock or not (day or clock):
         cause = "could be read in more than one way" if len(days) > 1 else "is not a date and a time"
         raise InputError(f"--start '{text}' {cause}. Write the year first, as in \"2025-11-18 17:00\".")
     return next(iter(days), None), since_midnight
 
 
 def choose_window(sheet: Sheet, intids: Sequence[str], options: Options, report: Report) -> Window:
+    """Choose the busiest window that --start allows and that all these intersections have counts for."""
     series = {intid: read_series(sheet, intid, options, report) for intid in intids}
-    minutes, step = options.minutes, math.lcm(*(counts.step for counts in series.values()))
+    minutes = options.minutes
+    step = math.lcm(*(counts.step for counts in series.values()))
     if minutes % step:
         raise InputError(
             f"--minutes {minutes} would cut the {step}-minute rows of {sheet.name}. Give a multiple of {step}."
@@ -72,19 +81,19 @@ def choose_window(sheet: Sheet, intids: Sequence[str], options: Options, report:
         return sorted(set(shares[intid]).intersection(*(row.uncounted for row in rows(intid, start))))
 
     def vehicles(start: datetime) -> float:
-        """Estimate them with the gaps filled, so that a detector that failed does not move the peak."""
-        counted = {intid: sum(map(sum, _filled(rows(intid, start)).values())) for intid in intids}
+        """Estimate a window's vehicles with the gaps filled, so that a failed detector does not move the peak."""
+        counted = {intid: sum(map(sum, _filled_counts(rows(intid, start)).values())) for intid in intids}
         lacking = {intid: sum(shares[intid][movement] for movement in unknown(intid, start)) for intid in intids}
         return sum(counted[intid] / max(1 - lacking[intid], 0.01) for intid in intids)
 
     first = max(allowed, key=vehicles)
     for intid in intids:
         if movements := unknown(intid, first):
-            complete = [start for start in allowed if not any(unknown(other, start) for other in intids)]
-            other = f'--start "{spell_moment(max(complete, key=vehicles))}"' if complete else "another --start"
+            complete = [start for start in allowed if not any(unknown(site, start) for site in intids)]
+            fix = f'--start "{spell_moment(max(complete, key=vehicles))}"' if complete else "another --start"
             raise InputError(
                 f"{rows(intid, first)[0].place}: the {minutes} minutes from here have no count of {listed(movements)}, "
-                f"which other rows do count. Give {other}, or write 0 if nobody made that turn."
+                f"which other rows do count. Give {fix}, or write 0 if nobody made that turn."
             )
     if len(allowed) > 1:
         which = "the peak hour" if minutes == 60 else f"the busiest {minutes} minutes"
@@ -93,7 +102,7 @@ def choose_window(sheet: Sheet, intids: Sequence[str], options: Options, report:
 
     window = Window(first, minutes, step, series)
     for intid in intids:
-        _add(window, intid, rows(intid, first), report)
+        _add_counts(window, intid, rows(intid, first), report)
     if not window.places:
         raise InputError(f"{sheet.name} counts no vehicle from {spell_moment(first)} on. Give another --start.")
     return window
@@ -110,19 +119,23 @@ def _usual_shares(series: Series) -> dict[Movement, float]:
 
 
 def _row_starts(series: Series, start: datetime, minutes: int) -> list[datetime]:
+    """List the times at which the rows of a window have to start."""
     return [start + offset * MINUTE for offset in range(0, minutes, series.step)]
 
 
 def _allowed_starts(sheet: Sheet, series: Mapping[str, Series], options: Options) -> list[datetime]:
     """List the starts that match --start, and from which every intersection has rows for the whole window."""
-    minutes, intids = options.minutes, list(series)
+    minutes = options.minutes
+    intids = list(series)
 
-    def gap(start: datetime) -> tuple[str, datetime] | None:
+    def first_gap(start: datetime) -> tuple[str, datetime] | None:
+        """Find the first intersection and time at which a window lacks a row, if any."""
         needed = ((intid, at) for intid in intids for at in _row_starts(series[intid], start, minutes))
         return next(((intid, at) for intid, at in needed if at not in series[intid].rows), None)
 
     day, clock = (None, None) if options.start is None else _parse_start(options.start, options.date_order)
-    if not (whole := [start for start in series[intids[0]].rows if not gap(start)]):
+    whole = [start for start in series[intids[0]].rows if not first_gap(start)]
+    if not whole:
         others = ", or choose with --intersection those that were counted together" if len(intids) > 1 else ""
         raise InputError(
             f"{sheet.name} has no {minutes} minutes in a row with counts of intersection {listed(intids)}. Give fewer "
@@ -131,7 +144,7 @@ def _allowed_starts(sheet: Sheet, series: Mapping[str, Series], options: Options
     allowed = [at for at in whole if day in (None, at.date()) and clock in (None, at - datetime.combine(at, time()))]
     if not allowed:
         wanted = datetime.combine(day or whole[0], time()) + (clock or timedelta())
-        intid, missing = gap(wanted) or (intids[0], wanted)
+        intid, missing = first_gap(wanted) or (intids[0], wanted)
         nearest = min(whole, key=lambda at: abs(at - wanted))
         raise InputError(
             f"{sheet.name} has no row for intersection {intid} at {spell_moment(missing)}, which --start "
@@ -141,7 +154,7 @@ def _allowed_starts(sheet: Sheet, series: Mapping[str, Series], options: Options
     return allowed
 
 
-def _filled(rows: Sequence[Row]) -> dict[Movement, list[int]]:
+def _filled_counts(rows: Sequence[Row]) -> dict[Movement, list[int]]:
     """List each movement's counts. A row in which it was not counted gets the mean of the others."""
     filled = {}
     for movement in {movement for row in rows for movement in row.counts}:
@@ -151,15 +164,19 @@ def _filled(rows: Sequence[Row]) -> dict[Movement, list[int]]:
     return filled
 
 
-def _add(window: Window, intid: str, rows: Sequence[Row], report: Report) -> None:
-    each, filled = len(rows) * window.step // window.minutes, _filled(rows)
+def _add_counts(window: Window, intid: str, rows: Sequence[Row], report: Report) -> None:
+    """Check the `rows` of one intersection, and add them up into the window's intervals."""
+    per_interval = len(rows) * window.step // window.minutes
+    filled = _filled_counts(rows)
     for row in rows:
         window.heavy += row.heavy
         for line in row.lines:
             check_row_total(line)
     for movement in sorted(filled, key=MOVEMENTS.index):
         counts = filled[movement]
-        window.counts[intid, movement] = [sum(counts[at : at + each]) for at in range(0, len(rows), each)]
+        window.counts[intid, movement] = [
+            sum(counts[at : at + per_interval]) for at in range(0, len(rows), per_interval)
+        ]
         for row, count in zip(rows, counts, strict=True):
             if count * len(rows) * 60 / window.minutes > MAX_FLOW:
                 raise InputError(
@@ -168,7 +185,8 @@ def _add(window: Window, intid: str, rows: Sequence[Row], report: Report) -> Non
                 )
             if count:
                 window.places.setdefault((intid, movement), row.place)
-    if patched := [m for m in MOVEMENTS if m in filled and any(m in row.uncounted for row in rows)]:
+    uncounted = {movement for row in rows for movement in row.uncounted}
+    if patched := [movement for movement in MOVEMENTS if movement in filled and movement in uncounted]:
         report.guessed.append(
             f"Where a row of intersection {intid} lacks {listed(patched)}, the mean of the window's other rows holds."
         )
@@ -181,7 +199,7 @@ def peak_flows(series: Series) -> dict[Movement, float]:
     covered = max(map(len, hours)) * series.step  # a short count has no whole hour
     peaks: dict[Movement, float] = {}
     for hour in hours:
-        for movement, counts in _filled(hour).items():
+        for movement, counts in _filled_counts(hour).items():
             if any(counts):
                 peaks[movement] = max(sum(counts) * 60 / covered, peaks.get(movement, 0))
     return peaks

@@ -18,10 +18,10 @@ from lamp_check import recorded_states, spells
 
 import tsc
 from tsc.errors import InputError
-from tsc.importers.cityflow.flows import read_flows, routes_of
+from tsc.importers.cityflow.flows import read_flows, routes_xml
 from tsc.importers.cityflow.inputs import read_inputs
+from tsc.importers.cityflow.jsonfile import JsonFile, read_json
 from tsc.importers.cityflow.roadnet import read_roadnet
-from tsc.importers.cityflow.values import Value, read_json
 
 pytestmark = pytest.mark.usefixtures("no_workers", "no_pictures")
 FLOW = [entry("wce", 0, 200, 9), entry("nce", 3, 200, 20), entry("sce", 1, 200, 7), entry("ecs", 50)]
@@ -44,7 +44,7 @@ def meaning(*names):
     inputs = read_inputs([*map(Path, names)])
     net = read_roadnet(inputs.roadnet)
     demand = read_flows(inputs.flows, net, inputs.step, inputs.lane_changes)
-    return repr(net), ElementTree.tostring(routes_of(demand), encoding="unicode")
+    return repr(net), ElementTree.tostring(routes_xml(demand), encoding="unicode")
 
 
 def test_the_command_writes_a_scenario_that_sumo_runs_alone(cli):
@@ -101,11 +101,11 @@ def test_the_program_is_the_papers_fixed_time_and_the_timing_can_show_the_same_l
         "import numpy as np, tsc\nclass Mine(tsc.Controller):\n    def decide(self, traffic):\n"
         "        assert traffic.time % 15 == 0\n        return np.array([(traffic.time + 15) // 30 % 4])\n"
     )
-    own, ruled = (
+    programmed, ruled = (
         spells(recorded_states(folder, controller, out, timing="cityflow", end=200)["c"], str)
-        for out, controller in (("own", "program"), ("ruled", "mine.py:Mine"))
+        for out, controller in (("programmed", "program"), ("ruled", "mine.py:Mine"))
     )
-    assert own == ruled and [length for _, _, length in own[:7]] == [15, 3, 2, 25, 3, 2, 25]
+    assert programmed == ruled and [length for _, _, length in programmed[:7]] == [15, 3, 2, 25, 3, 2, 25]
 
 
 def test_program_roadnet_keeps_every_phase_and_the_cycle(cli):
@@ -193,8 +193,10 @@ def test_vehicles_change_lanes_where_no_link_leads_to_the_right_one_and_added_tr
     for turn in net["intersections"][0]["roadLinks"]:
         del turn["laneLinks"][:2]
     folder, _ = converted(net, [entry("xabc"), entry("ybca")])
-    Path("own.xml").write_text('<additional><trip id="t" depart="0" departLane="0" from="y_b" to="b_a"/></additional>')
-    trips = plain_sumo(folder / "town.sumocfg", 1, "--end", 400, "-a", "own.xml")
+    Path("added.xml").write_text(
+        '<additional><trip id="t" depart="0" departLane="0" from="y_b" to="b_a"/></additional>'
+    )
+    trips = plain_sumo(folder / "town.sumocfg", 1, "--end", 400, "-a", "added.xml")
     assert len(trips) == 3 and all(float(trip["arrival"]) > 0 for trip in trips)
 
 
@@ -233,6 +235,12 @@ def test_files_saved_again_mean_the_same(encoding):
     assert meaning("net.json", write("flow.json", recased(flow, lambda text: normalize("NFD", text)))) == clean
 
 
+def test_whole_numbers_may_have_a_decimal_point():
+    clean = meaning(write("net.json", cross()), write("flow.json", FLOW))
+    net, flow = json.loads(json.dumps([cross(), FLOW]), parse_int=float)
+    assert meaning(write("net.json", net), write("flow.json", flow)) == clean
+
+
 def changed(files, place, value):
     files = copy.deepcopy(files)
     parent = files
@@ -252,11 +260,14 @@ LINK = (0, "intersections", 0, "roadLinks", 1)
     ("place", "value", "message"),
     [
         ((1, 2, "route", 1), "c_ee", "flow.json, [2].route[1]: the roadnet has no road 'c_ee'. Did you mean 'c_e'?"),
-        ((1, 0, "vehicle", "minGap"), ..., "flow.json, [0].vehicle: 'minGap' is missing"),
+        ((1, 0, "vehicle", "minGap"), ..., "flow.json, [0].vehicle: object missing required field `minGap`. Add it."),
         ((1, 0, "interval"), 1e-7, "[0].interval: this must be at least 1"),
-        ((1, 0, "vehicle", "length"), 0, "[0].vehicle.length: this must be above 0"),
-        ((1, 0, "startTime"), "7", 'must be a number, without quotes, and is "7"'),
-        ((1, 0, "endTime"), float("nan"), "[0].endTime: this must be a number"),
+        ((1, 0, "vehicle", "length"), 0, "[0].vehicle.length: expected `float` > 0.0. Correct it."),
+        ((1, 0, "startTime"), "7", "[0].startTime: expected `float`, got `str`"),
+        ((1, 0, "interval"), ..., "flow.json, [0]: object missing required field `interval`"),
+        ((0, "intersections", 0, "width"), ..., "intersections[0]: object missing required field `width`"),
+        ((*LINK, "laneLinks", 0, "endLaneIndex"), 0.5, "laneLinks[0].endLaneIndex: expected `float` that's a multiple"),
+        ((1, 0, "endTime"), float("nan"), "[0].endTime: expected `float` >= -1"),
         ((1,), [entry("wc")], "No entry of flow.json gives a vehicle. In 1, the route has fewer"),
         ((1,), {"cars": []}, "flow.json: this is not a CityFlow roadnet"),
         ((1,), cross(), "are both roadnets"),
@@ -265,7 +276,7 @@ LINK = (0, "intersections", 0, "roadLinks", 1)
         ((0, "roads", 1, "id"), "w_c", "net.json, roads[1]: the id 'w_c' is already that of roads[0]"),
         ((0, "roads", 0, "endIntersection"), "q", "roads[0].endIntersection: the roadnet has no intersection 'q'"),
         ((0, "roads", 0, "endIntersection"), "w", "ends where it starts"),
-        ((0, "roads", 0, "lanes"), [], "roads[0].lanes: the list has 0 entries"),
+        ((0, "roads", 0, "lanes"), [], "roads[0].lanes: expected `array` of length >= 1"),
         ((*LINK, "type"), "u_turn", "'u_turn' is not a kind of turn"),
         ((*LINK, "startRoad"), "c_w", "roadLinks[1].startRoad: 'c_w' does not end at 'c'"),
         (LINK, cross()["intersections"][0]["roadLinks"][0], "roadLinks[0] already joins these two lanes"),
@@ -299,7 +310,7 @@ def places(value, above=()):
     return [place for key, member in members for place in ((*above, key), *places(member, (*above, key)))]
 
 
-SMALL = recased([cross(lanes=1), FLOW], str.lower)
+SMALL = [cross(lanes=1), FLOW]
 
 
 @given(
@@ -308,8 +319,8 @@ SMALL = recased([cross(lanes=1), FLOW], str.lower)
 def test_no_change_to_one_value_gives_a_traceback(place, value):
     net, flow = [*changed(SMALL, place, value), []][:2]
     with suppress(InputError):
-        demand = read_flows([Value(flow, Path("flow"))], read_roadnet(Value(net, Path("net"))), 1, True)
-        assert len(routes_of(demand).findall("*/route")) + sum(map(len, demand.dropped.values())) == len(flow)
+        demand = read_flows([JsonFile(Path("flow"), flow)], read_roadnet(JsonFile(Path("net"), net)), 1, True)
+        assert len(routes_xml(demand).findall("*/route")) + sum(map(len, demand.dropped.values())) == len(flow)
 
 
 @pytest.mark.parametrize(

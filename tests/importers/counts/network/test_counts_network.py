@@ -130,9 +130,9 @@ def test_demand_on_two_signals_meets_counts_that_do_not_balance(cli, no_pictures
     means, turns = Counter(), driven("fitted")
     for route, count in planned("fitted").items():
         means.update(dict.fromkeys(pairwise(route.split()), count))
-    for own, (centre, left, right) in ((west, ("A1", "W1", "B1")), (east, ("B1", "A1", "C1"))):
+    for site_counts, (centre, left, right) in ((west, ("A1", "W1", "B1")), (east, ("B1", "A1", "C1"))):
         ring = [centre[0] + "0", left, centre[0] + "2", right]  # clockwise from the south
-        for name, count in own.items():
+        for name, count in site_counts.items():
             start = ["NB", "EB", "SB", "WB"].index(name[:2])
             pair = (f"{ring[start]}-{centre}", f"{centre}-{ring[(start + 1 + 'LTR'.index(name[2])) % 4]}")
             wanted = 0 if count == "*" else 2 * count
@@ -153,8 +153,8 @@ def test_counts_on_a_cityflow_import_keep_its_drivers(cli, no_pictures):
     town, _ = converted(cross(), [entry("wce")])
     counts = steady({"c": {"EBT": 15, "NBL": 10}}, ("0700", "0705"))
     assert "own vehicle type" in cli("import", counts, "--network", town, "--minutes", 10, "--out", "fitted").out
-    own, kept = (ElementTree.parse(f"{folder}/demand.rou.xml").find("vType").attrib for folder in (town, "fitted"))
-    assert kept == own and {trip["vType"] for trip in plain_sumo("fitted/fitted.sumocfg", 1)} == {own["id"]}
+    original, kept = (ElementTree.parse(f"{folder}/demand.rou.xml").find("vType").attrib for folder in (town, "fitted"))
+    assert kept == original and {trip["vType"] for trip in plain_sumo("fitted/fitted.sumocfg", 1)} == {original["id"]}
 
 
 @pytest.mark.parametrize(
@@ -165,9 +165,9 @@ def test_a_vehicle_type_is_kept_only_if_it_is_everyones_car(attributes, users, k
     network = star(n=0, e=90, s=180, w=270)
     types = f'<vType id="a" tau="2" {attributes}><param key="k" value="v"/></vType><vType id="b"/>'
     trips = "".join(f'<trip id="{n}" depart="0" from="sc" to="cn" type="{user}"/>' for n, user in enumerate(users))
-    Path("own.rou.xml").write_text(f"<routes>{types}{trips}</routes>".replace('type=" "', ""))
-    Path("own.sumocfg").write_text(f'<configuration><n value="{network}"/><r value="own.rou.xml"/></configuration>')
-    car = adopt_network("own.sumocfg", False, Path(), Report())[2]
+    Path("typed.rou.xml").write_text(f"<routes>{types}{trips}</routes>".replace('type=" "', ""))
+    Path("typed.sumocfg").write_text(f'<configuration><n value="{network}"/><r value="typed.rou.xml"/></configuration>')
+    car = adopt_network("typed.sumocfg", False, Path(), Report())[2]
     assert [car.attrib, car[0].attrib] == [{"id": "a", "tau": "2"}, {"key": "k", "value": "v"}] if kept else car is None
 
 
@@ -183,7 +183,9 @@ def test_a_scenarios_programs_and_options_carry_over():
     _, settings, _ = adopt_network(str(config.parent), False, Path("out"), report)
     assert settings == {"step-length": "0.5", "lateral-resolution": "1", "additional-files": "programs.add.xml"}
     copy = ScenarioOptions("out/network.net.xml", sumo_args="-a out/programs.add.xml")
-    logics = [[element[:3] for element in load_scenario(own)[1].logic] for own in (copy, ScenarioOptions(str(config)))]
+    logics = [
+        [element[:3] for element in load_scenario(options)[1].logic] for options in (copy, ScenarioOptions(str(config)))
+    ]
     assert logics[0] == logics[1] and "scenario.rou.xml" in report.dropped[0]
     with pytest.raises(InputError, match="has no signal for cars"):
         adopt_network(str(scenario("no_signals")), False, Path("out"), report)

@@ -265,7 +265,7 @@ def test_the_refusal_lists_the_columns():
 def test_single_words_and_the_cells_of_a_column_can_be_mapped():
     german = {"NB": "Süd", "SB": "Nord", "EB": "Westen", "WB": "Ost", "L": "links", "T": "geradeaus", "R": "rechts"}
     content = renamed(lambda way, turn: f"Kfz_{german[way]}_{german[turn]}")
-    assert hourly(window_of(saved(content), columns=[f"{word}={ours}" for ours, word in german.items()])) == HOUR
+    assert hourly(window_of(saved(content), columns=[f"{word}={meaning}" for meaning, word in german.items()])) == HOUR
     columns = ["Mouvement=TURN", "Classe=CLASS", "Nombre=COUNT"]
     with pytest.raises(InputError, match=r"Camions=\?,Ecoliers=\?,Velos=\?"):
         window_of(saved(SEVERAL_CLASSES), columns=columns)
