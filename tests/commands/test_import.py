@@ -1,4 +1,4 @@
-"""What all importers share. tests/importers/ has each one's own tests."""
+"""What all importers share. tests/importers/ tests each of them."""
 
 import gzip
 import os

@@ -45,6 +45,7 @@ class JsonFile(NamedTuple):
 
     @property
     def root(self) -> Place:
+        """The place of the whole content."""
         return Place(self.path)
 
     def parse(self, structure: type[T]) -> T:
@@ -61,6 +62,7 @@ def read_json(path: Path) -> JsonFile:
     """Read a plain or gzipped file. Its keys may be in any letter case, and are spelled as in `schema` afterwards."""
 
     def members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        """Make an object from its keys and values, and refuse a key with two different values."""
         found: dict[str, Any] = {}
         for key, value in pairs:
             first = found.setdefault(_KEYS.get(key.lower(), key.lower()), value)

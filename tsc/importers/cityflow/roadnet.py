@@ -29,6 +29,8 @@ class Lane:
 
 @dataclass(frozen=True)
 class Road:
+    """A one-way road. `start` and `end` are SUMO's ids of its intersections."""
+
     id: str
     start: str
     end: str
@@ -157,6 +159,7 @@ def _index(number: float, count: int, things: str, place: Place) -> int:
 
 
 def _length(points: Sequence[schema.Point]) -> float:
+    """Measure a line through these points, in metres."""
     return sum(math.dist((start.x, start.y), (end.x, end.y)) for start, end in pairwise(points))
 
 

@@ -185,7 +185,7 @@ def _describe_import(streets: Streets, built: _BuiltNetwork, names: dict[str, st
         report.dropped.append(f"Ways that are not streets for cars: {streets.others.total()} ({common}).")
     dropped = {
         "Streets that are closed to cars": streets.closed,
-        "Bus lanes, and end lanes or directions that are closed to cars, on streets": streets.reduced,
+        "Bus lanes, and other lanes or directions that are closed to cars, on streets": streets.reduced,
         "The way through barriers that stop cars, at nodes": sorted(streets.barriers),
         "Stretches whose nodes the map lacks, as at its edge, on streets": streets.incomplete,
         "Streets that are cut off from the rest, or now inside a junction": sorted(

@@ -1,4 +1,4 @@
-"""Reading counts, however they were saved, and choosing their window."""
+"""Reading counts, however they were saved."""
 
 import csv
 import gzip

@@ -68,20 +68,20 @@ class Junction:
     def _lay_lanes(self, direction: str, peaks: Mapping[str, float]) -> None:
         """Give one approach its lanes and pockets, from the peak flow of each of its turns."""
 
-        def needed(flow: float, per_lane: int) -> int:
+        def lanes_for(flow: float, per_lane: int) -> int:
             return min(math.ceil(flow / per_lane), MOST_LANES)
 
         shared = bool(peaks["T"]) and peaks[self.kerb] <= SHARED_TURN
-        kerb = range(needed(peaks[self.kerb], KERB_LANE))
+        kerb = range(lanes_for(peaks[self.kerb], KERB_LANE))
         first = 0 if shared else kerb.stop
         # Before the pockets, the through lanes carry the turns too.
-        open_lanes = needed(sum(peaks.values()), OPEN_LANE)
+        open_lanes = lanes_for(sum(peaks.values()), OPEN_LANE)
         through_lanes = 0
         if peaks["T"]:
             through_flow = peaks["T"] + peaks[self.kerb] if shared else peaks["T"]
-            through_lanes = max(needed(through_flow, THROUGH_LANE), open_lanes)
+            through_lanes = max(lanes_for(through_flow, THROUGH_LANE), open_lanes)
         through = range(first, first + through_lanes)
-        across = range(through.stop, through.stop + needed(peaks[self.across] + peaks["U"], CROSSING_LANE))
+        across = range(through.stop, through.stop + lanes_for(peaks[self.across] + peaks["U"], CROSSING_LANE))
         for turn, lanes in ((self.kerb, kerb), ("T", through), (self.across, across), ("U", across[-1:])):
             if peaks[turn]:
                 self.lanes[Movement(direction, turn)] = lanes

@@ -212,6 +212,7 @@ def _assign(
     from scipy.optimize import linear_sum_assignment
 
     def worth(name: str, choice: T) -> float:
+        """Score a pairing so that a busy name outweighs all others, and any name outweighs the skews."""
         angle = skew(name, choice)
         if angle is None:
             return 0

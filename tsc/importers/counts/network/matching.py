@@ -45,11 +45,12 @@ def match_signals(
             places.setdefault(junction, set()).add(pair)
     names: dict[str, str] = {}
     for match in matches:
-        name, _, signal = map(str.strip, match.partition("="))
-        if not (name and signal):
+        name, _, typed = map(str.strip, match.partition("="))
+        if not (name and typed):
             raise InputError(f"--match '{match}' is not an INTID and a signal. Write it as --match 2=SIGNAL.")
-        if (found := _known_spelling(signal, places)) is None:
-            raise unknown("signal in --match:", signal, sorted(graph.signals))
+        found = _known_spelling(typed, places)
+        if found is None:
+            raise unknown("signal in --match:", typed, sorted(graph.signals))
         if names.setdefault(known_intid(sheet, name), found) != found:
             raise InputError(f"--match gives intersection {name} two signals. Remove one.")
     matched: dict[str, Pairs] = {}

@@ -62,10 +62,12 @@ class Layout:
         """Choose a column for each role: the user's, or else by its cells and then by its name."""
 
         def mostly(column: Column, test: Callable[[str], object]) -> bool:
+            """Say whether most cells in the first rows of a column pass the test."""
             cells = self._sample[column.at]
             return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
 
         def choose(role: str, candidates: Iterable[Column]) -> None:
+            """Give a role to the first free column: one that --columns names, a candidate, or one of that name."""
             named = [column for column in self.columns if column.meaning.role == role]
             mapped = [column for column in named if column.meaning.mapped]
             by_cells = sorted(candidates, key=lambda column: column not in named)

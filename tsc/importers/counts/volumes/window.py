@@ -36,6 +36,7 @@ class Window:
 
     @property
     def total(self) -> int:
+        """The vehicles of all movements."""
         return sum(map(sum, self.counts.values()))
 
     def flow(self, key: Key) -> float:
