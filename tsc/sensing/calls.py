@@ -17,7 +17,8 @@ class Calls:
     def __init__(
         self, layout: Layout, junctions: Junctions, conditions: ConditionOptions, dead: Collection[int]
     ) -> None:
-        self._junctions, self._conditions, self._estimate = junctions, conditions, Reading()
+        self._junctions, self._conditions = junctions, conditions
+        self._estimate = Reading()
         self._lane_links = junctions.coverage.links
         self._inside = {lane: spot.link for lane, spot in junctions.coverage.spots.items() if spot.link >= 0}
         blind = set(dead) | _blind_approaches(layout, junctions, conditions)
@@ -26,10 +27,11 @@ class Calls:
         self._locked: dict[int, float] = {}  # when each call began that is kept until its green
 
     def update(self, estimate: Reading) -> None:
-        """Take the newest `estimate`."""
-        junctions, self._estimate = self._junctions, estimate
+        """Take the newest `estimate`, lock the calls that a miss could drop, and release those that have a green."""
+        junctions = self._junctions
+        self._estimate = estimate
         if self._conditions.sensor_miss:  # one who seems to have gone may only have been missed
-            for link, wait in self._seen().items():
+            for link, wait in self._estimated_waits().items():
                 if wait:
                     self._locked.setdefault(link, junctions.time - wait)
         for link in self._last_green:
@@ -39,19 +41,26 @@ class Calls:
 
     def calls(self) -> tuple[Sequence[int], Sequence[float]]:
         """List the flat links that someone may want, and the longest that anyone may have stood for each."""
-        time, waits = self._junctions.time, self._seen()
+        time = self._junctions.time
+        waits = self._estimated_waits()
         assumed = {link: at + _TRUSTED_SECONDS for link, at in self._last_green.items() if time - at > _TRUSTED_SECONDS}
         for link, since in (assumed | self._locked | dict.fromkeys(self._recalled, 0.0)).items():
             waits[link] = max(waits.get(link, 0.0), time - since)
         return list(waits), list(waits.values())
 
-    def _seen(self) -> dict[int, float]:
-        """A sensor beside the road cannot tell where a vehicle will turn, so it calls every link of the lane."""
-        estimate, late = self._estimate, self._conditions.sensor_delay
-        by_lane, approach_of = self._conditions.sensors in ROADSIDE, self._junctions.approach_of
+    def _estimated_waits(self) -> dict[int, float]:
+        """Find the longest wait at each flat link that someone in the estimate may want, in seconds.
+
+        A sensor beside the road cannot tell where a vehicle will turn, so it calls every link of the lane.
+        """
+        estimate = self._estimate
+        late = self._conditions.sensor_delay
+        by_lane = self._conditions.sensors in ROADSIDE
+        approach_of = self._junctions.approach_of
         waits: dict[int, float] = {}
         for guess, wait in zip(estimate.link, estimate.wait, strict=True):
-            for link in self._lane_links.get(approach_of[guess], ()) if by_lane else (guess,):
+            called = self._lane_links.get(approach_of[guess], ()) if by_lane else (guess,)
+            for link in called:
                 waits[link] = max(waits.get(link, 0.0), wait + late if wait else 0.0)
         return waits
 

@@ -7,6 +7,7 @@ from tsc.sensing.detectors import Reports
 from tsc.sensing.junctions import Junctions
 from tsc.sensing.queues import SPACING, Queues
 from tsc.sim.reader import CRAWLING_SPEED
+from tsc.sim.truth import DISTANCE, LINK
 
 _PRIOR_FLOW, _PRIOR_SECONDS = 80 / 3600, 300.0  # vehicles per second and lane that are assumed, and how firmly
 _MEMORY_SECONDS, _UPDATE_SECONDS = 1800.0, 10.0
@@ -14,14 +15,20 @@ _SURPRISE = 4  # vehicles beyond twice the expected queue; one that stands furth
 
 
 class ConnectedEstimate:
+    """Estimates the queues of the vehicles that do not report, from the `share` that does."""
+
     def __init__(self, junctions: Junctions, share: float) -> None:
-        self._junctions, self._share, self._queues = junctions, share, Queues(junctions, "unseen")
+        self._junctions = junctions
+        self._share = share
+        self._queues = Queues(junctions, "unseen")
+        # The reporting vehicles on each flat approach, and the seconds in which they came. Both fade with time.
         self._counted = dict.fromkeys(junctions.coverage.length, _PRIOR_FLOW * _PRIOR_SECONDS * share)
         self._watched = _PRIOR_SECONDS
-        self._rates: dict[int, float] = {}
+        self._rates: dict[int, float] = {}  # the unseen vehicles per second, by flat approach
         self._has_stood: dict[tuple[str, int], bool] = {}  # by vehicle and signal
 
     def __call__(self, reports: Reports) -> Reports:
+        """Add to one period's `reports` the unseen vehicles that are taken to queue."""
         junctions, queues = self._junctions, self._queues
         if self._share == 1:
             return reports
@@ -32,7 +39,9 @@ class ConnectedEstimate:
         for name, link, metres, speed, wait, *_ in reports.rows:
             if (approach := junctions.approach_of[link]) not in self._counted:
                 continue
-            if (stood := self._has_stood.get(key := (name, link // junctions.links))) is None:
+            key = (name, link // junctions.links)
+            stood = self._has_stood.get(key)
+            if stood is None:  # its first report at this signal
                 self._counted[approach] += 1
                 junctions.saw_turn(link)
             self._has_stood[key] = stood or wait > 0
@@ -43,15 +52,18 @@ class ConnectedEstimate:
         return Reports([*reports.rows, *queues.travellers()])
 
     def _update_rates(self) -> None:
-        kept, unseen = math.exp(-_UPDATE_SECONDS / _MEMORY_SECONDS), (1 - self._share) / self._share
+        """Estimate each approach's flow of unseen vehicles from the counts, and let the counts fade."""
+        kept = math.exp(-_UPDATE_SECONDS / _MEMORY_SECONDS)
+        unseen = (1 - self._share) / self._share  # vehicles for each that reports
         self._rates = {approach: count / self._watched * unseen for approach, count in self._counted.items()}
         self._counted = {approach: count * kept for approach, count in self._counted.items()}
         self._watched = self._watched * kept + _UPDATE_SECONDS
 
     def _fit_queue(self, approach: int, metres: float, reports: Reports) -> None:
-        """One that has just stopped is the last in its queue, so its place tells how many are ahead."""
-        cars, approach_of = self._queues.cars[approach], self._junctions.approach_of
-        known = sum(approach_of[row[1]] == approach and row[2] < metres for row in reports.rows)
+        """Fit the unseen queue to a vehicle that has just stopped at its end, `metres` before the stop line."""
+        cars = self._queues.cars[approach]
+        approach_of = self._junctions.approach_of
+        known = sum(approach_of[row[LINK]] == approach and row[DISTANCE] < metres for row in reports.rows)
         unseen = max(round((metres - STOP_METRES) / SPACING) - known, 0)
         if unseen <= 2 * len(cars) + _SURPRISE:
             del cars[unseen:]

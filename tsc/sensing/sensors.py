@@ -24,7 +24,7 @@ from tsc.sim.truth import PEDESTRIAN, Reading, Truth
 
 
 def ideal(truth: Truth) -> Traffic:
-    """Sees every traveller within range, and knows its link at the next two signals."""
+    """Show the truth as ideal sensors do: every traveller within range, with its link at the next two signals."""
     return Traffic(truth.layout, truth.time, truth.signals, lambda: truth.reading)
 
 
@@ -37,11 +37,11 @@ class _Sample(NamedTuple):
 
 
 def _raw(layout: Layout, sample: _Sample, dead: frozenset[int]) -> Arrays:
-    buttons = np.isin(np.arange(layout.count * layout.links), sample.buttons).reshape(layout.count, -1)
-    return sample.measured.arrays(layout) | {
-        "button": buttons,
-        "dead": per_approach(layout, dict.fromkeys(dead, 1)) > 0,
-    }
+    """Make the arrays of `Traffic.raw` from a sample and the flat approaches that are `dead`."""
+    arrays = sample.measured.arrays(layout)
+    arrays["button"] = np.isin(np.arange(layout.count * layout.links), sample.buttons).reshape(layout.count, -1)
+    arrays["dead"] = per_approach(layout, dict.fromkeys(dead, 1)) > 0
+    return arrays
 
 
 class Sensors:
@@ -49,41 +49,45 @@ class Sensors:
 
     def __init__(self, site: Site, seed: int) -> None:
         assert site.coverage is not None
-        conditions, junctions = site.conditions, Junctions(site.layout, site.coverage)
+        conditions = site.conditions
+        junctions = self._junctions = Junctions(site.layout, site.coverage)
         self.period = junctions.period
-        self._junctions, self._detectors = junctions, Detectors(site.layout, site.coverage, conditions, seed)
+        self._detectors = Detectors(site.layout, site.coverage, conditions, seed)
         estimates: dict[str, Callable[[Any], Reports]] = {
             "ideal": lambda reports: reports,
             "camera": CameraEstimate(junctions, conditions.sensor_miss > 0),
             "loops": LoopEstimate(junctions),
             "connected": ConnectedEstimate(junctions, conditions.connected_share or 1),
         }
-        self._measure, self._estimate = getattr(self._detectors, conditions.sensors), estimates[conditions.sensors]
+        self._measure = getattr(self._detectors, conditions.sensors)
+        self._estimate = estimates[conditions.sensors]
         self._sees_all = conditions.sensors == "ideal"
         self._has_buttons = not self._sees_all and bool(site.layout.link_crossing.any())
         self._recall = Recall(junctions, self._detectors.dead) if self._detectors.dead else None
         self.calls = Calls(site.layout, junctions, conditions, self._detectors.dead)
-        self._pressed: dict[int, float] = {}  # the seconds for which each button has been
+        self._pressed: dict[int, float] = {}  # the seconds for which each flat link's button has been pressed
         late = ticks(conditions.sensor_delay, self.period) // round(self.period * 1000)  # in readings
         nothing = _Sample(self._measure(Reading(), 0), (), Reading())
-        self._samples = deque([nothing] * (late + 1), late + 1)
+        self._samples = deque([nothing] * (late + 1), late + 1)  # the oldest is the one that is known by now
 
     def observe(self, episode: Episode) -> None:
+        """Take this period's readings from an episode."""
         self.sample(episode.reading(), episode.time, episode.greens())
 
     def sample(self, truth: Reading, time: float, greens: Sequence[tuple[int, bool]]) -> None:
-        measured, buttons = (
-            self._measure(truth, time),
-            self._detectors.buttons(truth, time) if self._has_buttons else (),
-        )
+        """Measure the `truth`, update the estimate and tell the cabinet. `greens` are as in `Episode.greens`."""
+        measured = self._measure(truth, time)
+        buttons = self._detectors.buttons(truth, time) if self._has_buttons else ()
         self._junctions.tick(greens)
         self._samples.append(_Sample(measured, buttons, self._estimated(measured, buttons)))
         self.calls.update(self._samples[0].estimate)
 
     def _estimated(self, measured: Sightings | Pulses | Reports, buttons: Sequence[int]) -> Reading:
+        """Estimate all travellers: from what was measured, from the buttons, and by assumption at dead sensors."""
         rows, exits, inside = self._estimate(measured)
         if self._recall:
-            rows, buttons = [*rows, *self._recall(rows)], [*buttons, *self._recall.buttons()]
+            rows = [*rows, *self._recall(rows)]
+            buttons = [*buttons, *self._recall.buttons()]
         if not self._sees_all:
             exits = self._junctions.exits(rows)
         self._pressed = {link: self._pressed.get(link, 0.0) + self.period for link in buttons}
@@ -93,14 +97,18 @@ class Sensors:
         return Reading.of([*rows, *walkers], exits, inside)
 
     def __call__(self, truth: Truth) -> Traffic:
-        """Of the truth it takes only the signals' own state."""
-        sample, layout = self._samples[0], truth.layout
+        """Give what a controller sees now. Of the `truth`, it takes only the time and the state of the signals."""
+        sample = self._samples[0]
+        layout = truth.layout
         raw = partial(_raw, layout, sample, self._detectors.dead)
         return Traffic(layout, truth.time, truth.signals, lambda: sample.estimate, raw)
 
 
 def install_sensors(episode: Episode) -> Callable[[Truth], Traffic]:
-    """Call this before the episode advances. Where SUMO runs the signals itself, nobody would read them."""
+    """Set up an episode's sensors, before it advances. Return the function from the truth to what they show.
+
+    Where SUMO runs the signals itself, nobody would read real sensors, so none are set up.
+    """
     if episode.site.conditions.is_ideal or episode.setup.programs is not None:
         return ideal
     sensors = Sensors(episode.site, episode.setup.seed)

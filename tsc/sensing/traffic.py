@@ -13,8 +13,18 @@ from tsc.sim.truth import Reading, SignalStates, Truth
 
 @compiled
 def _passes(link: Array, approach: Array, distance: Array, service: Array, approaches: int) -> Array:
+    """Say [n, P] whether each traveller is nearer to the stop line than everyone on its approach who has a red.
+
+    Args:
+        link: [n] flat links.
+        approach: [n] flat approaches.
+        distance: [n] metres to the stop line.
+        service: [S * K, P] `Layout.flat_service`.
+        approaches: S * A.
+    """
     phases = service.shape[1]
-    first_red, passes = np.full((approaches, phases), np.inf), np.empty((len(link), phases), np.bool_)
+    first_red = np.full((approaches, phases), np.inf)
+    passes = np.empty((len(link), phases), np.bool_)
     for at in range(len(link)):
         for phase in range(phases):
             if service[link[at], phase] == 0:
@@ -27,7 +37,16 @@ def _passes(link: Array, approach: Array, distance: Array, service: Array, appro
 
 @compiled
 def _room(exits: Array, lanes: int, lane: Array, offset: Array) -> Array:
-    tail, room = np.full(lanes + 1, EXIT_METRES), np.full((lane.shape[1], lane.shape[2]), np.inf)
+    """Find the free metres [S, K] after each link.
+
+    Args:
+        exits: `Reading.exits`: a lane's number and a position in turn, for each slow vehicle on an exit.
+        lanes: The number of exit lanes.
+        lane: `Layout.exit_lane`.
+        offset: `Layout.exit_offset`.
+    """
+    tail = np.full(lanes + 1, EXIT_METRES)  # the metres to the first slow vehicle on each lane
+    room = np.full((lane.shape[1], lane.shape[2]), np.inf)
     for at in range(0, len(exits), 2):
         tail[int(exits[at])] = min(tail[int(exits[at])], exits[at + 1])
     for place in range(len(lane)):
@@ -56,17 +75,31 @@ def _highest(scores: Array, mask: Array, current: Array) -> Array:
 
 
 class Traffic:
-    """The signals' state and their sensors, as arrays over S signals, P phases, K links and A approaches.
+    """What a controller sees at one moment: the state of the signals, and the travellers that the sensors show.
+
+    Shapes use S for signals, P for phases, K for links, A for approaches, M for movements, and n for the sensed
+    vehicles and pedestrians. A flat link is the number `signal * K + link`, so `x.take(traffic.link)` turns any `x`
+    [S, K] into [n].
 
     Sensors are read on first use, so use them before returning from `decide`.
+
+    Attributes:
+        time: The simulation's time, in seconds.
+        layout: What does not change, as a `Layout`.
+        phase: [S] the green that is shown, or that a change leads to.
+        elapsed: [S] the seconds since the green began. During a change it still counts from the old green.
+        mask: [S, P] whether each green may be asked for.
+        ready: [S] whether the signal could change now.
+        due: [S] whether it is ready and any duration that was asked for is over. Only these take a request.
+        changing: [S] whether the signal is between two greens.
     """
 
-    phase: Array  # [S] the green that is shown, or that a change leads to
-    elapsed: Array  # [S] seconds for which it has been shown
-    mask: Array  # [S, P] the greens that may be asked for
-    ready: Array  # [S] whether the signal could change now
-    due: Array  # [S] whether it is ready and any duration asked for is over; only these take a request
-    changing: Array  # [S] whether it is between two greens
+    phase: Array
+    elapsed: Array
+    mask: Array
+    ready: Array
+    due: Array
+    changing: Array
     scores: Array | None = None  # [S, P] what `best` was last given; the guard chooses by them
 
     def __init__(
@@ -77,7 +110,8 @@ class Traffic:
         read: Callable[[], Reading],
         raw: Callable[[], Arrays] = dict,
     ) -> None:
-        self.layout, self.time, self._read, self._raw = layout, time, read, raw
+        self.layout, self.time = layout, time
+        self._read, self._raw = read, raw
         self.phase, self.elapsed, self.mask, self.ready, self.due, self.changing = signals
 
     @lazy
@@ -86,65 +120,77 @@ class Traffic:
 
     @lazy
     def raw(self) -> Arrays:
-        """What the sensors measured, from which all else is estimated."""
-        return self._raw()
+        """The last readings of real sensors, by name, from which all else is estimated.
 
-    # One entry per sensed vehicle or pedestrian.
+        - `camera` has arrays [n]: `ids`, `approach` (flat), `distance` (negative inside the junction), `speed`,
+          `vehicle_class`, and `link` (flat inside the junction, or else -1).
+        - `loops` has arrays [S, A], since the reading before: `presence` (0 to 1), `departures` and `counts`.
+        - `connected`, and `ideal` with faults, have arrays [n]: `ids`, `link`, `distance`, `speed`, `wait`,
+          `onward_link`, `onward_distance` and `vehicle_class`.
+
+        All of those also have `button` [S, K] and `dead` [S, A]. Ideal sensors without faults have nothing.
+        """
+        return self._raw()
 
     @property
     def ids(self) -> Sequence[str]:
+        """[n] each traveller's id. Cameras and loops make theirs up; other sensors know SUMO's."""
         return self._reading.ids
 
     @lazy
     def link(self) -> Array:
-        """The link that each will use, as signal * K + link."""
+        """[n] the flat link that each traveller will use."""
         return np.array(self._reading.link, np.intp)
 
     @lazy
     def signal(self) -> Array:
+        """[n] the row of the signal that each traveller is coming to."""
         return self.link // self.layout.links
 
     @lazy
     def approach(self) -> Array:
-        """As signal * A + approach."""
+        """[n] each traveller's flat approach, `signal * A + approach`."""
         return self.layout.flat_approach[self.link]
 
     @lazy
     def distance(self) -> Array:
-        """Metres to the stop line."""
+        """[n] each traveller's metres to the stop line."""
         return np.array(self._reading.distance, float)
 
     @lazy
     def speed(self) -> Array:
+        """[n] each traveller's speed, in m/s."""
         return np.array(self._reading.speed, float)
 
     @lazy
     def wait(self) -> Array:
-        """Seconds that each has stood on end."""
+        """[n] the seconds for which each traveller has stood on end."""
         return np.array(self._reading.wait, float)
 
     @lazy
     def onward_link(self) -> Array:
-        """The link of a second signal that each will meet within sensor range of the first, or -1."""
+        """[n] the flat link that each will use at a second signal within sensor range of the first, or -1."""
         return np.array(self._reading.onward_link, np.intp)
 
     @lazy
     def onward_distance(self) -> Array:
-        """Metres to that link's stop line, where there is one."""
+        """[n] the metres to the stop line of `onward_link`, where there is one."""
         return np.array(self._reading.onward_distance, float)
 
     @lazy
     def vehicle_class(self) -> Array:
+        """[n] each traveller's class in SUMO, such as `passenger`, `bus` or `pedestrian`."""
         return np.array(self._reading.vehicle_class, str)
 
     @lazy
     def occupancy(self) -> Array:
-        """The people in each."""
+        """[n] the people in each vehicle: what `--occupancy` gives for its class, or else 1."""
         people = self.layout.occupancy
         return np.array([people.get(name, 1.0) for name in self._reading.vehicle_class], float)
 
     @lazy
     def queued(self) -> Array:
+        """[n] whether each traveller stands."""
         return self.wait > 0
 
     @lazy
@@ -154,71 +200,132 @@ class Traffic:
         return _passes(self.link, self.approach, self.distance, layout.flat_service, layout.count * layout.approaches)
 
     def served(self, values: Array) -> Array:
-        """[n] to [S, P]: the sum over those whom each phase lets cross, a yielding green counting half."""
+        """Add up a value over the travellers whom each phase lets cross. A yielding green counts half.
+
+        Args:
+            values: [n] a number for each traveller.
+
+        Returns:
+            [S, P] the sums. They leave out whoever is behind someone with a red.
+        """
         sums = np.zeros((self.layout.count, self.layout.phases))
         np.add.at(sums, self.signal, self.layout.flat_service.take(self.link, 0) * self.passes * values[:, None])
         return sums
 
     def pressure(self, counted: Array) -> Array:
-        """[n] to [S, P]: as `served`, after taking the queue on each link's exit off its count, down to zero."""
+        """Add up a value as `served` does, after taking the queue on each link's exit off that link's sum, down to 0.
+
+        Args:
+            counted: [n] how much each traveller counts, in vehicles, such as `queued`.
+
+        Returns:
+            [S, P] each phase's pressure.
+        """
         share = 1 - self.exit_queue / np.maximum(self.per_link(counted), 1e-9)
         return self.served(counted * np.maximum(share, 0).ravel()[self.link])
 
-    # Sums of one value per traveller; without values they count.
-
     def per_signal(self, values: Array | None = None) -> Array:
+        """Add up a value over the travellers at each signal.
+
+        Args:
+            values: [n] a number for each traveller. Without it, travellers are counted.
+
+        Returns:
+            [S] the sums.
+        """
         return np.bincount(self.signal, values, self.layout.count)
 
     def per_link(self, values: Array | None = None) -> Array:
+        """Add up a value over the travellers who will use each link.
+
+        Args:
+            values: [n] a number for each traveller. Without it, travellers are counted.
+
+        Returns:
+            [S, K] the sums.
+        """
         layout = self.layout
         return np.bincount(self.link, values, layout.count * layout.links).reshape(layout.count, -1)
 
     def per_approach(self, values: Array | None = None) -> Array:
+        """Add up a value over the travellers on each approach.
+
+        Args:
+            values: [n] a number for each traveller. Without it, travellers are counted.
+
+        Returns:
+            [S, A] the sums.
+        """
         layout = self.layout
         return np.bincount(self.approach, values, layout.count * layout.approaches).reshape(layout.count, -1)
 
     def per_movement(self, values: Array | None = None) -> Array:
-        count, movements = self.layout.count, self.layout.movements
+        """Add up a value over the travellers who will make each of `layout.movements`.
+
+        Args:
+            values: [n] a number for each traveller. Without it, travellers are counted.
+
+        Returns:
+            [S, M] the sums.
+        """
+        count = self.layout.count
+        movements = self.layout.movements
         return np.bincount(movements.flat_movement[self.link], values, count * movements.count).reshape(count, -1)
 
     def beyond(self, values: Array | None = None) -> Array:
-        """[n] to [S, M]: the mean per lane on the road by which each movement reaches the next signal, or 0."""
+        """Add up a value on the road by which each movement, going as straight as it can, reaches the next signal.
+
+        Args:
+            values: [n] a number for each traveller. Without it, travellers are counted.
+
+        Returns:
+            [S, M] the sums per lane of that road, or 0 where the movement meets no signal.
+        """
         movements = self.layout.movements
         sums = np.bincount(movements.flat_road[self.link], values, len(movements.road_lanes))
         return (sums / movements.road_lanes)[movements.next_road]
 
     def per_phase(self, link_values: Array) -> Array:
-        """[S, K] to [S, P]: the sum over the links that each phase serves, a yielding green counting half."""
+        """Add up a value over the links that each phase serves. A yielding green counts half.
+
+        Args:
+            link_values: [S, K] a number for each link.
+
+        Returns:
+            [S, P] the sums.
+        """
         return (self.layout.service @ link_values[:, :, None])[:, :, 0]
 
     @lazy
     def queue(self) -> Array:
-        """[S, K] those who stand, waiting for each link."""
+        """[S, K] the number of travellers who stand, waiting for each link."""
         return self.per_link(self.queued)
 
     @lazy
     def approach_wait(self) -> Array:
-        """[S, A] the longest time that anyone has stood."""
+        """[S, A] the most seconds for which anyone on each approach has stood."""
         longest = np.zeros(self.layout.count * self.layout.approaches)
         np.maximum.at(longest, self.approach, self.wait)
         return longest.reshape(self.layout.count, -1)
 
     @lazy
     def exit_queue(self) -> Array:
-        """[S, K] the vehicles that stand or crawl on each link's exit."""
+        """[S, K] the number of vehicles that stand or crawl on each link's exit."""
         lanes = np.array(self._reading.exits[::2], np.intp)
         return np.bincount(lanes, minlength=len(self.layout.exit_lanes) + 1)[self.layout.exit_lane].sum(0)
 
     @lazy
     def inside(self) -> Array:
-        """[S, K] the vehicles that stand or crawl on each link within the junction."""
-        layout, links = self.layout, np.array(self._reading.inside, np.intp)
+        """[S, K] the number of vehicles that stand or crawl on each link within the junction."""
+        layout = self.layout
+        links = np.array(self._reading.inside, np.intp)
         return np.bincount(links, minlength=layout.count * layout.links).reshape(layout.count, -1)
 
     @lazy
     def room(self) -> Array:
-        """[S, K] metres from the junction to the first such vehicle, at most 100."""
-        layout, exits = self.layout, np.array(self._reading.exits, float)
+        """[S, K] the free metres after each link, up to the first vehicle that stands or crawls. At most 100."""
+        layout = self.layout
+        exits = np.array(self._reading.exits, float)
         return _room(exits, len(layout.exit_lanes), layout.exit_lane, layout.exit_offset)
 
     def best(self, scores: Array) -> Array:
@@ -228,7 +335,14 @@ class Traffic:
         return _highest(self.scores, self.mask, self.phase)
 
     def next_in_cycle(self, wanted: Array | None = None) -> Array:
-        """[S] the first allowed phase after the current one, of those `wanted` [S, P] if any is allowed."""
+        """Find the first allowed phase after the current one.
+
+        Args:
+            wanted: [S, P] the phases to prefer. Others are skipped, unless none of these is allowed.
+
+        Returns:
+            [S] a phase for each signal.
+        """
         layout = self.layout
         steps = (np.arange(layout.phases) - self.phase[:, None] - 1) % layout.phase_count[:, None]
         if wanted is not None:
@@ -237,7 +351,7 @@ class Traffic:
 
 
 class TrueTraffic(Traffic):
-    """What a reward gets: the truth, whatever the sensors saw."""
+    """The `Traffic` that a reward gets: the truth, whatever the sensors saw, with each vehicle's time loss."""
 
     def __init__(self, truth: Truth) -> None:
         super().__init__(truth.layout, truth.time, truth.signals, lambda: truth.reading)

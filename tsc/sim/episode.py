@@ -29,10 +29,11 @@ from tsc.sim.sumo.launch import Launch
 from tsc.sim.truth import Reading, Truth
 
 _LONGEST_STEP = 30.0  # seconds; each step shows that the episode is alive, and a jam can make SUMO very slow
+_NEVER = 1e9  # seconds
 
 
 class Observer(Protocol):
-    """Looks at the episode every `period` seconds, without changing it."""
+    """Something that looks at the episode every `period` seconds, without changing it."""
 
     period: float
 
@@ -41,9 +42,11 @@ class Observer(Protocol):
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a finished episode leaves behind."""
+
     metrics: dict[str, float]
     messages: str  # SUMO's warnings
-    files: dict[str, bytes]  # the scenario's own outputs, if they were to be packed
+    files: dict[str, bytes]  # the outputs that the scenario asked for, if they were to be packed
     lamps: list[Finding]  # where they were less safe than the signals' programs
 
 
@@ -54,16 +57,16 @@ class Setup:
     seed: int
     programs: str | None = None  # SUMO runs the signals itself, with these programs added ("" for none)
     skip: float = 0.0  # seconds of the demand to leave out at the start
-    scale: float = 1.0
+    scale: float = 1.0  # a factor on the demand
     gui: bool = False
-    exact: bool = True  # whether the seed must repeat exactly, for which SUMO gets a process of its own
+    exact: bool = True  # whether the seed must repeat exactly, for which SUMO gets a fresh process
     junction_collisions: bool = True  # looking for them changes no trajectory, but takes time
     audited: bool = True  # whether the lamps are recorded and checked
     settings: Mapping[str, object] = field(default_factory=dict)  # more SUMO options
 
 
 class _IdealCabinet:
-    """Its sensors see the truth."""
+    """A `Cabinet` whose sensors see the truth."""
 
     def __init__(self, reading: Callable[[], Reading], reader: TruthReader) -> None:
         self._reading, self._reader = reading, reader
@@ -77,34 +80,33 @@ class _IdealCabinet:
 
 
 class Episode:
-    """Call `advance` and `request` in turn until `advance` returns None, and then `finish`."""
+    """One running simulation. Call `advance` and `request` in turn until `advance` returns None, and then `finish`."""
 
     def __init__(self, site: Site, setup: Setup, *observers: Observer) -> None:
+        """Start SUMO, and take the signals over unless `setup.programs` leaves them to it."""
         self._started = time.perf_counter()
         self.site, self.setup = site, setup
-        scenario, ticks = site.scenario, site.timing.ticks
-        self._now = self._begin = round(scenario.begin * 1000) + ticks(setup.skip)
-        self._end = self._begin + ticks(scenario.end - self.time)
-        released = site.layout.ids if setup.programs != "" else ()
-        if setup.programs != "" and scenario.calibrators:
-            raise InputError(calibrators_refusal(scenario))
-        scale, skip = scenario.scale * setup.scale, ticks(setup.skip) / 1000
-        travellers = changed_demand(scenario, scale, site.conditions.vary_demand, setup.seed, skip)
-        routes, emissions = bool(site.signal_of_road), EMISSIONS.keys() <= setup.settings.keys()
-        self.launch = Launch(scenario, setup.programs or "", released, routes, travellers, setup.audited, emissions)
+        scenario = site.scenario
+        # Times that are kept here are in milliseconds.
+        self._now = self._begin = round(scenario.begin * 1000) + site.timing.ticks(setup.skip)
+        self._end = self._begin + site.timing.ticks(scenario.end - self.time)
+        self.launch = self._prepare_files()
         arguments = self.launch.arguments(setup.seed, setup.junction_collisions, begin=self.time, **setup.settings)
         try:
             self.simulation, self.reader = self._start(arguments)
         except BaseException:
             self.launch.close()
             raise
-        self._overhead = time.perf_counter() - self._started  # of starting and closing SUMO
+        self._overhead = time.perf_counter() - self._started  # seconds of starting and closing SUMO
         self._lamps = None
         if setup.programs is None:
-            cabinet, simulation = _IdealCabinet(self.reading, self.reader), self.simulation
-            self._lamps = Lamps(site.layout, site.rules, self._now, simulation, self.reader, cabinet, scenario.state)
+            cabinet = _IdealCabinet(self.reading, self.reader)
+            self._lamps = Lamps(
+                site.layout, site.rules, self._now, self.simulation, self.reader, cabinet, scenario.state
+            )
         self._gridlock = False
-        self._read_at, self._reading = -1, Reading()
+        self._reading = Reading()
+        self._read_at = -1
         # Each alarm is a time and a function that returns the seconds until its next call.
         self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, self._watch_for_gridlock)]
         self._incidents = draw_incidents(scenario, site.busy_roads, site.conditions.incidents, setup.seed)
@@ -115,7 +117,26 @@ class Episode:
         if scenario.open_ended:
             self._alarms.append((self._now, self._watch_for_the_end))
 
+    def _prepare_files(self) -> Launch:
+        """Write the demand and the programs of this episode into a folder for SUMO."""
+        site, setup, scenario = self.site, self.setup, self.site.scenario
+        as_written = setup.programs == ""  # the signals keep the scenario's programs
+        if scenario.calibrators and not as_written:
+            raise InputError(calibrators_refusal(scenario))
+        scale = scenario.scale * setup.scale
+        skip = site.timing.ticks(setup.skip) / 1000
+        return Launch(
+            scenario,
+            extra=setup.programs or "",
+            released=() if as_written else site.layout.ids,
+            routes=bool(site.signal_of_road),
+            travellers=changed_demand(scenario, scale, site.conditions.vary_demand, setup.seed, skip),
+            lamps=setup.audited,
+            emissions=EMISSIONS.keys() <= setup.settings.keys(),
+        )
+
     def _start(self, arguments: list[str]) -> tuple[connection.Simulation, TruthReader]:
+        """Start SUMO in this process, in a fresh one or over a socket: the fastest way that the setup allows."""
         site, setup, launch = self.site, self.setup, self.launch
 
         def explain(said: str) -> Exception:
@@ -136,14 +157,16 @@ class Episode:
 
     @property
     def sumo_seconds(self) -> float:
+        """The wall time that SUMO has taken so far."""
         return self._overhead + self.simulation.seconds
 
     @property
     def time(self) -> float:
+        """The simulation's time, in seconds."""
         return self._now / 1000
 
     def advance(self) -> Truth | None:
-        """Simulate until some signal is ready for a decision. None when the episode is over."""
+        """Simulate until some signal is ready for a decision, and return the truth then. None at the episode's end."""
         lamps, alarms = self._lamps, self._alarms
         while self._now < self._end:
             wake = lamps.next_wake() if lamps else self._now + self.site.timing.ticks(_LONGEST_STEP)
@@ -152,19 +175,21 @@ class Episode:
                 self.simulation.step(target / 1000)
                 self._now = target
                 lifetime.beat()
-            for number, (at, ring) in enumerate(alarms):
+            for number, (at, alarm) in enumerate(alarms):
                 if at <= self._now:
-                    alarms[number] = (self._now + self.site.timing.ticks(ring()), ring)
+                    alarms[number] = (self._now + self.site.timing.ticks(alarm()), alarm)
             if lamps and self._now < self._end and lamps.wake(self._now):
                 return self.look()
         return None
 
     def add(self, observer: Observer) -> None:
-        def ring() -> float:
+        """Have an `observer` look at the episode now, and then once in each of its periods."""
+
+        def alarm() -> float:
             observer.observe(self)
             return observer.period
 
-        self._alarms.append((self._now, ring))
+        self._alarms.append((self._now, alarm))
 
     def rely_on(self, cabinet: Cabinet) -> None:
         """Let the state machines know only what this `cabinet` does."""
@@ -172,46 +197,51 @@ class Episode:
         self._lamps.cabinet = cabinet
 
     def reading(self) -> Reading:
+        """Read the travellers near the signals. SUMO is asked at most once for each moment."""
         if self._read_at != self._now:
             self._read_at, self._reading = self._now, self.reader.read()
         return self._reading
 
     def look(self) -> Truth:
+        """Give the truth at this moment. Its traffic must be read before the episode advances."""
         now = self._now
 
-        def unmoved() -> Episode:
+        def unless_moved_on() -> Episode:
             if self._now != now:
                 raise RunError("Sensors were read after the simulation had moved on. Keep the arrays, not the Traffic.")
             return self
 
-        truth = Truth(self.site.layout, self.time, lambda: unmoved().reading(), lambda: unmoved().reader.losses())
+        truth = Truth(
+            self.site.layout, self.time, lambda: unless_moved_on().reading(), lambda: unless_moved_on().reader.losses()
+        )
         if self._lamps:
             truth.signals = self._lamps.states(now)
         return truth
 
     def request(self, phases: Array, durations: Array | None = None) -> None:
-        """Ask for a green at each signal that is due, and perhaps for its seconds."""
+        """Ask each signal that is due for its entry of `phases` [S], and of `durations` [S] in seconds."""
         assert self._lamps is not None
         self._lamps.request(
             self._now, self._per_signal(phases), None if durations is None else self._per_signal(durations)
         )
 
     def phases(self) -> Array:
-        """The greens that are shown or on their way."""
+        """List the green [S] that each signal shows, or that its change leads to."""
         assert self._lamps is not None
         return self._lamps.phases()
 
     def greens(self) -> list[tuple[int, bool]]:
-        """For each signal: that green, and whether it is still on its way."""
+        """List each signal's green as in `phases`, paired with whether the change to it is still under way."""
         assert self._lamps is not None
         return [(signal.phase, signal.changing) for signal in self._lamps.signals]
 
     def seconds(self) -> dict[str, float]:
-        """Where the time since the start went."""
+        """Split the wall time since the start into that of SUMO, of sensing and of acting."""
         spent = {"SUMO": self.sumo_seconds, "sensing": self.reader.seconds}
         return {**spent, "acting": time.perf_counter() - self._started - sum(spent.values())}
 
     def _per_signal(self, values: Array) -> Array:
+        """Make an array of what a controller returned, and fail unless it has one number for each signal."""
         array = np.asarray(values)
         if array.shape != (len(self.site.signals),) or array.dtype.kind not in "biuf":
             raise RunError(
@@ -221,22 +251,29 @@ class Episode:
         return array
 
     def _block_lanes(self) -> float:
+        """Begin the incidents that are due, and tend the others. Return the seconds until that is needed again."""
         while self._incidents and self._incidents[0].start <= self.time:
             _, end, road, lanes, position, closed = self._incidents.pop(0)
-            for lane in lanes if end > self.time else ():
-                self.simulation.block(road, lane, position, end, closed)
-        return min(
-            [self.simulation.tend_obstacles(), *(incident.start - self.time for incident in self._incidents[:1])]
-        )
+            if end > self.time:
+                for lane in lanes:
+                    self.simulation.block(road, lane, position, end, closed)
+        seconds = self.simulation.tend_obstacles()
+        if self._incidents:
+            seconds = min(seconds, self._incidents[0].start - self.time)
+        return seconds
 
     def _watch_for_gridlock(self) -> float:
-        """Nobody can reach the limit sooner than the one who has stood longest, so this misses nothing."""
+        """Note whether someone has stood for `GRIDLOCK_SECONDS`. Return the seconds until the next look.
+
+        Nobody can reach the limit sooner than whoever has stood longest, so looking only then misses nothing.
+        """
         on_foot = self.simulation.longest_stand_on_foot() if self.site.scenario.demand.persons else 0
         left = GRIDLOCK_SECONDS - max(self.reader.longest_stand(), on_foot)
         self._gridlock |= left < 1e-3
-        return 1e9 if self._gridlock else left
+        return _NEVER if self._gridlock else left
 
     def _watch_for_the_end(self) -> float:
+        """End an open-ended episode once everyone has arrived. Return the seconds until the next look."""
         if self._now > self._begin and not self.simulation.expected():
             self._end = self._now
         return 1.0
@@ -251,7 +288,12 @@ class Episode:
             )
 
     def finish(self, outputs: Path | None = None, pack: bool = False) -> Outcome:
-        """Close SUMO and score the episode. The scenario's own outputs move to the folder `outputs`."""
+        """Close SUMO, score the episode and audit its lamps.
+
+        Args:
+            outputs: The folder to which the outputs that the scenario asked for are moved. None drops them.
+            pack: Whether to return those outputs in the outcome instead.
+        """
         try:
             started = time.perf_counter() - self.simulation.seconds  # steps may still be due
             self._check_routes()
@@ -266,15 +308,11 @@ class Episode:
                     f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "
                     "no delay to report. Raise --scale or --end."
                 )
-            files = {}
-            for name, path in self.launch.finished_outputs().items():
-                if pack:
-                    files[name] = path.read_bytes()
-                elif outputs is not None:
-                    (outputs / name).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.move(path, outputs / name)
+            files = self._deliver_outputs(outputs, pack)
             refused = sum(signal.refused for signal in self._lamps.signals) if self._lamps else 0
-            messages = self.launch.messages() + UNMEASURED * bool(self.launch.routes and "approach_time" not in metrics)
+            messages = self.launch.messages()
+            if self.launch.routes and "approach_time" not in metrics:
+                messages += UNMEASURED
             metrics |= {"gridlock": int(self._gridlock), "refused": refused}
             findings = []
             if self.setup.audited:
@@ -284,7 +322,19 @@ class Episode:
         finally:
             self.close()
 
+    def _deliver_outputs(self, folder: Path | None, pack: bool) -> dict[str, bytes]:
+        """Return the outputs that the scenario asked for by name if `pack` is set, or else move them to `folder`."""
+        finished = self.launch.finished_outputs()
+        if pack:
+            return {name: path.read_bytes() for name, path in finished.items()}
+        if folder is not None:
+            for name, path in finished.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(path, folder / name)
+        return {}
+
     def close(self) -> None:
+        """End SUMO and remove its files, without a score. It is safe to call this again."""
         self.simulation.abandon()
         self.launch.close()
 

@@ -11,40 +11,65 @@ _TURNS = {"l": "left", "L": "left", "r": "right", "R": "right", "t": "back", "T"
 
 
 class Movements:
-    """Arrays over S signals, P phases, K links and M movements. Movements are in the order of their first links."""
+    """The movements of all signals, as arrays over S signals, P phases, K links and M movements.
+
+    A movement is all the links from one road to another, such as the left turn from the north, or one pedestrian
+    crossing. A signal's movements are in the order of their first links. A flat road is an incoming road, numbered
+    over all signals from 1; 0 stands for none.
+
+    Attributes:
+        count: M, the most movements that any signal has.
+        valid: [S, M] whether a movement exists or is padding.
+        turn: [S, M] `left`, `straight`, `right`, `back` or `crossing`.
+        road: [S, M] the incoming road, numbered within the signal.
+        lanes: [S, M] how many lanes of that road the movement has. A shared lane counts in equal parts.
+        service: [S, P, M] as `Layout.service`, for the best of the movement's links.
+        foes: [S, M, M] whether two movements cross or merge.
+        from_signal: [S, M] whether the incoming road is the way on from a controlled signal.
+        of_link: [S, K] each link's movement.
+        next_road: [S, M] the flat road on which the straightest way on reaches the next signal.
+        road_lanes: The number of lanes of each flat road.
+        flat_movement: [S * K] each flat link's movement, as `signal * M + movement`.
+        flat_road: [S * K] each flat link's flat road.
+    """
 
     def __init__(self, signals: Sequence[Intersection], service: Array, foes: Array) -> None:
-        pairs = [list(dict.fromkeys(link.roads for link in signal.links)) for signal in signals]
-        self.count = max(map(len, pairs))
+        """Group the links of the `signals`. `service` [S, P, K] and `foes` [S, K, K] are those of their layout."""
+        # For each signal, the roads before and after each of its movements.
+        road_pairs = [list(dict.fromkeys(link.roads for link in signal.links)) for signal in signals]
+        incoming = dict.fromkeys(before for pairs in road_pairs for before, _ in pairs)
+        flat_roads = {road: number for number, road in enumerate(incoming, 1)}
+        fed_by_signal = {link.next_stop for signal in signals for link in signal.links}
+
+        self.count = max(map(len, road_pairs))
         shape = (len(signals), self.count)
-        self.of_link = np.zeros(foes.shape[:2], int)  # [S, K]
+        self.of_link = np.zeros(foes.shape[:2], int)
         self.turn = np.full(shape, "", "U8")
-        self.road = np.zeros(shape, int)  # the incoming road, numbered within the signal
-        self.lanes = np.zeros(shape)  # the approaches that it starts from; one that several share counts in parts
-        self.next_road = np.zeros(shape, int)  # the flat road before the next signal
-        members = np.zeros((*foes.shape[:2], self.count))  # [S, K, M]
-        # Flat roads are numbered over all signals from 1; 0 stands for none.
-        numbers = {road: n for n, road in enumerate(dict.fromkeys(pair[0] for own in pairs for pair in own), 1)}
-        link_road, self.road_lanes = np.zeros_like(self.of_link), np.ones(len(numbers) + 1)
-        for row, (signal, own) in enumerate(zip(signals, pairs, strict=True)):
-            roads = list(dict.fromkeys(before for before, _ in own))
+        self.road = np.zeros(shape, int)
+        self.lanes = np.zeros(shape)
+        self.next_road = np.zeros(shape, int)
+        self.from_signal = np.zeros(shape, bool)
+        self.road_lanes = np.ones(len(flat_roads) + 1)
+        members = np.zeros((*foes.shape[:2], self.count))  # [S, K, M] 1 where a link belongs to a movement
+        link_road = np.zeros_like(self.of_link)
+        for row, (signal, pairs) in enumerate(zip(signals, road_pairs, strict=True)):
+            roads = list(dict.fromkeys(before for before, _ in pairs))
             for number, link in enumerate(signal.links):
-                at = self.of_link[row, number] = own.index(link.roads)
-                members[row, number, at], link_road[row, number] = 1, numbers[link.roads[0]]
-                self.turn[row, at] = "crossing" if link.kerbs else _TURNS.get(link.direction, "straight")
-                self.road[row, at], self.next_road[row, at] = roads.index(link.roads[0]), numbers.get(link.next_stop, 0)
-            starts = np.eye(len(signal.approaches))[[link.approach for link in signal.links]].T
+                movement = pairs.index(link.roads)
+                self.of_link[row, number] = movement
+                members[row, number, movement] = 1
+                link_road[row, number] = flat_roads[link.roads[0]]
+                self.turn[row, movement] = "crossing" if link.kerbs else _TURNS.get(link.direction, "straight")
+                self.road[row, movement] = roads.index(link.roads[0])
+                self.next_road[row, movement] = flat_roads.get(link.next_stop, 0)
+                self.from_signal[row, movement] = link.roads[0] in fed_by_signal
+            starts = np.eye(len(signal.approaches))[[link.approach for link in signal.links]].T  # [A, links]
             used = starts @ members[row, : len(signal.links)] > 0  # [A, M]
             self.lanes[row] = (used / used.sum(1, keepdims=True)).sum(0)
-            for road in roads:
-                self.road_lanes[numbers[road]] = self.lanes[row, self.road[row] == roads.index(road)].sum()
+            for number, road in enumerate(roads):
+                self.road_lanes[flat_roads[road]] = self.lanes[row, self.road[row] == number].sum()
         self.valid = self.lanes > 0
-        fed = {link.next_stop for signal in signals for link in signal.links}
-        self.from_signal = np.zeros(shape, bool)
-        for row, own in enumerate(pairs):
-            self.from_signal[row, : len(own)] = [before in fed for before, _ in own]
-        self.service = (service[..., None] * members[:, None]).max(2)  # [S, P, M], that of its best link
-        self.foes = (members.swapaxes(1, 2) @ foes @ members > 0) & ~np.eye(self.count, dtype=bool)  # [S, M, M]
-        # By flat link: signal * M + movement, and the flat road.
+        self.service = (service[..., None] * members[:, None]).max(2)
+        self.foes = (members.swapaxes(1, 2) @ foes @ members > 0) & ~np.eye(self.count, dtype=bool)
         self.flat_movement = (self.of_link + np.arange(len(signals))[:, None] * self.count).ravel()
         self.flat_road = link_road.ravel()

@@ -3,23 +3,25 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import compress, pairwise
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tsc.scenario.topology import COUPLED_METRES
 from tsc.sim.conditions.coverage import Spot
 from tsc.sim.layout import Layout
 from tsc.sim.sumo.connection import Simulation, Vehicles
-from tsc.sim.truth import PEDESTRIAN, Reading, Spotted, Traveller
+from tsc.sim.truth import DISTANCE, PEDESTRIAN, Reading, Row, Spotted, Traveller
 
 Fact = TypeVar("Fact")
 
 HALTING_SPEED = 0.1  # m/s, as in SUMO
 CRAWLING_SPEED = 2.0  # m/s; a slower vehicle takes up room on an exit
 CLEARING_SPEED = 3.0  # m/s; a slower vehicle inside the junction holds a change
-_GAP_SECONDS = 30.0  # one who waits longer to join moving traffic may be held by its own red, and not by that traffic
+_GAP_SECONDS = 30.0  # one who waits longer to join moving traffic may be held by its red, and not by that traffic
+_AT_A_STOP = 1  # the bit of SUMO's stop state for a planned stop
 
 
 def _road(lane: str) -> str:
+    """Name the road that a lane belongs to."""
     return lane.rpartition("_")[0]
 
 
@@ -29,61 +31,70 @@ def _at_line_if_waiting(metres: float, speed: float) -> float:
 
 
 class Wiring:
-    """The lookup tables from SUMO's names to a layout's numbers. Episodes share them."""
+    """The lookup tables from SUMO's names to a layout's numbers. Episodes share them.
+
+    Attributes:
+        reach: The metres before a stop line within which travellers are read.
+        spots: The lanes that roadside sensors cover.
+        approach: Each flat link's flat approach.
+        approaches: The description of each flat approach.
+        stop_lines: By flat link, the stop lines that are set back for some class of vehicle.
+        largest_offset: The most metres by which one is set back.
+        zone: The lanes within `reach` before some signal.
+        links: By signal and position, the flat link. Where links share a position, they are by lane, and "" is the
+            default.
+        kerbs: By walking area and crossing, the flat link.
+        turns: By the roads before and after a junction, and then by lane, the flat link.
+        lanes: For every lane that is watched: whether it is in the `zone`; its number as an exit; its flat link if it
+            is within a junction; and its flat link if it ends at a second stop line. None stands for no such number.
+    """
 
     def __init__(self, layout: Layout, spots: Mapping[str, Spot]) -> None:
-        """`spots` are the lanes that roadside sensors cover."""
-        self.reach, self.spots = layout.sensor_range, spots
+        self.reach = layout.sensor_range
+        self.spots = spots
         self.approach: list[int] = layout.flat_approach.tolist()
-        self.approaches = {  # by flat approach
+        self.approaches = {
             flat: approach
             for row, signal in enumerate(layout.signals)
             for flat, approach in enumerate(signal.approaches, row * layout.approaches)
         }
-        lines = ((flat, self.approaches.get(approach)) for flat, approach in enumerate(self.approach))
-        # By flat link, where the stop line is set back for some class.
+        by_link = enumerate(map(self.approaches.get, self.approach))
         self.stop_lines = {
-            flat: approach.stop_line for flat, approach in lines if approach and approach.stop_line.offset
+            flat: approach.stop_line for flat, approach in by_link if approach and approach.stop_line.offset
         }
         self.largest_offset = max((line.offset for line in self.stop_lines.values()), default=0.0)
-        zone = self.zone = frozenset(
-            lane for s in layout.signals for approach in s.approaches for lane in approach.zone
-        )
-        # By signal and position: the flat link, or for a shared position its links by lane ("" is the default).
+        self.zone = frozenset(lane for approach in self.approaches.values() for lane in approach.zone)
         self.links: dict[str, dict[int, int | dict[str, int]]] = {}
-        self.kerbs: dict[str, dict[str, int]] = {}  # by walking area and crossing
+        self.kerbs: dict[str, dict[str, int]] = {}
+        self.turns: dict[tuple[str, str], dict[str, int]] = {}
         inside: dict[str, int] = {}  # the flat link of each lane within a junction
         inner: dict[str, int] = {}  # the flat link of each lane that ends at a second stop line
-        self.turns: dict[tuple[str, str], dict[str, int]] = {}  # by the roads before and after: flat links by lane
         for row, signal in enumerate(layout.signals):
-            sharing: dict[int, list[int]] = {}
-            for number, link in enumerate(signal.links):
-                sharing.setdefault(link.position, []).append(number)
-                inside |= dict.fromkeys(link.inside, row * layout.links + number)
+            sharing: dict[int, list[int]] = {}  # the flat links at each position
+            for flat, link in enumerate(signal.links, row * layout.links):
+                sharing.setdefault(link.position, []).append(flat)
+                inside |= dict.fromkeys(link.inside, flat)
                 approach = signal.approaches[link.approach]
                 if approach.inner:
-                    inner[approach.lane] = row * layout.links + number
+                    inner[approach.lane] = flat
                 elif link.exit:
                     roads = (_road(approach.lane), _road(link.exit[0][0]))
-                    self.turns.setdefault(roads, {}).setdefault(approach.lane, row * layout.links + number)
+                    self.turns.setdefault(roads, {}).setdefault(approach.lane, flat)
                 for area, crossing in link.kerbs:
-                    self.kerbs.setdefault(area, {})[crossing] = row * layout.links + number
+                    self.kerbs.setdefault(area, {})[crossing] = flat
             self.links[signal.id] = {
-                position: row * layout.links + numbers[0] if len(numbers) == 1 else self._by_lane(layout, row, numbers)
-                for position, numbers in sharing.items()
+                position: links[0] if len(links) == 1 else self._by_lane(links) for position, links in sharing.items()
             }
-        # Every lane that is watched: whether it is within sensor range, its number as an exit, and the two links above.
         self.lanes = {
-            lane: (lane in zone, layout.exit_lanes.get(lane), inside.get(lane), inner.get(lane))
-            for lane in {*zone, *layout.exit_lanes, *inside}
+            lane: (lane in self.zone, layout.exit_lanes.get(lane), inside.get(lane), inner.get(lane))
+            for lane in {*self.zone, *layout.exit_lanes, *inside}
         }
 
-    @staticmethod
-    def _by_lane(layout: Layout, row: int, numbers: list[int]) -> dict[str, int]:
-        signal, first = layout.signals[row], row * layout.links
-        approaches = {first + number: signal.approaches[signal.links[number].approach] for number in reversed(numbers)}
+    def _by_lane(self, links: list[int]) -> dict[str, int]:
+        """Choose among flat `links` that share a position: for each lane, the first link that it leads to."""
+        approaches = {link: self.approaches[self.approach[link]] for link in reversed(links)}
         upstream = {lane: link for link, approach in approaches.items() for lane in approach.zone}
-        return {"": first + numbers[0], **upstream, **{approach.lane: link for link, approach in approaches.items()}}
+        return {"": links[0], **upstream, **{approach.lane: link for link, approach in approaches.items()}}
 
 
 class _ByVehicle(dict[str, Fact]):
@@ -97,6 +108,8 @@ class _ByVehicle(dict[str, Fact]):
 
 
 class TruthReader:
+    """Asks one simulation what is really so, and answers in the numbers of a layout."""
+
     def __init__(self, wiring: Wiring, simulation: Simulation) -> None:
         self.wiring, self.simulation = wiring, simulation
         self.seconds = 0.0  # spent reading
@@ -105,37 +118,44 @@ class TruthReader:
         self._entering: dict[str, tuple[int, float] | None] = {}  # those outside: the link that is near, and how near
 
     def read(self) -> Reading:
-        """Each vehicle counts for the link of the next controlled signal on its route."""
+        """Find all travellers near the signals. A vehicle counts for the next controlled link on its route."""
         started = time.perf_counter()
         wiring = self.wiring
-        lanes, links, reach, classes = wiring.lanes, wiring.links, wiring.reach, self._classes
-        vehicles = ids, lane_of, position_of, speed_of, wait_of, stop_state, next_signals = self.simulation.vehicles()
-        their_lanes = list(map(lane_of, ids))
-        rows: list[tuple[Any, ...]] = []  # each has the fields of a `Traveller`, which takes longer to make
+        lanes, links, reach, stop_lines = wiring.lanes, wiring.links, wiring.reach, wiring.stop_lines
+        classes = self._classes
+        vehicles = self.simulation.vehicles()
+        ids, lane_of, position_of, speed_of, wait_of, stop_state, next_signals = vehicles
+        vehicle_lanes = list(map(lane_of, ids))
+        rows: list[Row] = []
         exits: list[float] = []
         inside: list[int] = []
-        onward, stop_lines, spare = max(reach, COUPLED_METRES), wiring.stop_lines, wiring.largest_offset
-        for vehicle, lane in zip(ids, their_lanes, strict=True):
+        onward_reach = max(reach, COUPLED_METRES)  # from the first signal to a second
+        largest_offset = wiring.largest_offset
+        for vehicle, lane in zip(ids, vehicle_lanes, strict=True):
             if lane not in lanes:
                 continue
-            in_zone, exit_lane, within, inner = lanes[lane]
-            speed, wait = speed_of(vehicle), 0.0
+            in_zone, exit_lane, inside_link, inner_link = lanes[lane]
+            speed = speed_of(vehicle)
+            wait = 0.0
             if speed < CRAWLING_SPEED:
-                if speed <= HALTING_SPEED and not (wait := wait_of(vehicle)) and stop_state(vehicle) & 1:
-                    continue  # at a planned stop: halting, but not queueing
+                if speed <= HALTING_SPEED:
+                    wait = wait_of(vehicle)
+                    if not wait and stop_state(vehicle) & _AT_A_STOP:
+                        continue  # halting, but not queueing
                 if exit_lane is not None:
                     exits += (exit_lane, position_of(vehicle))
-                if within is not None:
-                    inside.append(within)
+                if inside_link is not None:
+                    inside.append(inside_link)
             if not in_zone:
                 continue
-            if inner is not None:  # SUMO names no next signal there
+            if inner_link is not None:  # SUMO names no next signal there
                 metres = self.simulation.api.lane.getLength(lane) - position_of(vehicle)
-                rows.append(Traveller(vehicle, inner, metres, speed, wait, vehicle_class=classes[vehicle]))
+                rows.append(Traveller(vehicle, inner_link, metres, speed, wait, vehicle_class=classes[vehicle]))
                 continue
-            limit, first = reach, -1
+            limit = reach
+            first_link = -1
             for signal, position, metres, _ in next_signals(vehicle):
-                if metres > limit + spare:  # SUMO counts to the lane's end
+                if metres > limit + largest_offset:  # SUMO counts to the lane's end
                     break
                 if signal in links and (link := links[signal].get(position)) is not None:
                     flat = link.get(lane, link[""]) if isinstance(link, dict) else link
@@ -145,12 +165,23 @@ class TruthReader:
                             continue
                     if metres > limit:
                         break
-                    if first >= 0:
-                        rows[-1] = (vehicle, first, rows[-1][2], speed, wait, flat, metres, classes[vehicle])
+                    if first_link >= 0:
+                        rows[-1] = (
+                            vehicle,
+                            first_link,
+                            rows[-1][DISTANCE],
+                            speed,
+                            wait,
+                            flat,
+                            metres,
+                            classes[vehicle],
+                        )
                         break
                     rows.append((vehicle, flat, metres, speed, wait, -1, 0.0, classes[vehicle]))
-                    limit, first = metres + onward, flat
-        on_road, spotted = len(rows), self._spotted(vehicles, their_lanes) if wiring.spots else ()
+                    limit = metres + onward_reach
+                    first_link = flat
+        on_road = len(rows)
+        spotted = self._spotted(vehicles, vehicle_lanes) if wiring.spots else ()
         if outside := self.simulation.pending():
             rows += self._entering_near(outside, Reading.of(rows))
         if wiring.kerbs:
@@ -159,13 +190,18 @@ class TruthReader:
         self.seconds += time.perf_counter() - started
         return reading
 
-    def _spotted(self, vehicles: Vehicles, their_lanes: Sequence[str]) -> list[Spotted]:
-        """Measure each vehicle from the line at which it stops, since that is where a sensor would be set up."""
-        approaches, spotted = self.wiring.approaches, []
-        for vehicle, spot in zip(vehicles.ids, map(self.wiring.spots.get, their_lanes), strict=True):
+    def _spotted(self, vehicles: Vehicles, vehicle_lanes: Sequence[str]) -> list[Spotted]:
+        """List the vehicles on the lanes that roadside sensors cover.
+
+        Each is measured from the line at which it stops, since that is where a sensor would be set up.
+        """
+        approaches = self.wiring.approaches
+        spotted = []
+        for vehicle, spot in zip(vehicles.ids, map(self.wiring.spots.get, vehicle_lanes), strict=True):
             if spot is None:
                 continue
-            approach, kind, speed = approaches[spot.approach], self._classes[vehicle], vehicles.speed(vehicle)
+            approach = approaches[spot.approach]
+            kind, speed = self._classes[vehicle], vehicles.speed(vehicle)
             metres = spot.metres - vehicles.position(vehicle)
             if approach.stop_line.offset or self._driver_gaps[vehicle]:
                 metres += approach.setback - approach.stop_line.setback(kind, self._driver_gaps[vehicle])
@@ -175,28 +211,41 @@ class TruthReader:
         return spotted
 
     def _driver_gap(self, vehicle: str) -> float:
+        """Find the metres by which a vehicle's type stops short of a stop line, or 0 if it sets none."""
         api = self.simulation.api
         return float(api.vehicletype.getParameter(api.vehicle.getTypeID(vehicle), "junctionModel.jmStoplineGap") or 0)
 
     def _entering_near(self, outside: Sequence[str], road: Reading) -> Iterator[Traveller]:
-        """Vehicles that wait to enter just before a stop line, unless those on the `road` already show the need."""
-        known, approach, links = self._entering, self.wiring.approach, set(road.link)
+        """Yield the vehicles that wait to enter just before a stop line, unless those on the `road` show that need."""
+        known = self._entering
         self._entering = {name: known[name] if name in known else self._first_link(name) for name in outside}
-        used, queued = ({approach[link] for link in some} for some in (links, compress(road.link, road.wait)))
+        approach_of = self.wiring.approach
+        called = set(road.link)
+        occupied = {approach_of[link] for link in called}
+        queued = {approach_of[link] for link in compress(road.link, road.wait)}
         for vehicle, near in self._entering.items():
-            if near is not None and near[0] not in links and approach[near[0]] not in queued:
+            if near is None:
+                continue
+            link, metres = near
+            if link not in called and approach_of[link] not in queued:
                 wait = self.simulation.api.vehicle.getDepartDelay(vehicle)
-                if approach[near[0]] not in used or wait > _GAP_SECONDS:
-                    yield Traveller(vehicle, *near, 0.0, wait, vehicle_class=self._classes[vehicle])
+                if approach_of[link] not in occupied or wait > _GAP_SECONDS:
+                    yield Traveller(vehicle, link, metres, 0.0, wait, vehicle_class=self._classes[vehicle])
 
     def _first_link(self, vehicle: str) -> tuple[int, float] | None:
-        """SUMO tells neither its lane nor its place, so it is taken to start where its first road does."""
-        api, reach = self.simulation.api, self.wiring.reach
-        first, metres = None, 0.0
+        """Find the flat link that a vehicle outside will meet soon after it enters, with the metres to it, if any.
+
+        SUMO tells neither its lane nor its place, so it is taken to start where its first road does.
+        """
+        api = self.simulation.api
+        reach = self.wiring.reach
+        first_road_metres = None
+        metres = 0.0
         for roads in pairwise(api.vehicle.getRoute(vehicle)):
             metres += api.lane.getLength(f"{roads[0]}_0")
-            first = metres if first is None else first
-            if metres - first > reach:
+            if first_road_metres is None:
+                first_road_metres = metres
+            if metres - first_road_metres > reach:
                 break
             if links := self.wiring.turns.get(roads):
                 kind = self._classes[vehicle]
@@ -207,6 +256,7 @@ class TruthReader:
         return None
 
     def _persons(self) -> Iterator[Traveller]:
+        """Yield the pedestrians at a kerb whose next step is onto a controlled crossing."""
         api = self.simulation.api
         for area, crossings in self.wiring.kerbs.items():
             for person in api.edge.getLastStepPersonIDs(area):
@@ -216,32 +266,35 @@ class TruthReader:
                     yield Traveller(name, link, 0.0, speed, wait, vehicle_class=PEDESTRIAN)
 
     def losses(self) -> dict[str, float]:
-        """The seconds that each vehicle on the road has lost since it set out, as the score counts them."""
+        """Read the seconds that each vehicle on the road has lost since it set out, as the score counts them."""
         started = time.perf_counter()
         losses = self.simulation.losses()
         self.seconds += time.perf_counter() - started
         return losses
 
     def blocked(self, lanes: Sequence[str]) -> bool:
-        """Whether a vehicle on these lanes inside a junction is too slow to be gone when others arrive."""
+        """Say whether a vehicle on these lanes inside a junction is too slow to be gone when others arrive."""
         api = self.simulation.api
         inside = (vehicle for lane in lanes for vehicle in api.lane.getLastStepVehicleIDs(lane))
         return any(api.vehicle.getSpeed(vehicle) < CLEARING_SPEED for vehicle in inside)
 
     def longest_stand(self) -> float:
-        """The longest time for which any vehicle has now stood on end, outside a planned stop."""
+        """Find the most seconds for which any vehicle has now stood on end, outside a planned stop."""
         vehicles = self.simulation.vehicles()
         return max(map(vehicles.wait, vehicles.ids), default=0.0)
 
     def standing(self) -> int:
-        """The vehicles that stand, those that wait to enter the network included."""
-        vehicles, outside = self.simulation.vehicles(), self.simulation.pending()
+        """Count the vehicles that stand, those that wait to enter the network included."""
+        vehicles = self.simulation.vehicles()
+        outside = self.simulation.pending()
         return sum(vehicles.wait(vehicle) > 0 for vehicle in vehicles.ids) + len(outside)
 
     def places(self) -> list[tuple[float, ...]]:
-        """Each vehicle's x and y, and whether it stands."""
-        vehicles, place = self.simulation.vehicles(), self.simulation.api.vehicle.getPosition
+        """List each vehicle's x and y, and whether it stands."""
+        vehicles = self.simulation.vehicles()
+        place = self.simulation.api.vehicle.getPosition
         return [(*place(vehicle), vehicles.wait(vehicle) > 0) for vehicle in vehicles.ids]
 
     def lamps(self, signal: str) -> str:
+        """Read the state that a signal shows now."""
         return str(self.simulation.api.trafficlight.getRedYellowGreenState(signal))

@@ -15,7 +15,7 @@ Spotted = tuple[int, float, float, int, str, str]
 
 
 class Traveller(NamedTuple):
-    """`Traffic` says what each field means. Links are flat ones, and -1 stands for none."""
+    """One vehicle or pedestrian near a signal. `Traffic` explains the fields. Links are flat, or -1 for none."""
 
     id: str
     link: int
@@ -25,6 +25,11 @@ class Traveller(NamedTuple):
     onward_link: int = -1
     onward_distance: float = 0.0
     vehicle_class: str = CAR
+
+
+# The fields of a `Traveller` as a plain tuple, which is faster to make, and the places of the first four.
+Row = tuple[Any, ...]
+ID, LINK, DISTANCE, SPEED = range(4)
 
 
 class Reading(NamedTuple):
@@ -40,22 +45,23 @@ class Reading(NamedTuple):
     vehicle_class: Sequence[str] = ()
     exits: Sequence[float] = ()  # for each crawling vehicle on an exit: the lane's number, then its position
     inside: Sequence[int] = ()  # the flat link of each crawling vehicle within a junction
-    on_road: int = 0  # so many come first, before pedestrians and the vehicles that wait to enter the network
+    on_road: int = 0  # the number of vehicles on the road; they come before those who wait to enter, and pedestrians
     spotted: Sequence[Spotted] = ()  # all vehicles on the lanes that roadside sensors cover, if there are such
 
     @staticmethod
-    def of(travellers: Sequence[tuple[Any, ...]], *others: Any) -> "Reading":
-        """The `others` are the fields from `exits` on."""
+    def of(travellers: Sequence[Row], *rest: Any) -> "Reading":
+        """Make a reading from rows with the fields of a `Traveller`. The `rest` are the fields from `exits` on."""
         columns: Iterable[Any] = zip(*travellers, strict=True) if travellers else [()] * len(Traveller._fields)
-        return Reading(*columns, *others)
+        return Reading(*columns, *rest)
 
-    def travellers(self) -> list[tuple[Any, ...]]:
+    def travellers(self) -> list[Row]:
+        """List the travellers as rows with the fields of a `Traveller`."""
         columns: Sequence[Any] = self[: len(Traveller._fields)]
         return list(zip(*columns, strict=True))
 
 
 class SignalStates(NamedTuple):
-    """`Traffic` says what each array means."""
+    """The state of every signal at a decision. `Traffic` explains the arrays."""
 
     phase: Array
     elapsed: Array
@@ -66,13 +72,16 @@ class SignalStates(NamedTuple):
 
     @staticmethod
     def first(layout: Layout) -> "SignalStates":
-        """At the start of the first green, and free to change."""
+        """Make the states of signals that have just begun their first green, and are free to change."""
         free = np.ones(layout.count, bool)
         return SignalStates(np.zeros(layout.count, int), np.zeros(layout.count), layout.legal, free, free, ~free)
 
 
 class Truth:
-    """SUMO is asked on first use. With no more than a layout and a time, the roads are empty."""
+    """The signals and the traffic at one moment. SUMO is asked for the traffic on first use.
+
+    With no more than a layout and a time, the roads are empty.
+    """
 
     def __init__(
         self,
@@ -85,13 +94,15 @@ class Truth:
 
     @lazy
     def signals(self) -> SignalStates:
-        """The state machines set this, unless SUMO runs the signals itself."""
+        """The state of every signal. The state machines set it, unless SUMO runs the signals itself."""
         return SignalStates.first(self.layout)
 
     @lazy
     def reading(self) -> Reading:
+        """The vehicles and pedestrians near the signals."""
         return self._read()
 
     @lazy
     def time_lost(self) -> dict[str, float]:
+        """The seconds that each vehicle on the road has lost so far, by id."""
         return self._losses()

@@ -17,7 +17,7 @@ import tsc
 from tsc.scenario.signals.links import Links
 from tsc.scenario.signals.plan import make_plan
 from tsc.scenario.signals.programs import Program
-from tsc.sim.signals.changes import Clearances, _lamps
+from tsc.sim.signals.changes import Clearances, _time_change
 
 NS, EW, RED = "GGgrrrGGgrrr", "rrrGGgrrrGGg", "r" * 12
 END_NS, END_EW = "yyyrrryyyrrr", "rrryyyrrryyy"
@@ -32,7 +32,7 @@ def plan_of(logic, crossings=(), unused=()):
 
 
 def change(plan, start, target, yellow=None, all_red=None, lockstep=False):
-    found = _lamps(plan, start, target, Clearances(yellow, all_red, 5, not lockstep, 1, lockstep))
+    found = _time_change(plan, start, target, Clearances(yellow, all_red, 5, not lockstep, 1, lockstep))
     stages = itertools.groupby(found.clearing + found.starting, lambda stage: stage.state)
     return [(state, sum(stage.milliseconds for stage in pieces) / 1000) for state, pieces in stages]
 

@@ -37,20 +37,21 @@ def dead_approaches(layout: Layout, chance: float, seed: int) -> frozenset[int]:
 
 
 class Coverage:
-    """An approach has its own lane, the straightest way upstream within `reach`, and its lanes in the junction.
+    """The lanes that each approach's sensor sees. Approaches and links are flat ones.
 
+    An approach has its lane, the straightest way upstream within `reach` metres, and its lanes in the junction.
     Where one lane leads to several approaches, it belongs to the one that goes straight on. Distances count from
     the stop line, which may be set back from the lane's end.
     """
 
     def __init__(self, roads: Roads, layout: Layout, reach: float) -> None:
         self.reach = reach
-        self.spots: dict[str, Spot] = {}
+        self.spots: dict[str, Spot] = {}  # by lane
         self.links: dict[int, list[int]] = defaultdict(list)  # each flat approach's flat links that some green serves
-        self.directions: dict[int, str] = {}  # by flat link
+        self.directions: dict[int, str] = {}  # SUMO's letter for each flat link's turn
         self.length: dict[int, float] = {}  # the metres that each approach of vehicles covers
         self.feeder: dict[int, int] = {}  # for a turning lane that starts within reach: the approach that leads to it
-        self.beside: dict[int, list[int]] = {}  # the other approaches on the same road
+        self.beside: dict[int, list[int]] = {}  # for each approach: the others on the same road
         self.onward: dict[int, tuple[int, float]] = {}  # by flat link: the next approach, and the metres between
         self.exits: dict[int, Exit] = {}  # by flat approach
         lanes = self._claim_junctions(roads, layout)
@@ -58,21 +59,25 @@ class Coverage:
         on_road = defaultdict(list)
         for approach, lane in lanes.items():
             on_road[roads.lanes[lane].edge].append(approach)
-        self.beside = {one: [other for other in own if other != one] for own in on_road.values() for one in own}
+        for approaches in on_road.values():
+            for approach in approaches:
+                self.beside[approach] = [neighbour for neighbour in approaches if neighbour != approach]
         self._join_signals(roads, layout)
 
     def _claim_junctions(self, roads: Roads, layout: Layout) -> dict[int, str]:
-        """Returns the lane of each approach of vehicles."""
+        """Give each approach its lane and its lanes in the junction. Return the lane of each approach of vehicles."""
         lanes = {}
         for row, signal in enumerate(layout.signals):
             for flat, link in enumerate(signal.links, row * layout.links):
-                approach, passed = row * layout.approaches + link.approach, signal.approaches[link.approach].setback
-                if layout.flat_service[flat].any():
-                    self.links[approach].append(flat)
-                    self.directions[flat] = link.direction
-                if link.kerbs or not layout.flat_service[flat].any():
+                if not layout.flat_service[flat].any():
+                    continue
+                approach = row * layout.approaches + link.approach
+                self.links[approach].append(flat)
+                self.directions[flat] = link.direction
+                if link.kerbs:
                     continue
                 lane = lanes[approach] = signal.approaches[link.approach].lane
+                passed = signal.approaches[link.approach].setback  # metres beyond the stop line
                 self.spots[lane] = Spot(approach, roads.lanes[lane].length - passed)
                 for lane in link.inside:
                     self.spots[lane] = Spot(approach, -passed, flat)
@@ -81,23 +86,26 @@ class Coverage:
         return lanes
 
     def _claim_upstream(self, roads: Roads, layout: Layout, lanes: dict[int, str]) -> None:
+        """Extend each approach from its lane upstream, as far as `reach`, a controlled signal, or a merge of roads."""
         entering: dict[str, list[Connection]] = defaultdict(list)
         for connection in roads.connections():
             if roads.lanes[connection.source].function == "normal" and connection.direction not in "tT":
                 entering[connection.target].append(connection)
         controlled = set(layout.ids)
-        for approach in sorted(lanes, key=lambda own: all(self.directions[link] != "s" for link in self.links[own])):
-            frontier, longest = [lanes[approach]], 0.0
+        for approach in sorted(lanes, key=self._only_turns):
+            frontier = [lanes[approach]]
+            longest = 0.0
             while frontier:
-                metres = self.spots[lane := frontier.pop()].metres
+                lane = frontier.pop()
+                metres = self.spots[lane].metres
                 longest = max(longest, metres)
                 ways = [way for way in entering[lane] if way.direction == "s"] or entering[lane]
                 if metres >= self.reach or len({roads.lanes[way.source].edge for way in ways}) > 1:
                     continue
                 for way in (way for way in ways if way.signal not in controlled):
                     if way.source in self.spots:
-                        if (other := self.spots[way.source].approach) != approach:
-                            self.feeder[approach] = other
+                        if (claimant := self.spots[way.source].approach) != approach:
+                            self.feeder[approach] = claimant
                         continue
                     further = metres
                     for before in (*reversed(roads.inside(way)), way.source):
@@ -106,7 +114,12 @@ class Coverage:
                     frontier.append(way.source)
             self.length[approach] = min(longest, self.reach)
 
+    def _only_turns(self, approach: int) -> bool:
+        """Say whether no link of an approach goes straight on."""
+        return all(self.directions[link] != "s" for link in self.links[approach])
+
     def _join_signals(self, roads: Roads, layout: Layout) -> None:
+        """Find where the exit of one signal's link is in view of the next signal, and fill `onward` and `exits`."""
         for row, signal in enumerate(layout.signals):
             for flat, link in enumerate(signal.links, row * layout.links):
                 setback = signal.approaches[link.approach].setback
@@ -118,4 +131,5 @@ class Coverage:
                         self.onward.setdefault(flat, (spot.approach, gap))
                     nearest = spot.metres - min(roads.lanes[lane].length, EXIT_METRES)
                     found = Exit(layout.exit_lanes[lane], spot.metres, nearest, spot.metres + before)
-                    self.exits[spot.approach] = min(self.exits.get(spot.approach, found), found, key=lambda e: e.metres)
+                    if spot.approach not in self.exits or found.metres < self.exits[spot.approach].metres:
+                        self.exits[spot.approach] = found

@@ -12,31 +12,35 @@ import numpy as np
 
 from tsc import seeds
 from tsc.errors import InputError
-from tsc.scenario import install
 from tsc.scenario.description import Scenario
 from tsc.scenario.roads import Roads
 from tsc.scenario.xmlfiles import elements
 from tsc.sim.sumo.launch import Launch
 from tsc.sim.sumo.obstacles import OBSTACLE_METRES
 
-_MEAN_SECONDS, _LONGEST_CLOSURE = 34.5 * 60, 240.0
+_MEAN_SECONDS = 34.5 * 60  # of an incident
+_LONGEST_CLOSURE = 240.0  # seconds, where there is no way round
 _BETWEEN_CLOSURES = 60.0  # seconds; any that came sooner after another would add to the same wait
 _CLEAR_METRES = 10.0  # that stay free at each end of the road
 _BEFORE_ENTRY, _AFTER_ENTRY = 25.0, 70.0  # metres that a long vehicle needs to enter, and a fast one to stop
 _AFTER_JUNCTION = 40.0  # metres, without which a long vehicle does not leave the junction before
 _LAST_SECONDS = 500.0  # of the demand, in which none begins
-_STREAM = 1  # a rule draws from the seed alone
+_STREAM = 1  # joins the seed, since a rule draws its random numbers from the seed alone
 
 
 class Road(NamedTuple):
+    """A road on which an incident can happen."""
+
     id: str
     lanes: tuple[int, ...]  # the numbers of those for cars
-    length: float
-    vehicles: float
+    length: float  # metres
+    vehicles: float  # that use it in one episode
     entries: frozenset[int]  # metres along it at which vehicles enter the network
 
 
 class Incident(NamedTuple):
+    """Some `lanes` of a road, blocked from `start` to `end` in simulation seconds."""
+
     start: float
     end: float
     road: str
@@ -46,11 +50,9 @@ class Incident(NamedTuple):
 
 
 def busy_roads(scenario: Scenario, roads: Roads) -> tuple[Road, ...]:
-    """Those that carry traffic under the scenario's own programs, and have room for an incident."""
+    """Find the roads that have room for an incident and carry traffic, in one run on the scenario's programs."""
     with closing(Launch(scenario, '<additional><edgeData id="tsc-use" file="use.xml"/></additional>')) as launch:
-        done = install.run("sumo", *launch.arguments(seeds.VALIDATION, end=scenario.end), folder=launch.working_folder)
-        if done.returncode:
-            raise launch.refusal(install.errors_in(done.stderr) or f"it crashed with status {done.returncode}.")
+        launch.run(seeds.VALIDATION, end=scenario.end)
         used = [values for tag, values, _, _ in elements(launch.folder / "use.xml") if tag == "edge"]
         entries = defaultdict(set)
         for tag, trip, _, _ in elements(launch.trips):
@@ -71,13 +73,15 @@ def busy_roads(scenario: Scenario, roads: Roads) -> tuple[Road, ...]:
 
 
 def draw_incidents(scenario: Scenario, roads: tuple[Road, ...], count: int, seed: int) -> list[Incident]:
-    """In the order of their starts. A larger `count` adds to those of a smaller one."""
+    """Draw the incidents of one `seed`, in the order of their starts. A larger `count` adds to those of a smaller."""
     if not count:
         return []
-    rng, found = np.random.default_rng([seed, _STREAM]), list[Incident]()
-    span, use = scenario.demand.last - scenario.begin, np.array([road.vehicles for road in roads])
+    rng = np.random.default_rng([seed, _STREAM])
+    span = scenario.demand.last - scenario.begin
+    traffic = np.array([road.vehicles for road in roads])
+    found: list[Incident] = []
     for _ in range(count):
-        road = roads[rng.choice(len(roads), p=use / use.sum())]
+        road = roads[rng.choice(len(roads), p=traffic / traffic.sum())]
         blocked = rng.integers(len(road.lanes)) + 1
         lanes = road.lanes[:blocked] if rng.random() < 0.5 else road.lanes[-blocked:]
         position = rng.uniform(_CLEAR_METRES + OBSTACLE_METRES, road.length - _CLEAR_METRES)
@@ -91,9 +95,9 @@ def draw_incidents(scenario: Scenario, roads: tuple[Road, ...], count: int, seed
     return sorted(found)
 
 
-def _with_near_closure(closure: Incident, others: list[Incident]) -> Incident:
+def _with_near_closure(closure: Incident, drawn: list[Incident]) -> Incident:
     """Give a closure the times of one that it would follow closely, since both together could hold a vehicle."""
-    for other in others:
-        if other.closed and max(closure.start - other.end, other.start - closure.end) < _BETWEEN_CLOSURES:
-            return closure._replace(start=other.start, end=other.end)
+    for incident in drawn:
+        if incident.closed and max(closure.start - incident.end, incident.start - closure.end) < _BETWEEN_CLOSURES:
+            return closure._replace(start=incident.start, end=incident.end)
     return closure

@@ -13,6 +13,8 @@ _CONNECTED_SHARE = 0.2
 
 @dataclass(frozen=True)
 class ConditionOptions:
+    """The flags for sensors, incidents, varied demand, the order of greens and the people in vehicles."""
+
     sensors: str = option("ideal", "what controllers see through", choices=("ideal", *ROADSIDE, "connected"))
     connected_share: float | None = option(
         None, f"share of vehicles that report, with --sensors connected (default: {_CONNECTED_SHARE})", above=0, high=1
@@ -47,35 +49,42 @@ class ConditionOptions:
         return self.sensors == "ideal" and not (self.sensor_miss or self.sensor_delay or self.sensor_failures)
 
     def people(self) -> dict[str, float]:
-        """The occupancy of the classes that have one given."""
+        """Give the people per vehicle, for each class that `--occupancy` names."""
         found: dict[str, float] = {}
         for item in self.occupancy:
-            name, number = _occupancy(item)
+            name, number = _parse_occupancy(item)
             if found.setdefault(name, number) != number:
                 raise InputError(f"--occupancy gives '{name}' two values. Keep one.")
         return found
 
     def describe(self, sensor_range: float) -> str:
-        """Those that differ from the defaults, in words. Empty if none does."""
-        sensors = {
-            "camera": f"cameras that see {sensor_range:g} m",
-            "loops": f"loops at the stop lines and up to {sensor_range:g} m before them",
-            "connected": f"only {(self.connected_share or 1) * 100:g}% of vehicles report",
-        }
-        parts = {
-            sensors.get(self.sensors, ""): self.sensors != "ideal",
-            f"{self.sensor_miss * 100:g}% of detections missed": self.sensor_miss,
-            f"readings {self.sensor_delay:g} s late": self.sensor_delay,
-            f"{self.sensor_failures * 100:g}% of sensors dead": self.sensor_failures,
-            f"{self.incidents} incident{'s' * (self.incidents > 1)}": self.incidents,
-            f"demand varied by up to {self.vary_demand * 100:g}%": self.vary_demand,
-            "greens in cyclic order": self.phase_order == "cyclic",
-            f"occupancy {', '.join(self.occupancy)}": self.occupancy,
-        }
-        return "; ".join(text for text, present in parts.items() if present)
+        """Put the conditions that differ from the defaults into words. The text is empty if none does."""
+        parts = []
+        if self.sensors == "camera":
+            parts.append(f"cameras that see {sensor_range:g} m")
+        elif self.sensors == "loops":
+            parts.append(f"loops at the stop lines and up to {sensor_range:g} m before them")
+        elif self.sensors == "connected":
+            parts.append(f"only {(self.connected_share or 1) * 100:g}% of vehicles report")
+        if self.sensor_miss:
+            parts.append(f"{self.sensor_miss * 100:g}% of detections missed")
+        if self.sensor_delay:
+            parts.append(f"readings {self.sensor_delay:g} s late")
+        if self.sensor_failures:
+            parts.append(f"{self.sensor_failures * 100:g}% of sensors dead")
+        if self.incidents:
+            parts.append("1 incident" if self.incidents == 1 else f"{self.incidents} incidents")
+        if self.vary_demand:
+            parts.append(f"demand varied by up to {self.vary_demand * 100:g}%")
+        if self.phase_order == "cyclic":
+            parts.append("greens in cyclic order")
+        if self.occupancy:
+            parts.append(f"occupancy {', '.join(self.occupancy)}")
+        return "; ".join(parts)
 
 
-def _occupancy(item: str) -> tuple[str, float]:
+def _parse_occupancy(item: str) -> tuple[str, float]:
+    """Split an item such as "bus=40" into a vehicle class and its number of people."""
     from sumolib.net.lane import SUMO_VEHICLE_CLASSES
 
     name, _, text = (part.strip() for part in item.lower().partition("="))

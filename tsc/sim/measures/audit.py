@@ -19,20 +19,24 @@ from tsc.sim.sumo.connection import ONLINE
 
 
 def limits_of(program: Program, links: Links) -> Limits:
-    """Have the monitor derive its own limits from a `program` as it is written."""
+    """Have the monitor derive the limits, independently of the plan, from a `program` as it is written."""
     if program.kind == "NEMA":
         return ring_limits(program.phases, program.parameters)
     return phase_limits(program.kind, program.phases, program.parameters, links)
 
 
 def audit(site: Site, record: Iterable[tuple[str, str, str, str]], online: bool) -> list[Finding]:
-    """Check the controlled signals. The `record` has the time, signal, program and state of each change of lamps.
+    """Check the lamps that the controlled signals showed. What a program of the scenario shows is never a fault.
 
-    What one of the scenario's own programs shows is the standard, and so no fault. If the state machines ran
-    `online`, their program has that name, whatever the scenario calls its own.
+    Args:
+        site: The signals and their timing.
+        record: The time, signal, program and state of each change of lamps.
+        online: Whether the state machines ran. A program named `online` is then theirs, even if the scenario has
+            one of that name.
     """
     shown: dict[str, list[tuple[float, str]]] = defaultdict(list)
-    controlled, in_seconds = set(), cache(seconds)
+    controlled = set()
+    in_seconds = cache(seconds)
     for time, signal, program, state in record:
         if (signal, program) not in site.programs or (online and program == ONLINE):
             controlled.add(signal)
@@ -47,9 +51,9 @@ def audit(site: Site, record: Iterable[tuple[str, str, str, str]], online: bool)
     )
     checks = cache(lambda plan: Checks(limits_of(plan.program, plan.links), plan.links, flags))  # signals share plans
     findings = []
-    for one in site.signals:
-        if one.id not in shown:
-            raise RunError(f"SUMO recorded no lamps of signal '{one.id}', so they cannot be checked.")
-        if one.id in controlled:
-            findings += monitor(one.id, shown[one.id], checks(one.plan))
+    for intersection in site.signals:
+        if intersection.id not in shown:
+            raise RunError(f"SUMO recorded no lamps of signal '{intersection.id}', so they cannot be checked.")
+        if intersection.id in controlled:
+            findings += monitor(intersection.id, shown[intersection.id], checks(intersection.plan))
     return findings

@@ -20,25 +20,36 @@ GRIDLOCK_SECONDS = 300.0
 
 
 class People(NamedTuple):
+    """What it takes to count delay by people: each vehicle's class, and how many ride in it."""
+
     classes: Mapping[str, str]  # by vehicle type
     occupancy: Mapping[str, float]  # by class
 
     def metrics(self, trips: Sequence[Element], delay: Array, pedestrians: Mapping[str, float]) -> dict[str, float]:
-        """Weigh the `delay` of each of the `trips` by its people. A pedestrian's delay is the time stood."""
+        """Compute `person_delay`, and each class's delay if there are several. A pedestrian's is the time stood.
+
+        Args:
+            trips: SUMO's trip records.
+            delay: The seconds of delay of each.
+            pedestrians: The pedestrians' metrics, or nothing.
+        """
         classes = np.array([self._class_of(trip.attrib["vType"]) for trip in trips])
         means = {str(name): delay[classes == name].mean() for name in np.unique(classes)}
         people = {name: (classes == name).sum() * self.occupancy.get(name, 1) for name in means}
         if pedestrians:
             means[PEDESTRIAN], people[PEDESTRIAN] = pedestrians["person_wait"], pedestrians["persons"]
-        by_class = {f"delay_{name}": mean for name, mean in means.items() if len(means) > 1}
-        return {"person_delay": sum(means[name] * people[name] for name in means) / sum(people.values()), **by_class}
+        metrics = {"person_delay": sum(means[name] * people[name] for name in means) / sum(people.values())}
+        if len(means) > 1:
+            metrics |= {f"delay_{name}": mean for name, mean in means.items()}
+        return metrics
 
     def _class_of(self, kind: str) -> str:
-        """SUMO gives a vehicle that is changed on its way a type of its own, named TYPE@VEHICLE."""
+        """Find the class of a vehicle type. SUMO names the type of one that is changed on its way TYPE@VEHICLE."""
         return self.classes.get(kind) or self.classes.get(kind.partition("@")[0], CAR)
 
 
 def _column(records: Sequence[Element], attribute: str) -> Array:
+    """Read one attribute of each record as a number."""
     values = [record.attrib[attribute] for record in records]
     try:
         return np.array(values, float)
@@ -47,6 +58,7 @@ def _column(records: Sequence[Element], attribute: str) -> Array:
 
 
 def _read(path: Path) -> Element:
+    """Parse one of SUMO's outputs, or raise `DiskError` if it was cut short."""
     try:
         return ElementTree.parse(path).getroot()
     except ElementTree.ParseError:
@@ -58,10 +70,11 @@ def _has_departed(record: Element) -> bool:
 
 
 def _without_obstacles(records: Sequence[Element]) -> list[Element]:
+    """Leave out the standing vehicles that make an incident."""
     return [record for record in records if not record.attrib["id"].startswith(OBSTACLE)]
 
 
-def _due(trips: list[Element], waiting: int, end: float, step: float) -> list[Element]:
+def _without_untriggered(trips: list[Element], waiting: int, end: float, step: float) -> list[Element]:
     """Leave out vehicles that nobody triggered. SUMO records them as due at 0 s, but does not count them as waiting."""
     outside = [trip for trip in trips if not _has_departed(trip)]
     delays = _column(outside, "departDelay")
@@ -75,12 +88,13 @@ def _check_complete(
     launch: Launch, trips: Sequence[Element], counters: Mapping[str, Mapping[str, str]], begin: float
 ) -> None:
     """Fail unless every vehicle that was due has one of these records."""
-    log, recorded = launch.messages(), {trip.attrib["id"] for trip in trips}
+    log = launch.messages()
+    recorded = {trip.attrib["id"] for trip in trips}
     vanished.check_log(counters, log, recorded)
     if not launch.scenario.calibrators:
         vanished.check_arrivals(trips)
     departed = sum(map(_has_departed, trips))
-    missing = max(int(counters["vehicles"]["inserted"]) - launch.earlier - departed, 0)
+    missing = max(int(counters["vehicles"]["inserted"]) - launch.ended_before_begin - departed, 0)
     missing += max(int(counters["vehicles"]["waiting"]) - (len(trips) - departed), 0)
     if not launch.scenario.discards and launch.summary.exists():
         missing += int(_column(_read(launch.summary)[-1:], "discarded").sum())
@@ -88,11 +102,11 @@ def _check_complete(
 
 
 def _pedestrians(records: Element) -> dict[str, float]:
-    """Score the persons who have begun a walk."""
+    """Score the waits of the persons who have begun a walk."""
     walks = [list(filter(_has_departed, person.iter("walk"))) for person in records.iter("personinfo")]
     if not (count := sum(map(bool, walks))):
         return {}
-    waits = _column([walk for theirs in walks for walk in theirs], "waitingTime").clip(0)
+    waits = _column([walk for of_person in walks for walk in of_person], "waitingTime").clip(0)
     return {"persons": count, "person_wait": waits.sum() / count, "person_wait_max": waits.max(initial=0)}
 
 
@@ -107,16 +121,30 @@ def _emissions(trips: Sequence[Element]) -> dict[str, float]:
 def score(
     launch: Launch, begin: float, end: float, signal_of_road: Mapping[str, str], people: People
 ) -> dict[str, float]:
-    """Score the vehicles, and routes, pedestrians and CO2 where all are recorded. Empty if no vehicle was due."""
-    scenario, duration, records = launch.scenario, end - begin, _read(launch.trips)
+    """Score an episode after SUMO has closed.
+
+    Args:
+        launch: The episode's files.
+        begin: Its begin, in seconds.
+        end: Its end, in seconds.
+        signal_of_road: The signal at the end of each road, for `approach_time`.
+        people: The classes and occupancy of its vehicles.
+
+    Returns:
+        The metrics by name, or nothing if no vehicle was due. Those of routes, pedestrians and CO2 are there only if
+        all were recorded.
+    """
+    scenario = launch.scenario
+    duration = end - begin
+    records = _read(launch.trips)
     counters = {child.tag: child.attrib for child in _read(launch.statistics)}
-    trips = _due(records.findall("tripinfo"), int(counters["vehicles"]["waiting"]), end, scenario.step)
+    trips = _without_untriggered(records.findall("tripinfo"), int(counters["vehicles"]["waiting"]), end, scenario.step)
     _check_complete(launch, trips, counters, begin)
     if not (trips := _without_obstacles(trips)):
         return {}
     entered = sum(map(_has_departed, trips))
-    outside = _column(trips, "departDelay")
-    delay = _column(trips, "timeLoss") + outside
+    wait_to_enter = _column(trips, "departDelay")
+    delay = _column(trips, "timeLoss") + wait_to_enter
     waits = _column(trips, "waitingTime")
     arrived = int((_column(trips, "arrival") >= 0).sum())
     pedestrians = {}
@@ -124,7 +152,7 @@ def score(
         pedestrians = _pedestrians(records if launch.persons == launch.trips else _read(launch.persons))
     metrics = {
         "delay": delay.mean(),
-        "travel_time": (_column(trips, "duration") + outside).mean(),
+        "travel_time": (_column(trips, "duration") + wait_to_enter).mean(),
         "vehicles": len(delay),
         "arrived": arrived,
         "undeparted": len(trips) - entered,

@@ -18,7 +18,7 @@ from tsc.sim.signals.state_machine import Signal
 from tsc.sim.sumo.connection import Simulation
 from tsc.sim.truth import SignalStates
 
-_LONGEST_CHANGE = 300_000
+_LONGEST_CHANGE = 300_000  # milliseconds within which a saved state's program must come to a green
 
 
 class Cabinet(Protocol):
@@ -32,7 +32,10 @@ class Cabinet(Protocol):
 
 
 class Lamps:
-    """Times are in milliseconds."""
+    """The state machines of all controlled signals. Times are in milliseconds.
+
+    Call `wake` at `next_wake`. When it returns True, call `states` and then `request`.
+    """
 
     def __init__(
         self,
@@ -44,47 +47,60 @@ class Lamps:
         cabinet: Cabinet,
         saved: SavedState | None,
     ) -> None:
-        """An episode that starts from a `saved` state goes on from its lamps."""
-        self.layout, self._begin, self._simulation, self._reader = layout, now, simulation, reader
+        """Take the signals over from their programs. An episode from a `saved` state goes on from its lamps."""
+        self.layout, self._simulation, self._reader = layout, simulation, reader
         self.cabinet = cabinet  # real sensors take its place
-        self.signals = [Signal(one, now, partial(simulation.show, one.signal.id), self._blocked) for one in rules]
-        self._changing = set(range(len(rules)) if saved else ())  # still on their own programs
-        for own in () if saved else rules:
-            simulation.take_over(own.signal.id, own.greens[own.legal[0]], own.signal.plan.protected)
-        self._limited = min(layout.timing.max_green, layout.timing.max_wait) < math.inf or layout.timing.cyclic
-        self._ready: list[int] = []
-        self._waiting: list[dict[int, float]] = [{} for _ in rules]  # since when, by red link
-        self._lost_green: list[dict[int, int]] = [{} for _ in rules]
-        self._servable = [frozenset().union(*own.serves) for own in rules]
-        for row in sorted(self._changing):
-            self._take_over(row, now, saved.signals.get(layout.ids[row]) if saved else None)
+        self.signals = [
+            Signal(signal_rules, now, partial(simulation.show, signal_rules.signal.id), self._blocked)
+            for signal_rules in rules
+        ]
+        self._begin = now
+        timing = layout.timing
+        self._needs_calls = min(timing.max_green, timing.max_wait) < math.inf or timing.cyclic
+        self._ready: list[int] = []  # the rows of the signals that await a request
+        self._waiting: list[dict[int, float]] = [{} for _ in rules]  # since when someone has waited, by red link
+        self._lost_green: list[dict[int, int]] = [{} for _ in rules]  # when each link's last green ended
+        self._servable = [frozenset().union(*signal_rules.serves) for signal_rules in rules]
+        self._on_program: set[int] = set()  # the rows of the signals that are not yet taken over
+        for row, signal_rules in enumerate(rules):
+            if saved:
+                self._on_program.add(row)
+                self._take_over(row, now, saved.signals.get(layout.ids[row]))
+            else:
+                signal = signal_rules.signal
+                simulation.take_over(signal.id, signal_rules.greens[signal_rules.legal[0]], signal.plan.protected)
 
     def _blocked(self, lanes: Sequence[str]) -> bool:
+        """Ask whichever cabinet is installed by now."""
         return self.cabinet.blocked(lanes)
 
     def next_wake(self) -> int:
+        """Find the next time at which some signal needs `wake`."""
         return min([signal.wake_at for signal in self.signals])
 
     def wake(self, now: int) -> bool:
-        """Move changes along. True if some signal is ready for a decision."""
-        for row in sorted(self._changing) if self._changing else ():
-            self._take_over(row, now)
+        """Move changes along, and say whether some signal is ready for a decision."""
+        if self._on_program:
+            for row in sorted(self._on_program):
+                self._take_over(row, now)
         self._ready = [row for row, signal in enumerate(self.signals) if signal.wake_at <= now and signal.wake(now)]
         return bool(self._ready)
 
     def _take_over(self, row: int, now: int, saved: SignalStart | None = None) -> None:
-        """A program that was saved in the middle of a change finishes it first."""
+        """Take a signal over from a saved state's program if that shows a green, or else try again after one step."""
         signal = self.signals[row]
-        rules, state = signal.rules, self._reader.lamps(signal.rules.signal.id)
+        rules = signal.rules
+        state = self._reader.lamps(rules.signal.id)
         # A link that never has a green may show a yellow beside every green of the others.
         green = "".join(
-            "r" if x == "y" and not best else x for x, best in zip(state, rules.signal.plan.best, strict=True)
+            "r" if letter == "y" and not best else letter
+            for letter, best in zip(state, rules.signal.plan.best, strict=True)
         )
         if green in rules.greens and rules.greens.index(green) in rules.legal:
             self._simulation.take_over(rules.signal.id, green, rules.signal.plan.protected)
             shown = saved.spent if saved and saved.state == state else 0
             signal.continue_green(now, rules.greens.index(green), round(shown * 1000))
-            self._changing.remove(row)
+            self._on_program.remove(row)
         elif now - self._begin > _LONGEST_CHANGE:
             raise InputError(
                 f"Signal '{rules.signal.id}' shows none of its greens after the saved state. Leave it out of --signals."
@@ -93,41 +109,53 @@ class Lamps:
             signal.wake_at = now + rules.step
 
     def states(self, now: int) -> SignalStates:
-        signals, mask = self.signals, self.layout.legal.copy()
+        """Describe all signals for a controller, and settle which greens the ready ones may be asked for."""
+        signals = self.signals
+        mask = self.layout.legal.copy()
         ready, due = [False] * len(signals), [False] * len(signals)
-        standing: dict[int, list[int]] = {}  # the links, by signal
-        if self._limited and self._ready:
+        standing: dict[int, list[int]] = {}  # the links on which someone stands, by signal
+        if self._needs_calls and self._ready:
             links, waits = self.cabinet.calls()
             self._note_waiting(now, links, waits)
-            for flat in compress(links, waits) if self.layout.timing.cyclic else ():
-                standing.setdefault(flat // self.layout.links, []).append(flat % self.layout.links)
+            if self.layout.timing.cyclic:
+                for flat in compress(links, waits):
+                    standing.setdefault(flat // self.layout.links, []).append(flat % self.layout.links)
         for row in self._ready:
-            signal, may_stay = signals[row], True
+            signal = signals[row]
             allowed = signal.allowed(now, self._waiting[row], standing.get(row, ()))
             if not all(allowed):
-                mask[row, : len(allowed)], may_stay = allowed, allowed[signal.phase]
-            ready[row], due[row] = True, now >= signal.committed_until or not may_stay
-        self._due, elapsed = due, [(now - signal.green_since) / 1000 for signal in signals]
+                mask[row, : len(allowed)] = allowed
+            ready[row] = True
+            due[row] = now >= signal.committed_until or not allowed[signal.phase]
+        self._due = due
+        elapsed = np.array([(now - signal.green_since) / 1000 for signal in signals])
         changing = np.array([signal.changing for signal in signals])
-        return SignalStates(self.phases(), np.array(elapsed), mask, np.array(ready), np.array(due), changing)
+        return SignalStates(self.phases(), elapsed, mask, np.array(ready), np.array(due), changing)
 
     def _note_waiting(self, now: int, called: Sequence[int], waits: Sequence[float]) -> None:
-        """A wait lasts while anyone is there for that link, even if the queue creeps forward."""
-        fresh: dict[int, dict[int, float]] = {row: {} for row in self._ready}
+        """Update since when someone has waited at each red link of the ready signals, from the cabinet's calls.
+
+        A wait lasts while anyone is there for that link, even if the queue creeps forward.
+        """
+        updated: dict[int, dict[int, float]] = {row: {} for row in self._ready}
         links = self.layout.links
         for flat, wait in zip(called, waits, strict=True):
-            if (row := flat // links) in fresh and (wait or self._waiting[row]):
-                link, signal = flat % links, self.signals[row]
-                if link not in signal.rules.serves[signal.phase] and link in self._servable[row]:
-                    since = fresh[row].get(link, self._waiting[row].get(link, math.inf))
-                    if wait:
-                        since = min(since, max(now - wait * 1000, self._lost_green[row].get(link, 0)))
-                    if since < math.inf:
-                        fresh[row][link] = since
-        for row, waiting in fresh.items():
+            row = flat // links
+            if row not in updated or not (wait or self._waiting[row]):
+                continue
+            link, signal = flat % links, self.signals[row]
+            if link in signal.rules.serves[signal.phase] or link not in self._servable[row]:
+                continue
+            since = updated[row].get(link, self._waiting[row].get(link, math.inf))
+            if wait:
+                since = min(since, max(now - wait * 1000, self._lost_green[row].get(link, 0)))
+            if since < math.inf:
+                updated[row][link] = since
+        for row, waiting in updated.items():
             self._waiting[row] = waiting
 
     def request(self, now: int, phases: Array, durations: Array | None) -> None:
+        """Ask each signal that is due for its entry of `phases` [S], and of `durations` [S] in seconds."""
         wanted = phases.tolist()
         times = [math.nan] * len(wanted) if durations is None else durations.tolist()
         for row in self._ready:
@@ -137,9 +165,10 @@ class Lamps:
                 signal.request(now, wanted[row], times[row])
             else:
                 signal.request(now, before)
-            if self._limited and signal.phase != before:
+            if self._needs_calls and signal.phase != before:
                 self._lost_green[row].update(dict.fromkeys(signal.rules.serves[before], now))
         self._ready = []
 
     def phases(self) -> Array:
+        """List the green [S] that each signal shows, or that its change leads to."""
         return np.array([signal.phase for signal in self.signals])

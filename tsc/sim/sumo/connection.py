@@ -38,9 +38,10 @@ class Vehicles(NamedTuple):
 
 
 class Simulation:
-    """`api` has the domains that libsumo and traci share: `vehicle`, `lane`, `trafficlight` and so on.
+    """A running SUMO, however it is reached.
 
-    It runs in a `folder` of its own, where SUMO puts the files that it names itself.
+    `api` has the domains that libsumo and traci share: `vehicle`, `lane`, `trafficlight` and so on. SUMO runs in a
+    private folder, where it puts the files that it names itself.
     """
 
     api: Any
@@ -48,11 +49,12 @@ class Simulation:
     _errors: tuple[type[BaseException], ...]
 
     def __init__(self, explain: Callable[[str], Exception]) -> None:
-        """`explain` turns what SUMO said of its input into the error to raise."""
+        """Keep `explain`, which turns what SUMO said of its input into the error to raise."""
         self._explain = explain
         self.seconds = 0.0  # spent in steps
 
     def step(self, until: float) -> None:
+        """Simulate up to the time `until`, in seconds."""
         started = time.perf_counter()
         try:
             self._step(until)
@@ -64,7 +66,7 @@ class Simulation:
         """Stop the signal's program at `state`. `protected` has a G wherever that program ever has one.
 
         SUMO discards a vehicle that enters too fast to stop, unless some phase gives its link a protected green. So
-        ours has a second phase that says so, and never comes. `show` rewrites the first.
+        the new program has a second phase that says so, and never comes. `show` rewrites the first.
         """
         lights = self.api.trafficlight
         phases = [lights.Phase(_FOR_EVER, state), lights.Phase(_FOR_EVER, protected)]
@@ -73,6 +75,7 @@ class Simulation:
         lights.setPhaseDuration(signal, _FOR_EVER)
 
     def show(self, signal: str, state: str) -> None:
+        """Set a signal's lamps to a `state`."""
         self.api.trafficlight.setRedYellowGreenState(signal, state)
 
     @cached_property
@@ -80,18 +83,19 @@ class Simulation:
         return Obstacles(self.api)
 
     def block(self, road: str, lane: int, position: float, until: float, closed: bool) -> None:
-        """Put a standing vehicle there. Call `tend_obstacles` next, and again when that says."""
+        """Block a lane as `Obstacles.add` does. Call `tend_obstacles` next, and again when that says."""
         self._obstacles.add(road, lane, position, until, closed)
 
     def tend_obstacles(self) -> float:
+        """Look after the blocked lanes, and return the seconds until that is needed again."""
         return self._obstacles.tend()
 
     def vehicle_classes(self) -> dict[str, str]:
-        """By vehicle type."""
+        """Map each vehicle type to its class."""
         return {kind: self.api.vehicletype.getVehicleClass(kind) for kind in self.api.vehicletype.getIDList()}
 
     def expected(self) -> int:
-        """The vehicles and persons that are on their way or still to come."""
+        """Count the vehicles and persons that are on their way or still to come."""
         return int(self.api.simulation.getMinExpectedNumber()) - self._obstacles.count()
 
     def longest_stand_on_foot(self) -> float:
@@ -102,32 +106,37 @@ class Simulation:
 
     def stranded(self, seconds: float) -> str:
         """Name a vehicle that has stood so long and whose route leads nowhere, if there is one."""
-        vehicles, is_valid = self.vehicles(), self.api.vehicle.isRouteValid
+        vehicles = self.vehicles()
+        is_valid = self.api.vehicle.isRouteValid
         return next((name for name in vehicles.ids if vehicles.wait(name) >= seconds and not is_valid(name)), "")
 
     def _failure(self, error: BaseException) -> Exception:
+        """Make the error to raise for one of SUMO's."""
         return self._explain(" ".join(str(error).split()))
 
     def vehicles(self) -> Vehicles:
+        """Give access to the vehicles on the road, until the next step."""
         raise NotImplementedError
 
     def pending(self) -> Sequence[str]:
-        """The vehicles that wait to enter the network."""
+        """List the vehicles that wait to enter the network."""
         return tuple(self.api.simulation.getPendingVehicles())
 
     def losses(self) -> dict[str, float]:
-        """Each vehicle's time loss so far."""
+        """Read the seconds that each vehicle on the road has lost so far."""
         raise NotImplementedError
 
     def close(self) -> None:
+        """End the simulation, and let SUMO finish its files."""
         raise NotImplementedError
 
     def abandon(self) -> None:
-        """Close without a need for SUMO's files."""
+        """End the simulation when its files are not needed."""
         self.close()
 
 
 def import_libsumo() -> Any:
+    """Import libsumo quietly, and explain a system library that is missing."""
     try:
         with contextlib.redirect_stdout(io.StringIO()):  # it comments on the version of pyarrow
             import libsumo
@@ -137,20 +146,25 @@ def import_libsumo() -> Any:
 
 
 class InProcess(Simulation):
-    """libsumo holds one simulation, and a second start would silently replace it: ask `is_taken` first."""
+    """A simulation in this process, through libsumo.
+
+    libsumo holds one simulation, and a second start would silently replace it: ask `is_taken` first.
+    """
 
     current: "weakref.ref[InProcess] | None" = None
 
     @staticmethod
     def is_taken() -> bool:
+        """Say whether this process already runs a simulation."""
         return InProcess.current is not None and InProcess.current() is not None
 
     def __init__(self, arguments: list[str], folder: Path | None, explain: Callable[[str], Exception]) -> None:
-        """Without a `folder`, this process must stay in the simulation's own."""
+        """Start SUMO. It enters `folder` for each call; without one, the process must already be there, and stay."""
         super().__init__(explain)
         self._in_folder = contextlib.chdir(folder) if folder else contextlib.nullcontext()
         libsumo = import_libsumo()
-        self.api, self._errors = libsumo, (libsumo.TraCIException, libsumo.FatalTraCIError)
+        self.api = libsumo
+        self._errors = (libsumo.TraCIException, libsumo.FatalTraCIError)
         # The compiled functions cost less than half of what their Python wrappers do.
         raw = self._raw = libsumo._libsumo
         self._step = raw.simulation_step
@@ -196,7 +210,10 @@ class InProcess(Simulation):
 
 
 class OverSocket(Simulation):
+    """A simulation in a SUMO process beside this one, through traci."""
+
     def __init__(self, arguments: list[str], folder: Path, explain: Callable[[str], Exception], program: str) -> None:
+        """Start the `program`, which is sumo or sumo-gui, and connect to it."""
         super().__init__(explain)
         import traci
         from filelock import FileLock
@@ -207,29 +224,9 @@ class OverSocket(Simulation):
         # Between choosing a port and SUMO binding it, another start could take it and get our simulation.
         with FileLock(Path(tempfile.gettempdir()) / f"tsc-traci-{_user()}.lock", timeout=install.LOAD_SECONDS):
             port = getFreeSocketPort()
-            self._process = (
-                _starter(os.getpid())
-                .submit(
-                    subprocess.Popen,
-                    [install.binary(program), *arguments, "--remote-port", str(port)],
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    cwd=folder,
-                    env=install.environment(),
-                    start_new_session=True,  # Ctrl-C is ours to handle
-                    preexec_fn=kill_with_parent if os.name == "posix" else None,
-                )
-                .result(install.LOAD_SECONDS)
-            )
+            self._process = _spawn([install.binary(program), *arguments, "--remote-port", str(port)], folder)
             self._kill = weakref.finalize(self, self._process.kill)
-            deadline = time.monotonic() + install.LOAD_SECONDS
-            while not hasattr(self, "api"):
-                try:
-                    self.api = traci.connection.Connection("127.0.0.1", port, None, None, False)
-                except OSError as error:
-                    if self._process.poll() is not None or time.monotonic() > deadline:
-                        raise self._failure(error) from None
-                    time.sleep(0.02)
+            self.api = self._connect(port)
         self._step = self.api.simulationStep
         if program == "sumo":  # a person may pause sumo-gui for as long as they like
             self.api._socket.settimeout(REPLY_SECONDS)
@@ -238,7 +235,21 @@ class OverSocket(Simulation):
         except self._errors as error:
             raise self._failure(error) from None
 
+    def _connect(self, port: int) -> Any:
+        """Try to connect until SUMO listens on the `port`, has ended, or has taken too long to load."""
+        import traci
+
+        deadline = time.monotonic() + install.LOAD_SECONDS
+        while True:
+            try:
+                return traci.connection.Connection("127.0.0.1", port, None, None, False)
+            except OSError as error:
+                if self._process.poll() is not None or time.monotonic() > deadline:
+                    raise self._failure(error) from None
+                time.sleep(0.02)
+
     def _failure(self, error: BaseException) -> Exception:
+        """End SUMO, and make the error to raise: one about its input, or one about the connection."""
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(2)
         self._kill()
@@ -247,7 +258,7 @@ class OverSocket(Simulation):
         return ConnectionError(f"SUMO stopped answering ({error}); its exit status is {self._process.poll()}.")
 
     def _columns(self, *wanted: int) -> list[dict[str, Any]]:
-        """One round trip for all vehicles, through a subscription that expires at once."""
+        """Fetch each `wanted` variable of all vehicles in one round trip, by a subscription that expires at once."""
         simulation = self.api.simulation
         now = simulation.getTime()
         simulation.subscribeContext("", self._constants.CMD_GET_VEHICLE_VARIABLE, 0, wanted, now, now)
@@ -273,14 +284,29 @@ class OverSocket(Simulation):
             self._process.wait(_CLOSE_SECONDS)
 
 
+def _spawn(command: list[str], folder: Path) -> "subprocess.Popen[bytes]":
+    """Start a silent process in `folder` that ends when this one does."""
+    starting = _starter(os.getpid()).submit(
+        subprocess.Popen,
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=folder,
+        env=install.environment(),
+        start_new_session=True,  # Ctrl-C is for tsc to handle
+        preexec_fn=kill_with_parent if os.name == "posix" else None,
+    )
+    return starting.result(install.LOAD_SECONDS)
+
+
 def _user() -> str:
     return str(os.getuid()) if hasattr(os, "getuid") else getpass.getuser()
 
 
 @cache
 def _starter(process: int) -> ThreadPoolExecutor:
-    """Linux ties a child's life to the thread that started it, so that must not be a user's short-lived one.
+    """Give the thread that starts SUMO for the `process` of this id. A fork leaves threads behind, so it needs another.
 
-    A fork leaves threads behind, so each `process` has its own.
+    Linux ties a child's life to the thread that started it, so that must not be a user's short-lived one.
     """
     return ThreadPoolExecutor(1)

@@ -37,23 +37,27 @@ _needed: set[str] = set()  # our modules that episodes have imported; the launch
 
 @cache
 def _launcher() -> socket.socket:
-    """It ends when this end of the socket closes, however we end, and takes its children with it."""
-    ours, theirs = socket.socketpair()
+    """Start the launcher, once, and give the socket to it.
+
+    It ends when this end of the socket closes, however we end, and takes its children with it.
+    """
+    near_end, far_end = socket.socketpair()
     environment = {**os.environ, **lifetime.ONE_THREAD, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    with theirs:
+    with far_end:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
-            stdin=theirs.fileno(),
+            stdin=far_end.fileno(),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             env=environment,
-            start_new_session=True,  # Ctrl-C is ours to handle
+            start_new_session=True,  # Ctrl-C is for tsc to handle
         )
-    atexit.register(_dismiss, ours, process)
-    return ours
+    atexit.register(_dismiss, near_end, process)
+    return near_end
 
 
 def _dismiss(line: socket.socket, process: "subprocess.Popen[bytes]") -> None:
+    """Hang up on the launcher, and give it a second to end."""
     line.close()
     with suppress(subprocess.TimeoutExpired):
         process.wait(1)
@@ -63,21 +67,22 @@ class Line:
     """One end of the connection between an episode's process and its owner."""
 
     def __init__(self, end: socket.socket) -> None:
-        self._socket, self._messages = end, end.makefile("rb")
+        self._socket = end
+        self._messages = end.makefile("rb")
 
     @classmethod
     def to_new_process(cls, serve: Callable[..., None], *arguments: Any) -> "Line":
-        """It runs `serve(line, *arguments)` with the other end."""
+        """Fork a fresh process that runs `serve(line, *arguments)` with the other end of the returned line."""
         modules = " ".join({serve.__module__, *_needed}).encode()
-        ours, theirs = socket.socketpair()
-        with theirs:
+        near_end, far_end = socket.socketpair()
+        with far_end:
             try:
-                socket.send_fds(_launcher(), [modules], [theirs.fileno()])
+                socket.send_fds(_launcher(), [modules], [far_end.fileno()])
             except BrokenPipeError:  # somebody killed it
                 _launcher.cache_clear()
-                socket.send_fds(_launcher(), [modules], [theirs.fileno()])
-        ours.settimeout(connection.REPLY_SECONDS)
-        line = cls(ours)
+                socket.send_fds(_launcher(), [modules], [far_end.fileno()])
+        near_end.settimeout(connection.REPLY_SECONDS)
+        line = cls(near_end)
         line.send((serve, arguments, dict(os.environ), tempfile.gettempdir()))
         return line
 
@@ -92,6 +97,7 @@ class Line:
         return self._attempt(pickle.load, self._messages)
 
     def _attempt(self, action: Callable[[Any], Any], argument: Any) -> Any:
+        """Send or receive. Any failure closes the line, and one of the connection raises `ConnectionError`."""
         try:
             return action(argument)
         except BaseException as error:
@@ -108,7 +114,10 @@ class Line:
 
 
 def start_here(arguments: list[str], folder: Path, explain: Callable[[str], Exception]) -> connection.InProcess:
-    """glibc gives a new thread a heap of its own, which has none of the gaps that Python has left."""
+    """Start SUMO in this `unused` process, which then stays in `folder`.
+
+    It loads in a new thread, to which glibc gives a new heap, with none of the gaps that Python has left.
+    """
     global unused
     unused = False
     os.chdir(folder)
@@ -116,7 +125,10 @@ def start_here(arguments: list[str], folder: Path, explain: Callable[[str], Exce
 
 
 def call(function: Callable[..., Any], *arguments: Any) -> Any:
-    """What `function` returns in an `unused` process. Paths must be absolute, and nothing that it prints is shown."""
+    """Call a `function` in an `unused` process, and return its result or raise its error.
+
+    Paths must be absolute, and nothing that it prints is shown.
+    """
     _needed.add(function.__module__)
     with (
         tempfile.TemporaryDirectory(prefix="tsc-", dir=Launch.scratch, ignore_cleanup_errors=True) as scratch,
@@ -132,7 +144,10 @@ def call(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def _answer(line: Line, scratch: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
-    """Once the owner has hung up, the next beat ends the work."""
+    """Serve a `call` in the fresh process: send None as a sign of life, and then the result.
+
+    Once the owner has hung up, the next sign of life ends the work.
+    """
     due = 0.0
 
     def beat() -> None:
@@ -142,18 +157,19 @@ def _answer(line: Line, scratch: str, function: Callable[..., Any], arguments: t
             line.send(None)
 
     lifetime.listeners.append(beat)
-    os.chdir(scratch)  # the launcher's own folder may be gone
+    os.chdir(scratch)  # the launcher's folder may be gone
     Launch.scratch = scratch
     try:
         value = function(*arguments)
     except Exception as error:
-        plain = type(error).__module__ in ("builtins", InputError.__module__)  # libsumo's own cannot be pickled
+        plain = type(error).__module__ in ("builtins", InputError.__module__)  # libsumo's errors cannot be pickled
         value = error if plain else RuntimeError(repr(error))
         value.add_note(f"In SUMO's process:\n{traceback.format_exc()}")
     line.send((value, [name for name in sys.modules if name.startswith("tsc.")]))
 
 
 def _run(line: Line) -> None:
+    """Take on the owner's environment in a process just forked, and run the function that the owner sends."""
     global unused
     serve, arguments, environment, tempfile.tempdir = line.receive()
     os.environ.clear()
@@ -163,13 +179,17 @@ def _run(line: Line) -> None:
 
 
 def _launch_episodes() -> None:
+    """Be the launcher: fork a process for each socket that the owner sends, until the owner hangs up."""
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Slurm signals every process of a job; our owner must save first
     signal.signal(signal.SIGCHLD, lambda *_: _reap())
     with suppress(InputError):  # the first episode reports it
         connection.import_libsumo()
     owner = socket.socket(fileno=0)
-    while (request := socket.recv_fds(owner, 2**16, 1))[1]:
-        modules, (end,) = request[:2]
+    while True:
+        modules, descriptors, _, _ = socket.recv_fds(owner, 2**16, 1)
+        if not descriptors:  # the owner has hung up
+            break
+        end = descriptors[0]
         for module in modules.decode().split():
             importlib.import_module(module)
         if not os.fork():
@@ -184,12 +204,13 @@ def _launch_episodes() -> None:
 
 
 def _reap() -> None:
+    """Collect the children that have ended."""
     with suppress(ChildProcessError):
         while os.waitpid(-1, os.WNOHANG)[0]:
             pass
 
 
 if __name__ == "__main__":
-    from tsc.sim.sumo import fresh  # under its own name, so that what it pickles can be read
+    from tsc.sim.sumo import fresh  # under its real name, so that what it pickles can be read
 
     fresh._launch_episodes()

@@ -20,9 +20,9 @@ class _Obstacle:
     id: str
     road: str
     lane: int
-    position: float
-    until: float
-    closed: bool
+    position: float  # metres along the road
+    until: float  # the time at which it is cleared away
+    closed: bool  # whether the whole road is blocked, so that nobody is let past
     passing: str = ""  # the vehicle that it has made way for
 
     @property
@@ -31,13 +31,15 @@ class _Obstacle:
 
 
 class Obstacles:
+    """All standing vehicles of one simulation's incidents."""
+
     def __init__(self, api: Any) -> None:
         self._api = api
         self._made = 0
         self._standing: list[_Obstacle] = []
 
     def count(self) -> int:
-        """Count those that are on the road now."""
+        """Count the obstacles that are on the road now."""
         return len(self._standing)
 
     def add(self, road: str, lane: int, position: float, until: float, closed: bool) -> None:
@@ -54,7 +56,7 @@ class Obstacles:
         self._place(obstacle, obstacle.position, OBSTACLE_METRES)
 
     def tend(self) -> float:
-        """Clear away those whose time is up, and let vehicles past. Returns the seconds until that is needed again."""
+        """Clear away those whose time is up, and let vehicles past. Return the seconds until that is needed again."""
         now = self._api.simulation.getTime()
         for obstacle in list(self._standing):
             if obstacle.until <= now:
@@ -73,7 +75,7 @@ class Obstacles:
         self._api.vehicletype.setMinGap(OBSTACLE, 0)
 
     def _place(self, obstacle: _Obstacle, position: float, length: float) -> None:
-        """Stand it on its lane with its front at `position`."""
+        """Stand an obstacle of this `length` on its lane, with its front at `position`."""
         vehicle = self._api.vehicle
         self._cancel_stop(obstacle)
         vehicle.setLength(obstacle.id, length)
@@ -89,19 +91,24 @@ class Obstacles:
 
     def _slow_down_behind(self, leader: str) -> None:
         """Give those who are too close to brake a safe speed, so that they neither crash nor brake hard."""
-        vehicle, ahead = self._api.vehicle, 0.0
+        vehicle = self._api.vehicle
+        speed_ahead = 0.0
         follower, gap = vehicle.getFollower(leader, _LOOK_METRES)
         while follower:
             braking = vehicle.getDecel(follower)
             reaction = braking * vehicle.getTau(follower)
-            safe = math.sqrt(reaction**2 + ahead**2 + 2 * braking * max(gap, 0)) - reaction  # Krauss's formula
+            safe = math.sqrt(reaction**2 + speed_ahead**2 + 2 * braking * max(gap, 0)) - reaction  # Krauss's formula
             if vehicle.getSpeed(follower) <= safe:
                 return
             vehicle.setPreviousSpeed(follower, safe, 0)
-            ahead, (follower, gap) = safe, vehicle.getFollower(follower, _LOOK_METRES)
+            speed_ahead = safe
+            follower, gap = vehicle.getFollower(follower, _LOOK_METRES)
 
     def _make_way(self, obstacle: _Obstacle) -> None:
-        """Change places with the first who waits. Moving that vehicle instead would upset its records."""
+        """Let the first vehicle behind an obstacle past, if it has waited long enough and there is room beyond.
+
+        The obstacle moves behind it, since moving the vehicle would upset its records.
+        """
         vehicle = self._api.vehicle
         follower, _ = vehicle.getFollower(obstacle.id, _LOOK_METRES)
         if not follower or vehicle.getLaneID(follower) != obstacle.lane_id:
@@ -113,7 +120,9 @@ class Obstacles:
             self._place(obstacle, max(vehicle.getLanePosition(follower) - 0.1, 0.1), vehicle.getLength(follower) + 0.1)
 
     def _close_again(self, obstacle: _Obstacle) -> None:
-        vehicle, passing = self._api.vehicle, obstacle.passing
+        """Put an obstacle back in its place once the vehicle that it made way for is past."""
+        vehicle = self._api.vehicle
+        passing = obstacle.passing
         if (
             passing not in self._api.lane.getLastStepVehicleIDs(obstacle.lane_id)
             or vehicle.getLanePosition(passing) - vehicle.getLength(passing) > obstacle.position - OBSTACLE_METRES

@@ -30,12 +30,13 @@ def check_log(counters: Mapping[str, Mapping[str, str]], log: str, recorded: Col
         )
     if teleports := int(counters["teleports"]["total"]):
         first = _TELEPORT.search(log)
+        example = f"{first[0]} " if first else ""
         raise RunError(
             f"SUMO teleported vehicles {teleports} times although teleporting is off, so the delay would be too low. "
-            f"{first[0] + ' ' if first else ''}Correct the network or the route there."
+            f"{example}Correct the network or the route there."
         )
     if dropped := list(dict.fromkeys(name for name in _DISCARDED.findall(log) if name not in recorded)):
-        raise _dropped(len(dropped), dropped[0], log)
+        raise _discarded_error(len(dropped), dropped[0], log)
 
 
 def check_arrivals(trips: Iterable[Element]) -> None:
@@ -52,12 +53,12 @@ def check_arrivals(trips: Iterable[Element]) -> None:
 def check_count(missing: int, scenario: Scenario, begin: float, log: str, recorded: Collection[str]) -> None:
     """Fail if SUMO's counters show vehicles that are `missing` from the records, in an episode from `begin`."""
     if missing > 0:
-        raise _dropped(
-            missing, next((name for name in _due(scenario, begin, recorded) if name not in recorded), ""), log
-        )
+        example = next((name for name in _due(scenario, begin, recorded) if name not in recorded), "")
+        raise _discarded_error(missing, example, log)
 
 
-def _dropped(count: int, vehicle: str, log: str) -> InputError:
+def _discarded_error(count: int, vehicle: str, log: str) -> InputError:
+    """Make the error for `count` discarded vehicles, with what the `log` says of one `vehicle` among them."""
     said = next((line.partition(": ")[2] for line in log.splitlines() if f"'{vehicle}'" in line), "")
     if not said:
         cause = "Remove what deletes them from the scenario, such as a <vaporizer>."
