@@ -16,7 +16,10 @@ from helpers import (
 )
 
 import tsc
+from tsc.errors import DiskError, InputError
 from tsc.scenario import catalog
+from tsc.sim.episode import Episode, Setup
+from tsc.sim.measures.scoring import _read
 
 
 @pytest.mark.parametrize("name", FIGURES)
@@ -64,5 +67,23 @@ def test_scale_end_sumo_args_and_co2_take_effect():
     )
     slow = plain_sumo(scenario("plain_cross"), 1, "--step-length", 0.5, "--device.emissions.probability", 1)
     grams = sum(float(entry.get("CO2_abs")) for entry in ElementTree.parse("plain.xml").iter("emissions")) / 1000
-    ours = row(sumo_args="--step-length 0.5", co2=True)
-    assert (ours.delay, ours.co2_kg) == pytest.approx((mean_delay(slow), grams / 1000), abs=1e-3)
+    scored = row(sumo_args="--step-length 0.5", co2=True)
+    assert (scored.delay, scored.co2_kg) == pytest.approx((mean_delay(slow), grams / 1000), abs=1e-3)
+
+
+def test_a_road_id_that_sumo_does_not_escape_is_named_and_not_taken_for_a_full_disk(tmp_path):
+    original = catalog.locate("single")
+    for file in original.parent.glob("single.*"):
+        (tmp_path / file.name).write_text(file.read_text().replace("W1-A1", "Main&amp;5th"))
+    with Episode(site_of({"scenario": tmp_path / original.name, "end": 60}), Setup(1, programs="")) as episode:
+        episode.advance()
+        with pytest.raises(InputError, match=r"Main&5th.* Rename that road"):
+            episode.finish()
+
+
+def test_records_that_end_anywhere_too_soon_are_blamed_on_the_disk(tmp_path):
+    whole = '<tripinfos>\n<!-- made by SUMO -->\n<tripinfo id="Straße" depart="0.00"/>\n</tripinfos>'.encode()
+    for length in range(len(whole)):
+        (tmp_path / "trips.xml").write_bytes(whole[:length])
+        with pytest.raises(DiskError):
+            _read(tmp_path / "trips.xml")

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+from xml.parsers.expat import errors
 
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.errors import InputError
 from tsc.scenario.xmlfiles import seconds
 from tsc.sim.measures.approach_time import approach_time
 from tsc.sim.sumo import vanished
@@ -17,6 +19,7 @@ from tsc.sim.sumo.obstacles import OBSTACLE
 from tsc.sim.truth import CAR, PEDESTRIAN
 
 GRIDLOCK_SECONDS = 300.0
+_ENDS_TOO_SOON = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN, errors.XML_ERROR_PARTIAL_CHAR)
 
 
 class People(NamedTuple):
@@ -58,11 +61,19 @@ def _column(records: Sequence[Element], attribute: str) -> Array:
 
 
 def _read(path: Path) -> Element:
-    """Parse one of SUMO's outputs, or raise `DiskError` if it was cut short."""
+    """Parse one of SUMO's outputs. Raise `DiskError` if it was cut short, and `InputError` if an id has spoilt it."""
     try:
         return ElementTree.parse(path).getroot()
-    except ElementTree.ParseError:
-        raise cut_short(path) from None
+    except ElementTree.ParseError as error:
+        if errors.messages[error.code] in _ENDS_TOO_SOON:
+            raise cut_short(path) from None
+        line, column = error.position
+        record = path.read_text(encoding="utf-8", errors="replace").split("\n")[line - 1]
+        excerpt = record[max(column - 30, 0) : column + 10]
+        raise InputError(
+            f"SUMO's records cannot be read, because they are not XML near '{excerpt}'. "
+            "SUMO does not escape &, < or \" in the id of a road. Rename that road in the scenario's files."
+        ) from None
 
 
 def _has_departed(record: Element) -> bool:
