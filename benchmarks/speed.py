@@ -37,6 +37,7 @@ from tsc.config.run import resolve_run, resolve_site
 from tsc.config.training import prepare
 from tsc.controllers.greedy import Greedy
 from tsc.envs import ParallelEnv
+from tsc.policies.rule import Rule
 from tsc.runtime.episodes import ControlLoop, RecordingOptions, run_episode
 from tsc.runtime.experience import experience_of
 from tsc.runtime.hub.hub import Hub
@@ -176,7 +177,7 @@ def auditing(seed: int) -> Figures:
     def episode(site, audited: bool) -> float:
         def play() -> None:
             with Episode(site, Setup(seed, exact=False, audited=audited)) as running:
-                loop = ControlLoop(running, Greedy(site.layout, Greedy.Options(), None), guard=False)
+                loop = ControlLoop(running, Rule(Greedy(site.layout, Greedy.Options(), None)))
                 while loop.step():
                     pass
                 running.finish()

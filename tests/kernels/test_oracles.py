@@ -14,18 +14,18 @@ from tsc.controllers.greedy import Greedy
 from tsc.kernels import Kernel
 from tsc.mdp.observations.forecast import Forecast
 from tsc.mdp.rewards.time_loss import TimeLoss
-from tsc.policies.guard import Guard
+from tsc.policies.guard import GridlockRules
 from tsc.sensing.traffic import TrueTraffic
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.layout import Layout
 
-FAST = (TrueTraffic, Greedy, Forecast, TimeLoss, Guard)
+FAST = (TrueTraffic, Greedy, Forecast, TimeLoss, GridlockRules)
 PLAIN = (
     plain.traffic.Traffic,
     plain.greedy.Greedy,
     plain.forecast.Forecast,
     plain.time_loss.TimeLoss,
-    plain.guard.Guard,
+    plain.guard.GridlockRules,
 )
 
 
@@ -44,8 +44,8 @@ def follower(layout, kinds, version=2):
             "forecast": forecast(traffic),
             "reward": reward(traffic),
         }
-        rule.decide(traffic)
-        found["greedy"], tied = traffic.scores, rng.integers(3, size=traffic.mask.shape).astype(float)
+        found["greedy"] = np.where(traffic.mask, rule.scores(traffic), -np.inf)
+        tied = rng.integers(3, size=traffic.mask.shape).astype(float)
         found["best"] = traffic.best(tied)
         return found | {"guard": guard.choose(traffic, tied, found["best"] if rng.random() < 0.5 else None)}
 

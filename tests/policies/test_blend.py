@@ -9,6 +9,14 @@ from helpers import QUICK, episodes, long, record, scene, site_of
 
 import tsc
 from tsc.policies.blend import Blend
+from tsc.policies.rule import Rule
+
+
+class Fixed(tsc.Controller):
+    """Its options are its scores."""
+
+    def decide(self, traffic):
+        return traffic.best(self.options)
 
 
 @pytest.mark.parametrize(("per_lane", "share"), [(0.25, 0), (0.5, 0), (1.25, 0.5), (2, 1), (3, 1)])
@@ -18,10 +26,10 @@ def test_the_rule_counts_more_as_queues_grow(per_lane, share):
     count = round(per_lane * len(layout.signals[0].approaches))
     traffic = scene(layout, 0, {str(at): (link, 1 + 7 * at, 0, 30) for at in range(count)})
     values = np.eye(layout.phases)[:1]
-    act = Blend(layout, 0.2).act(traffic, values)
+    choice = Blend(Rule(Fixed(layout, values, None)), layout, 0.2).decide(traffic)
     rule = count * 1.5 * layout.service[0, :, link]  # half a minute of waiting adds half to a vehicle's weight
-    assert act.scores[0] == pytest.approx(values[0] + 0.2 * share * rule)
-    assert act.action[0] == act.scores[0].argmax()
+    assert choice.scores[0] == pytest.approx(values[0] + 0.2 * share * rule)
+    assert choice.phases[0] == choice.scores[0].argmax()
 
 
 def test_it_changes_tests_and_not_the_training():

@@ -4,14 +4,13 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from helpers import DATA, QUICK, checkpoint, episodes, long, record, scenario, scene, site_of, sumo_tool, weights
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tsc
-from tsc.policies.guard import Guard
+from tsc.policies.guard import GridlockRules
 from tsc.store.checkpoints import write_checkpoint
 from tsc.studies.testing import load_for_testing
 
@@ -29,14 +28,14 @@ def link(layout, road, direction):
     return next(
         row * layout.links + number
         for row, signal in enumerate(layout.signals)
-        for number, own in enumerate(signal.links)
-        if signal.approaches[own.approach].lane == f"{road}_0" and own.direction == direction
+        for number, candidate in enumerate(signal.links)
+        if signal.approaches[candidate.approach].lane == f"{road}_0" and candidate.direction == direction
     )
 
 
 def test_no_green_crosses_a_held_up_vehicle_for_half_a_minute(layout):
     def picks(direction):
-        guard, inside = Guard(layout), [link(layout, "top0A0", direction)]
+        guard, inside = GridlockRules(layout), [link(layout, "top0A0", direction)]
         return [guard.choose(scene(layout, time, {}, inside=inside), np.eye(2)[[1, 1]])[0] for time in (0, 20, 30)]
 
     assert picks("s") == [0, 0, 1]
@@ -46,7 +45,7 @@ def test_no_green_crosses_a_held_up_vehicle_for_half_a_minute(layout):
 @pytest.mark.parametrize(("wait", "phase"), [(170, 0), (180, 1), (400, 0)])
 def test_a_long_wait_gets_a_green_while_that_may_still_help(layout, wait, phase):
     traffic = scene(layout, 0, {"a": (link(layout, "left0A0", "s"), 1, 0, wait)})
-    assert Guard(layout).choose(traffic, np.eye(2)[[0, 0]]).tolist() == [phase, 0]
+    assert GridlockRules(layout).choose(traffic, np.eye(2)[[0, 0]]).tolist() == [phase, 0]
 
 
 def test_turns_never_yield_at_both_ends_of_a_short_road(layout):
@@ -56,7 +55,7 @@ def test_turns_never_yield_at_both_ends_of_a_short_road(layout):
         east = (link(layout, "left0A0", "s"), metres, 13, 0, link(layout, "A0B0", "l"), metres + 40)
         traffic = scene(layout, 0, {"west": west, "east": east})
         traffic.phase, traffic.ready = np.ones(2, int), np.array(ready)
-        return Guard(layout).choose(traffic, np.column_stack([(0, 0), gains])).tolist()
+        return GridlockRules(layout).choose(traffic, np.column_stack([(0, 0), gains])).tolist()
 
     assert picks(50, (1, 2)) == [0, 1] and picks(50, (2, 1)) == [1, 0]
     assert picks(50, (1, 2), ready=(False, True)) == [1, 0]
@@ -72,7 +71,9 @@ def test_turns_never_yield_at_both_ends_of_a_short_road(layout):
 def test_it_picks_only_what_the_signals_allow(layout, travellers, inside, mask, seed):
     traffic = scene(layout, 0, dict(enumerate(travellers)), inside=inside)
     traffic.mask = np.array(mask)
-    assert traffic.mask[layout.rows, Guard(layout).choose(traffic, np.random.default_rng(seed).random((2, 2)))].all()
+    assert traffic.mask[
+        layout.rows, GridlockRules(layout).choose(traffic, np.random.default_rng(seed).random((2, 2)))
+    ].all()
 
 
 def train_never_to_change(cli, *flags):
@@ -136,7 +137,7 @@ def test_it_serves_a_plain_algorithm(cli, name):
 
 
 def test_it_keeps_a_rules_choice_among_equal_scores(layout):
-    assert Guard(layout).choose(scene(layout, 0, {}), np.zeros((2, 2)), np.array([1, 0])).tolist() == [1, 0]
+    assert GridlockRules(layout).choose(scene(layout, 0, {}), np.zeros((2, 2)), np.array([1, 0])).tolist() == [1, 0]
 
 
 def test_a_controller_that_picks_no_phases_cannot_have_it(refused):
@@ -174,20 +175,8 @@ def test_a_rewards_option_of_that_name_leaves_the_default_learner_its_guard(cli)
     assert "Guard: on." in cli("evaluate", "--controller", run.path, "--episodes", 1).out
 
 
-def test_an_algorithms_guarded_scores_take_the_place_of_act():
-    Path("mine.py").write_text(
-        "import numpy as np\nfrom tsc.algorithms.dqn import DQN\n"
-        "class Stay(DQN):\n"
-        "    def guarded_scores(self, weights, observation): return np.eye(1, self.spaces.phases)\n"
-    )
-    run = tsc.train("single", "mine.py:Stay", updates=0, timing="resco", **QUICK)
-    test = tsc.evaluate(controller=run, end=400, episodes=1, trace=True, quiet=True)
-    rows = pd.read_csv(test.path / "trace.csv")
-    assert 180 < rows["time"][rows["action"] != 0].min() < 240  # when the first at the red is overdue
-
-
 def test_scores_must_be_numbers_and_phases_may_be_a_column(layout):
     traffic = scene(layout, 0, {})
     with pytest.raises(TypeError):
         traffic.best(None)
-    assert Guard(layout).choose(traffic, np.zeros((2, 2)), np.array([[1], [0]])).tolist() == [1, 0]
+    assert GridlockRules(layout).choose(traffic, np.zeros((2, 2)), np.array([[1], [0]])).tolist() == [1, 0]

@@ -23,7 +23,7 @@ def test_memory_is_stored_with_each_trajectory_and_starts_empty_in_each_episode(
         )
         agent.explore, agent.log = Exploration(np.random.default_rng(0), 0, 0), writer.add
         with Episode(job.site, Setup(seed)) as episode:
-            loop = ControlLoop(episode, agent, guard=False)
+            loop = ControlLoop(episode, agent)
             while loop.step():
                 writer.full()
         arrays = writer.take(True, Weights(0, 0, 0.0, weights)).arrays

@@ -144,6 +144,11 @@ class Algorithm:
         """Whether an action is a length of green and not a phase."""
         return False
 
+    @staticmethod
+    def greedy_weight(options: Any) -> float:
+        """Return the share of `greedy`'s scores that is added to those of `act` outside training, at long queues."""
+        return 0.0
+
     def build(self) -> Any:
         """A list of the models to train, made with `self.model`."""
         raise self._missing("build(self)")
@@ -160,10 +165,6 @@ class Algorithm:
     def warm_up_phases(self, advice: Array, mask: Array, explore: Exploration) -> Array:
         """The phases [S] that replace those of `act` during warm-up. `advice` are the warm-up rule's."""
         return advice
-
-    def guarded_scores(self, weights: Arrays, observation: Array) -> Array | None:
-        """Scores [S, P] for the guard to choose by in place of `act`, outside training and whatever `--guard` says."""
-        return None
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """Learn from a batch. Returns metrics, each [S] or a number, and perhaps `errors` [S, B] for priorities."""

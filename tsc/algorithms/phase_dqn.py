@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from tsc.algorithms.dqn import DQN, DQNOptions
-from tsc.options import fields, option
+from tsc.options import option
 from tsc.schedule import Schedule
 
 __all__ = ["PhaseDQN"]
@@ -36,12 +36,6 @@ class PhaseDQNOptions(DQNOptions):
     )
 
 
-def greedy_weight(options: Any) -> float:
-    """Of any controller's options. A user's own option of that name keeps its meaning."""
-    ours = isinstance(options, PhaseDQNOptions) and fields(type(options))["greedy_weight"].late
-    return float(options.greedy_weight) if ours else 0.0
-
-
 class PhaseDQN(DQN):
     """The default learner: DQN with one phase scorer for all signals, rewarded with the time that vehicles lose.
 
@@ -56,6 +50,10 @@ class PhaseDQN(DQN):
         "validate_every": 0,
         "guard": True,
     }
+
+    @staticmethod
+    def greedy_weight(options: Any) -> float:
+        return float(options.greedy_weight)
 
     @staticmethod
     def default_update_ratio(interval: float, episodes: int | None) -> float:

@@ -36,21 +36,24 @@ class Greedy(Controller):
 
     def reset(self) -> None:
         layout, options = self.layout, self.options
-        self.service = np.where(layout.flat_service == 0.5, options.yielding, layout.flat_service)
+        self.service = np.where(layout.flat_service == 0.5, options.yielding, layout.flat_service)  # [S * K, P]
         self.urgent_service = self.service * np.where(layout.link_coupled, _SPILL_WEIGHT, 1).reshape(-1, 1)
-        self.momentum = 1 + options.momentum * (layout.yellow + layout.all_red)
+        self.momentum = 1 + options.momentum * (layout.yellow + layout.all_red)  # [S]
         self.any_coupled = bool(layout.link_coupled.any())
         settings = (options.patience, options.near, options.far, options.min_room, options.stuck, options.pull)
         self.settings = np.array(settings, float)
 
     def decide(self, traffic: Traffic) -> Array:
-        scores = _scores(
+        return traffic.best(self.scores(traffic))
+
+    def scores(self, traffic: Traffic) -> Array:
+        """Weigh the demand [S, P] that each phase would serve."""
+        return _scores(
             *(traffic.link, traffic.distance, traffic.wait, traffic.onward_link, traffic.onward_distance),
             *(traffic.passes, traffic.room, traffic.phase, traffic.elapsed),
             *(self.service, self.urgent_service, self.momentum, self.settings),
             self.any_coupled,
         )
-        return traffic.best(scores)
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""Trained weights in control of one episode."""
+"""An algorithm with its weights, as a policy."""
 
 from collections.abc import Callable
 
@@ -6,65 +6,83 @@ import numpy as np
 
 from tsc.algorithms._contract import check_act
 from tsc.algorithms.base import Act, Algorithm, Exploration, is_joint
-from tsc.algorithms.phase_dqn import greedy_weight
 from tsc.arrays import Array, Arrays
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.task import Task
-from tsc.policies.blend import Blend
-from tsc.policies.guard import Guard
+from tsc.policies.base import Choice, Policy
 from tsc.sensing.traffic import Traffic
 
 
-class Agent:
-    """A new one is made for each episode, so no memory or noise carries over."""
+class Agent(Policy):
+    """Observes the traffic, has an algorithm act on that, and turns its actions into phases.
+
+    An actor sets these attributes while it trains.
+
+    Attributes:
+        weights: Those that act.
+        explore: How the algorithm is to explore. None in validation and tests.
+        adviser: The rule that picks the phases during warm-up.
+        log: Takes each moment, with the action, the state before it and its log-probability.
+    """
+
+    how_to_score = "Return them as tsc.Act(action, scores=...)"
+    decisions: Decisions
 
     def __init__(self, task: Task, algorithm: Algorithm, weights: Arrays, rewards: bool, training: bool) -> None:
-        self.algorithm, self.weights = algorithm, weights
-        self._joint, durations = is_joint(algorithm.options), algorithm.picks_durations(algorithm.options)
-        self._held = self._joint and not durations  # whether a signal that is not deciding counts as keeping its phase
-        self.decisions = Decisions(task, durations, rewards, self._joint and training)
-        self.state = np.zeros((task.layout.count, algorithm.state_size), np.float32)
-        self.moment: Moment | None = None  # of the last call, if any signal decided
-        self.action = np.zeros(task.layout.count)
-        self._guard: Guard | None = None  # of an algorithm that always wants one
-        weight = 0 if training else greedy_weight(algorithm.options)
-        self._blend = Blend(task.layout, weight) if weight else None
-        # An actor sets these for a training episode.
+        """Prepare for an episode. Rewards are computed only with `rewards`."""
+        self.name = type(algorithm).__name__
+        self.weights = weights
         self.explore: Exploration | None = None
-        self.adviser: Controller | None = None  # the rule that picks phases during warm-up
-        self.log: Callable[[Moment, Array, Array, Array | None], None] | None = None  # a writer's `add`
+        self.adviser: Controller | None = None
+        self.log: Callable[[Moment, Array, Array, Array | None], None] | None = None
+        self._algorithm = algorithm
+        self._joint = is_joint(algorithm.options)
+        self._picks_durations = algorithm.picks_durations(algorithm.options)
+        # In a step of the whole network every signal acts, so one that is not deciding counts as keeping its phase.
+        self._idle_signals_stay = self._joint and not self._picks_durations
+        self.decisions = Decisions(task, self._picks_durations, rewards, self._joint and training)
+        self._state = np.zeros((task.layout.count, algorithm.state_size), np.float32)
+        self._action = np.zeros(task.layout.count)
 
-    def decide(self, traffic: Traffic) -> tuple[Array, Array | None]:
+    def decide(self, traffic: Traffic) -> Choice:
         explore = self.explore
         if explore and self.adviser:
             explore = explore._replace(advice=np.asarray(self.adviser.decide(traffic)))
-        moment = self.moment = self.decisions.at(traffic)
+        moment = self.decisions.at(traffic)
         if moment is None:
-            return self.decisions.actions.requests(traffic, np.zeros_like(traffic.due), self.action)
-        if self._held:
+            return Choice(*self.decisions.actions.requests(traffic, np.zeros_like(traffic.due), self._action))
+        if self._idle_signals_stay:
             staying = np.arange(traffic.layout.phases) == traffic.phase[:, None]
-            moment = moment._replace(mask=np.where(moment.deciding[:, None], moment.mask, staying))
-        if explore is None and (scores := self.algorithm.guarded_scores(self.weights, moment.observation)) is not None:
-            self._guard = self._guard or Guard(traffic.layout)
-            act = Act(self._guard.choose(traffic, scores))
+            seen = moment._replace(mask=np.where(moment.deciding[:, None], moment.mask, staying))
         else:
-            act = self.algorithm.act(self.weights, moment.observation, moment.mask, self.state, explore)
-        check_act(self.algorithm, act, moment.deciding, self.state)
-        if self._blend and act.scores is not None:
-            act = self._blend.act(traffic, act.scores)._replace(state=act.state)
-        if explore is not None and explore.advice is not None:
-            act = Act(self.algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)
-        self.action, traffic.scores = act.action, getattr(act, "scores", None)
-        if self._held:
-            self.action = np.where(moment.deciding, self.action, traffic.phase)
-        if self.log is not None:
-            self.log(moment, self.action, self.state, act.log_probability)
-        if act.state is not None:
-            self.state = np.where((moment.deciding | self._joint)[:, None], act.state, self.state).astype(np.float32)
-        return self.decisions.actions.requests(traffic, moment.deciding, act.action)
+            seen = moment
+        act = self._act(seen, explore)
+        self._remember(seen, act, traffic.phase)
+        phases, durations = self.decisions.actions.requests(traffic, moment.deciding, act.action)
+        duration_actions = act.action if self._picks_durations else None
+        return Choice(phases, durations, getattr(act, "scores", None), moment, duration_actions)
 
     def end(self, traffic: Traffic) -> None:
         """Log the last observation, which the episode's last decisions bootstrap from."""
         if self.log is not None and (moment := self.decisions.at(traffic, final=True)):
-            self.log(moment, self.action, self.state, None)
+            self.log(moment, self._action, self._state, None)
+
+    def _act(self, moment: Moment, explore: Exploration | None) -> Act:
+        """Get the algorithm's actions. During warm-up they follow the adviser, while its state still moves on."""
+        act = self._algorithm.act(self.weights, moment.observation, moment.mask, self._state, explore)
+        check_act(self._algorithm, act, moment.deciding, self._state)
+        if explore is not None and explore.advice is not None:
+            return Act(self._algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)
+        return act
+
+    def _remember(self, moment: Moment, act: Act, current_phases: Array) -> None:
+        """Log a decision, and keep its action and state for the next."""
+        self._action = act.action
+        if self._idle_signals_stay:
+            self._action = np.where(moment.deciding, act.action, current_phases)
+        if self.log is not None:
+            self.log(moment, self._action, self._state, act.log_probability)
+        if act.state is not None:
+            acted = moment.deciding | self._joint
+            self._state = np.where(acted[:, None], act.state, self._state).astype(np.float32)

@@ -1,6 +1,5 @@
-"""Rules against gridlock, which is too rare and too slow for a short training to learn much about."""
+"""The guard: rules against gridlock, which is too rare and too slow for a short training to learn much about."""
 
-import operator
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -9,12 +8,90 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.kernels import compiled
 from tsc.mdp.observations.forecast import crossing_times, onward_times
+from tsc.policies.base import Choice, Policy, Wrapper
 from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import YIELDING_SERVICE, Layout
 
 _LONGEST_HOLD = 30.0  # seconds; a junction that has not cleared by then is not helped by waiting
 _OVERDUE = (180.0, 330.0)  # seconds stood between which a vehicle must be served; after them no green will move it
-_TURN_SECONDS = 13.0  # one who is this near to a turn may reach it before another green can begin
+_TURN_SECONDS = 13.0  # a vehicle that is this near to a turn may reach it before another green can begin
+
+
+class Guard(Wrapper):
+    """Chooses, by the scores of another policy, the best phases that the rules against gridlock allow."""
+
+    def __init__(self, inner: Policy, layout: Layout) -> None:
+        super().__init__(inner)
+        self._rules = GridlockRules(layout)
+        self._got_scores = False
+
+    def decide(self, traffic: Traffic) -> Choice:
+        choice = self.inner.decide(traffic)
+        if choice.scores is None:
+            return choice
+        self._got_scores = True
+        return choice._replace(phases=self._rules.choose(traffic, choice.scores, choice.phases))
+
+    def warnings(self) -> list[str]:
+        if self._got_scores:
+            return self.inner.warnings()
+        unscored = f"Warning: {self.name} gave no scores for its phases, so --guard had no effect. {self.how_to_score}."
+        return [*self.inner.warnings(), unscored]
+
+
+class GridlockRules:
+    """Three rules, applied in this order through one episode. A rule that would allow no phase is skipped.
+
+    1. No green crosses a vehicle that is held up inside the junction.
+    2. Whoever has stood very long gets a green.
+    3. Turns never yield at both ends of a short road.
+    """
+
+    def __init__(self, layout: Layout) -> None:
+        self._green = layout.service > 0
+        self._yields = (layout.service == YIELDING_SERVICE) | layout.on_red
+        self._roads = _short_roads(layout)
+        self._blocked_since = np.full(layout.count, np.inf)
+
+    def choose(self, traffic: Traffic, scores: Array, wanted: Array | None = None) -> Array:
+        """Find the phases [S] with the highest `scores` [S, P] that the rules allow. Those `wanted` [S] come first."""
+        allowed = traffic.mask.copy()
+        _let_junctions_clear(
+            allowed,
+            self._blocked_since,
+            float(traffic.time),
+            traffic.phase,
+            traffic.inside,
+            self._green,
+            self._yields,
+            traffic.layout.foes,
+        )
+        _serve_overdue(allowed, traffic.signal, traffic.approach, traffic.distance, traffic.wait, traffic.passes)
+        ranked, first = np.empty(allowed.shape), np.empty(len(allowed))
+        np.copyto(ranked, scores)
+        np.copyto(first, -1 if wanted is None else np.asarray(wanted).ravel())
+        _rank(ranked, first, traffic.mask, allowed)
+        for ends in self._roads:
+            self._untangle(traffic, ends, ranked)
+        return ranked.argmax(1)
+
+    @staticmethod
+    def _untangle(traffic: Traffic, ends: tuple["_End", "_End"], scores: Array) -> None:
+        """Strike from `scores` the yielding phases at one end of a short road, if both ends have a turn coming.
+
+        If turns wait at both ends, the queue behind each blocks the traffic that the other yields to, for good.
+        The end that loses less by another phase gives way.
+        """
+        for end in ends:
+            phase = scores[end.signal].argmax() if traffic.ready[end.signal] else traffic.phase[end.signal]
+            if phase not in end.phases:
+                return
+        if not _turns_are_coming(traffic, ends):
+            return
+        losses = [_loss_of_giving_way(end, scores) if traffic.ready[end.signal] else np.inf for end in ends]
+        if min(losses) < np.inf:
+            end = ends[int(np.argmin(losses))]
+            scores[end.signal, end.phases] = -np.inf
 
 
 class _End(NamedTuple):
@@ -26,71 +103,109 @@ class _End(NamedTuple):
 
 
 def _short_roads(layout: Layout) -> list[tuple[_End, _End]]:
-    """Those at whose two ends the turns can block each other."""
-    coupled = {a.lane: row for row, signal in enumerate(layout.signals) for a in signal.approaches if a.coupled}
-    found: dict[tuple[int, int], set[tuple[int, int]]] = defaultdict(set)
+    """Find the roads at whose two ends the turns can block each other."""
+    signal_after = {
+        approach.lane: row
+        for row, signal in enumerate(layout.signals)
+        for approach in signal.approaches
+        if approach.coupled
+    }
+    # By a signal and its neighbour: the phases and flat links on which a turn yields to traffic towards the neighbour.
+    phases: dict[tuple[int, int], set[int]] = defaultdict(set)
+    turns: dict[tuple[int, int], set[int]] = defaultdict(set)
     for row, signal in enumerate(layout.signals):
-        leads_to = [next((coupled[lane] for lane, _ in link.exit if lane in coupled), row) for link in signal.links]
-        for phase, number in np.argwhere((layout.service[row] == YIELDING_SERVICE) & layout.link_coupled[row]).tolist():
-            for foe in signal.links[number].foes:
+        leads_to = [
+            next((signal_after[lane] for lane, _ in link.exit if lane in signal_after), row) for link in signal.links
+        ]
+        yielding = (layout.service[row] == YIELDING_SERVICE) & layout.link_coupled[row]
+        for phase, turn in np.argwhere(yielding).tolist():
+            for foe in signal.links[turn].foes:
                 if layout.service[row, phase, foe] and leads_to[foe] != row:
-                    found[row, leads_to[foe]].add((phase, row * layout.links + number))
-    ends = {key: _End(key[0], sorted({p for p, _ in own}), sorted({k for _, k in own})) for key, own in found.items()}
-    return [(end, ends[b, a]) for (a, b), end in ends.items() if a < b and (b, a) in ends]
+                    phases[row, leads_to[foe]].add(phase)
+                    turns[row, leads_to[foe]].add(row * layout.links + turn)
+    ends = {pair: _End(pair[0], sorted(phases[pair]), sorted(turns[pair])) for pair in phases}
+    return [(end, ends[far, near]) for (near, far), end in ends.items() if near < far and (far, near) in ends]
 
 
 def _turns_are_coming(traffic: Traffic, ends: tuple[_End, _End]) -> bool:
+    """Say whether a vehicle will soon reach a yielding turn at each of the ends."""
     times = crossing_times(traffic)
     soon = {*traffic.link[times < _TURN_SECONDS], *traffic.onward_link[onward_times(traffic, times) < _TURN_SECONDS]}
     return not any(soon.isdisjoint(end.turns) for end in ends)
 
 
+def _loss_of_giving_way(end: _End, scores: Array) -> float:
+    """Find by how much the best score at an end falls without its yielding phases."""
+    row = scores[end.signal]
+    return float(row.max() - np.delete(row, end.phases).max(initial=-np.inf))
+
+
 @compiled
 def _narrow(allowed: Array, wanted: Array) -> None:
-    """Both are [P]. A rule that would allow no phase is skipped."""
+    """Keep in `allowed` [P] only the phases that are `wanted` [P], unless that would leave none."""
     possible = False
     for phase in range(len(allowed)):
         possible = possible or (allowed[phase] and wanted[phase])
-    for phase in range(len(allowed) if possible else 0):
-        allowed[phase] = allowed[phase] and wanted[phase]
+    if possible:
+        for phase in range(len(allowed)):
+            allowed[phase] = allowed[phase] and wanted[phase]
 
 
 @compiled
-def _clear(
+def _let_junctions_clear(
     allowed: Array, since: Array, time: float, current: Array, inside: Array, green: Array, yields: Array, foes: Array
 ) -> None:
-    """One who stands in the junction with nobody to yield to is held up. A green across it could close a ring.
+    """Strike from `allowed` the phases that give a new green across a held-up vehicle, which could close a ring.
 
-    It keeps the time `since` which each junction has been blocked.
+    A vehicle is held up if it stands in the junction with nobody to yield to.
+
+    Args:
+        allowed: [S, P], changed in place.
+        since: [S] when each junction became blocked, or infinity. It is brought up to date.
+        time: The present, in seconds.
+        current: [S] the phases that are shown.
+        inside: [S, K] the vehicles that stand on each link within the junction.
+        green: [S, P, K] whether a phase serves a link.
+        yields: [S, P, K] whether a link must yield under a phase.
+        foes: [S, K, K] whether two links cross or merge.
     """
     links, phases = inside.shape[1], allowed.shape[1]
     for signal in range(len(allowed)):
-        now, blocked, clear = current[signal], False, np.ones(phases, np.bool_)
+        shown = current[signal]
+        blocked = False
+        harmless = np.ones(phases, np.bool_)
         for link in range(links):
-            if inside[signal, link] and not yields[signal, now, link]:
-                blocked = True
-                for foe in range(links):
-                    for phase in range(phases if foes[signal, link, foe] and not green[signal, now, foe] else 0):
-                        clear[phase] = clear[phase] and not green[signal, phase, foe]
+            if not inside[signal, link] or yields[signal, shown, link]:
+                continue
+            blocked = True
+            for foe in range(links):
+                if foes[signal, link, foe] and not green[signal, shown, foe]:
+                    for phase in range(phases):
+                        harmless[phase] = harmless[phase] and not green[signal, phase, foe]
         since[signal] = min(since[signal], time) if blocked else np.inf
         if blocked and time - since[signal] < _LONGEST_HOLD:
-            _narrow(allowed[signal], clear)
+            _narrow(allowed[signal], harmless)
 
 
 @compiled
-def _overdue(allowed: Array, signal: Array, approach: Array, distance: Array, wait: Array, passes: Array) -> None:
-    """Whoever has stood very long gets a green, or if no phase would let it cross, the first in its lane does."""
-    longest = np.full(len(allowed), -1)
+def _serve_overdue(allowed: Array, signal: Array, approach: Array, distance: Array, wait: Array, passes: Array) -> None:
+    """Narrow `allowed` [S, P] to the phases that serve each signal's most overdue traveller.
+
+    If no phase would let that traveller cross, the first in its lane is served. The other arrays are those of `Traffic`.
+    """
+    longest = np.full(len(allowed), -1)  # the most overdue traveller at each signal
     for at in range(len(wait)):
         if _OVERDUE[0] <= wait[at] < _OVERDUE[1] and (longest[signal[at]] < 0 or wait[at] >= wait[longest[signal[at]]]):
             longest[signal[at]] = at
-    for at in longest:
-        if at >= 0:
-            served = at
-            for other in range(0 if passes[at].any() else len(wait)):
-                if approach[other] == approach[at] and distance[other] < distance[served]:
-                    served = other
-            _narrow(allowed[signal[at]], passes[served])
+    for overdue in longest:
+        if overdue < 0:
+            continue
+        served = overdue
+        if not passes[overdue].any():
+            for at in range(len(wait)):
+                if approach[at] == approach[overdue] and distance[at] < distance[served]:
+                    served = at
+        _narrow(allowed[signal[overdue]], passes[served])
 
 
 @compiled
@@ -106,44 +221,3 @@ def _rank(scores: Array, first: Array, mask: Array, allowed: Array) -> None:
                 scores[signal, phase] = -np.inf
             elif phase == first[signal]:
                 scores[signal, phase] = np.nextafter(top, np.inf)
-
-
-class Guard:
-    """Picks the best phases that its rules allow; a rule that would allow none is skipped. It serves one episode."""
-
-    def __init__(self, layout: Layout) -> None:
-        self._green = layout.service > 0
-        self._yields = (layout.service == YIELDING_SERVICE) | layout.on_red
-        self._roads = _short_roads(layout)
-        self._blocked_since = np.full(layout.count, np.inf)
-
-    def choose(self, traffic: Traffic, scores: Array, wanted: Array | None = None) -> Array:
-        """[S, P] to [S]. The phases that the controller `wanted` come first, which settles ties as it did."""
-        allowed, junctions = traffic.mask.copy(), (self._green, self._yields, traffic.layout.foes)
-        _clear(allowed, self._blocked_since, float(traffic.time), traffic.phase, traffic.inside, *junctions)
-        _overdue(allowed, traffic.signal, traffic.approach, traffic.distance, traffic.wait, traffic.passes)
-        ranked, first = np.empty(allowed.shape), np.empty(len(allowed))
-        np.copyto(ranked, scores)
-        np.copyto(first, -1 if wanted is None else np.asarray(wanted).ravel())
-        _rank(ranked, first, traffic.mask, allowed)
-        for ends in self._roads:
-            self._untangle(traffic, ends, ranked)
-        return ranked.argmax(1)
-
-    @staticmethod
-    def _untangle(traffic: Traffic, ends: tuple[_End, _End], scores: Array) -> None:
-        """If turns wait at both ends, the queue behind each blocks the traffic that the other yields to, for good.
-
-        So while both have a turn coming, only one end may let it yield. The end that loses less gives way.
-        """
-        chosen = (scores[at].argmax() if traffic.ready[at] else traffic.phase[at] for at, _, _ in ends)
-        if all(map(operator.contains, (end.phases for end in ends), chosen)) and _turns_are_coming(traffic, ends):
-            losses = [
-                scores[end.signal].max() - np.delete(scores[end.signal], end.phases).max(initial=-np.inf)
-                if traffic.ready[end.signal]
-                else np.inf
-                for end in ends
-            ]
-            if min(losses) < np.inf:
-                end = ends[int(np.argmin(losses))]
-                scores[end.signal, end.phases] = -np.inf

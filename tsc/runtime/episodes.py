@@ -5,15 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from tsc.arrays import Array, Arrays
+from tsc.arrays import Arrays
 from tsc.audit.findings import Finding
-from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions
-from tsc.policies.agent import Agent
+from tsc.policies.base import Policy
+from tsc.policies.build import build_policy
 from tsc.policies.config import PolicyConfig
-from tsc.policies.guard import Guard
 from tsc.runtime.recorder import ApproachSeries, DecisionRecorder, QueueSeries
 from tsc.sensing.sensors import install_sensors
 from tsc.sensing.traffic import Traffic
@@ -21,102 +18,85 @@ from tsc.sim.episode import Episode, Observer, Setup
 from tsc.sim.site import Site
 from tsc.sim.sumo import fresh
 
-_NAN = (
-    "gave NaN scores to traffic.best, which takes NaN for the highest",
-    "returned NaN as a phase, which was not followed",
-    "returned NaN as a length of green, which was ignored",
-)
-
 
 @dataclass(frozen=True)
 class RecordingOptions:
     """What to keep of an episode besides its score."""
 
-    outputs: Path | None = None
-    trace: bool = False
-    replay: bool = False
-    series_period: float | None = None
+    outputs: Path | None = None  # the folder for the files that the scenario asks SUMO to write
+    trace: bool = False  # a row for each decision
+    replay: bool = False  # transitions to learn from
+    series_period: float | None = None  # seconds between rows for each approach
     gui: bool = False
     sumo_options: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class EpisodeResult:
+    """The score of a test episode, and what was recorded of it."""
+
     metrics: dict[str, float]
-    messages: str
-    seconds: dict[str, float]
+    messages: str  # SUMO's
+    seconds: dict[str, float]  # of wall time, by activity
     trace: list[dict[str, Any]]
     series: list[dict[str, Any]]
     transitions: Arrays | None
     warnings: list[str]  # about the controller
-    lamps: list[Finding]
+    lamps: list[Finding]  # what the audit found
 
 
 class ControlLoop:
-    """The truth goes to rewards, and through the sensors to the controller and its guard."""
+    """Lets a policy control an episode. The policy gets what the sensors saw, and rewards get the truth."""
 
-    def __init__(
-        self, episode: Episode, controller: Controller | Agent, guard: bool, recorder: DecisionRecorder | None = None
-    ) -> None:
-        self.episode, self.controller, self._recorder = episode, controller, recorder
+    def __init__(self, episode: Episode, policy: Policy, recorder: DecisionRecorder | None = None) -> None:
+        self._episode, self._policy, self._recorder = episode, policy, recorder
         self._sense = install_sensors(episode)
-        self._agent = controller if isinstance(controller, Agent) else None
-        self._decisions = followed.decisions if (followed := self._agent or recorder) else None
-        self._guard, self._unscored = Guard(episode.site.layout) if guard else None, guard
-        self._name = type(self._agent.algorithm if self._agent else controller).__name__
-        self._users_own, self._slips = not type(controller).__module__.startswith("tsc."), set[str]()
+        self._decisions = recorder.decisions if recorder else policy.decisions
 
     def step(self) -> bool:
-        """Simulate to the next decision and make it. False when the episode is over."""
-        due = self.episode.advance()
-        truth = due or self.episode.look()
+        """Simulate to the next decision and make it. Returns False when the episode is over."""
+        truth = self._episode.advance()
+        running = truth is not None
+        if truth is None:
+            truth = self._episode.look()
         if self._decisions:
             self._decisions.accrue(truth)
         traffic = self._sense(truth)
-        if due:
+        if running:
             self._decide(traffic)
         elif self._recorder:
             self._recorder.add(traffic, self._recorder.decisions.at(traffic, final=True), None)
-        elif self._agent:
-            self._agent.end(traffic)
-        return due is not None
+        else:
+            self._policy.end(traffic)
+        return running
 
     def _decide(self, traffic: Traffic) -> None:
-        answer = self.controller.decide(traffic)
-        phases, durations = (*answer, None)[:2] if isinstance(answer, tuple) else (answer, None)
-        if self._guard and traffic.scores is not None:
-            phases, self._unscored = self._guard.choose(traffic, traffic.scores, phases), False
-        self.episode.request(phases, durations)
-        if self._users_own:
-            self._note_nan(traffic, phases, durations)
-        if self._recorder and self._agent:
-            self._recorder.add(traffic, self._agent.moment, phases if durations is None else self._agent.action)
-        elif self._recorder:
-            self._recorder.add(traffic, self._recorder.decisions.at(traffic), self.episode.phases())
-
-    def _note_nan(self, traffic: Traffic, *request: Array | None) -> None:
-        for values, slip in zip((traffic.scores, *request), _NAN, strict=True):
-            if values is not None and np.isnan(np.asarray(values, float)[traffic.due]).any():
-                self._slips.add(f"Warning: {self._name}.decide {slip}. Look for a 0 / 0.")
-
-    def warnings(self) -> list[str]:
-        how = "Return them as tsc.Act(action, scores=...)" if self._agent else "Give them to traffic.best"
-        unscored = f"Warning: {self._name} gave no scores for its phases, so --guard had no effect. {how}."
-        return sorted(self._slips) + [unscored] * self._unscored
+        """Pass the policy's choice on to the signals, and to the recorder."""
+        choice = self._policy.decide(traffic)
+        self._episode.request(choice.phases, choice.durations)
+        if self._recorder is None:
+            return
+        if self._policy.decisions is None:  # a rule, whose actions are the phases that the signals have accepted
+            self._recorder.add(traffic, self._recorder.decisions.at(traffic), self._episode.phases())
+        elif choice.duration_actions is None:
+            self._recorder.add(traffic, choice.moment, choice.phases)
+        else:
+            self._recorder.add(traffic, choice.moment, choice.duration_actions)
 
 
 def run_episode(
     site: Site, policy: PolicyConfig, seed: int, recording: RecordingOptions, *observers: Observer
 ) -> EpisodeResult:
-    """One test episode, without exploration.
+    """Run one test episode, without exploration. The `observers` hold what they saw afterwards.
 
-    A message to SUMO's process and back costs more than a step of SUMO, so our own controllers move into that
-    process. A user's code stays where it can print and be debugged, and torch where it is already loaded.
+    A message to SUMO's process and back costs more than a step of SUMO, so built-in policies move into that process.
+    A user's code stays where it can print and be debugged, and torch where it is already loaded.
     """
-    ours = all(type(observer).__module__ == QueueSeries.__module__ for observer in observers) and policy.is_light
-    if not (ours and fresh.AVAILABLE and site.options.sumo == "libsumo" and not recording.gui):
+    movable = policy.is_light and all(type(observer).__module__ == QueueSeries.__module__ for observer in observers)
+    if not (movable and fresh.AVAILABLE and site.options.sumo == "libsumo" and not recording.gui):
         return _run(site, policy, seed, recording, observers)[0]
-    recording = replace(recording, outputs=recording.outputs and recording.outputs.absolute())
+    if recording.outputs:
+        recording = replace(recording, outputs=recording.outputs.absolute())
     result, copies = fresh.call(_run, site, policy, seed, recording, observers)
     for observer, copy in zip(observers, copies, strict=True):
         vars(observer).update(vars(copy))
@@ -124,24 +104,20 @@ def run_episode(
 
 
 def _run(
-    site: Site, policy: PolicyConfig, seed: int, recording: RecordingOptions, observers: tuple[Observer, ...]
+    site: Site, config: PolicyConfig, seed: int, recording: RecordingOptions, observers: tuple[Observer, ...]
 ) -> tuple[EpisodeResult, tuple[Observer, ...]]:
-    recorded, programs = recording.trace or recording.replay, None
-    if policy.weights is None:
-        layout = site.layout_for(seed)
-        controller = policy.controller.kind(layout, policy.controller.options, np.random.default_rng(seed))
-        programs = controller.programs()
-        decisions = Decisions(policy.task_at(site.layout), durations=False) if recorded else None
-    else:
-        task = policy.task_at(site.layout)
-        controller = Agent(task, policy.algorithm(task), policy.weights, rewards=recorded, training=False)
-        decisions = controller.decisions
-    recorder = DecisionRecorder(decisions, recording.trace) if decisions and recorded else None
+    """Run the episode in this process. Also returns the observers, for a caller in another process."""
+    recorded = recording.trace or recording.replay
+    policy = build_policy(config, site, seed, rewards=recorded)
+    recorder = None
+    if recorded:
+        decisions = policy.decisions or Decisions(config.task_at(site.layout), durations=False)
+        recorder = DecisionRecorder(decisions, recording.trace)
     series = [ApproachSeries(recording.series_period)] if recording.series_period else []
 
-    setup = Setup(seed, programs, gui=recording.gui, settings=recording.sumo_options)
+    setup = Setup(seed, policy.programs(), gui=recording.gui, settings=recording.sumo_options)
     with Episode(site, setup, *series, *observers) as episode:
-        loop = ControlLoop(episode, controller, bool(policy.guard), recorder)
+        loop = ControlLoop(episode, policy, recorder)
         while loop.step():
             pass
         outcome = episode.finish(recording.outputs)
@@ -152,7 +128,7 @@ def _run(
         recorder.rows if recorder else [],
         series[0].rows if series else [],
         recorder.transitions() if recorder and recording.replay else None,
-        loop.warnings(),
+        policy.warnings(),
         outcome.lamps,
     )
     return result, observers

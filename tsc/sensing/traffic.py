@@ -67,7 +67,6 @@ class Traffic:
     ready: Array  # [S] whether the signal could change now
     due: Array  # [S] whether it is ready and any duration asked for is over; only these take a request
     changing: Array  # [S] whether it is between two greens
-    scores: Array | None = None  # [S, P] what `best` was last given; the guard chooses by them
 
     def __init__(
         self,
@@ -223,9 +222,13 @@ class Traffic:
 
     def best(self, scores: Array) -> Array:
         """[S, P] to [S]: the allowed phase with the highest score. A tie keeps the current one."""
-        self.scores = np.empty(self.mask.shape)
-        np.copyto(self.scores, scores)
-        return _highest(self.scores, self.mask, self.phase)
+        return self.choose_by(scores)[0]
+
+    def choose_by(self, scores: Array) -> tuple[Array, Array]:
+        """Find the `best` phases [S]. Also returns a copy [S, P] of the scores, with minus infinity where masked."""
+        masked = np.empty(self.mask.shape)
+        np.copyto(masked, scores)
+        return _highest(masked, self.mask, self.phase), masked
 
     def next_in_cycle(self, wanted: Array | None = None) -> Array:
         """[S] the first allowed phase after the current one, of those `wanted` [S, P] if any is allowed."""

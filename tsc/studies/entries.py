@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
-from tsc.algorithms.phase_dqn import greedy_weight
 from tsc.config.given import Given
 from tsc.config.names import checked_names, shortened
 from tsc.config.policy import (
@@ -89,7 +88,8 @@ class Entry:
             sources = [*filter(None, [own.get("load_weights")]), *own.get("load_replay", ())]
             loaded = [_digests(SavedRun.open(run), "replay") for run in sources]
             return own | terms | ({"loaded files": loaded} if loaded else {}) | plain_policy(self.policy)
-        blend = {"greedy_weight": weight} if (weight := greedy_weight(self.policy.controller.options)) else {}
+        weight = self.policy.controller.kind.greedy_weight(self.policy.controller.options)
+        blend = {"greedy_weight": weight} if weight else {}
         return {"controller": str(self.run.path), "guard": bool(self.policy.guard), **blend, **_digests(self.run)}
 
     def config(self, site: Site, budget: TrainingBudget, seed: int, stall_timeout: float) -> RunConfig:

@@ -5,7 +5,7 @@ from tsc.controllers.greedy import _BLOCKED_SHARE, _CLOSE, _FUTILE_SHARE
 
 
 class Greedy(greedy.Greedy):
-    def decide(self, traffic):
+    def scores(self, traffic):
         layout, options = self.layout, self.options
         link, signal, queued, wait = traffic.link, traffic.signal, traffic.queued, traffic.wait
         service = self.urgent_service.take(link, 0) * traffic.passes  # [travellers, P]
@@ -23,4 +23,4 @@ class Greedy(greedy.Greedy):
         service[current] *= np.where(queued, np.where(stuck, _FUTILE_SHARE, 1), self.momentum[signal])
         weight *= np.interp(traffic.room.take(link), (0, options.min_room), (_BLOCKED_SHARE, 1))
         np.add.at(scores, signal, service * weight[:, None])
-        return traffic.best(scores)
+        return scores

@@ -4,7 +4,7 @@ from tsc.policies import guard
 from tsc.policies.guard import _LONGEST_HOLD, _OVERDUE
 
 
-class Guard(guard.Guard):
+class GridlockRules(guard.GridlockRules):
     def choose(self, traffic, scores, wanted=None):
         """[S, P] to [S]. The phases that the controller `wanted` come first, which settles ties as it did."""
         mask = traffic.mask

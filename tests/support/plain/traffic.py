@@ -19,6 +19,6 @@ class Traffic(traffic.TrueTraffic):
         return (tail[layout.exit_lane] + layout.exit_offset).min(0)
 
     def best(self, scores):
-        self.scores = scores = np.where(self.mask, scores, -np.inf)
+        scores = np.where(self.mask, scores, -np.inf)
         stays = scores[self.layout.rows, self.phase] >= scores.max(1)
         return np.where(stays, self.phase, scores.argmax(1))
