@@ -11,12 +11,16 @@ _EMPTY_START = 30.0  # seconds without traffic that are assumed, so that the fir
 
 
 class Flow:
+    """A running estimate of counts per second, in which recent counts weigh most."""
+
     def __init__(self, shape: tuple[int, ...]) -> None:
         self._counted, self._watched = np.zeros(shape), _EMPTY_START
 
     def add(self, count: Array, seconds: float) -> None:
+        """Take in what was counted over so many seconds."""
         kept = math.exp(-seconds / _MEMORY)
         self._counted, self._watched = self._counted * kept + count, self._watched * kept + seconds
 
     def expected(self, seconds: float) -> Array:
+        """Estimate the count over so many seconds."""
         return self._counted * (seconds / self._watched)

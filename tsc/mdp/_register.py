@@ -18,7 +18,7 @@ class Register:
         self.table: Array = np.zeros((0, len(first)))
 
     def rows(self, ids: Collection[str]) -> Array:
-        """The table may be replaced by a longer one."""
+        """Find each traveller's row, adding any that are new. That may replace `table` with a longer one."""
         rows = np.fromiter(map(self._rows.__getitem__, ids), np.intp, len(ids))
         if len(self._rows) > len(self.table):
             self.table = np.concatenate([self.table, np.tile(self._first, (len(self._rows), 1))])

@@ -6,17 +6,21 @@ from tsc.arrays import Array
 from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import Layout
 
-_CALLING_METRES = 50.0
+_CALLING_METRES = 50.0  # before the stop line, within which a moving vehicle calls for a green
 
 
 class ChoosePhase:
+    """An action is the next phase. A signal decides whenever it could change."""
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
 
     def deciding(self, traffic: Traffic) -> Array:
+        """Say which signals [S] need an action now."""
         return traffic.ready
 
     def requests(self, traffic: Traffic, deciding: Array, actions: Array) -> tuple[Array, Array | None]:
+        """Turn actions into the phases to ask for. There are no durations."""
         return actions, None
 
 
@@ -31,24 +35,33 @@ class ChooseDuration:
         self.layout = layout
         self.shortest = layout.timing.min_green
         self.longest = layout.timing.longest_green
-        self._asked = np.zeros(layout.count, bool)
+        self._asked = np.zeros(layout.count, bool)  # whether the current green has been given its length
 
     def seconds(self, actions: Array) -> Array:
+        """Convert actions from -1 to 1 into seconds of green."""
         return self.shortest * (self.longest / self.shortest) ** ((np.clip(actions, -1, 1) + 1) / 2)
 
     def deciding(self, traffic: Traffic) -> Array:
+        """Say which signals [S] need an action now: those whose green has no length yet."""
         return traffic.due & ~self._asked
 
     def requests(self, traffic: Traffic, deciding: Array, actions: Array) -> tuple[Array, Array | None]:
-        layout, seconds = self.layout, self.seconds(actions)
+        """Turn actions into the phases [S] to ask for, and their seconds [S], which are NaN where none are set now."""
+        layout = self.layout
+        seconds = self.seconds(actions)
         forced = ~traffic.mask[layout.rows, traffic.phase]
         over = ~deciding | (seconds < traffic.elapsed + layout.timing.step / 2)
-        calls = traffic.per_link(traffic.queued | (traffic.distance < _CALLING_METRES)) > 0
-        better = layout.service > layout.service[layout.rows, traffic.phase][:, None]
-        # A link that already has a yielding green calls for a protected one only once someone stands there.
-        calls &= (layout.service[layout.rows, traffic.phase] == 0) | (traffic.queue > 0)
-        wanted = (better & calls[:, None]).any(2) & traffic.mask
+        wanted = self._called_phases(traffic)
         change = traffic.due & (forced | (over & wanted.any(1)))
         self._asked = (self._asked | deciding) & ~change
         phases = np.where(change, traffic.next_in_cycle(wanted), traffic.phase)
         return phases, np.where(deciding & ~change, seconds, np.nan)
+
+    def _called_phases(self, traffic: Traffic) -> Array:
+        """Say which allowed phases [S, P] would serve someone near or waiting better than the current one does."""
+        service = self.layout.service
+        current = service[self.layout.rows, traffic.phase]
+        calls = traffic.per_link(traffic.queued | (traffic.distance < _CALLING_METRES)) > 0
+        # A link that already has a yielding green calls for a protected one only once someone stands there.
+        calls &= (current == 0) | (traffic.queue > 0)
+        return ((service > current[:, None]) & calls[:, None]).any(2) & traffic.mask

@@ -14,7 +14,7 @@ from tsc.sim.truth import Truth
 
 
 class Moment(NamedTuple):
-    """Rows are signals. Only those that are `deciding` count."""
+    """What the agents see when some of them decide. Rows are signals, and only those that are `deciding` count."""
 
     deciding: Array  # [S]
     observation: Array  # [S, inputs]
@@ -34,6 +34,18 @@ def _accrue(
     seconds: float,
     gamma: float,
 ) -> None:
+    """Add the rewards of an interval to `reward` and `total`, and lower `discount` by its length, all in place.
+
+    Args:
+        reward: [S, rewards] discounted to each signal's last decision.
+        discount: [S] from that decision to the start of the interval.
+        total: [S, rewards] undiscounted.
+        before: [S, rewards] the rates at the start of the interval.
+        rate: [S, rewards] the rates at its end.
+        sampled: [rewards] whether a rate is that of a moment, and not already the interval's mean.
+        seconds: The interval's length.
+        gamma: The discount per second.
+    """
     decay = math.pow(gamma, seconds)
     worth = (decay - 1) / math.log(gamma)  # of a rate of 1 over these seconds, at their start
     for signal in range(len(reward)):
@@ -45,15 +57,27 @@ def _accrue(
 
 
 class Decisions:
-    def __init__(self, task: Task, durations: bool, rewards: bool = True, joint: bool = False) -> None:
-        """`durations` makes actions lengths of green. Without `rewards` none are sensed.
+    """The observations and rewards of one episode, kept from each signal's decision to its next.
 
-        With `joint`, every signal's reward and discount run from the last moment, whoever decided then.
+    Attributes:
+        actions: Says when signals decide, and turns their actions into requests.
+        total: [S, rewards] the undiscounted rewards so far.
+    """
+
+    def __init__(self, task: Task, durations: bool, rewards: bool = True, joint: bool = False) -> None:
+        """Start an episode.
+
+        Args:
+            task: What agents observe and are rewarded for.
+            durations: Whether actions are lengths of green, and not phases.
+            rewards: Whether to compute rewards at all.
+            joint: Whether every signal's reward and discount run from the last moment, whoever decided then.
         """
         count = task.layout.count
         self.task, self._joint = task, joint
-        self.actions = (ChooseDuration if durations else ChoosePhase)(task.layout)
-        self._observations, self._rewards = task.parts("observation"), task.parts("reward") if rewards else None
+        self.actions = ChooseDuration(task.layout) if durations else ChoosePhase(task.layout)
+        self._observations = task.parts("observation")
+        self._rewards = task.parts("reward") if rewards else None
         self._sampled = np.array(
             [not getattr(part, "since_last_call", False) for part in (self._rewards or {}).values()]
         )
@@ -62,10 +86,13 @@ class Decisions:
         self._discount = np.ones(count)
         self._rate: Array | None = None
         self._time = 0.0
-        self.total = np.zeros_like(self._reward)  # the episode's undiscounted reward
+        self.total = np.zeros_like(self._reward)
 
     def at(self, traffic: Traffic, final: bool = False) -> Moment | None:
-        """Call after `accrue`, and at the episode's end with `final`. None if no agent decides now."""
+        """Observe the traffic, and hand the deciding signals their rewards. Returns None if no signal decides now.
+
+        Call it after `accrue`. At the episode's end, `final` makes every signal decide.
+        """
         deciding = np.ones(len(self._frames), bool) if final else self.actions.deciding(traffic)
         if not deciding.any():
             return None
@@ -81,11 +108,14 @@ class Decisions:
         return moment
 
     def accrue(self, truth: Truth) -> None:
-        """Between two calls the rate is taken as their mean, unless a reward has measured that mean itself."""
+        """Add the rewards since the last call.
+
+        The rate in between is the mean of those at both calls, unless a reward has measured that mean itself.
+        """
         if self._rewards is None:
             return
-        rate, time = self.task.rates(self._rewards, TrueTraffic(truth)), truth.time
+        rate = self.task.rates(self._rewards, TrueTraffic(truth))
         if self._rate is not None:
-            seconds, gamma = float(time - self._time), self.task.options.gamma
+            seconds, gamma = float(truth.time - self._time), self.task.options.gamma
             _accrue(self._reward, self._discount, self.total, self._rate, rate, self._sampled, seconds, gamma)
-        self._rate, self._time = rate, time
+        self._rate, self._time = rate, truth.time

@@ -65,20 +65,43 @@ class TaskOptions:
 
 
 class Spaces(NamedTuple):
-    """All that an algorithm knows of a task."""
+    """All that an algorithm knows of its task.
+
+    Attributes:
+        inputs: The width of a signal's observation, with its neighbours and older frames.
+        phases: P, the most phases that any signal has.
+        layout: The graph of signals and the structure of their junctions.
+        frames: The number of decisions whose observations are stacked, the newest first.
+        grid: Approaches and cells, if each frame starts with a grid of two channels.
+        phase_at: The column at which the current phase, one-hot, starts.
+        prior: If the observation starts with a block for each phase, its features' weights before any learning.
+        features: The names of the first columns, which describe the signal itself. Neighbours and older frames
+            repeat them.
+        make_module: With `--model file.py:Net`, builds that module from its numbers of inputs and outputs.
+    """
 
     inputs: int
     phases: int
-    layout: Layout  # the graph of signals and the structure of their junctions
+    layout: Layout
     frames: int = 1
-    grid: tuple[int, int] | None = None  # approaches and cells, when each frame starts with a grid of two channels
-    phase_at: int | None = None  # where the current phase, one-hot, starts in an observation
-    prior: tuple[float, ...] | None = None  # when it starts with a block for each phase: the features' first weights
-    features: tuple[str, ...] = ()  # the names of a signal's own inputs; neighbours and older frames repeat them
-    make_module: Callable[[int, int], Any] | None = None  # from inputs and outputs, with --model file.py:Net
+    grid: tuple[int, int] | None = None
+    phase_at: int | None = None
+    prior: tuple[float, ...] | None = None
+    features: tuple[str, ...] = ()
+    make_module: Callable[[int, int], Any] | None = None
 
     def columns(self, name: str) -> slice:
-        """Where a signal's own, newest block of this name is among the inputs."""
+        """Find a block of the observation among the inputs.
+
+        Args:
+            name: The block's name in `tsc.Features`.
+
+        Returns:
+            Its columns for the signal itself, in the newest frame.
+
+        Raises:
+            InputError: If not exactly one observation has a block of that name.
+        """
         found = [at for at, feature in enumerate(self.features) if feature.split("/")[1] == name]
         if not found or len({self.features[at].split("/")[0] for at in found}) > 1:
             raise InputError(
@@ -125,52 +148,88 @@ class TaskConfig:
 
 
 def _declared(observation: Any) -> Features:
+    """Return the `Features` that an observation was decorated with, or empty ones."""
     return getattr(observation, "_tsc_features", Features({}))
 
 
-class Task:
-    def __init__(self, layout: Layout, config: TaskConfig) -> None:
-        self.layout, self.config = layout, config
-        self._shapes: dict[str, tuple[int, ...]] = {}  # of what the user's functions return
-        options = self.options = config.options
-        own = {part.name: _declared(part.kind) for part in config.parts if part.role == "observation"}
-        # Models look for a grid, or else for the blocks that they score, at the start.
-        self.observation_names = sorted(own, key=lambda name: (not own[name].grid(layout), not own[name].prior))
-        rows = {signal: row for row, signal in enumerate(layout.ids)}
-        near = [[rows[other] for other in signal.neighbours] for signal in layout.signals]
-        # Row `count` of a padded array is all zeros, for a neighbour that does not exist.
-        self._seen = np.array([(own + [layout.count] * options.neighbours)[: options.neighbours] for own in near], int)
-        most = max(1, *map(len, near))
-        self._rewarded = np.array([own + [layout.count] * (most - len(own)) for own in near])
-        self._share = options.neighbour_reward / np.array([max(len(own), 1) for own in near])[:, None]
+def _neighbour_rows(layout: Layout, width: int) -> Array:
+    """List the rows [S, width] of each signal's nearest neighbours. Row S stands for one that does not exist."""
+    rows = {signal: row for row, signal in enumerate(layout.ids)}
+    table = np.full((layout.count, width), layout.count)
+    for row, signal in enumerate(layout.signals):
+        nearest = signal.neighbours[:width]
+        table[row, : len(nearest)] = [rows[neighbour] for neighbour in nearest]
+    return table
 
-        empty, parts = Truth(layout, 0.0), self.parts("observation")
+
+def _padded(rows: Array) -> Array:
+    """Append a row of zeros, for a neighbour that does not exist."""
+    return np.concatenate([rows, np.zeros_like(rows[:1])])
+
+
+class Task:
+    """The observations and rewards of a `TaskConfig`, fitted to the signals of one layout.
+
+    Attributes:
+        observation_names: The observations, in the order of their columns.
+        declared: The `Features` of each.
+        spaces: What an algorithm is told.
+    """
+
+    def __init__(self, layout: Layout, config: TaskConfig) -> None:
+        """Try each observation and reward on an empty network, to learn its shape and to refuse a faulty one early."""
+        self.layout, self.config = layout, config
+        self.options = config.options
+        self._shapes: dict[str, tuple[int, ...]] = {}  # of what the user's functions return
+        features = {part.name: _declared(part.kind) for part in config.parts if part.role == "observation"}
+        # Models look for a grid, or else for the blocks that they score, at the start.
+        self.observation_names = sorted(
+            features, key=lambda name: (not features[name].grid(layout), not features[name].prior)
+        )
+        self._observed_neighbours = _neighbour_rows(layout, self.options.neighbours)
+        counts = np.array([max(len(signal.neighbours), 1) for signal in layout.signals])
+        self._rewarded_neighbours = _neighbour_rows(layout, counts.max())
+        self._neighbour_share = self.options.neighbour_reward / counts[:, None]
+
+        empty = Truth(layout, 0.0)
+        parts = self.parts("observation")
         self.rates(self.parts("reward"), TrueTraffic(empty))
         self.declared = {spec: _declared(part) for spec, part in parts.items()}
         names = tuple(name for spec, part in parts.items() for name in self._names(spec, part, sensors.ideal(empty)))
-        inputs, first = len(names) * (1 + options.neighbours) * options.frame_stack, own[self.observation_names[0]]
-        phase_at, grid = names.index(f"{_LAMPS}/shown/phase 0"), first.grid(layout)
-        self.spaces = Spaces(inputs, layout.phases, layout, options.frame_stack, grid, phase_at, first.prior, names)
+        first = features[self.observation_names[0]]
+        self.spaces = Spaces(
+            inputs=len(names) * (1 + self.options.neighbours) * self.options.frame_stack,
+            phases=layout.phases,
+            layout=layout,
+            frames=self.options.frame_stack,
+            grid=first.grid(layout),
+            phase_at=names.index(f"{_LAMPS}/shown/phase 0"),
+            prior=first.prior,
+            features=names,
+        )
 
     def parts(self, role: str) -> dict[str, Sense]:
-        """Those of one episode, by name."""
-        own = {part.name: part for part in self.config.parts if part.role == role}
+        """Start the parts whose role is "observation" or "reward" for a new episode. Returns them by name, in order."""
+        parts = {part.name: part for part in self.config.parts if part.role == role}
         if role == "reward":
-            return {name: part.start() for name, part in own.items()}
-        return {name: own[name].start() for name in self.observation_names} | {_LAMPS: lamps}
+            return {name: part.start() for name, part in parts.items()}
+        return {name: parts[name].start() for name in self.observation_names} | {_LAMPS: lamps}
 
     def _names(self, spec: str, part: Sense, traffic: Traffic) -> list[str]:
-        """Columns that have no declared names are numbered."""
-        width, label = self._checked(spec, part(traffic), 2).shape[1], plugins.short(spec)
+        """Name an observation's columns. Those that have no declared names are numbered."""
+        width = self._checked(spec, part(traffic), 2).shape[1]
+        label = plugins.short(spec)
         names = _declared(part).names(self.layout) or list(map(str, range(width)))
         if len(names) != width:
             raise RunError(f"{label} returns {width} columns, but its tsc.Features name {len(names)}. Make them agree.")
         return [f"{label}/{name}" for name in names]
 
     def _checked(self, spec: str, values: Array, dimensions: int) -> Array:
+        """Return what a user's observation or reward gave as an array. A wrong shape, or NaN, fails the run."""
         if spec in OBSERVATIONS or spec in REWARDS or spec == _LAMPS:
             return values
-        array, name = np.asarray(values, float), plugins.short(spec)
+        array = np.asarray(values, float)
+        name = plugins.short(spec)
         if array.ndim != dimensions or len(array) != self.layout.count:
             wanted = f"[{self.layout.count}{', features' if dimensions == 2 else ''}]"
             raise RunError(f"{name} must return an array of shape {wanted}, a row per signal. It gave {array.shape}.")
@@ -181,17 +240,16 @@ class Task:
         return array
 
     def observe(self, parts: Mapping[str, Sense], traffic: Traffic) -> Array:
-        """[S, one frame]"""
+        """Compute one frame: a row for each signal with its observations, followed by those of its neighbours."""
         blocks = [self._checked(spec, part(traffic), 2) for spec, part in parts.items()]
-        own = np.concatenate(blocks, 1, dtype=np.float32)
+        rows = np.concatenate(blocks, 1, dtype=np.float32)
         if not self.options.neighbours:
-            return own
-        padded = np.concatenate([own, np.zeros_like(own[:1])])
-        return np.concatenate([own, padded[self._seen].reshape(len(own), -1)], 1)
+            return rows
+        return np.concatenate([rows, _padded(rows)[self._observed_neighbours].reshape(len(rows), -1)], 1)
 
     def rates(self, parts: Mapping[str, Sense], traffic: TrueTraffic) -> Array:
-        """[S, rewards], per second and unweighted."""
-        own = np.array([self._checked(spec, part(traffic), 1) for spec, part in parts.items()], float).T
+        """Compute the unweighted rewards per second [S, rewards], each with its share of the neighbours' mean."""
+        rates = np.array([self._checked(spec, part(traffic), 1) for spec, part in parts.items()], float).T
         if not self.options.neighbour_reward:
-            return own
-        return own + self._share * np.concatenate([own, np.zeros_like(own[:1])])[self._rewarded].sum(1)
+            return rates
+        return rates + self._neighbour_share * _padded(rates)[self._rewarded_neighbours].sum(1)

@@ -191,7 +191,7 @@ def _let_junctions_clear(
 def _serve_overdue(allowed: Array, signal: Array, approach: Array, distance: Array, wait: Array, passes: Array) -> None:
     """Narrow `allowed` [S, P] to the phases that serve each signal's most overdue traveller.
 
-    If no phase would let that traveller cross, the first in its lane is served. The other arrays are those of `Traffic`.
+    If no phase would let it cross, the first in its lane is served. The other arrays are those of `Traffic`.
     """
     longest = np.full(len(allowed), -1)  # the most overdue traveller at each signal
     for at in range(len(wait)):

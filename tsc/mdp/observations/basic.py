@@ -1,4 +1,4 @@
-"""Observations by name. Each maps `Traffic` to one row per signal, with values of about 0 to 1."""
+"""The observations that keep no state. Each maps `Traffic` to one row per signal, with values of about 0 to 1."""
 
 import numpy as np
 
@@ -12,18 +12,18 @@ _KINDS = ("near", "middle", "far", "queued")
 
 
 def _squash(values: Array) -> Array:
-    """Keeps the difference between none and one clear, and a jam within bounds."""
+    """Put counts on a logarithmic scale, which keeps none and one apart, and a jam within bounds."""
     return np.log1p(values) * 0.5
 
 
 def _kinds(traffic: Traffic) -> Array:
-    """[n] each traveller's place in `_KINDS`."""
+    """Find each traveller's place [n] in `_KINDS`."""
     return np.where(traffic.queued, 3, _BAND_EDGES.searchsorted(traffic.distance))
 
 
 @Features({"count": ["approach", _KINDS]})
 def counts(traffic: Traffic) -> Array:
-    """For each approach: the moving vehicles in three bands of distance, and the queue."""
+    """Count on each approach the moving vehicles in three bands of distance, and the queue."""
     layout = traffic.layout
     found = np.bincount(traffic.approach * 4 + _kinds(traffic), minlength=layout.count * layout.approaches * 4)
     return _squash(found.reshape(layout.count, -1))
@@ -31,7 +31,7 @@ def counts(traffic: Traffic) -> Array:
 
 @Features({"served": ["phase", _KINDS], "served now": [_KINDS]})
 def phases(traffic: Traffic) -> Array:
-    """For each phase: the same four counts over the links that it serves, and the same for the current phase."""
+    """Count the same four kinds as `counts` over the links that each phase serves, and again for the current phase."""
     layout = traffic.layout
     found = np.bincount(traffic.link * 4 + _kinds(traffic), minlength=layout.count * layout.links * 4)
     served = _squash(layout.service @ found.reshape(layout.count, -1, 4))
@@ -40,7 +40,7 @@ def phases(traffic: Traffic) -> Array:
 
 @Features({"net": ["phase"], "full": ["phase"]})
 def pressure(traffic: Traffic) -> Array:
-    """For each phase: its vehicles less the queues on their exits, and how full those exits are."""
+    """Give for each phase its vehicles less the queues on their exits, and how full those exits are."""
     net = traffic.per_phase(traffic.per_link() - traffic.exit_queue)
     full = traffic.per_phase(1 - traffic.room / 100) / traffic.layout.service.sum(2).clip(1)
     return np.concatenate([np.sign(net) * _squash(np.abs(net)), full], 1)
@@ -48,13 +48,13 @@ def pressure(traffic: Traffic) -> Array:
 
 @Features({"longest": ["approach"]})
 def waiting(traffic: Traffic) -> Array:
-    """For each approach: the longest time that anyone has stood."""
+    """Give for each approach the longest time that anyone has stood."""
     return _squash(traffic.approach_wait / 10)
 
 
 @Features({"grid": ["approach", CELLS, ("occupied", "speed")]})
 def cells(traffic: Traffic) -> Array:
-    """A grid [approach, cell, 2] over the first 120 m: whether a vehicle's front is in the cell, and its speed."""
+    """Draw a grid [approach, cell, 2] over the first 120 m: whether a vehicle's front is in a cell, and its speed."""
     layout = traffic.layout
     cell = (traffic.distance // CELL_METRES).astype(np.intp)
     near = cell < CELLS
@@ -67,13 +67,14 @@ def cells(traffic: Traffic) -> Array:
 
 @Features({"changing": []})
 def changing(traffic: Traffic) -> Array:
-    """Whether the signal is between two greens. Only steps of the whole network show a signal at such a moment."""
+    """Say whether the signal is between two greens. Only steps of the whole network show a signal at such a moment."""
     return traffic.changing[:, None]
 
 
 @Features({"shown": ["phase"], "age": []})
 def lamps(traffic: Traffic) -> Array:
-    """Part of every observation: the current phase, one-hot, and how long it has been green."""
+    """Give the current phase, one-hot, and how long it has been green. This ends every observation."""
     rows = np.zeros((traffic.layout.count, traffic.layout.phases + 1))
-    rows[traffic.layout.rows, traffic.phase], rows[:, -1] = 1, _squash(traffic.elapsed / 10)
+    rows[traffic.layout.rows, traffic.phase] = 1
+    rows[:, -1] = _squash(traffic.elapsed / 10)
     return rows

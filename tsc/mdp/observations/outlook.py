@@ -1,6 +1,7 @@
 """The `outlook` observation: the forecast, with what one model needs to serve any timing and any sensors."""
 
 import itertools
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +21,9 @@ _GROUPS = {
     "usual flow times the seconds of red, and the longest red": 2,
     "seconds of the change, and allowed": 2,
 }
-_OWN = [f"{group}/{at}" for group, count in _GROUPS.items() for at in range(count)]
-_IN_TIME, _HELD, _LONGEST, _FULL, _AHEAD, _RED, _CHANGE = (_OWN.index(f"{group}/0") for group in _GROUPS)
-_WIDTH = len(_OWN)
+_EXTRA_NAMES = [f"{group}/{at}" for group, count in _GROUPS.items() for at in range(count)]
+_IN_TIME, _HELD, _LONGEST, _FULL, _AHEAD, _RED, _CHANGE = (_EXTRA_NAMES.index(f"{group}/0") for group in _GROUPS)
+_WIDTH = len(_EXTRA_NAMES)
 _SENSORS = ("camera", "loops", "connected")
 _SETTING = ("interval", "lockstep", "minimum green", "maximum wait", *_SENSORS, "share unseen", "range", "speed limit")
 
@@ -31,58 +32,81 @@ _BEFORE, _AFTER = 4.0, 2.0  # seconds around a vehicle's crossing in which one w
 _CRAWLING = 2.0  # m/s
 
 
+class _Travellers(NamedTuple):
+    """Those in sight. Each array is [n], and means what it does in `Traffic` unless it says otherwise."""
+
+    order: Array  # their indices by lane, the nearest to its stop line first
+    link: Array
+    approach: Array
+    times: Array  # seconds until each would cross
+    passes: Array  # [n, P]
+
+
+class _Junctions(NamedTuple):
+    """The signals and their links."""
+
+    current: Array  # [S] the phases that are shown
+    service: Array  # [S * K, P]
+    foes: Array  # [S, K, K]
+    first_decision: Array  # [S, P] the seconds of green that a change to a phase leaves before the next decision
+    interval: float  # seconds between decisions
+    ahead: Array  # [S * K] the share of the road to the next signal that a queue fills
+
+
 @compiled
-def _travellers(
-    blocks: Array,
-    order: Array,
-    link: Array,
-    approach: Array,
-    times: Array,
-    passes: Array,
-    current: Array,
-    service: Array,
-    foes: Array,
-    first_decision: Array,
-    interval: float,
-    ahead: Array,
-) -> None:
-    """`order` has them by lane, the first first. `first_decision` [S, P] are the seconds of green until it comes."""
+def _add_travellers(blocks: Array, travellers: _Travellers, junctions: _Junctions) -> None:
+    """Add to `blocks` [S, P, features] what the travellers whom each phase lets cross would meet."""
+    link, times, passes = travellers.link, travellers.times, travellers.passes
+    service, foes, interval = junctions.service, junctions.foes, junctions.interval
     links, phases = foes.shape[1], passes.shape[1]
-    starts = np.searchsorted(link[order] // links, np.arange(len(foes) + 1))
+    starts = np.searchsorted(link[travellers.order] // links, np.arange(len(foes) + 1))
     for signal in range(len(foes)):
-        own = order[starts[signal] : starts[signal + 1]]
+        present = travellers.order[starts[signal] : starts[signal + 1]]
         for phase in range(phases):
-            block, lane, count, held = blocks[signal, phase], -1, 0, False
-            for at in own:
-                if approach[at] != lane:
-                    lane, count, held = approach[at], 0, False
+            block = blocks[signal, phase]
+            lane = -1
+            count = 0  # of those who cross from this lane
+            held = False  # whether one of them must wait for a gap
+            for at in present:
+                if travellers.approach[at] != lane:
+                    lane = travellers.approach[at]
+                    count = 0
+                    held = False
                 if not passes[at, phase]:
                     continue
                 count += 1
                 block[_LONGEST] = max(block[_LONGEST], count)
-                green = interval if service[link[at], current[signal]] > 0 else first_decision[signal, phase]
+                has_green = service[link[at], junctions.current[signal]] > 0
+                green = interval if has_green else junctions.first_decision[signal, phase]
                 for later in range(2):
                     block[_IN_TIME + later] += 1 - ramp(times[at] - green - later * interval, (-1.0, 1.0))
                 soon = 1 - ramp(times[at], (_SOON, 2 * _SOON))
-                block[_AHEAD] += soon * ahead[link[at]]
-                block[_AHEAD + 1] += soon * ramp(ahead[link[at]], (0.5, 0.9))
+                block[_AHEAD] += soon * junctions.ahead[link[at]]
+                block[_AHEAD + 1] += soon * ramp(junctions.ahead[link[at]], (0.5, 0.9))
                 if held:
                     block[_HELD + 1] += soon
                 elif soon and service[link[at], phase] < 1:
-                    for other in own:
-                        crosses = passes[other, phase] and foes[signal, link[at] % links, link[other] % links]
-                        if (
-                            crosses
-                            and service[link[other], phase] == 1
-                            and -_AFTER < times[other] - times[at] < _BEFORE
-                        ):
+                    for foe in present:
+                        crosses = passes[foe, phase] and foes[signal, link[at] % links, link[foe] % links]
+                        if crosses and service[link[foe], phase] == 1 and -_AFTER < times[foe] - times[at] < _BEFORE:
                             held = True
-                    block[_HELD] += soon * held
+                    if held:
+                        block[_HELD] += soon
 
 
 @compiled
-def _links(blocks: Array, service: Array, flows: Array, red: Array, full: Array, fed: Array, share: Array) -> None:
-    """The arrays after `service` are [S, K]. A link has a `share` of its lane, and may be `fed` by another signal."""
+def _add_links(blocks: Array, service: Array, flows: Array, red: Array, full: Array, fed: Array, share: Array) -> None:
+    """Add to each phase's block the full lanes that it serves, and how long its links have had red.
+
+    Args:
+        blocks: [S, P, features], changed in place.
+        service: [S, P, K] as in `Layout`.
+        flows: [S, K] each link's usual flow.
+        red: [S, K] the seconds since each link last had green.
+        full: [S, K] how full its lane is, from 0 to 1.
+        fed: [S, K] 1 if its road comes from another signal, or else 0.
+        share: [S, K] its share of its lane.
+    """
     for signal in range(len(blocks)):
         for phase in range(blocks.shape[1]):
             block = blocks[signal, phase]
@@ -94,7 +118,7 @@ def _links(blocks: Array, service: Array, flows: Array, red: Array, full: Array,
 
 
 def _setting(layout: Layout) -> Array:
-    """[S, settings]"""
+    """Describe each signal's timing, sensors and speed limit, as [S, settings]."""
     timing, sensors = layout.timing, layout.sensors
     times = (timing.interval / 10, timing.lockstep, timing.min_green / 10, min(120 / timing.max_wait, 2))
     shared = (*times, *(sensors.kind == kind for kind in _SENSORS), 1 - sensors.share, min(sensors.metres / 200, 1.5))
@@ -102,23 +126,32 @@ def _setting(layout: Layout) -> Array:
 
 
 @Features(
-    {"served": ["phase", [*_OWN, *NAMES]], "total": [[*TOTALS, *_SETTING]]},
+    {"served": ["phase", [*_EXTRA_NAMES, *NAMES]], "total": [[*TOTALS, *_SETTING]]},
     prior=(0,) * _WIDTH + PRIOR,
 )
 class Outlook:
-    """Each phase's forecast follows what it lacks, and the timing and the sensors follow the totals."""
+    """The forecast, with what one model needs to serve any timing and any sensors.
+
+    Each phase's block starts with the further features of `_GROUPS`, and the timing and the sensors follow the totals.
+    """
 
     def __init__(self) -> None:
-        self._forecast, self._green_at = Forecast(Forecast.Options()), np.zeros(0)
+        self._forecast = Forecast(Forecast.Options())
+        self._green_at = np.zeros(0)  # [S, K] when each link last had green
 
     def _start(self, traffic: Traffic) -> None:
+        """Work out what does not change during the episode."""
         layout, timing, movements = traffic.layout, traffic.layout.timing, traffic.layout.movements
-        self._setting, self._green_at = _setting(layout), np.full((layout.count, layout.links), float(traffic.time))
-        self._changes = np.zeros((layout.count, layout.phases, layout.phases))
+        self._setting = _setting(layout)
+        self._green_at = np.full((layout.count, layout.links), float(traffic.time))
+        self._changes = np.zeros((layout.count, layout.phases, layout.phases))  # seconds from one phase to another
         for row, signal in enumerate(map(layout.describe, range(layout.count))):
             for start, target in itertools.permutations(range(len(signal.greens)), 2):
                 self._changes[row, start, target] = signal.change(start, target).milliseconds / 1000
-        self._first = timing.interval - self._changes if timing.lockstep else 0 * self._changes + timing.min_green
+        if timing.lockstep:
+            self._first_decision = timing.interval - self._changes
+        else:
+            self._first_decision = np.full_like(self._changes, timing.min_green)
         self._lane = layout.link_approach + layout.rows[:, None] * layout.approaches  # [S, K] flat approaches
         real = (layout.service > 0).any(1) & ~layout.link_crossing
         self._share = real / np.bincount(self._lane.ravel(), real.ravel())[self._lane].clip(1)
@@ -127,7 +160,8 @@ class Outlook:
         self._fed = movements.from_signal[self._movement].astype(np.intp)
 
     def __call__(self, traffic: Traffic) -> Array:
-        layout, phase = traffic.layout, (traffic.layout.rows, traffic.phase)
+        layout = traffic.layout
+        shown = (layout.rows, traffic.phase)
         if not len(self._green_at):
             self._start(traffic)
         order = lane_order(traffic)
@@ -135,16 +169,21 @@ class Outlook:
         rows = self._forecast.rows(traffic, times)
         taken = (traffic.speed < _CRAWLING) / self._room[traffic.approach]  # the share of its lane, by each who stands
         full = (traffic.per_approach(taken).ravel()[self._lane] * 2.5 - 1).clip(0, 1)
-        self._green_at[layout.service[phase] > 0] = traffic.time
+        self._green_at[layout.service[shown] > 0] = traffic.time
         blocks = np.zeros((layout.count, layout.phases, _WIDTH))
-        _travellers(
-            *(blocks, order, traffic.link, traffic.approach, times, traffic.passes, traffic.phase),
-            *(layout.flat_service, layout.foes, self._first[phase], float(layout.timing.interval)),
-            traffic.beyond(taken).clip(max=1)[self._movement].ravel(),
+        junctions = _Junctions(
+            current=traffic.phase,
+            service=layout.flat_service,
+            foes=layout.foes,
+            first_decision=self._first_decision[shown],
+            interval=float(layout.timing.interval),
+            ahead=traffic.beyond(taken).clip(max=1)[self._movement].ravel(),
         )
+        _add_travellers(blocks, _Travellers(order, traffic.link, traffic.approach, times, traffic.passes), junctions)
         red = traffic.time - self._green_at
-        _links(blocks, layout.service, self._forecast.flows, red, full, self._fed, self._share)
-        blocks[..., _CHANGE], blocks[..., _CHANGE + 1] = self._changes[phase] / 2, traffic.mask
+        _add_links(blocks, layout.service, self._forecast.flows, red, full, self._fed, self._share)
+        blocks[..., _CHANGE] = self._changes[shown] / 2
+        blocks[..., _CHANGE + 1] = traffic.mask
         end = layout.phases * len(NAMES)
         served = np.concatenate([2 * np.log1p(blocks / 4), rows[:, :end].reshape(*blocks.shape[:2], -1)], 2)
         return np.concatenate([served.reshape(layout.count, -1), rows[:, end:], self._setting], 1)

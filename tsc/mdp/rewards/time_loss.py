@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,84 +18,123 @@ _CLOSE = (40.0, 120.0)  # metres between two stop lines over which they cease to
 _SPACING, _SHORTEST = 7.5, 60.0  # metres per vehicle in a queue, and the least that an approach counts as
 _FILLING = (0.4, 0.8)  # shares of an approach between which it comes to count as full
 _OVERDUE = (60.0, 210.0)  # seconds stood over which a signal's longest wait comes to cost its full extra
-# A traveller's last sighting: when, at which signal, and the signals after and before it on its way, each followed by
-# how close it is, from 0 to 1. Then the seconds that it had lost by the last call, and has lost since, and its weight.
-_TIME, _SIGNAL, _AHEAD, _BEHIND, _LOST, _LOSS, _PEOPLE = 0, 1, 2, 4, 6, 7, 8
+# The columns of a traveller's last sighting.
+_TIME, _SIGNAL = 0, 1  # when, and at which signal
+_AHEAD, _AHEAD_CLOSENESS = 2, 3  # the next signal on its way or -1, and how close the two are, from 0 to 1
+_BEHIND, _BEHIND_CLOSENESS = 4, 5  # the same for the signal that it came from
+_LOST, _LOSS = 6, 7  # the seconds that it had lost by the last call, and those lost since that nobody has paid for
+_PEOPLE = 8  # how much it counts
 _NEVER_SEEN = (-math.inf, -1, -1, 0, -1, 0, 0, 0, 1)
+
+
+class _Travellers(NamedTuple):
+    """Those in sight. Each array is [n], and means what it does in `Traffic` unless it says otherwise."""
+
+    rows: Array  # in the table of sightings
+    link: Array
+    approach: Array
+    wait: Array
+    people: Array  # how much each counts
+    onward_link: Array
+    gap: Array  # metres from the first stop line to the second
+
+
+class _Junctions(NamedTuple):
+    """The signals' links."""
+
+    inside: Array  # [S, K] the vehicles that stand within the junction
+    coupled: Array  # [S, K] whether the approach starts at a close signal
+    crossing: Array  # [S, K] whether the link is for pedestrians
+    approaches: int  # A
 
 
 @compiled
 def _charge(costs: Array, sighting: Array, cooperation: float) -> None:
-    """Share out a vehicle's new loss, once."""
-    loss, sighting[_LOSS] = sighting[_LOSS] * sighting[_PEOPLE], 0.0
+    """Add a vehicle's new loss to the `costs` [S] of its signal, and of the close signals on its way."""
+    loss = sighting[_LOSS] * sighting[_PEOPLE]
+    sighting[_LOSS] = 0.0
     costs[int(sighting[_SIGNAL])] += loss
-    for other in (_AHEAD, _BEHIND):
-        costs[int(sighting[other])] += loss * cooperation * sighting[other + 1]
+    costs[int(sighting[_AHEAD])] += loss * cooperation * sighting[_AHEAD_CLOSENESS]
+    costs[int(sighting[_BEHIND])] += loss * cooperation * sighting[_BEHIND_CLOSENESS]
 
 
 @compiled
 def _losses(table: Array, rows: Array, lost: Array, last_call: float, signals: int, cooperation: float) -> Array:
-    """[S] the new losses of the vehicles that were in sight lately, charged where they were seen."""
+    """Sum the new losses [S] of the vehicles that were in sight lately, charged where they were seen.
+
+    `rows` are those in `table` of all vehicles on the road, and `lost` the seconds that each has lost so far.
+    """
     costs = np.zeros(signals)
     for at in range(len(rows)):
         sighting = table[rows[at]]
-        sighting[_LOSS], sighting[_LOST] = lost[at] - sighting[_LOST], lost[at]
+        sighting[_LOSS] = lost[at] - sighting[_LOST]
+        sighting[_LOST] = lost[at]
         if last_call - sighting[_TIME] <= _SPEEDING_UP:
             _charge(costs, sighting, cooperation)
     return costs
 
 
 @compiled
-def _sight(
+def _note_sightings(
     costs: Array,
     table: Array,
-    rows: Array,
-    link: Array,
-    approach: Array,
-    wait: Array,
-    people: Array,
-    onward_link: Array,
-    gap: Array,
-    inside: Array,
-    coupled: Array,
-    crossing: Array,
+    travellers: _Travellers,
+    junctions: _Junctions,
     weights: Array,
-    approaches: int,
-    times: tuple[float, float],
+    last_call: float,
+    time: float,
 ) -> tuple[Array, Array]:
-    """Note who is in sight, and add what they cost. Returns those on each flat approach, and those who have entered."""
-    (last_call, time), (cooperation, spill_weight, overdue_weight) = times, weights
-    seconds, (count, links) = time - last_call, coupled.shape
-    present, entered, longest = np.zeros(count * approaches), np.zeros(count * approaches), np.zeros(count)
-    for at in range(len(rows)):
-        sighting, signal, number, stood = table[rows[at]], link[at] // links, link[at] % links, min(wait[at], seconds)
-        known = last_call - sighting[_TIME] <= _SPEEDING_UP
-        present[approach[at]] += 1
-        if not known or sighting[_SIGNAL] != signal:
-            entered[approach[at]] += 1
-            sighting[_BEHIND], sighting[_BEHIND + 1] = sighting[_SIGNAL], sighting[_AHEAD + 1] if known else 0.0
-        sighting[_TIME], sighting[_SIGNAL], sighting[_AHEAD] = time, signal, onward_link[at] // links
-        sighting[_AHEAD + 1] = 1 - ramp(gap[at], _CLOSE) if onward_link[at] >= 0 else 0.0
-        sighting[_PEOPLE] = people[at]
+    """Note in `table` who is in sight, and add to `costs` [S] what they cost.
+
+    `weights` are the options `cooperation`, `spill_weight` and `overdue_weight`.
+
+    Returns:
+        The number of travellers [S * A] on each approach, and of those who have entered it since the last call.
+    """
+    cooperation, spill_weight, overdue_weight = weights
+    seconds = time - last_call
+    count, links = junctions.coupled.shape
+    present, entered = np.zeros(count * junctions.approaches), np.zeros(count * junctions.approaches)
+    longest_wait = np.zeros(count)
+    for at, link in enumerate(travellers.link):
+        sighting = table[travellers.rows[at]]
+        signal, number = link // links, link % links
+        seen_lately = last_call - sighting[_TIME] <= _SPEEDING_UP
+        present[travellers.approach[at]] += 1
+        if not seen_lately or sighting[_SIGNAL] != signal:
+            entered[travellers.approach[at]] += 1
+            sighting[_BEHIND] = sighting[_SIGNAL]
+            sighting[_BEHIND_CLOSENESS] = sighting[_AHEAD_CLOSENESS] if seen_lately else 0.0
+        onward = travellers.onward_link[at]
+        sighting[_TIME] = time
+        sighting[_SIGNAL] = signal
+        sighting[_AHEAD] = onward // links
+        sighting[_AHEAD_CLOSENESS] = 1 - ramp(travellers.gap[at], _CLOSE) if onward >= 0 else 0.0
+        sighting[_PEOPLE] = travellers.people[at]
         _charge(costs, sighting, cooperation)
-        longest[signal] = max(longest[signal], wait[at])
-        if crossing[signal, number]:  # SUMO counts no loss for pedestrians, so theirs is the time that they have stood
+
+        longest_wait[signal] = max(longest_wait[signal], travellers.wait[at])
+        stood = min(travellers.wait[at], seconds)
+        if junctions.crossing[signal, number]:  # SUMO counts no loss for pedestrians, so they lose what they stand
             costs[signal] += stood
-        if coupled[signal, number]:  # for the signals at both ends of the approach
+        if junctions.coupled[signal, number]:  # for the signals at both ends of the approach
             costs[signal] += spill_weight * stood
-            if sighting[_BEHIND + 1] > 0:
+            if sighting[_BEHIND_CLOSENESS] > 0:
                 costs[int(sighting[_BEHIND])] += spill_weight * stood
     for signal in range(count):
-        costs[signal] += overdue_weight * ramp(longest[signal], _OVERDUE) * seconds
+        costs[signal] += overdue_weight * ramp(longest_wait[signal], _OVERDUE) * seconds
         for number in range(links):
-            if coupled[signal, number]:  # and in the junction after it
-                costs[signal] += spill_weight * inside[signal, number] * seconds / 2
+            if junctions.coupled[signal, number]:  # and in the junction after it
+                costs[signal] += spill_weight * junctions.inside[signal, number] * seconds / 2
     return present, entered
 
 
 @compiled
 def _extra_entries(full: Array, room: Array, present: Array, entered: Array, usual: Array) -> Array:
-    """[S] those let into approaches that were `full` [S, A], less the `usual` number. It brings `full` up to date."""
+    """Count those [S] let into approaches that were `full` [S, A], less the `usual` number.
+
+    It then brings `full` up to date, from those `present` and each approach's `room` in vehicles.
+    """
     extra = np.zeros(len(full))
     for signal in range(len(full)):
         for approach in range(full.shape[1]):
@@ -105,7 +145,7 @@ def _extra_entries(full: Array, room: Array, present: Array, entered: Array, usu
 
 
 class TimeLoss:
-    """Minus the seconds that a signal's vehicles have lost since the last call, per second.
+    """Charges the seconds that a signal's vehicles have lost since the last call, per second.
 
     Left at that, a signal gains by pushing its queue onto a close neighbour, until both junctions lock. So close
     signals share the losses of the vehicles that pass both, and standing between them costs extra.
@@ -132,25 +172,32 @@ class TimeLoss:
         self._weights = np.array([options.cooperation, options.spill_weight, options.overdue_weight], float)
 
     def _people(self, traffic: TrueTraffic) -> Array:
+        """Return how much each traveller [n] counts."""
         return np.ones(len(traffic.link))
 
     def __call__(self, traffic: TrueTraffic) -> Array:
         layout, lost, time = traffic.layout, traffic.time_lost, float(traffic.time)
         if math.isnan(self._time):
             self._room = np.maximum(layout.reach, _SHORTEST) / _SPACING
-            self._full, self._flow = np.zeros(self._room.shape), Flow((self._room.size,))
+            self._full = np.zeros(self._room.shape)
+            self._flow = Flow((self._room.size,))
             self._time = time
         on_the_road, in_sight = self._register.rows(lost), self._register.rows(traffic.ids)
-        table, seconds = self._register.table, time - self._time
+        table = self._register.table
+        seconds = time - self._time
         so_far = np.fromiter(lost.values(), float, len(lost))
         costs = _losses(table, on_the_road, so_far, self._time, layout.count, self._weights[0])
-        present, entered = _sight(
-            *(costs, table, in_sight, traffic.link, traffic.approach, traffic.wait, self._people(traffic)),
-            *(traffic.onward_link, traffic.onward_distance - traffic.distance, traffic.inside),
-            *(layout.link_coupled, layout.link_crossing, self._weights),
-            layout.approaches,
-            (self._time, time),
+        travellers = _Travellers(
+            rows=in_sight,
+            link=traffic.link,
+            approach=traffic.approach,
+            wait=traffic.wait,
+            people=self._people(traffic),
+            onward_link=traffic.onward_link,
+            gap=traffic.onward_distance - traffic.distance,
         )
+        junctions = _Junctions(traffic.inside, layout.link_coupled, layout.link_crossing, layout.approaches)
+        present, entered = _note_sightings(costs, table, travellers, junctions, self._weights, self._time, time)
         extra = _extra_entries(self._full, self._room, present, entered, self._flow.expected(seconds))
         self._flow.add(entered, seconds)
         self._time = time
@@ -158,7 +205,7 @@ class TimeLoss:
 
 
 class PersonDelay(TimeLoss):
-    """The same, with each vehicle's loss counted once for each person in it."""
+    """`time-loss`, with each vehicle's loss counted once for each person in it."""
 
     def _people(self, traffic: TrueTraffic) -> Array:
         return traffic.occupancy
