@@ -1,3 +1,5 @@
+"""The `advanced-mp` rule."""
+
 from dataclasses import dataclass
 
 from tsc import Array, Controller, Traffic, option
@@ -6,9 +8,12 @@ __all__ = ["AdvancedMaxPressure"]
 
 
 class AdvancedMaxPressure(Controller):
-    """Advanced-MP (Zhang et al., 2022): keep a green while its approaching vehicles outweigh every queue's pressure.
+    """Keeps a green while the vehicles that approach it outweigh the pressure of every other phase's queues.
 
-    The current phase keeps its own pressure too, so that a queue that has yet to move does not lose its green.
+    Paper: Advanced-MP (Zhang et al., 2022).
+
+    Departure: the current phase keeps the pressure of its queues too, so that a queue that has yet to move does not
+    lose its green.
     """
 
     @dataclass(frozen=True)

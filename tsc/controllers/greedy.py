@@ -1,4 +1,7 @@
+"""The `greedy` rule."""
+
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +16,7 @@ _CLOSE = 60.0  # metres between two stop lines that cannot store a queue
 
 
 class Greedy(Controller):
-    """The phase that serves the most demand now.
+    """Picks the phase that serves the most demand now. It was made for this toolkit, and follows no paper.
 
     A queued vehicle counts more the longer it has stood, and a moving one the nearer it is. Those moving towards the
     current green count extra, since a change would stop them. Nobody counts for a phase under which a vehicle ahead
@@ -36,67 +39,97 @@ class Greedy(Controller):
 
     def reset(self) -> None:
         layout, options = self.layout, self.options
-        self.service = np.where(layout.flat_service == 0.5, options.yielding, layout.flat_service)  # [S * K, P]
-        self.urgent_service = self.service * np.where(layout.link_coupled, _SPILL_WEIGHT, 1).reshape(-1, 1)
-        self.momentum = 1 + options.momentum * (layout.yellow + layout.all_red)  # [S]
-        self.any_coupled = bool(layout.link_coupled.any())
-        settings = (options.patience, options.near, options.far, options.min_room, options.stuck, options.pull)
-        self.settings = np.array(settings, float)
+        service = np.where(layout.flat_service == 0.5, options.yielding, layout.flat_service)
+        self.weights = _Weights(
+            service=service,
+            urgent_service=service * np.where(layout.link_coupled, _SPILL_WEIGHT, 1).reshape(-1, 1),
+            momentum=1 + options.momentum * (layout.yellow + layout.all_red),
+            any_coupled=bool(layout.link_coupled.any()),
+            patience=float(options.patience),
+            near=float(options.near),
+            far=float(options.far),
+            min_room=float(options.min_room),
+            stuck=float(options.stuck),
+            pull=float(options.pull),
+        )
 
     def decide(self, traffic: Traffic) -> Array:
         return traffic.best(self.scores(traffic))
 
     def scores(self, traffic: Traffic) -> Array:
         """Weigh the demand [S, P] that each phase would serve."""
-        return _scores(
-            *(traffic.link, traffic.distance, traffic.wait, traffic.onward_link, traffic.onward_distance),
-            *(traffic.passes, traffic.room, traffic.phase, traffic.elapsed),
-            *(self.service, self.urgent_service, self.momentum, self.settings),
-            self.any_coupled,
+        seen = _Seen(
+            link=traffic.link,
+            distance=traffic.distance,
+            wait=traffic.wait,
+            onward_link=traffic.onward_link,
+            onward_distance=traffic.onward_distance,
+            passes=traffic.passes,
+            room=traffic.room,
+            phase=traffic.phase,
+            elapsed=traffic.elapsed,
         )
+        return _scores(seen, self.weights)
+
+
+class _Seen(NamedTuple):
+    """The arrays of `Traffic` that the compiled loop reads."""
+
+    link: Array
+    distance: Array
+    wait: Array
+    onward_link: Array
+    onward_distance: Array
+    passes: Array
+    room: Array
+    phase: Array
+    elapsed: Array
+
+
+class _Weights(NamedTuple):
+    """What does not change during an episode. The last six are the options of those names."""
+
+    service: Array  # [S * K, P] what a phase's green is worth to a link
+    urgent_service: Array  # the same, with more for a link between two close signals
+    momentum: Array  # [S] the factor on vehicles that move towards the current green
+    any_coupled: bool  # whether any two signals are close
+    patience: float
+    near: float
+    far: float
+    min_room: float
+    stuck: float
+    pull: float
 
 
 @compiled
-def _scores(
-    link: Array,
-    distance: Array,
-    wait: Array,
-    onward_link: Array,
-    onward_distance: Array,
-    passes: Array,
-    room: Array,
-    current: Array,
-    elapsed: Array,
-    service: Array,
-    urgent_service: Array,
-    momentum: Array,
-    settings: Array,
-    any_coupled: bool,
-) -> Array:
-    patience, near, far, min_room, stuck, pull = settings
-    links, phases = room.shape[1], service.shape[1]
-    scores, weights = np.zeros((len(current), phases)), np.empty(len(link))
-    for at in range(len(link)):
-        nearness = min(max(1 - 1 / far * (distance[at] - near), 0.0), 1.0)
-        weights[at] = 1 + wait[at] / patience if wait[at] > 0 else nearness
-        onward = onward_link[at]
-        if any_coupled and onward >= 0 and onward_distance[at] <= distance[at] + _CLOSE:
-            second, now = onward // links, current[link[at] // links]
-            if passes[at, now] and service[link[at], now] > 0:
+def _scores(seen: _Seen, weights: _Weights) -> Array:
+    """Sum each traveller's urgency over the phases [S, P] that would let it cross."""
+    service = weights.service
+    links, phases = seen.room.shape[1], service.shape[1]
+    scores = np.zeros((len(seen.phase), phases))
+    urgency = np.empty(len(seen.link))
+    for at, link in enumerate(seen.link):
+        if seen.wait[at] > 0:
+            urgency[at] = 1 + seen.wait[at] / weights.patience
+        else:
+            urgency[at] = min(max(1 - 1 / weights.far * (seen.distance[at] - weights.near), 0.0), 1.0)
+        onward = seen.onward_link[at]
+        if weights.any_coupled and onward >= 0 and seen.onward_distance[at] <= seen.distance[at] + _CLOSE:
+            second, shown = onward // links, seen.phase[link // links]
+            if seen.passes[at, shown] and service[link, shown] > 0:  # it is being released towards the second signal
                 for phase in range(phases):
-                    scores[second, phase] += service[onward, phase] * (pull * weights[at])
-            if not service[onward, current[second]]:
-                weights[at] *= _FUTILE_SHARE
-    for at in range(len(link)):
-        signal = link[at] // links
-        weight = weights[at] * min(
-            (1 - _BLOCKED_SHARE) / min_room * room[signal, link[at] % links] + _BLOCKED_SHARE, 1.0
-        )
-        staying = momentum[signal]
-        if wait[at] > 0:
-            staying = _FUTILE_SHARE if min(wait[at], elapsed[signal]) > stuck else 1.0
+                    scores[second, phase] += service[onward, phase] * (weights.pull * urgency[at])
+            if not service[onward, seen.phase[second]]:
+                urgency[at] *= _FUTILE_SHARE
+    for at, link in enumerate(seen.link):
+        row = link // links
+        open_share = min((1 - _BLOCKED_SHARE) / weights.min_room * seen.room[row, link % links] + _BLOCKED_SHARE, 1.0)
+        weight = urgency[at] * open_share
+        staying = weights.momentum[row]  # the factor for the current phase
+        if seen.wait[at] > 0:
+            staying = _FUTILE_SHARE if min(seen.wait[at], seen.elapsed[row]) > weights.stuck else 1.0
         for phase in range(phases):
-            if passes[at, phase]:
-                bonus = staying if phase == current[signal] else 1.0
-                scores[signal, phase] += urgent_service[link[at], phase] * bonus * weight
+            if seen.passes[at, phase]:
+                bonus = staying if phase == seen.phase[row] else 1.0
+                scores[row, phase] += weights.urgent_service[link, phase] * bonus * weight
     return scores

@@ -1,3 +1,5 @@
+"""The `max-pressure` rule."""
+
 import numpy as np
 
 from tsc import Array, Controller, Traffic
@@ -6,11 +8,13 @@ __all__ = ["MaxPressure"]
 
 
 class MaxPressure(Controller):
-    """Max pressure (Varaiya, 2013): the phase whose links have the most vehicles before them, less those queued after.
+    """Picks the phase whose links have the most vehicles before them, less those queued after them.
 
-    Every sensed vehicle counts as part of its link's queue, as in the paper's point-queue model. A link's pressure is
-    never below zero, since a full exit wastes a green but does no harm. The paper gives each link its own lane;
-    here a vehicle does not count while one ahead of it would have a red.
+    Paper: max pressure (Varaiya, 2013). Every sensed vehicle counts as part of its link's queue, as in the paper's
+    point-queue model.
+
+    Departures: a link's pressure is never below zero, since a full exit wastes a green but does no harm. The paper
+    gives each link a lane to itself; here a vehicle does not count while one ahead of it would have a red.
     """
 
     def decide(self, traffic: Traffic) -> Array:

@@ -1,3 +1,5 @@
+"""The `sotl` rule."""
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +10,14 @@ __all__ = ["Sotl"]
 
 
 class Sotl(Controller):
-    """Self-organising traffic lights (SOTL-platoon; Gershenson, 2005).
+    """Changes the green once enough traffic has gathered at a red, unless that would cut off the tail of a platoon.
 
-    Vehicles that approach a red add up over time. Past a threshold the signal changes, unless that would cut off the
-    tail of a platoon. The paper has two phases; here each has its own sum, and the largest comes next.
-    `theta` and `mu` default to the values that sumolights publishes.
+    The vehicles that approach a red add up over time, and the signal changes when that sum passes a threshold.
+
+    Paper: self-organising traffic lights, in the variant SOTL-platoon (Gershenson, 2005). `theta` and `mu` default to
+    the values that sumolights publishes.
+
+    Departure: the paper has two phases. Here each phase has a sum, and the one with the largest comes next.
     """
 
     @dataclass(frozen=True)
@@ -23,15 +28,18 @@ class Sotl(Controller):
         mu: int = option(3, "most vehicles that count as a platoon's tail", low=0, search=(1, 20))
 
     def reset(self) -> None:
-        self.kappa = np.zeros((self.layout.count, self.layout.phases))
+        self.kappa = np.zeros((self.layout.count, self.layout.phases))  # vehicle-seconds that wait for each phase
         self.time: float | None = None
 
     def decide(self, traffic: Traffic) -> Array:
         rows = self.layout.rows
         moving_on = traffic.passes[np.arange(len(traffic.link)), traffic.phase[traffic.signal]]
         held = ~moving_on & (traffic.distance <= self.options.rho)
-        self.kappa += traffic.served(held) * (0 if self.time is None else traffic.time - self.time)
-        self.kappa[rows, traffic.phase], self.time = 0, traffic.time
+        if self.time is not None:
+            self.kappa += traffic.served(held) * (traffic.time - self.time)
+        self.kappa[rows, traffic.phase] = 0
+        self.time = traffic.time
         platoon = traffic.per_signal(moving_on & (traffic.distance <= self.options.omega))
         change = (self.kappa.max(1) > self.options.theta) & ((platoon == 0) | (platoon > self.options.mu))
-        return np.where(change | ~traffic.mask[rows, traffic.phase], traffic.best(self.kappa), traffic.phase)
+        forced = ~traffic.mask[rows, traffic.phase]
+        return np.where(change | forced, traffic.best(self.kappa), traffic.phase)

@@ -1,3 +1,5 @@
+"""The `uniform` rule."""
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +10,7 @@ __all__ = ["Uniform"]
 
 
 class Uniform(Controller):
-    """Every green in turn, each for the same time."""
+    """Shows every green in turn, each for the same time. It is a fixed-time baseline, and follows no paper."""
 
     @dataclass(frozen=True)
     class Options:
@@ -16,4 +18,5 @@ class Uniform(Controller):
 
     def decide(self, traffic: Traffic) -> tuple[Array, Array]:
         over = (traffic.elapsed >= self.options.green) | ~traffic.mask[self.layout.rows, traffic.phase]
-        return np.where(over, traffic.next_in_cycle(), traffic.phase), np.full(self.layout.count, self.options.green)
+        phases = np.where(over, traffic.next_in_cycle(), traffic.phase)
+        return phases, np.full(self.layout.count, self.options.green)

@@ -1,3 +1,5 @@
+"""The `webster` rule."""
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,17 +12,30 @@ START_UP = 2.0  # seconds of each green that are lost while the queue gets movin
 
 
 def webster_greens(ratios: Array, lost: float, shortest: float, longest: float) -> Array:
-    """Seconds of green per phase, from each phase's critical flow ratio and the seconds lost per cycle."""
+    """Split Webster's optimal cycle among the phases.
+
+    Args:
+        ratios: Each phase's critical flow over the saturation flow.
+        lost: The seconds that are lost in each cycle.
+        shortest: The least seconds of a cycle.
+        longest: The most, which an oversaturated signal gets.
+
+    Returns:
+        Each phase's seconds of effective green.
+    """
     total = ratios.sum()
-    cycle = np.clip((1.5 * lost + 5) / (1 - total) if total < 1 else longest, shortest, longest)
-    return (cycle - lost) * (ratios / total if total > 0 else np.full(len(ratios), 1 / len(ratios)))
+    optimal = (1.5 * lost + 5) / (1 - total) if total < 1 else longest
+    shares = ratios / total if total > 0 else np.full(len(ratios), 1 / len(ratios))
+    return (np.clip(optimal, shortest, longest) - lost) * shares
 
 
 class Webster(Controller):
-    """Webster's method (1958), worked out again from the flows of each period. It starts on the program's greens.
+    """Runs a fixed cycle, whose length and greens it works out from the measured flows.
 
-    Each approach counts for the phase that gives most of its traffic green, and among equals the best protected.
-    The defaults are those that sumolights publishes.
+    Paper: Webster's method (1958). The defaults are those that sumolights publishes.
+
+    Departures: the cycle starts with the program's greens, and is worked out again after each period. Each approach
+    counts for the phase that gives most of its traffic green, and among equals for the best protected.
     """
 
     @dataclass(frozen=True)
@@ -40,8 +55,8 @@ class Webster(Controller):
         self.signals = [layout.describe(row) for row in layout.rows]
         self.greens[layout.valid] = [seconds for signal in self.signals for seconds in signal.durations]
         self.sensed: dict[tuple[str, int], int] = {}  # the link of each vehicle at each signal
-        self.passed = np.zeros(layout.count * layout.links)
-        self.since: float | None = None
+        self.passed = np.zeros(layout.count * layout.links)  # the vehicles that have left by each link in this period
+        self.since: float | None = None  # when the period began
 
     def decide(self, traffic: Traffic) -> tuple[Array, Array]:
         sensed = dict(zip(zip(traffic.ids, traffic.signal.tolist(), strict=True), traffic.link.tolist(), strict=True))
@@ -51,23 +66,24 @@ class Webster(Controller):
             self.since = traffic.time
         elif traffic.time - self.since >= self.options.period:
             self.retime(self.passed.reshape(self.layout.count, -1) * 3600 / (traffic.time - self.since))
-            self.passed[:], self.since = 0, traffic.time
+            self.passed[:] = 0
+            self.since = traffic.time
         rows = self.layout.rows
         over = (traffic.elapsed >= self.greens[rows, traffic.phase]) | ~traffic.mask[rows, traffic.phase]
         phases = np.where(over, traffic.next_in_cycle(), traffic.phase)
         return phases, self.greens[rows, phases]
 
     def retime(self, flows: Array) -> None:
-        """`flows` [S, K] are vehicles per hour."""
+        """Work out every signal's greens from the `flows` [S, K], in vehicles per hour."""
         layout, options = self.layout, self.options
         for row, signal in enumerate(self.signals):
             phases = len(signal.greens)
             ratios = np.zeros(phases)
             for approach in range(layout.approaches):
-                own = flows[row] * (layout.link_approach[row] == approach) * ~layout.link_crossing[row]
+                arriving = flows[row] * (layout.link_approach[row] == approach) * ~layout.link_crossing[row]
                 service = layout.service[row, :phases]
-                phase = ((service > 0) @ own * 1000 + service @ own).argmax()
-                ratios[phase] = max(ratios[phase], own.sum() / options.saturation_flow)
+                phase = ((service > 0) @ arriving * 1000 + service @ arriving).argmax()
+                ratios[phase] = max(ratios[phase], arriving.sum() / options.saturation_flow)
             lost = sum(signal.change(phase, (phase + 1) % phases).milliseconds for phase in range(phases)) / 1000
             # A phase that is no approach's main one still takes its minimum green.
             lost += np.where(ratios > 0, START_UP, signal.min_greens).sum()

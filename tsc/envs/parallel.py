@@ -26,18 +26,33 @@ _NO_EPISODE = "No episode is running. Call reset() first."
 
 
 class Graph(NamedTuple):
-    """Rows and columns are in the order of `possible_agents`."""
+    """The signals as a graph. Rows and columns are in the order of `possible_agents`.
 
-    adjacent: Array  # [S, S]
-    road_distance: Array  # [S, S] metres, infinite where two signals are not adjacent
-    position: Array  # [S, 2] metres
+    Attributes:
+        adjacent: [S, S] whether a road with no other signal on it joins two signals.
+        road_distance: [S, S] that road's metres, or infinity.
+        position: [S, 2] each signal's x and y in metres.
+    """
+
+    adjacent: Array
+    road_distance: Array
+    position: Array
 
 
 class ParallelEnv(pettingzoo.ParallelEnv):
-    """One agent per signal, named by its id. An action is the next phase.
+    """A PettingZoo environment with one agent per signal, named by its id. An action is the next phase.
 
     A step lasts until some signal can decide again. The others' actions are ignored, and their `action_mask` in the
     info allows only the phase that they are in. The info also has `due`, `time` and, at the end, `score`.
+
+    Attributes:
+        possible_agents: The ids of the controlled signals.
+        agents: The same during an episode, and empty otherwise.
+        observation_spaces: Each agent's box [inputs].
+        action_spaces: Each agent's phases.
+        state_space: The box [S * inputs] of `state`.
+        graph: How the signals are joined by roads.
+        render_mode: "rgb_array" or None.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"name": "tsc_v1", "render_modes": ["rgb_array"], "render_fps": 4}
@@ -69,13 +84,23 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self.action_spaces = {a: spaces.Discrete(n) for a, n in zip(self.possible_agents, self._phases, strict=True)}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """Return the box [inputs] of an agent's observations, which is the same for all."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """Return an agent's phases, as a discrete space."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[dict[str, Array], dict[str, dict[str, Any]]]:
-        """`seed` is SUMO's seed for this episode, and fixes those of later ones, which are never test seeds."""
+        """Start an episode, and simulate until a signal can decide.
+
+        Args:
+            seed: SUMO's seed for this episode. It also fixes those of later ones, which are never test seeds.
+            options: Not used.
+
+        Returns:
+            The observations [inputs] and the infos, each by agent.
+        """
         self.close()
         if seed is None:
             seed = int(self._rng.integers(TRAINING, MAX_SEED))
@@ -87,38 +112,57 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         if (truth := self._episode.advance()) is None:
             raise InputError("The episode ends before any signal can decide. Give a later end.")
         self.agents = list(self.possible_agents)
-        moment = self._see(truth, final=False)
+        moment = self._observe(truth, final=False)
         return dict(zip(self.agents, moment.observation, strict=True)), self._infos(truth)
 
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any], dict[str, Any]]:
+        """Ask for phases, and simulate until some signal can decide again.
+
+        Args:
+            actions: A phase for each agent. An agent without one keeps its green.
+
+        Returns:
+            Observations, rewards, terminations, truncations and infos, each by agent. A reward is the integral over the
+            step, neither discounted nor scaled. An episode always ends by truncation.
+        """
         episode, agents = self._episode, self.agents
         if episode is None:
             raise RunError(_NO_EPISODE)
-        episode.request(_phases(actions, agents))
+        episode.request(_requested_phases(actions, agents))
         before = self._decisions.total.copy()
         truth = episode.advance()
         over = truth is None
         truth = truth or episode.look()
-        moment, infos = self._see(truth, over), self._infos(truth)
+        moment = self._observe(truth, over)
+        infos = self._infos(truth)
         rewards = ((self._decisions.total - before) @ self._weights).tolist()
         if over:
             self._last_frame = self.render()  # recorders ask for it when SUMO has closed
             score = episode.finish().metrics
             infos = {agent: {**info, "score": score} for agent, info in infos.items()}
             self.close()
-        observations, earned = (dict(zip(agents, values, strict=True)) for values in (moment.observation, rewards))
-        return observations, earned, dict.fromkeys(agents, False), dict.fromkeys(agents, over), infos
+        observations = dict(zip(agents, moment.observation, strict=True))
+        terminations, truncations = dict.fromkeys(agents, False), dict.fromkeys(agents, over)
+        return observations, dict(zip(agents, rewards, strict=True)), terminations, truncations, infos
 
     def state(self) -> Array:
-        """The latest observations of all signals, one after another in the order of `possible_agents`."""
+        """Join the latest observations of all signals, for a central critic.
+
+        Returns:
+            An array [S * inputs], in the order of `possible_agents`.
+        """
         if self._state is None:
             raise RunError(_NO_EPISODE)
         return self._state.copy()
 
     def render(self) -> Array | None:
-        """A picture [height, width, 3] of this moment, or of the episode's end. None without a `render_mode`."""
+        """Draw this moment, or the end of an episode that is over.
+
+        Returns:
+            A picture [height, width, 3] of bytes, or None without a `render_mode`.
+        """
         if self.render_mode is None:
             return None
         if self._episode is not None:
@@ -129,19 +173,23 @@ class ParallelEnv(pettingzoo.ParallelEnv):
 
     @cached_property
     def _camera(self) -> Any:
+        """What draws the pictures. It is made at first use, since it is slow to load."""
         from tsc.analysis.animation import Camera
 
         scenario = self._site.scenario
         return Camera(read_roads(scenario.inputs["net-file"][0]), self._site, scenario.name)
 
-    def _see(self, truth: Truth, final: bool) -> Moment:
+    def _observe(self, truth: Truth, final: bool) -> Moment:
+        """Add the rewards up to this moment, and compute the observations."""
         self._decisions.accrue(truth)
         moment = self._decisions.at(self._sense(truth), final)
         assert moment is not None
-        self._state, self._last_frame = moment.observation.flatten(), None
+        self._state = moment.observation.flatten()
+        self._last_frame = None
         return moment
 
     def _infos(self, truth: Truth) -> dict[str, dict[str, Any]]:
+        """Build each agent's info. One that is not due may only keep its phase."""
         signals = truth.signals
         staying = np.arange(truth.layout.phases) == signals.phase[:, None]
         masks = np.where(signals.due[:, None], signals.mask, staying).astype(np.int8)
@@ -151,13 +199,15 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         }
 
     def close(self) -> None:
+        """End the episode, if one is running, and its SUMO. `reset` can start another."""
         if self._episode is not None:
             self._episode.close()
-        self._episode, self.agents = None, []
+        self._episode = None
+        self.agents = []
 
 
-def _phases(actions: Any, agents: list[str]) -> Array:
-    """An agent without an action keeps its green."""
+def _requested_phases(actions: Any, agents: list[str]) -> Array:
+    """Turn a dictionary of actions into an array [S], with -1 for an agent that has none."""
     try:
         return np.array([actions.get(agent, -1) for agent in agents], float).reshape(len(agents))
     except (AttributeError, TypeError, ValueError):

@@ -21,15 +21,19 @@ _WRONG_SHAPE = (TypeError, ValueError, RuntimeError)  # NumPy's and torch's
 
 
 def _stack(values: list[Any]) -> Array:
+    """Stack numbers or tensors into a NumPy array."""
     return torch.stack(values).cpu().numpy() if torch.is_tensor(values[0]) else np.array(values, float)
 
 
 def _as_one_signal(array: Array) -> Array:
+    """Reshape [updates, S, B, ...] to [updates, 1, S * B, ...], for a model that all signals share."""
     updates, signals, batch, *rest = array.shape
     return array.reshape(updates, 1, signals * batch, *rest)
 
 
 class Learner:
+    """A worker that makes the updates of each round. A backend calls `setup`, `step` and `close`."""
+
     def __init__(self, job: Job, hub: Any, number: int) -> None:
         self._job, self._hub, self._number = job, hub, number
         self._signals = job.shares[number]
@@ -37,13 +41,16 @@ class Learner:
         self._result: RoundResult | None = None
 
     def setup(self) -> None:
+        """Join the hub, and start the algorithm from the weights and state that it has, or from new ones."""
         job = self._job
-        self._threads, self._random = torch.get_num_threads(), torch.get_rng_state()
+        self._threads = torch.get_num_threads()
+        self._random = torch.get_rng_state()
         torch.set_num_threads(1)  # the models are small, and the other cores have actors
         self._device = choose_device(job.runtime.device)
         start: TrainingState = self._hub.join_learner(self._number)
         algorithm = self._algorithm = job.algorithm()
-        self._kind, self._joint, self._central = experience_of(job), job.policy.joint, job.policy.central
+        self._kind = experience_of(job)
+        self._joint, self._central = job.policy.joint, job.policy.central
         models = range(1) if job.policy.shared else self._signals
         first = start.weights or algorithm.initial_weights(job.training.seed, models)
         self._masks = {name for name, values in first.items() if np.isinf(values).any()}  # constants, as in attention
@@ -58,9 +65,11 @@ class Learner:
             self._scale.sums = start.state["reward_sums"].copy()
 
     def step(self) -> Step:
+        """Hand in the last round and, if another is open, make its updates."""
         started = time.perf_counter()
         work: Round | Step = self._hub.next_round(self._number, self._result)
-        self._result, answered = None, time.perf_counter()
+        self._result = None
+        answered = time.perf_counter()
         self.seconds["waiting" if isinstance(work, Step) else "hub"] += answered - started
         if isinstance(work, Step):
             return work
@@ -77,13 +86,18 @@ class Learner:
         return Step.WORKED
 
     def close(self) -> None:
+        """Give torch back its threads and random state, for a caller that shares this process."""
         if hasattr(self, "_threads"):
             torch.set_num_threads(self._threads)
             torch.set_rng_state(self._random)
 
     def _learn(self, work: Round, sent: Arrays) -> tuple[Arrays, tuple[Array, Array] | None]:
-        """Arrays are [updates, S, ...], or [updates, 1, ...] for steps of the whole network."""
-        algorithm, arrays = self._algorithm, dict(sent)
+        """Make a round's updates. Returns the metrics, and the tickets and errors that set priorities, if any.
+
+        The `sent` arrays are [updates, S, ...], or [updates, 1, ...] for steps of the whole network.
+        """
+        algorithm = self._algorithm
+        arrays = dict(sent)
         tickets = arrays.pop("ticket", None)
         if self._job.policy.shared and not self._joint:
             arrays = {name: _as_one_signal(array) for name, array in arrays.items()}
@@ -111,10 +125,12 @@ class Learner:
             "lr": np.full(len(self._signals), algorithm.reported_lr()),
             "reward_scale": np.broadcast_to(self._scale.scale, len(self._signals)),
         }
-        return metrics, None if tickets is None or errors is None else (tickets, self._errors(errors, tickets))
+        if tickets is None or errors is None:
+            return metrics, None
+        return metrics, (tickets, self._errors(errors, tickets))
 
     def _metric(self, name: str, values: list[Any]) -> Array:
-        """Its mean [S] over the round's updates."""
+        """Average a metric over the round's updates, into a value for each signal."""
         try:
             return np.broadcast_to(_stack(values).mean(0), len(self._signals))
         except _WRONG_SHAPE:
@@ -122,6 +138,7 @@ class Learner:
             raise wrong_return(self._algorithm, "update", expected, describe(values[0])) from None
 
     def _errors(self, values: list[Any], tickets: Array) -> Array:
+        """Stack the errors of the round's updates in the shape of their tickets."""
         try:
             errors = _stack(values)
             if self._joint and errors.ndim == 3:
@@ -132,11 +149,17 @@ class Learner:
             raise wrong_return(self._algorithm, "update", expected, describe(values[0])) from None
 
     def _require_finite(self, arrays: Arrays) -> None:
+        """Fail the run if any array holds NaN or infinity, and name the signal whose model it is."""
         for name, values in arrays.items():
-            if not (finite := np.isfinite(values)).all():
-                row = self._signals[int(finite.reshape(len(values), -1).all(1).argmin())]
-                signal = f"signal '{self._job.site.signals[row].id}'"
-                owner = "the shared model" if self._job.policy.shared else "the algorithm" if self._central else signal
+            finite = np.isfinite(values)
+            if not finite.all():
+                if self._job.policy.shared:
+                    owner = "the shared model"
+                elif self._central:
+                    owner = "the algorithm"
+                else:
+                    row = self._signals[int(finite.reshape(len(values), -1).all(1).argmin())]
+                    owner = f"signal '{self._job.site.signals[row].id}'"
                 raise RunError(
                     f"The {name} of {owner} is NaN or infinite by update {self._algorithm.updates}. Nothing of it was "
                     "published or saved. Lower --lr, or check the reward."

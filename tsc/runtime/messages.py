@@ -15,6 +15,8 @@ class Step(Enum):
 
 
 class Weights(NamedTuple):
+    """The weights of all signals, as the hub publishes them."""
+
     version: int
     updates: int
     progress: float  # the share of the budget spent, which sets every schedule
@@ -22,18 +24,22 @@ class Weights(NamedTuple):
 
 
 class Assignment(NamedTuple):
+    """An episode that the hub gives an actor to run."""
+
     kind: str  # train, validation, or stagger: a shortened episode that is neither scored nor counted
     seed: int
-    number: int = 0
-    skip: float = 0.0
+    number: int = 0  # among the training episodes of this launch
+    skip: float = 0.0  # seconds of the demand that a stagger episode leaves out at its start
     weights: Weights | None = None  # those to validate
     turn: int = 0  # among the run's training episodes, or among those of this validation
 
 
 class Experience(NamedTuple):
+    """What an actor hands in to be learned from, with the counts that progress.csv shows."""
+
     arrays: Arrays  # transitions or trajectories
-    transitions: Array  # [S]
-    actions: Array  # [S, bins]
+    transitions: Array  # [S] how many
+    actions: Array  # [S, bins] how often each was taken
     version: int  # of the oldest weights that acted
 
 
@@ -47,7 +53,7 @@ class EpisodeRecord(NamedTuple):
 
 
 class ActorReport(NamedTuple):
-    """From an actor. `life` and `sequence` let the hub ignore a call that is stale or repeated."""
+    """What an actor tells the hub. `life` and `sequence` let the hub ignore a call that is stale or repeated."""
 
     life: int
     sequence: int
@@ -58,29 +64,29 @@ class ActorReport(NamedTuple):
 
 
 class ActorReply(NamedTuple):
-    """To an actor."""
+    """What the hub answers an actor."""
 
     done: bool = False  # a successor has taken its place
-    go: bool = False
+    go: bool = False  # it may simulate now
     busy: bool = False  # its current assignment stands
-    warm: bool = False
-    assignment: Assignment | None = None
-    weights: Weights | None = None
+    warm: bool = False  # the warm-up is over
+    assignment: Assignment | None = None  # a new one
+    weights: Weights | None = None  # newer ones than it has
 
 
 class Round(NamedTuple):
-    """To every learner. The next round opens only when all have finished this one."""
+    """The work that the hub gives every learner. The next round opens only when all have finished this one."""
 
     number: int = 0
     updates: int = 0  # to make
     progress: float = 0.0
-    publish: bool = False
-    save: bool = False
+    publish: bool = False  # hand in the weights, for the actors
+    save: bool = False  # hand in the weights and the state, for a checkpoint
     batch: Arrays | None = None
 
 
 class RoundResult(NamedTuple):
-    """From a learner."""
+    """What a learner hands in for a round."""
 
     number: int
     seconds: dict[str, float]
@@ -95,11 +101,13 @@ class TrainingState(NamedTuple):
 
     counters: dict[str, Any]
     weights: Arrays | None = None
-    state: Arrays | None = None
-    best: Arrays | None = None
+    state: Arrays | None = None  # optimisers and targets
+    best: Arrays | None = None  # the weights that have validated best
 
 
 class ProgressRows(NamedTuple):
+    """Rows for progress.csv, one for each signal."""
+
     rows: list[dict[str, Any]]
 
 
@@ -107,7 +115,7 @@ Event = EpisodeRecord | ProgressRows | TrainingState
 
 
 class Status(NamedTuple):
-    """To the supervisor."""
+    """What the hub tells the supervisor."""
 
     events: list[Event]  # in order, since the last call
     calls: dict[str, int]  # by worker, as a sign of life

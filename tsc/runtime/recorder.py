@@ -15,20 +15,24 @@ from tsc.sim.site import Site
 
 
 class DecisionRecorder:
+    """Keeps an episode's decisions as transitions and, with `trace`, as `rows` for trace.csv."""
+
     def __init__(self, decisions: Decisions, trace: bool) -> None:
-        self._task, self.decisions, self._trace = decisions.task, decisions, trace
+        self.decisions, self._trace = decisions, trace
+        self._task = decisions.task
         self._log = Collector(self._task.layout.count)
         self.rows: list[dict[str, Any]] = []
         self._open: dict[int, dict[str, Any]] = {}  # each signal's last row, which awaits its reward
 
     def add(self, traffic: Traffic, moment: Moment | None, action: Array | None) -> None:
-        """`action` is None at the episode's end."""
+        """Record a moment, if any signal decided, with its `action` [S]. That is None at the episode's end."""
         if moment is None:
             return
         self._log.add(**moment._asdict(), action=np.zeros(len(moment.deciding)) if action is None else action)
         if not self._trace:
             return
-        rewards, queues = moment.reward @ self._task.options.weights(1.0), traffic.queue.sum(1)
+        rewards = moment.reward @ self._task.options.weights(1.0)
+        queues = traffic.queue.sum(1)
         for row in moment.deciding.nonzero()[0].tolist():
             if row in self._open:
                 self._open.pop(row)["reward"] = round(float(rewards[row]), 4)
@@ -45,11 +49,12 @@ class DecisionRecorder:
                 self.rows.append(self._open[row])
 
     def transitions(self) -> Arrays:
+        """Turn the finished episode into transitions for a replay, with returns of the default length."""
         return self._log.transitions(fields(ReplayOptions)["n_step"].default, final=True)
 
 
 class ApproachSeries:
-    """Vehicles, queue and longest wait on each approach."""
+    """An observer that keeps `rows` with the vehicles, the queue and the longest wait on each approach."""
 
     def __init__(self, period: float) -> None:
         self.period = period
@@ -73,7 +78,10 @@ class ApproachSeries:
 
 
 class QueueSeries:
-    """Pairs of seconds into the episode and vehicles that stand, those that wait to enter the network included."""
+    """An observer that counts the vehicles that stand, those that wait to enter the network included.
+
+    Its `values` are pairs of seconds into the episode and that count.
+    """
 
     period = 30.0
 
@@ -85,7 +93,7 @@ class QueueSeries:
 
 
 class LampSeries:
-    """What the signal with the most approaches shows, each second of five minutes in the middle of the demand."""
+    """An observer of the signal with the most approaches: what it shows each second, for five minutes mid-demand."""
 
     period = 1.0
     _SECONDS = 300
@@ -102,6 +110,7 @@ class LampSeries:
             self._states.append(episode.reader.lamps(self._signal.id))
 
     def record(self) -> dict[str, Any]:
+        """Return the signal's id and greens, and the states that it showed from `start` seconds into the episode."""
         return {
             "signal": self._signal.id,
             "start": self._start,

@@ -15,7 +15,7 @@ class RewardScale:
     """Makes a signal's values about 3 in size, from its first thousand samples. It never moves after those."""
 
     def __init__(self, signals: int, gamma: float, together: int = 1) -> None:
-        """A scale that serves several signals `together` waits for a thousand samples of each."""
+        """Start from a first guess. A scale that serves several signals `together` waits for the samples of each."""
         self._together = together
         self._least = _LEAST_RATE / -math.log(gamma)
         self.scale = np.full(signals, _TYPICAL_VALUE / self._least, np.float32)
@@ -28,13 +28,17 @@ class RewardScale:
             self.sums[:, 0] = _SAMPLES
 
     def observe(self, rewards: Array, discounts: Array, valid: Array) -> None:
-        """Arrays are [batches, S, ...]. With one scale for all signals they may have any shape."""
-        open_ = self.sums[:, 0] < _SAMPLES
-        if open_.any():
-            if valid.shape[1] != len(self.scale):
-                rewards, discounts, valid = (array[:, None] for array in (rewards, discounts, valid))
-            axes = (0, *range(2, valid.ndim))
-            added = np.stack([(values * valid).sum(axes) for values in (1, np.abs(rewards), 1 - discounts)], 1)
-            self.sums[open_] += added[open_] / self._together
-            value = self.sums[:, 1] / self.sums[:, 2].clip(1e-9)
-            self.scale = np.where(open_, _TYPICAL_VALUE / value.clip(self._least), self.scale).astype(np.float32)
+        """Update the scales that still lack samples, from the `valid` steps of a round.
+
+        Arrays are [batches, S, ...]. With one scale for all signals they may have any shape.
+        """
+        unsettled = self.sums[:, 0] < _SAMPLES
+        if not unsettled.any():
+            return
+        if valid.shape[1] != len(self.scale):
+            rewards, discounts, valid = (array[:, None] for array in (rewards, discounts, valid))
+        axes = (0, *range(2, valid.ndim))
+        added = np.stack([(values * valid).sum(axes) for values in (1, np.abs(rewards), 1 - discounts)], 1)
+        self.sums[unsettled] += added[unsettled] / self._together
+        value = self.sums[:, 1] / self.sums[:, 2].clip(1e-9)
+        self.scale = np.where(unsettled, _TYPICAL_VALUE / value.clip(self._least), self.scale).astype(np.float32)

@@ -22,35 +22,42 @@ _RIGHTS = {"s": 1, "g": 2, "o": 2, "G": 3, "O": 3}  # as in `right_of_way`
 
 
 class _Program:
-    """The greens, then the changes. SUMO takes the first of a green's `next` whose rule holds, or else the last.
+    """An actuated program: its greens, and then the phases of the changes between them.
 
+    SUMO takes the first of a green's `next` whose rule holds, or else the last.
     A rule is `early` before the maximum green, and `final` from then on.
     """
 
     def __init__(self, signal: Signal, detectors: Detectors, min_green: float) -> None:
-        self.signal, self.timing, self.greens, self.detectors = signal, signal.timing, signal.greens, detectors
+        self.signal, self.detectors = signal, detectors
+        self.timing, self.greens = signal.timing, signal.greens
         self.changes = {pair: signal.change(*pair) for pair in itertools.permutations(range(len(self.greens)), 2)}
         self._min_green = min_green
         timing = self.timing
-        change = self.change_seconds = max(
-            timing.step, *(change.milliseconds / 1000 for change in self.changes.values())
-        )
-        self.turns = [change + seconds for seconds in signal.min_greens]  # the longest that a short green takes
-        wait = timing.max_wait if timing.max_wait < math.inf else len(self.greens) * (change + timing.longest_green)
+        self.change_seconds = max(timing.step, *(change.milliseconds / 1000 for change in self.changes.values()))
+        # The longest that each green takes if it is not extended, with the change to it.
+        self.turns = [self.change_seconds + seconds for seconds in signal.min_greens]
+        wait = timing.max_wait
+        if wait == math.inf:
+            wait = len(self.greens) * (self.change_seconds + timing.longest_green)
         # The longest red at which the change that ends it must begin.
-        self.limit = wait - change - math.ceil(_RULE_SECONDS / timing.step) * timing.step
+        self.limit = wait - self.change_seconds - math.ceil(_RULE_SECONDS / timing.step) * timing.step
 
     def add_to(self, root: Element) -> None:
+        """Write the program and its detectors into `root`."""
         phases = self._phases()
         self.detectors.add_to(root)
         logic = add_program(root, self.signal, "actuated", phases)
-        for lane, loop in self.detectors.loops.items():  # in place of loops of SUMO's own
+        for lane, loop in self.detectors.loops.items():  # in place of the loops that SUMO would lay
             SubElement(logic, "param", key=lane, value=loop)
         self._add_timers(logic)
         self._add_terms(logic)
 
     def _add_timers(self, logic: Element) -> None:
-        """SUMO counts the greens that an episode opens with from time 0. Each `early` holds that excess."""
+        """Define a variable `early` for each timed position: the excess in SUMO's count of its green.
+
+        SUMO counts the greens that an episode opens with from time 0, and not from the episode's begin.
+        """
         positions = sorted({at for pair in self.changes for at, _ in self._timed(*pair)})
         for at in positions:
             SubElement(logic, "condition", id=f"early{at}", value="0")
@@ -61,6 +68,7 @@ class _Program:
             SubElement(logic, "assignment", id="opening", check="opening", value="0")
 
     def _phases(self) -> list[Phase]:
+        """Write all phases: the greens, and after them each change with the rules that start it."""
         signal, count = self.signal, len(self.greens)
         phases = [green_phase(signal, at, self._shortest(at), longest_green(signal, at)) for at in range(count)]
         for start in range(count):
@@ -79,11 +87,11 @@ class _Program:
         raise NotImplementedError
 
     def _stays(self, start: int) -> str:
-        """Whether a green goes on, whatever the rules of the others say."""
+        """Write the term under which a green goes on, whatever the rules of the others say."""
         raise NotImplementedError
 
     def _pressed(self, target: int) -> str:
-        """Whether the maximum wait leaves no time to spare in the change to `target`."""
+        """Write the term that holds when the maximum wait leaves no time to spare in the change to `target`."""
         raise NotImplementedError
 
     def _add_terms(self, logic: Element) -> None:
@@ -91,7 +99,7 @@ class _Program:
         raise NotImplementedError
 
     def _has_timer(self, position: int, right: int) -> bool:
-        """SUMO's `g:` counts G and g alike, and no other letter."""
+        """Say whether SUMO can time a position's right of way. Its `g:` counts G and g alike, and no other letter."""
         letters = {green[position] for green in self.greens} - {"r", "s"}
         return letters <= ({"G"} if right == _RIGHTS["G"] else {"G", "g"})
 
@@ -111,12 +119,15 @@ class _Program:
         return [(at, seconds) for seconds, at in groups.values()]
 
     def _change(self, start: int, target: int, first: int) -> list[Phase]:
-        """Its phases, to be numbered from `first`. There is always one, to carry the rule that starts the change."""
-        change, step = self.changes[start, target], str(self.timing.step)
-        phases = stage_phases(change.clearing + change.starting) or [{"state": self.greens[target], "duration": step}]
+        """Write a change's phases, numbered from `first`. There is always one, to carry the rule that starts it."""
+        change = self.changes[start, target]
+        phases = stage_phases(change.clearing + change.starting)
+        if not phases:
+            phases = [{"state": self.greens[target], "duration": str(self.timing.step)}]
         phases[-1]["next"] = str(target)
         if blockers := self._blockers(start, target):
-            onward = f"{first + len(phases)} {first + len(change.clearing) if change.starting else target}"
+            after_hold = first + len(change.clearing) if change.starting else target
+            onward = f"{first + len(phases)} {after_hold}"
             phases[len(change.clearing) - 1]["next"] = onward
             limit = self.timing.max_hold + 0.001 - _RULE_SECONDS
             stuck = any_of(f"({self.detectors.stuck(lane)} and r:{at} < {limit:.3f})" for at, lane in blockers)
@@ -125,8 +136,10 @@ class _Program:
         return phases
 
     def _blockers(self, start: int, target: int) -> list[tuple[int, str]]:
-        """Positions, and lanes inside the junction, where a vehicle that had to yield would block the new green."""
-        change, old, signal = self.changes[start, target], self.greens[start], self.signal
+        """List the positions and inner lanes where a vehicle that had to yield would block the new green."""
+        signal = self.signal
+        change = self.changes[start, target]
+        old = self.greens[start]
         if not change.clearing or self.timing.max_hold < _RULE_SECONDS:
             return []
         stopped = [(at, lane) for at, lane in signal.inside if old[at] in "gos" and change.cleared[at] == "r"]
@@ -138,14 +151,15 @@ class _Program:
 
 
 class FreeProgram(_Program):
-    """Any green may follow any other. A few `needed` greens between them serve every link within the maximum wait."""
+    """Lets any green follow any other. A few `needed` greens between them serve every link within the maximum wait."""
 
     def __init__(self, signal: Signal, detectors: Detectors, min_green: float) -> None:
         super().__init__(signal, detectors, min_green)
         self.needed = needed_greens(signal)
 
     def _rules(self, start: int) -> Iterable[tuple[int, str, str]]:
-        for target in ((start + ahead) % len(self.greens) for ahead in range(1, len(self.greens))):
+        for ahead in range(1, len(self.greens)):
+            target = (start + ahead) % len(self.greens)
             rule = f"!pressed and {self._calls(start, target)}"
             if target in self.needed:
                 rule = f"({rule}) or (pressed and !ahead{target})"
@@ -158,6 +172,7 @@ class FreeProgram(_Program):
         return "pressed"
 
     def _calls(self, start: int, target: int) -> str:
+        """Write the term that holds when someone calls for the green `target` while `start` is shown."""
         rights, detectors = self.signal.right_of_way, self.detectors
         calls = [detectors.button(at) for at in self.signal.crossings if rights[target, at] and not rights[start, at]]
         for lane, positions in self.signal.lanes.items():
@@ -226,10 +241,12 @@ class CyclicProgram(_Program):
         return list(zip(greens, itertools.accumulate(turns, initial=0.0), strict=True))
 
     def _named(self, expression: str) -> str:
+        """Return a short name for an expression, which `_add_terms` will define."""
         return self._terms.setdefault(expression, f"term{len(self._terms)}")
 
     def _rules(self, start: int) -> Iterable[tuple[int, str, str]]:
-        signal, following = self.signal, self._onward[start][0][0]
+        signal = self.signal
+        following, _ = self._onward[start][0]
         skips = {target: skipped for (left, target), skipped in signal.skipped.items() if left == start}
         anyone = self._calls(start, *self.greens)
         over = self._named(f"!{self._named(self.detectors.flows(start, signal.lanes))} or {self._late(start, 0)}")
@@ -251,8 +268,9 @@ class CyclicProgram(_Program):
         return self._late(target, self.turns[target] + self.timing.max_hold)
 
     def _calls(self, start: int, *states: str) -> str:
-        """Whether someone wants a link to which one of the `states` gives more than `start`, or it is due anyway."""
-        signal, detectors, now = self.signal, self.detectors, self.signal.right_of_way[start]
+        """Write the term that holds when a link that gains by one of the `states` is called, or is due anyway."""
+        signal, detectors = self.signal, self.detectors
+        now = signal.right_of_way[start]
         gaining = {at for state in states for at, letter in enumerate(state) if _RIGHTS.get(letter, 0) > now[at]}
         calls = [detectors.button(at) for at in signal.crossings if at in gaining]
         for lane, positions in signal.lanes.items():
@@ -262,7 +280,7 @@ class CyclicProgram(_Program):
         return self._named(any_of(calls))
 
     def _late(self, start: int, seconds: float) -> str:
-        """Whether some red would be too long if this green lasted so many `seconds` more and none were skipped."""
+        """Write the term that holds if some red would be too long after `seconds` more and a full cycle."""
         rights = self.signal.right_of_way
         terms = []
         for at in self._positions:

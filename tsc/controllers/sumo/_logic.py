@@ -11,8 +11,9 @@ _YIELDING = 2  # as a right of way
 
 
 def needed_greens(signal: Signal) -> dict[int, set[int]]:
-    """A few greens that serve every link between them, each with the positions that rely on it."""
-    rights, needed = signal.right_of_way, {}
+    """Pick a few greens that serve every link between them. Returns the positions that rely on each."""
+    rights = signal.right_of_way
+    needed = {}
     pending = {
         at for positions in (*signal.lanes.values(), signal.crossings) for at in positions if rights[:, at].any()
     }
@@ -24,12 +25,13 @@ def needed_greens(signal: Signal) -> dict[int, set[int]]:
 
 
 def green_phase(signal: Signal, phase: int, shortest: float, longest: float) -> Phase:
+    """Write the phase of a green that lasts between so many seconds."""
     least = str(round(shortest, 3))
     return {"state": signal.greens[phase], "duration": least, "minDur": least, "maxDur": f"{longest:.3f}"}
 
 
 def longest_green(signal: Signal, phase: int) -> float:
-    """The maximum green, less the time for which the phase's links also go during the changes around it."""
+    """Find the maximum green, less the time for which the phase's links also go during the changes around it."""
     others = [other for other in range(len(signal.greens)) if other != phase]
     lingering = max(signal.change(phase, other).lingering for other in others)
     early = max(signal.change(other, phase).early for other in others)
@@ -55,7 +57,7 @@ def least_greens(signal: Signal, steps: Iterable[tuple[int, int]], min_green: fl
 
 
 def recall_seconds(signal: Signal, phase: int) -> float:
-    """Find how long a green lasts for lanes whose detectors are dead: its time in the signal's own program.
+    """Find how long a green lasts for lanes whose detectors are dead: its time in the signal's program.
 
     It is 0 if each road that it serves has a lane with a working detector, which then speaks for the others.
     """
@@ -67,10 +69,12 @@ def recall_seconds(signal: Signal, phase: int) -> float:
 
 
 def stage_phases(stages: Iterable[tuple[str, int]]) -> list[Phase]:
+    """Write a fixed phase for each stage of a change, given as its state and its milliseconds."""
     return [{"state": state, "duration": str(milliseconds / 1000)} for state, milliseconds in stages]
 
 
 def add_program(root: Element, signal: Signal, kind: str, phases: Iterable[Phase]) -> Element:
+    """Add to `root` a program for a signal, of SUMO's type `kind`, and return its element."""
     logic = SubElement(root, "tlLogic", id=signal.id, type=kind, programID="tsc-adaptive", offset="begin")
     logic.extend(Element("phase", phase) for phase in phases)
     return logic

@@ -1,3 +1,5 @@
+"""The `actuated` rule."""
+
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, tostring
 
@@ -9,9 +11,11 @@ __all__ = ["Actuated"]
 
 
 class Actuated(Controller):
-    """SUMO's gap-based actuation: a green lasts while vehicles keep coming, and those that nobody calls are skipped.
+    """Extends a green while vehicles keep coming, and skips the greens that nobody calls.
 
-    Departure: the program has switching rules, since SUMO's default rule may skip for ever a link whose travellers
+    Source: SUMO's gap-based actuation, its program type `actuated`.
+
+    Departures: the program has switching rules, since SUMO's default rule may skip for ever a link whose travellers
     its loops cannot see. Under these, every link gets a green within the maximum wait, called or not, and a change
     holds while the junction is blocked, as for any other controller. An approach with dead detectors is on recall.
     A NEMA signal keeps its rings' order even where it need not, since that lets each ring gap out by itself.

@@ -1,3 +1,5 @@
+"""The `delay-based` rule."""
+
 import itertools
 import math
 from dataclasses import dataclass
@@ -20,10 +22,12 @@ __all__ = ["DelayBased"]
 
 
 class DelayBased(Controller):
-    """SUMO's delay-based actuation (Oertel and Wagner, 2011): a green lasts while delayed vehicles approach.
+    """Extends a green while vehicles that have lost time approach it.
 
-    Departure: this logic cannot skip a green, so those that no link depends on are left out of most cycles. A
-    green that a dead detector leaves unwatched lasts at least its time in the signal's own program.
+    Paper: delay-based actuation (Oertel and Wagner, 2011), as SUMO's program type `delay_based` runs it.
+
+    Departures: that logic cannot skip a green, so those that no link depends on are left out of most cycles. A green
+    that a dead detector leaves unwatched lasts at least its time in the signal's program.
     """
 
     @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class DelayBased(Controller):
         return tostring(root, encoding="unicode")
 
     def _add_detectors(self, root: Element, signal: Signal, prefix: str) -> dict[str, str]:
-        """Add those that differ from the ones that SUMO lays out from each lane's end. Returns their ids by lane."""
+        """Add the detectors that differ from those that SUMO lays out by itself. Returns their ids by lane."""
         detectors = {}
         for number, lane in enumerate(signal.lanes):
             name = f"{prefix}-zone{number}"
@@ -68,12 +72,21 @@ class DelayBased(Controller):
             detectors[lane] = name
         return detectors
 
-    def _phases(self, signal: Signal) -> list[Phase]:
-        timing, needed, full = signal.timing, sorted(needed_greens(signal)), signal.round_from(0)
-        short_cycles = 0 if timing.cyclic or len(needed) < 2 else self.options.full_cycle_every - 1
-        order = [phase for phase, _ in itertools.groupby(full + needed * short_cycles)]
+    def _order(self, signal: Signal, needed: list[int]) -> list[int]:
+        """List the greens of one full cycle and of the short ones after it, which have only the `needed` greens."""
+        greens = signal.round_from(0)
+        if not signal.timing.cyclic and len(needed) > 1:
+            greens = greens + needed * (self.options.full_cycle_every - 1)
+        order = [phase for phase, _ in itertools.groupby(greens)]
         if order[-1] == order[0]:
             order.pop()
+        return order
+
+    def _phases(self, signal: Signal) -> list[Phase]:
+        """Write a signal's greens and changes. Their extensions are cut so that no red outlasts the maximum wait."""
+        timing = signal.timing
+        needed = sorted(needed_greens(signal))
+        order = self._order(signal, needed)
         steps = list(zip(order, order[1:] + order[:1], strict=True))
         minimums = least_greens(signal, steps, self.layout.timing.min_green)
         # Before a green comes again, each other green is shown at most once, and each is left once.
@@ -81,20 +94,25 @@ class DelayBased(Controller):
         for (start, target), minimum in zip(steps, minimums, strict=True):
             leaving[start] = max(leaving[start], signal.change(start, target).milliseconds / 1000)
             least[start] = max(least[start], minimum)
-        spare = timing.max_wait - sum(leaving.values()) - sum(least.values()) + min(least.values())
+        spare = max(timing.max_wait - sum(leaving.values()) - sum(least.values()) + min(least.values()), 0)
         extensions = {phase: max(self._longest(signal, phase) - least[phase], 0) for phase in least}
-        others = sum(extensions.values()) - min(extensions[phase] for phase in needed if phase in least)
-        share = max(spare, 0) / others if others > max(spare, 0) else 1
+        extended_wait = sum(extensions.values()) - min(extensions[phase] for phase in needed if phase in least)
+        share = spare / extended_wait if extended_wait > spare else 1
         phases = []
         for (start, target), minimum in zip(steps, minimums, strict=True):
             longest = least[start] + math.floor(share * extensions[start] / timing.step) * timing.step
-            shortest, change = min(max(minimum, recall_seconds(signal, start)), longest), signal.change(start, target)
+            shortest = min(max(minimum, recall_seconds(signal, start)), longest)
+            change = signal.change(start, target)
             phases += [green_phase(signal, start, shortest, longest), *stage_phases(change.clearing + change.starting)]
         return phases
 
     def _longest(self, signal: Signal, phase: int) -> float:
-        """The logic counts vehicles that stand at a red in a shared lane, and would hold a turning phase for them."""
-        served, longest = signal.right_of_way[phase] > 0, longest_green(signal, phase)
+        """Find a green's most seconds. One that serves only part of a lane gets fewer.
+
+        The logic counts vehicles that stand at a red in a shared lane, and would hold a turning phase for them.
+        """
+        served = signal.right_of_way[phase] > 0
+        longest = longest_green(signal, phase)
         if any(served[positions].any() and not served[positions].all() for positions in signal.lanes.values()):
             return min(self.options.shared_lane_factor * signal.durations[phase], longest)
         return longest

@@ -1,10 +1,12 @@
+"""The `program` rule."""
+
 from tsc import Controller
 
 __all__ = ["Program"]
 
 
 class Program(Controller):
-    """The scenario's own programs, untouched."""
+    """Leaves the signals to the scenario's programs, untouched. It is a baseline, and follows no paper."""
 
     def programs(self) -> str:
         return ""

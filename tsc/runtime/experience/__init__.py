@@ -9,7 +9,7 @@ from tsc.runtime.job import Job
 
 
 def experience_of(job: Job) -> ExperienceKind:
-    """The class of an algorithm's options says what it learns from."""
+    """Find the kind of experience that a job's algorithm learns from. The class of its options says which."""
     if isinstance(job.options, ReplayOptions):
-        return (JointReplayKind if job.policy.joint else ReplayKind)(job)
-    return (JointTrajectoryKind if job.policy.joint else TrajectoryKind)(job)
+        return JointReplayKind(job) if job.policy.joint else ReplayKind(job)
+    return JointTrajectoryKind(job) if job.policy.joint else TrajectoryKind(job)

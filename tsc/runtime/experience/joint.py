@@ -15,13 +15,13 @@ from tsc.runtime.experience.trajectories import TrajectoryKind, TrajectoryWriter
 
 
 def log_step(log: Collector, moment: Moment, **columns: Array) -> None:
-    """The discount is the same for all signals."""
+    """Log a moment of all signals as one step of a single signal. They all have the same discount."""
     columns |= {"observation": moment.observation, "mask": moment.mask, "reward": moment.reward, "due": moment.deciding}
     log.add(np.ones(1, bool), discount=moment.discount[:1], **{name: column[None] for name, column in columns.items()})
 
 
 def by_signal(batches: Arrays) -> Arrays:
-    """From [updates, 1, B, ...] to [updates, B, ...]. Each signal gets what all share; the global state is added."""
+    """Reshape [updates, 1, B, ...] to [updates, B, ...], repeat for each signal what all share, and add the state."""
     arrays = {name: array[:, 0] for name, array in batches.items()}
     for name in arrays.keys() & {"discount", "weight", "valid"}:
         arrays[name] = arrays[name][..., None].repeat(arrays["action"].shape[-1], -1)
@@ -32,6 +32,8 @@ def by_signal(batches: Arrays) -> Arrays:
 
 
 class JointReplayKind(ReplayKind):
+    """Transitions of the whole network, in one replay."""
+
     def writer(self, algorithm: Algorithm, actor: int) -> Writer:
         return JointReplayWriter(self, algorithm, actor)
 
@@ -41,14 +43,18 @@ class JointReplayKind(ReplayKind):
 
 
 class JointReplayWriter(ReplayWriter):
+    """Writes a transition for each step of the whole network."""
+
     def add(self, moment: Moment, action: Array, state: Array, log_probability: Array | None) -> None:
         log_step(self._log, moment, action=action)
 
-    def _decisions(self, columns: Arrays) -> tuple[Array, Array]:
+    def _signals_and_actions(self, columns: Arrays) -> tuple[Array, Array]:
         return columns["due"].nonzero()[1], columns["action"][columns["due"]]
 
 
 class JointTrajectoryKind(TrajectoryKind):
+    """Fresh trajectories of the whole network."""
+
     def writer(self, algorithm: Algorithm, actor: int) -> Writer:
         return JointTrajectoryWriter(self.job, algorithm)
 
@@ -58,9 +64,11 @@ class JointTrajectoryKind(TrajectoryKind):
 
 
 class JointTrajectoryWriter(TrajectoryWriter):
-    def _note(self, moment: Moment, **columns: Array) -> None:
+    """Cuts the steps of the whole network into trajectories."""
+
+    def _log_moment(self, moment: Moment, **columns: Array) -> None:
         log_step(self._log, moment, **columns, states=columns["state"])
 
-    def _decisions(self, arrays: Arrays) -> tuple[Array, Array]:
+    def _signals_and_actions(self, arrays: Arrays) -> tuple[Array, Array]:
         made = arrays["due"][:, :, :-1] & arrays["valid"][..., None]
         return made.nonzero()[-1], arrays["action"][made]

@@ -6,6 +6,7 @@ from tsc.runtime.messages import Experience
 
 
 def pooled(experience: Experience) -> Experience:
+    """Relabel the experience of all signals as that of one."""
     arrays = experience.arrays
     if "signal" in arrays:  # transitions, a row each
         arrays = arrays | {"signal": np.zeros_like(arrays["signal"])}

@@ -1,5 +1,6 @@
 """Transitions, kept in a replay for each signal and drawn from it at random."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from tsc.mdp.decisions import Moment
 from tsc.policies.config import Method
 from tsc.replay.buffer import Replay, pack, record_type, unpack
 from tsc.replay.collector import Collector
-from tsc.runtime.experience.base import DECISIONS_PER_REPORT, Buffer, ExperienceKind, Writer, counted
+from tsc.runtime.experience.base import DECISIONS_PER_REPORT, Buffer, ExperienceKind, Writer, with_counts
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Experience, Weights
 
@@ -24,20 +25,28 @@ _WARM_ENOUGH = 1000  # transitions per signal, if an episode has more than that
 
 
 class ReplayKind(ExperienceKind):
+    """Transitions in a replay for each signal, each kept as the bytes of one `record`."""
+
     def __init__(self, job: Job) -> None:
-        self.job, self._signals, task = job, len(job.signals), job.task
-        self.replays, together = (1, [self._signals]) if job.policy.joint else (self._signals, [])
-        self.record = record_type(task.spaces.inputs, task.spaces.phases, len(task.options.reward), *together)
+        self.job = job
+        self._signals = len(job.signals)
+        widths = (job.task.spaces.inputs, job.task.spaces.phases, len(job.task.options.reward))
+        if job.policy.joint:
+            self.replays = 1
+            self.record = record_type(*widths, self._signals)
+        else:
+            self.replays = self._signals
+            self.record = record_type(*widths)
         self._slot_bytes = Replay.bytes_needed(self.replays, 1, self.record, job.options.prioritised)
-        usual = int(_DEFAULT_CAPACITY * (job.rotation.signals if job.rotation else 1))
+        usual = int(_DEFAULT_CAPACITY * job.rotation.signals) if job.rotation else _DEFAULT_CAPACITY
         self.capacity = job.options.replay_size or max(min(usual, _DEFAULT_BYTES // self._slot_bytes), 1)
         self.single = bool(job.policy.joint or job.rotation)  # one long replay, which is saved a stretch at a time
 
     def check(self, free_bytes: int) -> None:
-        training, needed = self.job.training, self.capacity * self._slot_bytes
-        if not self.job.actors and (
-            not training.load_replay or training.episodes or (training.updates is None and not training.minutes)
-        ):
+        training = self.job.training
+        needed = self.capacity * self._slot_bytes
+        has_end = training.updates is not None or training.minutes
+        if not self.job.actors and (not training.load_replay or training.episodes or not has_end):
             raise InputError(
                 "--actors 0 learns from saved experience: give --load-replay and --updates, and no --episodes."
             )
@@ -68,14 +77,20 @@ class ReplayKind(ExperienceKind):
         return {"weight": batches["weight"], **columns}, batches["weight"] > 0
 
     def checkpoint_files(self) -> dict[str, range]:
-        parts, rows = (range(self.capacity), 1) if self.single else (range(self._signals), self.capacity)
-        each = max(1, _FILE_BYTES // (rows * self.record.itemsize))
+        if self.single:
+            parts, part_bytes = range(self.capacity), self.record.itemsize
+        else:
+            parts, part_bytes = range(self._signals), self.capacity * self.record.itemsize
+        each = max(1, _FILE_BYTES // part_bytes)
         return {f"replay-{first:05d}": parts[first : first + each] for first in parts[::each]}
 
 
 class ReplayWriter(Writer):
+    """Turns an actor's decisions into transitions with n-step returns."""
+
     def __init__(self, kind: ReplayKind, algorithm: Algorithm, actor: int) -> None:
-        self._job, self._record, self._algorithm, self._actor = kind.job, kind.record, algorithm, actor
+        self._job, self._record = kind.job, kind.record
+        self._algorithm, self._actor = algorithm, actor
         self._log = Collector(kind.replays)
 
     def add(self, moment: Moment, action: Array, state: Array, log_probability: Array | None) -> None:
@@ -85,19 +100,21 @@ class ReplayWriter(Writer):
         if not self._log.counts.any():
             return None
         columns = self._log.transitions(self._job.options.n_step, final)
-        if not len(signal := columns["signal"]):
+        signal = columns["signal"]
+        if not len(signal):
             return None
         records = pack(self._record, {**columns, "source": np.array(self._actor)})
         arrays = {"signal": signal, "bytes": records.view(np.uint8).reshape(len(signal), -1)}
         if self._job.options.actor_priorities and weights.updates > 0:
             arrays["error"] = self._errors(columns, weights)
-        return counted(self._job, arrays, *self._decisions(columns), weights.version)
+        return with_counts(self._job, arrays, *self._signals_and_actions(columns), weights.version)
 
-    def _decisions(self, columns: Arrays) -> tuple[Array, Array]:
-        """The signal and the action of each."""
+    def _signals_and_actions(self, columns: Arrays) -> tuple[Array, Array]:
+        """List the signal and the action of each decision."""
         return columns["signal"], columns["action"]
 
     def _errors(self, columns: Arrays, weights: Weights) -> Array:
+        """Have the algorithm compute each transition's error, which is its first priority."""
         signal = columns["signal"]
         counts = np.bincount(signal, minlength=len(self._job.site.signals))
         starts = counts.cumsum() - counts
@@ -117,34 +134,43 @@ class ReplayBuffer(Buffer):
 
     def __init__(self, kind: ReplayKind, counters: dict[str, Any]) -> None:
         job = self._job = kind.job
-        options, signals = job.options, kind.replays
-        self._signals, self._replays, self._single = len(job.signals), range(signals), kind.single
-        self._replay = Replay(signals, kind.capacity, kind.record, options.priority_alpha * options.prioritised)
+        options = job.options
+        self._signals = len(job.signals)
+        self._replays = range(kind.replays)
+        self._single = kind.single
+        alpha = options.priority_alpha if options.prioritised else 0.0
+        self._replay = Replay(kind.replays, kind.capacity, kind.record, alpha)
         # A shared model takes an equal part of its batch from each signal, and has more to learn from with each.
-        sharing = signals if job.policy.shared else 1
-        self._batch_size, self._ratio = -(-options.batch_size // sharing), options.update_ratio * sharing**0.5
-        self._ratio /= job.rotation.signals**0.5 if job.rotation else 1  # its one replay counts for so many
+        sharing = kind.replays if job.policy.shared else 1
+        self._batch_size = math.ceil(options.batch_size / sharing)
+        self._ratio = options.update_ratio * sharing**0.5
+        if job.rotation:
+            self._ratio /= job.rotation.signals**0.5  # its one replay counts for so many
         self._rngs = [job.rng(0, learner) for learner in range(len(job.shares))]
-        self.warm, self.publish_interval = counters.get("warm", False), job.training.publish_interval
+        self.warm = counters.get("warm", False)
+        self.publish_interval = job.training.publish_interval
         self._earned: int = counters.get("earned", 0)  # transitions that count towards the ratio, over all signals
-        self._fresh, self._loaded = "earned" not in counters, False
+        self._fresh = "earned" not in counters  # the run is not being resumed
+        self._loaded = False  # it has started with another run's transitions
         self._saved_until: Array | None = None  # how far the replay had come at the last checkpoint
-        update_bytes = len(self._of(job.shares[0])) * self._batch_size * kind.record.itemsize
-        self._round: int = max(1, min(_ROUND_UPDATES, _ROUND_BYTES // update_bytes))
-        self._slack: float = 3 * self._round + self._ratio * DECISIONS_PER_REPORT * job.actors
+        update_bytes = len(self._replays_of(job.shares[0])) * self._batch_size * kind.record.itemsize
+        self._round_updates: int = max(1, min(_ROUND_UPDATES, _ROUND_BYTES // update_bytes))
+        # The updates by which learners may lag before actors wait.
+        self._slack: float = 3 * self._round_updates + self._ratio * DECISIONS_PER_REPORT * job.actors
 
     def add(self, actor: int, experience: Experience) -> None:
         arrays = experience.arrays
         self._replay.add(arrays["signal"], arrays["bytes"].view(self._replay.record)[:, 0], arrays.get("error"))
         self._earned += int(experience.transitions.sum())
 
-    def _of(self, signals: range) -> range:
-        """Their replays. Steps of the whole network have one, and one learner."""
+    def _replays_of(self, signals: range) -> range:
+        """Find the replays of some signals. Steps of the whole network have one, and one learner."""
         return self._replays[signals.start : signals.stop]
 
     def _owed(self, updates: int) -> int:
+        """Count the updates that the experience so far has earned beyond those that are made."""
         if not self._job.actors:
-            return self._round
+            return self._round_updates
         return int(self._ratio * self._earned / self._signals) - updates
 
     def may_gather(self, actor: int, updates: int, in_round: bool) -> bool:
@@ -153,21 +179,29 @@ class ReplayBuffer(Buffer):
         return not self.warm or self._owed(updates) <= self._slack
 
     def plan(self, updates: int, episodes: int, gatherers: set[int], exhausted: bool) -> int:
-        stored, warmup = self._replay.sizes.mean(), self._job.options.warmup
-        if not self.warm:
-            default = stored >= _WARM_ENOUGH or (stored > 0 and (episodes > 0 or self._loaded))
-            self.warm = bool(stored >= warmup if warmup and self._job.actors else default)
-        owed, size = self._owed(updates), min(self._round, self.publish_interval - updates % self.publish_interval)
-        if not self.warm or owed <= 0 or (owed < size and updates and not exhausted):
+        self.warm = self.warm or self._has_enough(episodes)
+        owed = self._owed(updates)
+        if not self.warm or owed <= 0:
+            return 0
+        size = min(self._round_updates, self.publish_interval - updates % self.publish_interval)
+        if owed < size and updates and not exhausted:  # only the first round and the last may be short
             return 0
         return min(size, owed)
 
+    def _has_enough(self, episodes: int) -> bool:
+        """Say whether the replay holds enough for learning to begin."""
+        stored = self._replay.sizes.mean()
+        if self._job.options.warmup and self._job.actors:
+            return bool(stored >= self._job.options.warmup)
+        return bool(stored >= _WARM_ENOUGH or (stored > 0 and (episodes > 0 or self._loaded)))
+
     def batch(self, learner: int, updates: int, progress: float) -> Arrays:
-        shape, beta = (updates, self._batch_size), self._job.options.priority_beta(progress)
-        return self._replay.sample(self._of(self._job.shares[learner]), shape, self._rngs[learner], beta)
+        shape = (updates, self._batch_size)
+        beta = self._job.options.priority_beta(progress)
+        return self._replay.sample(self._replays_of(self._job.shares[learner]), shape, self._rngs[learner], beta)
 
     def reprioritise(self, signals: range, tickets: Array, errors: Array) -> None:
-        self._replay.reprioritise(self._of(signals), tickets, errors)
+        self._replay.reprioritise(self._replays_of(signals), tickets, errors)
 
     def metrics(self) -> tuple[Array, dict[str, float]]:
         return np.broadcast_to(self._replay.sizes, self._signals), {}
@@ -182,7 +216,7 @@ class ReplayBuffer(Buffer):
         return self._replay.export(part, self._saved_until)
 
     def load(self, columns: Arrays) -> None:
-        """Transitions from another run earn some updates at once, before any actor starts."""
+        """Take in saved transitions. Those of another run earn some updates at once, before any actor starts."""
         self._replay.add(columns["signal"], pack(self._replay.record, columns), columns.get("error"))
         if self._fresh:
             self._loaded = True

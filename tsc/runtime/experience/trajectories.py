@@ -12,12 +12,14 @@ from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
 from tsc.mdp.decisions import Moment
 from tsc.replay.collector import Collector
-from tsc.runtime.experience.base import Buffer, ExperienceKind, Writer, counted
+from tsc.runtime.experience.base import Buffer, ExperienceKind, Writer, with_counts
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Experience, Weights
 
 
 class TrajectoryKind(ExperienceKind):
+    """Trajectories for each signal, which are never saved."""
+
     def __init__(self, job: Job) -> None:
         self.job = job
 
@@ -39,24 +41,28 @@ class TrajectoryKind(ExperienceKind):
 
 
 class TrajectoryWriter(Writer):
+    """Cuts an actor's decisions into trajectories of `--rollout` steps."""
+
     def __init__(self, job: Job, algorithm: Algorithm) -> None:
-        self._job, self._options, self._algorithm = job, job.options, algorithm
+        self._job, self._algorithm = job, algorithm
+        self._options = job.options
         self._log = Collector(1 if job.policy.joint else len(job.site.signals))
         self._ready: list[Arrays] = []
         self._version: int | None = None  # of the oldest weights that acted since the last hand-in
 
     def add(self, moment: Moment, action: Array, state: Array, log_probability: Array | None) -> None:
-        chance = np.zeros(len(action)) if log_probability is None else log_probability
-        if not isinstance(chance, np.ndarray) or chance.shape[:1] != action.shape:
+        if log_probability is None:
+            log_probability = np.zeros(len(action))
+        if not isinstance(log_probability, np.ndarray) or log_probability.shape[:1] != action.shape:
             expected = f"as its log_probability a NumPy array of shape [{len(action)}]"
-            raise wrong_return(self._algorithm, acting_method(self._algorithm), expected, describe(chance))
-        self._note(moment, action=action, state=state, log_probability=chance)
+            raise wrong_return(self._algorithm, acting_method(self._algorithm), expected, describe(log_probability))
+        self._log_moment(moment, action=action, state=state, log_probability=log_probability)
 
-    def _note(self, moment: Moment, **columns: Array) -> None:
+    def _log_moment(self, moment: Moment, **columns: Array) -> None:
         self._log.add(**moment._asdict(), **columns)
 
-    def _decisions(self, arrays: Arrays) -> tuple[Array, Array]:
-        """The signal and the action of each."""
+    def _signals_and_actions(self, arrays: Arrays) -> tuple[Array, Array]:
+        """List the signal and the action of each decision."""
         return arrays["valid"].nonzero()[0], arrays["action"][arrays["valid"]]
 
     def full(self) -> bool:
@@ -65,18 +71,24 @@ class TrajectoryWriter(Writer):
         return bool(len(self._ready) >= self._options.trajectories)
 
     def take(self, final: bool, weights: Weights) -> Experience | None:
-        oldest = self._version = weights.version if self._version is None else self._version
+        if self._version is None:
+            self._version = weights.version
+        oldest = self._version
         if final and self._log.counts.max() > 1:
             self._ready.append(self._log.trajectories(self._options.rollout, final=True))
         if len(self._ready) < (1 if final else self._options.trajectories):
             return None
         arrays = {name: np.stack([part[name] for part in self._ready], 1) for name in self._ready[0]}
-        self._ready, self._version = [], None
-        return counted(self._job, arrays, *self._decisions(arrays), oldest)
+        self._ready = []
+        self._version = None
+        return with_counts(self._job, arrays, *self._signals_and_actions(arrays), oldest)
 
 
 class TrajectoryBuffer(Buffer):
-    """Synchronous: a round waits for every gathering actor, and they for its weights. Asynchronous: nobody waits."""
+    """Queues the trajectories that actors hand in, for one update each round.
+
+    A round waits for every gathering actor, and they wait for its weights. With `--asynchronous` nobody waits.
+    """
 
     def __init__(self, job: Job, counters: dict[str, Any]) -> None:
         self._job = job
@@ -88,14 +100,19 @@ class TrajectoryBuffer(Buffer):
     def add(self, actor: int, experience: Experience) -> None:
         self._waiting.append((actor, experience))
         if self._job.options.asynchronous and len(self._waiting) > max(self._job.options.backlog, self._job.actors):
-            self._dropped += self._waiting.popleft()[1].arrays["valid"].shape[1]
+            _, oldest = self._waiting.popleft()
+            self._dropped += oldest.arrays["valid"].shape[1]
 
     def may_gather(self, actor: int, updates: int, in_round: bool) -> bool:
-        return self._job.options.asynchronous or not (in_round or any(actor == other for other, _ in self._waiting))
+        if self._job.options.asynchronous:
+            return True
+        return not in_round and all(sender != actor for sender, _ in self._waiting)
 
     def plan(self, updates: int, episodes: int, gatherers: set[int], exhausted: bool) -> int:
         arrived = {actor for actor, _ in self._waiting}
-        return int(bool(arrived) and (self._job.options.asynchronous or gatherers <= arrived))
+        if arrived and (self._job.options.asynchronous or gatherers <= arrived):
+            return 1
+        return 0
 
     def open_round(self, version: int) -> None:
         taken = [self._waiting.popleft()[1] for _ in range(min(len(self._waiting), self._job.actors))]
@@ -107,10 +124,14 @@ class TrajectoryBuffer(Buffer):
         return {name: array[None, signals.start : signals.stop] for name, array in self._batch.items()}
 
     def metrics(self) -> tuple[Array, dict[str, float]]:
-        """`lag` is the mean in versions since the last call, and `dropped` counts trajectories from the start."""
+        """Report what waits, the mean `lag` in versions since the last call, and all trajectories `dropped`."""
         sizes = sum((part.transitions for _, part in self._waiting), np.zeros(len(self._job.signals), int))
-        lags, self._lags = self._lags, []
-        return sizes, {**({"lag": round(sum(lags) / len(lags), 3)} if lags else {}), "dropped": self._dropped}
+        figures: dict[str, float] = {}
+        if self._lags:
+            figures["lag"] = round(sum(self._lags) / len(self._lags), 3)
+        figures["dropped"] = self._dropped
+        self._lags = []
+        return sizes, figures
 
     def checkpoint(self) -> dict[str, Any]:
         return {"dropped": self._dropped}

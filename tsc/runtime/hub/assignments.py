@@ -9,38 +9,46 @@ from tsc.runtime.messages import Assignment, EpisodeRecord, TrainingState, Weigh
 
 
 class Assignments:
+    """Leases episodes to actors within the budget, counts those that are finished, and runs the validations."""
+
     def __init__(self, job: Job, start: TrainingState) -> None:
         self._job, self._options = job, job.training
         self.episodes: int = start.counters.get("episodes", 0)
-        self.leases: dict[int, Assignment] = {}
+        self.leases: dict[int, Assignment] = {}  # what each actor is running
         self.present: set[int] = set()  # the actors that are alive
-        self._drawn, self._first_turn = 0, self.episodes
+        self._drawn = 0  # the training seeds that this launch has given out
+        self._first_turn = self.episodes
+        # Actors that begin with a shortened episode, so that they do not all meet the same hour of the demand.
         self._to_stagger = set() if job.rotation else set(range(1, job.actors))
         self.validated: dict[str, Any] | None = start.counters.get("validated")  # the last validation
         self.best: dict[str, Any] | None = start.counters.get("best")
         self.best_weights: Arrays | None = start.best
-        self._candidate: tuple[Weights, int] | None = None  # with the episode count when it was taken
-        self._unassigned: list[int] = []
+        self._candidate: tuple[Weights, int] | None = None  # the weights in validation, and their episode count
+        self._unassigned: list[int] = []  # the seeds of its validation that no actor has
         self._results: list[EpisodeRecord] = []
 
     @property
     def exhausted(self) -> bool:
+        """Whether the budget of episodes is spent."""
         return self._options.episodes is not None and self.episodes >= self._options.episodes
 
     @property
     def validating(self) -> bool:
+        """Whether a validation is under way."""
         return self._candidate is not None
 
     def gatherers(self) -> set[int]:
-        """The actors that gather experience, or will when they next ask."""
+        """Find the actors that gather experience, or will when they next ask."""
         idle = self.present - self.leases.keys() if self._episodes_left() else set()
         return idle | {actor for actor, lease in self.leases.items() if lease.kind != "validation"}
 
     def _episodes_left(self) -> bool:
+        """Say whether the budget has room for a training episode beyond those under way."""
         leased = sum(lease.kind == "train" for lease in self.leases.values())
         return self._options.episodes is None or self.episodes + leased < self._options.episodes
 
     def assign(self, actor: int, may_train: bool) -> Assignment | None:
+        """Lease an idle actor its next episode, if there is one. Those of a validation come first."""
         if self._candidate and self._unassigned:
             seed = self._unassigned.pop(0)
             lease = Assignment("validation", seed, weights=self._candidate[0], turn=seed - seeds.VALIDATION)
@@ -66,7 +74,10 @@ class Assignments:
             self._unassigned.append(lease.seed)
 
     def complete(self, actor: int, result: EpisodeRecord, facts: dict[str, Any]) -> list[EpisodeRecord]:
-        """The rows to write now. Those of a validation come together, so that a checkpoint has all or none."""
+        """Take in an actor's finished episode, add `facts` to its row, and return the records to write now.
+
+        Those of a validation come together, so that a checkpoint has all or none.
+        """
         lease = self.leases.pop(actor)
         if lease.kind == "stagger":
             return []
@@ -79,23 +90,35 @@ class Assignments:
         self._results.append(result._replace(row={**row, "episode": episodes, "updates": weights.updates}))
         if len(self._results) < self._options.validation_episodes:
             return []
-        done, self._results, self._candidate = sorted(self._results, key=lambda e: e.row["seed"]), [], None
+        return self._close_validation(weights, episodes)
+
+    def _close_validation(self, weights: Weights, episodes: int) -> list[EpisodeRecord]:
+        """Score a finished validation, and keep its weights if they are the best so far. Returns its records."""
+        records = sorted(self._results, key=lambda record: record.row["seed"])
+        self._results = []
+        self._candidate = None
         metric, sign = self._job.metric.name, self._job.metric.sign
-        means = {name: round(self._job.mean_score([own.row[name] for own in done]), 4) for name in ("delay", metric)}
+        means = {
+            name: round(self._job.mean_score([record.row[name] for record in records]), 4) for name in ("delay", metric)
+        }
         self.validated = {"episodes": episodes, "updates": weights.updates, **means}
         if self.best is None or sign * means[metric] < sign * self.best[metric]:
-            self.best, self.best_weights = self.validated, weights.arrays
-        return done
+            self.best = self.validated
+            self.best_weights = weights.arrays
+        return records
 
     def consider_validation(self, weights: Weights, final: bool) -> None:
-        """Start one if it is due. The `final` weights get theirs if there is a best, or scenarios are held out."""
-        last, every = self.validated or {"episodes": 0, "updates": 0}, self._options.validate_every
+        """Start a validation if one is due. `final` weights get one if there is a best, or scenarios are held out."""
+        last = self.validated or {"episodes": 0, "updates": 0}
+        every = self._options.validate_every
         if self.validating or weights.updates == last["updates"] or not self._job.actors:
             return
         held_out = every and self._job.rotation and self._job.rotation.held_out
-        if (every and self.episodes // every > last["episodes"] // every) or (final and (self.best or held_out)):
+        due = every and self.episodes // every > last["episodes"] // every
+        if due or (final and (self.best or held_out)):
             self._candidate = (weights, self.episodes)
             self._unassigned = [seeds.VALIDATION + number for number in range(self._options.validation_episodes)]
 
     def counters(self) -> dict[str, Any]:
+        """Return what a checkpoint needs to resume from."""
         return {"episodes": self.episodes, "validated": self.validated, "best": self.best}
