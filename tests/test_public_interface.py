@@ -25,7 +25,7 @@ from tsc.sim.reader import CLEARING_SPEED
 
 PAGE = "\n".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("extending.md", "own-method.md"))
 RULES = {name: find(name) for name in plugins.built_in("tsc.controllers")}
-FILES = {Path(inspect.getfile(kind)) for own in (RULES, OBSERVATIONS, REWARDS) for kind in own.values()}
+FILES = {Path(inspect.getfile(kind)) for table in (RULES, OBSERVATIONS, REWARDS) for kind in table.values()}
 FILES |= {helper for package in ("controllers", "mdp") for helper in (ROOT / "tsc" / package).rglob("_[a-z]*.py")}
 FILES |= {*(ROOT / "tsc" / "algorithms" / "published").glob("*.py")}
 LAYERS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]["layers"]
@@ -51,7 +51,7 @@ def private_uses(source, folder, layout):
     signal = layout.describe(0)
     objects = {"traffic": scene(layout, 0, {}), "layout": layout, "signal": signal}
     objects |= {"timing": signal.timing, "change": signal.change(0, 1), "movements": layout.movements}
-    hidden = {owner: set(dir(own)) - set(dir(())) - documented(owner) for owner, own in objects.items()}
+    hidden = {owner: set(dir(value)) - set(dir(())) - documented(owner) for owner, value in objects.items()}
     anywhere = set().union(*hidden.values()) - set().union(*map(documented, objects))
     hidden["spaces"] = set(tsc.Spaces._fields) - documented("spaces")
     package = folder.split(".")[0]

@@ -123,7 +123,10 @@ def test_delay_based_shows_a_green_that_no_link_needs_in_every_third_cycle():
     ],
 )
 def test_an_option_reaches_sumo(name, change):
-    runs = (tsc.evaluate(scenario("plain_cross"), name, episodes=1, end=300, quiet=True, **own) for own in ({}, change))
+    runs = (
+        tsc.evaluate(scenario("plain_cross"), name, episodes=1, end=300, quiet=True, **options)
+        for options in ({}, change)
+    )
     assert len({run.episodes["delay"][0] for run in runs}) == 2
 
 

@@ -19,7 +19,7 @@ def layout():
     return site_of({"scenario": "double"}).layout
 
 
-def own(layout, decorator):
+def task_with(layout, decorator):
     Path("mine.py").write_text(f"import tsc\n{decorator}\ndef see(traffic):\n    return traffic.mask\n")
     return task_of(layout, {"observation": "mine.py:see"})
 
@@ -46,7 +46,11 @@ def test_a_name_leads_to_its_value(layout):
 
 
 def test_a_plain_function_gets_numbers_for_names(layout):
-    assert own(layout, "").spaces.features[:3] == ("mine.py:see/0", "mine.py:see/1", "current green/shown/phase 0")
+    assert task_with(layout, "").spaces.features[:3] == (
+        "mine.py:see/0",
+        "mine.py:see/1",
+        "current green/shown/phase 0",
+    )
 
 
 @pytest.mark.parametrize(
@@ -62,12 +66,12 @@ def test_a_plain_function_gets_numbers_for_names(layout):
 )
 def test_names_that_do_not_fit_are_refused(layout, arguments, message):
     with pytest.raises((tsc.InputError, tsc.RunError), match=message):
-        own(layout, f"@tsc.Features({arguments})" if arguments else "@tsc.Features")
+        task_with(layout, f"@tsc.Features({arguments})" if arguments else "@tsc.Features")
 
 
 def test_the_stored_names_do_not_grow_with_the_signals(layout):
     many = Layout(layout.signals * 200, layout.timing, layout.sensor_range)
-    small, large = (signature(task_of(own, {"observation": "forecast"}), False) for own in (layout, many))
+    small, large = (signature(task_of(network, {"observation": "forecast"}), False) for network in (layout, many))
     assert small["features"] == large["features"] and large["versions"] == {"forecast": 2, "current green": 1}
 
 

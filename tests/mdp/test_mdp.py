@@ -107,8 +107,8 @@ def test_a_reward_is_the_discounted_integral_over_the_signals_own_interval(site)
 def test_neighbours_add_their_observation_and_a_share_of_their_reward(site):
     traffic = traffic_at(site, 0, [(1, 2, 0, 9), (1, 9, 0, 9)])
     alone, task = task_of(site.layout, {}), task_of(site.layout, {"neighbours": 2, "neighbour_reward": 0.25})
-    own = alone.observe(alone.parts("observation"), traffic)
-    assert np.array_equal(task.observe(task.parts("observation"), traffic), np.hstack([own, own[::-1], 0 * own]))
+    rows = alone.observe(alone.parts("observation"), traffic)
+    assert np.array_equal(task.observe(task.parts("observation"), traffic), np.hstack([rows, rows[::-1], 0 * rows]))
     assert task.rates(task.parts("reward"), traffic)[:, 0].tolist() == [-2, -0.5]
 
 

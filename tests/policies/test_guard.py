@@ -88,10 +88,10 @@ def train_never_to_change(cli, *flags):
 )
 def test_it_keeps_a_policy_that_never_changes_out_of_gridlock(cli, trained, other, gridlocks):
     train_never_to_change(cli, trained)
-    for out, flags, gridlock in zip(("own", "other"), ((), (other,)), gridlocks, strict=True):
+    for out, flags, gridlock in zip(("as_trained", "changed"), ((), (other,)), gridlocks, strict=True):
         said = cli("evaluate", "--controller", "run", "--episodes", 1, "--out", out, *flags).out
         assert f"Guard: {'off' if gridlock else 'on'}." in said
-    assert [episodes(out, "test")["gridlock"].sum() for out in ("own", "other")] == gridlocks
+    assert [episodes(out, "test")["gridlock"].sum() for out in ("as_trained", "changed")] == gridlocks
 
 
 @pytest.mark.usefixtures("no_workers", "no_pictures")

@@ -1,4 +1,4 @@
-"""Our own controllers run inside SUMO's process, and give what they give outside it."""
+"""Built-in controllers run inside SUMO's process, and give what they give outside it."""
 
 from dataclasses import replace
 from pathlib import Path

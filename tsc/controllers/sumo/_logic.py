@@ -1,4 +1,4 @@
-"""What the programs for SUMO's own adaptive logics share."""
+"""What the programs for SUMO's adaptive logics share."""
 
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement

@@ -1,4 +1,4 @@
-"""The `time-loss` reward: the score's own measure, charged to the signals that cause it."""
+"""The `time-loss` reward: the score's measure, charged to the signals that cause it."""
 
 import math
 from dataclasses import dataclass
