@@ -59,15 +59,15 @@ class Greedy(Controller):
     def scores(self, traffic: Traffic) -> Array:
         """Weigh the demand [S, P] that each phase would serve."""
         seen = _Seen(
-            link=traffic.link,
-            distance=traffic.distance,
-            wait=traffic.wait,
-            onward_link=traffic.onward_link,
-            onward_distance=traffic.onward_distance,
-            passes=traffic.passes,
-            room=traffic.room,
-            phase=traffic.phase,
-            elapsed=traffic.elapsed,
+            traffic.link,
+            traffic.distance,
+            traffic.wait,
+            traffic.onward_link,
+            traffic.onward_distance,
+            traffic.passes,
+            traffic.room,
+            traffic.phase,
+            traffic.elapsed,
         )
         return _scores(seen, self.weights)
 

@@ -56,33 +56,33 @@ class _Junctions(NamedTuple):
 @compiled
 def _add_travellers(blocks: Array, travellers: _Travellers, junctions: _Junctions) -> None:
     """Add to `blocks` [S, P, features] what the travellers whom each phase lets cross would meet."""
-    link, times, passes = travellers.link, travellers.times, travellers.passes
-    service, foes, interval = junctions.service, junctions.foes, junctions.interval
+    order, link, approach, times, passes = travellers
+    current, service, foes, first_decision, interval, ahead = junctions
     links, phases = foes.shape[1], passes.shape[1]
-    starts = np.searchsorted(link[travellers.order] // links, np.arange(len(foes) + 1))
+    starts = np.searchsorted(link[order] // links, np.arange(len(foes) + 1))
     for signal in range(len(foes)):
-        present = travellers.order[starts[signal] : starts[signal + 1]]
+        present = order[starts[signal] : starts[signal + 1]]
         for phase in range(phases):
             block = blocks[signal, phase]
             lane = -1
             count = 0  # of those who cross from this lane
             held = False  # whether one of them must wait for a gap
             for at in present:
-                if travellers.approach[at] != lane:
-                    lane = travellers.approach[at]
+                if approach[at] != lane:
+                    lane = approach[at]
                     count = 0
                     held = False
                 if not passes[at, phase]:
                     continue
                 count += 1
                 block[_LONGEST] = max(block[_LONGEST], count)
-                has_green = service[link[at], junctions.current[signal]] > 0
-                green = interval if has_green else junctions.first_decision[signal, phase]
+                has_green = service[link[at], current[signal]] > 0
+                green = interval if has_green else first_decision[signal, phase]
                 for later in range(2):
                     block[_IN_TIME + later] += 1 - ramp(times[at] - green - later * interval, (-1.0, 1.0))
                 soon = 1 - ramp(times[at], (_SOON, 2 * _SOON))
-                block[_AHEAD] += soon * junctions.ahead[link[at]]
-                block[_AHEAD + 1] += soon * ramp(junctions.ahead[link[at]], (0.5, 0.9))
+                block[_AHEAD] += soon * ahead[link[at]]
+                block[_AHEAD + 1] += soon * ramp(ahead[link[at]], (0.5, 0.9))
                 if held:
                     block[_HELD + 1] += soon
                 elif soon and service[link[at], phase] < 1:
