@@ -100,7 +100,6 @@ class Traffic:
     ready: Array
     due: Array
     changing: Array
-    scores: Array | None = None  # [S, P] what `best` was last given; the guard chooses by them
 
     def __init__(
         self,
@@ -330,9 +329,13 @@ class Traffic:
 
     def best(self, scores: Array) -> Array:
         """[S, P] to [S]: the allowed phase with the highest score. A tie keeps the current one."""
-        self.scores = np.empty(self.mask.shape)
-        np.copyto(self.scores, scores)
-        return _highest(self.scores, self.mask, self.phase)
+        return self.choose_by(scores)[0]
+
+    def choose_by(self, scores: Array) -> tuple[Array, Array]:
+        """Find the `best` phases [S]. Also returns a copy [S, P] of the scores, with minus infinity where masked."""
+        masked = np.empty(self.mask.shape)
+        np.copyto(masked, scores)
+        return _highest(masked, self.mask, self.phase), masked
 
     def next_in_cycle(self, wanted: Array | None = None) -> Array:
         """Find the first allowed phase after the current one.
