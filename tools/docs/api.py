@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import griffe
@@ -149,10 +148,10 @@ def member_text(owner: type, name: str) -> str:
                 for attribute in section.value:
                     if attribute.name == name:
                         return attribute.description
-    member = getattr(owner, name, None)
-    if inspect.isfunction(member) or isinstance(member, property | cached_property):
-        return inspect.getdoc(member) or ""
-    return ""
+    member = inspect.getattr_static(owner, name, None)
+    if member.__doc__ == type(member).__doc__:  # a plain value has the docstring of its type
+        return ""
+    return inspect.getdoc(member) or ""
 
 
 def _class_blocks(entry: Public) -> list[str]:
@@ -202,9 +201,7 @@ def _docstring_blocks(docstring: str | None) -> list[str]:
 
 
 def _sections(docstring: str | None) -> list[griffe.DocstringSection]:
-    return griffe.parse_google(
-        griffe.Docstring(docstring or ""), returns_multiple_items=False, returns_named_value=False, warnings=False
-    )
+    return griffe.parse_google(griffe.Docstring(docstring or ""), returns_multiple_items=False, warnings=False)
 
 
 def _bullets(descriptions: dict[str, str]) -> str:

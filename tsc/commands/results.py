@@ -12,7 +12,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Run:
-    """A run folder. It can stand wherever a path can. Its tables are read when asked for."""
+    """A run folder. It can stand wherever a path can. Its tables are read when asked for.
+
+    Attributes:
+        path: The folder.
+    """
 
     path: Path
 
@@ -29,6 +33,8 @@ class Run:
 
 
 class Training(Run):
+    """The `Run` that `tsc.train` returns."""
+
     @property
     def progress(self) -> "pd.DataFrame":
         """A row per signal and report."""
@@ -36,6 +42,8 @@ class Training(Run):
 
 
 class Comparison(Run):
+    """The `Run` that `tsc.compare` returns."""
+
     @property
     def summary(self) -> "pd.DataFrame":
         """A row per scenario and controller."""
@@ -43,4 +51,5 @@ class Comparison(Run):
 
     @property
     def report(self) -> Path:
+        """The path of the report, which is a web page."""
         return self.path / "report.html"

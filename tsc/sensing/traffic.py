@@ -90,7 +90,7 @@ class Traffic:
         elapsed: [S] the seconds since the green began. During a change it still counts from the old green.
         mask: [S, P] whether each green may be asked for.
         ready: [S] whether the signal could change now.
-        due: [S] whether it is ready and any duration that was asked for is over. Only these take a request.
+        due: [S] whether it takes a request now: it could change, and any duration that was asked for is over.
         changing: [S] whether the signal is between two greens.
     """
 
@@ -328,7 +328,14 @@ class Traffic:
         return _room(exits, len(layout.exit_lanes), layout.exit_lane, layout.exit_offset)
 
     def best(self, scores: Array) -> Array:
-        """[S, P] to [S]: the allowed phase with the highest score. A tie keeps the current one."""
+        """Find the allowed phase with the highest score. A tie keeps the current one.
+
+        Args:
+            scores: [S, P] each phase's worth.
+
+        Returns:
+            [S] a phase for each signal.
+        """
         return self.choose_by(scores)[0]
 
     def choose_by(self, scores: Array) -> tuple[Array, Array]:
