@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import textwrap
 from typing import Any, NamedTuple
 
 import griffe
@@ -205,7 +206,14 @@ def _sections(docstring: str | None) -> list[griffe.DocstringSection]:
 
 
 def _bullets(descriptions: dict[str, str]) -> str:
-    return "\n".join(f"- `{name}`: {_one_line(text)}" for name, text in descriptions.items())
+    """Write a list of names with their descriptions. Further paragraphs of a description are indented below it."""
+    items = []
+    for name, text in descriptions.items():
+        summary, _, details = text.partition("\n\n")
+        items.append(f"- `{name}`: {_one_line(summary)}")
+        if details:
+            items.append(f"\n{textwrap.indent(details, '    ')}\n")
+    return "\n".join(items).rstrip()
 
 
 def _one_line(text: str) -> str:
