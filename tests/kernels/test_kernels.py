@@ -4,24 +4,24 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import namedtuple
 from pathlib import Path
 
 import numpy as np
 import pytest
+from filelock import FileLock
 from helpers import DAMAGES, ROOT, damaged, episodes, python
 
 import tsc
-from tsc.kernels import Kernel
-from tsc.kernels.compiler import first_call
+from tsc import lifetime
+from tsc.kernels import Kernel, cache
 from tsc.mdp._ramp import ramp
 from tsc.sensing import traffic
 
 CALL = """
-import sys, numpy as np
-from tsc import kernels
+import sys
 from tsc.mdp._ramp import ramp
-assert ramp(3.0, (2.0, 4.0)) == 0.5 and "numba" not in sys.modules
-kernels.Kernel.allowance = 0
+assert "numba" not in sys.modules
 assert ramp(3.0, (2.0, 4.0)) == 0.5
 print(sum(ramp.machine_code.stats.cache_misses.values()))
 """
@@ -44,14 +44,19 @@ def read_only_package():
 
 
 def test_of_workers_that_start_together_one_compiles_even_if_the_package_is_read_only(read_only_package):
-    assert compilations(2) == 1 and list(Path("cache").rglob("*.nbc"))
+    assert compilations(2) == 1
+    assert list(Path("cache").rglob("*.nbc"))
 
 
 def compilations_of_ramp():
     """As a new process would call it."""
-    kernel = Kernel(ramp.function).machine_code
-    assert first_call(kernel, 3.0, (2.0, 4.0)) == 0.5
-    return sum(kernel.stats.cache_misses.values())
+    kernel = Kernel(ramp.function)
+    assert kernel(3.0, (2.0, 4.0)) == 0.5
+    return compilations_of(kernel)
+
+
+def compilations_of(kernel):
+    return sum(kernel.machine_code.stats.cache_misses.values())
 
 
 @pytest.fixture
@@ -71,6 +76,81 @@ def test_damaged_machine_code_is_compiled_again_and_repaired(stored_code):
 def test_machine_code_of_another_release_of_numba_is_not_loaded(stored_code, monkeypatch):
     monkeypatch.setattr("numba.__version__", "0.1")
     assert compilations_of_ramp() == 1
+
+
+def test_a_process_shows_that_it_is_alive_while_it_waits_for_its_turn(stored_code, monkeypatch):
+    lock = FileLock(stored_code.with_name("compiling.lock"))
+    lock.acquire()
+    lock.acquire()  # each beat releases it once
+    monkeypatch.setattr(lifetime, "listeners", [lock.release])
+    assert compilations_of_ramp() == 0
+    assert not lock.is_locked
+
+
+def test_a_process_shows_that_it_is_alive_while_it_compiles(monkeypatch):
+    beats = []
+    monkeypatch.setattr(lifetime, "listeners", [lambda: beats.append(None)])
+    tsc.compiled(lambda number: number)(1)
+    assert len(beats) > 5
+
+
+@pytest.fixture
+def load(monkeypatch):
+    """A function that imports a module of tsc with this text, and with these names from other modules."""
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(Path("cache").resolve()))
+
+    def imported(text, **names):
+        file = Path("module.py").resolve()
+        file.write_text(text)
+        namespace = {"__name__": "tsc.mdp", "compiled": tsc.compiled, **names}
+        exec(compile(text, file, "exec"), namespace)
+        return namespace["kernel"]
+
+    return imported
+
+
+READS = "@compiled\ndef kernel(): return {}"
+
+
+@pytest.mark.parametrize(
+    ("expression", "make"),
+    [
+        ("LIMIT", float),
+        ("LIMIT[1500]", lambda value: np.where(np.arange(3000) == 1500, value, 0)),
+        ("LIMIT()", lambda value: tsc.compiled(lambda: value)),
+    ],
+    ids=["constant", "array", "kernel"],
+)
+def test_a_change_in_another_file_reaches_the_machine_code(load, expression, make):
+    assert [load(READS.format(expression), LIMIT=make(value))() for value in (100, 50)] == [100, 50]
+
+
+def test_a_named_tuple_whose_fields_changed_places_is_read_anew(load, monkeypatch):
+    def read(fields):
+        kind = namedtuple("Arrays", fields, module=__name__)
+        monkeypatch.setitem(globals(), "Arrays", kind)  # so that it is pickled by its name
+        return load("@compiled\ndef kernel(arrays): return arrays.speed")(kind(speed=1, distance=2))
+
+    assert [read("speed distance"), read("distance speed")] == [1, 1]
+
+
+def test_only_an_edit_that_affects_a_kernel_compiles_it_again_and_its_file_is_replaced(load):
+    counts = []
+    for text in (READS.format(1), "unrelated = 1\n" + READS.format(1), "\n\n" + READS.format("1 + len('a')")):
+        kernel = load(text)
+        kernel()
+        counts.append(compilations_of(kernel))
+    assert counts == [1, 0, 1]
+    assert len(list(Path("cache").rglob("*.nbc"))) == 1
+
+
+def test_a_kernel_that_reads_a_whole_module_of_tsc_depends_on_all_sources(load, monkeypatch):
+    def read(digest, value):
+        monkeypatch.setattr(cache, "source_digest", lambda: digest)
+        monkeypatch.setattr("tsc.seeds.VALIDATION", value)
+        return load(READS.format("seeds.VALIDATION"), seeds=sys.modules["tsc.seeds"])()
+
+    assert [read("before", 100), read("after", 50)] == [100, 50]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

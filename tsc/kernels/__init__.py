@@ -1,7 +1,5 @@
-"""Loops over single numbers, which Numba compiles."""
+"""Kernels: loops over single numbers, which Numba compiles at their first call. Only that call imports Numba."""
 
-import sys
-import time
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
@@ -10,56 +8,55 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Kernel:
-    allowance = 0.3  # seconds left for interpreting. Loading Numba takes twice that, which a short job never wins back.
-    _interpreting = False
+    """A function that `numba.njit` compiles, with these `options`, when it is first called."""
 
-    def __init__(self, function: Callable[..., Any], vectorised: bool = False) -> None:
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         update_wrapper(self, function)
-        self.function, self._vectorised = function, vectorised
-        self._ours = function.__module__.startswith("tsc.")
-        self._call: Callable[..., Any] = self._before_compiling
+        self.function = function
+        self.options = {"error_model": "numpy", **options}
+        self._call: Callable[..., Any] = self._first_call
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self._call(*arguments, **named)
 
-    def _before_compiling(self, *arguments: Any, **named: Any) -> Any:
-        """Only a loop that is tested to give the same bits both ways is interpreted, or a seed would not repeat."""
-        if Kernel._interpreting:  # one kernel calls another
-            return self.function(*arguments, **named)
-        if not self._ours or self._vectorised or Kernel.allowance <= 0 or "tsc.kernels.compiler" in sys.modules:
-            from tsc.kernels.compiler import first_call
+    def _first_call(self, *arguments: Any, **named: Any) -> Any:
+        """Load or compile the machine code, and call it. Later calls go straight to it."""
+        from tsc.kernels.compiler import turn_to_compile
 
-            result, self._call = first_call(self.machine_code, *arguments, **named), self.machine_code
-            return result
-        started, Kernel._interpreting = time.perf_counter(), True
-        try:
-            return self.function(*arguments, **named)
-        finally:
-            Kernel._interpreting = False
-            Kernel.allowance -= time.perf_counter() - started
+        with turn_to_compile(self.machine_code):
+            result = self.machine_code(*arguments, **named)
+        self._call = self.machine_code
+        return result
 
     @cached_property
     def machine_code(self) -> Any:
+        """Numba's dispatcher for the function."""
         from tsc.kernels.compiler import dispatcher
 
-        # A user's code runs from a snapshot under a name of its own, which no later process could look up.
-        return dispatcher(self.function, self._vectorised, stored=self._ours)
+        return dispatcher(self)
 
     @property
     def _numba_type_(self) -> Any:
-        """Numba asks for this where one kernel calls another."""
+        """The kernel's type, which Numba asks for where one kernel calls another."""
         return self.machine_code._numba_type_
 
 
 def compiled(function: Function) -> Function:
-    """A decorator for a function in the part of Python that Numba takes.
+    """Have Numba compile a function at its first call. Use it as a decorator on a hot loop.
 
-    Our own run as written at first, and as machine code later. For the same bits, they compute with single 64-bit
-    numbers, never add booleans, and take functions such as `sqrt` from `math`.
+    A user's function is compiled in each process, which takes a few seconds. It reads global values only then. An index
+    outside an array raises an IndexError, and a division by zero gives what NumPy would.
+
+    Args:
+        function: A function of arrays and numbers, in the part of Python that Numba takes. It cannot be a method. It
+            may call other compiled functions.
+
+    Returns:
+        A function with the same arguments and result.
     """
-    return cast(Function, Kernel(function))
+    return cast(Function, Kernel(function, boundscheck=True))
 
 
 def vectorised(function: Function) -> Function:
-    """For a model's arithmetic. It may round in any order, so it is never interpreted, and it checks no index."""
-    return cast(Function, Kernel(function, vectorised=True))
+    """Compile a model's arithmetic as `compiled` does, but let it add in any order, and check no index."""
+    return cast(Function, Kernel(function, boundscheck=False, fastmath={"contract", "reassoc"}))

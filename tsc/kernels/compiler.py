@@ -1,38 +1,54 @@
 """Compile a kernel. Importing this file loads Numba."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numba
-from filelock import FileLock
+from filelock import FileLock, Timeout
+from numba.core import event
 from numba.core.registry import cpu_target
 
 from tsc import lifetime
+from tsc.kernels import Kernel
 from tsc.kernels.cache import CheckedCache
 
-_COMPILE_SECONDS = 120
-# Now, so that no process that is forked from this one has to.
-cpu_target.target_context.refresh()
+_TURN_SECONDS = 120  # the longest wait for another process to finish compiling
+
+cpu_target.target_context.refresh()  # Numba's slow set-up, which would otherwise take place while others wait
 
 
-def dispatcher(function: Callable[..., Any], vectorised: bool, stored: bool) -> Any:
-    """Machine code is `stored` beside its source or, if that is read-only, in the user's cache folder."""
-    liberties = {"contract", "reassoc"} if vectorised else False
-    made = numba.njit(function, error_model="numpy", boundscheck=not vectorised, fastmath=liberties)
-    if stored:
-        with suppress(RuntimeError):  # neither place can be written to
-            made._cache = CheckedCache(function)
+def dispatcher(kernel: Kernel) -> Any:
+    """Make Numba's dispatcher for a kernel. Only tsc's kernels are cached: nothing is written beside a user's code."""
+    made = numba.njit(kernel.function, **kernel.options)
+    if kernel.function.__module__.startswith("tsc."):
+        with suppress(RuntimeError):  # no folder for a cache can be written to
+            made._cache = CheckedCache(kernel)
     return made
 
 
-def first_call(kernel: Any, /, *arguments: Any, **named: Any) -> Any:
-    """Workers that start together take turns, so that one compiles and the others load its work."""
-    if (folder := kernel.stats.cache_path) is None:
-        return kernel(*arguments, **named)
-    with ExitStack() as turn:
-        with suppress(OSError):  # without its turn it only repeats another's work
-            turn.enter_context(FileLock(Path(folder, "compiling.lock"), timeout=_COMPILE_SECONDS))
+class _Heartbeat(event.Listener):
+    """Shows at each of the compiler's passes that the process has not stalled."""
+
+    def on_start(self, _: object) -> None:
         lifetime.beat()
-        return kernel(*arguments, **named)
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@contextmanager
+def turn_to_compile(machine_code: Any) -> Iterator[None]:
+    """Hold the lock of a dispatcher's cache, so that of workers that start together one compiles and the rest load."""
+    with ExitStack() as stack:
+        if (folder := machine_code.stats.cache_path) is not None:
+            lock = FileLock(Path(folder, "compiling.lock"), timeout=1)
+            with suppress(OSError):  # without the lock it only repeats another's work
+                for _ in range(_TURN_SECONDS):
+                    lifetime.beat()
+                    with suppress(Timeout):
+                        stack.enter_context(lock)
+                        break
+        stack.enter_context(event.install_listener("numba:run_pass", _Heartbeat()))
+        yield
