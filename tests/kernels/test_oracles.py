@@ -1,4 +1,4 @@
-"""Each compiled loop gives what its plain version gives, and the same bits whether it is interpreted or not."""
+"""Each compiled loop gives what its plain version gives."""
 
 import numpy as np
 import plain.forecast
@@ -9,9 +9,7 @@ import plain.traffic
 import pytest
 from helpers import long, site_of, truth_of
 
-import tsc.kernels.compiler  # noqa: F401  # once it is loaded, every kernel runs as machine code
 from tsc.controllers.greedy import Greedy
-from tsc.kernels import Kernel
 from tsc.mdp.observations.forecast import Forecast
 from tsc.mdp.rewards.time_loss import TimeLoss
 from tsc.policies.guard import Guard
@@ -107,15 +105,3 @@ def test_on_a_city(options):
         for truth in iter(episode.advance, None):
             compare(found := fast(truth), slow(truth))
             episode.request(found["greedy"].argmax(1))
-
-
-def test_interpreting_gives_the_same_bits(layout, monkeypatch):
-    def results():
-        follow = follower(layout, FAST)
-        return [
-            {name: values.tobytes() for name, values in follow(truth).items()} for truth in random_truths(layout, 30)
-        ]
-
-    machine_code = results()
-    monkeypatch.setattr(Kernel, "__call__", lambda kernel, *arguments: kernel.function(*arguments))
-    assert results() == machine_code

@@ -1,9 +1,9 @@
 """Keep machine code on disk, so that stale code is never loaded and no state of the files can fail a run.
 
-Numba's cache notices changes only in the file that defines a function, although it builds in the constants and kernels that the
-function reads from others. Its files have no checksum either, and a damaged one can crash the process that loads it.
-So each signature of a kernel gets one file here, whose checksum also covers all that the code was made from. An edit
-replaces the files of just the kernels that it affects, so none pile up.
+Numba's cache notices changes only in the file that defines a function, although it builds in the constants and kernels
+that the function reads from others. Its files have no checksum either, and a damaged one can crash the process that
+loads it. So each signature of a kernel gets one file here, whose checksum also covers all that the code was made from.
+An edit replaces the files of just the kernels that it affects, so none pile up.
 """
 
 import dis
