@@ -241,6 +241,11 @@ class Algorithm:
         """
         return False
 
+    @staticmethod
+    def greedy_weight(options: Any) -> float:
+        """Return the share of `greedy`'s scores that is added to those of `act` outside training, at long queues."""
+        return 0.0
+
     def build(self) -> Any:
         """Make the models, with `self.model`. Every process calls it.
 
@@ -281,10 +286,6 @@ class Algorithm:
             A phase for each signal, [S].
         """
         return advice
-
-    def guarded_scores(self, weights: Arrays, observation: Array) -> Array | None:
-        """Scores [S, P] for the guard to choose by in place of `act`, outside training and whatever `--guard` says."""
-        return None
 
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """Learn from one batch.
