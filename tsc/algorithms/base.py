@@ -243,7 +243,14 @@ class Algorithm:
 
     @staticmethod
     def greedy_weight(options: Any) -> float:
-        """Return the share of `greedy`'s scores that is added to those of `act` outside training, at long queues."""
+        """Return the share of `greedy`'s scores that is added to those of `act` outside training, at long queues.
+
+        Args:
+            options: The values of the algorithm's options.
+
+        Returns:
+            0, unless a subclass overrides it.
+        """
         return 0.0
 
     def build(self) -> Any:

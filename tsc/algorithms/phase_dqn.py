@@ -45,9 +45,9 @@ class PhaseDQNOptions(DQNOptions):
 class PhaseDQN(DQN):
     """The default learner: DQN with one phase scorer for all signals, rewarded for saving the vehicles' time.
 
-    It has no paper, but builds on DQN (Mnih et al., 2015) with dueling heads (Wang et al., 2016). Beyond
-    the departures of `dqn`, it explores by a softmax over the values and never at random, since a random phase can
-    jam a busy network for good. The guard is on by default.
+    It has no paper, but builds on DQN (Mnih et al., 2015) with dueling heads (Wang et al., 2016). Beyond the departures
+    of `dqn`, it explores by a softmax over the values instead of by random phases, since one of those can jam a busy
+    network for good. The guard is on by default.
     """
 
     Options = PhaseDQNOptions
