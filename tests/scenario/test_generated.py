@@ -37,7 +37,7 @@ def test_every_trip_meets_a_signal_and_no_approach_gets_over_half_of_what_its_gr
     shares = []
     for edge in (edge for edge in net.getEdges() if edge.getTLS()):
         phases = edge.getTLS().getPrograms()["0"].getPhases()
-        links = [link.getTLLinkIndex() for own in edge.getOutgoing().values() for link in own]
+        links = [link.getTLLinkIndex() for turn in edge.getOutgoing().values() for link in turn]
         green = sum(phase.duration for phase in phases if any(phase.state[at] in "Gg" for at in links))
         shares.append(loads[edge] / (1800 * edge.getLaneNumber() * green / sum(phase.duration for phase in phases)))
     assert len(shares) == 16 and 0.25 < max(shares) <= 0.5 and min(shares) > 0

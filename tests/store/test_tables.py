@@ -87,6 +87,7 @@ def test_a_csv_saved_by_a_spreadsheet_reads_as_the_clean_one(form):
         ('kind,seed,delay,vehicles\ntest,1,2,"2,046"\n', "'2,046' in column 'vehicles' is not a plain number"),
         ("kind,seed,delay\ntest,1,2\nTotal,1,2\n", "line 3: 'Total' in column 'kind' is not one of"),
         ("kind,seed,delay,delay\ntest,1,2,3\n", "two columns named 'delay'"),
+        ("kind,seed,delay,Warm Up\ntrain,1,2,1\n", "'Warm Up', where tsc wrote 'warm_up'"),
         ("kind,seed,delay,vehi", "cut off within its header"),
         (CLEAN[:-2], "its last line has no line break"),
     ],

@@ -30,7 +30,7 @@ class Flags(NamedTuple):
 
 
 class Event(NamedTuple):
-    """A link begins, or ceases, to show one of some letters."""
+    """The moment at which a link begins, or ceases, to show one of some letters."""
 
     starts: bool
     link: int
@@ -38,42 +38,49 @@ class Event(NamedTuple):
 
 
 class Check(NamedTuple):
-    """So many `seconds` must have passed `since` an event. With no such event, the change is itself the fault."""
+    """A demand that so many `seconds` have passed `since` an event. Without one, the change is itself the fault."""
 
     kind: str
     text: str  # with a place for the time that has passed
     since: Event | None = None
     seconds: float = 0.0
-    flag: str = ""  # one that allows less,
-    allowed: float = 0.0  # down to this
+    flag: str = ""  # the flag that allows a shorter time, if any
+    allowed: float = 0.0  # the least seconds that this flag allows
     only_if: tuple[tuple[int, str, str], ...] = ()  # links, each with the letters that it shows before and after
 
     def applies(self, before: str, after: str) -> bool:
+        """Say whether this check concerns a change between these two states."""
         return all(before[link] in old and after[link] in new for link, old, new in self.only_if)
 
 
 class Checks:
+    """All the checks of one signal, made from its limits as events call for them."""
+
     def __init__(self, limits: Limits, links: Links, flags: Flags) -> None:
         self.limits, self.flags, self._links = limits, flags, links
         self._benchmark = f"--timing {flags.benchmark}" if flags.benchmark else ""
         # A network that does not say which paths cross leaves only the program to go by.
         self._foes: dict[int, set[int]] = {link: set() for link in links.used}
-        for one, other in links.foes or itertools.permutations(links.used, 2):
-            if one != other:
-                self._foes[one].add(other)
-                self._foes[other].add(one)
+        for link, foe in links.foes or itertools.permutations(links.used, 2):
+            if link != foe:
+                self._foes[link].add(foe)
+                self._foes[foe].add(link)
         self._known: dict[Event, list[Check]] = {}
 
     def at(self, event: Event) -> list[Check]:
         """List the checks that an event calls for."""
         if event not in self._known:
-            make = self._start if event.starts else self._end
+            make = self._start_checks if event.starts else self._end_checks
             self._known[event] = list(make(event.link, event.letters)) if event.link in self._foes else []
         return self._known[event]
 
-    def _start(self, link: int, level: str) -> Iterator[Check]:
-        limits, new = self.limits, (link, level)
-        for foe in sorted(self._foes[link]) if level in (GREEN, PROTECTED) else ():
+    def _start_checks(self, link: int, level: str) -> Iterator[Check]:
+        """Yield the checks for a link that gains a right of way: conflicts, intergreens and time to cross."""
+        if level not in (GREEN, PROTECTED):
+            return
+        limits = self.limits
+        new = (link, level)
+        for foe in sorted(self._foes[link]):
             old, walk = (foe, level), (foe, GREEN)
             if (old, new) not in limits.together:
                 right = "a protected green" if level == PROTECTED else "green"
@@ -88,30 +95,38 @@ class Checks:
                 text = f"link {link} started {{}} after the walk on link {foe} began, not {least:.1f} s"
                 yield Check(CROSSING, text, Event(True, *walk), least, self._benchmark)
 
-    def _end(self, link: int, letters: str) -> Iterator[Check]:
+    def _end_checks(self, link: int, letters: str) -> Iterator[Check]:
+        """Yield the checks for a link that ceases to show the `letters`: minimum green, yellow and yellow trap."""
         limits, links, flags = self.limits, self._links, self.flags
         if least := limits.min_green.get((link, letters)):
-            kind, text = WALK if link in links.crossings else MIN_GREEN, f"link {link} had {{}} of {least:g} s"
+            kind = WALK if link in links.crossings else MIN_GREEN
+            text = f"link {link} had {{}} of {least:g} s"
             yield Check(kind, text, Event(True, link, letters), least, *self._cut("--min-green", flags.min_green))
         if "y" in letters and link not in links.crossings and (least := limits.yellow.get(link)):
             text = f"link {link} had {{}} of {least:g} s"
             yield Check(YELLOW, text, Event(False, link, GREEN), least, *self._cut("--yellow", flags.yellow))
-        for other in sorted(self._foes[link]) if letters == GREEN else ():
-            if (link, other) in links.oncoming and (link, other) not in limits.goes_on:
-                text = f"the turn on link {link} ended while the oncoming link {other} stayed green"
-                yield Check(TRAP, text, flag=self._benchmark, only_if=((link, "go", _ANY), (other, GREEN, GREEN)))
+        if letters != GREEN:
+            return
+        for foe in sorted(self._foes[link]):
+            if (link, foe) in links.oncoming and (link, foe) not in limits.goes_on:
+                text = f"the turn on link {link} ended while the oncoming link {foe} stayed green"
+                yield Check(TRAP, text, flag=self._benchmark, only_if=((link, "go", _ANY), (foe, GREEN, GREEN)))
 
     def _cut(self, flag: str, seconds: float | None) -> tuple[str, float]:
         """Name the flag that replaces a time of the program, with the least time that it allows."""
         return ("", 0) if seconds is None else (self._benchmark or flag, seconds)
 
     def _intergreen_cut(self, link: int, least: float) -> tuple[str, float]:
-        yellow, all_red, usual = self.flags.yellow, self.flags.all_red, self.limits.yellow.get(link, 0)
+        """Name the flag that shortens an intergreen of `least` seconds after a link, with the time that it allows."""
+        yellow, all_red = self.flags.yellow, self.flags.all_red
+        usual = self.limits.yellow.get(link, 0)
         if link in self._links.crossings:
             return "", 0
         if self._benchmark:
             return self._benchmark, 0
         if all_red is not None:
             return "--all-red", (usual if yellow is None else yellow) + all_red
+        if yellow and usual:
+            return self._cut("--yellow", least - usual + yellow)
         # A link that the program gives no yellow has one within its intergreen all the same.
-        return self._cut("--yellow", yellow and (least - usual + yellow if usual else yellow))
+        return self._cut("--yellow", yellow)

@@ -38,7 +38,8 @@ def in_words(episodes: Iterable[tuple[int, Sequence[Finding]]]) -> tuple[list[st
     faults, cuts = [], []
     for (flag, kind, _), group in groups.items():
         seed, first = min(group, key=lambda found: (found[0], found[1].first))
-        times, signals = sum(finding.times for _, finding in group), {finding.signal for _, finding in group}
+        times = sum(finding.times for _, finding in group)
+        signals = {finding.signal for _, finding in group}
         where = f"signal '{first.signal}'"
         example = f"at {first.first:.10g} s with seed {seed}: {first.detail}."
         count = "once" if times == 1 else f"{times} times"

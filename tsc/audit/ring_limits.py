@@ -2,11 +2,24 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from tsc.audit.limits import GREEN, PROTECTED, Limits, RingPlace, rights_of
 from tsc.scenario.xmlfiles import seconds
 
 _STRONGEST_FIRST = "GOgos"
+
+
+class _Slot(NamedTuple):
+    """A phase in a ring's list."""
+
+    step: int
+    name: str
+
+    @property
+    def side(self) -> int:
+        """Its side of the barriers, which stand after every second step."""
+        return self.step // 2
 
 
 def ring_limits(phases: Sequence[Mapping[str, str]], parameters: Mapping[str, str]) -> Limits:
@@ -35,38 +48,39 @@ def ring_limits(phases: Sequence[Mapping[str, str]], parameters: Mapping[str, st
         clearance = min(map(sum, zip(yellows, reds, strict=True)))
         if right[1] == GREEN:
             limits.yellow[right[0]] = min(yellows)
-        for other in everything:
-            if (right, other) not in limits.together:
-                limits.walk[right, other] = least + clearance
-            if limits.needs_intergreen(right, other):
-                limits.intergreen[right, other] = clearance
+        for later in everything:
+            if (right, later) not in limits.together:
+                limits.walk[right, later] = least + clearance
+            if limits.needs_intergreen(right, later):
+                limits.intergreen[right, later] = clearance
     return limits
 
 
 def goes_forward(start: RingPlace, target: RingPlace) -> bool:
-    """Tell whether the rings cross a barrier, or neither goes back."""
+    """Say whether the rings cross a barrier, or neither goes back."""
     return start.side != target.side or all(a <= b for a, b in zip(start.steps, target.steps, strict=True))
 
 
 def _places(rings: list[list[str]], states: Mapping[str, str]) -> dict[str, list[RingPlace]]:
-    """List the states that the rings can show. Two phases of one ring never run together."""
-    listed = [[(at, name) for at, name in enumerate(ring) if name in states] for ring in rings]
-    choices = [
-        (one, other)
-        for one, other in itertools.product(*listed)
-        if one[0] // 2 == other[0] // 2
-        and (one[1] == other[1] or not any(one[1] in ring and other[1] in ring for ring in rings))
-    ]
-    paired = {name for choice in choices for _, name in choice}
-    choices += [(phase, phase) for ring in listed for phase in ring if phase[1] not in paired]
-    lockstep = {one[0] // 2 for one, other in choices if one[1] == other[1]}  # the sides with a phase that runs alone
+    """Find the states that the rings can show, each with its places. Two phases of one ring never run together."""
+    listed = [[_Slot(at, name) for at, name in enumerate(ring) if name in states] for ring in rings]
+
+    def run_together(first: _Slot, second: _Slot) -> bool:
+        in_one_ring = any(first.name in ring and second.name in ring for ring in rings)
+        return first.side == second.side and (first.name == second.name or not in_one_ring)
+
+    choices = [pair for pair in itertools.product(*listed) if run_together(*pair)]
+    paired = {slot.name for choice in choices for slot in choice}
+    choices += [(slot, slot) for ring in listed for slot in ring if slot.name not in paired]
+    lockstep = {first.side for first, second in choices if first.name == second.name}  # where a phase runs alone
     places: dict[str, list[RingPlace]] = {}
-    for (first, one), (second, other) in choices:
-        both = zip(states[one], states[other], strict=True)
+    for first, second in choices:
+        both = zip(states[first.name], states[second.name], strict=True)
         state = "".join(next((letter for letter in _STRONGEST_FIRST if letter in pair), pair[0]) for pair in both)
-        side = first // 2
-        if side in lockstep:  # the ring with more phases there sets the order
-            counts = [sum(at // 2 == side for at, _ in ring) for ring in listed]
-            first = second = first if counts[0] >= counts[1] else second
-        places.setdefault(state, []).append(RingPlace(side, (first, second)))
+        steps = (first.step, second.step)
+        if first.side in lockstep:  # the ring with more phases there sets the order
+            counts = [sum(slot.side == first.side for slot in ring) for ring in listed]
+            leader = first if counts[0] >= counts[1] else second
+            steps = (leader.step, leader.step)
+        places.setdefault(state, []).append(RingPlace(first.side, steps))
     return places

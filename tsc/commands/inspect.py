@@ -151,7 +151,7 @@ def _suspect(signal: Intersection) -> list[str]:
             found.append(f"phase {phase} gives a protected green to links that cross or merge: {sorted(pairs)}.")
     stopped = set().union(*(gains(one, other) for one in plan.greens for other in plan.greens))
     warned = {link.position for link in driven if plan.best[link.position] >= YIELDING} & stopped
-    if bare := sorted(at for at in warned if not plan.own_yellow[at]):
+    if bare := sorted(at for at in warned if not plan.program_yellow[at]):
         found.append(f"its program has no yellow for links {bare}; tsc shows {plan.yellow[bare[0]]:g} s.")
     if short := [a.lane for a in signal.approaches if not (a.crossing or a.inner) and a.reach < _SHORT_METRES]:
         found.append(f"less than {_SHORT_METRES:g} m of queue can be sensed on {', '.join(short)}.")

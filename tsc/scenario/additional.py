@@ -29,20 +29,20 @@ _DEVICE_PARAMETERS = {
 
 
 def output_attribute(tag: str, attributes: dict[str, str]) -> str | None:
-    """The attribute in which an element names a file that SUMO writes."""
+    """Find the attribute in which an element names a file that SUMO writes, if it has one."""
     names_file = tag == "param" and attributes.get("key") in ("file", "device.ssm.file", "device.toc.file")
     name = "value" if names_file else _OUTPUT_ATTRIBUTE.get(tag)
     return name if name in attributes and attributes[name] not in NOWHERE else None
 
 
 def input_attribute(tag: str, attributes: dict[str, str]) -> str | None:
-    """The attribute in which an element names a file that SUMO reads."""
+    """Find the attribute in which an element names a file that SUMO reads, if it has one."""
     name = _INPUT_ATTRIBUTE.get(tag)
     return name if name in attributes else None
 
 
 def teleport_attributes(tag: str, attributes: dict[str, str]) -> list[str]:
-    """Those with which a vehicle type turns teleporting back on, whatever SUMO's options say."""
+    """List the attributes with which a vehicle type turns teleporting back on, whatever SUMO's options say."""
     names = ("timeToTeleport", "timeToTeleportBidi") if tag == "vType" else ()
     return [name for name in names if not attributes.get(name, "-1").startswith("-")]
 
@@ -53,7 +53,7 @@ def device_chosen_by(tag: str, attributes: dict[str, str]) -> str | None:
 
 
 def is_late_flow(tag: str, attributes: dict[str, str], parent: str, time: float) -> bool:
-    """Whether this flow lasts to the simulation's end and begins after `time`. SUMO refuses it if that is the end."""
+    """Say whether this is a flow with no end that begins after `time`. SUMO refuses one that begins after its end."""
     if not tag.lower().endswith("flow") or "end" in attributes or parent in ("interval", "calibrator"):
         return False
     try:
@@ -63,6 +63,7 @@ def is_late_flow(tag: str, attributes: dict[str, str], parent: str, time: float)
 
 
 def _starts_aboard(traveller: ElementTree.Element, vehicles: Collection[str | None]) -> bool:
+    """Say whether a person or a container starts inside one of these `vehicles`."""
     return is_triggered(traveller.attrib) and any(part.get("lines", "") in vehicles for part in traveller[:1])
 
 
@@ -88,7 +89,10 @@ def prune(root: ElementTree.Element, released: Collection[str], end: float, devi
 def redirect(
     root: ElementTree.Element, folder: Path, output: Callable[[str], str], staged: Callable[[Path], Path]
 ) -> None:
-    """Move the outputs of a file from `folder`, and point it at the episode's copies of the files that it reads."""
+    """Point a file from `folder` at the episode's outputs, and at the episode's copies of the files that it reads.
+
+    `output` gives the new name of an output, and `staged` the copy of an input.
+    """
     for element in root.iter():
         if name := output_attribute(element.tag, element.attrib):
             element.set(name, output(element.attrib[name]))

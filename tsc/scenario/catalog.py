@@ -1,4 +1,4 @@
-"""Scenarios that have a name: our own, and those of the RESCO benchmark."""
+"""Scenarios that have a name: the bundled ones, and those of the RESCO benchmark."""
 
 import importlib.util
 from collections.abc import Iterable
@@ -12,37 +12,46 @@ RESCO = ("cologne1", "cologne3", "cologne8", "ingolstadt1", "ingolstadt7", "ingo
 
 
 def _bundled_folder() -> Path:
+    """Find networks/, which is inside an installed package and beside that of a checkout."""
     package = Path(__file__).resolve().parent.parent
     return package / "networks" if (package / "networks").is_dir() else package.parent / "networks"
 
 
 def bundled() -> list[str]:
+    """List the names of the scenarios that come with tsc."""
     return sorted(path.stem for path in _bundled_folder().glob("*.sumocfg"))
 
 
 def is_named(scenario: str) -> bool:
+    """Say whether this is the name of a bundled or RESCO scenario, and not a path."""
     return scenario in RESCO or scenario in bundled()
 
 
 def short_name(scenario: str) -> str:
-    """Of a name or a path. A file that is just called "scenario" goes by its folder."""
+    """Make a label from a scenario's name or path. A file that is just called "scenario" goes by its folder."""
     path = Path(scenario).expanduser().absolute()
     name = path.name if path.is_dir() else path.name.split(".")[0]
     return path.parent.name if name == "scenario" else name
 
 
 def scenarios_in(names: Iterable[str]) -> tuple[str, ...]:
-    """Each as a name or a full path. A folder stands for the .sumocfg files in it, or else in its own folders."""
+    """List the scenarios that these names and paths stand for, each once, as a name or a full path.
+
+    A folder stands for the .sumocfg files in it, or else for those in its subfolders.
+    """
     found: list[str] = []
     for name in names:
+        if is_named(name):
+            found.append(name)
+            continue
         path = Path(name).expanduser()
-        inside = [] if is_named(name) else sorted(path.glob("*.sumocfg")) or sorted(path.glob("*/*.sumocfg"))
-        found += [name] if is_named(name) else [str(locate(str(own))) for own in inside or [Path(name)]]
+        files = sorted(path.glob("*.sumocfg")) or sorted(path.glob("*/*.sumocfg")) or [Path(name)]
+        found += [str(locate(str(file))) for file in files]
     return tuple(dict.fromkeys(found))
 
 
 def locate(scenario: str) -> Path:
-    """The .sumocfg or .net.xml that a name or a path stands for."""
+    """Find the .sumocfg or .net.xml that a name or a path stands for."""
     if scenario in bundled():
         return _bundled_folder() / f"{scenario}.sumocfg"
     if scenario in RESCO:

@@ -25,6 +25,8 @@ _AS_SAVED = {"trip": "vehicle", "flow": "flowState"}
 
 @dataclass(frozen=True)
 class ScenarioOptions:
+    """The options that choose the network, its demand, the signals to control and how SUMO runs."""
+
     scenario: str | None = option(None, "a bundled or RESCO name, a .sumocfg, or a .net.xml")
     routes: tuple[str, ...] = option((), "route files, in place of the scenario's own", paths=True)
     demand_rate: float | None = option(
@@ -51,6 +53,8 @@ class ScenarioOptions:
 
 @dataclass(frozen=True)
 class Scenario:
+    """All that an episode needs to start SUMO on a scenario. Times are in seconds of simulation."""
+
     name: str
     inputs: dict[str, tuple[Path, ...]]  # by SUMO option
     outputs: dict[str, str]  # file names, by SUMO option
@@ -58,13 +62,13 @@ class Scenario:
     prefix: str  # of every output's name
     suffix: str
     files: tuple[Path, ...]  # all that SUMO or we read
-    redirected: frozenset[Path]  # files that an episode needs its own copy of
+    redirected: frozenset[Path]  # files of which an episode needs a changed copy
     traffic_files: frozenset[Path]  # those that hold travellers, routes or types
     begin: float
     end: float
     open_ended: bool  # stop before `end` once no vehicle is expected
     step: float
-    scale: float  # of --scale; the scenario's own is among the settings
+    scale: float  # of --scale; the scenario's scale is among the settings
     demand: Census
     generated: str = ""  # the text of a route file that we made
     notes: tuple[str, ...] = ()
@@ -73,7 +77,7 @@ class Scenario:
     calibrators: tuple[str, ...] = ()  # those that set a flow, and not just a speed or a type
 
     def hashes(self) -> dict[str, str]:
-        """The SHA-256 of each input, by its path from the folder that they share."""
+        """Compute the SHA-256 of each input file, by its path from the folder that they share."""
         digests = {}
         for path, name in self.relative_names().items():
             with path.open("rb") as file:
@@ -81,6 +85,7 @@ class Scenario:
         return digests
 
     def relative_names(self) -> dict[Path, str]:
+        """Give each input file its path from the folder that they share."""
         try:
             root = os.path.commonpath([path.parent for path in self.files])
         except ValueError:  # on several Windows drives
@@ -88,7 +93,7 @@ class Scenario:
         return {path: path.relative_to(root).as_posix() for path in self.files}
 
     def moved_to(self, folder: Path) -> "Scenario":
-        """The same scenario, with its files under `folder` by their `relative_names`."""
+        """Make the same scenario with its files under `folder`, by their `relative_names`."""
         moved = {path: folder / name for path, name in self.relative_names().items()}
         return replace(
             self,
@@ -115,6 +120,7 @@ class _Scan:
     _calibrator: str = ""  # the id of the last one
 
     def read(self, path: Path, depth: int = 0) -> None:
+        """Count the travellers of a file and note its other elements. It is included `depth` files deep."""
         if depth > MAX_INCLUDE_DEPTH:
             raise InputError(f"{path} is included more than {MAX_INCLUDE_DEPTH} files deep. Look for a cycle.")
         self.files[path] = None
@@ -127,6 +133,7 @@ class _Scan:
             self._note(element, path, depth)
 
     def _note(self, element: Element, path: Path, depth: int) -> None:
+        """Record what an element means for an episode, and follow a file that it names."""
         tag, attributes, parent, _ = element
         if "tlLogic" in (tag, parent) and parent != "snapshot":
             self.roads.logic.append(element)
@@ -153,15 +160,16 @@ class _Scan:
         ):
             self.redirected.add(path)
         if name := additional.input_attribute(tag, attributes):
-            other = located(path.parent / attributes[name])
+            named_file = located(path.parent / attributes[name])
             self.redirected.add(path)
             if tag == "include":
-                self.read(other, depth + 1)
+                self.read(named_file, depth + 1)
             else:
-                self.files[other] = None
+                self.files[named_file] = None
 
 
-def _time(settings: dict[str, str], name: str, default: float) -> float:
+def _pop_time(settings: dict[str, str], name: str, default: float) -> float:
+    """Take a time option out of the `settings`, in seconds."""
     text = settings.pop(name, str(default))
     try:
         return seconds(text)
@@ -169,13 +177,14 @@ def _time(settings: dict[str, str], name: str, default: float) -> float:
         raise InputError(f"The {name} '{text}' is not a time. Give --{name} as seconds or as h:m:s.") from None
 
 
-def _gather(path: Path, options: ScenarioOptions) -> tuple[dict[str, tuple[Path, ...]], dict[str, str]]:
-    """SUMO's input files and its other options: the scenario's, then the user's on top."""
+def _read_options(path: Path, options: ScenarioOptions) -> tuple[dict[str, tuple[Path, ...]], dict[str, str]]:
+    """Read SUMO's input files and its other options: the scenario's, and then the user's on top."""
     bare = next(elements(path)).tag == "net"
     inputs: dict[str, tuple[Path, ...]] = {"net-file": (path,)} if bare else {}
     settings = {}
-    own = {} if bare else sumo_options.read_config(path)
-    for source, folder in ((own, path.parent), (sumo_options.read_arguments(options.sumo_args), Path.cwd())):
+    configured = {} if bare else sumo_options.read_config(path)
+    typed = sumo_options.read_arguments(options.sumo_args)
+    for source, folder in ((configured, path.parent), (typed, Path.cwd())):
         for name, value in source.items():
             if name in sumo_options.INPUTS:
                 kept = inputs.get(name, ()) if name == "additional-files" else ()
@@ -197,10 +206,10 @@ def _gather(path: Path, options: ScenarioOptions) -> tuple[dict[str, tuple[Path,
     return {name: paths for name, paths in inputs.items() if paths}, settings
 
 
-def _begin(inputs: dict[str, tuple[Path, ...]], settings: dict[str, str]) -> float:
-    """As in SUMO, a saved state sets the begin, unless both a begin and an offset are given."""
+def _pop_begin(inputs: dict[str, tuple[Path, ...]], settings: dict[str, str]) -> float:
+    """Take the begin out of the `settings`. As in SUMO, a saved state sets it, unless an offset is given too."""
     forced = "begin" in settings and "load-state.offset" in settings
-    begin = _time(settings, "begin", 0)
+    begin = _pop_time(settings, "begin", 0)
     return saved_time(inputs["load-state"][0]) if "load-state" in inputs and not forced else begin
 
 
@@ -240,15 +249,8 @@ def calibrators_refusal(scenario: Scenario) -> str:
     )
 
 
-def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
-    if not options.scenario:
-        raise InputError(f"Give --scenario: a .sumocfg, a .net.xml, or a name such as {catalog.bundled()[0]}.")
-    path = catalog.locate(options.scenario)
-    inputs, settings = _gather(path, options)
-    begin, end, step = _begin(inputs, settings), _time(settings, "end", -1), _time(settings, "step-length", 1)
-    if 0 <= end <= begin or (options.end is not None and end < 0):
-        raise InputError(f"The end ({end:g} s) is not after the begin ({begin:g} s) of {path}. Give a later --end.")
-    roads = read_roads(inputs["net-file"][0])
+def _scan_inputs(inputs: dict[str, tuple[Path, ...]], roads: Roads, begin: float, end: float) -> _Scan:
+    """Read the state, additional and route files in the order that SUMO does. A negative `end` stands for none."""
     scan = _Scan(roads, Census(begin, end if end >= 0 else math.inf))
     if any(additional.output_attribute(tag, attributes) for tag, attributes, _, _ in roads.logic):
         scan.redirected.add(inputs["net-file"][0])
@@ -258,6 +260,45 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
             scan.read(file)
         if name != "route-files":  # SUMO reads the others whole
             scan.demand.unsorted.clear()
+    return scan
+
+
+def _settle_tripinfo_device(settings: dict[str, str], state: SavedState | None) -> list[str]:
+    """Remove a probability with which vehicles would go unrecorded, and return a note if that changes anything."""
+    # Every vehicle has this device anyway. A probability of 1 draws random numbers, as it does in plain SUMO.
+    probability = settings.pop("device.tripinfo.probability", "-1")
+    if probability.rstrip(".0") == "1" and not state:
+        settings["device.tripinfo.probability"] = "1"
+    elif probability != "-1":
+        return ["The option device.tripinfo.probability is ignored, so that every vehicle counts."]
+    return []
+
+
+def _pop_outputs(settings: dict[str, str]) -> dict[str, str]:
+    """Take the options that name files for SUMO to write out of the `settings`."""
+    if "save-state.times" in settings or "save-state.period" in settings:
+        settings.setdefault("save-state.prefix", "state")
+    settings.pop("output.format", None)
+    written = [name for name in settings if sumo_options.is_output(name)]
+    return {name: settings.pop(name) for name in written if settings[name] not in sumo_options.NOWHERE}
+
+
+def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
+    """Read and check the scenario that the options name, and return it with its roads.
+
+    A bare network gets generated demand. Whatever cannot be run raises an InputError.
+    """
+    if not options.scenario:
+        raise InputError(f"Give --scenario: a .sumocfg, a .net.xml, or a name such as {catalog.bundled()[0]}.")
+    path = catalog.locate(options.scenario)
+    inputs, settings = _read_options(path, options)
+    begin = _pop_begin(inputs, settings)
+    end = _pop_time(settings, "end", -1)
+    step = _pop_time(settings, "step-length", 1)
+    if 0 <= end <= begin or (options.end is not None and end < 0):
+        raise InputError(f"The end ({end:g} s) is not after the begin ({begin:g} s) of {path}. Give a later --end.")
+    roads = read_roads(inputs["net-file"][0])
+    scan = _scan_inputs(inputs, roads, begin, end)
     state = read_state(inputs["load-state"][0], roads.logic) if "load-state" in inputs else None
 
     notes = _notes(scan, settings, state)
@@ -277,17 +318,8 @@ def load_scenario(options: ScenarioOptions) -> tuple[Scenario, Roads]:
     elif options.demand_rate is not None:
         raise InputError("--demand-rate is for a bare .net.xml without --routes. Use --scale on existing demand.")
 
-    if "save-state.times" in settings or "save-state.period" in settings:
-        settings.setdefault("save-state.prefix", "state")
-    # Every vehicle has this device anyway. A probability of 1 draws random numbers, as it does in plain SUMO.
-    probability = settings.pop("device.tripinfo.probability", "-1")
-    if probability.rstrip(".0") == "1" and not state:
-        settings["device.tripinfo.probability"] = "1"
-    elif probability != "-1":
-        notes.append("The option device.tripinfo.probability is ignored, so that every vehicle counts.")
-    settings.pop("output.format", None)
-    written = [name for name in settings if sumo_options.is_output(name)]
-    outputs = {name: settings.pop(name) for name in written if settings[name] not in sumo_options.NOWHERE}
+    notes += _settle_tripinfo_device(settings, state)
+    outputs = _pop_outputs(settings)
     try:
         scale = float(settings.get("scale", 1))
     except ValueError:

@@ -21,7 +21,7 @@ _UNREADABLE = {
 
 
 def kind_of(path: Path) -> str | None:
-    """One of KINDS, by how the file begins: a download often has no telling name."""
+    """Find which of `KINDS` a file is, if any. Its first bytes decide, as a download often has no telling name."""
     with reading(path), open_xml(path) as file:
         head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # which leaves the letters of UTF-16
     if head.startswith(WORKBOOK):
@@ -42,22 +42,24 @@ def kind_of(path: Path) -> str | None:
 
 
 def command(*words: object) -> str:
-    """A line that the user's shell takes as these words."""
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["tsc-run", *map(str, words)])
+    """Write a tsc-run command line that the user's shell takes as these words."""
+    line = ["tsc-run", *map(str, words)]
+    return subprocess.list2cmdline(line) if os.name == "nt" else shlex.join(line)
 
 
 def as_argument(path: Path) -> str:
-    """A path that no parser takes for a flag."""
+    """Spell a path so that no parser takes it for a flag."""
     return os.path.join(os.curdir, path) if str(path).startswith("-") else str(path)
 
 
 def default_folder(path: Path) -> Path:
-    """Where the scenario of a file goes: town.osm.gz gives town."""
+    """Name the folder for the scenario made from a file: town.osm.gz gives town."""
     name = path.name.lstrip(".").partition(".")[0]
     return Path(f"{name}-scenario" if Path(name).is_file() else name)
 
 
 def refuse_foreign(path: Path) -> None:
+    """Refuse a file that must be imported first, and give the command that does so."""
     if kind := kind_of(path):
         line = command("import", as_argument(path), "--out", as_argument(default_folder(path)))
         both = " (a roadnet and its flows go in together)" if kind == "cityflow" else ""

@@ -16,6 +16,7 @@ LOAD_SECONDS = 600
 
 
 def home() -> Path:
+    """Find the folder of the installed SUMO, without importing it."""
     spec = importlib.util.find_spec("sumo")
     if spec is None or spec.origin is None:
         raise InputError("SUMO is not installed. In the tsc checkout, run: pip install .")
@@ -23,16 +24,18 @@ def home() -> Path:
 
 
 def binary(name: str) -> str:
+    """Give the path of one of SUMO's programs, such as netconvert."""
     return str(home() / "bin" / (name + (".exe" if os.name == "nt" else "")))
 
 
 def environment() -> dict[str, str]:
-    """For SUMO's programs: our own release's data, whatever SUMO_HOME the user has."""
+    """Make the environment for SUMO's programs, with the installed release's data whatever SUMO_HOME says."""
     projections = str(home() / "data" / "proj")
     return {"PROJ_LIB": projections, "PROJ_DATA": projections, **os.environ, "SUMO_HOME": str(home())}
 
 
 def missing_library(reason: str) -> InputError:
+    """Make the error that says how to install a system library that SUMO lacks."""
     return InputError(
         f"SUMO lacks a system library ({reason.strip()}). On Debian or Ubuntu, run: "
         f"sudo apt-get install {SYSTEM_LIBRARIES}"
@@ -64,7 +67,7 @@ def run(name: str, *arguments: str, folder: Path | None = None) -> subprocess.Co
 
 
 def errors_in(messages: str) -> str:
-    """SUMO's first errors on one line, without the warnings around them."""
+    """Put the first errors among SUMO's messages on one line, without the warnings around them."""
     fatal = "\n".join(line for line in messages.splitlines() if "will not be able to depart" not in line)
     _, found, rest = fatal.partition("Error: ")
     lines = [line.strip().removeprefix("Error: ") for line in rest.splitlines()] if found else []
@@ -72,7 +75,7 @@ def errors_in(messages: str) -> str:
 
 
 def set_up() -> None:
-    """For `make`: check that SUMO starts. As root on Debian or Ubuntu, install what it lacks."""
+    """Check that SUMO starts, for `make`. As root on Debian or Ubuntu, install what it lacks."""
     try:
         run("sumo", "--version")
     except InputError as error:

@@ -29,6 +29,8 @@ class StopLine(NamedTuple):
 
 
 class Lane(NamedTuple):
+    """One lane of an edge or of a junction. Its length is in metres, and its speed limit in m/s."""
+
     edge: str
     function: str  # normal, internal, crossing or walkingarea
     length: float
@@ -39,14 +41,17 @@ class Lane(NamedTuple):
 
     @property
     def setback(self) -> float:
-        """Give the metres from its end back to the stop line of cars or, without cars, to the farthest one."""
+        """The metres from its end back to the stop line of cars or, without cars, to the farthest one."""
         return self.stop_line.setback("passenger") if self.cars else max(self.stop_line.offset - STOP_METRES, 0.0)
 
     def points(self) -> list[tuple[float, float]]:
+        """List the x and y of its centre line, in metres."""
         return [(float(point[0]), float(point[1])) for point in (text.split(",") for text in self.shape.split())]
 
 
 class Connection(NamedTuple):
+    """A way from one lane to the next."""
+
     source: str
     target: str
     via: str  # the first lane inside the junction, or ""
@@ -57,6 +62,8 @@ class Connection(NamedTuple):
 
 @dataclass
 class Roads:
+    """A SUMO network, with all its parts by their ids."""
+
     lanes: dict[str, Lane] = field(default_factory=dict)
     edges: dict[str, list[str]] = field(default_factory=dict)  # to their lanes
     ends: dict[str, tuple[str, str]] = field(default_factory=dict)  # the junctions of each normal edge
@@ -67,19 +74,22 @@ class Roads:
     lefthand: bool = False  # whether traffic keeps to the left
 
     def connections(self) -> list[Connection]:
+        """List the connections from all lanes."""
         return [connection for group in self.outgoing.values() for connection in group]
 
     def car_connections(self, bans: bool = True) -> list[Connection]:
-        """Between lanes for cars. With `bans`, less the turns that are only for others, such as buses."""
-        return [
-            link
-            for link in self.connections()
-            if self.lanes[link.source].function == self.lanes[link.target].function == "normal"
-            and all(self.lanes[lane].cars for lane in (link.source, link.target, *self.inside(link) * bans))
-        ]
+        """List the connections between lanes for cars. With `bans`, turns for buses and the like are left out."""
+        found = []
+        for connection in self.connections():
+            source, target = self.lanes[connection.source], self.lanes[connection.target]
+            if source.function == target.function == "normal" and source.cars and target.cars:
+                is_banned = bans and not all(self.lanes[lane].cars for lane in self.inside(connection))
+                if not is_banned:
+                    found.append(connection)
+        return found
 
     def inside(self, connection: Connection) -> tuple[str, ...]:
-        """The lanes that a connection runs over within its junction."""
+        """List the lanes that a connection runs over within its junction."""
         lanes: list[str] = []
         lane = connection.via
         while lane and lane not in lanes:
@@ -88,7 +98,7 @@ class Roads:
         return tuple(lanes)
 
     def uneven_turns(self) -> set[tuple[str, str]]:
-        """The pairs of edges between which some connections have a waiting place in the junction, and others none."""
+        """Find the pairs of edges between which only some connections have a waiting place in the junction."""
         pieces = defaultdict(set)
         for connection in self.connections():
             source, target = self.lanes[connection.source], self.lanes[connection.target]
@@ -98,19 +108,23 @@ class Roads:
 
 
 def _takes_cars(lane: dict[str, str]) -> bool:
+    """Say whether a <lane> with these attributes is open to passenger cars."""
     if "allow" in lane:
         return bool({"passenger", "all"} & set(lane["allow"].split()))
     return not {"passenger", "all"} & set(lane.get("disallow", "").split())
 
 
 def _stop_line(values: dict[str, str]) -> StopLine:
+    """Read the attributes of a <stopOffset>."""
     classes = values.get("vClasses", values.get("exceptions", ""))
     return StopLine(float(values["value"]), frozenset(classes.split()), "vClasses" in values)
 
 
 def read_roads(path: Path) -> Roads:
+    """Read a .net.xml, plain or gzipped. A damaged one raises an InputError that names the line."""
     roads = Roads()
-    edge, function, inner = "", "", []
+    edge = function = ""  # of the last <edge>
+    inner: list[str] = []  # the lanes inside the last <junction>
     of_edges: dict[str, StopLine] = {}
     for element in elements(path):
         tag, values, parent, line = element
@@ -132,7 +146,8 @@ def read_roads(path: Path) -> Roads:
             elif tag == "connection":
                 source = roads.edges[values["from"]][int(values["fromLane"])]
                 target = roads.edges[values["to"]][int(values["toLane"])]
-                via, signal, position = values.get("via", ""), values.get("tl", ""), int(values.get("linkIndex", -1))
+                via, signal = values.get("via", ""), values.get("tl", "")
+                position = int(values.get("linkIndex", -1))
                 if via and via not in roads.lanes:
                     raise KeyError(via)
                 roads.outgoing[source].append(Connection(source, target, via, signal, position, values.get("dir", "")))

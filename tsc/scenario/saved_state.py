@@ -13,6 +13,8 @@ from tsc.scenario.xmlfiles import Element, elements, seconds
 
 
 class SignalStart(NamedTuple):
+    """What a signal showed when the state was saved."""
+
     state: str
     before: str  # the lamps on either side, which tell one all-red from another
     after: str
@@ -21,6 +23,8 @@ class SignalStart(NamedTuple):
 
 @dataclass(frozen=True)
 class SavedState:
+    """What tsc must know of a saved state to start an episode from it."""
+
     ended: int  # vehicles that had left before it, which SUMO goes on counting as inserted
     seeded: bool  # whether it holds SUMO's random generators
     signals: dict[str, SignalStart]
@@ -32,7 +36,10 @@ class SavedState:
         return {signal for signal, _ in self.foreign} - self.signals.keys()
 
     def prepare(self, snapshot: ElementTree.Element, added: str, begin: float) -> None:
-        """Let the seed count, and go on from the saved lamps in the programs of the additional file `added`."""
+        """Edit the state's `snapshot` so that the seed counts and a controller's programs go on from its lamps.
+
+        `added` is the text of the additional file with those programs.
+        """
         try:
             logics = ElementTree.fromstring(added or "<additional/>").iterfind(".//tlLogic[phase]")
         except ElementTree.ParseError as error:
@@ -49,9 +56,7 @@ class SavedState:
         for signal, logic in programs.items():
             if saved := self.signals.get(signal):
                 phases = [phase.attrib for phase in logic.findall("phase")]
-                lamps = [zip(_around(phases, at), saved[:3], strict=True) for at in range(len(phases))]
-                alike = [[sum(map(operator.eq, ours, theirs)) for ours, theirs in pairs] for pairs in lamps]
-                number = alike.index(max(alike))
+                number = _closest_phase(phases, saved)
                 left = seconds(phases[number].get("minDur", phases[number].get("duration", "0"))) - saved.spent
                 times = {"duration": saved.spent, "until": begin + max(left, 0), "cycleTime": saved.spent}
                 values = {name: str(round(time * 1000)) for name, time in times.items()}
@@ -61,35 +66,52 @@ class SavedState:
                 )
 
 
-def _around(phases: list[dict[str, str]], at: int) -> tuple[str, str, str]:
-    """A phase's lamps, and the last and the next that differ from them."""
-    state, ahead = phases[at]["state"], [at]
+def _closest_phase(phases: list[dict[str, str]], saved: SignalStart) -> int:
+    """Find the phase with the most lamps as they were saved. The states before and after it settle a tie."""
+
+    def likeness(at: int) -> list[int]:
+        pairs = zip(_states_around(phases, at), (saved.state, saved.before, saved.after), strict=True)
+        return [sum(map(operator.eq, state, saved_state)) for state, saved_state in pairs]
+
+    return max(range(len(phases)), key=likeness)
+
+
+def _states_around(phases: list[dict[str, str]], at: int) -> tuple[str, str, str]:
+    """Give a phase's state, and the last and the next state that differ from it."""
+    state = phases[at]["state"]
+    ahead = [at]
     for _ in phases:
-        ahead.append(int((phases[ahead[-1]].get("next") or str(ahead[-1] + 1)).split()[0]) % len(phases))
-    before, after = (
-        next((phases[n]["state"] for n in way if phases[n]["state"] != state), state)
-        for way in (range(at, at - len(phases), -1), ahead)
-    )
-    return state, before, after
+        following = phases[ahead[-1]].get("next") or str(ahead[-1] + 1)
+        ahead.append(int(following.split()[0]) % len(phases))
+
+    def first_different(numbers: Iterable[int]) -> str:
+        return next((phases[number]["state"] for number in numbers if phases[number]["state"] != state), state)
+
+    return state, first_different(range(at, at - len(phases), -1)), first_different(ahead)
 
 
-def _wrong(path: Path, line: int) -> InputError:
+def _not_a_state(path: Path, line: int) -> InputError:
+    """Make the error for a line that SUMO cannot have saved from this scenario."""
     return InputError(f"{path}, line {line}: this is no state that SUMO saved of this scenario. Save it again.")
 
 
 def saved_time(path: Path) -> float:
+    """Read the simulation time at which a state was saved."""
     _, values, _, line = next(elements(path))
     try:
         return seconds(values["time"])
     except (KeyError, ValueError):
-        raise _wrong(path, line) from None
+        raise _not_a_state(path, line) from None
 
 
 def read_state(path: Path, logic: Iterable[Element]) -> SavedState:
-    """`logic` holds the elements of the scenario's signal programs."""
+    """Read a saved state. `logic` holds the elements of the scenario's signal programs."""
     programs = read_programs(logic)
     programmed = {signal for signal, _ in programs}  # rail signals are not
-    ended, seeded, signals, foreign = 0, False, {}, set()
+    ended = 0
+    seeded = False
+    signals = {}
+    foreign = set()
     for tag, values, _, line in elements(path):
         try:
             seeded |= tag == "rngState"
@@ -101,7 +123,7 @@ def read_state(path: Path, logic: Iterable[Element]) -> SavedState:
                     foreign.add((signal, program))
                 elif values.get("active", "1") in ("1", "true"):
                     spent = float(values["duration"]) / 1000
-                    signals[signal] = SignalStart(*_around(programs[signal, program].phases, phase), spent)
+                    signals[signal] = SignalStart(*_states_around(programs[signal, program].phases, phase), spent)
         except (KeyError, IndexError, ValueError):
-            raise _wrong(path, line) from None
+            raise _not_a_state(path, line) from None
     return SavedState(ended, seeded, signals, frozenset(foreign))

@@ -1,4 +1,4 @@
-"""Read SUMO's own options, from a .sumocfg or from --sumo-args, under their main names."""
+"""Read SUMO's options, from a .sumocfg or from --sumo-args, under their main names."""
 
 import os
 import re
@@ -54,7 +54,7 @@ SCORING = {
 # We read these outputs ourselves, so SUMO writes them for us and the scenario gets a copy.
 SCORED_OUTPUTS = ("tripinfo-output", "personinfo-output", "statistic-output")
 NOWHERE = ("NUL", "nul", "/dev/null")
-_AT_THE_START = {name: f"${{{name}}}" for name in ("PID", "LOCALTIME", "UTC")}  # each episode has its own
+_AT_THE_START = {name: f"${{{name}}}" for name in ("PID", "LOCALTIME", "UTC")}  # filled in anew for each episode
 
 # These would print, wait for another client, stop SUMO from simulating, or hide vehicles from its records and its log.
 IGNORED = frozenset(
@@ -81,7 +81,7 @@ IGNORED = frozenset(
 
 @cache
 def _template() -> tuple[dict[str, str], dict[str, str]]:
-    """The main name of every option and synonym, and the type of every option."""
+    """Ask SUMO for the main name of every option and synonym, and for the type of every option."""
     root = ElementTree.fromstring(install.run("sumo", "--save-template", "stdout").stdout)
     names, kinds = {}, {}
     for entry in (entry for section in root for entry in section):
@@ -91,10 +91,12 @@ def _template() -> tuple[dict[str, str], dict[str, str]]:
 
 
 def is_output(name: str) -> bool:
+    """Say whether an option names a file that SUMO writes."""
     return name in ("device.ssm.file", "device.toc.file") or (_template()[1][name] == "FILE" and name not in INPUTS)
 
 
 def _main_name(name: str, source: object) -> str:
+    """Find the main name of an option or a synonym. An unknown one is refused, naming its `source`."""
     names = _template()[0]
     if name not in names:
         raise InputError(f"{source}: SUMO has no option '{name}'.{suggestion(name, names) or ' Remove it.'}")
@@ -102,6 +104,7 @@ def _main_name(name: str, source: object) -> str:
 
 
 def is_on(value: str) -> bool:
+    """Say whether SUMO reads this value as true."""
     return value.lower() not in ("false", "f", "0", "off", "no", "-")
 
 
@@ -113,7 +116,7 @@ def expand(value: str, variables: Mapping[str, str] = _AT_THE_START) -> str:
 
 @lru_cache(64)
 def _resolved(config: bytes) -> tuple[str, str]:
-    """The configuration as SUMO saves it, and SUMO's messages.
+    """Have SUMO load a configuration and save it again. Returns what it saves, and its messages.
 
     SUMO reads a copy in its working directory, so that it leaves paths as they are and writes nothing beside them.
     """
@@ -125,6 +128,7 @@ def _resolved(config: bytes) -> tuple[str, str]:
 
 
 def read_config(path: Path) -> dict[str, str]:
+    """Read the options of a .sumocfg as SUMO resolves them, by their main names."""
     for tag, _, parent, _ in elements(path):
         if not parent and tag in ("net", "routes", "additional", "snapshot"):
             raise InputError(f"{path} is a <{tag}> file, not a SUMO configuration. Name a .sumocfg or a .net.xml.")
@@ -142,6 +146,7 @@ def read_config(path: Path) -> dict[str, str]:
 
 
 def read_arguments(text: str) -> dict[str, str]:
+    """Read the options in --sumo-args by their main names, and refuse those that tsc must set."""
     try:
         words = shlex.split(text.replace("\\", "/") if os.name == "nt" else text)
     except ValueError as error:
@@ -167,12 +172,12 @@ def read_arguments(text: str) -> dict[str, str]:
 
 
 def absolute_arguments(text: str) -> str:
-    """--sumo-args, written so that they mean the same from any working directory."""
+    """Rewrite --sumo-args so that they mean the same from any working directory."""
     options = read_arguments(text)
     files = {name: ",".join(map(str, files_in(options[name], Path.cwd()))) for name in options.keys() & INPUTS}
     return shlex.join(f"--{name}={value}" for name, value in (options | files).items()) if files else text
 
 
 def files_in(value: str, folder: Path) -> tuple[Path, ...]:
-    """The files of a SUMO file list."""
+    """Split a SUMO list of files into absolute paths. Relative ones start at `folder`."""
     return tuple(located(folder / name.strip()) for name in expand(value).split(",") if name.strip())

@@ -34,6 +34,8 @@ class Approach:
 
 @dataclass(frozen=True)
 class Link:
+    """One controlled way through the junction, from an approach to an exit lane or over a crossing."""
+
     position: int  # in the signal's state; several links may share one
     approach: int
     direction: str
@@ -41,7 +43,7 @@ class Link:
     exit: tuple[tuple[str, float], ...]  # the lanes that follow, each with the metres before it
     foes: frozenset[int]  # the links that cross or merge with it
     kerbs: tuple[tuple[str, str], ...]  # for a crossing: each walking area that it serves, with the crossing's edge
-    roads: tuple[str, str]  # the edges before and after it; a crossing's own edge twice
+    roads: tuple[str, str]  # the edges before and after it; for a crossing, its edge twice
     next_stop: str  # the edge at whose end the straightest way on meets a controlled signal, or ""
 
 
@@ -58,38 +60,45 @@ class Intersection:
     position: tuple[float, float]
 
 
-def _crossing(roads: Roads, connection: Connection) -> str | None:
+def _crossing_lane(roads: Roads, connection: Connection) -> str | None:
+    """Find the pedestrian crossing that a connection enters or leaves, or None if it is for vehicles."""
     lanes = (connection.target, connection.source)
     return next((lane for lane in lanes if roads.lanes[lane].function == "crossing"), None)
 
 
-def _inside(roads: Roads, connection: Connection) -> tuple[str, ...]:
-    return (crossing,) if (crossing := _crossing(roads, connection)) else roads.inside(connection)
+def _lanes_inside(roads: Roads, connection: Connection) -> tuple[str, ...]:
+    """List the lanes that a connection takes within its junction: for walkers, the crossing."""
+    crossing = _crossing_lane(roads, connection)
+    return (crossing,) if crossing else roads.inside(connection)
 
 
 def _foes(roads: Roads, connections: list[Connection]) -> list[frozenset[int]]:
-    """For each connection, the numbers of those that cross or merge with it."""
-    inside = [_inside(roads, connection) for connection in connections]
+    """Find for each connection the numbers of those that cross or merge with it."""
+    inside = [_lanes_inside(roads, connection) for connection in connections]
     crossed = [{foe for lane in lanes for foe in roads.foes.get(lane, ())} for lanes in inside]
-    return [frozenset(other for other, theirs in enumerate(inside) if own.intersection(theirs)) for own in crossed]
+    return [
+        frozenset(number for number, path in enumerate(inside) if foe_lanes.intersection(path)) for foe_lanes in crossed
+    ]
 
 
-def _links(roads: Roads, connections: list[Connection]) -> Links:
+def _link_geometry(roads: Roads, connections: list[Connection]) -> Links:
+    """Find which of a signal's links are crossings, which conflict, and which turn across oncoming traffic."""
     places = [connection.position for connection in connections]
-    driven = {connection.position for connection in connections if not _crossing(roads, connection)}
+    driven = {connection.position for connection in connections if not _crossing_lane(roads, connection)}
     crossed = _foes(roads, connections)
-    foes = {(places[one], places[other]) for one, others in enumerate(crossed) for other in others}
+    foes = {(places[number], places[foe]) for number, foe_numbers in enumerate(crossed) for foe in foe_numbers}
     metres: dict[int, float] = {}
     oncoming = set()
     across = ("r", "R", "T") if roads.lefthand else ("l", "L", "t")
-    for connection, others in zip(connections, crossed, strict=True):
-        position, road = connection.position, roads.lanes[connection.source].edge
-        if crossing := _crossing(roads, connection):
+    for connection, foe_numbers in zip(connections, crossed, strict=True):
+        position = connection.position
+        road = roads.lanes[connection.source].edge
+        if crossing := _crossing_lane(roads, connection):
             metres[position] = max(metres.get(position, 0), roads.lanes[crossing].length)
         elif connection.direction in across:
-            for other in (connections[number] for number in others):
-                if not _crossing(roads, other) and roads.lanes[other.source].edge != road:
-                    oncoming.add((position, other.position))
+            for foe in (connections[number] for number in foe_numbers):
+                if not _crossing_lane(roads, foe) and roads.lanes[foe.source].edge != road:
+                    oncoming.add((position, foe.position))
     return Links(set(places), set(places) - driven, foes, metres, oncoming)
 
 
@@ -100,12 +109,13 @@ def choose_signals(
     wanted: Collection[str],
     greens: Mapping[str, Sequence[str]],
 ) -> tuple[dict[str, Plan], dict[str, str]]:
-    """The plans of the signals to control, and for each other signal the reason why it keeps its program.
+    """Make the plans of the signals to control, and say for each other signal why it keeps its program.
 
+    `active` has the id of each signal's running program, and `wanted` the signals of --signals, if any.
     `greens` are those that a stored run was trained on, or none for a signal that it left alone. They hold wherever
     they can have come from the program.
     """
-    by_signal = _by_signal(roads)
+    by_signal = _connections_by_signal(roads)
     plans, skipped = {}, {}
     made: dict[str, Plan] = {}  # a grid's signals are mostly alike, and may share the work
     everything = sorted({*active, *by_signal, *roads.rail_devices})
@@ -118,10 +128,13 @@ def choose_signals(
         elif signal not in by_signal:
             skipped[signal] = "it controls no connection"
         else:
-            facts = (program, _links(roads, by_signal[signal]))
-            plan = made[repr(facts)] = made.get(repr(facts)) or make_plan(*facts)
+            links = _link_geometry(roads, by_signal[signal])
+            key = repr((program, links))
+            if key not in made:
+                made[key] = make_plan(program, links)
+            plan = made[key]
             if (stored := greens.get(signal)) and tuple(stored) != plan.greens:
-                plan = make_plan(*facts, stored)
+                plan = make_plan(program, links, stored)
             if len(plan.legal) < 2:
                 skipped[signal] = f"its program has {'only one green' if plan.legal else 'no green'} to choose"
             elif wanted and signal not in wanted:
@@ -138,7 +151,8 @@ def choose_signals(
     return plans, skipped
 
 
-def _by_signal(roads: Roads) -> dict[str, list[Connection]]:
+def _connections_by_signal(roads: Roads) -> dict[str, list[Connection]]:
+    """Group the connections that signals control by signal, in the order of their positions."""
     groups = defaultdict(list)
     for connection in sorted(roads.connections(), key=lambda connection: connection.position):
         if connection.signal and connection.position >= 0:
@@ -147,40 +161,45 @@ def _by_signal(roads: Roads) -> dict[str, list[Connection]]:
 
 
 class Surveyor:
-    """Walks the lane graph around the controlled signals."""
+    """A walk of the lane graph around the controlled signals, which describes each as an `Intersection`."""
 
     def __init__(self, roads: Roads, plans: Mapping[str, Plan], sensor_range: float) -> None:
         self.roads, self.plans, self.range = roads, plans, sensor_range
-        self.connections = _by_signal(roads)
+        self.connections = _connections_by_signal(roads)
         self.exits = {connection.target for signal in plans for connection in self.connections[signal]}
         self.upstream: dict[str, list[str]] = defaultdict(list)  # never across a controlled stop line
         self.kerbs: dict[str, list[str]] = defaultdict(list)  # the walking areas at each crossing's ends
         for connection in roads.connections():
-            if crossing := _crossing(roads, connection):
-                other = connection.source if crossing == connection.target else connection.target
-                self.kerbs[crossing].append(roads.lanes[other].edge)
-            elif not self._controlled(connection) and roads.lanes[connection.source].function != "walkingarea":
+            if crossing := _crossing_lane(roads, connection):
+                kerb = connection.source if crossing == connection.target else connection.target
+                self.kerbs[crossing].append(roads.lanes[kerb].edge)
+            elif not self._is_controlled(connection) and roads.lanes[connection.source].function != "walkingarea":
                 self.upstream[connection.via or connection.target].append(connection.source)
 
-    def _controlled(self, connection: Connection) -> bool:
+    def _is_controlled(self, connection: Connection) -> bool:
         return connection.signal in self.plans and connection.position >= 0
 
     def intersections(self) -> tuple[Intersection, ...]:
+        """Describe every controlled signal. Two are neighbours if a road leads from either to the other."""
         distances: dict[str, dict[str, float]] = defaultdict(dict)
         for signal in self.plans:
-            for other, metres in self._signals_downstream(signal).items():
-                nearest = min(metres, distances[signal].get(other, metres))
-                distances[signal][other] = distances[other][signal] = nearest
+            for neighbour, metres in self._signals_downstream(signal).items():
+                nearest = min(metres, distances[signal].get(neighbour, metres))
+                distances[signal][neighbour] = distances[neighbour][signal] = nearest
         return tuple(self._intersection(signal, distances[signal]) for signal in self.plans)
 
     def _intersection(self, signal: str, distances: dict[str, float]) -> Intersection:
-        roads, connections = self.roads, self.connections[signal]
-        crossings = [_crossing(roads, connection) for connection in connections]
+        """Describe one signal, given the metres to each of its neighbours."""
+        roads = self.roads
+        connections = self.connections[signal]
+        crossings = [_crossing_lane(roads, connection) for connection in connections]
         sources = [crossing or c.source for crossing, c in zip(crossings, connections, strict=True)]
         lanes = list(dict.fromkeys(sources))
-        foes, links = _foes(roads, connections), []
+        foes = _foes(roads, connections)
+        links = []
         for number, connection in enumerate(connections):
-            inside, ends = _inside(roads, connection), (sources[number], crossings[number] or connection.target)
+            inside = _lanes_inside(roads, connection)
+            ends = (sources[number], crossings[number] or connection.target)
             before, after = (roads.lanes[lane].edge for lane in ends)
             links.append(
                 Link(
@@ -201,27 +220,30 @@ class Surveyor:
             plan=self.plans[signal],
             approaches=tuple(self._approach(lane) for lane in lanes),
             links=tuple(links),
-            neighbours=tuple(sorted(distances, key=lambda other: (distances[other], other))),
+            neighbours=tuple(sorted(distances, key=lambda neighbour: (distances[neighbour], neighbour))),
             distances=distances,
             position=(sum(x for x, _ in stops) / len(stops), sum(y for _, y in stops) / len(stops)),
         )
 
     def _kerbs(self, connection: Connection, crossing: str | None, directions: int) -> tuple[tuple[str, str], ...]:
+        """List the walking areas that a crossing's link serves, each with the crossing's edge."""
         if crossing is None:
             return ()
-        own = self.roads.lanes[connection.source if crossing == connection.target else connection.target].edge
-        # A crossing has one link for both directions, unless the network gives each its own.
+        start = self.roads.lanes[connection.source if crossing == connection.target else connection.target].edge
+        # A crossing has one link for both directions, unless the network gives each direction a link.
         return tuple(
-            (area, self.roads.lanes[crossing].edge) for area in ([own] if directions > 1 else self.kerbs[crossing])
+            (area, self.roads.lanes[crossing].edge) for area in ([start] if directions > 1 else self.kerbs[crossing])
         )
 
     def _approach(self, start: str) -> Approach:
+        """Describe the approach that ends with the lane `start`, by walking upstream as far as sensors see."""
         lanes = self.roads.lanes
         if lanes[start].function == "crossing":
-            return Approach(start, True, lanes[start].speed, frozenset(), 0.0)
+            return Approach(start, crossing=True, speed=lanes[start].speed, zone=frozenset(), reach=0.0)
         zone: set[str] = set()
         last = lanes[start]
-        reach, frontier = 0.0, [(-last.setback, start)]
+        reach = 0.0
+        frontier = [(-last.setback, start)]
         while frontier:
             metres, lane = heapq.heappop(frontier)
             if lane in zone or metres >= self.range:
@@ -234,29 +256,40 @@ class Surveyor:
                 for beside in self.roads.edges[lanes[lane].edge]:
                     heapq.heappush(frontier, (metres, beside))
         coupled = reach < min(COUPLED_METRES, self.range) and not zone.isdisjoint(self.exits)
-        inner, reach = last.function == "internal", min(reach, self.range)
-        return Approach(start, False, last.speed, frozenset(zone), reach, coupled, inner, last.stop_line, last.setback)
+        return Approach(
+            lane=start,
+            crossing=False,
+            speed=last.speed,
+            zone=frozenset(zone),
+            reach=min(reach, self.range),
+            coupled=coupled,
+            inner=last.function == "internal",
+            stop_line=last.stop_line,
+            setback=last.setback,
+        )
 
     def _exit(self, lane: str) -> tuple[tuple[str, float], ...]:
-        """The straightest way on, as far as the next controlled stop line."""
+        """List the lanes of the straightest way on, each with the metres before it, up to a controlled stop line."""
         chain: dict[str, float] = {}
         metres = 0.0
         while metres < EXIT_METRES and lane not in chain:
             chain[lane] = metres
             metres += self.roads.lanes[lane].length
             onward = [c for c in self.roads.outgoing.get(lane, ()) if c.direction not in "tT"]
-            if not onward or any(map(self._controlled, onward)):
+            if not onward or any(map(self._is_controlled, onward)):
                 break
             straightest = min(onward, key=lambda connection: connection.direction != "s")
             lane = straightest.via or straightest.target
         return tuple(chain.items())
 
     def _next_stop(self, edge: str) -> str:
-        roads, metres = self.roads, 0.0
+        """Find the edge at whose end the straightest way on meets a controlled signal, or "" if none is near."""
+        roads = self.roads
+        metres = 0.0
         while metres < NEIGHBOUR_METRES:
             leaving = (c for lane in roads.edges[edge] for c in roads.outgoing.get(lane, ()))
             onward = [c for c in leaving if c.direction not in "tT" and roads.lanes[c.target].function == "normal"]
-            if any(map(self._controlled, onward)):
+            if any(map(self._is_controlled, onward)):
                 return edge
             if not onward:
                 break
@@ -265,6 +298,7 @@ class Surveyor:
         return ""
 
     def _signals_downstream(self, signal: str) -> dict[str, float]:
+        """Find the controlled signals that traffic from this one meets next, with the metres to each."""
         lanes = self.roads.lanes
         frontier = sorted((0.0, lanes[connection.target].edge) for connection in self.connections[signal])
         seen: set[str] = set()
@@ -276,7 +310,7 @@ class Surveyor:
             seen.add(edge)
             metres += lanes[self.roads.edges[edge][0]].length
             for connection in (c for lane in self.roads.edges[edge] for c in self.roads.outgoing.get(lane, ())):
-                if self._controlled(connection):
+                if self._is_controlled(connection):
                     found.setdefault(connection.signal, metres)
                 elif metres < NEIGHBOUR_METRES:
                     heapq.heappush(frontier, (metres, lanes[connection.target].edge))

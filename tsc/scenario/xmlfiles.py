@@ -23,6 +23,8 @@ _DECLARATION_BYTES = 200
 
 
 class Element(NamedTuple):
+    """An element's start tag, with the tag of its parent ("" for the root) and its line in the file."""
+
     tag: str
     attributes: dict[str, str]
     parent: str
@@ -30,18 +32,19 @@ class Element(NamedTuple):
 
 
 def located(path: Path) -> Path:
-    """The absolute path. A link to a file stays one, since SUMO looks for the files that it names beside the link."""
+    """Make a path absolute. A link to a file stays one, since SUMO looks for the files that it names beside it."""
     return path.parent.resolve() / path.name
 
 
 def open_xml(path: Path) -> BufferedIOBase:
+    """Open a file for reading bytes, and unpack it if it is gzipped."""
     with path.open("rb") as file:
         packed = file.read(2) == b"\x1f\x8b"
     return gzip.open(path) if packed else path.open("rb")
 
 
 def _chunks(path: Path) -> Iterator[bytes | str]:
-    """The file in pieces for expat, which decodes UTF-8 and UTF-16 itself but no other encoding of several bytes."""
+    """Read a file in pieces for expat. Encodings other than UTF-8 and UTF-16 are decoded here, as it lacks many."""
     with open_xml(path) as file:
         declared: list[str] = []
         parser = expat.ParserCreate("latin-1")
@@ -55,7 +58,7 @@ def _chunks(path: Path) -> Iterator[bytes | str]:
 
 
 def read_tree(path: Path) -> ElementTree.Element:
-    """The whole of a file that `elements` has accepted. As there, namespaces are left alone."""
+    """Read the whole of a file that `elements` has accepted. As there, namespaces are left alone."""
     builder, parser = ElementTree.TreeBuilder(), expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
     parser.CharacterDataHandler = builder.data
@@ -67,7 +70,7 @@ def read_tree(path: Path) -> ElementTree.Element:
 
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Turns whatever keeps a plain or gzipped file from being read into a message."""
+    """Turn whatever keeps a plain or gzipped file from being read into an InputError."""
     try:
         if not path.is_file():
             state = "is not a file" if path.exists() else "does not exist"
@@ -82,6 +85,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def _check_size(path: Path) -> None:
+    """Refuse a file that is too large, as it is stored or once unpacked."""
     stored = path.stat().st_size
     if stored > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 30} GiB. Use a part of the scenario.")
@@ -89,7 +93,8 @@ def _check_size(path: Path) -> None:
         if isinstance(file, gzip.GzipFile):
             left = limit = min(MAX_BYTES, max(stored * MAX_EXPANSION, 32 * _CHUNK))
             while chunk := file.read(_CHUNK):
-                if (left := left - len(chunk)) < 0:
+                left -= len(chunk)
+                if left < 0:
                     raise InputError(
                         f"{path} unpacks to more than {limit >> 20} MiB, the limit for a compressed file of its "
                         "size. Check that it is the right file."
@@ -97,9 +102,10 @@ def _check_size(path: Path) -> None:
 
 
 def elements(path: Path) -> Iterator[Element]:
-    """Every element of the file in order, the root first."""
+    """Yield every element of a file in order, the root first."""
     parser = expat.ParserCreate()
-    stack, found = [""], []
+    stack = [""]  # the open tags
+    found: list[Element] = []
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(stack) > MAX_DEPTH:
@@ -116,7 +122,7 @@ def elements(path: Path) -> Iterator[Element]:
     try:
         with reading(path):
             _check_size(path)
-            silent = 0
+            silent = 0  # bytes since the last element
             for chunk in _chunks(path):
                 parser.Parse(chunk, False)
                 silent = 0 if found else silent + len(chunk)
@@ -134,7 +140,7 @@ def elements(path: Path) -> Iterator[Element]:
 
 
 def seconds(text: str) -> float:
-    """A SUMO time: seconds, h:m:s or d:h:m:s. Raises ValueError for anything else."""
+    """Read a SUMO time: seconds, h:m:s or d:h:m:s. Raises ValueError for anything else."""
     parts = text.lstrip("-").split(":")
     if len(parts) not in (1, 3, 4):
         raise ValueError(text)

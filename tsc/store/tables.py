@@ -133,12 +133,15 @@ def _read_lines(path: Path, finished: bool) -> tuple[str, str]:
 
 
 def _check_header(path: Path, header: Sequence[str], required: Collection[str]) -> None:
-    """Refuse a header that lacks a `required` column, or has one name twice."""
+    """Refuse a header that lacks a `required` column, spells a known one in another way, or has a name twice."""
     if missing := [name for name in required if name not in header]:
         raise InputError(
             f"{path} has no column '{missing[0]}' in its first line, which begins '{','.join(header)[:40]}'. That line "
             f"must be the header as tsc wrote it. {_SAVE_AS}"
         )
+    for name in header:
+        if column_name(name) in _NUMBERS.difference(header):
+            raise InputError(f"{path} has a column '{name}', where tsc wrote '{column_name(name)}'. Change it back.")
     if repeated := [name for name in header if name and header.count(name) > 1]:
         raise InputError(f"{path} has two columns named '{repeated[0]}'. Remove one.")
 
@@ -226,7 +229,8 @@ def _column(path: Path, name: str, cells: "pd.Series", required: bool) -> "pd.Se
                 float(cell)
             except ValueError:
                 raise InputError(
-                    f"{path}, line {line + 1}: '{cell}' in column '{name}' is not a plain number. {_SAVE_AS}"
+                    f"{path}, line {line + 1}: '{cell}' in column '{name}' is not a plain number. Write one with a "
+                    "decimal point and no thousands marks, or leave the cell empty."
                 ) from None
     return cells.map(_unescape, na_action="ignore")
 

@@ -47,10 +47,10 @@ def sent(path, demand):
     return Sent(due, riders, mean_delay(trips))
 
 
-def assert_same_riders(ours, plain):
+def assert_same_riders(changed, plain):
     """Check each vehicle that arrived in both. A copy, such as car~1, has copies of the original's riders."""
     compared = 0
-    for vehicle, riders in ours.riders.items():
+    for vehicle, riders in changed.riders.items():
         original, mark, number = vehicle.partition("~")
         if original in plain.riders:
             if vehicle.startswith(TRIGGERED_FLOW):  # whoever comes takes the next of these
@@ -79,9 +79,9 @@ def test_a_demand_that_varies_by_nothing_is_the_one_that_sumo_sends(seed):
     config = demand.write(demand.FIXED, 44, "demand")
     plain = by_sumo(config, demand, seed)
     for spread in (0, 1e-9):
-        ours = by_tsc(site_of({"scenario": config, "vary_demand": spread}), demand, seed)
-        assert ours.due == pytest.approx(plain.due, abs=0.011)
-        assert_same_riders(ours, plain)
+        changed = by_tsc(site_of({"scenario": config, "vary_demand": spread}), demand, seed)
+        assert changed.due == pytest.approx(plain.due, abs=0.011)
+        assert_same_riders(changed, plain)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -90,16 +90,16 @@ def test_a_scale_multiplies_all_but_the_services_and_riders_keep_their_vehicles(
     config = demand.write(demand.FIXED, 44, "demand")
     plain, site = by_sumo(config, demand, seed), site_of({"scenario": config})
     for scale in (2, demand.rng.uniform(0.2, 1.8)):
-        ours = by_tsc(site, demand, seed, scale)
-        assert ours.count("vehicle") == pytest.approx(scale * plain.count("vehicle"), abs=0 if scale == 2 else 2)
-        assert ours.count("walker") == pytest.approx(scale * plain.count("walker"), abs=0 if scale == 2 else 1)
-        assert ours.services() == pytest.approx(plain.services(), abs=0.011)
-        assert_same_riders(ours, plain)
+        changed = by_tsc(site, demand, seed, scale)
+        assert changed.count("vehicle") == pytest.approx(scale * plain.count("vehicle"), abs=0 if scale == 2 else 2)
+        assert changed.count("walker") == pytest.approx(scale * plain.count("walker"), abs=0 if scale == 2 else 1)
+        assert changed.services() == pytest.approx(plain.services(), abs=0.011)
+        assert_same_riders(changed, plain)
 
 
-def within_sampling_error(ours, theirs):
+def within_sampling_error(changed, reference):
     """Whether the mean of the paired differences is within four standard errors of nothing."""
-    differences = np.subtract(ours, theirs)
+    differences = np.subtract(changed, reference)
     return abs(differences.mean()) <= 4 * differences.std(ddof=1) / len(differences) ** 0.5
 
 

@@ -57,8 +57,8 @@ def test_random_flows_that_are_cut_short_send_as_many_as_in_sumo(times):
     config = variant(routes="".join(f'<flow id="f{number}" {times} {WEST}/>' for number in range(1500)))
     words = "--begin 10 --end 70 --step-length 0.5"
     demand, _ = load_scenario(ScenarioOptions(scenario=str(config), sumo_args=words))
-    theirs = len(plain_sumo(config, 1, *words.split()))
-    assert mean_count(demand, 1.5, seeds=3) / 1.5 == pytest.approx(theirs, abs=4 * theirs**0.5)
+    by_sumo = len(plain_sumo(config, 1, *words.split()))
+    assert mean_count(demand, 1.5, seeds=3) / 1.5 == pytest.approx(by_sumo, abs=4 * by_sumo**0.5)
 
 
 @pytest.mark.parametrize(

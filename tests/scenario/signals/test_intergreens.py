@@ -201,6 +201,6 @@ def test_control_goes_on_from_the_lamps_of_a_saved_state(saved, first_change):
         for (_, before, _), (time, state, _) in itertools.pairwise([(0, EW, 0), *shown["C"]])
         if "y" in state != before
     ]
-    own = logic_of((NS, 42), (END_NS, 3), (EW, 42), (END_EW, 3))
-    assert shown["C"][0][:2] == (saved, END_EW) and violations(own, shown["C"], 10) == []
+    program = logic_of((NS, 42), (END_NS, 3), (EW, 42), (END_EW, 3))
+    assert shown["C"][0][:2] == (saved, END_EW) and violations(program, shown["C"], 10) == []
     assert next(time for time in changes if time >= 90 or saved < 87) == pytest.approx(first_change, abs=1)

@@ -40,6 +40,7 @@ class Census:
         self._latest = -_NEVER
 
     def add(self, element: Element, path: Path, roads: Roads) -> None:
+        """Check an element of the file at `path`, and count the travellers that it sends."""
         tag, values, parent, line = element
         if tag in ("route", "trip", "flow", "walk", "personTrip"):
             _check_edges(element, path, roads)
@@ -63,8 +64,10 @@ class Census:
             if not values.get("line"):  # SUMO lets public transport come early in a file
                 self._latest = max(departures.first, self._latest)
         if count:
-            self.vehicles += count if tag in VEHICLES else 0
-            self.persons += count if tag in PERSONS else 0
+            if tag in VEHICLES:
+                self.vehicles += count
+            elif tag in PERSONS:
+                self.persons += count
             self.last = max(self.last, self.begin, min(departures.end / 1000, self.end))
 
     def check_size(self, scale: float, source: Path) -> None:
@@ -77,6 +80,7 @@ class Census:
 
 
 def _check_edges(element: Element, path: Path, roads: Roads) -> None:
+    """Refuse an element that names an edge which the network lacks."""
     for edge in " ".join(element.attributes.get(key, "") for key in ("edges", "from", "to", "via")).split():
         if edge not in roads.edges:
             raise InputError(

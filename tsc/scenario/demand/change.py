@@ -48,8 +48,9 @@ def check_changeable(scenario: Scenario, scale: float) -> None:
 
 
 def expected_travellers(scenario: Scenario) -> tuple[float, float]:
-    """Estimate the vehicles and the persons of an episode, under the scenario's own scale and under --scale."""
-    census, services = scenario.demand, 0.0
+    """Estimate the vehicles and the persons of an episode, under the scenario's scale and --scale."""
+    census = scenario.demand
+    services = 0.0
     if scenario.scale != 1:
         window = Window(milliseconds(scenario.begin), milliseconds(scenario.end))
         sources = read_sources(scenario)
@@ -70,7 +71,7 @@ def _why_unchangeable(scenario: Scenario) -> str:
 
 
 class _Change:
-    """Draws one episode's travellers. It carries rounding over from one to the next, so it serves only once."""
+    """The draw of one episode's travellers. It carries rounding over from one to the next, so it serves once."""
 
     def __init__(self, scenario: Scenario, scale: float, spread: float, seed: int, skip: float) -> None:
         self._scenario, self._scale, self._spread, self._seed = scenario, scale, spread, seed
@@ -108,6 +109,7 @@ class _Change:
         return int(whole)
 
     def _is_due(self, traveller: Traveller) -> bool:
+        """Say whether a traveller departs within the episode."""
         return self._window.begin <= traveller.time <= self._end
 
     def _present(self, travellers: list[Traveller]) -> list[Traveller]:
@@ -140,7 +142,8 @@ class _Change:
         for party in sorted(found, key=lambda party: (_kind_of(party[0].source), party[0].time)):
             timed = [member for member in party if not member.source.is_triggered]
             if not timed:  # a vehicle that waits for whoever comes, or a rider whose vehicle is not due
-                yield from party if any(member.is_vehicle for member in party) else ()
+                if any(member.is_vehicle for member in party):
+                    yield from party
             elif any(map(self._is_due, timed)):
                 present = self._present(party)
                 for number in range(self._round(self._scale)):
@@ -158,7 +161,7 @@ class _Change:
             yield from travellers if isinstance(flow.departures, Random) else self._shift(travellers)
 
     def _repeat(self, travellers: list[Traveller], factor: float) -> Iterator[Traveller]:
-        """Drop or repeat evenly spaced ones. Copies fill the gap to the next, so that they can all enter."""
+        """Drop or repeat travellers at even spacing. Copies fill the gap to the next, so that they can all enter."""
         gaps = [after.time - before.time for before, after in pairwise(travellers)]
         for traveller, gap in zip(travellers, gaps + (gaps[-1:] or [_LONGEST_GAP]), strict=False):
             count = self._round(factor)

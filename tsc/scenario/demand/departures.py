@@ -18,11 +18,14 @@ _DAY = 86_400_000  # how long SUMO runs a flow if neither it nor the scenario st
 
 
 class Window(NamedTuple):
+    """A span of simulation time."""
+
     begin: int
     end: int  # the first moment that lies outside
 
 
 def milliseconds(time: float) -> int:
+    """Round seconds to whole milliseconds, as SUMO does."""
     return math.floor(time * 1000 + 0.5)
 
 
@@ -43,11 +46,12 @@ class Regular:
     def numbers(self, window: Window) -> range:
         """Find which of the departures lie in the `window`."""
         if not self.period:
-            return range(self.number if window.begin <= self.first < window.end else 0)
+            return range(self.number) if window.begin <= self.first < window.end else range(0)
         start, stop = (_periods(time - self.first, self.period) for time in window)
         return range(max(start, 0), min(stop, self.number))
 
     def expected(self, window: Window) -> float:
+        """Count the departures in the `window`."""
         return len(self.numbers(window))
 
     def times(self, window: Window, count: int | None = None) -> Sequence[int]:
@@ -71,6 +75,7 @@ class Random:
     cutoff: int  # after which nobody departs, whatever the `number`
 
     def expected(self, window: Window) -> float:
+        """Find the mean number of departures in the `window`."""
         return self.rate * max(min(self.end, window.end) - max(self.first, window.begin), 0) / 1000
 
     def draw(self, window: Window, step: int, rng: np.random.Generator) -> list[int]:
@@ -93,7 +98,7 @@ class Random:
 
 
 def is_triggered(values: Mapping[str, str]) -> bool:
-    """Tell whether it departs when another traveller makes it, and not at a time."""
+    """Say whether a traveller with these attributes departs when another makes it, and not at a time."""
     return values.get("depart", values.get("begin")) in ("triggered", "containerTriggered", "split")
 
 

@@ -20,6 +20,8 @@ _DESTINATIONS = ("to", "toTaz", "toJunction", "toXY", "toLonLat")
 
 
 class Tie(enum.Enum):
+    """What keeps a traveller from being moved in time, dropped or copied by itself."""
+
     FREE = "may depart at any time"
     BOUND = "has a stop, a ride, a rider or a trigger"
     SERVICE = "runs to a timetable, or is a taxi on call"
@@ -27,6 +29,8 @@ class Tie(enum.Enum):
 
 @dataclass(frozen=True)
 class Source:
+    """An element that sends travellers: a single one, or a flow."""
+
     element: Element
     departures: Regular | Random
     tie: Tie
@@ -42,7 +46,7 @@ class Source:
 
 
 def read_sources(scenario: Scenario) -> list[Source]:
-    """Read all that send travellers, in the order of the files. Calibrators and saved states are not among them."""
+    """Read all elements that send travellers, in the order of the files, but for calibrators and saved states."""
     roots = [read_tree(path) for path in scenario.files if path in scenario.traffic_files]
     if scenario.generated:
         roots.append(ElementTree.fromstring(scenario.generated))
@@ -97,6 +101,7 @@ def _parts(element: Element, named: Mapping[tuple[str, str], Element], seen: set
 
 
 def _tie(element: Element, parts: list[Element], ridden: set[str]) -> Tie:
+    """Find what ties an element's travellers, from its `_parts` and the ids of vehicles that are `ridden` in."""
     triggered, stops = is_triggered(element.attrib), [part for part in parts if part.tag == "stop"]
     if element.tag in VEHICLES and (
         element.get("depart") == "split"
@@ -120,6 +125,7 @@ def _is_timetabled(stop: Element) -> bool:
 
 
 def _places(element: Element, parts: list[Element]) -> tuple[str, str]:
+    """Find where an element's travellers start and end: the first and last place that its `_parts` name."""
     names = [
         name
         for part in parts

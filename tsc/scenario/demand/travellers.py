@@ -31,14 +31,15 @@ class Traveller(NamedTuple):
 
     @property
     def starts_in(self) -> str:
-        """Name the vehicle that it starts aboard, or nothing."""
+        """The id of the vehicle that it starts aboard, or an empty text."""
         return next(iter(self.rides()), "") if self.source.is_triggered else ""
 
     def moved_to(self, time: int) -> "Traveller":
+        """Make the same traveller with another time of departure."""
         if time == self.time:
             return self
         element = copy(self.element)
-        element.attrib = self.element.attrib | {"depart": _text(time)}
+        element.attrib = self.element.attrib | {"depart": _as_seconds(time)}
         return Traveller(self.source, element, time)
 
     def names(self) -> set[str]:
@@ -51,6 +52,7 @@ class Traveller(NamedTuple):
 
 
 def unchanged(source: Source) -> Traveller:
+    """Make the traveller of a source just as it is written."""
     return Traveller(source, source.element, source.departures.first)
 
 
@@ -59,7 +61,7 @@ def members(flow: Source, times: Iterable[int], taken: Collection[str]) -> list[
     made = []
     for element, time in zip(_elements(flow.element, taken), times, strict=False):
         if not flow.is_triggered:
-            element.set("depart", _text(time))
+            element.set("depart", _as_seconds(time))
         if element.tag in VEHICLES and isinstance(flow.departures, Regular):
             _put_off_stops(element, time - flow.departures.first)
         made.append(Traveller(flow, element, time))
@@ -85,7 +87,7 @@ def _put_off_stops(vehicle: Element, delay: int) -> None:
     if vehicle.find(".//stop[@until]") is not None:
         vehicle[:] = map(deepcopy, vehicle)
         for stop in vehicle.iterfind(".//stop[@until]"):
-            stop.set("until", _text(milliseconds(seconds(stop.attrib["until"])) + delay))
+            stop.set("until", _as_seconds(milliseconds(seconds(stop.attrib["until"])) + delay))
 
 
 def split_triggered_flows(root: Element) -> None:
@@ -100,7 +102,7 @@ def split_triggered_flows(root: Element) -> None:
 
 
 def route_file(travellers: Sequence[Traveller]) -> Element:
-    """Put them in the order that SUMO needs, which is by time, but for those that others must find loaded."""
+    """Make a route file in the order that SUMO needs: by time, after the vehicles that others must find loaded."""
 
     def place(traveller: Traveller) -> float:
         on_a_line = traveller.source.tie is Tie.SERVICE and traveller.element.get("line")
@@ -118,5 +120,6 @@ def route_file(travellers: Sequence[Traveller]) -> Element:
     return root
 
 
-def _text(time: int) -> str:
+def _as_seconds(time: int) -> str:
+    """Write milliseconds as the seconds of an attribute."""
     return f"{time / 1000:.3f}"

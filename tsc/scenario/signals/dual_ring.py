@@ -25,12 +25,14 @@ class _Pair(NamedTuple):
     names: frozenset[int]
     state: str
 
-    def leads_to(self, other: "_Pair") -> bool:
-        """Whether `other` is this pair or comes later on the same side."""
-        return self.side == other.side and all(a <= b for a, b in zip(self.places, other.places, strict=True))
+    def leads_to(self, target: "_Pair") -> bool:
+        """Say whether `target` is this pair, or comes later on the same side."""
+        return self.side == target.side and all(a <= b for a, b in zip(self.places, target.places, strict=True))
 
 
 class DualRing:
+    """The pairs of phases that a NEMA program can run, with their order and their times."""
+
     def __init__(self, program: Program) -> None:
         named = {_number(phase.get("name", "")): phase for phase in reversed(program.phases)}
         rings = [list(map(int, re.findall(r"\d", program.parameters.get(key, "")))) for key in ("ring1", "ring2")]
@@ -53,9 +55,9 @@ class DualRing:
         and then 4 alone.
         """
         pairs = [
-            ((first, second), frozenset((one, other)))
-            for (first, one), (second, other) in itertools.product(*map(enumerate, names))
-            if one == other or not (one in rings[1] or other in rings[0])
+            ((first, second), frozenset((first_name, second_name)))
+            for (first, first_name), (second, second_name) in itertools.product(*map(enumerate, names))
+            if first_name == second_name or not (first_name in rings[1] or second_name in rings[0])
         ]
         alone = [name for ring in names for name in ring if not any(name in both for _, both in pairs)]
         if not alone and all(len(both) == 2 for _, both in pairs):
@@ -63,10 +65,13 @@ class DualRing:
         # The rings cannot move apart here, so they form one sequence.
         leader = max(names, key=len)
         turns = dict.fromkeys([*(both for _, both in pairs), *(frozenset([name]) for name in alone)])
-        ordered = sorted(turns, key=lambda both: min((leader.index(n) for n in both if n in leader), default=2))
+        ordered = sorted(
+            turns, key=lambda both: min((leader.index(name) for name in both if name in leader), default=2)
+        )
         return [((place, place), both) for place, both in enumerate(ordered)]
 
     def _state(self, names: Sequence[int] | frozenset[int]) -> str:
+        """Combine the states of these phases, giving each link its highest right of way."""
         letters = zip(*(self._phases[name]["state"] for name in sorted(names)), strict=True)
         return "".join(max(both, key=rank) for both in letters)
 
@@ -76,16 +81,18 @@ class DualRing:
         return {pair.state: min(longest[name] for name in pair.names) for pair in self._pairs}
 
     def joins_two_phases(self, state: str) -> bool:
-        """Whether `state` shows two of its phases, legally or not."""
+        """Say whether `state` shows two of its phases, legally or not."""
         return any(state == self._state(names) for names in itertools.combinations(self._phases, 2))
 
     def longest(self, attribute: str) -> Array:
-        """[N] the longest `yellow` or `red` of the phases in which a link is green."""
+        """Find for each link the longest `yellow` or `red` of the phases in which it is green, as [N]."""
         phases = self._phases.values()
-        return np.asarray(np.max([(ranks(p["state"]) >= YIELDING) * seconds(p.get(attribute, "0")) for p in phases], 0))
+        return np.asarray(
+            np.max([(ranks(phase["state"]) >= YIELDING) * seconds(phase.get(attribute, "0")) for phase in phases], 0)
+        )
 
     def minimums(self) -> Array:
-        """[3N] the least `minDur` of the phases that give each step of right of way, or infinity if none does."""
+        """Find the [3N] least `minDur` of the phases that give each step of right of way, or infinity if none does."""
         phases = self._phases.values()
         times = np.array([seconds(phase.get("minDur", phase["duration"])) for phase in phases])
         return np.asarray(np.where(rights([phase["state"] for phase in phases]), times[:, None], np.inf).min(0))
@@ -95,6 +102,7 @@ class DualRing:
         return [(start.state, target.state) for start, target in self._forward()]
 
     def _forward(self) -> list[tuple[_Pair, _Pair]]:
+        """List the changes between pairs that go on within one side, or cross the next barrier."""
         return [
             (start, target)
             for start, target in itertools.permutations(self._pairs, 2)
@@ -102,7 +110,7 @@ class DualRing:
         ]
 
     def order(self, greens: Sequence[str], legal: Sequence[int]) -> Order | None:
-        """Make the order of the `legal` greens. None if they are not the rings' own, or do not form a cycle."""
+        """Make the order of the `legal` greens. None if they are not those of the rings, or form no cycle."""
         number = {greens[green]: green for green in legal}
         latest = {pair.state: pair for pair in self._pairs}
         if number.keys() != latest.keys():
@@ -115,14 +123,16 @@ class DualRing:
         for start, target in self._forward():
             if start == latest[start.state] and start.state != target.state:
                 skipped.setdefault((number[start.state], number[target.state]), self._skipped(start, target))
-        order, everyone = Order(following, skipped), set().union(*map(going, latest))
+        order = Order(following, skipped)
+        all_links = set().union(*map(going, latest))
         for green, after in following.items():
             served = (going(greens[onward]) for onward in order.round_from(after))
-            if skipped.get((green, after)) != () or everyone.difference(*served):
+            if skipped.get((green, after)) != () or all_links.difference(*served):
                 return None
         return order
 
     def _skipped(self, start: _Pair, target: _Pair) -> tuple[str, ...]:
+        """List the states of the phases that a change from `start` to `target` leaves out."""
         if start.side == target.side:
             between = [pair for pair in self._pairs if start.leads_to(pair) and pair.leads_to(target)]
         else:
@@ -132,6 +142,6 @@ class DualRing:
 
 
 def _number(name: str) -> int:
-    """SUMO knows a phase by the number that its name starts with."""
+    """Read the number that a phase's name starts with, by which SUMO knows it, or 0."""
     digits = re.match(r"\s*(\d+)", name)
     return int(digits[1]) if digits else 0

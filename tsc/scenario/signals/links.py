@@ -8,7 +8,7 @@ WALKING_SPEED = 1.2  # m/s
 
 @dataclass(frozen=True)
 class Links:
-    """Each number is a position in the signal's state."""
+    """The geometry of a signal's links. Each link is given by its position in the signal's state."""
 
     used: Collection[int]  # those that control a link
     crossings: Collection[int] = ()  # those that control only walkers

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Order(NamedTuple):
-    """Greens are given by their numbers."""
+    """Which green follows which in a signal's cycle. Greens are given by their numbers."""
 
     following: Mapping[int, int]  # where each green leads if nothing is skipped
     skipped: Mapping[tuple[int, int], tuple[str, ...]]  # for each change that keeps the order: the states left out
@@ -18,7 +18,7 @@ class Order(NamedTuple):
         return greens
 
 
-def in_turn(greens: Sequence[str], legal: Sequence[int]) -> Order:
+def plain_cycle(greens: Sequence[str], legal: Sequence[int]) -> Order:
     """Make the order of a plain cycle through the `legal` greens."""
     following, skipped = {}, {}
     for at, start in enumerate(legal):

@@ -1,4 +1,4 @@
-"""A signal's plan: its greens, and every limit that its own program sets on a link.
+"""A signal's plan: its greens, and every limit that its program sets on a link.
 
 This is the one place where the limits are derived. The state machine and the programs that tsc writes for SUMO both
 follow it. Tables of 3N have an entry for each step of right of way at each of the N positions, as in `intergreens`.
@@ -17,7 +17,7 @@ from tsc.scenario.signals import programs, stages
 from tsc.scenario.signals.dual_ring import DualRing
 from tsc.scenario.signals.intergreens import Gaps, estimate_others
 from tsc.scenario.signals.links import WALKING_SPEED, Links
-from tsc.scenario.signals.order import Order, in_turn
+from tsc.scenario.signals.order import Order, plain_cycle
 from tsc.scenario.signals.programs import PROTECTED, SHORTEST_GREEN, YIELDING, Phase, Program, going, ranks, rights
 from tsc.scenario.xmlfiles import seconds
 
@@ -36,7 +36,7 @@ class Plan:
     order: Order
     protected: str  # a state with G wherever the program ever has one
     crossing: Array  # [N]
-    own_yellow: Array  # [N] 0 where the program shows none
+    program_yellow: Array  # [N] 0 where the program shows none
     red_yellow: Array  # [N]
     together: Array  # [3N, 3N] whether the program shows both at once
     least: Array  # [3N, 3N] from the row's end to the column's start; NaN where they do not conflict
@@ -46,17 +46,22 @@ class Plan:
 
     @cached_property
     def yellow(self) -> Array:
-        """[N] what a link shows when its green ends. Walkers have none."""
-        return _yellows(self.own_yellow, self.crossing)
+        """The yellow that each link shows when its green ends, as [N]. Walkers have none."""
+        return _yellows(self.program_yellow, self.crossing)
 
     def intergreens(self, old: Array, had: Array, new: Array) -> Array:
-        """[N, N] from each link that ends to each that starts, or NaN for no conflict.
+        """Find the [N, N] intergreens from each link that ends to each that starts, with NaN for no conflict.
 
-        The arguments are `ranks`: of the links that end (0 for others), and of all links before and after they start.
+        Args:
+            old: The `ranks` of the links that end, and 0 for the others.
+            had: The ranks of all links before any starts.
+            new: The ranks of all links afterwards.
         """
-        count, places = len(old), np.arange(len(old))
+        count = len(old)
+        places = np.arange(count)
 
         def pairs(rows: Array, columns: Array) -> tuple[Array, ...]:
+            """Index [N, N] of a [3N, 3N] table by the ranks of the links."""
             return np.ix_((rows.clip(1) - 1) * count + places, (columns.clip(1) - 1) * count + places)
 
         greens = pairs(old.clip(0, YIELDING), np.where(had >= YIELDING, PROTECTED, new.clip(0, YIELDING)))
@@ -67,22 +72,24 @@ class Plan:
 
     @cached_property
     def best(self) -> Array:
-        """[N] the highest rank that any legal green gives."""
+        """The highest rank that any legal green gives each link, as [N]."""
         return np.asarray(np.max([ranks(self.greens[green]) for green in self.legal], 0))
 
     @cached_property
     def matrix(self) -> Array:
-        """[N, N] the intergreens that some change of green must keep, and NaN for other pairs."""
+        """The [N, N] intergreens that some change of green must keep, with NaN for other pairs."""
         pairs = itertools.permutations((ranks(self.greens[green]) for green in self.legal), 2)
-        return np.asarray(np.fmin.reduce([self.intergreens(a * (b < a), a * (b >= a), b) for a, b in pairs]))
+        changes = [self.intergreens(old * (new < old), old * (new >= old), new) for old, new in pairs]
+        return np.asarray(np.fmin.reduce(changes))
 
     @cached_property
     def longest(self) -> float:
+        """The longest intergreen of any change."""
         return float(np.fmax.reduce(self.matrix, None, initial=0))
 
     @cached_property
     def all_red(self) -> float:
-        """The longest between vehicles."""
+        """The longest all-red between vehicles in any change."""
         red = self.matrix - (self.yellow * (self.best >= YIELDING))[:, None] - self.red_yellow
         return round(float(np.fmax.reduce(red[~self.crossing][:, ~self.crossing], None, initial=0)), 3)
 
@@ -108,7 +115,8 @@ def make_plan(program: Program, links: Links, stored: Sequence[str] = ()) -> Pla
     `stored` are the greens that a run was trained on. They replace the program's if they can have come from it.
     """
     count = len(program.phases[0]["state"])
-    used, crossing = (np.isin(np.arange(count), list(places)) for places in (links.used, links.crossings))
+    used = np.isin(np.arange(count), list(links.used))
+    crossing = np.isin(np.arange(count), list(links.crossings))
     rings = DualRing(program) if program.kind == "NEMA" else None
     measured = _measure_rings(rings) if rings else _measure_phases(program, links, used, crossing)
     shown = rights(measured.states)
@@ -117,16 +125,17 @@ def make_plan(program: Program, links: Links, stored: Sequence[str] = ()) -> Pla
 
     greens, legal = _choose_greens(tuple(measured.greens), tuple(stored), together, rings)
     least = _least_intergreens(measured, ~together | foes, used, crossing)
+    ring_order = rings.order(greens, legal) if rings else None
     return Plan(
         program=program,
         links=links,
         greens=greens,
         legal=legal,
         durations=tuple(measured.greens.get(green, SHORTEST_GREEN) for green in greens),
-        order=(rings.order(greens, legal) if rings else None) or in_turn(greens, legal),
+        order=ring_order or plain_cycle(greens, legal),
         protected="".join("G" if "G" in letters else "r" for letters in zip(*measured.states, strict=True)),
         crossing=crossing,
-        own_yellow=measured.yellow,
+        program_yellow=measured.yellow,
         red_yellow=measured.red_yellow,
         together=together,
         least=least,
@@ -137,14 +146,18 @@ def make_plan(program: Program, links: Links, stored: Sequence[str] = ()) -> Pla
 
 
 def _foes(links: Links, count: int) -> Array:
+    """Mark in [N, N] the pairs of links whose paths cross or merge."""
     foes = np.zeros((count, count), bool)
-    for one, other in links.foes:
-        foes[one, other] = foes[other, one] = True
+    for link, foe in links.foes:
+        foes[link, foe] = foes[foe, link] = True
     return foes
 
 
 def _measure_rings(rings: DualRing) -> _Measured:
-    greens, yellow, minimum = rings.greens(), rings.longest("yellow"), rings.minimums()
+    """Read the greens and times of a NEMA program from its rings."""
+    greens = rings.greens()
+    yellow = rings.longest("yellow")
+    minimum = rings.minimums()
     clearing = np.where(yellow > 0, yellow, DEFAULT_YELLOW) + rings.longest("red")
     clearance = np.tile(clearing, (len(minimum), 3)).T
     return _Measured(
@@ -162,13 +175,15 @@ def _measure_rings(rings: DualRing) -> _Measured:
 
 
 def _measure_phases(program: Program, links: Links, used: Array, crossing: Array) -> _Measured:
+    """Measure the greens and times of a program that lists its phases. `used` and `crossing` are [N] masks."""
     written = programs.running_phases(program)
-    phases = stages.aligned(written, links.crossings)
+    phases = stages.align_staggered(written, links.crossings)
     found = stages.find_greens(phases, links.used, links.crossings)
     # A green for links that the network lacks is nothing to choose, but it is no clearance either.
     idle = stages.find_greens(phases, range(len(used)), links.crossings).keys() - found.keys()
     greens = [*found, *(spell for spell in idle if spell.starts().difference(links.used))]
-    states, gaps = [phase.state for phase in written], Gaps(phases)
+    states = [phase.state for phase in written]
+    gaps = Gaps(phases)
     foes = _foes(links, len(used)) if links.foes else np.ones((len(used),) * 2, bool)
     clearance, floor = gaps.clearances(
         [spell for spell in greens if spell.longest >= SHORTEST_GREEN], crossing, used & ~crossing, foes
@@ -189,31 +204,36 @@ def _measure_phases(program: Program, links: Links, used: Array, crossing: Array
 
 
 def _least_shown(phases: list[Phase], letters: str, after: int) -> Array:
-    """[N] the least unbroken time of `letters` that follows a rank of at least `after`, or 0 if there is none."""
+    """Find each link's least unbroken time of `letters` after a rank of at least `after`, or 0 if it has none."""
     shows = np.array([[letter in letters for letter in phase.state] for phase in phases])
     follows = np.array([ranks(phase.state) >= after for phase in phases])
     return np.nan_to_num(programs.shortest_runs(phases, [p.shortest for p in phases], shows, follows), posinf=0)
 
 
 def _yellows(stated: Array, crossing: Array) -> Array:
+    """Give each link for vehicles its `stated` yellow or, if it has none, the longest one or the default."""
     return np.where(crossing, 0, np.where(stated > 0, stated, stated.max() or DEFAULT_YELLOW))
 
 
 def _choose_greens(
     found: tuple[str, ...], stored: tuple[str, ...], together: Array, rings: DualRing | None
 ) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """Returns the greens, and the numbers of those whose links the program shows together."""
+    """Take the `stored` greens if they fit the program, or else those `found` in it.
+
+    Also returns the numbers of the legal ones, whose links the program shows together.
+    """
 
     def is_legal(state: str) -> bool:
         shown = rights([state])[0]
         return len(shown) == len(together) and bool(together[np.ix_(shown, shown)].all())
 
-    fits = all(is_legal(state) or (rings and rings.joins_two_phases(state)) for state in stored)
+    fits = all(is_legal(state) or (rings is not None and rings.joins_two_phases(state)) for state in stored)
     greens = stored if stored and fits else found
     return greens, tuple(number for number, state in enumerate(greens) if is_legal(state))
 
 
 def _least_intergreens(measured: _Measured, conflicts: Array, used: Array, crossing: Array) -> Array:
+    """Find `Plan.least`: the measured clearance of each conflicting pair or an estimate, and at least the yellow."""
     count = len(used)
     conflicts = conflicts & np.tile(used[:, None] & ~np.eye(count, dtype=bool), (3, 3))
     yellows = np.tile(_yellows(measured.yellow, crossing), 3)
@@ -225,16 +245,17 @@ def _least_intergreens(measured: _Measured, conflicts: Array, used: Array, cross
 
 
 def _minimum_greens(guaranteed: Array, program: Program) -> Array:
-    """[3N] a turn that yields and is then protected has two greens, so their minimums do not add up."""
+    """Find `Plan.min_green`. A turn that yields and is then protected has two greens, whose minimums do not add up."""
     _, green, protected = guaranteed.reshape(3, -1)
     green, protected = (np.nan_to_num(times, posinf=0) for times in (np.minimum(green, protected), protected))
-    for position in range(len(green)) if program.kind == "actuated" else ():
-        green[position] = max(green[position], seconds(program.parameters.get(f"linkMinDur:{position}", "0")))
+    if program.kind == "actuated":
+        for position in range(len(green)):
+            green[position] = max(green[position], seconds(program.parameters.get(f"linkMinDur:{position}", "0")))
     return np.concatenate([np.zeros(len(green)), green, protected])
 
 
 def _minimum_walks(start_to_start: Array, least: Array, conflicts: Array, links: Links) -> Array:
-    """[N] the time to cross, or the program's own time if that is less, less the intergreen that follows the walk."""
+    """Find `Plan.min_walk`: the time to cross, or the program's if that is shorter, less the intergreen after it."""
     count = len(least) // 3
     walks = np.zeros(count)
     for position, metres in links.crossing_metres.items():
@@ -245,13 +266,13 @@ def _minimum_walks(start_to_start: Array, least: Array, conflicts: Array, links:
 
 
 def _traps(measured: _Measured, together: Array, links: Links) -> Array:
-    """[N, N] each turn against the oncoming links that the program never lets go on when that turn's green ends."""
+    """Find `Plan.traps`: for each turn, the oncoming links that the program never lets go on when its green ends."""
     count = len(together) // 3
     letters = np.array([list(state) for state in measured.states])
     traps = np.zeros((count, count), bool)
-    for turn, other in links.oncoming:
-        if together[count + turn, count + other]:  # links that always look alike are one lamp, and stop together
-            traps[turn] |= (letters == letters[:, other, None]).all(0)
+    for turn, oncoming in links.oncoming:
+        if together[count + turn, count + oncoming]:  # links that always look alike are one lamp, and stop together
+            traps[turn] |= (letters == letters[:, oncoming, None]).all(0)
     np.fill_diagonal(traps, False)
     for move in measured.moves:
         before, after = (going(state, YIELDING) for state in move)

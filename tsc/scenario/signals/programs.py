@@ -1,4 +1,4 @@
-"""A signal's own program: its phases, and the order that they can run in."""
+"""A signal's program: its phases, and the order that they can run in."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -18,13 +18,17 @@ LONGEST_WALK = 30.0  # a longer time without a new green is not for the walkers
 
 @dataclass
 class Program:
-    kind: str
+    """A <tlLogic> as it is written, with the attributes of each of its phases."""
+
+    kind: str  # SUMO's type, such as static, actuated or NEMA
     phases: list[dict[str, str]] = field(default_factory=list)
     parameters: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Phase:
+    """One phase of a running program. Times are in seconds."""
+
     state: str
     duration: float
     shortest: float
@@ -44,12 +48,12 @@ class Spell:
     before: frozenset[str]  # the states that can precede it
 
     def starts(self) -> set[int]:
-        """The positions that it can take from red."""
+        """Find the positions that it can take from red."""
         return {at for state in self.before for at in going(self.state) - going(state)}
 
 
 def read_programs(logic: Iterable[Element]) -> dict[tuple[str, str], Program]:
-    """Programs by signal and program id. A repeated one without phases only adjusts the first."""
+    """Collect programs by their signal and program id. A repeated one without phases only adjusts the first."""
     programs: dict[tuple[str, str], Program] = {}
     current = Program("")
     for tag, values, _, _ in logic:
@@ -64,31 +68,33 @@ def read_programs(logic: Iterable[Element]) -> dict[tuple[str, str], Program]:
 
 
 def rank(letter: str) -> int:
+    """Give a lamp's right of way: 0 for none, or `STOP_FIRST`, `YIELDING` or `PROTECTED`."""
     return RIGHT_OF_WAY.get(letter, 0)
 
 
 def ranks(state: str) -> Array:
+    """Give the `rank` of each lamp in a state."""
     return np.array([rank(letter) for letter in state])
 
 
 def rights(states: Sequence[str]) -> Array:
-    """[states, 3N] the steps of right of way that each state gives, at step * N + position."""
+    """Mark in [states, 3N] the steps of right of way that each state gives, at step * N + position."""
     table = np.array([ranks(state) for state in states])
     return np.concatenate([table > step for step in range(PROTECTED)], 1)
 
 
 def going(state: str, least: int = STOP_FIRST) -> set[int]:
-    """The positions that have at least this right of way."""
+    """Find the positions that have at least this right of way."""
     return {at for at, letter in enumerate(state) if rank(letter) >= least}
 
 
 def gains(before: str, after: str) -> set[int]:
-    """The positions at which `after` gives more right of way than `before`."""
+    """Find the positions at which `after` gives more right of way than `before`."""
     return {at for at, (old, new) in enumerate(zip(before, after, strict=True)) if rank(new) > rank(old)}
 
 
 def running_phases(program: Program) -> list[Phase]:
-    """Those that keep coming, which start-up phases do not. They are numbered in the order that they are met."""
+    """List the phases that keep coming, without those of a start-up, numbered in the order that they are met."""
     count = len(program.phases)
     # Only SUMO's actuated logic chooses among several `next`; the others take the first.
     choices = None if program.kind == "actuated" else 1
@@ -98,6 +104,7 @@ def running_phases(program: Program) -> list[Phase]:
     ]
 
     def reached(ahead: list[int]) -> dict[int, int]:
+        """Number the phases that can be reached from those `ahead`, which are used up."""
         found: dict[int, int] = {}
         while ahead:
             if (at := ahead.pop()) not in found:
@@ -105,7 +112,8 @@ def running_phases(program: Program) -> list[Phase]:
                 ahead += reversed(onward[at])
         return found
 
-    numbers = reached([next(at for at in reached([0]) if at in reached(list(onward[at])))])
+    first_recurring = next(at for at in reached([0]) if at in reached(list(onward[at])))
+    numbers = reached([first_recurring])
 
     def limit(phase: dict[str, str], name: str) -> float:
         time = seconds(phase.get(name, "-1"))
@@ -118,20 +126,25 @@ def running_phases(program: Program) -> list[Phase]:
             return max(seconds(phase.get("minDur", phase["duration"])), 0)
         return max(min(seconds(phase.get("minDur", "0")), seconds(phase["duration"])), 0)
 
-    return [
-        Phase(
-            (phase := program.phases[at])["state"],
-            seconds(phase["duration"]),
-            limit(phase, "minDur"),
-            max(limit(phase, "maxDur"), seconds(phase["duration"])),
-            minimum(phase),
-            tuple(numbers[following] for following in onward[at]),
+    running = []
+    for at in numbers:
+        phase = program.phases[at]
+        duration = seconds(phase["duration"])
+        running.append(
+            Phase(
+                state=phase["state"],
+                duration=duration,
+                shortest=limit(phase, "minDur"),
+                longest=max(limit(phase, "maxDur"), duration),
+                minimum=minimum(phase),
+                onward=tuple(numbers[following] for following in onward[at]),
+            )
         )
-        for at in numbers
-    ]
+    return running
 
 
 def spells(phases: list[Phase]) -> list[Spell]:
+    """Join phases that follow each other with the same state into spells."""
     pairs = steps(phases)
     joined = {at: frozenset([at]) for at in range(len(phases))}
     for at, following in pairs:

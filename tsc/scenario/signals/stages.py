@@ -24,7 +24,7 @@ from tsc.scenario.signals.programs import (
 )
 
 
-def aligned(phases: list[Phase], crossings: Collection[int]) -> list[Phase]:
+def align_staggered(phases: list[Phase], crossings: Collection[int]) -> list[Phase]:
     """Give each staggered stage one state, from its first link's start to its last link's end.
 
     A stage is staggered if its links share so little of their greens that none of its states is a green by itself.
@@ -46,7 +46,7 @@ def aligned(phases: list[Phase], crossings: Collection[int]) -> list[Phase]:
 
 
 def _stage_from(phases: list[Phase], before: int, first: int) -> list[int]:
-    """List the phases from `first` until all links that start have ended. None, if another link ends meanwhile."""
+    """List the phases from `first` until all links that start have ended. Empty if another link ends meanwhile."""
     throughout = going(phases[before].state, YIELDING) & going(phases[first].state, YIELDING)
     members: list[int] = []
     at = first
@@ -67,20 +67,24 @@ def find_greens(phases: list[Phase], used: Collection[int], crossings: Collectio
     # A turn on red is no reason for a green, unless its link has nothing better.
     better = set().union(*(going(spell.state, YIELDING) for spell in found))
 
-    def plain(state: str) -> str:
+    def relevant_lamps(state: str) -> str:
+        """Turn unused positions red, and turns on red whose links also get a green."""
         unused = (at not in used or (letter == "s" and at in better) for at, letter in enumerate(state))
         return "".join("r" if hidden else letter for letter, hidden in zip(state, unused, strict=True))
 
     # A slip lane may always have its green.
-    always = "".join(min(letters, key=rank) for letters in zip(*(plain(spell.state) for spell in found), strict=True))
+    always = "".join(
+        min(letters, key=rank) for letters in zip(*(relevant_lamps(spell.state) for spell in found), strict=True)
+    )
 
     def is_green(spell: Spell) -> bool:
-        state = plain(spell.state)
+        state = relevant_lamps(spell.state)
         if _is_changing(state) or not gains(always, state) or spell.longest < SHORTEST_GREEN:
             return False
-        return not any(clears(plain(before), state, spell.longest) for before in spell.before)
+        return not any(is_clearance(relevant_lamps(before), state, spell.longest) for before in spell.before)
 
-    def clears(before: str, state: str, time: float) -> bool:
+    def is_clearance(before: str, state: str, time: float) -> bool:
+        """Say whether a state of this length only lets those of the state `before` clear."""
         if any(letter in YELLOW for letter in before):
             return not gains(before, state) and time <= LONGEST_ALL_RED
         stops = gains(state, before)
@@ -91,7 +95,8 @@ def find_greens(phases: list[Phase], used: Collection[int], crossings: Collectio
     protected = {at for at in used if protected_seconds[2 * len(always) + at] >= SHORTEST_GREEN}
 
     def serves(spell: Spell) -> set[tuple[int, int]]:
-        state = plain(spell.state)
+        """Find the positions that a spell serves, each with the rank that counts for it."""
+        state = relevant_lamps(spell.state)
         served = {(at, STOP_FIRST) for at in going(state)}
         if not _is_changing(spell.state):
             served |= {(at, PROTECTED) for at in going(state, PROTECTED) & protected}
@@ -101,17 +106,26 @@ def find_greens(phases: list[Phase], used: Collection[int], crossings: Collectio
     lacking = set().union(*map(serves, found)).difference(*map(serves, greens))
     while lacking:
         helpful = [spell for spell in found if serves(spell) & lacking]
-        best = min(helpful, key=lambda s: (_is_changing(s.state), -len(serves(s) & lacking), -s.longest))
+        best = min(
+            helpful,
+            key=lambda candidate: (
+                _is_changing(candidate.state),
+                -len(serves(candidate) & lacking),
+                -candidate.longest,
+            ),
+        )
         greens.append(best)
         lacking -= serves(best)
     return {spell: _at_rest(spell.state, used) for spell in found if spell in greens}
 
 
 def _is_changing(state: str) -> bool:
+    """Say whether a state has a yellow or a red-yellow."""
     return any(letter in YELLOW + RED_YELLOW for letter in state)
 
 
 def _at_rest(state: str, used: Collection[int]) -> str:
+    """Turn a state's yellows and red-yellows red if a used link has one, so that it can be held as a green."""
     if not _is_changing("".join(state[at] for at in used if at < len(state))):
         return state
     return "".join("r" if letter in YELLOW + RED_YELLOW else letter for letter in state)
