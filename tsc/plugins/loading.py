@@ -3,18 +3,29 @@
 import importlib.util
 import os
 import sys
+import zlib
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from tsc.errors import InputError
 from tsc.plugins.code import Code
 from tsc.plugins.files import digest, is_installed
 from tsc.plugins.reads import Reads
 
+
+class _Loaded(NamedTuple):
+    """A user's file that has been imported."""
+
+    module: ModuleType
+    place: Path
+    sha256: str
+
+
 _code: Code | None = None
 _reads: Reads | None = None
 _path_before: list[str] | None = None
-_loaded: dict[Path, tuple[str, ModuleType]] = {}  # by the original's path, each with the SHA-256 of its text
+_loaded: dict[Path, _Loaded] = {}  # by the original's path
 
 
 def enter(code: Code | None) -> None:
@@ -53,30 +64,35 @@ def files_read() -> dict[str, str]:
 def load_file(file: Path) -> ModuleType:
     """Import a user's file: from the copy if this process has entered one, and else from where it is."""
     original = file if _code and file.is_absolute() else file.resolve()
-    if original in _loaded and (_code or _loaded[original][0] == digest(original)):
-        return _loaded[original][1]
-    if _code:
-        _code.hold(original)
-    place = _code.copy_of(original) if _code else original
-    if not place.is_file():
-        raise InputError(f"The file {file} does not exist. Check its path.")
-    if str(place.parent) not in sys.path:
-        sys.path.append(str(place.parent))
-    module = _import(place, is_edited=original in _loaded)
-    _loaded[original] = (digest(place), module)
-    if _code:
-        _refuse_namesakes(_code)
-    return module
+    if original not in _loaded:
+        if _code:
+            _code.hold(original)
+        place = _code.copy_of(original) if _code else original
+        if not place.is_file():
+            raise InputError(f"The file {file} does not exist. Check its path.")
+        if str(place.parent) not in sys.path:
+            sys.path.append(str(place.parent))
+        loaded = _Loaded(_import(place), place, digest(place))
+        _refuse_namesakes([*(other.place for other in _loaded.values()), place])
+        _loaded[original] = loaded
+    return _loaded[original].module
 
 
-def _import(place: Path, is_edited: bool) -> ModuleType:
+def forget_edited_files() -> None:
+    """Have the next `load_file` of a file import it again, if it was imported in place and has been edited since."""
+    for original, loaded in list(_loaded.items()):
+        if digest(loaded.place) != loaded.sha256:
+            del _loaded[original], sys.modules[loaded.module.__name__]
+
+
+def _import(place: Path) -> ModuleType:
     """Import a file under its usual name, or under a spare one if that name means another module."""
     importlib.invalidate_caches()
     name = place.stem
     usual = importlib.util.find_spec(name) if name.isidentifier() and name != "__main__" else None
-    if usual and usual.origin == str(place) and not is_edited:
+    if usual and usual.origin == str(place):
         return importlib.import_module(name)
-    spec = importlib.util.spec_from_file_location(f"tsc_user_{len(sys.modules)}", place)
+    spec = importlib.util.spec_from_file_location(f"tsc_user_{zlib.crc32(os.fsencode(place)):08x}", place)
     assert spec is not None
     assert spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
@@ -84,14 +100,13 @@ def _import(place: Path, is_edited: bool) -> ModuleType:
     return module
 
 
-def _refuse_namesakes(code: Code) -> None:
-    """Refuse an imported module that two of the code's folders have, since one of them would get the other's."""
-    if len(code.folders) == 1:
-        return
-    named = {file.stem for file in code.files}
-    for name in [name for name in sys.modules if "." not in name and name not in named]:
-        places = [code.copy_of(folder / file) for folder in code.folders for file in (f"{name}.py", f"{name}/__init__.py")]
-        found = [place for place in places if place.is_file()]
-        if getattr(sys.modules[name], "__file__", "") in map(str, found) and len(set(map(digest, found))) > 1:
-            first, second = (code.original_of(place) for place in found[:2])
-            raise InputError(f"Your code imports '{name}', which may be {first} or {second}. Rename one of them.")
+def _refuse_namesakes(places: list[Path]) -> None:
+    """Refuse an imported module that lies beside two of these files, since one of them has got the other's."""
+    folders = list(dict.fromkeys(place.parent for place in places))
+    for name, module in list(sys.modules.items()) if len(folders) > 1 else ():
+        candidates = [folder / file for folder in folders for file in (f"{name}.py", f"{name}/__init__.py")]
+        if getattr(module, "__file__", None) not in map(str, candidates):
+            continue
+        found = [path for path in candidates if path.is_file() and path not in places]
+        if len(set(map(digest, found))) > 1:
+            raise InputError(f"Your code imports '{name}', which may be {found[0]} or {found[1]}. Rename one of them.")

@@ -17,7 +17,7 @@ import tsc
 from tsc.scenario.signals.links import Links
 from tsc.scenario.signals.plan import make_plan
 from tsc.scenario.signals.programs import Program
-from tsc.sim.signals.changes import Clearances, _lamps
+from tsc.sim.signals.changes import Clearances, _time_change
 
 NS, EW, RED = "GGgrrrGGgrrr", "rrrGGgrrrGGg", "r" * 12
 END_NS, END_EW = "yyyrrryyyrrr", "rrryyyrrryyy"
@@ -32,7 +32,7 @@ def plan_of(logic, crossings=(), unused=()):
 
 
 def change(plan, start, target, yellow=None, all_red=None, lockstep=False):
-    found = _lamps(plan, start, target, Clearances(yellow, all_red, 5, not lockstep, 1, lockstep))
+    found = _time_change(plan, start, target, Clearances(yellow, all_red, 5, not lockstep, 1, lockstep))
     stages = itertools.groupby(found.clearing + found.starting, lambda stage: stage.state)
     return [(state, sum(stage.milliseconds for stage in pieces) / 1000) for state, pieces in stages]
 
@@ -201,6 +201,6 @@ def test_control_goes_on_from_the_lamps_of_a_saved_state(saved, first_change):
         for (_, before, _), (time, state, _) in itertools.pairwise([(0, EW, 0), *shown["C"]])
         if "y" in state != before
     ]
-    own = logic_of((NS, 42), (END_NS, 3), (EW, 42), (END_EW, 3))
-    assert shown["C"][0][:2] == (saved, END_EW) and violations(own, shown["C"], 10) == []
+    program = logic_of((NS, 42), (END_NS, 3), (EW, 42), (END_EW, 3))
+    assert shown["C"][0][:2] == (saved, END_EW) and violations(program, shown["C"], 10) == []
     assert next(time for time in changes if time >= 90 or saved < 87) == pytest.approx(first_change, abs=1)
