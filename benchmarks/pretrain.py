@@ -10,13 +10,14 @@ import sys
 import tomllib
 from pathlib import Path
 
+from tsc.studies.saved_run import SavedRun
+
 import tsc
 from tsc.config.policy import plain_policy
 from tsc.config.run import plain_options, resolve_site
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.files import json_bytes, write_atomically
 from tsc.store.shipped import FOLDER
-from tsc.studies.saved_run import SavedRun
 
 RECIPE = Path(__file__).with_name("pretrain.toml")
 

@@ -28,13 +28,14 @@ from pathlib import Path
 import psutil
 import references
 from references import CITY, cpu_of
+from tsc.config.training import prepare
+from tsc.studies.testing import load_for_testing
 
 import tsc
 from tsc.backends.processes import ProcessTeam
 from tsc.backends.team import make_worker
 from tsc.config.policy import preset, resolve_policy
 from tsc.config.run import resolve_run, resolve_site
-from tsc.config.training import prepare
 from tsc.controllers.greedy import Greedy
 from tsc.envs import ParallelEnv
 from tsc.policies.rule import Rule
@@ -45,7 +46,6 @@ from tsc.runtime.job import Job
 from tsc.runtime.messages import TrainingState
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.site import load_site
-from tsc.studies.testing import load_for_testing
 
 COMMAND = [sys.executable, "-m", "tsc"]
 CITIES = ("cologne8", "ingolstadt7")

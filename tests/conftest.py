@@ -56,7 +56,7 @@ def no_workers(monkeypatch):
     """Evaluations, comparisons and searches run their tasks in this process, which has its libraries loaded."""
     from tsc.backends.pool import Pool
 
-    monkeypatch.setattr("tsc.studies.workers.Pool", lambda count, stall_seconds, isolated: Pool(1, stall_seconds))
+    monkeypatch.setattr("tsc.config.workers.Pool", lambda count, stall_seconds, isolated: Pool(1, stall_seconds))
 
 
 @pytest.fixture

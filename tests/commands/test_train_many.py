@@ -30,11 +30,11 @@ from helpers import (
 )
 from hypothesis import given
 from hypothesis import strategies as st
+from tsc.config.rotation import plan_rotation, with_validation
 
 import tsc
 from tsc.analysis.curves import run_figures
 from tsc.config.policy import preset
-from tsc.config.rotation import plan_rotation, with_validation
 from tsc.config.run import resolve_run
 from tsc.runtime.rotation import Rotation
 

@@ -8,11 +8,11 @@ import pytest
 from helpers import DATA, QUICK, checkpoint, episodes, long, record, scenario, scene, site_of, sumo_tool, weights
 from hypothesis import given
 from hypothesis import strategies as st
+from tsc.studies.testing import load_for_testing
 
 import tsc
 from tsc.policies.guard import GridlockRules
 from tsc.store.checkpoints import write_checkpoint
-from tsc.studies.testing import load_for_testing
 
 
 @pytest.fixture(scope="module")

@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pytest
 import sumolib
 from helpers import QUICK, episodes, long, record, scenario, sumo_tool
+from tsc.config.stored import with_demand_version
 
 import tsc
-from tsc.config.stored import with_demand_version
 from tsc.scenario.description import ScenarioOptions, load_scenario
 
 CROSS = scenario("plain_cross").parent / "scenario.net.xml"

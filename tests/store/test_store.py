@@ -10,9 +10,9 @@ import pytest
 from audited import findings
 from helpers import DATA, QUICK, checkpoint, episodes, log, progress, record, replay, site_of
 from lamp_check import recorded_states, spells
+from tsc.config.stored import read_run
 
 import tsc
-from tsc.config.stored import read_run
 from tsc.store.tables import read_rows
 
 STUDIES = {

@@ -14,10 +14,13 @@ import isolated
 import numpy as np
 import psutil
 import pytest
-
-from tsc.config.policy import preset, resolve_task
-from tsc.config.run import resolve_run, resolve_site
 from tsc.config.training import prepare
+
+from tsc.config.environment import parse_environment
+from tsc.config.policy import parse_here, with_absolute_files
+from tsc.config.run import FLAGS, parse_run
+from tsc.config.settings import Settings
+from tsc.config.site import parse_site
 from tsc.mdp.task import Task
 from tsc.scenario import install
 from tsc.sensing.sensors import ideal
@@ -26,6 +29,7 @@ from tsc.sim.site import load_site
 from tsc.sim.truth import Reading, Traveller, Truth
 from tsc.store.checkpoints import latest_checkpoint
 from tsc.store.tables import read_frame
+from tsc.training.prepare import prepare
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
@@ -207,13 +211,32 @@ def with_program(logic, routes=None):
     return config
 
 
+class InThisProcess:
+    """Stands in for a command's `Hosts`, so that a test can look into what a user's file builds."""
+
+    def copy(self, files):
+        return None
+
+    def call(self, code, function, *arguments):
+        return function(*arguments)
+
+
 def site_of(options):
-    return load_site(*resolve_site(options))
+    return load_site(*parse_site(Settings.of(options)))
 
 
 def task_of(layout, options):
-    return Task(layout, resolve_task(options))
+    return Task(layout, parse_environment(Settings.of(options))[1])
+
+
+def policy_of(options, recorded=False):
+    return parse_here(with_absolute_files(Settings.of(options)), FLAGS, recorded=recorded).policy
+
+
+def run_of(options):
+    return parse_run(Settings.of(options), InThisProcess())
 
 
 def job_of(options):
-    return prepare(resolve_run(preset(options) | options), site_of(options))
+    run = run_of(options)
+    return prepare(run, load_site(*run.site))

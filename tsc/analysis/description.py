@@ -6,10 +6,10 @@ import numpy as np
 
 from tsc.console import Console
 from tsc.scenario.demand.change import expected_travellers
+from tsc.scenario.roads import Roads
 from tsc.scenario.signals.programs import YIELDING, gains
 from tsc.scenario.topology import Intersection
 from tsc.sim.signals.rules import Rules
-from tsc.scenario.roads import Roads
 from tsc.sim.site import Site
 
 _SHORT_METRES = 30.0
@@ -36,7 +36,10 @@ def describe_site(site: Site, roads: Roads, console: Console) -> None:
     for rules in site.rules:
         _describe_signal(rules, console)
 
-    suspect = [*site.notes(), *(f"Signal '{signal.id}': {text}" for signal in site.signals for text in _suspect(signal))]
+    suspect = [
+        *site.notes(),
+        *(f"Signal '{signal.id}': {text}" for signal in site.signals for text in _suspect(signal)),
+    ]
     approaches = sum(len(signal.approaches) for signal in site.signals)
     if site.signals and vehicles / hours > _BUSY_PER_APPROACH * approaches:
         suspect.append(

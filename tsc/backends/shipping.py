@@ -2,7 +2,7 @@
 
 import io
 import pickle
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,7 +59,7 @@ class Shipper:
     def __init__(self, store: Callable[[Any], Any]) -> None:
         """`store` puts a value into the cluster's store, and returns its reference."""
         self._store = store
-        self._references: dict[Hashable, Any] = {}
+        self._references: dict[object, Any] = {}
 
     def pack(self, value: Any, with_rotation: bool = True) -> Shipment:
         """Pack any object. Without `with_rotation`, the scenarios that only a training's actors load stay behind."""

@@ -32,7 +32,9 @@ def parse(program: str, summary: str, command: ModuleType, words: Sequence[str])
     for_argparse, others = _split(words, known)
     namespace, stray = _parser(program, summary, command, groups).parse_known_args(for_argparse)
     if stray and stray[0].partition("=")[0] == flag(positional(command) or ""):
-        raise InputError(f"{stray[0]} is not an option of {program.split()[-1]}. Give its values with no flag before them.")
+        raise InputError(
+            f"{stray[0]} is not an option of {program.split()[-1]}. Give its values with no flag before them."
+        )
     if stray:
         raise InputError(f"'{stray[0]}' follows no option. See {program} --help.")
     keywords = vars(namespace) | others

@@ -13,7 +13,17 @@ from tsc.console import Console
 from tsc.study.comparison import run_study
 
 OPTIONS = config.OPTIONS
-EVERYDAY = ("scenario", "controllers", "episodes", "train_seeds", "train_episodes", "minutes", "out", "config", "dry_run")
+EVERYDAY = (
+    "scenario",
+    "controllers",
+    "episodes",
+    "train_seeds",
+    "train_episodes",
+    "minutes",
+    "out",
+    "config",
+    "dry_run",
+)
 policies = config.parse_policies
 
 

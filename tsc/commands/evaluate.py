@@ -17,7 +17,9 @@ OPTIONS = config.OPTIONS
 EVERYDAY = ("scenario", "controller", "episodes", "seed", "out", "config")
 
 
-def evaluate(scenario: str | Path | None = None, controller: str | Path | Result | None = None, **options: Any) -> Result:
+def evaluate(
+    scenario: str | Path | None = None, controller: str | Path | Result | None = None, **options: Any
+) -> Result:
     """Score a rule or a trained run on test seeds.
 
     Args:

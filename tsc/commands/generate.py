@@ -26,7 +26,10 @@ class GenerateOptions:
 
     count: int = option(10, "scenarios to write", low=1, high=100_000)
     seed: int = option(
-        _FIRST_UNSEEN_SEED, "that of the first scenario, from which the others count up; pretrained trained on low ones", low=0, high=10**9
+        _FIRST_UNSEEN_SEED,
+        "that of the first scenario, from which the others count up; pretrained trained on low ones",
+        low=0,
+        high=10**9,
     )
     kind: str | None = option(None, "the kind of network (default: any)", choices=KINDS)
     downtown: bool = option(False, "draw closer signals, longer intergreens and heavier traffic")
@@ -62,7 +65,10 @@ def generate(**options: Any) -> Path:
     def write(seed: int) -> dict[str, Any]:
         city = folder / f"city{seed:04d}"
         city.mkdir()
-        return {"scenario": city.name, **write_scenario(city, seed, chosen.end, chosen.kind, chosen.load, district)._asdict()}
+        return {
+            "scenario": city.name,
+            **write_scenario(city, seed, chosen.end, chosen.kind, chosen.load, district)._asdict(),
+        }
 
     def show(done: int) -> None:
         console.progress(done / len(seeds), f"scenario {done}/{len(seeds)}", news=done % 50 == 0)

@@ -64,7 +64,9 @@ class CaseParser:
 
     def cases(self, places: Mapping[str, str]) -> list[Case]:
         """List the cases of the scenarios, whose `places` are given by the names that the user gave them."""
-        cases = [self._case(name, place, values) for name, place in places.items() for values in combinations(self._vary)]
+        cases = [
+            self._case(name, place, values) for name, place in places.items() for values in combinations(self._vary)
+        ]
         seen = set()
         for case in cases:
             if (case.scenario, case.changes) in seen:

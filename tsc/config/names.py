@@ -58,7 +58,10 @@ def shortest_names(components: Iterable[Component], general: Collection[str]) ->
         if len(roles) == 1 and name not in general:
             found[name] = (component, name)
         else:
-            found[f"{component.role if roles.count(component.role) == 1 else component.label}.{name}"] = (component, name)
+            found[f"{component.role if roles.count(component.role) == 1 else component.label}.{name}"] = (
+                component,
+                name,
+            )
     return found
 
 

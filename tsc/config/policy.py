@@ -219,7 +219,7 @@ def settle(components: list[C], settings: Settings, general: Collection[str]) ->
     settled = []
     for component in named:
         owners = [owner for other in named if other.options_id == component.options_id for owner in owners_of(other)]
-        options = settings.build(component.options_class, owners)
+        options: object = settings.build(component.options_class, owners)
         settled.append(replace(component, settings=tuple(plain(options).items())))
     return settled, claims_of(settled, general)
 

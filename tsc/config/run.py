@@ -209,7 +209,9 @@ def open_resumed(settings: Settings) -> SavedRun:
     name = str(settings.only(["resume"]).build(StartOptions).resume)
     folder = locate_run(name, settings.origin("resume"))
     if folder == FOLDER:
-        raise InputError(f"{name} is part of tsc, and stays as it is. Fine-tune a copy with --load-weights {PRETRAINED}.")
+        raise InputError(
+            f"{name} is part of tsc, and stays as it is. Fine-tune a copy with --load-weights {PRETRAINED}."
+        )
     saved = SavedRun.without_checkpoint(folder)
     if not saved.is_training:
         command = saved.record["command"]

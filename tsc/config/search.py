@@ -89,7 +89,11 @@ def parse_search(settings: Settings, hosts: Hosts) -> Search:
     parsed = parse_policy(settings, FLAGS, hosts)
     refuse_unknown(settings, FLAGS | parsed.general, f"tune with {spec}", [parsed.claims])
     require_extra("optuna", "tune", "tune")
-    options, budget, workers = settings.build(TuneOptions), settings.build(TrainingBudget), settings.build(WorkerOptions)
+    options, budget, workers = (
+        settings.build(TuneOptions),
+        settings.build(TrainingBudget),
+        settings.build(WorkerOptions),
+    )
     with settings.origin("metric").blamed():
         metric = Metric.named(options.metric)
     policy, site, recipe = require_scores(parsed.policy), parse_site(settings), None
@@ -103,7 +107,9 @@ def parse_search(settings: Settings, hosts: Hosts) -> Search:
         space = _space(options.search, parsed, known, given)
     claimed = {claim.field.name for claim in parsed.claims.values()}
     fixed = {"controller": policy.controller.name} | {name: values[name] for name in given}
-    fixed |= {TSC + name if name in claimed else name: value for name, value in plain(*site).items() if name in settings}
+    fixed |= {
+        TSC + name if name in claimed else name: value for name, value in plain(*site).items() if name in settings
+    }
     if policy.learns and metric != DELAY:
         fixed[TSC + "metric" if "metric" in claimed else "metric"] = metric.name
     return Search(
@@ -127,7 +133,9 @@ def _policys_options(parsed: ParsedPolicy) -> tuple[dict[str, Field], dict[str, 
     policy, claimed = parsed.policy, {claim.field.name for claim in parsed.claims.values()}
     general = {"guard": policy.guard, "share": policy.shared, **(plain(policy.task.options) if policy.task else {})}
     options = [(name, claim.field, claim.value) for name, claim in parsed.claims.items() if claim.role == "controller"]
-    options += [(TSC + name if name in claimed else name, field, general[name]) for name, field in parsed.general.items()]
+    options += [
+        (TSC + name if name in claimed else name, field, general[name]) for name, field in parsed.general.items()
+    ]
     options += [(name, claim.field, claim.value) for name, claim in parsed.claims.items() if claim.role != "controller"]
     return {name: field for name, field, _ in options}, {name: value for name, _, value in options}
 

@@ -107,4 +107,6 @@ def _read_mix(words: str, origin: Origin) -> Settings:
         pairs = [word.split("=", 1) for word in shlex.split(words)]
         return Settings.of({option_name(name): value for name, value in pairs}, origin)
     except ValueError:
-        raise InputError(f"--mix '{words}' needs options with their values, as in 'timing=resco sensors=camera'.") from None
+        raise InputError(
+            f"--mix '{words}' needs options with their values, as in 'timing=resco sensors=camera'."
+        ) from None

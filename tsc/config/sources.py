@@ -53,7 +53,9 @@ def read_config(file: str) -> Settings:
     if not path.is_file():
         raise InputError(f"The config file {path} does not exist. Check the path.")
     if path.stat().st_size > MAX_CONFIG_BYTES:
-        raise InputError(f"{path} is larger than the limit of 1 MiB for a config file. Check that it is the right file.")
+        raise InputError(
+            f"{path} is larger than the limit of 1 MiB for a config file. Check that it is the right file."
+        )
     try:
         table = tomllib.loads(decode(path.read_bytes()))
     except (ValueError, RecursionError, OSError) as error:

@@ -115,7 +115,9 @@ def require_match(
     for name, (old, new) in pairs.items():
         if old == new:
             continue
-        fix = "Use the same kind of controller." if name in ("action", "inputs") else f"Give {flag(name)} {_shown(old)}."
+        fix = (
+            "Use the same kind of controller." if name in ("action", "inputs") else f"Give {flag(name)} {_shown(old)}."
+        )
         if name == "sensor_range" and old < new == ScenarioOptions.sensor_range:
             fix += f" Under --sensors camera or loops it counts as at least {new:g}, so train with those instead."
         first, *others = wanted["signals"]

@@ -1,7 +1,7 @@
 """A task: what agents at a site observe, do and are rewarded for."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
 import numpy as np

@@ -36,7 +36,9 @@ def enter(code: Code | None) -> None:
     assert _code is None, "two versions of a user's code never share a process"
     _code, _reads, _path_before = code, Reads(code), sys.path[:]
     entries = [Path(os.path.abspath(entry)) for entry in sys.path]
-    libraries = [entry for entry in entries if is_installed(entry) or not entry.is_dir() or any(entry.glob("*.dist-info"))]
+    libraries = [
+        entry for entry in entries if is_installed(entry) or not entry.is_dir() or any(entry.glob("*.dist-info"))
+    ]
     others = [entry for entry in entries if entry not in libraries]
     folders = list(dict.fromkeys([*code.folders, *map(Path, code.ledger().import_folders), *others]))
     for folder in folders:
@@ -105,7 +107,7 @@ def _refuse_namesakes(places: list[Path]) -> None:
     folders = list(dict.fromkeys(place.parent for place in places))
     for name, module in list(sys.modules.items()) if len(folders) > 1 else ():
         candidates = [folder / file for folder in folders for file in (f"{name}.py", f"{name}/__init__.py")]
-        if getattr(module, "__file__", None) not in map(str, candidates):
+        if getattr(module, "__file__", None) not in [*map(str, candidates)]:
             continue
         found = [path for path in candidates if path.is_file() and path not in places]
         if len(set(map(digest, found))) > 1:

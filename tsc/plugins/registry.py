@@ -64,7 +64,9 @@ def load_external(spec: str, group: str) -> Any | None:
         path, name = parts
         module = load_file(path)
         if not hasattr(module, name):
-            defined = [key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
+            defined = [
+                key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__
+            ]
             raise unknown(f"name in {path.name}:", name, defined)
         return getattr(module, name)
     if entry := entry_points(group).get(spec):
@@ -106,7 +108,7 @@ def name_of_part(part: Any, algorithm: str, algorithm_class: type) -> str:
                 return f"{place}:{name}"
     raise InputError(
         f"The run_defaults of {algorithm_class.__name__} hold {getattr(part, '__name__', part)}, which has no name of "
-        "its own in that file, so other processes could not find it. Define, import or assign it at the top level there."
+        "its own in that file, so other processes could not find it. Define or import it at the top level there."
     )
 
 

@@ -138,7 +138,9 @@ def _trained_with(run: SavedRun, policy: PolicyConfig, every_option: bool) -> st
 def _other_model(run: SavedRun, policy: PolicyConfig, site: Site) -> InputError:
     """Explain why the weights of a built-in model have other shapes than the policy needs."""
     if fix := _trained_with(run, policy, every_option=False):
-        return InputError(f"The model of {run} has another shape, for signal '{site.signals[0].id}' and all others. {fix}")
+        return InputError(
+            f"The model of {run} has another shape, for signal '{site.signals[0].id}' and all others. {fix}"
+        )
     return InputError(
         f"The model of {run} does not fit this network, since the width of its observation depends on the network. "
         "Train it with --observation forecast alone, no --neighbours and no --frame-stack."

@@ -1,7 +1,7 @@
 """The scenarios and conditions that the episodes of one training take in turn."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple

@@ -51,7 +51,9 @@ def show_closed_comparison(plan: Plan, path: Path, record: Mapping[str, Any], co
 
 def show_closed_search(search: Search, site: Site, path: Path, record: Mapping[str, Any], console: Console) -> None:
     """Print the best stored trial if the folder has all that the search asks for, and else refuse."""
-    options = {name: value for name, value in search.stored_options().items() if name not in ("trials", "save_interval")}
+    options = {
+        name: value for name, value in search.stored_options().items() if name not in ("trials", "save_interval")
+    }
     lacking = _differences(record["options"], options, search.fixed)
     lacking += _differences(record["inputs"], site.scenario.hashes())
     if lacking or not (path / "trials.csv").exists():

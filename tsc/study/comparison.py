@@ -38,7 +38,9 @@ def _list_work(progress: Progress, console: Console) -> None:
     for note in progress.plan.notes() + progress.notes_on_damage():
         console.say(note)
     trainings = len(progress.trainings) - len(progress.trained)
-    console.say(f"Still to run: {trainings} trainings and {progress.plan.episodes - len(progress.results)} test episodes.")
+    console.say(
+        f"Still to run: {trainings} trainings and {progress.plan.episodes - len(progress.results)} test episodes."
+    )
 
 
 def _run(plan: Plan, path: Path, stored: dict[str, Any] | None, console: Console) -> None:
@@ -85,7 +87,9 @@ def _timing_warnings(plan: Plan) -> list[str]:
         timings = [cell.training.site.timing_options.timing] if cell.training else cell.entry.timings
         if timings and cell.site.timing_options.timing not in timings:
             trained = " and ".join(timings)
-            warnings.append(f"Warning: {cell.entry.label} was trained under {trained} timing and is tested under another.")
+            warnings.append(
+                f"Warning: {cell.entry.label} was trained under {trained} timing and is tested under another."
+            )
     return list(dict.fromkeys(warnings))
 
 

@@ -120,7 +120,7 @@ class Plan:
 
     def inputs(self) -> dict[str, str]:
         """Give the SHA-256 of every scenario file that is read."""
-        found = {}
+        found: dict[str, str] = {}
         for scenario, site in self.sites.items():
             found |= {f"{scenario}: {name}": sha256 for name, sha256 in site.scenario.hashes().items()}
         for case, site in {cell.case: cell.site for cell in self.cells}.items():

@@ -120,11 +120,15 @@ class Progress:
         rows = []
         for (scenario, label), cells in groups.items():
             trainings = list(dict.fromkeys(cell.training for cell in cells if cell.training))
-            trained = f"{sum(training in self.trained for training in trainings)} of {len(trainings)}" if trainings else ""
+            trained = (
+                f"{sum(training in self.trained for training in trainings)} of {len(trainings)}" if trainings else ""
+            )
             if trainings and trainings[0].scenario != scenario:
                 trained += f" on {trainings[0].scenario}"
             total = len(cells) * len(self.plan.study.seeds)
-            rows.append([scenario, label, trained, f"{total - sum(len(self.missing(cell)) for cell in cells)} of {total}"])
+            rows.append(
+                [scenario, label, trained, f"{total - sum(len(self.missing(cell)) for cell in cells)} of {total}"]
+            )
         return rows
 
 

@@ -89,7 +89,9 @@ class _Outputs:
             metric.of(episode.result["figures"])  # refuses a metric that an episode lacks
         varied = self._study.varied
         summary = summarise(self._episodes, self._study.baseline, metric, varied)
-        cells = {(cell.case.scenario, cell.entry.label, *cell.case.condition.values()): cell for cell in self._plan.cells}
+        cells = {
+            (cell.case.scenario, cell.entry.label, *cell.case.condition.values()): cell for cell in self._plan.cells
+        }
         rows = [cells[key] for key in summary[["scenario", "controller", *varied]].itertuples(index=False, name=None)]
         trainings = summary["trainings"].clip(lower=[int(cell.entry.policy.learns) for cell in rows])
         return summary.assign(trainings=trainings, transfer=[int(cell.is_transfer) for cell in rows])
@@ -110,7 +112,9 @@ class _Outputs:
         study = self._study
         if len(study.scenarios) == 1:
             return [], []
-        trained_once = {entry.label for entry in study.entries if entry.terms.train_on or (entry.run and not entry.scenario)}
+        trained_once = {
+            entry.label for entry in study.entries if entry.terms.train_on or (entry.run and not entry.scenario)
+        }
         changes = overall(self._episodes, study.baseline, study.metrics[0], study.varied, trained_once)
         if changes.empty:
             return [], []
@@ -183,7 +187,9 @@ def _hints(summary: pd.DataFrame, labels: list[str]) -> list[str]:
     has_few = summary["trainings"].between(2, 4)
     baseline_has_few = has_few[summary["verdict"] == "baseline"].any()
     if ((has_few | baseline_has_few) & (summary["verdict"] == "within noise")).any():
-        hints.append("Fewer than five trainings give wide intervals. More --train-seeds would show smaller differences.")
+        hints.append(
+            "Fewer than five trainings give wide intervals. More --train-seeds would show smaller differences."
+        )
     if lacking := lacking_letters("".join(labels)):
         hints.append(
             f"Warning: no installed font has {lacking[:8]}, so figures show boxes. Install one, such as Noto Sans CJK."

@@ -204,7 +204,9 @@ class _Trials:
         """Write the final tables, and print the best score with any warnings."""
         say, best = self._console.say, self._write_tables()
         assert best is not None  # the first trial has a score, or the search has failed
-        for warning in dict.fromkeys(line for trial in self._trials if trial.result for line in trial.result["warnings"]):
+        for warning in dict.fromkeys(
+            line for trial in self._trials if trial.result for line in trial.result["warnings"]
+        ):
             say(warning)
         if self._is_exhausted:
             say(f"The search ends after {len(self._trials)} trials: it found no setting that it had not tried.")

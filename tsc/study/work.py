@@ -60,7 +60,9 @@ class Work:
 
     def _add_episodes(self, cell: Cell) -> None:
         test = self._progress.tests[cell]
-        sumo_options = {name: value for metric in self._plan.study.metrics for name, value in metric.sumo_options.items()}
+        sumo_options = {
+            name: value for metric in self._plan.study.metrics for name, value in metric.sumo_options.items()
+        }
         for seed in self._progress.missing(cell):
             key, is_detailed = test.key(seed), self._plan.is_detailed(cell, seed)
             identity = (key, test.policy.code, is_detailed)  # two entries may be the same but for their names

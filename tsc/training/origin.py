@@ -35,7 +35,7 @@ def load_origin(job: Job, sources: Sources, say: Say) -> Origin:
     if not sizes.any():
         raise InputError("The runs in --load-replay hold no transitions. Name runs that gathered some.")
     if sizes.max() > capacity:
-        say(f"The loaded replays are thinned from up to {sizes.max()} transitions per signal to --replay-size {capacity}.")
+        say(f"The replays are thinned from up to {sizes.max()} transitions per signal to --replay-size {capacity}.")
     return Origin(weights, partial(_merged_replay, sources.replays, sizes, capacity))
 
 
@@ -60,7 +60,9 @@ def _warn_of_changed_code(run: SavedRun, job: Job, say: Say) -> None:
     before = dict(run.record["inputs"])
     if run.code:
         before |= {Path(path).name: sha256 for path, sha256 in run.code.ledger.copies.items()}
-    now = {Path(path).name: sha256 for path, sha256 in job.policy.code.ledger().copies.items()} | code_hashes(job.policy)
+    now = {Path(path).name: sha256 for path, sha256 in job.policy.code.ledger().copies.items()} | code_hashes(
+        job.policy
+    )
     remedy = f", or name the copy in {run.code.folder}" if run.code else ""
     for name, sha256 in now.items():
         if before.get(name, sha256) != sha256:

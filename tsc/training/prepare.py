@@ -59,7 +59,9 @@ def _with_update_ratio(policy: PolicyConfig, site: Site, episodes: int | None) -
     method = policy.controller
     if not hasattr(method.kind, "default_update_ratio") or method.options.update_ratio is not None:
         return policy
-    settings = dict(method.settings) | {"update_ratio": method.kind.default_update_ratio(site.timing.interval, episodes)}
+    settings = dict(method.settings) | {
+        "update_ratio": method.kind.default_update_ratio(site.timing.interval, episodes)
+    }
     return replace(policy, controller=replace(method, settings=tuple(settings.items())))
 
 

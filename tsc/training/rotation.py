@@ -44,7 +44,7 @@ def plan_rotation(run: Run) -> Rotation | None:
     # Much of the time goes to SUMO's own check, in a process.
     surveys = map_in_threads(survey, zip(scenarios, _names(scenarios), strict=True))
     of_trained, of_held_out = surveys[: len(trained)], surveys[len(trained) :]
-    hashes = {}
+    hashes: dict[str, str] = {}
     for group, mark in ((of_trained, ""), (of_held_out, "held out ")):
         for found in group:
             hashes |= {f"{found.member.name}: {file}": mark + sha256 for file, sha256 in found.hashes.items()}

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsc import Array, Features, Layout, Traffic, compiled, option
+from tsc import Array, Features, Layout, Traffic, compiled
 from tsc.mdp._flow import Flow
 from tsc.mdp._register import Register
+from tsc.options import stored_option
 
 __all__ = ["Forecast", "PersonForecast"]
 
