@@ -126,7 +126,7 @@ def test_ctrl_c_does_not_wait_for_the_scenario_that_a_comparison_is_loading(cli,
         time.sleep(5)
         Path("loaded").touch()
 
-    monkeypatch.setattr("tsc.studies.cases.load_site", load_site)
+    monkeypatch.setattr("tsc.study.plan.load_site", load_site)
     cli("compare", "--scenario", "single", "--controllers", "greedy", status=130)
     assert not Path("loaded").exists()
 

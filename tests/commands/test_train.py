@@ -22,10 +22,10 @@ from helpers import (
     started,
     until,
 )
-from tsc.studies.training_display import time_report
 
 import tsc
 from tsc.store.tables import read_frame
+from tsc.training.display import time_report
 
 SHORT = {"scenario": "double", "end": 200}
 WORDS = ("--scenario", "double", "--end", 200)

@@ -30,7 +30,7 @@ def test_a_comparison_runs_a_damaged_episode_again(cli):
 
 
 def test_delays_of_different_vehicles_are_not_compared(cli, monkeypatch):
-    monkeypatch.setattr("tsc.studies.comparison_report.write_comparison", lambda *_: None)
+    monkeypatch.setattr("tsc.study.report.write_comparison", lambda *_: None)
     words = ("compare", *SHORT, "--controllers", "greedy,program", "--episodes", 1)
     cli(*words)
     file = Path("out/episodes/single/greedy/1.json")

@@ -26,7 +26,7 @@ def grid(flag, *names):
 def test_a_comparison_that_is_too_large_loads_nothing(refused, monkeypatch, words, size):
     sweeps = "".join(f"sweep.{name} = {list(range(1, 1001))}\n" for name in ("lr", "batch-size", "warmup", "updates"))
     Path("study.toml").write_text(f"[entries.dqn]\n{sweeps}")
-    monkeypatch.delattr("tsc.studies.cases.load_site")
+    monkeypatch.delattr("tsc.study.plan.load_site")
     assert size in refused(*COMPARE, *words)
 
 

@@ -36,7 +36,7 @@ green = 40
 @pytest.fixture
 def no_figures(monkeypatch):
     for name in ("draw_scene", "draw_overall"):
-        monkeypatch.setattr(f"tsc.studies.comparison_report.{name}", lambda *_: [])
+        monkeypatch.setattr(f"tsc.study.report.{name}", lambda *_: [])
     monkeypatch.setattr("tsc.analysis.style.render", lambda figure, kind: b"")
 
 

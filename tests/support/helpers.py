@@ -14,7 +14,6 @@ import isolated
 import numpy as np
 import psutil
 import pytest
-from tsc.config.training import prepare
 
 from tsc.config.environment import parse_environment
 from tsc.config.policy import parse_here, with_absolute_files

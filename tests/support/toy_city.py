@@ -9,7 +9,6 @@ from types import SimpleNamespace
 
 import numpy as np
 from helpers import QUICK, site_of, truth_of
-from tsc.studies.saved_run import SavedRun
 
 import tsc
 from tsc import plugins
@@ -17,6 +16,7 @@ from tsc.options import fields
 from tsc.policies.config import find
 from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.sim.episode import Outcome
+from tsc.store.runs import SavedRun
 
 STEPS = 40
 REWARD = """

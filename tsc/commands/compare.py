@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from tsc.commands.results import ComparisonResult
-from tsc.config import study as config
 from tsc.config.sources import CommonOptions, gather
+from tsc.config.study import comparison as config
 from tsc.config.workers import hosts_for
 from tsc.console import Console
 from tsc.study.comparison import run_study

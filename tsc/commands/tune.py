@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from tsc.backends.hosts import Hosts
-from tsc.config import search as config
 from tsc.config.policy import ParsedPolicy, parse_policy
 from tsc.config.settings import Settings
 from tsc.config.sources import CommonOptions, gather
+from tsc.config.study import search as config
 from tsc.config.workers import hosts_for
 from tsc.console import Console
 from tsc.study.search import BEST, run_search

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from tsc.config.search import Search
+from tsc.config.study.search import Search
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.options import as_typed

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc.backends.hosts import Hosts
-from tsc.config.study import Study
+from tsc.config.study.comparison import Study
 from tsc.console import Console
 from tsc.errors import RunError
 from tsc.store.code import keeping_outputs

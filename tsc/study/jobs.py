@@ -9,7 +9,7 @@ from typing import Any
 
 from tsc import seeds
 from tsc.config.run import Run
-from tsc.config.search import Point, Search
+from tsc.config.study.search import Point, Search
 from tsc.console import Console
 from tsc.errors import RunError
 from tsc.plugins.loading import files_read

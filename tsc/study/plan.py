@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from tsc.backends.hosts import Hosts
-from tsc.config.cases import Case
-from tsc.config.entries import Entry
 from tsc.config.run import Run
-from tsc.config.study import Study, entries_on, train_seeds
+from tsc.config.study.cases import Case
+from tsc.config.study.comparison import Study, entries_on, train_seeds
+from tsc.config.study.entries import Entry
 from tsc.errors import InputError
 from tsc.mdp.signature import require_match, signature
 from tsc.plugins.files import digest

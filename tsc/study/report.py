@@ -16,7 +16,7 @@ from tsc.analysis.study_figures import draw_condition, draw_overall
 from tsc.analysis.style import marked_pens
 from tsc.analysis.typesetting import Bold, TextTable, write_tables
 from tsc.audit.findings import Finding, in_words, shortened
-from tsc.config.cases import Case
+from tsc.config.study.cases import Case
 from tsc.console import Console
 from tsc.scenario.catalog import short_name
 from tsc.scenario.roads import read_roads

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from tsc.config.search import Point, Span
+from tsc.config.study.search import Point, Span
 from tsc.options import as_typed
 
 _GUIDED_TRIES, _RANDOM_TRIES = 5, 2000  # to find a setting that has not been tried

@@ -13,8 +13,8 @@ from tsc import disks
 from tsc.backends.hosts import Hosts
 from tsc.backends.pool import Pool
 from tsc.backends.team import Fault
-from tsc.config.search import Point, Search
 from tsc.config.sources import write_config
+from tsc.config.study.search import Point, Search
 from tsc.console import Console
 from tsc.options import as_typed, plain
 from tsc.policies.trained import input_hashes

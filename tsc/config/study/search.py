@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from tsc.backends.hosts import Hosts
-from tsc.config.entries import Recipe, TrainingBudget, make_recipe
 from tsc.config.limits import MAX_EPISODES, MAX_TRIALS, require_at_most
 from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import (
@@ -21,6 +20,7 @@ from tsc.config.records import stored_options
 from tsc.config.settings import STORED, TSC, Settings, spellings
 from tsc.config.site import SITE_OPTIONS, parse_site
 from tsc.config.sources import CommonOptions, option_name
+from tsc.config.study.entries import Recipe, TrainingBudget, make_recipe
 from tsc.config.workers import BackendOptions, WorkerOptions
 from tsc.errors import InputError, require_extra, unknown
 from tsc.options import Field, flags_of, option, plain

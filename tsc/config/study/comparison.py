@@ -11,15 +11,15 @@ import tomli_w
 
 from tsc import seeds
 from tsc.backends.hosts import Hosts
-from tsc.config.cases import Case, CaseParser
-from tsc.config.entries import Entry, EntryParser, TrainingBudget
 from tsc.config.limits import MAX_CASES, MAX_EPISODES, MAX_TRAININGS, grid_size, require_at_most
-from tsc.config.listing import Draft, list_entries
 from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import GuardOption, ParsedPolicy
 from tsc.config.settings import Bare, Origin, Settings
 from tsc.config.site import SITE_NAMES, SITE_OPTIONS, locate_scenario, parse_site, scenario_place
 from tsc.config.sources import CommonOptions, Grid, read_grid
+from tsc.config.study.cases import Case, CaseParser
+from tsc.config.study.entries import Entry, EntryParser, TrainingBudget
+from tsc.config.study.listing import Draft, list_entries
 from tsc.config.workers import BackendOptions, WorkerOptions
 from tsc.errors import InputError, unknown
 from tsc.options import as_typed, flag, flags_of, option, plain

@@ -8,7 +8,6 @@ from tsc.backends.hosts import Hosts
 from tsc.config import run as train_config
 from tsc.config.evaluation import parse_tested_policy
 from tsc.config.limits import MAX_TRAININGS, grid_size
-from tsc.config.listing import Draft, Drafts, require_few, swept
 from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import GuardOption, ParsedPolicy, require_scores
 from tsc.config.records import stored_options
@@ -16,6 +15,7 @@ from tsc.config.run import Run, Sources, open_sources, parse_training, with_sour
 from tsc.config.settings import STORED, TSC, Settings
 from tsc.config.site import SITE_NAMES, trained_timings
 from tsc.config.sources import Grid
+from tsc.config.study.listing import Draft, Drafts, require_few, swept
 from tsc.errors import InputError, suggestion
 from tsc.options import Field, fields, flag, flags_of, option, plain
 from tsc.policies.config import PolicyConfig

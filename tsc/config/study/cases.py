@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tsc.config.entries import Entry
 from tsc.config.settings import STORED, TSC, Settings
 from tsc.config.site import SITE_NAMES, SITE_OPTIONS, parse_site, trained_site
 from tsc.config.sources import Grid, combinations
+from tsc.config.study.entries import Entry
 from tsc.errors import InputError, unknown
 from tsc.options import as_typed, fields, flag, flags_of, plain
 from tsc.runtime.rotation import SiteOptions
