@@ -37,6 +37,7 @@ def option(
     paths: bool = False,
     or_file: bool = False,
     whole: bool = False,
+    is_flag: bool = True,
 ) -> Any:
     """Declare a field of an `Options` dataclass, which then becomes a flag.
 
@@ -52,18 +53,14 @@ def option(
             never split at a comma.
         or_file: Whether `file.py:Name` is allowed besides the `choices`.
         whole: Whether the values of a tuple may hold commas, and so are never split.
+        is_flag: Whether users can set it. If not, only a stored run can have another value than the default.
 
     Returns:
         The dataclass field.
     """
     limits = {"choices": choices, "low": low, "above": above, "high": high, "search": search}
-    spelling = {"paths": paths, "or_file": or_file, "whole": whole}
+    spelling = {"paths": paths, "or_file": or_file, "whole": whole, "is_flag": is_flag}
     return dataclasses.field(default=default, metadata={"help": help, **limits, **spelling})
-
-
-def stored_option(default: Any) -> Any:
-    """Declare a field that has no flag: only a stored run can set it."""
-    return dataclasses.field(default=default, metadata={"is_flag": False})
 
 
 def at_home(value: Any) -> Any:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tsc.errors import InputError
-from tsc.options import option, stored_option
+from tsc.options import option
 from tsc.scenario import additional, catalog, generated, sumo_options
 from tsc.scenario.demand.census import Census
 from tsc.scenario.demand.departures import RATES, TRAVELLERS, is_triggered
@@ -35,7 +35,7 @@ class ScenarioOptions:
         above=0,
         high=1e7,
     )
-    even_demand: bool = stored_option(False)  # with no `demand_rate`: 200 vehicles per hour at each entry road
+    even_demand: bool = option(False, "with no demand rate, 200 vehicles per hour at each entry road", is_flag=False)
     signals: tuple[str, ...] = option((), "ids of the signals to control (default: all that can be)")
     end: str | None = option(None, "simulation time at which an episode ends, in seconds or as h:m:s")
     scale: float = option(1.0, "factor on the demand, public transport aside", above=0, high=1000)

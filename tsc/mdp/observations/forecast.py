@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsc import Array, Features, Layout, Traffic, compiled
+from tsc import Array, Features, Layout, Traffic, compiled, option
 from tsc.mdp._flow import Flow
 from tsc.mdp._register import Register
-from tsc.options import stored_option
 
 __all__ = ["Forecast", "PersonForecast"]
 
@@ -354,7 +353,7 @@ class Forecast:
 
     @dataclass(frozen=True)
     class Options:
-        forecast_version: int = stored_option(2)  # 1 counts a vehicle's flow only where it came into view
+        forecast_version: int = option(2, "1 counts a vehicle's flow only where it came into view", is_flag=False)
 
     def __init__(self, options: Options) -> None:
         self._version = options.forecast_version
