@@ -1,6 +1,7 @@
 import functools
 import gc
 import os
+import sys
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -9,6 +10,7 @@ from hypothesis import settings
 
 from tsc.cli.main import main
 from tsc.lifetime import ONE_THREAD
+from tsc.plugins import loading
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -57,6 +59,28 @@ def no_workers(monkeypatch):
     from tsc.backends.pool import Pool
 
     monkeypatch.setattr("tsc.config.workers.Pool", lambda count, stall_seconds, isolated: Pool(1, stall_seconds))
+
+
+@pytest.fixture
+def no_hosts(monkeypatch):
+    """Commands import a user's file where it is, in this process, which is quick and lets other patches reach it.
+
+    No copy is made or stored, so it is not for tests of how a user's code is kept.
+    """
+    monkeypatch.setattr("tsc.backends.hosts.Hosts.copy", lambda hosts, files: None)
+
+
+@pytest.fixture(autouse=True)
+def users_modules_forgotten(tmp_path):
+    """A user's file that a test has imported in place does not meet the next test's file of the same name."""
+    path = sys.path[:]
+    yield
+    if loading._loaded:
+        loading._loaded.clear()
+        sys.path[:] = path
+        for name, module in list(sys.modules.items()):
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
+                del sys.modules[name]
 
 
 @pytest.fixture

@@ -16,9 +16,10 @@ from tsc import TorchAlgorithm, plugins
 from tsc.algorithms.base import Exploration
 from tsc.nn.device import to_device
 from tsc.policies.config import find
-from tsc.replay.buffer import pack, record_type, unpack
+from tsc.replay.buffer import record_type, unpack
 from tsc.replay.collector import Collector
 from tsc.store.checkpoints import write_checkpoint
+from tsc.store.migrate import upgrade_replay
 
 ON_POLICY = [
     {"action": "duration"},
@@ -163,7 +164,7 @@ def test_a_replay_stored_without_masks_allows_each_signal_its_own_phases():
     columns = unpack(np.zeros(3, record)) | {"signal": np.array([4, 4, 5])}
     del columns["mask"]
     columns["next_mask"] = np.array([[0, 1, 0], [1, 0, 0], [1, 1, 1]], bool)
-    assert pack(record, columns)["mask"].tolist() == [[1, 1, 0], [1, 1, 0], [1, 1, 1]]
+    assert upgrade_replay(columns)["mask"].tolist() == [[1, 1, 0], [1, 1, 0], [1, 1, 1]]
 
 
 def test_a_temperature_explores_by_the_softmax_of_unscaled_values():

@@ -10,8 +10,9 @@ from helpers import QUICK, episodes, job_of, progress, scenario, scene, site_of
 import tsc
 from tsc import plugins
 from tsc.algorithms.published import _traffic, advanced_colight, ma2c, mplight, presslight
+from tsc.policies.config import find
 
-METHODS = list(filter(plugins.yields_to_users, plugins.built_in("tsc.algorithms")))
+METHODS = [name for name in plugins.built_in("tsc.algorithms") if ".published." in find(name).__module__]
 
 
 def make(name, place="grid", **options):

@@ -1,6 +1,5 @@
 """An algorithm in plain torch: what tsc keeps of it, and what it refuses."""
 
-import shutil
 from importlib.metadata import EntryPoint
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import pytest
 import torch
 from helpers import (
     COMMAND,
-    DATA,
     QUICK,
     checkpoint,
     job_of,
@@ -24,10 +22,8 @@ from helpers import (
 )
 
 import tsc
-from tsc import plugins
-from tsc.config.policy import is_run
 from tsc.nn.state import flatten, unflatten
-from tsc.policies.config import find
+from tsc.plugins import registry
 
 MINE = """
 import torch, tsc
@@ -83,24 +79,23 @@ def write(more=""):
 
 def test_it_goes_on_exactly_from_its_state():
     write()
-    with plugins.user_code():
-        job = job_of({"scenario": "double", "controller": "mine.py:Mine"})
-        one, other = job.algorithm(), job.algorithm()
-        batch = {"observation": torch.rand(2, 9, one.spaces.inputs), "reward": torch.rand(2, 9)}
+    job = job_of({"scenario": "double", "controller": "mine.py:Mine"})
+    one, other = job.algorithm(), job.algorithm()
+    batch = {"observation": torch.rand(2, 9, one.spaces.inputs), "reward": torch.rand(2, 9)}
 
-        def learn(algorithm, count):
-            torch.manual_seed(0)
-            for _ in range(count):
-                algorithm.update(batch)
-            return algorithm.weights()
+    def learn(algorithm, count):
+        torch.manual_seed(0)
+        for _ in range(count):
+            algorithm.update(batch)
+        return algorithm.weights()
 
-        one.start(first := one.initial_weights(3, range(1)))
-        assert not same_arrays(first, other.weights()) and same_arrays(first, other.initial_weights(3, range(1)))
-        other.start(learned := learn(one, 1))
-        assert learned["model.1.num_batches_tracked"] == [1] and learned["log_scale"] != [0]
-        assert "last_loss" not in learned and "heads.q.0.weight" in learned
-        other.set_state(one.get_state())
-        assert same_arrays(learn(one, 3), learn(other, 3)) and other.reported_lr() == 0.002
+    one.start(first := one.initial_weights(3, range(1)))
+    assert not same_arrays(first, other.weights()) and same_arrays(first, other.initial_weights(3, range(1)))
+    other.start(learned := learn(one, 1))
+    assert learned["model.1.num_batches_tracked"] == [1] and learned["log_scale"] != [0]
+    assert "last_loss" not in learned and "heads.q.0.weight" in learned
+    other.set_state(one.get_state())
+    assert same_arrays(learn(one, 3), learn(other, 3)) and other.reported_lr() == 0.002
 
 
 def test_a_state_of_any_depth_comes_back_as_it_was():
@@ -162,6 +157,7 @@ def test_it_trains_and_resumes_on_every_backend(backend):
         ((), "    run_defaults = {'reward': lambda traffic: 0}", "has no name of its own"),
     ],
 )
+@pytest.mark.usefixtures("no_hosts")
 def test_what_cannot_work_is_refused_before_it_starts(refused, words, more, message):
     write(more)
     assert message in refused(*TRAIN, *words, "--out", "run") and not Path("run").exists()
@@ -179,6 +175,7 @@ CHOOSE = "    def choose(self, observation, mask, state, explore): return tsc.Ac
         ("    Options = tsc.JointTrajectoryOptions", "a log_probability"),
     ],
 )
+@pytest.mark.usefixtures("no_hosts")
 def test_a_wrong_answer_names_the_method(cli, more, message):
     write(more)
     assert f"Mine.choose must return {message}" in cli(*TRAIN, "--backend", "inline", status=1).err
@@ -217,15 +214,10 @@ def test_a_published_method_can_be_extended_and_its_weights_name_the_option_that
     assert "goes on with its own copy" in cli("train", "--resume", "colight").out
 
 
-def test_a_name_that_a_user_had_first_keeps_its_meaning(monkeypatch):
-    assert not is_run("mappo") and find("colight").__name__ == "CoLight"
-    shutil.copytree(DATA / "formats" / "1" / "ppo", "mappo")
-    shutil.copytree(DATA / "formats" / "2" / "ppo", "qmix")
-    assert is_run("mappo") and not is_run("qmix")
-    theirs = {name: EntryPoint(name, "tsc.algorithms.a2c:A2C", "tsc.algorithms") for name in ("colight", "dqn")}
-    monkeypatch.setattr(plugins, "entry_points", lambda group: theirs if group == "tsc.algorithms" else {})
-    monkeypatch.setattr(plugins, "entry_point_files", set())
-    assert [find(name).__name__ for name in theirs] == ["A2C", "DQN"]
+def test_an_entry_point_with_a_built_in_name_is_refused(monkeypatch, refused):
+    offered = {"colight": EntryPoint("colight", "theirs:Net", "tsc.algorithms")}
+    monkeypatch.setattr(registry, "entry_points", lambda group: offered if group == "tsc.algorithms" else {})
+    assert "also the name of theirs:Net" in refused(*TRAIN, "--controller", "colight")
 
 
 def test_advantages_run_along_time_for_each_signal():

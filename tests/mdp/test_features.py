@@ -76,11 +76,12 @@ def test_the_stored_names_do_not_grow_with_the_signals(layout):
 
 
 @pytest.mark.parametrize("experience", [False, True])
-def test_another_version_is_refused_unless_none_was_stored(layout, experience):
-    old, new = (signature(task_of(layout, {"observation": "forecast", "forecast_version": v}), False) for v in (1, 2))
+def test_another_version_is_refused(layout, experience):
+    new = signature(task_of(layout, {"observation": "forecast"}), False)
+    old = new | {"versions": {"forecast": 1}}
+    require_match(new, new, "run", experience)
     with pytest.raises(tsc.InputError, match="run has version 1 of the observation 'forecast', and this is 2"):
         require_match(old, new, "run", experience)
-    require_match({key: new[key] for key in new.keys() - {"versions", "features"}}, new, "run", experience)
 
 
 def test_a_run_keeps_its_names_and_version():

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import alive, site_of, until
+from helpers import alive, policy_of, site_of, until
 
 from tsc import InputError, lifetime
-from tsc.config.policy import resolve_policy
 from tsc.policies.config import PolicyConfig
 from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.runtime.recorder import QueueSeries
 from tsc.sim.sumo import fresh, remote
 from tsc.sim.sumo.launch import Launch
 
-GREEDY = resolve_policy({"controller": "greedy"})
+GREEDY = policy_of({"controller": "greedy"})
 
 
 def test_an_episode_is_the_same_wherever_its_controller_runs(monkeypatch):
@@ -38,7 +37,7 @@ def test_a_users_rule_stays_where_it_can_print(capsys):
     Path("mine.py").write_text(
         "import tsc\nclass A(tsc.Controller):\n def decide(self, t): print('hi'); return t.phase"
     )
-    policy = resolve_policy({"controller": "mine.py:A"})
+    policy = policy_of({"controller": "mine.py:A"})
     run_episode(site_of({"scenario": "single", "end": 60}), policy, 1, RecordingOptions())
     assert "hi" in capsys.readouterr().out
 
@@ -53,7 +52,9 @@ def test_an_interrupted_episode_ends_its_process_and_leaves_no_files(monkeypatch
     running = []
 
     def interrupt():
-        launchers = [child for child in psutil.Process().children() if fresh.__name__ in " ".join(child.cmdline())]
+        launchers = [
+            child for child in alive(psutil.Process().children()) if fresh.__name__ in " ".join(child.cmdline())
+        ]
         running.extend(child for launcher in launchers for child in launcher.children())
         raise KeyboardInterrupt
 

@@ -11,6 +11,7 @@ import tsc
 from tsc.envs import ParallelEnv
 from tsc.runtime.scaling import RewardScale
 
+pytestmark = pytest.mark.usefixtures("no_hosts")
 GAMMA, END = 0.9, 150
 SPY = """
 import numpy as np, torch, tsc

@@ -8,12 +8,14 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-from helpers import QUICK, site_of, truth_of
+from helpers import QUICK, InThisProcess, site_of, truth_of
 
 import tsc
-from tsc import plugins
+from tsc.config.policy import parse_trained_policy
+from tsc.config.settings import Settings
 from tsc.options import fields
 from tsc.policies.config import find
+from tsc.policies.trained import load_weights
 from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.sim.episode import Outcome
 from tsc.store.runs import SavedRun
@@ -81,6 +83,7 @@ class ToyEpisode:
 def install(monkeypatch, task="own"):
     Path("payoff.py").write_text(REWARD)
     monkeypatch.setattr(ToyEpisode, "task", task)
+    monkeypatch.setattr("tsc.backends.hosts.Hosts.copy", lambda hosts, files: None)  # a host would run SUMO
     for module in ("actor", "episodes"):
         monkeypatch.setattr(f"tsc.runtime.{module}.Episode", ToyEpisode)
 
@@ -97,8 +100,7 @@ def train(name, episodes, **options):
 
 def mistakes(run):
     """Of the last weights, opened from the run's folder."""
-    with plugins.user_code():
-        saved, site = SavedRun.open(str(run)), site_of({"scenario": "double"})
-        policy = replace(saved.policy(), guard=False)
-        policy = replace(policy, weights=saved.weights(site, policy, "last")[0])
-        return np.mean([run_episode(site, policy, seed, RecordingOptions()).metrics["delay"] for seed in (1, 2, 3)])
+    saved, site = SavedRun.open(Path(run)), site_of({"scenario": "double"})
+    policy = replace(parse_trained_policy(saved, Settings(), (), InThisProcess()).policy, guard=False)
+    policy = replace(policy, weights=load_weights(saved, site, policy, "last")[0])
+    return np.mean([run_episode(site, policy, seed, RecordingOptions()).metrics["delay"] for seed in (1, 2, 3)])

@@ -13,7 +13,8 @@ from small_map import write_map
 
 import tsc
 from tsc.analysis.maps import draw_site
-from tsc.config.run import resolve_site
+from tsc.config.settings import Settings
+from tsc.config.site import parse_site
 from tsc.importers import osm
 from tsc.importers.osm.extract import read_extract
 from tsc.importers.osm.streets import Streets
@@ -63,7 +64,7 @@ def test_the_nodes_of_a_junction_become_one_signal_and_the_report_says_what_happ
 @pytest.mark.parametrize(("metres", "names"), [(900, [["S1", "S2"]]), (9000, [[], ["S1", "S2"]])])
 def test_the_signals_of_a_wide_map_are_named_in_a_close_up(metres, names):
     converted(write_map(more=[([(0, 300), (0, metres)], {"highway": "tertiary"})]))
-    site, roads = survey(*resolve_site({"scenario": "town"}), {})
+    site, roads = survey(*parse_site(Settings.of({"scenario": "town"})), {})
     panels = draw_site(roads, site).axes
     assert [[text.get_text() for text in axes.texts] for axes in panels] == names
     assert panels[-1].viewLim.height < 1500 and all(panels[-1].viewLim.contains(*s.position) for s in site.signals)
