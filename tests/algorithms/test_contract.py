@@ -7,6 +7,7 @@ from helpers import QUICK, ROOT, long
 
 import tsc
 
+pytestmark = pytest.mark.usefixtures("no_hosts")
 EXAMPLE = ROOT / "examples" / "own_algorithm.py"
 ACT = "def act(self, weights, observation, mask, state, explore): return "
 UPDATE = "def update(self, batch): return "
