@@ -8,18 +8,21 @@ from tsc.streams import tolerant
 
 
 class Console:
+    """Where a command prints. A `quiet` one prints nothing."""
+
     def __init__(self, quiet: bool = False) -> None:
         self.quiet = quiet
         self._bar: Any = None
 
     def say(self, text: str) -> None:
+        """Print a line, above the progress bar if there is one."""
         if self._bar is not None:
             self._bar.console.print(text, markup=False, highlight=False, soft_wrap=True)
         elif not self.quiet:
             print(text, file=tolerant(sys.stdout), flush=True)
 
     def progress(self, share: float, text: str, news: bool = True) -> None:
-        """Without a terminal, a line is printed only for `news`."""
+        """Show the `share` of the work that is done, from 0 to 1. Without a terminal, only `news` gets a line."""
         if self.quiet or (self._bar is None and not tolerant(sys.stdout).isatty()):
             if news:
                 self.say(f"[{share:4.0%}] {text}")
@@ -35,7 +38,7 @@ class Console:
         self._bar.update(self._bar.task_ids[0], completed=share, description=text)
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[Any]], left: int = 1) -> None:
-        """The first `left` columns are aligned to the left."""
+        """Print a table. The first `left` columns are aligned to the left, and the rest to the right."""
         from rich import console, rule, table
 
         grid = table.Table(box=None, padding=(0, 1), pad_edge=False)
@@ -49,18 +52,20 @@ class Console:
             self.say("".join(part.text for part in line).rstrip())
 
     def close(self) -> None:
+        """Remove the progress bar."""
         if self._bar is not None:
             self._bar.stop()
             self._bar = None
 
 
 def clock(seconds: float) -> str:
+    """Write a duration as 1:05, or as 2:01:05 from an hour on."""
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02d}:{rest:02d}" if minutes >= 60 else f"{minutes}:{rest:02d}"
 
 
 def shares(seconds: Mapping[str, float]) -> str:
-    """Such as 'SUMO 70%, acting 30%'."""
+    """Say how the time was split, as in 'SUMO 70%, acting 30%'."""
     total = sum(seconds.values()) or 1
     return ", ".join(
         f"{name} {spent / total:.0%}" for name, spent in sorted(seconds.items(), key=lambda item: -item[1])

@@ -19,6 +19,7 @@ _LEAST_FREE_BYTES = 2**20  # with less, a write may have failed before another p
 
 
 def _temporary_folder() -> Path:
+    """Find the folder of temporary files, even if its disk is full."""
     try:
         return Path(tempfile.gettempdir())
     except FileNotFoundError:  # Python found no folder that it could write to
@@ -35,6 +36,7 @@ def cannot_write(place: Path, reason: str = os.strerror(errno.ENOSPC)) -> DiskEr
 
 
 def _free_bytes(place: Path) -> float:
+    """Measure the room on the disk of a path, which need not exist yet."""
     path = place.absolute()
     usage = shutil.disk_usage(next(folder for folder in (path, *path.parents) if os.path.exists(folder)))
     return usage.free if usage.total else math.inf  # some network file systems report no size

@@ -18,17 +18,19 @@ class DiskError(RunError):
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A ' Did you mean ...?' sentence, or nothing when no known word is close."""
+    """Make a ' Did you mean ...?' sentence, or nothing when no known word is close."""
     close = difflib.get_close_matches(word, list(known), n=1)
     return f" Did you mean '{close[0]}'?" if close else ""
 
 
 def unknown(kind: str, word: str, known: Iterable[str], also: str = "") -> InputError:
+    """Make the error for a `word` that is none of the `known` names of its `kind`. `also` continues their list."""
     names = list(known)
     listed = ", ".join(names[:24]) + (", ..." if len(names) > 24 else "")
     return InputError(f"Unknown {kind} '{word}'.{suggestion(word, names)} Choose from: {listed}{also}.")
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:
+    """Raise `InputError` if `module` is not installed, naming the `extra` that brings it and what needs it."""
     if importlib.util.find_spec(module) is None:
         raise InputError(f"{purpose} needs the '{extra}' extra. In the tsc checkout, run: pip install \".[{extra}]\"")

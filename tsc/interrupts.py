@@ -26,7 +26,7 @@ _DELICATE_SECONDS = 5.0
 
 
 class _Interrupt(KeyboardInterrupt):
-    """After a plain KeyboardInterrupt inside `exec`, Python would kill itself at its exit, whatever the status."""
+    """Our KeyboardInterrupt. After a plain one inside `exec`, Python would kill itself at its exit."""
 
 
 class _Request:
@@ -36,9 +36,11 @@ class _Request:
         self.since: float | None = None
 
     def is_made(self) -> bool:
+        """Say whether a signal has come."""
         return self.since is not None
 
     def is_older_than(self, seconds: float) -> bool:
+        """Say whether the first signal came more than `seconds` ago."""
         return self.since is not None and time.monotonic() > self.since + seconds
 
     def note(self, number: int) -> bool:
@@ -75,6 +77,7 @@ def _is_cleaning_up() -> bool:
 
 
 def _is_delicate(frame: FrameType | None) -> bool:
+    """Say whether a frame is inside a call that an exception would leave in a bad state."""
     callers = [caller for caller, _ in traceback.walk_stack(frame)]
     packages = {str(caller.f_globals.get("__name__")).partition(".")[0] for caller in callers}
     starts_a_program = any(caller.f_code.co_qualname == "Popen.__init__" for caller in callers)  # nobody would end it
@@ -83,6 +86,7 @@ def _is_delicate(frame: FrameType | None) -> bool:
 
 @contextmanager
 def _handling(handler: Callable[[int, FrameType | None], None], *numbers: int) -> Iterator[None]:
+    """Give the signals with these numbers to `handler` during the block. Outside the main thread it does nothing."""
     before = {number: signal.signal(number, handler) for number in numbers if _in_main_thread()}
     try:
         yield
@@ -100,10 +104,13 @@ def ignore() -> None:
 @contextmanager
 def enforced() -> Iterator[None]:
     """End the block in KeyboardInterrupt after Ctrl-C or SIGTERM, even if its code returns or raises something else."""
-    repeats, running, report = 0, True, sys.unraisablehook
+    repeats = 0
+    running = True
+    report = sys.unraisablehook
 
     def on_signal(number: int, frame: FrameType | None) -> None:
-        is_first, is_second = not requested(), _request.note(number)
+        is_first = not requested()
+        is_second = _request.note(number)
         if not running:
             return
         if is_first and hasattr(signal, "setitimer"):
@@ -136,7 +143,9 @@ def enforced() -> Iterator[None]:
             yield
         finally:
             running = False
-            sys.unraisablehook, was_requested, _request.since = report, requested(), None
+            sys.unraisablehook = report
+            was_requested = requested()
+            _request.since = None
             if was_requested:
                 raise _Interrupt
 
@@ -147,7 +156,8 @@ def postponed() -> Iterator[Callable[[], bool]]:
 
     Yields a function that says whether one has come, so that the block can finish early.
     """
-    request, usual = _Request(), signal.getsignal(signal.SIGINT)
+    request = _Request()
+    usual = signal.getsignal(signal.SIGINT)
 
     def stop(frame: FrameType | None) -> None:
         if not callable(usual):

@@ -33,7 +33,7 @@ def kill_with_parent() -> None:
 
 
 def become_worker() -> None:
-    """Call first in a spawned process. It leaves Ctrl-C and SIGTERM to its parent, and ends when that does."""
+    """Set up a spawned process, so that it leaves Ctrl-C and SIGTERM to its parent, and ends when that does."""
     interrupts.ignore()  # Slurm and systemd signal every process of a job; the parent needs its workers to save
     sys.stdout, sys.stderr = tolerant(sys.stdout), tolerant(sys.stderr)
     kill_with_parent()

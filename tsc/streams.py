@@ -10,6 +10,8 @@ _READER_GONE = (errno.EPIPE, errno.EIO, errno.EINVAL)  # a pipe, a terminal, and
 
 
 class _Tolerant:
+    """A stream that drops what is written once its reader has left."""
+
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 
@@ -27,6 +29,7 @@ class _Tolerant:
 
     @contextmanager
     def _until_closed(self) -> Iterator[None]:
+        """Point the stream at nothing if the block cannot write. Any cause but a reader's leaving is raised."""
         try:
             yield
         except OSError as error:
@@ -37,5 +40,5 @@ class _Tolerant:
 
 
 def tolerant(stream: TextIO | None) -> TextIO:
-    """`stream`, but what nobody reads any more is dropped. Python gives None for one that was closed at its start."""
+    """Wrap a stream so that what nobody reads any more is dropped. None is one that was closed when Python began."""
     return cast(TextIO, _Tolerant(stream or open(os.devnull, "w", encoding="utf-8")))

@@ -1,8 +1,8 @@
 """One contract for all three backends."""
 
-import os
 import re
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -61,7 +61,7 @@ def assert_contract(count):
 def test_the_contract_inline(cli):
     cli(*training(6), "--backend", "inline", "--actors", 2)
     assert_contract(6)
-    assert set(re.findall(r"process (\d+)", log("run"))) == {str(os.getpid())}
+    assert len(set(re.findall(r"process (\d+)", log("run")))) == 1
 
 
 @pytest.mark.parametrize("backend", ["processes", "ray"])
@@ -94,3 +94,62 @@ def test_two_ray_nodes_without_a_shared_folder_survive_the_loss_of_one(monkeypat
         assert process.wait(800) == 0, output()
     assert "Ray lost it" in log("run") and len(set(re.findall(r"on node (\w+)", log("run")))) == 2
     assert_contract(150)
+
+
+LATE_READER = """
+import sys
+from pathlib import Path
+import numpy as np
+HERE = Path(__file__).parent
+def reward(traffic):
+    if traffic.time < 30:
+        return np.zeros(traffic.layout.count)
+    sys.path.append(str(HERE.parent / "lib"))
+    import near, far
+    (HERE / "note.txt").write_text("from a node")
+    bonus = sum(int(path.read_text()) for path in (HERE.parent / "data").glob("*.txt"))
+    return np.full(traffic.layout.count, -(near.K + far.K + bonus + int((HERE / "k.txt").read_text())))
+"""
+ON_A_BLIND_NODE = """
+import os, subprocess, sys, tempfile, time
+import ray, tsc
+from pathlib import Path
+START = [str(Path(sys.executable).parent / "ray"), "start", "--block", "--num-cpus=2", "--object-store-memory=99000000"]
+HIDDEN = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none "$PWD" && cd / && exec "$@"', "sh"]
+head = subprocess.Popen(
+    [*HIDDEN, *START, "--head", "--port=6399", "--include-dashboard=false", f"--temp-dir={sys.argv[1]}"],
+    stdout=open("head.txt", "w"),
+)
+try:
+    while head.poll() is None and "--block" not in Path("head.txt").read_text():
+        time.sleep(0.1)
+    ray.init("127.0.0.1:6399")
+    task = {"scenario": "single", "end": 100, "reward": "code/mine.py:reward", "warmup": 1, "backend": "ray"}
+    tsc.train(controller="dqn", episodes=2, actors=1, max_restarts=0, out="run", **task)
+    assert ray.nodes()[0]["NodeID"][:8] in Path("run/log.txt").read_text()
+    for k in "112":
+        Path("lib/far.py").write_text(f"K = {k}0")
+        tsc.compare(controllers="dqn", train_episodes=1, train_seeds=1, episodes=1, out="study", **task)
+finally:
+    head.terminate()
+    head.wait(60)
+"""
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+def test_a_scripts_cluster_gets_the_files_that_are_first_read_on_its_node():
+    files = {"code/mine.py": LATE_READER, "code/near.py": "K = 1", "lib/far.py": "K = 10", "code/k.txt": "100"}
+    for name, text in {**files, "data/a.txt": "1000", "code/unread.txt": "0"}.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text)
+    prefix = [*namespace(), sys.executable, "-c", ON_A_BLIND_NODE]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, started(folder, prefix=prefix) as process:
+        assert process.wait(800) == 0, output()
+    assert [reward % 1111 for reward in episodes("run", "train")["reward"]] == [0, 0]
+    assert episodes("run", "train")["reward"].max() < 0
+    kept = {path.relative_to("run/code").as_posix() for path in Path("run/code").rglob("*.*")}
+    assert kept == {*files, "data/a.txt", "snapshot.json"}
+    assert {path.read_text() for path in Path("run").glob("code-output*/note.txt")} == {"from a node"}
+    assert output().count("were done before") == 1
+    assert len(list(Path("study").rglob("result.json"))) == 2

@@ -15,7 +15,7 @@ from tsc import interrupts, lifetime
 from tsc.backends.journal import Journal
 from tsc.backends.threads import map_in_threads
 from tsc.scenario import install
-from tsc.store.folder import building, occupy
+from tsc.store.folder import building, writing_run
 
 pytestmark = [
     pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals"),
@@ -89,7 +89,7 @@ def test_a_library_is_imported_to_its_end_first(monkeypatch):
 
 
 def test_nothing_is_declared_whole_after_an_interrupt_that_got_lost():
-    for work in (building(Path("town")), occupy(Path("run"), {})):
+    for work in (building(Path("town")), writing_run(Path("run"), {})):
         with pytest.raises(KeyboardInterrupt), interrupts.enforced(), work:
             in_code_that_catches_all()
     assert os.listdir() == ["run"]

@@ -16,7 +16,6 @@ import tsc
 from tsc import lifetime
 from tsc.kernels import Kernel, cache
 from tsc.mdp._ramp import ramp
-from tsc.sensing import traffic
 
 CALL = """
 import sys
@@ -174,12 +173,13 @@ def test_the_shipped_model_scores_the_same_after_a_block_of_each_kernel_was_zero
     assert episodes("after").equals(episodes("before"))
 
 
-def test_machine_code_is_no_input_of_the_code_that_calls_it(monkeypatch, no_workers):
-    monkeypatch.setattr("numba.config.CACHE_DIR", str(Path("cache").resolve()))
-    monkeypatch.setattr(traffic, "_highest", Kernel(traffic._highest.function))
+@pytest.mark.long
+def test_machine_code_is_no_input_of_the_code_that_calls_it(monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(Path("cache").resolve()))
     Path("mine.py").write_text(RULE)
     tsc.evaluate(scenario="double", controller="mine.py:Plain", end=60, episodes=1, out="run", quiet=True)
-    assert list(Path("cache").rglob("*.nbc")) and "cache" not in next(Path("run").rglob("snapshot.json")).read_text()
+    assert list(Path("cache").rglob("*.nbc"))
+    assert "cache" not in next(Path("run").rglob("snapshot.json")).read_text()
 
 
 @pytest.mark.long

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, ROOT, episodes, python, record
+from helpers import QUICK, ROOT, episodes, long, python, record
 
 import tsc
 
@@ -33,9 +33,13 @@ def test_an_entry_point():
 
 @pytest.mark.parametrize(
     ("body", "expected"),
-    [("return 1 / 0", "ZeroDivisionError"), ("return (", "SyntaxError"), ("return [0, 0, 0]", "one number for each")],
+    [
+        ("return 1 / 0", "ZeroDivisionError"),
+        ("return (", "SyntaxError"),
+        long("return [0, 0, 0]", "one number for each"),
+    ],
 )
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, long(2)])
 def test_an_error_in_the_users_file_shows_their_traceback(cli, body, expected, workers):
     Path("mine.py").write_text(
         f"import tsc\nclass Mine(tsc.Controller):\n    def decide(self, traffic):\n        {body}\n"
@@ -50,11 +54,12 @@ def test_an_error_in_the_users_file_shows_their_traceback(cli, body, expected, w
     ("options", "expected"),
     [
         ("@dataclass\n    class Options:\n        scale: float = 0.2", "'scale', which is one of tsc's"),
-        ("class Options:\n        a = 1", "not a dataclass"),
+        long("class Options:\n        a = 1", "not a dataclass"),
     ],
 )
 def test_options_that_cannot_become_flags_are_refused(refused, options, expected):
     Path("mine.py").write_text(
         f"import tsc\nfrom dataclasses import dataclass\nclass Mine(tsc.Controller):\n    {options}\n"
+        "    def decide(self, traffic): return traffic.phase\n"
     )
     assert expected in refused("evaluate", "--scenario", "single", "--controller", "mine.py:Mine")

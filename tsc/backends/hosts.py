@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tsc import interrupts, plugins
+from tsc.backends.ray.connection import follow_caller, joined_cluster
 from tsc.backends.spawning import Child, end
 from tsc.backends.team import START_SECONDS, AwakeClock
 from tsc.backends.watchdog import GRACE_SECONDS, watchdog
@@ -25,6 +26,7 @@ from tsc.plugins.code import Code
 from tsc.plugins.failures import with_original_paths
 from tsc.plugins.loading import enter
 from tsc.store.code import StoredCode
+from tsc.streams import tolerant
 
 T = TypeVar("T")
 _MOST_HOSTS = 4  # each may hold torch; the one that was used longest ago makes room
@@ -32,7 +34,7 @@ _POLL_SECONDS, _REMINDER_SECONDS = 0.1, 0.5
 
 
 class Hosts:
-    """Use it as a context manager around a command. Afterwards its copies and processes are gone."""
+    """The copies and hosts of one command. Use it as a context manager, after which they are gone."""
 
     def __init__(self, stall_seconds: float) -> None:
         self._stall_seconds = stall_seconds
@@ -60,6 +62,7 @@ class Hosts:
         return self._made_once(stored.folder.resolve(), partial(stored.restore, files))
 
     def _made_once(self, key: object, make: Callable[[Path], Code]) -> Code:
+        """Give the copy known by `key`. If there is none yet, `make` it in a new temporary folder."""
         if self._scratch is None:
             scratch = tempfile.TemporaryDirectory(prefix="tsc-", ignore_cleanup_errors=True)
             self._scratch = Path(self._stack.enter_context(scratch)).resolve()
@@ -76,7 +79,7 @@ class Hosts:
             return function(*arguments)
         host = self._hosts.pop(code, None) or self._start(code)
         try:
-            host.pipe.send((function, arguments))
+            host.pipe.send((function, arguments, joined_cluster()))
             kind, value = self._await_answer(host)
         except BaseException:
             end([host])
@@ -93,13 +96,16 @@ class Hosts:
         self._hosts.clear()
 
     def _start(self, code: Code) -> Child:
+        """Start the host of a version of the code."""
         if len(self._hosts) == _MOST_HOSTS:
             end([self._hosts.pop(next(iter(self._hosts)))])
-        return Child("host", str(self._scratch), _serve, code, self._stall_seconds, sys.stdout.isatty())
+        return Child("host", str(self._scratch), _serve, code, self._stall_seconds, tolerant(sys.stdout).isatty())
 
     def _await_answer(self, host: Child) -> tuple[str, Any]:
         """Print what the host prints, until it sends a "value" or an "error"."""
-        clock, deadline, remind_at = AwakeClock(), max(START_SECONDS, self._stall_seconds), 0.0
+        clock = AwakeClock()
+        deadline = max(START_SECONDS, self._stall_seconds)
+        remind_at = 0.0
         with interrupts.postponed() as is_interrupted:  # the host may have a training to save
             while True:
                 if is_interrupted() and clock() > remind_at:  # it is deaf until the call has begun
@@ -118,7 +124,7 @@ class Hosts:
                     raise RunError(f"The process of your code failed: {host.how_it_died()}") from None
                 deadline = clock() + self._stall_seconds + GRACE_SECONDS
                 if kind in ("stdout", "stderr"):
-                    print(value, end="", file=getattr(sys, kind), flush=True)
+                    print(value, end="", file=tolerant(getattr(sys, kind)), flush=True)
                 elif kind != "alive":
                     return kind, value
 
@@ -128,12 +134,18 @@ class _Forwarded(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, send: Callable[[str], None], is_terminal: bool) -> None:
-        self._send, self._is_terminal = send, is_terminal
+    def __init__(self, send: Callable[[str], None], number: int, is_terminal: bool) -> None:
+        self._send = send
+        self._number = number
+        self._is_terminal = is_terminal
 
     def write(self, text: str) -> int:
         self._send(text)
         return len(text)
+
+    def fileno(self) -> int:
+        """Give the stream that this process inherited, for a program that the user's code starts."""
+        return self._number
 
     def isatty(self) -> bool:
         return self._is_terminal
@@ -148,13 +160,14 @@ def _serve(pipe: Connection, code: Code, stall_seconds: float, is_terminal: bool
             pipe.send((kind, value))
 
     multiprocessing.current_process().daemon = False  # a training starts its workers from here
-    sys.stdout = _Forwarded(partial(send, "stdout"), is_terminal)
-    sys.stderr = _Forwarded(partial(send, "stderr"), is_terminal)
+    sys.stdout = _Forwarded(partial(send, "stdout"), 1, is_terminal)
+    sys.stderr = _Forwarded(partial(send, "stderr"), 2, is_terminal)
     with suppress(OSError):
         sys.stdin = open(0, closefd=False)  # noqa: SIM115  (for a breakpoint in the user's code)
     enter(code)
     while True:
-        function, arguments = pipe.recv()
+        function, arguments, cluster = pipe.recv()
+        follow_caller(cluster)
         try:
             with interrupts.enforced(), plugins.user_errors(), watchdog(stall_seconds, partial(send, "alive")):
                 answer = ("value", function(*arguments))

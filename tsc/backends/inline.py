@@ -12,12 +12,15 @@ _ROUNDS_PER_TURN = 10
 
 
 class InlineTeam(Team):
+    """A team whose members take turns in this process."""
+
     def __init__(self) -> None:
         self._workers: dict[str, Any] = {}
         self._learning = True
 
     def start_hub(self, job: Job, start: TrainingState) -> str:
-        self._job, self._hub = job, Hub(job, start)
+        self._job = job
+        self._hub = Hub(job, start)
         return f"process {os.getpid()}"
 
     def start_worker(self, name: str) -> str:
@@ -31,7 +34,7 @@ class InlineTeam(Team):
         return getattr(self._hub, method)(*arguments)
 
     def wait(self) -> list[Fault]:
-        """Actors take a step only when the learners have nothing left to do, whenever checkpoints fall."""
+        """Give the workers a turn. Actors step only when the learners are idle, wherever checkpoints fall."""
         name = ""
         try:
             for _ in range(_ROUNDS_PER_TURN):
@@ -39,8 +42,9 @@ class InlineTeam(Team):
                 for name, worker in self._workers.items():
                     if name.startswith("learner"):
                         steps.append(worker.step())
-                busy, self._learning = self._learning, Step.WORKED in steps
-                if not (busy or self._learning):
+                was_learning = self._learning
+                self._learning = Step.WORKED in steps
+                if not (was_learning or self._learning):
                     for name, worker in self._workers.items():
                         if name.startswith("actor"):
                             worker.step()

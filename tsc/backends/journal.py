@@ -16,9 +16,12 @@ from tsc.store.tables import Table
 
 
 class Journal:
+    """The tables, SUMO outputs and checkpoints of one launch of a training."""
+
     def __init__(self, folder: RunFolder, job: Job, counters: dict[str, Any]) -> None:
-        """Rows written after the checkpoint that `counters` come from are dropped, as their work is."""
-        self._folder, self._job = folder, job
+        """Open the tables, and drop the rows from after the checkpoint that `counters` come from."""
+        self._folder = folder
+        self._job = job
         self._episodes = Table(
             folder.path / "episodes.csv", (*EPISODE_COLUMNS, "episode"), counters.get("episode_rows", 0)
         )
@@ -26,6 +29,7 @@ class Journal:
         self._board = Board(folder.path / "tensorboard") if job.runtime.tensorboard else None
 
     def episode(self, event: EpisodeRecord) -> None:
+        """Write an episode's row, SUMO's messages and its output files."""
         row = event.row
         self._episodes.append([row])
         self._folder.log_sumo(row["seed"], event.messages)
@@ -41,12 +45,15 @@ class Journal:
             )
 
     def progress(self, event: ProgressRows) -> None:
+        """Write the learners' rows of progress."""
         self._progress.append(event.rows)
         if self._board:
             for row in event.rows:
                 self._board.add(row["signal"], row["updates"], row)
 
     def checkpoint(self, state: TrainingState, export: Callable[[range], Arrays]) -> Path:
+        """Write a checkpoint, and return its folder. `export` fetches the experience of a range of signals."""
+
         def parts() -> Iterator[tuple[str, Arrays]]:
             for name, arrays in (("weights", state.weights), ("best", state.best), ("learner", state.state)):
                 if arrays:
@@ -61,5 +68,6 @@ class Journal:
         return write_checkpoint(self._folder.path, parts(), {**state.counters, **rows})
 
     def close(self) -> None:
+        """Finish the TensorBoard files, if there are any."""
         if self._board:
             self._board.close()

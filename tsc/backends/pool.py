@@ -14,7 +14,7 @@ from tsc.backends.watchdog import GRACE_SECONDS, watchdog
 from tsc.plugins.code import Code
 from tsc.plugins.loading import enter, entered
 
-_WORKER = "The simulation"  # as messages call it
+WORKER = "The simulation"  # as messages call it
 
 
 class PoolTask(NamedTuple):
@@ -29,16 +29,16 @@ class PoolTask(NamedTuple):
     @property
     def tenant(self) -> Hashable:
         """What a process is bound to once it has run this task. None leaves it free for any."""
-        return self.code and (self.code, self.group)
+        return (self.code, self.group) if self.code else None
 
 
-def _attempt(task: PoolTask) -> Any:
+def attempt(task: PoolTask) -> Any:
     """Run a task in this process. Returns its value, or a `Fault`."""
     try:
         enter(task.code)
         return task.function(*task.arguments)
     except plugins.FAILURES as error:
-        return Fault.of(_WORKER, error)
+        return Fault.of(WORKER, error)
 
 
 def _serve(pipe: Connection, beats: Any, stall_seconds: float) -> None:
@@ -51,7 +51,7 @@ def _serve(pipe: Connection, beats: Any, stall_seconds: float) -> None:
     pipe.send(None)
     with watchdog(stall_seconds):
         while True:
-            pipe.send(_attempt(pipe.recv()))
+            pipe.send(attempt(pipe.recv()))
 
 
 class _Worker:
@@ -63,23 +63,32 @@ class _Worker:
         self.task: PoolTask | None = None
         self.tenant: Hashable = None
         self.is_ready = False
-        self.last_beats, self.last_heard = 0, 0.0
+        self.last_beats = 0
+        self.last_heard = 0.0
 
     def note_life(self, now: float) -> None:
-        self.last_beats, self.last_heard = self.beats.value, now
+        """Note that the process has shown itself alive at the time `now`."""
+        self.last_beats = self.beats.value
+        self.last_heard = now
 
     def send_task(self) -> None:
+        """Send the process its task."""
         assert self.task is not None
         with suppress(OSError):  # a dead worker shows when its pipe is read
             self.child.pipe.send(self.task._replace(key=None, group=None))
 
 
 class Pool:
-    """Add tasks, also while iterating over the pairs of a key and a result. That is the task's value, or a `Fault`."""
+    """Runs tasks side by side.
+
+    Iterating over it yields each task's key and its result, which is its value or a `Fault`. Tasks may be added
+    meanwhile.
+    """
 
     def __init__(self, workers: int, stall_seconds: float, isolated: bool = False) -> None:
         """With one worker, the tasks that this process can run do so, unless they must be `isolated`."""
-        self._workers, self._patience = workers, stall_seconds
+        self._workers = workers
+        self._patience = stall_seconds
         self._runs_here = workers == 1 and not isolated
         self._waiting: deque[PoolTask] = deque()
         self._started: list[_Worker] = []
@@ -122,7 +131,7 @@ class Pool:
         while self._waiting or self._busy():
             if self._runs_here and self._waiting and self._waiting[0].code == entered() and not self._busy():
                 task = self._waiting.popleft()
-                yield task.key, _attempt(task)
+                yield task.key, attempt(task)
                 continue
             while self._waiting and len(self._busy()) < self._workers:
                 self._begin_task(clock())
@@ -131,6 +140,7 @@ class Pool:
                 yield from self._check(worker, worker.child.pipe in readable, clock())
 
     def _busy(self) -> list[_Worker]:
+        """List the workers that have a task."""
         return [worker for worker in self._started if worker.task]
 
     def _begin_task(self, now: float) -> None:
@@ -150,6 +160,7 @@ class Pool:
             worker.send_task()
 
     def _end(self, worker: _Worker) -> None:
+        """Kill a worker, and make room for another."""
         end([worker.child])
         self._started.remove(worker)
 
@@ -161,7 +172,7 @@ class Pool:
             try:
                 result = worker.child.pipe.recv()
             except (EOFError, OSError):
-                result = Fault(_WORKER, worker.child.how_it_died(), died=True)
+                result = Fault(WORKER, worker.child.how_it_died(), died=True)
                 self._end(worker)
             else:
                 if not worker.is_ready:
@@ -176,4 +187,4 @@ class Pool:
         elif now - worker.last_heard > (self._patience + GRACE_SECONDS if worker.is_ready else START_SECONDS):
             cause = f"it made no progress for {self._patience:g} s (--stall-timeout).{worker.child.whereabouts()}"
             self._end(worker)
-            yield key, Fault(_WORKER, cause)
+            yield key, Fault(WORKER, cause)

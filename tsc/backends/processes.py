@@ -24,11 +24,12 @@ _TICK = 0.1
 
 
 class _LockedHub(Hub):
-    """A Manager serves each client from a thread of its own."""
+    """A hub that takes one call at a time, since a Manager serves each client from another thread."""
 
     _lock = threading.Lock()
 
     def call(self, method: str, *arguments: Any) -> Any:
+        """Call a method of the hub, by its name."""
         with self._lock:
             return getattr(self, method)(*arguments)
 

@@ -59,19 +59,19 @@ class Team(Protocol):
     """One launch of a run's hub and workers."""
 
     def start_hub(self, job: Job, start: TrainingState) -> str:
-        """Returns where it runs, for the log."""
+        """Start the hub from the state `start`. Returns where it runs, for the log."""
 
     def start_worker(self, name: str) -> str:
-        """Start it, after ending any predecessor. Returns where it runs."""
+        """Start a worker, after ending any predecessor. Returns where it runs."""
 
     def call(self, method: str, *arguments: Any) -> Any:
-        """A call to the hub, with a deadline. Raises `TeamLost`."""
+        """Call a method of the hub, with a deadline. Raises `TeamLost`."""
 
     def wait(self) -> list[Fault]:
-        """Let the workers work for a moment."""
+        """Let the workers work for a moment. Returns the faults of those that have failed."""
 
     def whereabouts(self, name: str) -> str:
-        """A sentence on where a silent worker is in the user's code, if that can be told."""
+        """Say where a silent worker is in the user's code, if that can be told."""
         return ""
 
     def close(self) -> None:
@@ -79,7 +79,7 @@ class Team(Protocol):
 
 
 class RemoteHub:
-    """The hub's methods in another process, each as `call(method, *arguments)`."""
+    """A stand-in for a hub in another process. It turns each use of a method into `call(method, *arguments)`."""
 
     def __init__(self, call: Callable[..., Any]) -> None:
         self._call = call
@@ -89,16 +89,18 @@ class RemoteHub:
 
 
 def worker_names(job: Job) -> list[str]:
+    """Name a job's learners and then its actors, as in 'learner 0'."""
     return [*(f"learner {n}" for n in range(len(job.shares))), *(f"actor {n}" for n in range(job.actors))]
 
 
 def make_worker(name: str, job: Job, hub: Any) -> Actor | Learner:
+    """Make the actor or learner that a name from `worker_names` stands for."""
     role, number = name.split()
     return Actor(job, hub, int(number)) if role == "actor" else Learner(job, hub, int(number))
 
 
 def work(name: str, job: Job, hub: Any) -> Fault:
-    """A worker's whole life, which only a fault ends. At a barrier it asks again after a pause that grows."""
+    """Live as one worker until a fault ends that. At a barrier it asks again after a pause that grows."""
     worker = make_worker(name, job, hub)
     try:
         with watchdog(job.runtime.stall_timeout):
@@ -109,7 +111,9 @@ def work(name: str, job: Job, hub: Any) -> Fault:
                     started = time.perf_counter()
                     time.sleep(pause)
                     worker.seconds["waiting"] += time.perf_counter() - started
-                pause = min(2 * pause, _LONGEST_PAUSE) if step is Step.WAITING else _SHORTEST_PAUSE
+                    pause = min(2 * pause, _LONGEST_PAUSE)
+                else:
+                    pause = _SHORTEST_PAUSE
     except plugins.FAILURES as error:
         return Fault.of(name, error)
     finally:
@@ -118,10 +122,11 @@ def work(name: str, job: Job, hub: Any) -> Fault:
 
 
 class AwakeClock:
-    """Seconds for which this process was seen to run. Time in which the machine slept does not count."""
+    """A clock of the seconds for which this process was seen to run. Time in which the machine slept does not count."""
 
     def __init__(self) -> None:
-        self._last, self._total = time.monotonic(), 0.0
+        self._last = time.monotonic()
+        self._total = 0.0
 
     def __call__(self) -> float:
         now = time.monotonic()

@@ -19,7 +19,8 @@ def map_in_threads(
 
     After an error or Ctrl-C, the tasks that have begun still run to their end.
     """
-    results, threads = [], ThreadPoolExecutor(cores())
+    results = []
+    threads = ThreadPoolExecutor(cores())
     # A KeyboardInterrupt inside the executor can leave one of its locks held, and its threads then wait for ever.
     with interrupts.postponed() as interrupted:
         try:

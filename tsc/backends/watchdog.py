@@ -37,7 +37,9 @@ def watchdog(seconds: float, on_tick: Callable[[], None] = lambda: None) -> Iter
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    base, ended, main_thread = set(_callers(sys._getframe())), threading.Event(), threading.get_ident()
+    base = set(_callers(sys._getframe()))
+    ended = threading.Event()
+    main_thread = threading.get_ident()
     can_interrupt = hasattr(signal, "pthread_kill")
 
     def interrupt(number: int, frame: FrameType | None) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 from tsc.backends.hosts import Hosts
@@ -14,6 +15,7 @@ from tsc.console import Console
 from tsc.errors import InputError
 from tsc.evaluation.watching import WatchOptions, watch_episode
 from tsc.options import flags_of
+from tsc.store.code import keeping_outputs
 
 OPTIONS = (WatchOptions, *SUBJECT_OPTIONS)
 EVERYDAY = ("scenario", "controller", "gif", "seed")
@@ -29,7 +31,9 @@ def watch(**options: Any) -> None:
             raise InputError("There is no display for sumo-gui. Record an animation instead, with --gif FILE.gif.")
         if chosen.gif and os.path.exists(chosen.gif):
             raise InputError(f"{chosen.gif} exists and is never overwritten. Give --gif another name.")
-        hosts.call(subject.policy.code, watch_episode, subject, chosen, Console(chosen.quiet))
+        console = Console(chosen.quiet)
+        with keeping_outputs([subject.policy.code], Path("runs"), console.say):
+            hosts.call(subject.policy.code, watch_episode, subject, chosen, console)
 
 
 def policies(settings: Settings, hosts: Hosts) -> list[ParsedPolicy]:

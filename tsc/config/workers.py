@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tsc.backends.hosts import Hosts
 from tsc.backends.pool import Pool
-from tsc.backends.ray_pool import RayPool
+from tsc.backends.ray.pool import RayPool
 from tsc.config.settings import Settings
 from tsc.errors import InputError, require_extra
 from tsc.options import option

@@ -4,14 +4,22 @@ import importlib.util
 import os
 import sys
 import zlib
+from functools import partial
+from importlib import machinery
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
 from tsc.errors import InputError
 from tsc.plugins.code import Code
-from tsc.plugins.files import digest, is_installed
+from tsc.plugins.files import FOLDER, digest, is_installed, kind_of, unwatched
 from tsc.plugins.reads import Reads
+
+_LOADERS = (
+    (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
+    (machinery.SourceFileLoader, machinery.SOURCE_SUFFIXES),
+    (machinery.SourcelessFileLoader, machinery.BYTECODE_SUFFIXES),
+)
 
 
 class _Loaded(NamedTuple):
@@ -35,17 +43,46 @@ def enter(code: Code | None) -> None:
         return
     assert _code is None, "two versions of a user's code never share a process"
     _code, _reads, _path_before = code, Reads(code), sys.path[:]
-    entries = [Path(os.path.abspath(entry)) for entry in sys.path]
-    libraries = [
-        entry for entry in entries if is_installed(entry) or not entry.is_dir() or any(entry.glob("*.dist-info"))
-    ]
-    others = [entry for entry in entries if entry not in libraries]
-    folders = list(dict.fromkeys([*code.folders, *map(Path, code.ledger().import_folders), *others]))
-    for folder in folders:
-        code.open_up(folder)
-    # An installed module wins over a user's file of its name. The originals serve a stored run's missing packages.
-    sys.path[:] = map(str, [*libraries, *map(code.copy_of, folders), *others])
-    sys.addaudithook(_reads)
+    libraries = [entry for entry in sys.path if _is_library(Path(os.path.abspath(entry)))]
+    others = [os.path.abspath(entry) for entry in sys.path if entry not in libraries]
+    folders = dict.fromkeys([*code.folders, *map(Path, [*code.ledger().import_folders, *others])])
+    # An installed module wins over a user's file of its name.
+    sys.path[:] = [*libraries, *(str(code.copy_of(folder)) for folder in folders)]
+    sys.path_hooks.insert(0, partial(_finder_in_copy, code))
+    sys.path_importer_cache.clear()
+    _reads.watch()
+
+
+def _is_library(entry: Path) -> bool:
+    """Say whether an entry of `sys.path` holds installed packages, or is an archive or an importer's token."""
+    with unwatched():
+        return is_installed(entry) or entry.is_file() or "__editable__" in entry.name or any(entry.glob("*.dist-info"))
+
+
+def _finder_in_copy(code: Code, entry: str) -> machinery.FileFinder:
+    """Give Python's usual finder for the copy of a user's folder, however that folder got onto an import path."""
+    path = Path(os.path.abspath(entry))
+    folder = code.original_of(path) or path
+    if _is_library(folder):
+        raise ImportError("not a user's folder")
+    if FOLDER not in (kind_of(code.copy_of(folder)), kind_of(folder)):
+        if _reads and str(folder) not in map(os.path.abspath, path_before_entering()):
+            _reads.misses(folder)
+        raise ImportError("not a folder")
+    _note_import_folders(code)
+    return machinery.FileFinder(str(code.open_for_imports(folder)), *_LOADERS)
+
+
+def _note_import_folders(code: Code) -> None:
+    """Write the user's folders on `sys.path` into the ledger, so that a stored run or another machine has them."""
+    paths = [Path(os.path.abspath(entry)) for entry in sys.path]
+    folders = [code.original_of(path) or path for path in paths]
+    with code.changing() as ledger:
+        ledger.import_folders += [
+            str(folder)
+            for folder in dict.fromkeys(folders)
+            if str(folder) not in ledger.import_folders and not _is_library(folder)
+        ]
 
 
 def entered() -> Code | None:
@@ -59,7 +96,7 @@ def path_before_entering() -> list[str]:
 
 
 def files_read() -> dict[str, str]:
-    """Give the SHA-256 of each file that the user's code has read in this process."""
+    """Give what the user's code has read in this process, as `Code.agrees_with` takes it."""
     return dict(_reads.digests) if _reads else {}
 
 
@@ -77,6 +114,8 @@ def load_file(file: Path) -> ModuleType:
         loaded = _Loaded(_import(place), place, digest(place))
         _refuse_namesakes([*(other.place for other in _loaded.values()), place])
         _loaded[original] = loaded
+        if _code:
+            _note_import_folders(_code)
     return _loaded[original].module
 
 
@@ -102,10 +141,13 @@ def _import(place: Path) -> ModuleType:
     return module
 
 
+@unwatched()
 def _refuse_namesakes(places: list[Path]) -> None:
     """Refuse an imported module that lies beside two of these files, since one of them has got the other's."""
     folders = list(dict.fromkeys(place.parent for place in places))
-    for name, module in list(sys.modules.items()) if len(folders) > 1 else ():
+    if len(folders) == 1:
+        return
+    for name, module in list(sys.modules.items()):
         candidates = [folder / file for folder in folders for file in (f"{name}.py", f"{name}/__init__.py")]
         if getattr(module, "__file__", None) not in [*map(str, candidates)]:
             continue

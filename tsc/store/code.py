@@ -1,23 +1,25 @@
 """The copy of a user's code in a run folder."""
 
 import hashlib
+import itertools
 import json
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tsc.errors import InputError
 from tsc.plugins.code import Code, Ledger
-from tsc.plugins.files import digest
+from tsc.plugins.files import digest, unwatched
 from tsc.store.files import json_bytes, slug, write_atomically
 from tsc.store.migrate import upgrade_code
 from tsc.store.results import fingerprint
 
 CODE, OUTPUTS = "code", "code-output"
 _MANIFEST = "snapshot.json"
+_RETURNED = "returned"
 
 
 def save_code(code: Code | None, folder: Path) -> None:
@@ -26,14 +28,22 @@ def save_code(code: Code | None, folder: Path) -> None:
         return
     ledger = code.ledger()
     files = {}
-    for path, name in _names_below_common_folder(list(ledger.copies)).items():
+    for path, name in _names_below_common_folder([path for path in ledger.copies if path not in ledger.spares]).items():
         files[path] = {"copy": f"{name}_" if name == _MANIFEST else name, "sha256": ledger.copies[path]}
         copy = folder / files[path]["copy"]
         if digest(copy) != ledger.copies[path]:
             copy.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(copy, code.content(ledger.copies[path]))
     in_place = {name: value for name, value in ledger.in_place.items() if os.path.abspath(name) not in ledger.written}
-    manifest = json_bytes({"files": files, "in_place": in_place, "import_folders": ledger.import_folders})
+    manifest = json_bytes(
+        {
+            "files": files,
+            "in_place": in_place,
+            "import_folders": [name for name in ledger.import_folders if any(path.startswith(name) for path in files)],
+            "kinds": ledger.kinds,
+            "listings": ledger.listings,
+        }
+    )
     if digest(folder / _MANIFEST) != hashlib.sha256(manifest).hexdigest():
         write_atomically(folder / _MANIFEST, manifest)
 
@@ -47,20 +57,43 @@ def keep_version(code: Code | None, reads: Mapping[str, str], study: Path, label
 
 @contextmanager
 def keeping_outputs(codes: Iterable[Code | None], folder: Path, say: Callable[[str], None]) -> Iterator[None]:
-    """However the block ends, save to a run's folder what the user's code wrote into its working copies."""
+    """However the block ends, save to a run's `folder` what the user's code wrote into its working copies."""
     try:
         yield
     finally:
-        for number, code in enumerate(dict.fromkeys(filter(None, codes)), 1):
-            target = folder / (OUTPUTS if number == 1 else f"{OUTPUTS}-{number}")
-            if outputs := code.outputs():
-                for path, name in _names_below_common_folder([*map(str, outputs)]).items():
-                    (target / name).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(path, target / name)
-                say(f"What your code wrote beside its copy, such as {outputs[0].name}, is in {target}.")
+        for code in dict.fromkeys(filter(None, codes)):
+            with unwatched():
+                for outputs in (code.outputs(), *_returned_outputs(code)):
+                    if outputs:
+                        say(_save_outputs(outputs, folder))
+
+
+def return_outputs(code: Code, place: str, contents: Mapping[Path, bytes]) -> None:
+    """Keep what the code wrote in a copy on another machine, by the originals' paths, for `keeping_outputs`."""
+    if contents:
+        returned = Code(code.home / _RETURNED / place, code.files, is_stored=True)
+        for original, content in contents.items():
+            returned.copy_of(original).parent.mkdir(parents=True, exist_ok=True)
+            returned.copy_of(original).write_bytes(content)
+
+
+def _returned_outputs(code: Code) -> list[dict[Path, Path]]:
+    """List what `return_outputs` has kept, for each copy on another machine."""
+    return [Code(home, code.files, is_stored=True).outputs() for home in sorted((code.home / _RETURNED).glob("*"))]
+
+
+def _save_outputs(outputs: Mapping[Path, Path], run: Path) -> str:
+    """Copy the files that `Code.outputs` found into a new folder of a run. Returns a sentence that says where."""
+    names = (OUTPUTS if number == 1 else f"{OUTPUTS}-{number}" for number in itertools.count(1))
+    target = next(run / name for name in names if not (run / name).exists())
+    for path, name in _names_below_common_folder([*map(str, outputs.values())]).items():
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target / name)
+    return f"What your code wrote beside its copy, such as {next(iter(outputs)).name}, is in {target}."
 
 
 def _names_below_common_folder(paths: Sequence[str]) -> dict[str, str]:
+    """Name each path by its way from the deepest folder that holds them all."""
     root = os.path.commonpath([os.path.dirname(path) for path in paths])
     return {path: Path(path).relative_to(root).as_posix() for path in paths}
 
@@ -83,6 +116,11 @@ class StoredCode:
             files = manifest["files"]
             digests = {path: file["sha256"] for path, file in files.items()}
             ledger = Ledger(digests, dict(manifest["in_place"]), list(manifest["import_folders"]))
+            ledger.kinds, ledger.listings = dict(manifest["kinds"]), dict(manifest["listings"])
+            seen = [*ledger.kinds, *(os.path.join(at, name) for at, names in ledger.listings.items() for name in names)]
+            for path in [*digests, *seen, *ledger.listings]:
+                if not os.path.isabs(path) or ".." in Path(path).parts:
+                    raise ValueError(f"it names {path}")
             return StoredCode(folder, {path: file["copy"] for path, file in files.items()}, ledger)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise _damaged(folder, error) from None
@@ -91,11 +129,12 @@ class StoredCode:
         """Make a working copy in `home`, for a policy that names the originals `files`."""
         contents = {}
         for path, name in self.copies.items():
-            is_sound = os.path.isabs(path) and ".." not in Path(path).parts
-            if not is_sound or digest(self.folder / name) != self.ledger.copies[path]:
+            if digest(self.folder / name) != self.ledger.copies[path]:
                 raise _damaged(self.folder, f"{name} fails its checksum")
             contents[path] = (self.folder / name).read_bytes()
-        return Code.of_contents(files, self.ledger, contents, home)
+        changed = self.changed_in_place()  # the command warns of those, and then reads them as they are
+        in_place = {name: sha256 for name, sha256 in self.ledger.in_place.items() if name not in changed}
+        return Code.of_contents(files, replace(self.ledger, in_place=in_place), contents, home)
 
     def copy_named(self, name: str) -> Path | None:
         """Find the copy of a file by its name without a folder."""
@@ -111,4 +150,5 @@ class StoredCode:
 
 
 def _damaged(folder: Path, cause: object) -> InputError:
+    """Make the error for a `code/` folder that cannot be used."""
     return InputError(f"The code in {folder} is damaged ({cause}). Restore it; to try other code, start a new run.")

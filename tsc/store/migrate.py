@@ -107,6 +107,8 @@ def upgrade_code(manifest: Record) -> Record:
         "files": {path: {"copy": name, "sha256": digests[path]} for path, name in manifest["copies"].items()},
         "in_place": {path: value for path, value in manifest["elsewhere"].items() if path not in manifest["written"]},
         "import_folders": list(dict.fromkeys(manifest["imports"].values())),
+        "kinds": {},
+        "listings": {},
     }
 
 

@@ -68,7 +68,7 @@ def _describe_value(value: Any, policy: PolicyConfig) -> Any:
         return value
     if (parts := plugins.in_file(value)) and parts[0] in policy.files:
         return policy.code.hold(parts[0]), parts[1]
-    return (Path(value).name, policy.code.note_in_place(value)) if os.path.isfile(value) else value
+    return (Path(value).name, policy.code.look_up(value)) if os.path.isfile(value) else value
 
 
 def _installed_source(component: Component) -> list[str]:

@@ -59,10 +59,13 @@ def test_an_algorithm_trains_any_module_and_repeats_with_a_seed(controller, opti
     assert delay(one) > 0
 
 
+@pytest.mark.long
 def test_a_run_keeps_its_model_and_its_options(cli, refused):
     Path("work").mkdir()
     shutil.move("mine.py", "work")
-    Path("work/a.toml").write_text("controller = 'dqn'\nmodel = 'mine.py:Small'\nmodel.hidden = 5\nupdate-ratio = 0.3")
+    Path("work/a.toml").write_text(
+        "controller = 'dqn'\nmodel = 'mine.py:Small'\n'model.hidden' = 5\nupdate-ratio = 0.3"
+    )
     assert "--model.hidden for the model's" in refused(*TRAIN, "--config", "work/a.toml", "--hidden", 5)
     cli(*TRAIN, "--config", "work/a.toml", "--width", 7, "--episodes", 2, "--out", "run")
     options, first, before = record("run")["options"], weights("run"), delay("run")

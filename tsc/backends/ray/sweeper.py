@@ -16,7 +16,10 @@ _EXIT_SECONDS = 10
 
 @contextmanager
 def sweeping(pids: Iterable[int]) -> Iterator[None]:
-    """The sweeper acts when its input closes, which the system does for us if we are killed."""
+    """Have a sweeper kill these processes and their descendants when the block ends, or when we are killed.
+
+    It acts when its input closes, which the system sees to in either case.
+    """
     sweeper = subprocess.Popen(
         [sys.executable, "-m", __name__, *map(str, pids)], stdin=subprocess.PIPE, start_new_session=True
     )
@@ -28,11 +31,13 @@ def sweeping(pids: Iterable[int]) -> Iterator[None]:
 
 
 def _sweep(pids: Iterable[int]) -> None:
+    """Keep track of the processes' descendants until the input closes, and then kill them all."""
     known = set()
     for pid in pids:
         with suppress(psutil.Error):
             known.add(psutil.Process(pid))
-    roots, owner = list(known), threading.Thread(target=sys.stdin.read)
+    roots = list(known)
+    owner = threading.Thread(target=sys.stdin.read)  # lives as long as the process that started us
     owner.start()
     while owner.is_alive():
         for root in roots:

@@ -1,20 +1,32 @@
 """A result belongs to one version of the user's code, and that code's faults are named."""
 
 import os
-import pickle
 import shutil
+import signal
+import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
 import pytest
-from helpers import edit, episodes, job_of, log, long, record, same_arrays, weights
-from safetensors.numpy import save_file
+from helpers import (
+    COMMAND,
+    alive,
+    checkpoint,
+    edit,
+    episodes,
+    log,
+    long,
+    output,
+    python,
+    record,
+    same_arrays,
+    started,
+    until,
+    weights,
+)
 
 import tsc
-from tsc import plugins
-from tsc.backends.ray import PackedJob
-from tsc.store.code import save_code, stored_code
 
 SHORT = {"scenario": "single", "end": 150, "episodes": 1, "workers": 1}
 X = [word for name, value in SHORT.items() for word in (f"--{name}", value)]
@@ -57,115 +69,6 @@ def delays(tmp_path_factory):
     return found
 
 
-def pin(spec):
-    return plugins.pinned(plugins.take_snapshot([spec], []), plugins.absolute(spec))
-
-
-def code(spec):
-    return plugins.snapshot_of([spec])
-
-
-def call(spec):
-    return plugins.load_external(spec, "")()
-
-
-READERS = {
-    "import": "import helper\ndef value(): return helper.VALUE",
-    "in a function": "def value():\n    from helper import VALUE\n    return VALUE",
-    "by name": "import importlib\ndef value(): return importlib.import_module('helper').VALUE",
-    "package": "def value():\n    import pack.inner\n    return pack.inner.VALUE",
-    "no __init__": "def value():\n    from lib import far\n    return far.VALUE",
-    "path above": "sys.path.insert(0, str(HERE.parent / 'up'))\ndef value():\n    import up\n    return up.VALUE",
-    "path from cwd": "sys.path.append('code/lib')\nimport far\ndef value(): return far.VALUE",
-    "path in a function": "def value():\n    sys.path.append(str(HERE / 'lib'))\n    import far\n    return far.VALUE",
-    "text at import": "VALUE = int((HERE / 'value.txt').read_text())\ndef value(): return VALUE",
-    "text later": "def value(): return int(open(HERE / 'data' / 'deep.txt').read())",
-    "text above": "def value(): return int((HERE / '../up/above.txt').read_text())",
-    "numpy": "import numpy\ndef value(name='w'): return numpy.load(HERE / f'{name}.npy')[0]",
-    "safetensors": "import safetensors.numpy as s\ndef value(): return s.load_file(HERE / 'w.safetensors')['w'][0]",
-}
-
-
-def project(reader, value):
-    write(
-        code__main_py=f"import sys\nfrom pathlib import Path\nHERE = Path(__file__).resolve().parent\n{reader}\n",
-        code__pack__INIT_py="",
-        code__pack__inner_py="from .last import VALUE",
-        **dict.fromkeys(
-            ("code__helper_py", "code__pack__last_py", "code__lib__far_py", "up__up_py"), f"VALUE = {value}"
-        ),
-        **dict.fromkeys(("code__value_txt", "code__data__deep_txt", "up__above_txt", "code__other_txt"), str(value)),
-    )
-    np.save("code/w.npy", [value])
-    save_file({"w": np.array([value])}, "code/w.safetensors")
-    return "code/main.py:value"
-
-
-@pytest.mark.parametrize("kind", READERS)
-def test_a_snapshot_holds_what_the_code_imports_and_reads(kind, monkeypatch):
-    modules, path = set(sys.modules), sys.path[:]
-    with plugins.user_code():
-        first = pin(project(READERS[kind], 1))
-        save_code(code(first), Path("stored"))
-        second = pin(project(READERS[kind], 2))
-        assert [call(values) for values in (first, second, first)] == [1, 2, 1]
-        assert not code(second).adopt(Path("stored"))
-        assert code(pin(project(READERS[kind], 1))).adopt(Path("stored"))
-        stored = plugins.unpinned(first)
-    assert not {"helper", "pack", "far", "up", "lib"} & (set(sys.modules) - modules) and sys.path == path
-    assert not list(Path("stored").rglob("other.txt")) and not list(Path().rglob("__pycache__"))
-    shutil.rmtree("code")
-    shutil.rmtree("up")
-    moved = Path("stored").rename("moved").resolve()
-    monkeypatch.chdir(moved)
-    with plugins.user_code():
-        assert call(plugins.pinned(stored_code(moved), stored)) == 1
-
-
-@pytest.mark.parametrize("name", ["'oth' + 'er.txt'", "os.environ['FAR']", "HERE / ('oth' + 'er.txt')"])
-def test_a_file_whose_name_is_made_at_run_time_counts_too(name, monkeypatch, tmp_path_factory):
-    far = tmp_path_factory.mktemp("far") / "far.txt"
-    monkeypatch.setenv("FAR", str(far))
-    same = []
-    for value in (1, 1, 2):
-        for file in (far, Path("other.txt")):
-            file.write_text(str(value))
-        with plugins.user_code():
-            values = pin(project(f"import os\ndef value(): return int(open({name}).read())", value))
-            same.append(code(values).adopt(Path("stored")))
-            assert call(values) == value
-            save_code(code(values), Path("stored"))
-    assert same == [False, True, False]
-
-
-def test_code_writes_beside_itself_and_that_is_no_change():
-    reader = "def value():\n    with open(HERE / 'log.txt', 'a') as f: f.write((HERE / 'value.txt').read_text())"
-    reader += "\n    import safetensors.numpy\n    safetensors.numpy.save_file({}, HERE / 'out.safetensors')"
-    for _ in range(2):
-        with plugins.user_code():
-            values = pin(project(reader, 1))
-            reused = code(values).adopt(Path("stored"))
-            call(values)
-            Path("code/value.txt").write_text("2")
-            call(values)
-            save_code(code(values), Path("stored"))
-    assert reused and Path("code/log.txt").read_text() == "1111"
-
-
-def test_a_notebooks_own_module_and_pickles_are_left_alone(monkeypatch):
-    write(mine__helper_py="VALUE = 7", code__model_py="class Model:\n    size = 3")
-    monkeypatch.syspath_prepend("mine")
-    import helper
-
-    try:
-        with plugins.user_code():
-            reader = "import helper, pickle\ndef value(): return helper.VALUE, pickle.loads(b'cmodel\\nModel\\n.').size"
-            assert call(pin(project(reader, 1))) == (1, 3)
-        assert sys.modules["helper"] is helper
-    finally:
-        del sys.modules["helper"]
-
-
 def test_a_notebook_sees_an_edit_within_the_same_second(delays):
     write(rule_py=RULE.format(head="import helper", bonus="helper.BONUS"), helper_py="BONUS =   2")
     before, stat = delay("rule.py:Rule"), os.stat("helper.py")
@@ -188,7 +91,7 @@ def test_compare_keeps_entries_and_versions_apart(cli, delays):
     assert record("out")["entries"]["a/rule.py:Rule"]["controller"] == f"{Path('a/rule.py').resolve()}:Rule"
 
 
-@pytest.mark.parametrize("backend", ["inline", long("processes")])
+@pytest.mark.parametrize("backend", [long("inline"), long("processes")])
 def test_a_moved_run_acts_as_it_was_trained(cli, backend):
     write(
         code__obs_py="from pathlib import Path\ndef see(traffic):\n    import scale\n"
@@ -215,28 +118,16 @@ def test_a_moved_run_acts_as_it_was_trained(cli, backend):
     assert "Warning" not in cli(*start, "moved", "--out", "next").out and seen("next") == before
     assert same_arrays(weights("next"), weights("moved"))
     cli("train", "--resume", "moved", "--episodes", 2, "--observation", "code/obs.py:see")
-    assert len(episodes("moved", "train")) == 2 and "tsc-snapshot" not in Path("moved/run.json").read_text()
+    assert len(episodes("moved", "train")) == 2 and "tsc-copy" not in Path("moved/run.json").read_text()
     if backend == "processes":
         assert tsc.compare(controllers="moved", episodes=1, quiet=True).episodes["delay"][0] == delay("moved")
         cli("watch", "--controller", "moved", "--gif", "a.gif", "--gif-seconds", 2)
 
 
-def test_a_packed_job_carries_the_code_to_a_node_without_the_files():
-    reader = READERS["package"].replace("value()", "value(traffic)") + " + traffic.per_signal()"
-    with plugins.user_code():
-        sent = pickle.dumps(
-            PackedJob.of(job_of({"scenario": "single", "controller": "dqn", "reward": project(reader, 4)}))
-        )
-    shutil.rmtree("code")
-    with plugins.user_code():
-        job = pickle.loads(sent).unpack(Path("node"))
-        assert job.task.spaces.phases and sys.modules["pack.last"].VALUE == 4
-
-
 def test_a_traceback_shows_the_line_that_ran(cli):
     head = "import helper"
     write(rule_py=RULE.format(head=head, bonus="helper.bonus()"))
-    write(helper_py="def bonus():\n    open(__file__, 'w').write('edited\\nsince')\n    return 1 / 0\n")
+    write(helper_py="def bonus():\n    open('helper.py', 'w').write('edited\\nsince')\n    return 1 / 0\n")
     message = cli("evaluate", *X, "--controller", "rule.py:Rule", status=1).err
     assert f'"{Path("helper.py").resolve()}", line 3' in message and "return 1 / 0" in message
 
@@ -264,7 +155,7 @@ def hangs(t): return time.sleep(1e6) if t.time > 20 else t.per_signal()
 TRAIN = ("train", "--scenario", "single", "--end", 60, "--controller", "dqn", "--episodes", 1, "--max-restarts", 0)
 
 
-@pytest.mark.parametrize("name", ["Nan", "NanScores", "NanLength", "NanMasked"])
+@pytest.mark.parametrize("name", ["NanScores", long("Nan"), long("NanLength"), long("NanMasked")])
 def test_nan_is_warned_of_by_the_class(cli, name):
     write(bad_py=BAD)
     text = cli("evaluate", *X, "--controller", f"bad.py:{name}", "--out", "run").out
@@ -286,11 +177,11 @@ def test_compare_names_each_faulty_class(cli):
         (("evaluate", *X, "--controller", "bad.py:Exits"), "sys.exit() in Exits.decide"),
         long(("evaluate", *X, "--controller", "bad.py:Exits", "--workers", 2, "--episodes", 2), "in Exits.decide"),
         (("evaluate", *X, "--controller", "gone.py:Rule"), "sys.exit() in <module>"),
-        ((*TRAIN, "--reward", "bad.py:exits", "--backend", "inline"), "sys.exit() in exits"),
+        long((*TRAIN, "--reward", "bad.py:exits", "--backend", "inline"), "sys.exit() in exits"),
         long((*TRAIN, "--reward", "bad.py:exits"), "sys.exit() in exits"),
         long(("evaluate", *X, "--controller", "bad.py:Hangs", "--stall-timeout", 1), "bad.py, line 15"),
-        long(("evaluate", *X, "--controller", "stuck.py:Rule", "--stall-timeout", 1), "stuck.py, line 2"),
-        ((*TRAIN, "--reward", "bad.py:hangs", "--backend", "inline", "--stall-timeout", 1), "bad.py, line 19"),
+        (("evaluate", *X, "--controller", "stuck.py:Rule", "--stall-timeout", 1), "stuck.py, line 2"),
+        long((*TRAIN, "--reward", "bad.py:hangs", "--backend", "inline", "--stall-timeout", 1), "bad.py, line 19"),
         long((*TRAIN, "--reward", "bad.py:hangs", "--stall-timeout", 3), "bad.py, line 19"),
         long(("tune", *X, "--controller", "dqn", "--reward", "bad.py:hangs", "--stall-timeout", 2), "bad.py, line 19"),
         long(("compare", *X, "--controllers", "dqn", "--reward", "bad.py:hangs", "--stall-timeout", 2), "line 19"),
@@ -318,27 +209,100 @@ def test_an_edit_during_a_comparison_changes_nothing_and_undoing_it_finds_the_ep
 
 
 @pytest.mark.long
-def test_tune_never_continues_with_other_code(cli, refused):
+def test_tune_never_mixes_versions_of_the_code(cli):
     options = "    @dataclass\n    class Options:\n        more: float = tsc.option(0.0, '', search=(0, 3))\n"
     head = "import helper\nfrom dataclasses import dataclass"
     write(rule_py=RULE.format(head=head, bonus="helper.BONUS + self.options.more") + options, helper_py="BONUS = 2")
-    words = ("tune", *X, "--controller", "rule.py:Rule", "--out", "out", "--trials")
-    cli(*words, 2)
+    words = ("tune", *X, "--controller", "rule.py:Rule", "--out", "out", "--trials", 2)
+    cli(*words)
     assert str(Path("rule.py").resolve()) in Path("out/best.toml").read_text()
-    edit("helper.py", "2", "3")
-    assert "has changed" in refused(*words, 3)
-    edit("helper.py", "3", "2")
-    assert "trial 2" in cli(*words, 3).out
+    first = Path("out/trials.csv").read_text()
+    edit("helper.py", "2", "900")
+    cli(*words)
+    assert Path("out/trials.csv").read_text() != first
+    edit("helper.py", "900", "2")
+    cli(*words)
+    assert Path("out/trials.csv").read_text() == first
 
 
-def test_a_file_that_the_code_makes_and_then_reads_counts_too():
-    reader = "def value():\n    p = HERE / ('ma' + 'de')\n    p.exists() or p.write_text('2')\n    return p.read_text()"
-    same = []
-    for edited in (False, False, True):
-        with plugins.user_code():
-            spec = pin(project(reader, 1))
-            edited and Path("code/made").write_text("9")
-            same.append(code(spec).adopt(Path("stored")))
-            call(spec)
-            save_code(code(spec), Path("stored"))
-    assert same == [False, True, False]
+@pytest.mark.parametrize("with_more", [False, long(True)])
+def test_a_stored_run_leaves_the_users_history_alone(cli, with_more):
+    reward = """import json
+from pathlib import Path
+HERE = Path(__file__).parent
+K = int((HERE / "k.txt").read_text())
+(HERE / "history.json").write_text(json.dumps([*json.loads((HERE / "history.json").read_text()), K]))
+def see(traffic): return K * traffic.per_phase(traffic.queue)
+"""
+    write(code__main_py=reward, code__k_txt="1", code__history_json="[]")
+    cli(*TRAIN, "--observation", "code/main.py:see", "--backend", "inline", "--out", "run")
+    assert Path("code/history.json").read_text() == "[1]"
+    write(code__k_txt="2", code__history_json=str(list(range(100, 110))))
+    assert "code-output" in cli("evaluate", "--controller", "run", "--episodes", 1, "--out", "test").out
+    assert Path("test/code-output/history.json").read_text() == "[1]"
+    if with_more:
+        cli("train", "--resume", "run", "--episodes", 2)
+        cli("compare", "--controllers", "run", "--episodes", 1, "--out", "study")
+        assert Path("run/code-output/history.json").is_file()
+        assert Path("study/code-output/history.json").is_file()
+    assert Path("code/history.json").read_text() == str(list(range(100, 110)))
+    assert sorted(os.listdir("code")) == ["history.json", "k.txt", "main.py"]
+
+
+def test_a_call_from_a_thread_prints_here_and_imports_nothing_here(delays, capsys):
+    folder = Path("my code, 信号")
+    folder.mkdir()
+    (folder / "talker.py").write_text(RULE.format(head="print('héllo', HERE.name)", bonus=2), encoding="utf-8")
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(delay, f"{folder}/talker.py:Rule").result() == delays[2]
+    assert capsys.readouterr().out == "héllo my code, 信号\n"
+    assert "talker" not in sys.modules
+
+
+@pytest.mark.long
+def test_a_breakpoint_takes_the_commands_input():
+    write(rule_py=RULE.format(head="", bonus="breakpoint() or 2 if traffic.time < 6 else 2"))
+    words = ("-m", "tsc", "evaluate", *X, "--controller", "rule.py:Rule")
+    assert "(Pdb) 42" in python(*words, input="p 6 * 7\n" + "c\n" * 9)
+
+
+LONG_TRAINING = (*TRAIN, "--episodes", 10**6, "--reward", "mine.py:queue", "--out", "run")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("backend", ["inline", "processes"])
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.kill, signal.SIGKILL)]
+)
+def test_a_signal_ends_all_processes_and_saves_if_it_can(backend, send, number, monkeypatch):
+    monkeypatch.setenv("TMPDIR", os.getcwd())
+    write(mine_py="def queue(traffic): return -traffic.per_signal()")
+    with started(*LONG_TRAINING, "--backend", backend) as process:
+        until(lambda: "start barrier" in log("run") and Path("run/episodes.csv").exists() and len(episodes("run")))
+        family = process.children(recursive=True)
+        send(process.pid, number)
+        status = process.wait(60)
+        until(lambda: not alive(family), 10)
+    if number != signal.SIGKILL:
+        assert status == 130, output()
+        assert checkpoint("run").facts["episodes"] > 0
+        assert "Traceback" not in output()
+
+
+@pytest.mark.long
+def test_the_command_goes_on_when_its_reader_leaves():
+    write(rule_py=RULE.format(head="", bonus="print('x' * 999) or 2"))
+    words = [*COMMAND, "evaluate", *map(str, X), "--controller", "rule.py:Rule", "--out", "run"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert record("run")["status"] == "done"
+
+
+@pytest.mark.long
+def test_a_terminal_gets_the_progress_bar():
+    write(rule_py=RULE.format(head="", bonus=2))
+    words = [*COMMAND, "evaluate", *map(str, X), "--controller", "rule.py:Rule"]
+    script = "import os, pty, sys; os.environ['TERM'] = 'xterm'; pty.spawn(sys.argv[1:])"
+    assert "━" in python("-c", script, *words, stdin=subprocess.DEVNULL)
