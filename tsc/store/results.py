@@ -32,11 +32,16 @@ class Stored(NamedTuple):
     content: dict[str, Any]
 
 
+def _file_of(place: Path) -> Path:
+    """Give the file whose existence means that the result at `place` is done."""
+    return place / RESULT if place.is_dir() else place
+
+
 class Results:
     """The results below one folder. A name is a readable label and then a fingerprint, and only that counts.
 
     Attributes:
-        damaged: The files that `find` could not read. They count as missing, since the same work gives them again.
+        damaged: The files that `find` could not read, and had nothing in place of. The same work gives them again.
     """
 
     def __init__(self, root: Path, pattern: str) -> None:
@@ -44,7 +49,7 @@ class Results:
         self._root = root
         self._places: dict[str, list[Path]] = {}
         self._promised: set[Path] = set()
-        self.damaged: list[Path] = []
+        self.damaged: set[Path] = set()
         for place in sorted(root.glob(pattern)):
             if found := _NAME.search(place.name):
                 self._places.setdefault(found[1], []).append(place)
@@ -53,24 +58,19 @@ class Results:
         self, key: str, code: Code | None, is_enough: Callable[[dict[str, Any]], bool] = lambda _: True
     ) -> Stored | None:
         """Find a result with the fingerprint `key` that read the files as `code` has them, and that `is_enough`."""
+        unreadable = []
         for place in self._places.get(key, ()):
-            content = self._read(place)
-            if content and is_enough(content) and (code is None or code.agrees_with(content["reads"])):
+            try:
+                content = json.loads(_file_of(place).read_bytes())
+                reads = dict(content["reads"])
+            except FileNotFoundError:  # its work is unfinished
+                continue
+            except (ValueError, KeyError, TypeError):
+                unreadable.append(_file_of(place))
+                continue
+            if is_enough(content) and (code is None or code.agrees_with(reads)):
                 return Stored(place, content)
-        return None
-
-    def _read(self, place: Path) -> dict[str, Any] | None:
-        file = place / RESULT if place.is_dir() else place
-        try:
-            content = json.loads(file.read_bytes())
-            if isinstance(content["reads"], dict):
-                return dict(content)
-        except FileNotFoundError:
-            return None
-        except (ValueError, KeyError, TypeError):
-            pass
-        if file not in self.damaged:
-            self.damaged.append(file)
+        self.damaged.update(unreadable)
         return None
 
     def take_unfinished(self, key: str, is_usable: Callable[[Path], bool]) -> Path | None:
@@ -85,17 +85,14 @@ class Results:
         """Choose the path for a new result: its `label` below the root, its fingerprint, and perhaps a number."""
         stem = f"{self._root / label}-{key}"
         names = (f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}" for number in itertools.count(1))
-        free = (path for path in map(Path, names) if path in self.damaged or not path.exists())
-        place = next(path for path in free if path not in self._promised)
+        place = next(path for path in map(Path, names) if not path.exists() and path not in self._promised)
         self._promised.add(place)
         return place
 
     def keep(self, place: Path, key: str, content: dict[str, Any]) -> Stored:
         """Store a result in a new file, or in a folder that its work has filled. `content` has the files it `reads`."""
-        file = place / RESULT if place.is_dir() else place
+        file = _file_of(place)
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, json_bytes(content))
-        if file in self.damaged:
-            self.damaged.remove(file)
         self._places.setdefault(key, []).append(place)
         return Stored(place, content)

@@ -1,19 +1,26 @@
 """Show a comparison or a search whose record says that it is `closed`: it keeps its results and takes no more."""
 
+import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from tsc import plugins
+from tsc.config.settings import Settings
+from tsc.config.site import parse_site
+from tsc.config.study.entries import Entry, EntryTerms
 from tsc.config.study.search import Search
 from tsc.console import Console
 from tsc.errors import InputError
-from tsc.options import as_typed
+from tsc.options import as_typed, fields, plain
+from tsc.sim.metrics import DELAY
 from tsc.sim.site import Site
 from tsc.store.tables import read_frame
 from tsc.study.plan import Plan
 
-# These choose which results are wanted, or change none.
-_SELECTING = ("scenario", "controllers", "baseline", "episodes", "seed", "train_seeds", "metric", "save_interval")
+# These choose which results are wanted, or change none. A scenario counts by its files.
+_SELECTING = ("scenario", "controllers", "baseline", "episodes", "seed", "train_seeds", "metric", "dry_run")
+_NOT_ASKED_FOR = ("save_interval", "even_demand", "forecast_version")  # no flag that decides a result sets these
 _UNTRAINED = -1  # stands for a blank training seed
 
 
@@ -21,17 +28,17 @@ def show_closed_comparison(plan: Plan, path: Path, record: Mapping[str, Any], co
     """Print the stored results if the folder has all that the plan asks for, and else refuse. Nothing is written."""
     study = plan.study
     shared = {name: value for name, value in study.stored_options().items() if name not in _SELECTING}
-    lacking = _differences(record["options"], shared) + _differences(record["inputs"], plan.inputs())
+    lacking = _differences(_with_defaults(record["options"]), shared) + _differences(record["inputs"], plan.inputs())
     for entry in study.entries:
-        stored = record["entries"].get(entry.key, {"controller": None})
-        lacking += [f"{name} of {entry.label}" for name in _differences(stored, entry.stored_options(), entry.chosen)]
+        lacking += _differences_of_entry(record["entries"].get(entry.key), entry)
     if lacking or not (path / "episodes.csv").exists():
         raise _takes_no_more(path, record, lacking)
 
-    episodes, metrics = read_frame(path / "episodes.csv", ("scenario", "controller", "seed")), study.metrics
-    columns = ["scenario", "controller", *study.varied]
-    if not {*columns, *(metric.name for metric in metrics)} <= set(episodes):
-        raise _takes_no_more(path, record, [])
+    episodes = read_frame(path / "episodes.csv", ("scenario", "controller", "train_seed", "seed"))
+    columns, metrics = ["scenario", "controller", *study.varied], [metric.name for metric in study.metrics]
+    stored_columns = episodes.columns[: list(episodes).index("train_seed")]
+    if set(stored_columns) != set(columns):
+        raise _takes_no_more(path, record, ["--vary"])
     episodes["train_seed"] = episodes["train_seed"].fillna(_UNTRAINED)
     wanted = set()
     for cell in plan.cells:
@@ -39,31 +46,64 @@ def show_closed_comparison(plan: Plan, path: Path, record: Mapping[str, Any], co
         of_cell = [cell.case.scenario, cell.entry.label, *cell.case.condition.values(), train_seed]
         wanted |= {_spelt([*of_cell, seed]) for seed in study.seeds}
     keys = [_spelt(list(row)) for row in episodes[[*columns, "train_seed", "seed"]].itertuples(index=False)]
-    if not wanted <= set(keys):
-        raise _takes_no_more(path, record, [])
     asked_for = episodes[[key in wanted for key in keys]]
-    means = asked_for.groupby(columns, sort=False)[[metric.name for metric in metrics]].mean().reset_index()
+    if not wanted <= set(keys) or asked_for.reindex(columns=metrics).isna().to_numpy().any():
+        raise _takes_no_more(path, record, [])
+
+    means = asked_for.groupby(columns, sort=False)[metrics].mean().reset_index()
     rows = [[*row[: len(columns)], *(f"{value:.2f}" for value in row[len(columns) :])] for row in means.to_numpy()]
     console.say(f"{len(wanted)} of {len(wanted)} test episodes were done before and are kept, in {path}.")
-    console.table([*columns, *(f"mean {metric.label}" for metric in metrics)], rows, left=len(columns))
+    console.table([*columns, *(f"mean {metric.label}" for metric in study.metrics)], rows, left=len(columns))
     console.say(f"{record['closed']} Its tables and its report are as they were.")
 
 
 def show_closed_search(search: Search, site: Site, path: Path, record: Mapping[str, Any], console: Console) -> None:
     """Print the best stored trial if the folder has all that the search asks for, and else refuse."""
-    options = {
-        name: value for name, value in search.stored_options().items() if name not in ("trials", "save_interval")
-    }
-    lacking = _differences(record["options"], options, search.fixed)
-    lacking += _differences(record["inputs"], site.scenario.hashes())
-    if lacking or not (path / "trials.csv").exists():
+    wanted = {name: value for name, value in search.stored_options().items() if name not in ("trials", "scenario")}
+    lacking = _differences(_with_defaults(record["options"]), {"guard": None} | wanted, search.fixed)
+    if not set(site.scenario.hashes().values()) <= set(record["inputs"].values()):
+        lacking.append("scenario")
+    best = path / "best.toml"
+    if lacking or not best.exists():
         raise _takes_no_more(path, record, lacking)
-    trials, metric = read_frame(path / "trials.csv", ("trial",)), search.metric
-    if len(trials) < search.options.trials or metric.name not in trials:
+    if len(read_frame(path / "trials.csv", ("trial",))) < min(search.options.trials, search.size):
         raise _takes_no_more(path, record, [])
-    best = metric.sign * (metric.sign * trials[metric.name]).min()
-    console.say(f"Best validation {metric.words} of {len(trials)} trials: {metric.amount(best, 2)}.")
-    console.say(f"{record['closed']} Use its options with: --config {path / 'best.toml'}")
+    console.say(best.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# "))
+    console.say(f"{record['closed']} Use its options with: --config {best}")
+
+
+def _with_defaults(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Fill in the options of the site and the metric where a record lacks them."""
+    return {**plain(*parse_site(Settings())), "metric": DELAY.name, **stored}
+
+
+def _differences_of_entry(stored: Mapping[str, Any] | None, entry: Entry) -> list[str]:
+    """Name the options in which an entry is not the stored one of its name."""
+    if stored is None:
+        return [f"entry, {entry.label}"]
+    terms = dict.fromkeys(fields(EntryTerms))  # an entry lists only those that it has
+    wanted = {"guard": None} | terms | entry.stored_options()
+    names = _differences({"metric": DELAY.name, **terms, **stored}, wanted, entry.chosen)
+    return [f"{name} of {entry.label}" for name in names]
+
+
+def _differences(stored: Mapping[str, Any], wanted: Mapping[str, Any], chosen: Collection[str] = ()) -> list[str]:
+    """List the names whose values differ. One that the folder lacks counts only if the user has `chosen` it."""
+    compared = [name for name in wanted if name not in _NOT_ASKED_FOR and (name in stored or name in chosen)]
+    return [name for name in compared if not _is_same(stored.get(name), wanted[name])]
+
+
+def _is_same(stored: Any, wanted: Any) -> bool:
+    """Say whether two values mean the same. A switch that nobody set is off, and a file may have moved."""
+    if isinstance(stored, list) and isinstance(wanted, list):
+        return len(stored) == len(wanted) and all(map(_is_same, stored, wanted))
+    if isinstance(stored, str) and isinstance(wanted, str):
+        parts = plugins.in_file(stored)
+        is_gone = os.path.isabs(stored) and not os.path.exists(parts[0] if parts else stored)
+        return Path(stored).name == Path(wanted).name if is_gone else stored == wanted
+    if isinstance(stored, bool) or isinstance(wanted, bool):
+        return bool(stored) == bool(wanted)
+    return bool(stored == wanted)
 
 
 def _spelt(values: list[Any]) -> str:
@@ -71,12 +111,7 @@ def _spelt(values: list[Any]) -> str:
     return "\n".join(map(as_typed, values))
 
 
-def _differences(stored: Mapping[str, Any], wanted: Mapping[str, Any], chosen: Collection[str] = ()) -> list[str]:
-    """List the names whose values differ. One that the folder lacks counts only if the user has `chosen` it."""
-    compared = [name for name in wanted if name in stored or name in chosen]
-    return [name for name in compared if (stored.get(name) or None) != (wanted[name] or None)]
-
-
 def _takes_no_more(path: Path, record: Mapping[str, Any], lacking: list[str]) -> InputError:
+    """Make the refusal, which names what is `lacking` if that is known."""
     what = f"results for another {', '.join(lacking)}" if lacking else "all the results that are asked for"
     return InputError(f"{path} does not have {what}, and takes no more. {record['closed']} Give another --out.")

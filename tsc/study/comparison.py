@@ -8,8 +8,9 @@ from tsc.config.study.comparison import Study
 from tsc.console import Console
 from tsc.errors import RunError
 from tsc.store.code import keeping_outputs
-from tsc.store.folder import continued_record, fresh_path, writing_run
+from tsc.store.folder import continued_record, fresh_path
 from tsc.study.closed import show_closed_comparison
+from tsc.study.folder import EARLIER, OTHER_SOFTWARE, has_other_software, writing_study
 from tsc.study.plan import Plan, make_plan
 from tsc.study.progress import Episode, Progress
 from tsc.study.work import Work
@@ -26,6 +27,8 @@ def run_study(study: Study, out: Path | None, hosts: Hosts, console: Console) ->
     if stored and stored.get("closed"):
         show_closed_comparison(plan, path, stored, console)
     elif study.options.dry_run:
+        if has_other_software(stored):
+            console.say(f"{OTHER_SOFTWARE}. A run would keep them under {path / EARLIER}.")
         _list_work(Progress(plan, path), console)
     else:
         _run(plan, path, stored, console)
@@ -44,7 +47,7 @@ def _list_work(progress: Progress, console: Console) -> None:
 
 
 def _run(plan: Plan, path: Path, stored: dict[str, Any] | None, console: Console) -> None:
-    """Run the missing jobs and write the report. A `stored` record describes the tables until they are replaced."""
+    """Run the missing jobs and write the report. `stored` is the record that the folder has, if any."""
     study = plan.study
     record = {
         "command": "compare",
@@ -52,7 +55,7 @@ def _run(plan: Plan, path: Path, stored: dict[str, Any] | None, console: Console
         "entries": {entry.key: entry.stored_options() for entry in study.entries},
         "inputs": plan.inputs(),
     }
-    with writing_run(path, stored or record, existing=stored is not None) as folder:
+    with writing_study(path, record, stored, console) as folder:
         progress = Progress(plan, path)
         console.say(f"Comparing (controllers: {len(study.labels)}, test seeds: {len(study.seeds)}) in {path}")
         notes = plan.notes() + _timing_warnings(plan)

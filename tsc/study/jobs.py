@@ -1,30 +1,51 @@
-"""The work of a study, as the workers of a pool run it. Each result lists the files that the user's code `reads`."""
+"""The work of a study, as the workers of a pool run it."""
 
 import shutil
 import tempfile
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tsc import seeds
 from tsc.config.run import Run
-from tsc.config.study.search import Point, Search
 from tsc.console import Console
 from tsc.errors import RunError
 from tsc.plugins.loading import files_read
+from tsc.policies.config import PolicyConfig
 from tsc.policies.trained import load_weights, with_trained_greens
 from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.runtime.recorder import LampSeries, QueueSeries
 from tsc.scenario.xmlfiles import elements, seconds
+from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.sim.sumo.launch import Launch
 from tsc.store.runs import SavedRun
+from tsc.study import fingerprints
 from tsc.study.plan import Test
 from tsc.training import session
+from tsc.version import source_digest
 
 Result = dict[str, Any]
-_FIRST_TRIAL_SEED = seeds.VALIDATION + 1000  # apart from the seeds on which a training picks its own checkpoint
+_FIRST_TRIAL_SEED = seeds.VALIDATION + 1000  # apart from the seeds on which a training picks its checkpoint
+_SOURCES = source_digest()  # as this process has imported them
+
+
+def _provenance(policy: PolicyConfig) -> Result:
+    """Note what every result tells of its making: tsc's `sources`, and the files that the user's code `reads`."""
+    in_fingerprint = fingerprints.files_in_options(policy)
+    reads = {name: sha256 for name, sha256 in files_read().items() if name not in in_fingerprint}
+    return {"sources": _SOURCES, "reads": reads}
+
+
+def require_as_planned(result: Result, site: Site, site_fingerprint: str) -> None:
+    """Refuse a result if tsc or the site's files were edited after its fingerprint was taken."""
+    if result["sources"] != _SOURCES:
+        raise RunError(
+            "A worker has other sources of tsc than this process: they were edited after it began, or a node has "
+            "another release. Start Python anew, and repeat the command."
+        )
+    if fingerprints.of_site(site) != site_fingerprint:
+        raise RunError(f"The files of {site.scenario.name} changed while they were in use. Repeat the command.")
 
 
 def run_training(run: Run, site: Site, folder: Path) -> Result:
@@ -43,12 +64,12 @@ def run_training(run: Run, site: Site, folder: Path) -> Result:
             "Its training made no update: the budget ended before learning began. Raise --train-episodes or "
             "--minutes, or lower --warmup."
         )
-    return {"weights": saved.checksums("weights", "best"), "reads": files_read()}
+    return {"weights": saved.checksums("weights", "best"), **_provenance(run.policy)}
 
 
-def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool, sumo_options: Mapping[str, object]) -> Result:
+def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool) -> Result:
     """Run one test episode for its score, queues and audit. A detailed one adds lamps and each road's lost time."""
-    site, policy = test.site, test.policy
+    site, policy, sumo_options = test.site, test.policy, test.sumo_options
     if test.run:
         policy = replace(policy, weights=load_weights(test.run, site, policy)[0])
     queues, lamps = QueueSeries(), LampSeries(site)
@@ -66,7 +87,7 @@ def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool, sumo_optio
         "audit": [finding._asdict() for finding in episode.lamps],
         "warnings": episode.warnings,
         "messages": episode.messages,
-        "reads": files_read(),
+        **_provenance(policy),
     }
     return result | {"lamps": lamps.record(), "roads": roads} if is_detailed else result
 
@@ -81,20 +102,18 @@ def _time_lost_per_vehicle(file: Path) -> dict[str, float]:
     return lost
 
 
-def run_trial(search: Search, site: Site, point: Point, folder: Path) -> Result:
-    """Score one setting of a search on validation seeds. An algorithm first trains in `folder`."""
-    policy, metric = search.policy_at(point), search.metric
-    if search.recipe:
-        run_training(search.recipe.run(policy, search.site, search.options.seed), site, folder)
+def run_trial(policy: PolicyConfig, run: Run | None, site: Site, metric: Metric, episodes: int, folder: Path) -> Result:
+    """Score a policy on so many validation seeds. An algorithm first has its `run`, in `folder`."""
+    if run:
+        run_training(run, site, folder)
         trained = SavedRun.open(folder)
         site = with_trained_greens(site, trained)
         policy = replace(policy, weights=load_weights(trained, site, policy)[0])
         shutil.rmtree(folder / "checkpoints")
     recording = RecordingOptions(sumo_options=metric.sumo_options)
-    episodes = [run_episode(site, policy, _FIRST_TRIAL_SEED + n, recording) for n in range(search.options.episodes)]
+    done = [run_episode(site, policy, _FIRST_TRIAL_SEED + number, recording) for number in range(episodes)]
     return {
-        "setting": point,
-        "score": sum(metric.of(episode.metrics) for episode in episodes) / len(episodes),
-        "warnings": [warning for episode in episodes for warning in episode.warnings],
-        "reads": files_read(),
+        "score": sum(metric.of(episode.metrics) for episode in done) / episodes,
+        "warnings": [warning for episode in done for warning in episode.warnings],
+        **_provenance(policy),
     }

@@ -1,7 +1,7 @@
 """Turn a `Study` into its cells: which policy is tested in which case, and which training that needs first."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from tsc.mdp.signature import require_match, signature
 from tsc.plugins.files import digest
 from tsc.policies.config import PolicyConfig
 from tsc.policies.trained import is_transfer, learned_on, with_trained_greens
+from tsc.sim.metrics import Metric
 from tsc.sim.site import Site, load_site
 from tsc.store.files import slug
 from tsc.store.results import fingerprint
@@ -30,9 +31,11 @@ class Training:
 
     run: Run
     site: Site
+    site_fingerprint: str
     scenario: str  # as the user named it
     fingerprint: str
     label: Path  # of its folder
+    warnings: tuple[str, ...]  # on the runs that it starts from
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,19 +85,22 @@ class Test:
     site: Site
     policy: PolicyConfig
     run: SavedRun | None  # that has the weights
+    sumo_options: Mapping[str, object]  # that the metrics need
     fingerprint: str  # of all but the seed
 
     @staticmethod
-    def of(cell: Cell, run: SavedRun | None) -> "Test":
+    def of(cell: Cell, run: SavedRun | None, metrics: Sequence[Metric]) -> "Test":
         """Settle the test of a cell whose weights, if it needs any, are those of `run`."""
         site = with_trained_greens(cell.site, run) if run else cell.site
+        sumo_options = {name: value for metric in metrics for name, value in metric.sumo_options.items()}
         parts = [
             fingerprints.of_software(),
             cell.site_fingerprint if site is cell.site else fingerprints.of_site(site),
             fingerprints.of_policy(cell.entry.policy),
             fingerprints.of_weights(run, site) if run else None,
+            sumo_options,
         ]
-        return Test(site, cell.entry.policy, run.without_replay() if run else None, fingerprint(*parts))
+        return Test(site, cell.entry.policy, run.without_replay() if run else None, sumo_options, fingerprint(*parts))
 
     def key(self, seed: int) -> str:
         """Give the fingerprint of one episode."""
@@ -141,6 +147,9 @@ class Plan:
         for scenario in study.scenarios:
             for entry in entries_on(scenario, study.entries):
                 notes += _notes_on_entry(entry, scenario, self.sites[scenario])
+        for cell in self.cells:
+            if cell.training:
+                notes += [f"{cell.entry.label}: {warning}" for warning in cell.training.warnings]
         return list(dict.fromkeys([*notes, *study.notes]))
 
 
@@ -193,12 +202,12 @@ class _Trainings:
         assert entry.recipe is not None
         home, code = entry.terms.train_on or scenario, entry.policy.code
         run = entry.recipe.run(entry.policy, self._study.sites[home], seed)
-        key = fingerprints.of_training(run, self._site_fingerprints[home])
+        site_fingerprint = self._site_fingerprints[home]
+        key = fingerprints.of_training(run, site_fingerprint)
         if (key, code) not in self._made:
-            if seed == 0:
-                self._hosts.call(code, check_training, run, self._sites[home])
+            warnings = self._hosts.call(code, check_training, run, self._sites[home]) if seed == 0 else ()
             label = Path(slug(home), slug(entry.label), f"seed-{seed}")
-            self._made[key, code] = Training(run, self._sites[home], home, key, label)
+            self._made[key, code] = Training(run, self._sites[home], site_fingerprint, home, key, label, warnings)
         if home != scenario and seed == 0 and not self._hosts.call(code, _fits, entry.policy, self._sites[home], site):
             raise InputError(
                 f"[entries.{entry.label}]: trained on {home}, its model would not fit {scenario}. "
@@ -207,9 +216,11 @@ class _Trainings:
         return self._made[key, code]
 
 
-def check_training(run: Run, site: Site) -> None:
-    """Refuse a training that could not start."""
-    check(run, site, say=lambda _: None)
+def check_training(run: Run, site: Site) -> tuple[str, ...]:
+    """Refuse a training that could not start. Returns the warnings that it would print."""
+    said: list[str] = []
+    check(run, site, said.append)
+    return tuple(line for line in said if line.startswith("Warning"))
 
 
 def _fits(policy: PolicyConfig, home: Site, site: Site) -> bool:

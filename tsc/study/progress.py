@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tsc.backends.team import Fault
-from tsc.config.run import Run
+from tsc.config.run import BUDGETS, Run
 from tsc.errors import InputError
-from tsc.store.folder import read_record
+from tsc.policies.trained import input_hashes
 from tsc.store.results import Results
 from tsc.store.runs import SavedRun
 from tsc.study.jobs import Result
@@ -60,16 +60,15 @@ class Progress:
         """Settle a cell's test and take its stored episodes, unless it still waits for its training."""
         if cell.training and cell.training not in self.trained:
             return
-        test = self.tests[cell] = Test.of(cell, self.run_of(cell))
+        test = self.tests[cell] = Test.of(cell, self.run_of(cell), self.plan.study.metrics)
         for seed in self.plan.study.seeds:
             stored = self.stored_episodes.find(test.key(seed), test.policy.code, partial(self._is_enough, cell, seed))
             if stored:
                 self.results[cell, seed] = stored.content
 
     def _is_enough(self, cell: Cell, seed: int, result: Result) -> bool:
-        """Say whether an episode has recorded what this study asks of it, beyond what every episode records."""
-        extras = {metric.name for metric in self.plan.study.metrics if metric.sumo_options}
-        return extras <= result["figures"].keys() and ("lamps" in result or not self.plan.is_detailed(cell, seed))
+        """Say whether an episode has the details that the figures need of it, if they need any."""
+        return "lamps" in result or not self.plan.is_detailed(cell, seed)
 
     def missing(self, cell: Cell) -> list[int]:
         """List the seeds on which a cell is still to be tested."""
@@ -87,8 +86,8 @@ class Progress:
     def notes_on_damage(self) -> list[str]:
         """Name the stored results that cannot be read."""
         return [
-            *(f"{file} is damaged, so that training runs again." for file in self.stored_trainings.damaged),
-            *(f"{file} is damaged, so that episode runs again." for file in self.stored_episodes.damaged),
+            *(f"{file} is damaged, so that training runs again." for file in sorted(self.stored_trainings.damaged)),
+            *(f"{file} is damaged, so that episode runs again." for file in sorted(self.stored_episodes.damaged)),
         ]
 
     def begin(self, training: Training) -> tuple[Run, Path]:
@@ -98,19 +97,15 @@ class Progress:
         minutes never repeats exactly, so such a training goes on from its checkpoint.
         """
         run, stored = training.run, self.stored_trainings
-        folder = stored.take_unfinished(training.fingerprint, _was_cut_off)
+        folder = stored.take_unfinished(training.fingerprint, partial(_was_cut_off, training))
         if folder is None:
             return run, stored.new_place(training.label, training.fingerprint)
-        if run.training.minutes is None or self.plan.study.backend.backend == "ray":
-            return run, folder
-        if not ((folder / "run.json").exists() and any(folder.glob("checkpoints/[0-9]*"))):
-            return run, folder
-        saved = SavedRun.without_checkpoint(folder)
-        if saved.option("minutes") != run.training.minutes:
-            return run, stored.new_place(training.label, training.fingerprint)
-        if saved.code and (saved.code.changed_originals() or saved.code.changed_in_place()):
-            return run, stored.new_place(training.label, training.fingerprint)
-        return replace(run, resumed=saved), folder
+        has_checkpoint = (folder / "run.json").exists() and any(folder.glob("checkpoints/[0-9]*"))
+        if run.training.minutes is not None and has_checkpoint and self.plan.study.backend.backend != "ray":
+            saved = SavedRun.without_checkpoint(folder)
+            if _has_same_files(saved, training):
+                run = replace(run, resumed=saved)
+        return run, folder
 
     def table(self) -> list[list[str]]:
         """Count the trainings and test episodes that are done, in a row for each scenario and entry."""
@@ -132,9 +127,20 @@ class Progress:
         return rows
 
 
-def _was_cut_off(folder: Path) -> bool:
-    """Say whether a training without a result is unfinished. A finished one may be the user's work, and stays."""
-    return not (folder / "run.json").exists() or read_record(folder)["status"] != "done"
+def _was_cut_off(training: Training, folder: Path) -> bool:
+    """Say whether a folder without a result holds an unfinished `training`, and not work that the user has added."""
+    if not (folder / "run.json").exists():
+        return True
+    saved, options = SavedRun.without_checkpoint(folder), training.run.training
+    has_budget = all(saved.option(name) == getattr(options, name) for name in BUDGETS)
+    return has_budget and saved.record["status"] != "done"
+
+
+def _has_same_files(saved: SavedRun, training: Training) -> bool:
+    """Say whether all files are as a cut-off training had them, so that it can go on."""
+    if saved.code and (saved.code.changed_originals() or saved.code.changed_in_place()):
+        return False
+    return bool(saved.record["inputs"] == input_hashes(training.site, training.run.policy))
 
 
 def _open_unchanged(folder: Path, result: Result) -> SavedRun:

@@ -24,10 +24,12 @@ from tsc.sim.metrics import Metric
 from tsc.store.files import slug
 from tsc.store.folder import RunFolder
 from tsc.store.tables import read_frame, write_rows
+from tsc.study.folder import replace_outputs
 from tsc.study.plan import shown_case
 from tsc.study.progress import Episode, Progress
 
 _MOST_PRINTED_CASES = 3
+_ALWAYS_WRITTEN = ("episodes.csv", "summary.csv", "report.html")
 
 
 def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], console: Console) -> None:
@@ -52,7 +54,7 @@ def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], co
     failures = [(label, case, fault.cause) for (case, label), fault in progress.failures.items()]
     context = report.Context(study.command, folder.record, failures, notes + hints, study.varied, lamps)
     report.write_report(path, tables, pictures, sections, outputs.pens, context)
-    _remove_outdated(folder, outputs.files)
+    replace_outputs(folder, [*(path / name for name in _ALWAYS_WRITTEN), *outputs.files])
 
     _print(case_tables + tables if len(case_tables) <= _MOST_PRINTED_CASES else tables, console)
     folder.log("\n".join(lamps.faults + lamps.cuts))
@@ -71,7 +73,7 @@ class _Outputs:
     """Writes episodes.csv, and then each table and figure that is asked for.
 
     Attributes:
-        files: Those that not every comparison has, as far as they are written.
+        files: The tables and figures that have been written so far, episodes.csv aside.
     """
 
     def __init__(self, progress: Progress, path: Path) -> None:
@@ -138,6 +140,7 @@ class _Outputs:
         return report.Section(scenario, list(zip(headlines, tables, strict=True)), self._save(figures, slug(scenario)))
 
     def _save(self, figures: Iterable[Drawn], stem: str) -> list[report.Picture]:
+        """Write figures to figures/, under names that begin with `stem`."""
         pictures = [report.Picture.of(figure, self._path / "figures" / stem) for figure in figures]
         self.files += [file for picture in pictures for file in picture.files]
         return pictures
@@ -195,16 +198,6 @@ def _hints(summary: pd.DataFrame, labels: list[str]) -> list[str]:
             f"Warning: no installed font has {lacking[:8]}, so figures show boxes. Install one, such as Noto Sans CJK."
         )
     return hints
-
-
-def _remove_outdated(folder: RunFolder, files: list[Path]) -> None:
-    """Remove the tables and figures of the command before, which would pass for results of this one."""
-    names = [file.relative_to(folder.path).as_posix() for file in files]
-    outdated = {*folder.record.get("outputs", ())} - {*names}
-    for file in [*folder.path.glob("*"), *folder.path.glob("figures/*")]:
-        if file.relative_to(folder.path).as_posix() in outdated:
-            file.unlink()
-    folder.update(outputs=names)
 
 
 def _print(tables: list[TextTable], console: Console) -> None:

@@ -16,16 +16,20 @@ from tsc.backends.team import Fault
 from tsc.config.sources import write_config
 from tsc.config.study.search import Point, Search
 from tsc.console import Console
-from tsc.options import as_typed, plain
+from tsc.errors import InputError
+from tsc.options import as_typed
+from tsc.plugins.code import Code
+from tsc.policies.config import PolicyConfig
 from tsc.policies.trained import input_hashes
 from tsc.sim.site import Site, load_site
 from tsc.store.code import keep_version, keeping_outputs
-from tsc.store.folder import RunFolder, continued_record, fresh_path, writing_run
-from tsc.store.results import Results, fingerprint
+from tsc.store.folder import RunFolder, continued_record, fresh_path
+from tsc.store.results import Results
 from tsc.store.tables import write_rows
 from tsc.study import fingerprints
 from tsc.study.closed import show_closed_search
-from tsc.study.jobs import Result, run_trial
+from tsc.study.folder import writing_study
+from tsc.study.jobs import Result, require_as_planned, run_trial
 from tsc.study.plan import check_training
 from tsc.study.sampler import Sampler
 
@@ -37,9 +41,8 @@ def run_search(search: Search, out: Path | None, hosts: Hosts, console: Console)
     """Run a search. Returns its folder, which is `out` or a new one under runs/."""
     site, policy = load_site(*search.site), search.policy
     search.metric.check(site)
-    if search.recipe:
-        hosts.call(policy.code, check_training, search.recipe.run(policy, search.site, search.options.seed), site)
-    hosts.end_processes()
+    run = search.run_of(policy)
+    warnings = hosts.call(policy.code, check_training, run, site) if run else ()
     path = out or fresh_path(site.scenario.name, policy.label, "tune")
     stored = continued_record(path, "tune")
     if stored and stored.get("closed"):
@@ -47,14 +50,13 @@ def run_search(search: Search, out: Path | None, hosts: Hosts, console: Console)
         return path
 
     record = {"command": "tune", "options": search.stored_options(), "inputs": input_hashes(site, policy)}
-    record["results_seen"] = stored.get("results_seen", []) if stored else []
-    with writing_run(path, record, existing=stored is not None) as folder:
+    with writing_study(path, record, stored, console) as folder:
         console.say(f"Tuning {', '.join(search.space)} of {policy.label} on {site.scenario.name} in {path}")
-        for line in site.conditions_in_words([policy.label] if policy.run_by_sumo else []):
+        for line in (*site.conditions_in_words([policy.label] if policy.run_by_sumo else []), *warnings):
             console.say(line)
         pool = search.backend.pool(search.workers, search.options.trials)
-        with keeping_outputs([policy.code], path, console.say), pool:
-            trials = _Trials(search, site, pool, folder, console)
+        trials = _Trials(search, site, hosts, pool, folder, record, console)
+        with keeping_outputs(trials.codes, path, console.say), pool:
             trials.run()
         console.close()
         trials.conclude()
@@ -66,7 +68,8 @@ class _Trial:
     """One setting, and what came of it."""
 
     point: Point
-    fingerprint: str
+    policy: PolicyConfig | None = None  # None if the setting is refused
+    fingerprint: str = ""
     place: Path | None = None  # of its result, if it is run now
     is_done: bool = False
     result: Result | None = None  # None if it failed
@@ -82,44 +85,58 @@ class _Trials:
 
     The sampler learns the results in the order of the trials, whichever ends first. The record's `results_seen` says
     how many it had learned when it proposed each trial, so that a later call with other workers proposes the same.
+
+    Attributes:
+        codes: The version of the user's code of each trial so far. A searched option may name other files.
     """
 
-    def __init__(self, search: Search, site: Site, pool: Pool, folder: RunFolder, console: Console) -> None:
-        self._search, self._site, self._pool, self._folder, self._console = search, site, pool, folder, console
+    def __init__(
+        self,
+        search: Search,
+        site: Site,
+        hosts: Hosts,
+        pool: Pool,
+        folder: RunFolder,
+        record: dict[str, Any],
+        console: Console,
+    ) -> None:
+        """`record` describes this search, and goes into run.json with its first tables."""
+        self._search, self._site, self._hosts, self._pool = search, site, hosts, pool
+        self._folder, self._record, self._console = folder, record, console
+        self._site_fingerprint = fingerprints.of_site(site)
         self._sampler = Sampler(search.space, search.defaults, search.options.seed)
         self._stored = Results(folder.path.resolve() / "trials", "*.json")
-        self._seen: list[int] = list(folder.record["results_seen"])
+        self._seen: list[int] = list(folder.record.get("results_seen", ()))
         self._trials: list[_Trial] = []
         self._told = 0  # the number of results that the sampler has
         self._is_exhausted = False
-        training = plain(search.recipe.training) if search.recipe else None
-        self._shared_fingerprint = fingerprint(
-            fingerprints.of_software(),
-            fingerprints.of_site(site),
-            fingerprints.of_policy(search.policy),
-            [training, search.options.seed if training else None, search.options.episodes, search.metric.name],
-            sorted(search.fixed),  # what is not fixed may follow from a trial's setting
-        )
+        self.codes: list[Code | None] = []
 
     def run(self) -> None:
         """Run trials until there are enough, or no setting is left."""
         deaths = Counter[int]()
         self._advance()
-        for note in self._stored.damaged:
-            self._console.say(f"{note} is damaged, so that trial runs again.")
         for number, result in self._pool:
             if isinstance(result, Fault) and result.died and deaths[number] + 1 < _MOST_DEATHS:
                 deaths[number] += 1
                 self._console.say(f"Trial {number} runs again, since its worker died: {result.cause}")
                 self._submit(number)
                 continue
-            outcome = self._fail(number, result) if isinstance(result, Fault) else self._keep(number, result)
-            self._trials[number].is_done = True
+            if isinstance(result, Fault):
+                self._fail(number, result.as_error())
+            else:
+                self._keep(number, result)
             self._advance()
-            if best := self._write_tables():
-                outcome += f", best {self._amount(best.score)}"
-            done = sum(trial.is_done for trial in self._trials)
-            self._console.progress(done / self._search.options.trials, f"trial {number}: {outcome}")
+            self._show(number, self._write_tables())
+
+    def _show(self, number: int, best: _Trial | None) -> None:
+        """Show the progress after a trial has ended."""
+        score = self._trials[number].score
+        text = "failed" if score is None else f"{self._search.metric.words} {self._amount(score)}"
+        if best:
+            text += f", best {self._amount(best.score)}"
+        done = sum(trial.is_done for trial in self._trials)
+        self._console.progress(done / self._search.options.trials, f"trial {number}: {text}")
 
     def _advance(self) -> None:
         """Tell the sampler results and ask it for settings, in their fixed order, until it must wait for a trial."""
@@ -148,65 +165,81 @@ class _Trials:
             return
         if number == len(self._seen):
             self._seen.append(self._told)
-        trial = _Trial(point, fingerprint(self._shared_fingerprint, point))
+        trial = _Trial(point)
         self._trials.append(trial)
-        if stored := self._stored.find(trial.fingerprint, self._search.policy.code):
+        try:
+            trial.policy = self._search.policy_at(point, self._hosts)
+        except InputError as error:  # such as two values that do not go together
+            self._fail(number, error)
+            return
+        self.codes.append(trial.policy.code)
+        trial.fingerprint = fingerprints.of_trial(self._search, trial.policy, self._site_fingerprint)
+        damaged_before = set(self._stored.damaged)
+        if stored := self._stored.find(trial.fingerprint, trial.policy.code):
             trial.is_done, trial.result = True, stored.content
-        else:
-            trial.place = self._stored.new_place(Path(f"trial-{number}"), trial.fingerprint, ".json")
-            self._submit(number)
+            return
+        for file in sorted(self._stored.damaged - damaged_before):
+            self._console.say(f"{file} is damaged, so that trial runs again.")
+        trial.place = self._stored.new_place(Path(f"trial-{number}"), trial.fingerprint, ".json")
+        self._submit(number)
 
     def _submit(self, number: int) -> None:
+        """Hand a trial to the pool."""
+        search, policy, place = self._search, self._trials[number].policy, self._trials[number].place
+        assert policy is not None
+        assert place is not None
+        training_folder = self._folder.path.resolve() / "trainings" / place.stem
+        arguments = (policy, search.run_of(policy), self._site, search.metric, search.options.episodes, training_folder)
+        self._pool.add(number, run_trial, *arguments, code=policy.code)
+
+    def _keep(self, number: int, result: Result) -> None:
+        """Store a trial's result, with the version of the user's code that it ran."""
         trial = self._trials[number]
+        assert trial.policy is not None
         assert trial.place is not None
-        training_folder = self._folder.path.resolve() / "trainings" / trial.place.stem
-        arguments = (self._search, self._site, trial.point, training_folder)
-        self._pool.add(number, run_trial, *arguments, code=self._search.policy.code)
+        require_as_planned(result, self._site, self._site_fingerprint)
+        keep_version(trial.policy.code, result["reads"], self._folder.path, trial.policy.label)
+        self._stored.keep(trial.place, trial.fingerprint, {"setting": trial.point, **result})
+        trial.is_done, trial.result = True, result
 
-    def _keep(self, number: int, result: Result) -> str:
-        """Store a trial's result. Returns it in words."""
-        trial, policy = self._trials[number], self._search.policy
-        assert trial.place is not None
-        keep_version(policy.code, result["reads"], self._folder.path, policy.label)
-        trial.result = self._stored.keep(trial.place, trial.fingerprint, result).content
-        return f"{self._search.metric.words} {self._amount(trial.score)}"
-
-    def _fail(self, number: int, fault: Fault) -> str:
-        """Log a trial's fault, and end the search if it says nothing about the setting. Returns it in words."""
-        if full := disks.full_disk_behind(fault.as_error(), self._folder.path):
+    def _fail(self, number: int, error: Exception) -> None:
+        """Tell why a trial has failed, and end the search if that says nothing about its setting."""
+        if full := disks.full_disk_behind(error, self._folder.path):
             raise full
         if number == 0:  # a fault of the controller itself
-            raise fault.as_error()
-        self._folder.log(f"Trial {number} failed: {fault.cause}")
-        return f"failed: {fault.cause.splitlines()[0]}"
+            raise error
+        self._trials[number].is_done = True
+        self._folder.log(f"Trial {number} failed: {error}")
+        self._console.say(f"Trial {number} failed: {str(error).splitlines()[0]}")
 
     def _amount(self, score: float | None) -> str:
         return self._search.metric.amount(score or 0.0, 2)
 
     def _write_tables(self) -> _Trial | None:
-        """Write trials.csv and best.toml. Returns the best trial so far, if one has a score."""
-        search, metric = self._search, self._search.metric
+        """Write trials.csv and best.toml once a trial has a score. Returns the best so far."""
+        search, metric, path = self._search, self._search.metric, self._folder.path
+        scored = [trial for trial in self._trials if trial.result]
+        if not scored:
+            return None
         defaults = {name: _shown(value) for name, value in search.defaults.items()}
         rows = [
             {"trial": number, metric.name: trial.score, **(trial.point or defaults)}
             for number, trial in enumerate(self._trials)
             if trial.is_done
         ]
-        write_rows(self._folder.path / "trials.csv", rows, ("trial", metric.name))
-        scored = [trial for trial in self._trials if trial.result]
-        best = min(scored, key=lambda trial: metric.sign * (trial.score or 0.0), default=None)
-        if best:
-            heading = f"The best of {len(rows)} trials: {metric.words} {self._amount(best.score)} on validation seeds."
-            write_config(self._folder.path / BEST, {**search.fixed, **best.point}, heading)
+        best = min(scored, key=lambda trial: metric.sign * (trial.score or 0.0))
+        heading = f"The best of {len(rows)} trials: {metric.words} {self._amount(best.score)} on validation seeds."
+        self._folder.update(**self._record, outputs=["trials.csv", BEST])
+        write_rows(path / "trials.csv", rows, ("trial", metric.name))
+        write_config(path / BEST, search.options_at(best.point), heading)
         return best
 
     def conclude(self) -> None:
         """Write the final tables, and print the best score with any warnings."""
         say, best = self._console.say, self._write_tables()
         assert best is not None  # the first trial has a score, or the search has failed
-        for warning in dict.fromkeys(
-            line for trial in self._trials if trial.result for line in trial.result["warnings"]
-        ):
+        warnings = [line for trial in self._trials if trial.result for line in trial.result["warnings"]]
+        for warning in dict.fromkeys(warnings):
             say(warning)
         if self._is_exhausted:
             say(f"The search ends after {len(self._trials)} trials: it found no setting that it had not tried.")

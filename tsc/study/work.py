@@ -10,7 +10,7 @@ from tsc.errors import DiskError
 from tsc.store.code import keep_version
 from tsc.store.folder import RunFolder
 from tsc.store.runs import SavedRun
-from tsc.study.jobs import Result, run_test, run_training
+from tsc.study.jobs import Result, require_as_planned, run_test, run_training
 from tsc.study.plan import Cell, Training
 from tsc.study.progress import Progress
 
@@ -51,6 +51,7 @@ class Work:
                 self._file_episode(job, result)
 
     def _add_training(self, cell: Cell, training: Training) -> None:
+        """Let a cell wait for its training, and start that unless another cell has."""
         if training not in self._under_way:
             run, folder = self._progress.begin(training)
             self._under_way[training] = _Job(training.fingerprint, folder, training)
@@ -59,22 +60,21 @@ class Work:
         self._under_way[training].cells.append(cell)
 
     def _add_episodes(self, cell: Cell) -> None:
+        """Start the episodes that a cell lacks."""
         test = self._progress.tests[cell]
-        sumo_options = {
-            name: value for metric in self._plan.study.metrics for name, value in metric.sumo_options.items()
-        }
         for seed in self._progress.missing(cell):
             key, is_detailed = test.key(seed), self._plan.is_detailed(cell, seed)
             identity = (key, test.policy.code, is_detailed)  # two entries may be the same but for their names
             if identity not in self._under_way:
                 place = self._progress.stored_episodes.new_place(cell.label / str(seed), key, ".json")
                 self._under_way[identity] = _Job(key, place, seed=seed)
-                arguments = (test, seed, place.parent / "sumo" / f"test-{place.stem}", is_detailed, sumo_options)
+                arguments = (test, seed, place.parent / "sumo" / f"test-{place.stem}", is_detailed)
                 self._pool.add(identity, run_test, *arguments, code=test.policy.code, group=cell.entry.key)
             self._under_way[identity].cells.append(cell)
 
     def _file_training(self, job: _Job, training: Training, result: Result) -> None:
         """Mark a training as done, and add the episodes that waited for it."""
+        require_as_planned(result, training.site, training.site_fingerprint)
         progress = self._progress
         progress.stored_trainings.keep(job.place, job.fingerprint, result)
         progress.trained[training] = SavedRun.open(job.place)
@@ -87,6 +87,7 @@ class Work:
     def _file_episode(self, job: _Job, result: Result) -> None:
         """Store an episode, with the version of the user's code that it ran."""
         first = job.cells[0]
+        require_as_planned(result, first.site, first.site_fingerprint)
         self._folder.log_sumo(job.seed, result.pop("messages"))
         keep_version(first.entry.policy.code, result["reads"], self._folder.path, first.entry.label)
         self._progress.stored_episodes.keep(job.place, job.fingerprint, result)

@@ -1,32 +1,27 @@
 """From the input of `compare` to a `Study`."""
 
-import json
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
-
-import tomli_w
 
 from tsc import seeds
 from tsc.backends.hosts import Hosts
 from tsc.config.limits import MAX_CASES, MAX_EPISODES, MAX_TRAININGS, grid_size, require_at_most
 from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import GuardOption, ParsedPolicy
-from tsc.config.settings import Bare, Origin, Settings
+from tsc.config.settings import Settings
 from tsc.config.site import SITE_NAMES, SITE_OPTIONS, locate_scenario, parse_site, scenario_place
 from tsc.config.sources import CommonOptions, Grid, read_grid
 from tsc.config.study.cases import Case, CaseParser
+from tsc.config.study.command_line import command_line
 from tsc.config.study.entries import Entry, EntryParser, TrainingBudget
 from tsc.config.study.listing import Draft, list_entries
 from tsc.config.workers import BackendOptions, WorkerOptions
 from tsc.errors import InputError, unknown
-from tsc.options import as_typed, flag, flags_of, option, plain
+from tsc.options import flag, flags_of, option, plain
 from tsc.runtime.rotation import SiteOptions
 from tsc.scenario.catalog import short_name
 from tsc.sim.metrics import DELAY, Metric
-from tsc.store.files import decode
 
 
 @dataclass(frozen=True)
@@ -155,7 +150,7 @@ def parse_study(settings: Settings, hosts: Hosts) -> Study:
         budget=budget,
         workers=workers,
         backend=backend,
-        command=_command_line(settings),
+        command=command_line(settings),
         notes=tuple(dict.fromkeys(note for lines in notes for note in lines)),
     )
 
@@ -231,29 +226,3 @@ def _ignored(draft: Draft, entry: Entry, shared: SiteOptions) -> list[str]:
     if flags := ", ".join(flag(name) for name in values if name in written and values[name] != usual[name]):
         notes.append(f"{draft.spec} sets its own {flags}. That is ignored, so that all entries face the same.")
     return notes
-
-
-def _command_line(settings: Settings) -> str:
-    """Write the command that repeats a study, and after it the text of its study file."""
-    words, tables = ["tsc-run", "compare"], {}
-    for name, (value, origin) in settings.without("out", "quiet", "config").items():
-        if origin != Origin():
-            continue
-        if isinstance(value, Mapping):
-            tables[name] = value
-        elif isinstance(value, bool) or value is Bare:
-            words.append(flag(name if value else f"no_{name}"))
-        elif name in ("vary", "sweep") and isinstance(value, list | tuple):
-            words += [flag(name), *map(str, value)]
-        else:
-            words += [flag(name), as_typed(value)]
-    files = []
-    if config := settings.build(CommonOptions).config:
-        files.append((config, decode(Path(config).read_bytes())))
-    if tables:  # from Python, where values may be paths or None
-        text = json.dumps(tables, default=str)
-        filled = json.loads(text, object_hook=lambda table: {k: v for k, v in table.items() if v is not None})
-        files.append(("sections.toml" if config else "study.toml", tomli_w.dumps(filled)))
-    if files:
-        words[2:2] = ["--config", files[0][0]]
-    return "\n\n".join([shlex.join(words), *(f"# {name}\n{text}" for name, text in files)])

@@ -112,6 +112,8 @@ def make_recipe(settings: Settings, budget: TrainingBudget, stall_timeout: float
     """Parse how an algorithm is trained: inline, so that a seed repeats, with those of `settings` that it may have."""
     settings = settings.only(_TRAINING_NAMES)
     limits = {"episodes": budget.train_episodes, "updates": budget.updates, "minutes": budget.minutes}
+    if all(limit is None for limit in limits.values()):
+        limits["episodes"] = DEFAULT_EPISODES
     training = parse_training(settings | Settings.of(limits, STORED))
     runtime = RuntimeOptions(backend="inline", save_interval=budget.save_interval, stall_timeout=stall_timeout)
     return Recipe(training, runtime, open_sources(settings))

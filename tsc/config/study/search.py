@@ -1,5 +1,6 @@
 """From the input of `tune` to a `Search`."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,13 +11,13 @@ from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import (
     ControllerOption,
     ParsedPolicy,
-    parse_here,
     parse_policy,
     require_scores,
     run_named,
     with_absolute_files,
 )
 from tsc.config.records import stored_options
+from tsc.config.run import Run
 from tsc.config.settings import STORED, TSC, Settings, spellings
 from tsc.config.site import SITE_OPTIONS, parse_site
 from tsc.config.sources import CommonOptions, option_name
@@ -71,14 +72,38 @@ class Search:
     backend: BackendOptions
     _settings: Settings
 
-    def policy_at(self, point: Point) -> PolicyConfig:
-        """Parse the policy of one trial. Call it in a process of the policy's code."""
-        settings = with_absolute_files(self._settings | Settings.of(point))
-        return require_scores(parse_here(settings, FLAGS, self.policy.code).policy)
+    def policy_at(self, point: Point, hosts: Hosts) -> PolicyConfig:
+        """Parse the policy of one trial."""
+        return require_scores(parse_policy(self._settings | self._changes(point), FLAGS, hosts).policy)
+
+    def options_at(self, point: Point) -> dict[str, Any]:
+        """Collect the options that repeat a trial from any folder, for best.toml."""
+        return {**self.fixed, **{name: setting.value for name, setting in self._changes(point).items()}}
+
+    def _changes(self, point: Point) -> Settings:
+        """Turn a trial's values into settings. The files that they name start from where `search` was written."""
+        return with_absolute_files(Settings.of(point, self._settings.origin("search")))
+
+    def run_of(self, policy: PolicyConfig) -> Run | None:
+        """Make the training of a trial's policy, or None for a rule."""
+        return self.recipe.run(policy, self.site, self.options.seed) if self.recipe else None
+
+    @property
+    def size(self) -> float:
+        """The number of settings in its space, which is infinite with any range of real numbers."""
+        return math.prod(map(_count, self.space.values()))
 
     def stored_options(self) -> dict[str, Any]:
         """Write its options down, for run.json."""
         return stored_options(self.policy, *self.site, self.budget, self.options)
+
+
+def _count(span: Span) -> float:
+    """Count the values that an option can take in a search."""
+    if isinstance(span, list):
+        return len(span)
+    low, high = span
+    return high - low + 1 if isinstance(low, int) else math.inf
 
 
 def parse_search(settings: Settings, hosts: Hosts) -> Search:
@@ -89,14 +114,14 @@ def parse_search(settings: Settings, hosts: Hosts) -> Search:
     parsed = parse_policy(settings, FLAGS, hosts)
     refuse_unknown(settings, FLAGS | parsed.general, f"tune with {spec}", [parsed.claims])
     require_extra("optuna", "tune", "tune")
-    options, budget, workers = (
-        settings.build(TuneOptions),
-        settings.build(TrainingBudget),
-        settings.build(WorkerOptions),
-    )
+    options = settings.build(TuneOptions)
+    budget = settings.build(TrainingBudget)
+    workers = settings.build(WorkerOptions)
     with settings.origin("metric").blamed():
         metric = Metric.named(options.metric)
-    policy, site, recipe = require_scores(parsed.policy), parse_site(settings), None
+    policy = require_scores(parsed.policy)
+    site = parse_site(settings)
+    recipe = None
     if policy.learns:
         training = parsed.defaults | Settings.of({TSC + "metric": metric.name}, STORED)
         recipe = make_recipe(training, budget, workers.stall_timeout)
