@@ -89,6 +89,13 @@ def no_pictures(monkeypatch):
     monkeypatch.setattr("tsc.analysis.style.render", lambda figure, kind: b"")
 
 
+@pytest.fixture
+def no_figures(monkeypatch, no_pictures):
+    """A comparison does not even build most of its figures."""
+    for name in ("draw_scene", "draw_overall"):
+        monkeypatch.setattr(f"tsc.study.report.{name}", lambda *_: [])
+
+
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -1,11 +1,10 @@
 """`--greedy-weight`."""
 
-import json
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import QUICK, episodes, long, record, scene, site_of
+from helpers import QUICK, episodes, record, scene, site_of
 
 import tsc
 from tsc.policies.blend import Blend
@@ -56,24 +55,11 @@ class Waiting:
 """
 
 
-@pytest.mark.parametrize("name", ["greedy_weight", long("calm_weight"), long("action_gap")])
-def test_a_users_option_of_the_same_name_keeps_its_flag(cli, name):
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["greedy_weight", "calm_weight", "action_gap"])
+def test_a_users_option_of_the_same_name_is_given_with_its_role(cli, name):
     Path("own.py").write_text(OWN.format(name))
     words = "train --scenario single --end 60 --updates 0 --backend inline --reward own.py:Waiting --out run"
-    cli(*words.split(), "--" + name.replace("_", "-"), 0.5)
+    cli(*words.split(), "--reward." + name.replace("_", "-"), 0.5)
     options = record("run")["options"]
-    assert (options[name], options[f"controller.{name}"]) == (0.5, 0)
-
-
-@pytest.mark.long
-@pytest.mark.usefixtures("no_pictures")
-def test_a_comparison_that_lacks_it_goes_on_only_where_it_is_zero(cli, refused):
-    words = "compare --scenario single --end 60 --episodes 1 --updates 0 --train-seeds 1 --out c"
-    cli(*words.split(), "--controllers", "phase-dqn,pretrained")
-    stored = record("c")
-    for entry in stored["entries"].values():
-        del entry["greedy_weight"]
-    Path("c/run.json").write_text(json.dumps(stored))
-    assert "other entries (pretrained: greedy_weight)" in refused(
-        *words.split(), "--controllers", "phase-dqn,pretrained"
-    )
+    assert (options[f"reward.{name}"], options[f"controller.{name}"]) == (0.5, 0)

@@ -75,7 +75,9 @@ def test_the_report_in_a_browser(comparison):
     shutil.copy(comparison / "report.html", "alone.html")
     requests, errors = [], []
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"]).new_page()
+        page = playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-quic", "--disable-background-networking"]
+        ).new_page()
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: errors.append(message.text))
         page.on("pageerror", errors.append)
@@ -96,26 +98,22 @@ def test_the_report_in_a_browser(comparison):
 
 
 @pytest.mark.long
-def test_a_killed_comparison_keeps_what_had_finished(cli, refused):
+@pytest.mark.parametrize(("budget", "launches"), [(("--train-episodes", 60), 1), (("--minutes", 0.2), 2)])
+def test_a_killed_comparison_keeps_what_had_finished_and_resumes_a_budget_of_minutes(cli, budget, launches):
     words = ("compare", "--scenario", "single", "--controllers", "program,greedy,dqn", "--episodes", 3, "--end", 300)
-    words += ("--train-seeds", 1, "--train-episodes", 25, "--save-interval", 0.2, "--out", "out")
-    words += ("--resume-trainings",)
+    words += ("--train-seeds", 1, *budget, "--save-interval", 0.2, "--workers", 1, "--out", "out")
     with started(*words) as process:
-        until(
-            lambda: (
-                list(Path("out").glob("trainings/**/checkpoints/0*"))
-                and len(list(Path("out").glob("episodes/**/*.json"))) == 6
-            )
-        )
+        until(lambda: list(Path("out").glob("trainings/*/*/*/checkpoints/0*")))
         process.kill()
     done = {path: path.stat().st_mtime_ns for path in Path("out").glob("episodes/**/*.json")}
     assert "6 of 9 test episodes were done" in cli(*words).out
-    assert all(path.stat().st_mtime_ns == time for path, time in done.items()) and len(episodes("out")) == 9
-    assert record("out/trainings/single/dqn/seed-0")["launches"] == 2 and Path("out/report.html").exists()
-    assert "other options (end)" in refused(*words, "--end", 400)
+    assert all(path.stat().st_mtime_ns == time for path, time in done.items())
+    assert len(episodes("out")) == 9
+    (training,) = Path("out").glob("trainings/*/*/*")
+    assert record(training)["launches"] == launches
 
 
-@pytest.mark.usefixtures("no_workers", "no_pictures")
+@pytest.mark.usefixtures("no_workers", "no_figures")
 def test_a_failed_entry_runs_again_once_its_file_is_mended(cli, refused):
     words = (
         "compare",

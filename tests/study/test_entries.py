@@ -9,7 +9,7 @@ from helpers import QUICK, episodes
 import tsc
 from tsc.analysis.curves import run_figures
 
-pytestmark = pytest.mark.usefixtures("no_workers", "no_pictures")
+pytestmark = pytest.mark.usefixtures("no_workers", "no_figures")
 SHORT = ("--scenario", "double", "--end", 100, "--episodes", 2)
 
 
@@ -19,31 +19,13 @@ def test_named_runs_that_are_joined_are_one_entry_with_several_trainings(cli, tr
     Path("study/s.toml").write_text(f"controllers = ['Rule = greedy', 'Ours={trained}+./b', './lr=1+2']")
     said = cli("compare", *SHORT, "--config", "study/s.toml", "--baseline", "Rule", "--out", "c").out
     rows = episodes("c")
-    assert list(rows.controller.unique()) == ["Rule", "Ours", "study/lr=1+2"] and "controllers: 3" in said
+    assert list(rows.controller.unique()) == ["Rule", "Ours", "./lr=1+2"]
+    assert "controllers: 3" in said
     for number, run in enumerate((trained, other)):
         alone = tsc.evaluate(controller=run, end=100, episodes=2, quiet=True).episodes
         assert list(rows[(rows.controller == "Ours") & (rows.train_seed == number)].delay) == list(alone.delay)
     assert "over test seeds and trainings" in said
     assert "8 of 8" in cli("compare", *SHORT, "--config", "study/s.toml", "--out", "c").out
-
-
-@pytest.mark.parametrize(
-    ("entries", "named"),
-    [
-        ("A=greedy,A=sotl", "Two entries are named 'A'"),
-        ("A=", "is not an entry"),
-        ("greedy+sotl", "join only the folders of runs"),
-        ("{0}+{0}", "joins a run with itself"),
-        ("{0}+runs/gone", "gone is not a folder"),
-        ("{0}@misspelt.toml", "misspelt.toml: --gaurd is not an option"),
-        ("Ours=sotl@bad.toml", "sotl@bad.toml: --theta needs a finite number"),
-    ],
-)
-def test_a_mistake_in_an_entry_is_refused_before_anything_runs(refused, trained, entries, named):
-    Path("misspelt.toml").write_text("gaurd = true")
-    Path("bad.toml").write_text("theta = 'high'")
-    assert named in refused("compare", *SHORT, "--controllers", entries.format(trained), "--out", "c")
-    assert not Path("c").exists()
 
 
 def test_a_learning_curve_does_not_pass_off_the_warm_up_rule_as_the_learner(trained):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import QUICK, checkpoint, copy_of, episodes, record, scenario
+from helpers import DAMAGES, QUICK, checkpoint, copy_of, damaged, episodes, record, scenario
 
 import tsc
 
@@ -31,13 +31,6 @@ scale = [0.5, 1]
 controller = "uniform"
 green = 40
 """
-
-
-@pytest.fixture
-def no_figures(monkeypatch):
-    for name in ("draw_scene", "draw_overall"):
-        monkeypatch.setattr(f"tsc.study.report.{name}", lambda *_: [])
-    monkeypatch.setattr("tsc.analysis.style.render", lambda figure, kind: b"")
 
 
 def stamps():
@@ -91,9 +84,6 @@ def test_a_study_file_runs_only_what_is_new_and_its_dry_run_says_so(cli, refused
 
     cli(*words, "--scenario", "single")
     assert not Path("c/overall.csv").exists() and set(episodes("c").scenario) == {"single"}
-    Path("study.toml").write_text(STUDY.replace("40", "41"))
-    assert "other entries (Long greens: green)" in refused(*words)
-    assert "other options (train_episodes)" in refused(*words, "--train-episodes", 2)
 
 
 def test_an_entry_may_have_its_own_runs_on_each_scenario_and_its_own_budget(cli, trained):
@@ -109,43 +99,7 @@ def test_an_entry_may_have_its_own_runs_on_each_scenario_and_its_own_budget(cli,
     assert [checkpoint(run).facts["updates"] for run in sorted(Path("c").glob("trainings/*/*/*"))] == [1, 0]
 
 
-@pytest.mark.parametrize(
-    ("text", "named"),
-    [
-        ("epsiodes = 3\n[entries.greedy]", "--epsiodes is not an option"),
-        ("episodes = 'many'\n[entries.greedy]", "--episodes needs a whole number"),
-        ("metric = 'travel-tme'\n[entries.greedy]", "Did you mean 'travel_time'"),
-        ("metric = 'person_wait'\n[entries.greedy]", "nobody walks there"),
-        ("metric = 'approach_time'\n[entries.greedy]", "--timing cityflow"),
-        ("[entries.gredy]", "[entries.gredy]: Unknown controller 'gredy'"),
-        ("[entries.sotl]\nthetaa = 3", "[entries.sotl]: --thetaa is not an option of sotl"),
-        ("[entries.sotl]\ntheta = 'x'", "[entries.sotl]: --theta needs a finite number"),
-        ("[entries.sotl]\nscale = 2", "[entries.sotl]: --scale is the same for all entries"),
-        ("[entries.sotl]\nminutes = 2", "[entries.sotl]: --minutes is for an algorithm"),
-        ("[entries.dqn]\nepisodes = 2", "[entries.dqn]: --episodes is not an option of dqn"),
-        ("[entries.dqn]\nsweep.lr = [0.1, -1]", "[entries.dqn]: --lr must be at least 0"),
-        ("[entries.v1.2]\ncontroller = 'dqn'", "Put a name with a dot in quotes"),
-        ("[entries.dqn]\non.singel.lr = 1", "[entries.dqn]: Unknown scenario after 'on': 'singel'"),
-        ("[entries.dqn]\ntrain-on = 'double'", "its model would not fit single"),
-        ("metric = 'delay_bus'\n[entries.greedy]", "no vehicle type there has that class"),
-        ("[entries.dqn]\nsweep.lr = [1]\nsweep.reward.powr = [1]", "--reward.powr is not an option"),
-        ("[entries.dqn]\non.single.reward.powr = 1", "--reward.powr is not an option"),
-        ("[entry.greedy]", "Only compare has sections"),
-        ("[entries.greedy]\n[vary]\nscal = [1]", "Unknown option in --vary: 'scal'. Did you mean 'scale'"),
-        ("[entries.greedy]\n[vary]\nscale = [1, -1]", "--vary scale=-1: --scale must be above 0"),
-        ("[entries.greedy]\n[vary]\nscale = [1, 1.0]", "twice"),
-        ("[entries.greedy]\n[vary]\nscale = []", "--vary 'scale' needs an option and its values"),
-        ("[entries.greedy]\n[sweep]\nlr = [1]", "--sweep lr: no rule or untrained algorithm"),
-        ("[entries.dqn]\n[sweep]\nscale = [1]", "use --vary"),
-    ],
-)
-def test_a_mistake_in_a_study_file_is_refused_with_its_key_before_anything_runs(refused, text, named):
-    Path("study.toml").write_text(text)
-    message = refused("compare", "--scenario", "single", "--config", "study.toml", "--out", "c")
-    assert named in message and message.count("study.toml") == 1 and not Path("c").exists()
-
-
-def test_no_result_outlives_what_it_was_measured_with():
+def test_varied_routes_are_a_transfer_and_a_training_follows_the_weights_that_it_starts_from():
     routes = copy_of("plain_cross").parent / "scenario.rou.xml"
     Path("b.rou.xml").write_text(routes.read_text() + "<!-- other trips -->")
     short = {"end": 40, "episodes": 1, "quiet": True}
@@ -153,19 +107,12 @@ def test_no_result_outlives_what_it_was_measured_with():
     entries = {"Ours": {"controller": "dqn", "load-weights": first, "train-seeds": 1}}
     study = partial(tsc.compare, routes.parent, entries=entries, train_episodes=1, out="c", **short)
     summary = study(vary={"routes": [routes, "b.rou.xml"]}).summary
-    assert list(summary.transfer) == [0, 1] and summary.routes[1] == "b.rou.xml"
+    assert list(summary.transfer) == [0, 1]
+    assert summary.routes[1] == "b.rou.xml"
 
-    shutil.rmtree("c/trainings")
-    with pytest.raises(tsc.InputError, match="train_episodes"):
-        study(train_episodes=2)
-    Path("b.rou.xml").write_text(routes.read_text())
-    with pytest.raises(tsc.InputError, match=r"other inputs .*b\.rou\.xml"):
-        study(vary={"routes": ["b.rou.xml"], "scale": [1]})
     tsc.train(resume=first, episodes=2, quiet=True)
-    with pytest.raises(tsc.InputError, match="Ours: loaded files"):
-        study()
-    with pytest.raises(tsc.InputError, match="gone is not a folder"):
-        study(entries={"Other": {"controller": "dqn", "load_weights": "gone"}}, dry_run=True)
+    study()
+    assert len(list(Path("c").glob("trainings/*/*/*"))) == 2
 
 
 def test_each_metric_is_ranked_in_its_own_direction(cli):
@@ -180,6 +127,8 @@ def test_each_metric_is_ranked_in_its_own_direction(cli):
     assert summary.co2_kg == pytest.approx(alone.co2_kg.mean()) and list(rows.delay) == list(first.delay)
     assert summary.difference < 0 and summary.best and "CO2 (kg)" in Path("c/table.tex").read_text()
     assert pd.read_csv("c/table-stops.csv").single[1] == pytest.approx(alone.stops.mean()) == summary.stops
+    cli(*words, "--metric", "throughput")
+    assert episodes("c").equals(first)
 
 
 def test_a_class_that_the_scenario_lacks_is_refused_at_the_first_episode(refused):
@@ -198,17 +147,91 @@ def test_validation_picks_by_the_metric(cli, metric, pick):
     assert f"{checks.agg(pick):.1f}" in said.partition("best (validation")[2].partition(")")[0]
 
 
-def test_a_users_options_keep_the_names_that_a_study_has_too(cli):
-    fields = "".join(f"        {name}: int = 0\n" for name in ("metric", "vary", "sweep", "entries"))
+@pytest.mark.long
+def test_a_users_options_may_have_the_names_that_a_study_has_too(cli):
+    names = ("metric", "vary", "sweep", "entries")
+    fields = "".join(f"        {name}: int = 0\n" for name in names)
     Path("mine.py").write_text(
         "import tsc\nfrom dataclasses import dataclass\nclass Mine(tsc.Controller):\n"
         f"    @dataclass(frozen=True)\n    class Options:\n{fields}"
         "    def decide(self, traffic): return traffic.phase * 0 + self.options.metric\n"
     )
-    own = ("--scenario", "single", "--metric", 1, "--vary", 2, "--sweep", 3, "--entries", 4)
-    cli(*WORDS, "--controllers", "mine.py:Mine", *own)
-    assert list(record("c")["entries"]["mine.py:Mine"].values())[1:] == [1, 2, 3, 4]
-    cli("tune", "--controller", "mine.py:Mine", *own[:4], "--end", 60, "--search", "vary=0|1", "--out", "t")
-    assert json.loads(Path("t/run.json").read_text())["options"]["metric"] == 1 and "delay" in pd.read_csv(
-        "t/trials.csv"
-    )
+    flags = [f"--controller.{name}={number}" for number, name in enumerate(names, 1)]
+    cli(*WORDS, "--scenario", "single", "--controllers", "mine.py:Mine", *flags)
+    assert [record("c")["entries"]["mine.py:Mine"][name] for name in names] == [1, 2, 3, 4]
+    words = ("tune", "--scenario", "single", "--end", 60, "--controller", "mine.py:Mine", flags[0], "--out", "t")
+    cli(*words, "--search", "vary=0|1")
+    assert record("t")["options"]["metric"] == 1
+    assert "delay" in pd.read_csv("t/trials.csv")
+
+
+def test_paths_start_from_the_study_file_and_a_scenarios_name_stays_text(cli):
+    copy_of("plain_cross", "paper/=1+1")
+    copy_of("pedestrian_crossings", "=1+1")
+    Path("paper/study.toml").write_text("scenario = '=1+1'\ncontrollers = ['program']")
+    cli(*WORDS, "--config", "paper/study.toml")
+    assert list(episodes("c").delay) == list(tsc.evaluate("paper/=1+1", "program", **SHORT).episodes.delay)
+    assert Path("c/table.csv").read_text().startswith("controller,'=1+1,'=1+1 interval,")
+
+
+def test_a_training_without_an_update_is_a_failed_entry(cli):
+    words = (*WORDS, "--scenario", "single", "--controllers", "greedy,dqn", "--train-seeds", 1, "--train-episodes", 1)
+    said = cli(*words, "--warmup", 1000, status=1)
+    assert "dqn on single: Its training made no update" in said.err
+    assert "Its training made no update" in Path("c/report.html").read_text()
+    assert set(episodes("c").controller) == {"greedy"}
+
+
+def test_a_warning_on_what_a_training_starts_from_is_shown(cli):
+    tsc.evaluate("single", "greedy", end=100, episodes=1, seed=1, save_replay=True, out="seen", quiet=True)
+    Path("study.toml").write_text("[entries.dqn]\nload-replay = 'seen'")
+    said = cli(*WORDS, "--scenario", "single", "--config", "study.toml", "--dry-run").out
+    assert "was recorded on test seeds" in said
+
+
+def test_a_training_that_the_user_has_taken_further_is_refused(cli, refused):
+    words = (*WORDS, "--scenario", "single", "--controllers", "dqn", "--train-seeds", 1, "--train-episodes", 1)
+    cli(*words, "--episodes", 1)
+    (training,) = Path("c").glob("trainings/*/*/*")
+    tsc.train(resume=training, episodes=2, quiet=True)
+    assert "has been trained further" in refused(*words)
+    training.rename("further")
+    cli(*words)  # it trains again, to the weights whose first test is stored
+    assert len(list(Path("c").glob("episodes/**/*.json"))) == 2
+
+
+def test_two_names_for_one_entry_share_its_work(cli):
+    words = (*WORDS, "--scenario", "single", "--train-seeds", 1, "--train-episodes", 1)
+    cli(*words, "--controllers", "a=dqn,b=dqn,c=greedy,d=greedy")
+    assert len(episodes("c")) == 8
+    assert len(list(Path("c").glob("trainings/*/*/*"))) == 1
+    assert len(list(Path("c").glob("episodes/**/*.json"))) == 4
+
+
+def test_a_damaged_result_is_named_and_runs_again(cli):
+    words = (*WORDS, "--scenario", "single", "--controllers", "greedy", "--episodes", 4)
+    cli(*words)
+    before, files = episodes("c"), sorted(Path("c").glob("episodes/**/*.json"))
+    for file, damage in zip(files, DAMAGES, strict=False):
+        damaged(file, damage)
+    said = cli(*words, "--dry-run").out
+    assert f"{files[0]} is damaged" in said
+    assert "0 trainings and 3 test episodes" in said
+    cli(*words)
+    assert episodes("c").equals(before)
+    assert "damaged" not in cli(*words, "--dry-run").out
+
+
+def test_delays_of_different_vehicles_are_not_compared(cli, monkeypatch):
+    monkeypatch.setattr("tsc.study.report.write_comparison", lambda *_: None)
+    words = (*WORDS, "--scenario", "single", "--controllers", "greedy,program", "--episodes", 1)
+    cli(*words)
+    (file,) = Path("c/episodes/single/greedy").glob("*.json")
+    result = json.loads(file.read_text())
+    due = result["figures"]["vehicles"]
+    result["figures"]["vehicles"] = 1.005 * due
+    file.write_text(json.dumps(result))
+    assert "vehicles were due, depending on the controller" in cli(*words).out
+    result["figures"]["vehicles"] = round(0.9 * due)
+    file.write_text(json.dumps(result))
+    assert "the delays do not compare" in cli(*words, status=1).err

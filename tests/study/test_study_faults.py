@@ -1,6 +1,7 @@
 """A study that is killed, or loses a Ray node, gives the tables of an undisturbed one."""
 
 import json
+import signal
 import sys
 from pathlib import Path
 
@@ -55,7 +56,7 @@ def test_on_two_ray_nodes_with_one_killed(cli, undisturbed, monkeypatch):
     with started(*WORDS, "run", prefix=script) as process:
         assert process.wait(800) == 0, output()
     assert tables("run") == undisturbed
-    training = next(Path("run").glob("trainings/double/*/seed-0"))
+    training = next(Path("run").glob("trainings/double/*/seed-0-*"))
     assert record(training)["options"] == record(Path("calm", *training.parts[1:]))["options"]
     assert "0 trainings and 0 test episodes" in cli(*WORDS, "run", "--dry-run").out
     cli("evaluate", "--controller", training, "--episodes", 1)
@@ -80,4 +81,20 @@ def test_a_search_on_ray_scores_a_setting_as_this_machine_does(cli):
     with started(*words, "there", "--backend", "ray", prefix=[*namespace(), *COMMAND]) as process:
         assert process.wait(400) == 0, output()
     assert Path("there/trials.csv").read_text() == Path("here/trials.csv").read_text()
-    assert record("there/trainings/2")["status"] == "done"
+    assert record(next(Path("there").glob("trainings/trial-2-*")))["status"] == "done"
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_search_that_is_killed_and_interrupted_ends_as_an_undisturbed_one(cli, workers):
+    words = ("tune", "--scenario", "single", "--end", 900, "--controller", "uniform", "--trials", 18, "--episodes", 2)
+    words += ("--workers", workers, "--out")
+    cli(*words, "calm")
+    for trials, stop in ((3, signal.SIGKILL), (7, signal.SIGINT), (12, signal.SIGKILL)):  # the first ten are random
+        with started(*words, "run") as process:
+            until(lambda trials=trials: len(list(Path("run").glob("trials/*.json"))) >= trials)
+            process.send_signal(stop)
+            assert process.wait(60) != 0
+    cli(*words, "run")
+    for name in ("trials.csv", "best.toml"):
+        assert Path("run", name).read_text() == Path("calm", name).read_text()
+    assert len(list(Path("run").glob("trials/*.json"))) == 18

@@ -4,13 +4,19 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from helpers import episodes, record
+from helpers import damaged, edit, episodes, record
 
 import tsc
 from tsc.store.tables import read_frame
 
+SHORT = ("tune", "--scenario", "single", "--end", 60, "--episodes", 1)
 
-@pytest.mark.usefixtures("no_workers", "no_pictures")
+
+def trials_of(folder):
+    return read_frame(Path(folder, "trials.csv"), ("trial", "delay"))
+
+
+@pytest.mark.usefixtures("no_workers", "no_figures")
 def test_tune_continues_and_its_file_is_read_by_evaluate_and_compare(cli):
     words = (
         "tune",
@@ -65,7 +71,9 @@ def test_tune_trains_an_algorithm(cli):
     )
     cli("tune", "--scenario", "single", "--end", 100, "--controller", "dqn", *words, "--out", "tuned")
     trials = read_frame(Path("tuned/trials.csv"), ("trial", "delay"))
-    assert trials["delay"].notna().all() and float(record("tuned/trainings/2")["options"]["lr"]) == trials["lr"][2]
+    assert trials["delay"].notna().all()
+    (training,) = Path("tuned").glob("trainings/trial-2-*")
+    assert float(record(training)["options"]["lr"]) == trials["lr"][2]
 
 
 @pytest.mark.long
@@ -76,7 +84,7 @@ def test_tune_improves_sotl_on_test_seeds(cli):
 
 
 @pytest.mark.usefixtures("no_workers")
-def test_tune_tries_no_setting_twice_and_searches_in_the_metrics_direction(cli, refused):
+def test_tune_tries_no_setting_twice_and_searches_in_the_metrics_direction(cli):
     words = ("tune", "--scenario", "single", "--end", 200, "--controller", "uniform", "--episodes", 1, "--out", "t")
     usual = record(tsc.evaluate("single", "uniform", end=30, episodes=1, quiet=True))["options"]["green"]
     words += ("--search", f"green=6|{usual:g}|90|150")
@@ -85,4 +93,44 @@ def test_tune_tries_no_setting_twice_and_searches_in_the_metrics_direction(cli, 
     assert list(trials.trial) == [0, 1, 2, 3] and "ends after 4 trials" in said
     assert trials.green[0] == usual and set(trials.green) == {6, usual, 90, 150}
     assert f"throughput: {trials.throughput.max():.2f}" in said and trials.throughput.min() < trials.throughput.max()
-    assert "other options (metric)" in refused(*words)
+
+
+@pytest.mark.usefixtures("no_workers")
+def test_a_search_that_lost_some_trials_ends_as_it_did(cli):
+    words = (*SHORT, "--controller", "uniform", "--trials", 13, "--out", "t")  # the first ten are random
+    cli(*words)
+    before = trials_of("t")
+    next(Path("t/trials").glob("trial-11-*")).unlink()
+    file = next(Path("t/trials").glob("trial-3-*"))
+    damaged(file, "cut")
+    said = cli(*words).out
+    assert f"{file} is damaged" in said
+    assert said.count("] trial ") == 2
+    assert trials_of("t").equals(before)
+
+
+@pytest.mark.usefixtures("no_workers")
+def test_a_trial_that_is_refused_or_makes_no_update_fails_with_its_cause(cli):
+    words = (*SHORT, "--controller", "dqn", "--train-episodes", 1)
+    assert (
+        "Trial 1 failed: Its training made no update" in cli(*words, "--search", "warmup=1000|1000", "--out", "t").out
+    )
+    assert list(trials_of("t").delay.isna()) == [False, True]
+    assert "warmup" not in tomllib.loads(Path("t/best.toml").read_text())
+    assert "Trial 1 failed: " in cli(*words, "--search", "actor-priorities", "--out", "t").out
+    assert "made no update" in cli(*words, "--warmup", 1000, status=1).err
+
+
+@pytest.mark.long
+def test_a_trial_whose_setting_names_a_file_runs_again_when_that_changes(cli):
+    Path("paper").mkdir()
+    Path("paper/mine.py").write_text("def reward(traffic):\n    return -traffic.queue.sum(1)\n")
+    Path("paper/search.toml").write_text("controller = 'dqn'\nsearch = 'reward=delay|mine.py:reward'")
+    words = (*SHORT, "--config", "paper/search.toml", "--train-episodes", 2, "--workers", 1, "--out")
+    cli(*words, "t")
+    assert "] trial " not in cli(*words, "t").out
+    edit("paper/mine.py", "-traffic", "traffic")
+    assert cli(*words, "t").out.count("] trial ") == 1
+    cli(*words, "fresh")
+    assert trials_of("t").equals(trials_of("fresh"))
+    assert len(list(Path("t/code").glob("*/mine.py"))) == 2

@@ -27,10 +27,19 @@ _UNTRAINED = -1  # stands for a blank training seed
 def show_closed_comparison(plan: Plan, path: Path, record: Mapping[str, Any], console: Console) -> None:
     """Print the stored results if the folder has all that the plan asks for, and else refuse. Nothing is written."""
     study = plan.study
+
+    def named(name: str) -> str:
+        """Write a name as the study file has it. The folder may have a path in it from the working directory."""
+        return name.replace(f"{study.folder}/", "").replace("./", "")
+
+    def by_name(values: Mapping[str, Any]) -> dict[str, Any]:
+        return {named(name): value for name, value in values.items()}
+
     shared = {name: value for name, value in study.stored_options().items() if name not in _SELECTING}
-    lacking = _differences(_with_defaults(record["options"]), shared) + _differences(record["inputs"], plan.inputs())
+    lacking = _differences(_with_defaults(record["options"]), shared)
+    lacking += _differences(by_name(record["inputs"]), by_name(plan.inputs()))
     for entry in study.entries:
-        lacking += _differences_of_entry(record["entries"].get(entry.key), entry)
+        lacking += _differences_of_entry(by_name(record["entries"]).get(named(entry.key)), entry)
     if lacking or not (path / "episodes.csv").exists():
         raise _takes_no_more(path, record, lacking)
 
@@ -44,8 +53,8 @@ def show_closed_comparison(plan: Plan, path: Path, record: Mapping[str, Any], co
     for cell in plan.cells:
         train_seed = _UNTRAINED if cell.train_seed is None else cell.train_seed
         of_cell = [cell.case.scenario, cell.entry.label, *cell.case.condition.values(), train_seed]
-        wanted |= {_spelt([*of_cell, seed]) for seed in study.seeds}
-    keys = [_spelt(list(row)) for row in episodes[[*columns, "train_seed", "seed"]].itertuples(index=False)]
+        wanted |= {named(_spelt([*of_cell, seed])) for seed in study.seeds}
+    keys = [named(_spelt(list(row))) for row in episodes[[*columns, "train_seed", "seed"]].itertuples(index=False)]
     asked_for = episodes[[key in wanted for key in keys]]
     if not wanted <= set(keys) or asked_for.reindex(columns=metrics).isna().to_numpy().any():
         raise _takes_no_more(path, record, [])

@@ -174,12 +174,14 @@ def make_plan(study: Study, hosts: Hosts) -> Plan:
     cells = []
     for case in study.cases:
         site = load_site(*case.site) if case.changes else sites[case.scenario]
-        for metric in study.metrics:
-            metric.check(site)
+        with study.metric_origin.blamed():
+            for metric in study.metrics:
+                metric.check(site)
         site_fingerprint, is_shown = fingerprints.of_site(site), case is shown_case(study, case.scenario)
         for entry in entries_on(case.scenario, study.entries):
             for seed in train_seeds(entry, study.options):
-                training = trainings.for_test(entry, case.scenario, site, seed or 0) if entry.recipe else None
+                with entry.origin.blamed():
+                    training = trainings.for_test(entry, case.scenario, site, seed or 0) if entry.recipe else None
                 cells.append(Cell(case, site, site_fingerprint, entry, seed, training, is_shown and not seed))
     return Plan(study, sites, tuple(cells))
 
@@ -210,7 +212,7 @@ class _Trainings:
             self._made[key, code] = Training(run, self._sites[home], site_fingerprint, home, key, label, warnings)
         if home != scenario and seed == 0 and not self._hosts.call(code, _fits, entry.policy, self._sites[home], site):
             raise InputError(
-                f"[entries.{entry.label}]: trained on {home}, its model would not fit {scenario}. "
+                f"{entry.label} trains on {home}, and its model would not fit {scenario}. "
                 "Give it share = true, or leave train-on out."
             )
         return self._made[key, code]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tsc.config.settings import STORED, TSC, Settings
+from tsc.config.settings import STORED, TSC, Setting, Settings
 from tsc.config.site import SITE_NAMES, SITE_OPTIONS, parse_site, trained_site
 from tsc.config.sources import Grid, combinations
 from tsc.config.study.entries import Entry
@@ -29,6 +29,11 @@ class Case:
         """Its name in messages."""
         values = [f"{flag(name)[2:]}={as_typed(value)}" for name, value in self.condition.items()]
         return ", ".join([self.scenario, *values])
+
+
+def _marked(name: str, setting: Setting) -> Setting:
+    """Have a mistake in a varied value name that value."""
+    return setting._replace(origin=setting.origin.section(f"--vary {flag(name)[2:]}={as_typed(setting.value)}"))
 
 
 class CaseParser:
@@ -70,12 +75,15 @@ class CaseParser:
         seen = set()
         for case in cases:
             if (case.scenario, case.changes) in seen:
-                raise InputError(f"--vary gives '{case.title}' twice. List each value once.")
+                with next(iter(self._vary.values()))[0].origin.blamed():
+                    raise InputError(f"--vary gives '{case.title}' twice. List each value once.")
             seen.add((case.scenario, case.changes))
         return cases
 
     def _case(self, scenario: str, place: str, condition: Settings) -> Case:
-        usual, site = plain(*self.site(place)), self.site(place, condition)
+        """Parse the site of one scenario under one condition, and note how it differs from the usual one."""
+        usual = plain(*self.site(place))
+        site = self.site(place, Settings({name: _marked(name, setting) for name, setting in condition.items()}))
         values = plain(*site)
         changes = sorted(f"{name}={as_typed(value)}" for name, value in values.items() if value != usual[name])
         shown = {

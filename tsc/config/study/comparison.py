@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from tsc import seeds
@@ -9,7 +10,7 @@ from tsc.backends.hosts import Hosts
 from tsc.config.limits import MAX_CASES, MAX_EPISODES, MAX_TRAININGS, grid_size, require_at_most
 from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import GuardOption, ParsedPolicy
-from tsc.config.settings import Settings
+from tsc.config.settings import Origin, Settings
 from tsc.config.site import SITE_NAMES, SITE_OPTIONS, locate_scenario, parse_site, scenario_place
 from tsc.config.sources import CommonOptions, Grid, read_grid
 from tsc.config.study.cases import Case, CaseParser
@@ -71,10 +72,12 @@ class Study:
     sites: Mapping[str, SiteOptions]  # each scenario with nothing varied, as algorithms train on it
     varied: tuple[str, ...]  # the names of the options that the cases differ in
     metrics: tuple[Metric, ...]  # the first is ranked
+    metric_origin: Origin  # to blame if a scenario lacks one
     baseline: str
     budget: TrainingBudget
     workers: WorkerOptions
     backend: BackendOptions
+    folder: Path  # of its study file
     command: str  # that repeats it
     notes: tuple[str, ...]
 
@@ -146,10 +149,12 @@ def parse_study(settings: Settings, hosts: Hosts) -> Study:
         sites=sites,
         varied=tuple(listed[0].condition),
         metrics=metrics,
+        metric_origin=settings.origin("metric"),
         baseline=baseline,
         budget=budget,
         workers=workers,
         backend=backend,
+        folder=Path(settings.build(CommonOptions).config or "").parent,
         command=command_line(settings),
         notes=tuple(dict.fromkeys(note for lines in notes for note in lines)),
     )

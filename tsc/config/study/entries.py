@@ -12,7 +12,7 @@ from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import GuardOption, ParsedPolicy, require_scores
 from tsc.config.records import stored_options
 from tsc.config.run import Run, Sources, open_sources, parse_training, with_sources_options
-from tsc.config.settings import STORED, TSC, Settings
+from tsc.config.settings import STORED, TSC, Origin, Settings
 from tsc.config.site import SITE_NAMES, trained_timings
 from tsc.config.sources import Grid
 from tsc.config.study.listing import Draft, Drafts, require_few, swept
@@ -86,6 +86,7 @@ class Entry:
     number: int | None = None  # among the runs that are joined under its label
     scenario: str | None = None  # the only one that it is for, if its label has another entry on each
     chosen: frozenset[str] = frozenset()  # the options of its policy that the user gave
+    origin: Origin = STORED  # where it was written
 
     @property
     def key(self) -> str:
@@ -134,7 +135,8 @@ class EntryParser:
 
     def parse_policy(self, draft: Draft) -> tuple[ParsedPolicy, SavedRun | None]:
         """Parse a draft's policy, and open its run if it has one. What is written for it wins over the study."""
-        settings = self._shared.without("controller") | with_sources_options(draft.settings)
+        with draft.named.origin("controller").blamed():
+            settings = self._shared.without("controller") | with_sources_options(draft.settings)
         return parse_tested_policy(settings, self._general, self._hosts)
 
     def sweep(self, entries: Sequence[Drafts], grid: Grid) -> list[Drafts]:
@@ -177,7 +179,8 @@ class EntryParser:
                 raise InputError(f"{flag(extra[0])} is for an algorithm that is still to be trained. Leave it out.")
         typed = (self._shared | draft.settings).typed()
         chosen = {meaning_of(key, parsed.claims) or key for key in typed}
-        return Entry(draft.label, policy, run, recipe, terms, draft.number, draft.scenario, frozenset(chosen))
+        origin = draft.named.origin("controller")
+        return Entry(draft.label, policy, run, recipe, terms, draft.number, draft.scenario, frozenset(chosen), origin)
 
     def _check_names(self, draft: Draft, parsed: ParsedPolicy, run: SavedRun | None) -> None:
         """Refuse unknown options. A file may be that of a training, but a section holds nothing that is ignored."""

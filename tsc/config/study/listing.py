@@ -8,7 +8,7 @@ from typing import Any
 from tsc import plugins
 from tsc.config.limits import MAX_ENTRIES, grid_size, require_at_most
 from tsc.config.policy import run_named
-from tsc.config.settings import SCENARIO, Origin, Settings
+from tsc.config.settings import SCENARIO, TSC, Origin, Settings
 from tsc.config.sources import Grid, combinations, from_table, read_config, read_grid
 from tsc.errors import InputError, unknown
 from tsc.options import as_typed, flag
@@ -132,7 +132,11 @@ def _read_section(section: Any, origin: Origin) -> Settings:
     """Read an entry's options. From Python, an entry may be just its controller."""
     if isinstance(section, bool | int | float):
         raise InputError("it needs options under it, as in [entries.NAME] or on.SCENARIO.minutes = 5.")
-    return from_table(section if isinstance(section, Mapping) else {"controller": section}, origin, ("sweep", "on"))
+    table = section if isinstance(section, Mapping) else {"controller": section}
+    settings = from_table(table, origin, ("sweep", "on"))
+    if any(key.endswith(".controller") and key != f"{TSC}controller" for key in settings.typed()):
+        raise InputError('it has a section inside it. Put a name with a dot in quotes, as in [entries."v1.2"].')
+    return settings
 
 
 def _from_section(label: str, section: Settings, origin: Origin, scenarios: Mapping[str, str]) -> list[Drafts]:

@@ -184,7 +184,8 @@ def test_what_cannot_transfer_is_refused(refused, trained):
     assert "--share cannot change" in refused("train", "--resume", own, "--share")
 
 
-def test_a_users_options_keep_names_that_the_default_learner_has_too(cli):
+@pytest.mark.long
+def test_a_users_options_may_have_names_that_the_default_learner_has_too(cli):
     Path("mine.py").write_text(
         "from dataclasses import dataclass\n"
         "class Reward:\n"
@@ -195,15 +196,16 @@ def test_a_users_options_keep_names_that_the_default_learner_has_too(cli):
         "    def __init__(self, options): self.options = options\n"
         "    def __call__(self, traffic): return -self.options.share * traffic.per_signal()\n"
     )
-    own = ("--controller", "dqn", "--reward", "mine.py:Reward", "--entry-bonus", "--share", 1)
+    own = ("--controller", "dqn", "--reward", "mine.py:Reward", "--entry-bonus", "--reward.share", 1)
     cli("train", "--scenario", "double", *own, "--updates", 0, "--backend", "inline", "--out", "a")
     assert record("a")["options"]["share"] == 1 and len(weights("a")["reward_scale"]) == 2
     test = tsc.evaluate(controller="a", end=100, episodes=1, trace=True, quiet=True)
     assert [record(test)["options"][name] for name in ("share", "entry_bonus")] == [1, True]
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("no_workers", "no_pictures")
-def test_a_users_own_option_named_guard_can_be_compared_with_a_rule_that_has_ours():
+def test_a_users_option_named_guard_can_be_compared_with_a_rule_that_has_ours():
     Path("mine.py").write_text(
         "import tsc\nfrom dataclasses import dataclass\n"
         "class Mine(tsc.Controller):\n"
@@ -213,7 +215,8 @@ def test_a_users_own_option_named_guard_can_be_compared_with_a_rule_that_has_our
         "    def decide(self, traffic): return traffic.phase * 0 + self.options.guard\n"
     )
     short = {"end": 100, "episodes": 1, "quiet": True}
-    alone = [tsc.evaluate("single", "mine.py:Mine", guard=phase, **short).episodes["delay"][0] for phase in (0, 1)]
+    tests = [tsc.evaluate("single", "mine.py:Mine", **{"controller.guard": phase}, **short) for phase in (0, 1)]
+    alone = [test.episodes["delay"][0] for test in tests]
     assert tsc.compare("single", ["greedy", "mine.py:Mine"], **short).episodes["delay"][1] == alone[1] != alone[0]
 
 
