@@ -10,19 +10,21 @@ import sys
 import tomllib
 from pathlib import Path
 
-from tsc.studies.saved_run import SavedRun
-
 import tsc
-from tsc.config.policy import plain_policy
-from tsc.config.run import plain_options, resolve_site
+from tsc.config.settings import Settings
+from tsc.config.site import parse_site
+from tsc.options import fields, plain
+from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.files import json_bytes, write_atomically
+from tsc.store.runs import SavedRun
 from tsc.store.shipped import FOLDER
 
 RECIPE = Path(__file__).with_name("pretrain.toml")
 
 
 def pretrain(recipe: dict, folder: Path) -> Path:
+    """Generate the recipe's scenarios in `folder`, and train on them or go on with that. Returns the run's folder."""
     for name, options in recipe["generate"].items():
         if not (folder / name).exists():
             tsc.generate(**options, out=folder / name)
@@ -35,13 +37,15 @@ def pretrain(recipe: dict, folder: Path) -> Path:
 
 
 def ship(run: Path, fine_tuning: dict, target: Path) -> None:
-    """A run folder with the last weights and what they mean, and with nothing of this machine or of the training."""
-    saved = SavedRun.open(str(run))
-    record, facts, options = saved.record, saved.checkpoint.facts, plain_policy(saved.policy())
+    """Write a run folder with the last weights and what they mean, and nothing of this machine or of the training."""
+    saved = SavedRun.open(run)
+    record, facts = saved.record, saved.checkpoint.facts
+    of_training = {*fields(TrainOptions), *fields(RuntimeOptions)} - {"mix"}
+    options = {name: value for name, value in record["options"].items() if name not in of_training}
     networks = {f"{name}: network.net.xml" for name in record["rotation"]["training"]}  # no transfer is claimed there
-    kept = {name: record[name] for name in ("format", "versions", "command", "created", "status")}
+    kept = {name: record[name] for name in ("format", "versions", "command", "created", "status", "shared")}
     kept |= {
-        "options": plain_options(saved.policy(), *resolve_site({})) | {"mix": record["options"]["mix"]},
+        "options": options | plain(*parse_site(Settings())),
         "signature": record["signature"] | {"signals": {}},
         "inputs": {name: digest for name, digest in record["inputs"].items() if name in networks},
         "uncontrolled": {},

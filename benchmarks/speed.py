@@ -28,24 +28,27 @@ from pathlib import Path
 import psutil
 import references
 from references import CITY, cpu_of
-from tsc.config.training import prepare
-from tsc.studies.testing import load_for_testing
 
 import tsc
+from tsc.backends.hosts import Hosts
 from tsc.backends.processes import ProcessTeam
 from tsc.backends.team import make_worker
-from tsc.config.policy import preset, resolve_policy
-from tsc.config.run import resolve_run, resolve_site
+from tsc.config.evaluation import parse_evaluation
+from tsc.config.run import parse_run
+from tsc.config.settings import Settings
+from tsc.config.site import parse_site
 from tsc.controllers.greedy import Greedy
 from tsc.envs import ParallelEnv
+from tsc.evaluation.subject import Loaded, load_subject
 from tsc.policies.rule import Rule
 from tsc.runtime.episodes import ControlLoop, RecordingOptions, run_episode
 from tsc.runtime.experience import experience_of
 from tsc.runtime.hub.hub import Hub
-from tsc.runtime.job import Job
+from tsc.runtime.job import STALL_SECONDS, Job
 from tsc.runtime.messages import TrainingState
 from tsc.sim.episode import Episode, Setup
-from tsc.sim.site import load_site
+from tsc.sim.site import Site, load_site
+from tsc.training.prepare import prepare
 
 COMMAND = [sys.executable, "-m", "tsc"]
 CITIES = ("cologne8", "ingolstadt7")
@@ -60,9 +63,22 @@ def run(*words: object) -> tuple[float, float]:
     return cpu, time.perf_counter() - began
 
 
+def site_of(options: dict) -> Site:
+    """Load the site that these flags describe."""
+    return load_site(*parse_site(Settings.of(options)))
+
+
 def job_of(options: dict) -> Job:
-    options = {"controller": "phase-dqn", **options}
-    return prepare(resolve_run(preset(options) | options), load_site(*resolve_site(options)))
+    """Prepare the training that these flags of `train` describe."""
+    with Hosts(STALL_SECONDS) as hosts:
+        training = parse_run(Settings.of(options), hosts)
+    return prepare(training, load_site(*training.site))
+
+
+def subject_of(options: dict) -> Loaded:
+    """Load the policy and the site that these flags of `evaluate` describe."""
+    with Hosts(STALL_SECONDS) as hosts:
+        return load_subject(parse_evaluation(Settings.of(options), hosts).subject, print)
 
 
 def least(*sides: Callable[[], float]) -> list[float]:
@@ -85,7 +101,7 @@ def testing(seed: int) -> Figures:
     for city in CITIES:
         run("train", "--scenario", city, "--episodes", 4, "--seed", seed, "--out", city + "-run")
         for name, controller in (("greedy", "greedy"), ("trained learner", city + "-run")):
-            site, policy, _ = load_for_testing({"scenario": city, "controller": controller}, "evaluate", print)
+            site, policy, _ = subject_of({"scenario": city, "controller": controller})
             episode = partial(run_episode, site, policy, seed, RecordingOptions())
             episode(), episode()
             ours, plain = least(partial(cpu_of, episode), partial(references.plain_sumo, site, seed))
@@ -102,7 +118,7 @@ def sensing(seed: int) -> Figures:
             sides = []
             for sensors in SENSORS:
                 given = {"scenario": city, "controller": controller, "sensors": sensors}
-                site, policy, _ = load_for_testing(given, "evaluate", print)
+                site, policy, _ = subject_of(given)
                 sides.append(partial(cpu_of, partial(run_episode, site, policy, seed, RecordingOptions())))
             ideal, *others = least(*sides)
             for sensors, cpu in zip(SENSORS[1:], others, strict=True):
@@ -111,7 +127,7 @@ def sensing(seed: int) -> Figures:
 
 def learning(seed: int) -> Figures:
     for city in CITIES:
-        site, cpu, plain = load_site(*resolve_site({"scenario": city})), {}, []
+        site, cpu, plain = site_of({"scenario": city}), {}, []
         for episodes in (4, 30):
             cpu[episodes], _ = run(
                 "train", "--scenario", city, "--episodes", episodes, "--seed", seed, "--out", f"{city}-{episodes}"
@@ -123,7 +139,7 @@ def learning(seed: int) -> Figures:
 
 def waiting(seed: int) -> Figures:
     """Each budget is a run of its own, because schedules follow the budget."""
-    site = load_site(*resolve_site({"scenario": "cologne8"}))
+    site = site_of({"scenario": "cologne8"})
     for episodes in (6, 10, 14, 20, 30):
         plain = [references.plain_sumo(site, seed) for _ in range(3)]
         _, wall = run(
@@ -185,7 +201,7 @@ def auditing(seed: int) -> Figures:
         return cpu_of(play)
 
     for city in (*CITIES, "grid4x4"):
-        site = load_site(*resolve_site({"scenario": city}))
+        site = site_of({"scenario": city})
         episode(site, True)
         ratios = []
         for _ in range(3):  # in an order that a drift of the machine's speed favours neither
@@ -195,7 +211,7 @@ def auditing(seed: int) -> Figures:
 
 
 def greedy(seed: int) -> Figures:
-    site, policy = load_site(*resolve_site(CITY)), resolve_policy({"controller": "greedy"})
+    site, policy, _ = subject_of(CITY | {"controller": "greedy"})
     states, _ = references.record_greedy(site, seed)
     run_episode(site, policy, seed, RecordingOptions())
     ours, bare, scored, plain = least(
@@ -214,7 +230,7 @@ def greedy(seed: int) -> Figures:
 
 
 def environment(seed: int) -> Figures:
-    site = load_site(*resolve_site(CITY))
+    site = site_of(CITY)
     states, actions = references.record_greedy(site, seed)
     env = ParallelEnv(**CITY)
 
@@ -236,7 +252,7 @@ def environment(seed: int) -> Figures:
 def training(seed: int) -> Figures:
     cpu, wall = per_episode(4, 24, "--scenario", CITY["scenario"], "--seed", seed)
     updates = json.loads(max(Path("runs").glob("*/checkpoints/*/manifest.json")).read_text())["facts"]["updates"]
-    site = load_site(*resolve_site(CITY))
+    site = site_of(CITY)
     yield "updates per episode", updates / 24
     yield "dqn episode (s)", cpu
     yield "dqn episode / plain sumo", cpu / least(lambda: references.plain_sumo(site, seed))[0]

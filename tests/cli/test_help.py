@@ -30,19 +30,24 @@ from tsc.cli.main import main
 main(["--help"])
 assert "numpy" not in sys.modules
 from dataclasses import replace
-from tsc.config.run import resolve_run
+from tsc.backends.hosts import Hosts
+from tsc.config.run import parse_run
+from tsc.config.settings import Settings
 from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.sim.site import load_site
 import tsc.backends.processes
 for name in ("apex", "ddpg", "ppo"):
-    config = resolve_run({"scenario": "single", "end": 60, "controller": name})
-    site, policy = load_site(*config.site_options), config.policy
+    run = parse_run(Settings.of({"scenario": "single", "end": 60, "controller": name}), Hosts(60))
+    site, policy = load_site(*run.site), run.policy
     weights = policy.algorithm(policy.task_at(site.layout)).initial_weights(0, range(1))
     run_episode(site, replace(policy, weights=weights), 1, RecordingOptions())
-try:
-    main(["train", "--controller", "ppo", "--help"])
-finally:
-    assert "torch" not in sys.modules
+from contextlib import suppress
+from tsc.cli.main import COMMANDS
+chosen = ["train --controller ppo", "evaluate --controller pretrained", "compare --controllers greedy,dqn"]
+for words in [*COMMANDS, *chosen, "tune --controller sotl", "watch --controller greedy"]:
+    with suppress(SystemExit):
+        assert main([*words.split(), "--help"]) == 0
+assert "torch" not in sys.modules
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
     assert done.returncode == 0 and "--gae-lambda" in done.stdout, done.stderr

@@ -9,7 +9,6 @@ from helpers import (
     checkpoint,
     episodes,
     job_of,
-    record,
 )
 
 from tsc.store.tables import read_frame
@@ -53,7 +52,7 @@ def test_a_trace_holds_what_the_policy_saw_and_did(cli, trained):
         "--out",
         "test",
     )
-    trace, options = read_frame(Path("test/trace.csv"), ("seed", "time")), record(trained)["options"]
+    trace, options = read_frame(Path("test/trace.csv"), ("seed", "time")), {"scenario": "double", "controller": "dqn"}
     own = trace[trace["signal"] == "A1"]
     seen = np.stack([own.filter(like="obs_").to_numpy(np.float32)] * 2)
     values = job_of(options).algorithm().values(checkpoint(trained).load("weights"), seen)[0]

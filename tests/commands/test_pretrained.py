@@ -12,6 +12,7 @@ import pytest
 from helpers import DATA, QUICK, ROOT, episodes, long, python, record, same_arrays, scenario, weights
 
 import tsc
+from tsc.commands.generate import GenerateOptions
 from tsc.store.shipped import FOLDER
 
 pytestmark = pytest.mark.usefixtures("no_workers")
@@ -46,6 +47,19 @@ def test_it_knows_the_networks_that_it_was_trained_on(cli):
     cities = sorted(tsc.generate(count=2, seed=last, end=60, quiet=True).glob("city*"))
     texts = [cli("evaluate", "--controller", "pretrained", "--scenario", own, "--episodes", 1).out for own in cities]
     assert ["trained on other signals" in text for text in texts] == [False, True]
+    assert ["trained on this road network" in text for text in texts] == [True, False]
+
+
+def test_the_default_seeds_of_generate_are_none_that_it_was_trained_or_validated_on():
+    assert GenerateOptions.seed >= max(made["seed"] + made["count"] for made in RECIPE["generate"].values())
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_a_comparison_claims_no_transfer_on_a_network_that_it_was_trained_on(cli):
+    city = tsc.generate(count=1, seed=0, end=60, quiet=True) / "city0000"
+    text = cli("compare", "--scenario", city, "--controllers", "pretrained", "--episodes", 1, "--out", "c").out
+    assert "pretrained was trained on this road network" in text
+    assert "†" not in Path("c/table.md").read_text(encoding="utf-8")
 
 
 def test_it_acts_without_torch():
@@ -159,6 +173,6 @@ def test_the_recipe_makes_a_model_that_can_ship(monkeypatch):
     pretrain.ship(pretrain.pretrain(recipe, Path("work")), RECIPE["fine_tuning"], Path("model"))
     assert same_arrays(weights("model"), weights("work/run")) and str(Path.cwd()) not in json.dumps(record("model"))
     assert [*record("model")["inputs"]] == [*record(FOLDER)["inputs"]][:2]
-    monkeypatch.setattr("tsc.store.shipped.FOLDER", Path("model").resolve())
-    assert delay("pretrained", end=100) > 0
+    assert record("model").keys() >= record(FOLDER).keys()
+    assert delay("model", end=100) > 0
     del sys.modules["pretrain"]

@@ -23,6 +23,7 @@ from helpers import (
     progress,
     record,
     replay,
+    run_of,
     same_arrays,
     scenario,
     started,
@@ -30,13 +31,11 @@ from helpers import (
 )
 from hypothesis import given
 from hypothesis import strategies as st
-from tsc.config.rotation import plan_rotation, with_validation
 
 import tsc
 from tsc.analysis.curves import run_figures
-from tsc.config.policy import preset
-from tsc.config.run import resolve_run
 from tsc.runtime.rotation import Rotation
+from tsc.training.rotation import plan_rotation
 
 SHORT = ("--end", 120, "--warmup", 20, "--hidden", 16, "--out", "run")
 INLINE = (*SHORT, "--backend", "inline")
@@ -49,9 +48,8 @@ def cities(count):
 
 
 def rotation_of(**given):
-    given |= {"controller": "phase-dqn"}
-    config = with_validation(resolve_run(preset(given) | given), given)
-    return plan_rotation(config), config.training
+    run = run_of(given)
+    return plan_rotation(run), run.training
 
 
 @given(st.integers(1, 12), st.integers(1, 12))
@@ -85,6 +83,7 @@ def test_episodes_take_turns_and_a_resumed_run_goes_on_in_turn(cli, refused):
     assert "Give --scenario" in refused("evaluate", "--controller", "run")
     tests = [cli("evaluate", "--controller", "run", "--scenario", name, "--episodes", 1).out for name in (own, "grid")]
     assert ["trained on other signals" in text for text in tests] == [False, True]
+    assert ["trained on this road network" in text for text in tests] == [True, False]
     for other in (("--validate-on", "grid"), ("--scenario", "double", own)):
         assert "The scenarios of run cannot change" in refused("train", "--resume", "run", *other)
     edit(own.with_name("scenario.rou.xml"), "</routes>", " </routes>")

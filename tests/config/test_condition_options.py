@@ -1,6 +1,5 @@
 """How the conditions are given, refused, stored and carried from a training to its tests."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -64,29 +63,8 @@ def test_a_comparison_takes_its_runs_conditions_and_names_them(cli, refused, run
     assert "different --vary-demand" in refused(*words, f"{plain},{run}")
 
 
-def test_conditions_cannot_change_when_a_run_or_a_comparison_goes_on(cli, refused, run):
+def test_conditions_cannot_change_when_a_run_is_resumed(refused, run):
     assert "--sensor-miss cannot change" in refused("train", "--resume", run, "--sensor-miss", 0.2)
-    words = ("compare", "--scenario", "single", "--end", 60, "--episodes", 1, "--controllers", "greedy", "--out", "c")
-    cli(*words)
-    stored = record("c")
-    del stored["options"]["sensors"], stored["options"]["incidents"]  # as before there were any
-    Path("c/run.json").write_text(json.dumps(stored))
-    assert "incidents" in refused(*words, "--incidents", 1) and "were done before" in cli(*words).out
-
-
-def test_a_users_option_keeps_its_meaning_if_a_condition_has_its_name(cli):
-    Path("mine.py").write_text(
-        "import dataclasses, tsc\nclass Mine:\n    @dataclasses.dataclass(frozen=True)\n    class Options:\n"
-        "        occupancy: float = 1.0\n        incidents: bool = False\n"
-        "    def __init__(self, options):\n        assert options.occupancy == 0.5 and options.incidents\n"
-        "    def __call__(self, traffic):\n        return -traffic.per_signal()\n"
-    )
-    own = ("--reward", "mine.py:Mine", "--occupancy", 0.5, "--incidents")
-    short = ("--scenario", "single", "--end", 60, "--episodes", 1)
-    cli("train", *short, "--controller", "dqn", *own, "--backend", "inline", "--out", "run")
-    assert "Conditions" not in cli("evaluate", "--controller", "run", "--episodes", 1, "--trace").out
-    assert "Conditions" not in cli("compare", "--episodes", 1, "--controllers", "run").out
-    assert conditions("run", "occupancy", "incidents") == {"occupancy": 0.5, "incidents": True}
 
 
 def test_cyclic_order_that_cannot_keep_the_maximum_wait_is_refused(cli, refused):

@@ -5,10 +5,21 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, QUICK, checkpoint, episodes, long, record, scenario, scene, site_of, sumo_tool, weights
+from helpers import (
+    DATA,
+    QUICK,
+    checkpoint,
+    episodes,
+    long,
+    policy_of,
+    scenario,
+    scene,
+    site_of,
+    sumo_tool,
+    weights,
+)
 from hypothesis import given
 from hypothesis import strategies as st
-from tsc.studies.testing import load_for_testing
 
 import tsc
 from tsc.policies.guard import GridlockRules
@@ -153,14 +164,14 @@ def test_it_has_no_part_in_training():
     assert on.episodes["wait_max"].max() > 280 and on.episodes["delay"].equals(off.episodes["delay"])
 
 
-def test_a_run_stored_without_the_option_acts_unguarded():
+def test_a_run_stored_without_the_option_acts_unguarded(cli):
     shutil.copytree(DATA / "formats" / "1" / "phase-dqn", "run")
     for _ in range(2):
-        assert not load_for_testing({"controller": "run"}, "evaluate", print)[1].guard
+        assert "Guard: on" not in cli("evaluate", "--controller", "run", "--episodes", 1).out
         tsc.train(resume="run", episodes=3, guard=False, quiet=True)
 
 
-def test_a_rewards_option_of_that_name_leaves_the_default_learner_its_guard(cli):
+def test_a_rewards_option_of_that_name_leaves_the_default_learner_its_guard():
     Path("mine.py").write_text(
         "from dataclasses import dataclass\n"
         "class Pay:\n"
@@ -170,9 +181,9 @@ def test_a_rewards_option_of_that_name_leaves_the_default_learner_its_guard(cli)
         "    def __init__(self, options): pass\n"
         "    def __call__(self, traffic): return -traffic.per_signal()\n"
     )
-    run = tsc.train("single", reward="mine.py:Pay", updates=0, **QUICK)
-    assert record(run)["options"]["guard"] == 7
-    assert "Guard: on." in cli("evaluate", "--controller", run.path, "--episodes", 1).out
+    policy = policy_of({"controller": "phase-dqn", "reward": "mine.py:Pay"})
+    assert policy.task.parts[-1].options.guard == 7
+    assert policy.guard is True
 
 
 def test_scores_must_be_numbers_and_phases_may_be_a_column(layout):

@@ -1,13 +1,14 @@
 """Flags from the option dataclasses. Values stay text here; `config` converts and checks them."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import ModuleType
 from typing import Any, NoReturn
 
 from tsc.config.policy import ParsedPolicy
-from tsc.config.settings import Bare
+from tsc.config.settings import TSC, Words
 from tsc.config.sources import gather, option_name
 from tsc.config.workers import hosts_for
 from tsc.errors import InputError
@@ -15,10 +16,24 @@ from tsc.options import Field, as_typed, flag, flags_of, plain
 
 Groups = dict[str, dict[str, Field]]  # the options under each heading of --help
 _HELP = ("-h", "--help")
+_HEADINGS = {  # where the name of the class or the importer is no good one
+    "Common": "output options",
+    "Grid": "options that vary others",
+    "Train": "training options",
+    "TrainingBudget": "training options",
+    "Runtime": "process options",
+    "Worker": "process options",
+    "Backend": "process options",
+    "osm": "options for OpenStreetMap",
+    "counts": "options for turning counts",
+    "cityflow": "options for CityFlow",
+}
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if missing := re.fullmatch(r"argument (\S+): expected .* argument", message):
+            raise InputError(f"{missing[1]} needs a value after it.")
         raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
@@ -64,7 +79,7 @@ def title(options_class: type) -> str:
     name = options_class.__qualname__.replace(".", "").removesuffix("Options").removesuffix("Option")
     if options_class.__module__.startswith("tsc.importers."):
         name = options_class.__module__.split(".")[2]
-    return f"{name.lower()} options"
+    return _HEADINGS.get(name, f"{name.lower()} options")
 
 
 def positional(command: ModuleType) -> str | None:
@@ -77,7 +92,8 @@ def _groups(command: ModuleType) -> Groups:
     flags = flags_of(*command.OPTIONS)
     groups = {"everyday options": {name: flags.pop(name) for name in command.EVERYDAY}}
     for options_class in command.OPTIONS:
-        groups[title(options_class)] = {name: flags.pop(name) for name in flags_of(options_class) if name in flags}
+        group = groups.setdefault(title(options_class), {})
+        group |= {name: flags.pop(name) for name in flags_of(options_class) if name in flags}
     return groups
 
 
@@ -90,12 +106,18 @@ def _with_policies(groups: Groups, policies: Sequence[ParsedPolicy]) -> Groups:
                 options[name] = replace(field, default=policies[0].defaults.get(name, field.default))
     for policy, claims, general, _ in policies:
         values = {"share": policy.shared, "guard": policy.guard, **(plain(policy.task.options) if policy.task else {})}
-        tasks = shown.setdefault("task options" if policy.task else "guard options", {})
-        tasks |= {name: replace(field, default=values[name]) for name, field in general.items()}
+        for name, field in general.items():
+            heading = "policy options" if name in ("share", "guard") else "task options"
+            shown.setdefault(heading, {})[name] = replace(field, default=values[name])
         for name, claim in claims.items():
             heading = f"options of the {claim.role} {claim.label.replace('_', '-')}"
             shown.setdefault(heading, {})[name] = replace(claim.field, default=claim.value)
-    return shown
+    # Where a component has the name of one of tsc's options, only its key has a prefix so far.
+    clashes = {claim.field.name for parsed in policies for name, claim in parsed.claims.items() if "." in name}
+    return {
+        heading: {TSC + name if name in clashes else name: field for name, field in options.items()}
+        for heading, options in shown.items()
+    }
 
 
 def _parser(program: str, summary: str, command: ModuleType, groups: Groups) -> _Parser:
@@ -128,30 +150,38 @@ def _split(words: Sequence[str], known: Mapping[str, Field]) -> tuple[list[str],
     """Part the words into those that are for argparse, and the values of all other flags by name."""
     flags = {flag(name) for name in known} | {flag(f"no_{name}") for name, field in known.items() if field.is_switch}
     for_argparse: list[str] = []
-    others: dict[str, list[str]] = {}
+    others: dict[str, list[list[str]]] = {}  # the words after each time that a flag was given
     taking, remaining = for_argparse, iter(words)
     for word in remaining:
-        name, equals, value = word.partition("=")
         if word == "--":
             for_argparse += [word, *remaining]
         elif word in _HELP:
             taking = for_argparse
         elif not word.startswith("--"):
             taking.append(word)
-        elif flag(option_name(name)) in flags:
-            taking = for_argparse
-            if word == "--sumo-args":  # its value starts with a dash
-                equals, value = "=", next(remaining, "")
-            taking.append(flag(option_name(name)) + equals + value)
         else:
-            taking = others.setdefault(option_name(name), [])
-            if equals:
-                taking.append(value)
-    return for_argparse, {name: _one_value(values) for name, values in others.items()}
+            key, equals, value = word.partition("=")
+            name = option_name(key)
+            if name.removeprefix(TSC) == "sumo_args" and not equals:  # its value starts with a dash
+                equals, value = "=", _value_of(word, remaining)
+            if flag(name) in flags:
+                taking = for_argparse
+                taking.append(flag(name) + equals + value)
+            else:
+                taking = [value] if equals else []
+                others[name] = [*others.pop(name, []), taking]
+    return for_argparse, {name: _as_setting(occurrences) for name, occurrences in others.items()}
 
 
-def _one_value(words: list[str]) -> Any:
-    """Give what followed a flag: nothing, one word, or a list."""
-    if not words:
-        return Bare
-    return words[0] if len(words) == 1 else words
+def _value_of(name: str, remaining: Iterator[str]) -> str:
+    """Take the next word as the value of a flag."""
+    value = next(remaining, None)
+    if value is None:
+        raise InputError(f"{name} needs a value after it.")
+    return value
+
+
+def _as_setting(occurrences: list[list[str]]) -> str | Words:
+    """Give the one word that followed a flag, or else all that did."""
+    words = Words(occurrences)
+    return words[0] if len(words) == len(occurrences) == 1 else words

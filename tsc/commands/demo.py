@@ -10,10 +10,12 @@ from tsc.commands.compare import compare
 from tsc.commands.plot import plot
 from tsc.commands.train import train
 from tsc.commands.watch import watch
+from tsc.config.policy import with_absolute_files
+from tsc.config.settings import TSC
+from tsc.config.site import locate_scenario
 from tsc.config.sources import CommonOptions, gather_for
 from tsc.console import Console
-from tsc.options import option, plain
-from tsc.scenario import catalog
+from tsc.options import option
 from tsc.store.folder import fresh_path
 from tsc.store.shipped import PRETRAINED
 
@@ -39,8 +41,10 @@ def demo(**options: Any) -> Path:
     settings = gather_for("demo", OPTIONS, options)
     common, chosen = settings.build(CommonOptions), settings.build(DemoOptions)
     console, label = Console(common.quiet), Path(plugins.short(chosen.controller)).name
-    catalog.locate(chosen.scenario)  # train would take several
-    run = train(**plain(chosen), out=common.out or fresh_path("demo"), quiet=common.quiet)
+    scenario = locate_scenario(chosen.scenario, settings.origin("scenario"))  # train would take several
+    controller = with_absolute_files(settings).get("controller", chosen.controller)
+    general = {"episodes": chosen.episodes, "seed": chosen.seed, "out": common.out or fresh_path("demo")}
+    run = train(scenario, controller, quiet=common.quiet, **{TSC + name: value for name, value in general.items()})
     console.say(f"Testing on {_TESTS} seeds that training never saw ...")
     entries = {name: {"controller": name} for name in ("program", "actuated", PRETRAINED)}
     entries[label] = {"controller": str(run)}

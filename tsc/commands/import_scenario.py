@@ -81,7 +81,7 @@ def import_scenario(*files: str | os.PathLike[str] | Sequence[str | os.PathLike[
 
 def _refuse_other_kinds_options(settings: Settings, kind: str, file: Path) -> None:
     """Refuse an option that belongs to the importers of other kinds of file."""
-    for name in settings.without("config", *fields(ImportOptions), *fields(importer(kind).Options)).typed():
+    for name in settings.without(*fields(ImportOptions), *fields(importer(kind).Options)).typed():
         fits = " or ".join(KINDS[other] for other in IMPORTERS if name in fields(importer(other).Options))
         raise InputError(f"{flag(name)} is for {fits}, and {file} is {KINDS[kind]}. Remove it.")
 

@@ -12,7 +12,8 @@ from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.algorithms.base import Algorithm
 from tsc.backends.hosts import Hosts
 from tsc.config.names import Claim, claims_of, owners_of, refuse_ambiguous
-from tsc.config.settings import STORED, Origin, Setting, Settings
+from tsc.config.settings import STORED, TSC, Origin, Setting, Settings
+from tsc.config.site import SITE_OPTIONS
 from tsc.controllers.base import Controller
 from tsc.errors import InputError
 from tsc.mdp.task import OBSERVATIONS, REWARDS, Part, TaskConfig, TaskOptions
@@ -21,6 +22,7 @@ from tsc.plugins.code import Code
 from tsc.plugins.component import Component
 from tsc.plugins.registry import ALGORITHMS, RULES, name_of_part, refuse_second_meaning
 from tsc.policies.config import Method, PolicyConfig, UserModel
+from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.store.folder import read_record
 from tsc.store.runs import SavedRun
 from tsc.store.shipped import FOLDER, PRETRAINED
@@ -29,7 +31,10 @@ C = TypeVar("C", bound=Component)
 _RULES, _ALGORITHMS = plugins.built_in(RULES), plugins.built_in(ALGORITHMS)
 _OBSERVATION_FOR = {"conv": "cells,counts", "scorer": "forecast"}  # by the model that needs it
 _PARTS = ("observation", "reward")
-_MAY_NAME_FILES = ("controller", "model", "controller.model", *_PARTS, *(f"tsc.{role}" for role in _PARTS))
+_MAY_NAME_FILES = (
+    *("controller", "tsc.controller", "model", "controller.model"),
+    *("observation", "tsc.observation", "reward", "tsc.reward"),
+)
 
 
 @dataclass(frozen=True)
@@ -235,7 +240,7 @@ def _algorithms_defaults(method: Method, settings: Settings, may_share: bool) ->
     for role in preset.keys() & _PARTS:
         parts = preset[role] if isinstance(preset[role], list | tuple) else [preset[role]]
         preset[role] = [name_of_part(part, method.name, method.kind) for part in parts]
-    stated = with_absolute_files(Settings.of(preset))
+    stated = with_absolute_files(Settings.of(_with_owners(preset, method)))
     stated = Settings.of({key: setting.value for key, setting in stated.items()}, STORED)
     chosen = stated | settings
     is_shared = may_share and chosen.build(SharingOption).share
@@ -254,7 +259,16 @@ def _fine_tuning(method: Method, settings: Settings) -> Settings:
     if source is None or locate_run(str(source.value), source.origin) != FOLDER:
         return Settings()
     record = read_record(FOLDER)
-    return Settings.of(record["fine_tuning"] if record["options"]["controller"] == method.name else {}, STORED)
+    if record["options"]["controller"] != method.name:
+        return Settings()
+    return Settings.of(_with_owners(record["fine_tuning"], method), STORED)
+
+
+def _with_owners(defaults: Mapping[str, Any], method: Method) -> dict[str, Any]:
+    """Mark the defaults that are meant for tsc or for the algorithm, so that no option of a user's takes them too."""
+    of_tsc = flags_of(GuardOption, SharingOption, TaskOptions, TrainOptions, RuntimeOptions, *SITE_OPTIONS)
+    prefixes = dict.fromkeys(fields(method.options_class), "controller.") | dict.fromkeys(of_tsc, TSC)
+    return {prefixes.get(name, "") + name: value for name, value in defaults.items()}
 
 
 def require_scores(policy: PolicyConfig) -> PolicyConfig:

@@ -16,8 +16,28 @@ TSC = "tsc."  # marks tsc's option, where a user's code has one of the same name
 SCENARIO = "{scenario}"  # in an entry's path, it stands for each scenario's name
 
 
-class Bare:
-    """The value of a flag that was typed without one."""
+class Words(list[str]):
+    """What followed a flag whose option is not known yet, unless that was just one word.
+
+    A list takes all of them. Any other option takes the `last`: those that followed when it was last given.
+    """
+
+    def __init__(self, occurrences: Sequence[Sequence[str]]) -> None:
+        super().__init__(word for words in occurrences for word in words)
+        self.occurrences, self.last = occurrences, occurrences[-1]
+
+    def __str__(self) -> str:
+        return " ".join(self.last)
+
+    def value_for(self, field: Field, key: str) -> Any:
+        """Give the value of the option that the flag `key` has turned out to mean."""
+        if not self.last and not field.is_switch:
+            raise InputError(f"{flag(key)} needs a value after it.")
+        if field.many:
+            return list(self)
+        if len(self.last) > 1:
+            raise InputError(f"'{self.last[1]}' follows no option, since {flag(key)} takes one value. Remove it.")
+        return self.last[0] if self.last else True
 
 
 class Origin(NamedTuple):
@@ -130,13 +150,14 @@ class Settings:
         if key is None:
             return None
         setting = self._items[key]
-        if setting.value is Bare and not field.is_switch:
-            raise InputError(f"{flag(key)} needs a value after it.")
-        if key == field.name or not key.startswith("no_"):
-            return setting._replace(value=True) if setting.value is Bare else setting
-        if setting.value is not Bare:
-            raise InputError(f"{flag(key)} is a flag that takes no value. Write {flag(field.name)[2:]} = false.")
-        return setting._replace(value=False)
+        is_bare = isinstance(setting.value, Words) and not setting.value.last
+        if key != field.name and key.startswith("no_"):
+            if not is_bare:
+                raise InputError(f"{flag(key)} is a flag that takes no value. Write {flag(field.name)[2:]} = false.")
+            return setting._replace(value=False)
+        if isinstance(setting.value, Words):
+            return setting._replace(value=setting.value.value_for(field, key))
+        return setting
 
     def value(self, field: Field, owners: Sequence[str] = (TSC,)) -> Any:
         """Convert and check the value for a field, or give its default."""

@@ -23,12 +23,14 @@ _NOT_MIXED = ("scenario", "routes", "signals", "sumo")
 def scenario_place(name: str, origin: Origin) -> str:
     """Give the name of a bundled scenario, or else the path that `name` stands for.
 
-    A folder of the user's that holds a scenario wins over a bundled one of its name.
+    A folder of the user's that holds scenarios wins over a bundled one of its name.
     """
     if not catalog.is_named(name):
         return origin.locate(name)
     folder = origin.folder / name
-    return str(folder.absolute()) if not origin.is_stored and any(folder.glob("*.sumocfg")) else name
+    if origin.is_stored or (folder / "run.json").exists():
+        return name
+    return str(folder.absolute()) if any(folder.glob("*.sumocfg")) or any(folder.glob("*/*.sumocfg")) else name
 
 
 def locate_scenario(name: str, origin: Origin) -> str:
@@ -47,8 +49,9 @@ def parse_site(settings: Settings) -> SiteOptions:
     if scenario.scenario:
         scenario = replace(scenario, scenario=locate_scenario(scenario.scenario, settings.origin("scenario")))
     if scenario.sumo_args:
-        with settings.origin("sumo_args").blamed():
-            scenario = replace(scenario, sumo_args=sumo_options.absolute_arguments(scenario.sumo_args))
+        origin = settings.origin("sumo_args")
+        with origin.blamed():
+            scenario = replace(scenario, sumo_args=sumo_options.absolute_arguments(scenario.sumo_args, origin.locate))
     routes = tuple(str(Path(settings.origin("routes").locate(name)).resolve()) for name in scenario.routes)
     return SiteOptions(replace(scenario, routes=routes), settings.build(TimingOptions), conditions)
 
@@ -84,7 +87,7 @@ def trained_timings(run: SavedRun) -> list[str]:
 def parse_mixed_site(words: str, origin: Origin, usual: Settings) -> SiteOptions:
     """Parse the `usual` site options, with those that one value of `--mix` changes."""
     with origin.blamed():
-        changes = _read_mix(words, Origin())
+        changes = _read_mix(words, Origin(folder=origin.folder))
         known = [name for name in flags_of(*SITE_OPTIONS) if name not in _NOT_MIXED]
         for name in changes.typed():
             if name not in known:

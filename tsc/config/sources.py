@@ -10,10 +10,11 @@ from typing import Any
 import tomli_w
 
 from tsc.config.names import SECTIONS_HINT, refuse_unknown
-from tsc.config.settings import Origin, Setting, Settings
+from tsc.config.settings import STORED, Origin, Setting, Settings
 from tsc.errors import InputError
 from tsc.options import at_home, flag, flags_of, option
 from tsc.store.files import decode, write_atomically
+from tsc.store.migrate import take_stored_options
 
 MAX_CONFIG_BYTES = 2**20
 
@@ -34,16 +35,17 @@ class CommonOptions:
 
 def gather(given: Mapping[str, Any]) -> Settings:
     """Lay the flags or keywords that are not None over the options in their `config` file."""
-    flags = {name: value for name, value in given.items() if value is not None}
-    if "config" not in flags:
-        return Settings.of(flags)
-    return read_config(str(flags["config"])) | Settings.of(flags)
+    flags = Settings.of({name: value for name, value in given.items() if value is not None})
+    file = flags.only(["config"]).build(CommonOptions).config
+    return flags if file is None else read_config(file) | flags
 
 
 def gather_for(command: str, options_classes: Iterable[type], given: Mapping[str, Any]) -> Settings:
     """Gather the settings of a command whose options are all in `options_classes`, and refuse any other."""
+    known = flags_of(*options_classes)
+    refuse_unknown(Settings.of({name: value for name, value in given.items() if value is not None}), known, command)
     settings = gather(given)
-    refuse_unknown(settings.without("config"), flags_of(*options_classes), command)
+    refuse_unknown(settings, known, command)
     return settings
 
 
@@ -65,10 +67,13 @@ def read_config(file: str) -> Settings:
         ) from None
     if not table:
         raise InputError(f"{path} holds no options. Add some, or leave out --config.")
-    settings = from_table(table, Origin(str(path), path.parent), sections=("entries", "vary", "sweep"))
+    origin = Origin(str(path), path.parent)
+    settings = from_table(table, origin, sections=("entries", "vary", "sweep"))
     if "config" in settings:
         raise InputError(f"{path}: 'config' is not allowed here. Remove it.")
-    return settings
+    values = {name: setting.value for name, setting in settings.items()}
+    stored = take_stored_options(values)
+    return Settings.of(stored, STORED) | Settings.of(values, origin)
 
 
 def option_name(key: object) -> str:

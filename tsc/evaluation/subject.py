@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tsc.config.evaluation import Subject
 from tsc.policies.config import PolicyConfig
-from tsc.policies.trained import changed_inputs, input_hashes, load_weights, with_trained_greens
+from tsc.policies.trained import changed_inputs, input_hashes, load_weights, note_on_network, with_trained_greens
 from tsc.sim.site import Site, load_site
 from tsc.store.runs import SavedRun
 
@@ -30,6 +30,8 @@ def load_subject(subject: Subject, say: Callable[[str], None]) -> Loaded:
     weights, checkpoint = load_weights(run, site, policy, subject.checkpoint)
     if changed := _changed_since_training(subject, run, site):
         say(f"Warning: {', '.join(changed)} changed since {run} was trained.")
+    if known := note_on_network(run, site):
+        say(f"{run} {known}")
     for note in subject.notes:
         say(note)
     return Loaded(site, replace(policy, weights=weights), checkpoint)

@@ -55,6 +55,13 @@ def with_trained_greens(site: Site, run: SavedRun) -> Site:
     return site.with_greens(left_alone | greens)
 
 
+def note_on_network(run: SavedRun, site: Site) -> str | None:
+    """Write the end of a sentence which says that a model of many networks has trained on this one, if it has."""
+    if run.has_rotation and has_network(run, site):
+        return "was trained on this road network, so this is no test of how it does on new ones."
+    return None
+
+
 def is_transfer(run: SavedRun, site: Site) -> bool:
     """Say whether the run's weights fit the site, though they never controlled all its signals."""
     if not run.is_portable:
@@ -126,7 +133,7 @@ def _trained_with(run: SavedRun, policy: PolicyConfig, every_option: bool) -> st
     """Write a sentence on the options in which the run's model differs from the policy's. Empty if in none."""
     pairs = {"controller": (run.option("controller"), policy.controller.name)}
     shaping = policy.model or policy.controller
-    for component in dict.fromkeys([policy.controller, shaping]):
+    for component in (policy.controller, shaping):
         for name, value in component.settings:
             if name in _SHAPING_OPTIONS or (every_option and component == shaping):
                 pairs[name] = (run.option(name, component.role), value)

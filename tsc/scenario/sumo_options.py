@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import unquote
@@ -171,10 +171,12 @@ def read_arguments(text: str) -> dict[str, str]:
     return options
 
 
-def absolute_arguments(text: str) -> str:
-    """Rewrite --sumo-args so that they mean the same from any working directory."""
-    options = read_arguments(text)
-    files = {name: ",".join(map(str, files_in(options[name], Path.cwd()))) for name in options.keys() & INPUTS}
+def absolute_arguments(text: str, locate: Callable[[str], str] = str) -> str:
+    """Rewrite --sumo-args so that they mean the same from any working directory. `locate` finds each input file."""
+    options, files = read_arguments(text), {}
+    for name in options.keys() & INPUTS:
+        listed = [file.strip() for file in expand(options[name]).split(",") if file.strip()]
+        files[name] = ",".join(str(located(Path.cwd() / locate(file))) for file in listed)
     return shlex.join(f"--{name}={value}" for name, value in (options | files).items()) if files else text
 
 

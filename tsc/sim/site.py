@@ -89,7 +89,7 @@ class Site:
 
     def _notes_on_stored_greens(self) -> list[str]:
         """List where a stored run's greens do not fit the signals' programs."""
-        notes = ["The run keeps the greens that it was trained on, which tsc now reads differently."]
+        notes = ["The run keeps the greens that it was trained on, which are not those that tsc finds in the programs."]
         notes += [f"Warning: signal '{signal}': {reason}." for signal, reason in self.too_slow().items()]
         for signal in self.signals:
             plan, name = signal.plan, f"signal '{signal.id}'"

@@ -16,8 +16,8 @@ CHECKPOINT_FORMAT = 2  # of the manifest, the weights, the learner's state and t
 
 Record = dict[str, Any]
 
-# The options of tsc that came with format 2, with the values that they had in effect before.
-_NEW_IN_2: Record = {
+# The options of tsc that a run may lack, with the values that they had in effect. A user's could take their names.
+_NEW_IN_TSC: Record = {
     "sensors": "ideal",
     "connected_share": None,
     "sensor_miss": 0.0,
@@ -31,6 +31,16 @@ _NEW_IN_2: Record = {
     "validate_on": [],
     "mix": [],
     "guard": None,
+    "share": False,
+}
+# Those of DQN and its subclasses that a run may lack, likewise.
+_NEW_IN_DQN: Record = {
+    "boltzmann": "0",
+    "double_q": True,
+    "huber_delta": 1.0,
+    "calm_weight": 0.0,
+    "action_gap": 0.0,
+    "greedy_weight": 0.0,
 }
 _DEFAULTS_IN_1: dict[str, Record] = {
     "actuated": {"max_gap": 3.0, "detector_gap": 2.0},
@@ -52,11 +62,8 @@ def _from_1(record: Record) -> None:
     options = record["options"]
     if "forecast" in options.get("observation", ()):
         options.setdefault("forecast_version", 1)
-    for name, value in _NEW_IN_2.items():
-        options[f"tsc.{name}" if name in options else name] = value  # if it is there, it is the user's code's
-    if options.get("controller") in ("dqn", "apex", "phase-dqn"):
-        for name in options.keys() & {"action_gap", "calm_weight", "greedy_weight"}:  # likewise
-            options[f"controller.{name}"] = 0.0
+    if record["command"] == "train" and _has_first_order(options):
+        _mark_owners_in_1(options)
     if "signature" in record:
         record["signature"].setdefault("versions", {})
     if record["command"] in ("compare", "tune"):  # the command that made it did not ask for these values
@@ -64,6 +71,36 @@ def _from_1(record: Record) -> None:
             for name, default in _DEFAULTS_IN_1.get(values.get("controller"), {}).items():
                 if values.get(name) == default:
                     del values[name]
+
+
+def _has_first_order(options: Record) -> bool:
+    """Say whether a training's options are in the order of format 1. A later release's resume changed it."""
+    names = list(options)
+    return names.index("scenario") < names.index("gamma")
+
+
+def _mark_owners_in_1(options: Record) -> None:
+    """Mark the options that are not the user's. The controller's come before the task's, and its parts' after."""
+    names = list(options)
+    of_controller = names[names.index("tensorboard") + 1 : names.index("observation")]
+    of_parts = names[names.index("gamma") + 1 :]
+    if of_controller[-1] == "share" and isinstance(options["share"], bool):
+        options["tsc.share"] = options["share"]
+    if "guard" in of_controller and _is_phase_dqn(options):
+        options["tsc.guard"] = options["guard"]
+    if _is_dqn(options):
+        options |= {f"controller.{name}": value for name, value in _NEW_IN_DQN.items() if name in of_parts}
+
+
+def _is_dqn(options: Record) -> bool:
+    """Say whether these are the options of DQN or of a subclass."""
+    return "epsilon_ladder" in options
+
+
+def _is_phase_dqn(options: Record) -> bool:
+    """Say whether these are the options of the default learner, or of a user's subclass with its defaults."""
+    is_alike = options.get("model") == "scorer" and options.get("double_q") is False
+    return bool(options["controller"] == "phase-dqn" or (".py:" in options["controller"] and is_alike))
 
 
 def _from_2(record: Record) -> None:
@@ -75,15 +112,12 @@ def _from_2(record: Record) -> None:
 def _from_3(record: Record) -> None:
     """Format 4 stores a study's results under fingerprints, and marks tsc's option where a user's has its name."""
     options = record["options"]
-    names = list(options)
-    if record["command"] == "train" and "gamma" in names:
-        # Since format 2, the options of the controller and its parts lie between the task's and the scenario's.
-        of_components = names[names.index("gamma") + 1 : names.index("scenario")]
-        for name in {*of_components} & _NEW_IN_2.keys():
-            options[f"tsc.{name}"] = _NEW_IN_2[name]
-        record["shared"] = "share" not in of_components and bool(options.get("share"))
-        if "share" in of_components:
-            options["tsc.share"] = False
+    if record["command"] == "train":
+        _mark_owners_in_3(record)
+    for name, value in (_NEW_IN_TSC | _NEW_IN_DQN if _is_dqn(options) else _NEW_IN_TSC).items():
+        options.setdefault(name, value)
+    for name in [name for name in options if "." in name]:  # of two names for one option, the last counts
+        options[name] = options.pop(name)
     scenarios = options["scenario"] if isinstance(options["scenario"], list) else [options["scenario"]]
     is_bare = any(name and not catalog.is_named(name) and not name.endswith(".sumocfg") for name in scenarios)
     has_default_demand = is_bare and not options.get("routes") and options.get("demand_rate") is None
@@ -95,7 +129,31 @@ def _from_3(record: Record) -> None:
         )
 
 
+def _mark_owners_in_3(record: Record) -> None:
+    """Add each option of tsc whose name the user's code had taken, and which so kept its default."""
+    options, names = record["options"], list(record["options"])
+    if _has_first_order(options):
+        taken = {*names[names.index("tensorboard") + 1 :]}
+    else:
+        taken = {*names[names.index("gamma") + 1 : names.index("scenario")]}
+    # A user's `guard` was stored in the place of the default learner's.
+    if "guard" in record["signature"]["experience"] or not isinstance(options.get("guard", False), bool):
+        taken.add("guard")
+    defaults = _NEW_IN_TSC | {"guard": True} if _is_phase_dqn(options) else _NEW_IN_TSC
+    for name, value in defaults.items():
+        if name in taken:
+            options.setdefault(f"tsc.{name}", value)
+    record["shared"] = bool(options.get("tsc.share", options.get("share")))
+
+
 _STEPS: dict[int, Callable[[Record], None]] = {1: _from_1, 2: _from_2, 3: _from_3}
+
+
+def take_stored_options(values: Record) -> Record:
+    """Remove from a config file's `values` those without a flag, which a best.toml may hold. Returns them."""
+    if "demand_version" in values:
+        values["even_demand"] = values.pop("demand_version") == 1
+    return {name: values.pop(name) for name in ("even_demand", "forecast_version") if name in values}
 
 
 def upgrade_code(manifest: Record) -> Record:

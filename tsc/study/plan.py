@@ -15,7 +15,7 @@ from tsc.errors import InputError
 from tsc.mdp.signature import require_match, signature
 from tsc.plugins.files import digest
 from tsc.policies.config import PolicyConfig
-from tsc.policies.trained import is_transfer, learned_on, with_trained_greens
+from tsc.policies.trained import is_transfer, learned_on, note_on_network, with_trained_greens
 from tsc.sim.site import Site, load_site
 from tsc.store.files import slug
 from tsc.store.results import fingerprint
@@ -151,6 +151,8 @@ def _notes_on_entry(entry: Entry, scenario: str, site: Site) -> list[str]:
         site = with_trained_greens(site, entry.run)
         if is_transfer(entry.run, site):
             notes.append(f"{scenario}: {entry.label} was trained on other signals.")
+        if known := note_on_network(entry.run, site):
+            notes.append(f"{scenario}: {entry.label} {known}")
         if site.as_trained:
             notes.append(f"{scenario}: {entry.label} keeps the greens that it was trained on, unlike the others.")
     if entry.terms.has_budget:

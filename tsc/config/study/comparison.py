@@ -14,7 +14,7 @@ from tsc.backends.hosts import Hosts
 from tsc.config.limits import MAX_CASES, MAX_EPISODES, MAX_TRAININGS, grid_size, require_at_most
 from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import GuardOption, ParsedPolicy
-from tsc.config.settings import Bare, Origin, Settings
+from tsc.config.settings import Origin, Settings, Words
 from tsc.config.site import SITE_NAMES, SITE_OPTIONS, locate_scenario, parse_site, scenario_place
 from tsc.config.sources import CommonOptions, Grid, read_grid
 from tsc.config.study.cases import Case, CaseParser
@@ -241,7 +241,9 @@ def _command_line(settings: Settings) -> str:
             continue
         if isinstance(value, Mapping):
             tables[name] = value
-        elif isinstance(value, bool) or value is Bare:
+        elif isinstance(value, Words):
+            words += [word for following in value.occurrences for word in (flag(name), *following)]
+        elif isinstance(value, bool):
             words.append(flag(name if value else f"no_{name}"))
         elif name in ("vary", "sweep") and isinstance(value, list | tuple):
             words += [flag(name), *map(str, value)]

@@ -84,6 +84,8 @@ class Search:
 def parse_search(settings: Settings, hosts: Hosts) -> Search:
     """Check the input of `tune`."""
     spec = settings.build(ControllerOption).controller
+    if not spec:
+        refuse_unknown(settings, FLAGS, "tune with no --controller")
     if not spec or run_named(settings):
         raise InputError("tune needs --controller: the name of a controller or an algorithm, or file.py:Class.")
     parsed = parse_policy(settings, FLAGS, hosts)

@@ -1,0 +1,5 @@
+import scale
+
+
+def see(traffic):
+    return traffic.per_phase(traffic.queue) * scale.K
