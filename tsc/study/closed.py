@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
-from tsc.config.settings import Settings
-from tsc.config.site import parse_site
 from tsc.config.study.entries import Entry, EntryTerms
 from tsc.config.study.search import Search
 from tsc.console import Console
 from tsc.errors import InputError
-from tsc.options import as_typed, fields, plain
+from tsc.options import as_typed, fields
 from tsc.sim.metrics import DELAY
 from tsc.sim.site import Site
 from tsc.store.tables import read_frame
@@ -36,7 +34,7 @@ def show_closed_comparison(plan: Plan, path: Path, record: Mapping[str, Any], co
         return {named(name): value for name, value in values.items()}
 
     shared = {name: value for name, value in study.stored_options().items() if name not in _SELECTING}
-    lacking = _differences(_with_defaults(record["options"]), shared)
+    lacking = _differences(record["options"], shared)
     lacking += _differences(by_name(record["inputs"]), by_name(plan.inputs()))
     for entry in study.entries:
         lacking += _differences_of_entry(by_name(record["entries"]).get(named(entry.key)), entry)
@@ -69,7 +67,7 @@ def show_closed_comparison(plan: Plan, path: Path, record: Mapping[str, Any], co
 def show_closed_search(search: Search, site: Site, path: Path, record: Mapping[str, Any], console: Console) -> None:
     """Print the best stored trial if the folder has all that the search asks for, and else refuse."""
     wanted = {name: value for name, value in search.stored_options().items() if name not in ("trials", "scenario")}
-    lacking = _differences(_with_defaults(record["options"]), {"guard": None} | wanted, search.fixed)
+    lacking = _differences(record["options"], {"guard": None} | wanted, search.fixed)
     if not set(site.scenario.hashes().values()) <= set(record["inputs"].values()):
         lacking.append("scenario")
     best = path / "best.toml"
@@ -79,11 +77,6 @@ def show_closed_search(search: Search, site: Site, path: Path, record: Mapping[s
         raise _takes_no_more(path, record, [])
     console.say(best.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# "))
     console.say(f"{record['closed']} Use its options with: --config {best}")
-
-
-def _with_defaults(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """Fill in the options of the site and the metric where a record lacks them."""
-    return {**plain(*parse_site(Settings())), "metric": DELAY.name, **stored}
 
 
 def _differences_of_entry(stored: Mapping[str, Any] | None, entry: Entry) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import tomli_w
 
-from tsc.config.settings import Bare, Origin, Settings
+from tsc.config.settings import Origin, Settings, Words
 from tsc.config.sources import CommonOptions, option_name
 from tsc.options import as_typed, flag
 from tsc.store.files import decode
@@ -37,7 +37,9 @@ def command_line(settings: Settings) -> str:
 
 def _words_for(name: str, value: Any) -> list[str]:
     """Write one option as it would be typed."""
-    if value is Bare or isinstance(value, bool):
+    if isinstance(value, Words):
+        return [word for following in value.occurrences for word in (flag(name), *following)]
+    if isinstance(value, bool):
         return [flag(name if value else f"no_{name}")]
     if name in ("scenario", "controllers", "routes", "vary", "sweep") and isinstance(value, list | tuple) and value:
         return [flag(name), *map(str, value)]  # they may hold commas
