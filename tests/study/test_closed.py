@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import DATA, edit, episodes, every, record
+from helpers import DATA, ROOT, edit, episodes, every, record
 
 import tsc
 
@@ -113,6 +113,21 @@ def test_a_search_that_ran_out_of_settings_holds_all_that_is_asked_for(cli):
     folder, words = copied("2/search")
     change_record(folder, options=record(folder)["options"] | {"search": ["max_gap=1|2|3"]})
     assert "8.07 s" in cli(*words, "--trials", 40, "--search", "max_gap=1|2|3").out
+
+
+def test_a_search_that_lists_just_its_given_options_had_its_algorithms_defaults(cli, refused):
+    folder, words = copied("1/learner-search")
+    edit(folder / "run.json", '"dqn"', '"phase-dqn"')
+    assert "15.89 s" in cli(*words, "--controller", "phase-dqn").out
+    assert "action_gap" in refused(*words, "--controller", "phase-dqn", "--action-gap", 0.123)
+
+
+def test_a_file_that_has_moved_is_known_by_its_name(cli, refused):
+    folder, words = copied("2/search")
+    routes = shutil.copy(ROOT / "networks" / "single.rou.xml", ".")
+    change_record(folder, options=record(folder)["options"] | {"routes": [str(Path("gone", routes).resolve())]})
+    assert "8.07 s" in cli(*words, "--routes", routes).out
+    assert "routes" in refused(*words, "--routes", shutil.copy(routes, "other.rou.xml"))
 
 
 def test_names_that_were_written_from_the_working_directory_are_found(cli):

@@ -115,7 +115,8 @@ def _from_3(record: Record) -> None:
     if record["command"] == "train":
         _mark_owners_in_3(record)
     for name, value in (_NEW_IN_TSC | _NEW_IN_DQN if _is_dqn(options) else _NEW_IN_TSC).items():
-        options.setdefault(name, value)
+        if record["command"] != "tune" or name not in ("guard", "share"):  # a search may leave them to its algorithm
+            options.setdefault(name, value)
     for name in [name for name in options if "." in name]:  # of two names for one option, the last counts
         options[name] = options.pop(name)
     scenarios = options["scenario"] if isinstance(options["scenario"], list) else [options["scenario"]]
