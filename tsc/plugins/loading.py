@@ -55,8 +55,10 @@ def enter(code: Code | None) -> None:
 
 def _is_library(entry: Path) -> bool:
     """Say whether an entry of `sys.path` holds installed packages, or is an archive or an importer's token."""
+    if is_installed(entry) or entry.suffix == ".zip" or "__editable__" in entry.name:
+        return True
     with unwatched():
-        return is_installed(entry) or entry.is_file() or "__editable__" in entry.name or any(entry.glob("*.dist-info"))
+        return entry.is_file() or any(entry.glob("*.dist-info"))
 
 
 def _finder_in_copy(code: Code, entry: str) -> machinery.FileFinder:
