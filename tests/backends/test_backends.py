@@ -131,6 +131,7 @@ try:
         Path("lib/far.py").write_text(f"K = {k}0")
         tsc.compare(controllers="dqn", train_episodes=1, train_seeds=1, episodes=1, out="study", **task)
 finally:
+    ray.shutdown()
     head.terminate()
     head.wait(60)
 """
