@@ -161,7 +161,7 @@ def test_a_users_options_may_have_the_names_that_a_study_has_too(cli):
     assert [record("c")["entries"]["mine.py:Mine"][name] for name in names] == [1, 2, 3, 4]
     words = ("tune", "--scenario", "single", "--end", 60, "--controller", "mine.py:Mine", flags[0], "--out", "t")
     cli(*words, "--search", "vary=0|1")
-    assert record("t")["options"]["metric"] == 1
+    assert record("t")["options"]["controller.metric"] == 1
     assert "delay" in pd.read_csv("t/trials.csv")
 
 

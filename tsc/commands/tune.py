@@ -18,7 +18,20 @@ EVERYDAY = ("scenario", "controller", "trials", "search", "episodes", "out", "co
 
 
 def tune(**options: Any) -> Path:
-    """Search a controller's options on validation seeds. Returns the TOML file with the best that it found."""
+    """Search a controller's options on validation seeds.
+
+    Called again with the same `out`, it runs only the trials that are missing or have changed.
+
+    Args:
+        **options: The flags of `tune`, with underscores, as in `scenario="double", controller="sotl", trials=40`.
+
+    Returns:
+        The path of best.toml, which holds the best setting. `train` and `evaluate` take it as `config`.
+
+    Raises:
+        InputError: A file, name or option is wrong.
+        RunError: The first trial, which has the defaults, failed.
+    """
     settings = gather(options)
     common = settings.build(CommonOptions)
     with hosts_for(settings) as hosts, closing(Console(common.quiet)) as console:
