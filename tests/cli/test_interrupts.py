@@ -188,7 +188,7 @@ EVALUATE = ("evaluate", "--scenario", "double", "--workers", 1, "--episodes", 10
 @pytest.mark.parametrize(
     ("words", "sign"),
     [
-        (("generate", "--count", 100_000), ".tsc-*/out/city0001"),
+        (("generate", "--count", 100_000), ".tsc-*/out/city*1"),
         long(("import", COUNTS), ".tsc-*/out/*.sumocfg"),
         long(("compare", "--scenario", "double", "--controllers", "greedy,dqn"), "tmp/**/trips.xml"),
         long(("tune", "--scenario", "double", "--controller", "sotl"), "tmp/**/trips.xml"),

@@ -53,7 +53,7 @@ def test_an_error_in_the_users_file_shows_their_traceback(cli, body, expected, w
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ("@dataclass\n    class Options:\n        scale: float = 0.2", "'scale', which is one of tsc's"),
+        ("@dataclass\n    class Options:\n        scale: float = 0.2", "--controller.scale"),
         long("class Options:\n        a = 1", "not a dataclass"),
     ],
 )
@@ -62,4 +62,4 @@ def test_options_that_cannot_become_flags_are_refused(refused, options, expected
         f"import tsc\nfrom dataclasses import dataclass\nclass Mine(tsc.Controller):\n    {options}\n"
         "    def decide(self, traffic): return traffic.phase\n"
     )
-    assert expected in refused("evaluate", "--scenario", "single", "--controller", "mine.py:Mine")
+    assert expected in refused("evaluate", "--scenario", "single", "--controller", "mine.py:Mine", "--scale", 2)

@@ -85,7 +85,7 @@ def test_compare_keeps_entries_and_versions_apart(cli, delays):
     words = ("compare", *X, "--controllers", "a/rule.py:Rule,b/rule.py:Rule", "--out", "out")
     cli(*words)
     assert list(episodes("out")["delay"]) == [delays[2], delays[900]]
-    edit("a/helper.py", "2", "900")
+    edit("a/helper.py", "2", "901")
     assert "1 of 2 test episodes were done" in cli(*words).out
     assert list(episodes("out")["delay"]) == [delays[900]] * 2
     assert record("out")["entries"]["a/rule.py:Rule"]["controller"] == f"{Path('a/rule.py').resolve()}:Rule"
