@@ -4,6 +4,7 @@ Python raises KeyboardInterrupt once, in whatever code is running. Fork hooks, f
 and other code catches it. So the request is remembered here, and raised again until it has reached the top.
 """
 
+import multiprocessing
 import os
 import signal
 import sys
@@ -129,7 +130,8 @@ def enforced() -> Iterator[None]:
             return
         repeats += 1
         if repeats > _MOST_REPEATS:  # a loop catches them all; our files and processes are made to bear a kill
-            os.write(2, f"{MESSAGE}\n".encode())
+            if multiprocessing.parent_process() is None:  # otherwise the parent says it
+                os.write(2, f"{MESSAGE}\n".encode())
             os._exit(STATUS)
         raise _Interrupt
 
