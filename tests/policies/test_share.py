@@ -196,11 +196,12 @@ def test_a_users_options_may_have_names_that_the_default_learner_has_too(cli):
         "    def __init__(self, options): self.options = options\n"
         "    def __call__(self, traffic): return -self.options.share * traffic.per_signal()\n"
     )
-    own = ("--controller", "dqn", "--reward", "mine.py:Reward", "--entry-bonus", "--reward.share", 1)
-    cli("train", "--scenario", "double", *own, "--updates", 0, "--backend", "inline", "--out", "a")
-    assert record("a")["options"]["share"] == 1 and len(weights("a")["reward_scale"]) == 2
+    flags = ("--controller", "dqn", "--reward", "mine.py:Reward", "--entry-bonus", "--reward.share", 1)
+    cli("train", "--scenario", "double", *flags, "--updates", 0, "--backend", "inline", "--out", "a")
+    assert record("a")["options"]["reward.share"] == 1
+    assert len(weights("a")["reward_scale"]) == 2
     test = tsc.evaluate(controller="a", end=100, episodes=1, trace=True, quiet=True)
-    assert [record(test)["options"][name] for name in ("share", "entry_bonus")] == [1, True]
+    assert [record(test)["options"][name] for name in ("reward.share", "entry_bonus")] == [1, True]
 
 
 @pytest.mark.long
