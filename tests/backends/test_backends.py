@@ -147,7 +147,7 @@ def test_a_scripts_cluster_gets_the_files_that_are_first_read_on_its_node():
     prefix = [*namespace(), sys.executable, "-c", ON_A_BLIND_NODE]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, started(folder, prefix=prefix) as process:
         assert process.wait(800) == 0, output()
-    assert [reward % 1111 for reward in episodes("run", "train")["reward"]] == [0, 0]
+    assert [2 * reward % 1111 for reward in episodes("run", "train")["reward"]] == [0, 0]  # half seconds count
     assert episodes("run", "train")["reward"].max() < 0
     kept = {path.relative_to("run/code").as_posix() for path in Path("run/code").rglob("*.*")}
     assert kept == {*files, "data/a.txt", "snapshot.json"}
