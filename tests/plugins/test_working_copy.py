@@ -249,3 +249,12 @@ def test_a_file_that_is_read_in_place_counts_and_must_not_change_meanwhile(name,
         assert not Code.of_files(files, tmp_path_factory.mktemp("copy")).agrees_with(hosts.call(code, files_read))
         with pytest.raises(RunError, match=r"far\.txt, which has changed"):
             call(hosts, code)
+
+
+def test_a_run_keeps_each_file_once_when_one_from_further_up_is_added(tmp_path_factory):
+    code = Code.of_files(main_file(""), tmp_path_factory.mktemp("copy"))
+    save_code(code, Path("run"))
+    put("above.txt", "1")
+    code.hold(Path("above.txt").resolve())
+    save_code(code, Path("run"))
+    assert sorted(map(str, Path("run").rglob("*.*"))) == ["run/above.txt", "run/code/main.py", "run/snapshot.json"]

@@ -46,6 +46,11 @@ def save_code(code: Code | None, folder: Path) -> None:
     )
     if digest(folder / _MANIFEST) != hashlib.sha256(manifest).hexdigest():
         write_atomically(folder / _MANIFEST, manifest)
+        kept = {folder / _MANIFEST, *(folder / file["copy"] for file in files.values())}
+        digests = {file["sha256"] for file in files.values()}
+        for path in [*folder.rglob("*")]:  # a file from further up has moved the others down
+            if path not in kept and path.is_file() and digest(path) in digests:
+                path.unlink()
 
 
 def keep_version(code: Code | None, reads: Mapping[str, str], study: Path, label: str) -> None:
