@@ -104,8 +104,8 @@ def testing(seed: int) -> Figures:
             site, policy, _ = subject_of({"scenario": city, "controller": controller})
             episode = partial(run_episode, site, policy, seed, RecordingOptions())
             episode(), episode()
-            ours, plain = least(partial(cpu_of, episode), partial(references.plain_sumo, site, seed))
-            yield f"{city}: {name} / plain sumo", ours / plain
+            with_tsc, plain = least(partial(cpu_of, episode), partial(references.plain_sumo, site, seed))
+            yield f"{city}: {name} / plain sumo", with_tsc / plain
             spent = episode().seconds
             for part, seconds in spent.items():
                 yield f"{city}: {name}, share of {part}", seconds / sum(spent.values())
@@ -214,16 +214,16 @@ def greedy(seed: int) -> Figures:
     site, policy, _ = subject_of(CITY | {"controller": "greedy"})
     states, _ = references.record_greedy(site, seed)
     run_episode(site, policy, seed, RecordingOptions())
-    ours, bare, scored, plain = least(
+    with_tsc, bare, scored, plain = least(
         lambda: cpu_of(lambda: run_episode(site, policy, seed, RecordingOptions())),
         lambda: cpu_of(lambda: references.replay(site, seed, states)),
         lambda: cpu_of(lambda: references.replay(site, seed, states, scored=True)),
         lambda: references.plain_sumo(site, seed),
     )
-    yield "greedy episode (s)", ours
-    yield "greedy / bare libsumo replay", ours / bare
-    yield "greedy / that replay with the records that a score needs", ours / scored
-    yield "greedy / plain sumo", ours / plain
+    yield "greedy episode (s)", with_tsc
+    yield "greedy / bare libsumo replay", with_tsc / bare
+    yield "greedy / that replay with the records that a score needs", with_tsc / scored
+    yield "greedy / plain sumo", with_tsc / plain
     yield "bare libsumo replay / plain sumo", bare / plain
     for name, seconds in run_episode(site, policy, seed, RecordingOptions()).seconds.items():
         yield f"of a greedy episode: {name} (s)", seconds
@@ -239,14 +239,14 @@ def environment(seed: int) -> Figures:
         for step in actions:
             env.step(step)
 
-    ours, theirs, bare = least(
+    with_tsc, with_sumo_rl, bare = least(
         lambda: cpu_of(episode),
         lambda: references.sumo_rl(seed, actions, True),
         lambda: cpu_of(lambda: references.replay(site, seed, states)),
     )
-    yield "sumo-rl on libsumo / our environment", theirs / ours
+    yield "sumo-rl on libsumo / our environment", with_sumo_rl / with_tsc
     yield "sumo-rl on libsumo / bare libsumo replay", theirs / bare
-    yield "sumo-rl on traci / our environment", references.sumo_rl(seed, actions, False) / ours
+    yield "sumo-rl on traci / our environment", references.sumo_rl(seed, actions, False) / with_tsc
 
 
 def training(seed: int) -> Figures:

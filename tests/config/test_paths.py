@@ -68,6 +68,7 @@ def test_the_runs_and_code_of_a_training_are_taken_from_the_config_files_folder(
     assert [source.path for source in run.sources.runs] == [study / "run"] * 2
     assert run.policy.files == [study / "beside.py"]
     assert str(study / "trips") in run.mix[0][1].scenario.sumo_args
+    assert str(study / "trips") in run.stored_options()["mix"][0]
 
 
 def test_a_run_to_test_or_to_resume_is_taken_from_the_config_files_folder(study):

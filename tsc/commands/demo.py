@@ -52,10 +52,7 @@ def demo(**options: Any) -> Path:
     means = comparison.episodes.groupby("controller", sort=False)[["delay", "travel_time", "stops"]].mean()
     rows = [[name, *(f"{value:.2f}" for value in row)] for name, row in means.iterrows()]
     console.table(["controller", "delay s", "travel s", "stops"], rows)
-    for name, words in (
-        (label, "The learned controller"),
-        (PRETRAINED, f"{PRETRAINED}, which never saw this network,"),
-    ):
+    for name, words in ((label, "The learned controller"), (PRETRAINED, f"The shipped model, {PRETRAINED},")):
         change = means["delay"][name] / means["delay"]["program"] - 1
         console.say(f"{words} has {abs(change):.0%} {'less' if change < 0 else 'more'} delay than the program.")
     plot(runs=[run.path], quiet=True)

@@ -54,9 +54,6 @@ def import_scenario(*files: str | os.PathLike[str] | Sequence[str | os.PathLike[
     Raises:
         InputError: A file or an option is wrong.
     """
-    from tsc.analysis.maps import draw_site
-    from tsc.analysis.style import save
-
     named = [file for item in files for file in (item if isinstance(item, list | tuple) else [item])]
     settings = gather_for("import", OPTIONS, {"files": named, **options})
     chosen = settings.build(ImportOptions)
@@ -65,6 +62,10 @@ def import_scenario(*files: str | os.PathLike[str] | Sequence[str | os.PathLike[
     _refuse_other_kinds_options(settings, kind, paths[0])
     importers_options = settings.build(importer(kind).Options)
     out = Path(chosen.out) if chosen.out else default_folder(paths[0])
+
+    from tsc.analysis.maps import draw_site  # matplotlib is slow to load, so a typo is refused first
+    from tsc.analysis.style import save
+
     with building(out) as folder:
         report = importer(kind).convert(paths, folder, importers_options)
         site, roads = survey(*parse_site(Settings.of({"scenario": folder})), {})  # SUMO loads it here

@@ -17,14 +17,14 @@ EVERYDAY = ("scenario", "out")
 
 def inspect(**options: Any) -> Path:
     """Print what tsc makes of a scenario, and draw it. Returns the drawing."""
-    from tsc.analysis.maps import draw_site
-    from tsc.analysis.style import save
-
     settings = gather_for("inspect", OPTIONS, options)
     common = settings.build(CommonOptions)
     console = Console(common.quiet)
     site, roads = survey(*parse_site(settings), {})
     describe_site(site, roads, console)
+
+    from tsc.analysis.maps import draw_site  # matplotlib is slow to load, so a typo is refused first
+    from tsc.analysis.style import save
 
     drawing = (common.folder or fresh_path(site.scenario.name, "inspect")) / "network.png"
     if drawing.exists():

@@ -42,9 +42,6 @@ EVERYDAY = ("runs", "out")
 
 def plot(**options: Any) -> list[Path]:
     """Draw the tables of one or more runs, finished or not. Returns the pictures."""
-    from tsc.analysis import curves
-    from tsc.analysis.style import save
-
     chosen = gather_for("plot", OPTIONS, options).build(PlotOptions)
     if not chosen.runs:
         raise InputError("plot needs a run folder, as in: plot runs/dqn")
@@ -57,6 +54,9 @@ def plot(**options: Any) -> list[Path]:
     for path, label in zip(paths, labels, strict=True):
         for name, table in _read_tables(path).items():
             tables[name][label] = table
+
+    from tsc.analysis import curves  # matplotlib is slow to load, so a typo is refused first
+    from tsc.analysis.style import save
 
     folder = Path(chosen.out or paths[0] / "plots")
     suffix = "-combined" if len(paths) > 1 and not chosen.out else ""

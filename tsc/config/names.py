@@ -58,10 +58,8 @@ def shortest_names(components: Iterable[Component], general: Collection[str]) ->
         if len(roles) == 1 and name not in general:
             found[name] = (component, name)
         else:
-            found[f"{component.role if roles.count(component.role) == 1 else component.label}.{name}"] = (
-                component,
-                name,
-            )
+            prefix = component.role if roles.count(component.role) == 1 else component.label
+            found[f"{prefix}.{name}"] = (component, name)
     return found
 
 
@@ -81,8 +79,9 @@ def meaning_of(key: str, claims: Mapping[str, Claim], general: Collection[str] =
     """Find the shortest name of the claim that `key` means, or None. A key that has two meanings is refused."""
     meant = {name: claim for name, claim in claims.items() if key in spellings(claim.field, claim.owners)}
     choices = [f"{flag(name)} for the {claim.role}'s" for name, claim in meant.items()]
-    if meant and "." not in key and (name := next(iter(meant.values())).field.name) in general:
-        choices.append(f"{flag(TSC + name)} for tsc's")
+    if "." not in key:
+        shared_with_tsc = {claim.field.name for claim in meant.values() if claim.field.name in general}
+        choices += [f"{flag(TSC + name)} for tsc's" for name in shared_with_tsc]
     if len(choices) > 1:
         raise InputError(f"{flag(key)} has more than one meaning here. Write {', or '.join(choices)}.")
     return next(iter(meant), None)

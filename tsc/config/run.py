@@ -23,7 +23,7 @@ from tsc.config.policy import (
 )
 from tsc.config.records import stored_options
 from tsc.config.settings import STORED, TSC, Settings
-from tsc.config.site import SITE_OPTIONS, parse_mixed_site, parse_site, scenario_place
+from tsc.config.site import SITE_OPTIONS, parse_mixed_site, parse_site, scenario_place, with_absolute_inputs
 from tsc.config.sources import CommonOptions
 from tsc.config.workers import check_backend
 from tsc.errors import InputError
@@ -171,6 +171,7 @@ def parse_training(settings: Settings) -> TrainOptions:
         load_replay=tuple(name_of_run(folder.resolve()) for folder in replays),
         validate_on=_scenarios(training.validate_on, settings, "validate_on"),
         metric=metric.name,
+        mix=tuple(with_absolute_inputs(words, settings.origin("mix")) for words in training.mix),
     )
 
 

@@ -87,7 +87,7 @@ def trained_timings(run: SavedRun) -> list[str]:
 def parse_mixed_site(words: str, origin: Origin, usual: Settings) -> SiteOptions:
     """Parse the `usual` site options, with those that one value of `--mix` changes."""
     with origin.blamed():
-        changes = _read_mix(words, Origin(folder=origin.folder))
+        changes = _read_mix(words, Origin())
         known = [name for name in flags_of(*SITE_OPTIONS) if name not in _NOT_MIXED]
         for name in changes.typed():
             if name not in known:
@@ -102,6 +102,17 @@ def parse_mixed_site(words: str, origin: Origin, usual: Settings) -> SiteOptions
             return parse_site(usual | changes)
         except InputError as error:
             raise InputError(f"--mix '{words}': {error}") from None
+
+
+def with_absolute_inputs(words: str, origin: Origin) -> str:
+    """Rewrite one value of `--mix`, so that the files in its `sumo-args` are the same from any working directory."""
+    with origin.blamed():
+        values = {name: setting.value for name, setting in _read_mix(words, origin).items()}
+        arguments = values.get("sumo_args", "")
+        absolute = sumo_options.absolute_arguments(arguments, origin.locate)
+    if absolute == arguments:
+        return words
+    return shlex.join(f"{flag(name)[2:]}={value}" for name, value in (values | {"sumo_args": absolute}).items())
 
 
 def _read_mix(words: str, origin: Origin) -> Settings:
