@@ -245,7 +245,7 @@ def environment(seed: int) -> Figures:
         lambda: cpu_of(lambda: references.replay(site, seed, states)),
     )
     yield "sumo-rl on libsumo / our environment", with_sumo_rl / with_tsc
-    yield "sumo-rl on libsumo / bare libsumo replay", theirs / bare
+    yield "sumo-rl on libsumo / bare libsumo replay", with_sumo_rl / bare
     yield "sumo-rl on traci / our environment", references.sumo_rl(seed, actions, False) / with_tsc
 
 

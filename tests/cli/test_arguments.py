@@ -4,7 +4,7 @@ import pytest
 from helpers import run_of
 
 from tsc.cli.arguments import parse
-from tsc.commands import train
+from tsc.commands import plot, train
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,10 @@ def test_a_spelling_gives_its_value(words, name, value):
     assert run_of(keywords).stored_options()[name] == value
 
 
+def test_values_without_a_flag_may_stand_on_both_sides_of_one():
+    assert parse("plot", "", plot, ["a", "--out", "plots", "b"]) == {"runs": ["a", "b"], "out": "plots"}
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -47,6 +51,8 @@ def test_a_spelling_gives_its_value(words, name, value):
         ("train --seed 1 2", "'2' follows no option"),
         ("train --lr 0.1 fast", "'fast' follows no option"),
         ("train --no-guard please", "takes no value"),
+        ("train --controller a.toml", "Give it as --config a.toml"),
+        ("evaluate --controller pretrained --reward.sensors 2", "See --help"),
         ("train single", "'single' follows no option"),
     ],
 )

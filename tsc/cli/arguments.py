@@ -50,9 +50,11 @@ def parse(program: str, summary: str, command: ModuleType, words: Sequence[str])
         raise InputError(
             f"{stray[0]} is not an option of {program.split()[-1]}. Give its values with no flag before them."
         )
-    if stray:
-        raise InputError(f"'{stray[0]}' follows no option. See {program} --help.")
     keywords = vars(namespace) | others
+    if stray and (name := positional(command)) and not any(word.startswith("-") for word in stray):
+        keywords[name] = [*keywords.get(name, ()), *stray]  # they may stand on both sides of a flag
+    elif stray:
+        raise InputError(f"'{stray[0]}' follows no option. See {program} --help.")
     if any(word in _HELP for word in words):
         if hasattr(command, "policies"):
             settings = gather(keywords)

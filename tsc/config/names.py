@@ -12,6 +12,7 @@ from tsc.plugins.component import Component
 from tsc.schedule import Schedule
 
 SECTIONS_HINT = "Write all options at the top level. Only compare has sections: [entries.NAME], [vary] and [sweep]."
+_ROLES = ("controller", "model", "observation", "reward")
 
 
 class Claim(NamedTuple):
@@ -110,7 +111,9 @@ def refuse_unknown(
     known |= {key for policy in claims for claim in policy.values() for key in spellings(claim.field, claim.owners)}
     for key, setting in settings.items():
         if key not in known and not setting.origin.is_stored:
-            names = [*general, *(name for policy in claims for name in policy)]
+            names = [name for policy in claims for name in policy]
+            if key.partition(".")[0] not in _ROLES or "." not in key:  # or one of tsc's would be suggested for it
+                names += general
             with setting.origin.blamed():
                 raise InputError(f"{flag(key)} is not an option of {subject}.{_hint(key, names, setting.origin.place)}")
 
@@ -122,6 +125,6 @@ def _hint(key: str, names: Collection[str], place: str) -> str:
         return f" It needs {' or '.join(choices)}."
     if (choices or key in fields(TaskOptions)) and "trace" in names and "reward" not in names:
         return " A run keeps its own task, and a rule has one only with --trace or --save-replay."
-    if "." in key and place and key.partition(".")[0] not in ("controller", "model", "observation", "reward"):
+    if "." in key and place and key.partition(".")[0] not in _ROLES:
         return ' Put a name with a dot in quotes: [entries."v1.2"].' if "[entries." in place else f" {SECTIONS_HINT}"
     return suggestion(flag(key), map(flag, names)) or " See --help for those that it has."

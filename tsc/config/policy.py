@@ -248,7 +248,7 @@ def _algorithms_defaults(method: Method, settings: Settings, may_share: bool) ->
     implied = {"controller.model": model}
     if str(model) in _OBSERVATION_FOR:
         implied["tsc.observation"] = _OBSERVATION_FOR[str(model)]
-    if model == "scorer" and "person-delay" in chosen.build(TaskOptions).reward:
+    if str(model) == "scorer" and "person-delay" in chosen.build(TaskOptions).reward:
         implied["tsc.observation"] = "person-forecast"  # or it could not tell a bus from a car
     return Settings.of(implied, STORED) | stated | _fine_tuning(method, settings)
 

@@ -122,6 +122,8 @@ def parse_learner(settings: Settings, hosts: Hosts) -> ParsedPolicy:
     """Parse the policy of a new training: the one that is named, or else the default learner."""
     settings = Settings.of({"controller": DEFAULT_LEARNER}, STORED) | settings
     folder, spec = run_named(settings), settings.get("controller")
+    if str(spec).endswith(".toml"):
+        raise InputError(f"{spec} holds options. Give it as --config {spec}.")
     if folder == FOLDER:
         raise InputError(f"{spec} is trained already. Fine-tune it with --load-weights {spec}, and no --controller.")
     if folder:
