@@ -93,7 +93,7 @@ def _describe(component: Component, policy: PolicyConfig) -> Any:
         if not is_users:  # in a user's option, 01 and 1 may be the ids of two signals
             return _schedule_or_text(value)
         if os.path.isfile(value):
-            return Path(value).name, policy.code.note_in_place(value) if policy.code else digest(value)
+            return Path(value).name, policy.code.look_up(value) if policy.code else digest(value)
         return value
 
     settings = {name: meaning(value) for name, value in component.settings}
