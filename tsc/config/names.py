@@ -12,6 +12,7 @@ from tsc.plugins.component import Component
 from tsc.schedule import Schedule
 
 SECTIONS_HINT = "Write all options at the top level. Only compare has sections: [entries.NAME], [vary] and [sweep]."
+_ROLES = ("controller", "model", "observation", "reward")
 
 
 class Claim(NamedTuple):
@@ -58,10 +59,8 @@ def shortest_names(components: Iterable[Component], general: Collection[str]) ->
         if len(roles) == 1 and name not in general:
             found[name] = (component, name)
         else:
-            found[f"{component.role if roles.count(component.role) == 1 else component.label}.{name}"] = (
-                component,
-                name,
-            )
+            prefix = component.role if roles.count(component.role) == 1 else component.label
+            found[f"{prefix}.{name}"] = (component, name)
     return found
 
 
@@ -81,8 +80,9 @@ def meaning_of(key: str, claims: Mapping[str, Claim], general: Collection[str] =
     """Find the shortest name of the claim that `key` means, or None. A key that has two meanings is refused."""
     meant = {name: claim for name, claim in claims.items() if key in spellings(claim.field, claim.owners)}
     choices = [f"{flag(name)} for the {claim.role}'s" for name, claim in meant.items()]
-    if meant and "." not in key and (name := next(iter(meant.values())).field.name) in general:
-        choices.append(f"{flag(TSC + name)} for tsc's")
+    if "." not in key:
+        shared_with_tsc = {claim.field.name for claim in meant.values() if claim.field.name in general}
+        choices += [f"{flag(TSC + name)} for tsc's" for name in shared_with_tsc]
     if len(choices) > 1:
         raise InputError(f"{flag(key)} has more than one meaning here. Write {', or '.join(choices)}.")
     return next(iter(meant), None)
@@ -111,7 +111,9 @@ def refuse_unknown(
     known |= {key for policy in claims for claim in policy.values() for key in spellings(claim.field, claim.owners)}
     for key, setting in settings.items():
         if key not in known and not setting.origin.is_stored:
-            names = [*general, *(name for policy in claims for name in policy)]
+            names = [name for policy in claims for name in policy]
+            if key.partition(".")[0] not in _ROLES or "." not in key:  # or one of tsc's would be suggested for it
+                names += general
             with setting.origin.blamed():
                 raise InputError(f"{flag(key)} is not an option of {subject}.{_hint(key, names, setting.origin.place)}")
 
@@ -123,6 +125,6 @@ def _hint(key: str, names: Collection[str], place: str) -> str:
         return f" It needs {' or '.join(choices)}."
     if (choices or key in fields(TaskOptions)) and "trace" in names and "reward" not in names:
         return " A run keeps its own task, and a rule has one only with --trace or --save-replay."
-    if "." in key and place and key.partition(".")[0] not in ("controller", "model", "observation", "reward"):
+    if "." in key and place and key.partition(".")[0] not in _ROLES:
         return ' Put a name with a dot in quotes: [entries."v1.2"].' if "[entries." in place else f" {SECTIONS_HINT}"
     return suggestion(flag(key), map(flag, names)) or " See --help for those that it has."
