@@ -48,9 +48,9 @@ def save_code(code: Code | None, folder: Path) -> None:
         write_atomically(folder / _MANIFEST, manifest)
         kept = {folder / _MANIFEST, *(folder / file["copy"] for file in files.values())}
         digests = {file["sha256"] for file in files.values()}
-        for path in [*folder.rglob("*")]:  # a file from further up has moved the others down
-            if path not in kept and path.is_file() and digest(path) in digests:
-                path.unlink()
+        for earlier in [*folder.rglob("*")]:  # a file from further up has moved the others down
+            if earlier not in kept and earlier.is_file() and digest(earlier) in digests:
+                earlier.unlink()
 
 
 def keep_version(code: Code | None, reads: Mapping[str, str], study: Path, label: str) -> None:
