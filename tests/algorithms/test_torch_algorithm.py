@@ -109,6 +109,7 @@ def test_a_state_of_any_depth_comes_back_as_it_was():
         flatten("x", {"rule": write})
 
 
+@pytest.mark.long
 def test_a_seed_repeats_its_dropout_and_its_draws_and_it_runs_without_its_file():
     write()
     before = torch.get_rng_state()
@@ -205,6 +206,7 @@ def test_a_tensor_that_changes_its_shape_is_not_published():
         algorithm.weights()
 
 
+@pytest.mark.long
 def test_a_published_method_can_be_extended_and_its_weights_name_the_option_that_differs(cli, refused):
     Path("mine.py").write_text("from tsc.algorithms.published.colight import CoLight\nclass Mine(CoLight): pass")
     cli(*TRAIN, "--episodes", 1, "--backend", "inline", "--out", "colight")

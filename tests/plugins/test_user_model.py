@@ -51,6 +51,7 @@ def delay(run):
         long(SOFT_Q, {}),
     ],
 )
+@pytest.mark.usefixtures("no_hosts")
 def test_an_algorithm_trains_any_module_and_repeats_with_a_seed(controller, options):
     one, same = (tsc.train("double", controller, model="mine.py:Everything", **options, **SHORT) for _ in range(2))
     assert same_arrays(weights(one), weights(same))
@@ -132,7 +133,6 @@ Empty, Plain = nn.Identity, max
         ("bad.py:Wide", "inputs=55 and outputs=2, must map shape [5, 55] to [5, 2], but returned [5, 3]"),
         ("bad.py:Narrow", "[5, 55] to [5, 2], with gradients, but fails (RuntimeError: mat1 and mat2"),
         ("bad.py:Bare", "cannot be built (TypeError: Bare.__init__() takes 1 positional argument"),
-        ("bad.py:Typo", "cannot be built at bad.py, line 12 (AttributeError"),
         ("bad.py:Squeezed", "[1, 55] to [1, 2], but returned [2]"),
         ("bad.py:Pair", "but returned a tuple"),
         ("bad.py:Cut", "does not require grad"),
@@ -146,10 +146,16 @@ Empty, Plain = nn.Identity, max
         ("bad.py", "or write file.py:Name"),
     ],
 )
+@pytest.mark.usefixtures("no_hosts")
 def test_a_bad_model_is_refused_before_the_run_starts(refused, model, message):
     Path("bad.py").write_text(BAD)
     assert message in refused("train", "--scenario", "double", "--controller", "dqn", "--model", model)
     assert not Path("runs").exists()
+
+
+def test_a_model_that_cannot_be_built_is_refused_with_its_line(refused):
+    Path("bad.py").write_text(BAD)
+    assert "cannot be built at bad.py, line 12 (AttributeError" in refused(*TRAIN, "--model", "bad.py:Typo")
 
 
 def test_a_model_whose_file_fails_is_refused_with_the_traceback(cli):

@@ -189,17 +189,19 @@ def run_and_store(hosts, code, out):
     return StoredCode.open(Path(out, "code"))
 
 
-def test_new_code_writes_as_it_would_without_tsc_and_stored_code_only_to_its_copy():
+def test_new_code_writes_the_files_that_it_opens_and_all_else_stays_in_the_copy():
     files = main_file(WRITER)
     fill_folder()
-    shutil.copytree("code", "plain")
-    plain = {"__file__": "plain/main.py"}
-    exec(files[0].read_text() + "run()", plain)
-    Path("plain/new.safetensors").unlink()  # its writer bypasses Python
+    before = contents("code")
     with Hosts(60) as hosts:
         stored = run_and_store(hosts, hosts.copy(files), "run")
-        assert contents("code") == {name.replace("plain", "code"): text for name, text in contents("plain").items()}
-        assert os.listdir("run/code-output") == ["new.safetensors"]
+        changed = {name for name, content in contents("code").items() if content != before.get(name)}
+        assert changed == {"code/w.npy", "code/log.txt", "code/part"}
+        assert before.keys() <= contents("code").keys()
+        assert Path("code/log.txt").read_text() == "mine line"
+        kept = {str(path.relative_to("run/code-output")) for path in Path("run/code-output").rglob("*.*")}
+        assert kept == {"new.safetensors", "state.txt", "logs/deep/x.txt", "final/y.txt"}
+        assert Path("run/code-output/state.txt").read_text() == "whole"
         fill_folder()
         before = contents("code")
         run_and_store(hosts, hosts.restore(stored, files), "test")

@@ -35,14 +35,10 @@ class Ledger:
     """What the processes of one version know of its files, each by the path of its original."""
 
     copies: dict[str, str] = field(default_factory=dict)  # the SHA-256 of each file that is held
-    in_place: dict[str, str] = field(
-        default_factory=dict
-    )  # that of each file that is read where it is, as it was named
+    in_place: dict[str, str] = field(default_factory=dict)  # that of each file that is read where it is, as named
     import_folders: list[str] = field(default_factory=list)  # those on sys.path that are not installed
     kinds: dict[str, str] = field(default_factory=dict)  # what the code found at a path: FILE, FOLDER or ""
-    listings: dict[str, dict[str, str]] = field(
-        default_factory=dict
-    )  # the kind of each name in a folder that it listed
+    listings: dict[str, dict[str, str]] = field(default_factory=dict)  # the kinds in each folder that it listed
     written: list[str] = field(default_factory=list)  # what the code itself makes, changes or removes
     read_unseen: list[str] = field(default_factory=list)  # files beside the code that count as read
     spares: list[str] = field(default_factory=list)  # copies that are held in advance, and that nothing has read yet
@@ -179,10 +175,10 @@ class Code:
             else:
                 self.link(original)
 
-    def link(self, original: Path, target: Path | None = None) -> None:
-        """Let a place in the copy lead to its original, or to `target`. The caller is `changing` the copy."""
+    def link(self, original: Path) -> None:
+        """Let a place in the copy lead to its original. The caller is `changing` the copy."""
         self._open_up(original.parent)
-        (self.home / "link").symlink_to(target or original)
+        (self.home / "link").symlink_to(original)
         (self.home / "link").replace(self.copy_of(original))
 
     @unwatched()
@@ -248,13 +244,15 @@ class Code:
         return hashlib.sha256(json.dumps(names, sort_keys=True).encode()).hexdigest()
 
     @unwatched()
-    def outputs(self, below: Path | None = None) -> dict[Path, Path]:
+    def outputs(self) -> dict[Path, Path]:
         """Find the files that the code has made or changed in the copy. Gives the place of each, by its original."""
         ledger, found = self.ledger(), {}
-        for folder, _, names in os.walk(below or self.home / TREE):
+        for folder, _, names in os.walk(self.home / TREE):
             for path in (Path(folder, name) for name in names):
                 original = self.original_of(path)
-                if original is None or path.is_symlink() or path.parent.name == "__pycache__":
+                if original is None or path.parent.name == "__pycache__":
+                    continue
+                if path.is_symlink() and (path.readlink() == original or not path.is_file()):  # unless it was renamed
                     continue
                 before = ledger.copies.get(str(original)) or ledger.in_place.get(str(original))
                 if path.stat().st_size and digest(path) != before:

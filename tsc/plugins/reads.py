@@ -99,9 +99,7 @@ class Reads:
             elif original not in self._settled:
                 self._reads_copy(original)
         if flags & (os.O_WRONLY | os.O_RDWR):
-            if original and self._code.is_stored and os.path.isdir(original.parent):
-                self._code.open_up(original.parent)
-            elif original and not self._code.is_stored and not (original in self._written and path.is_symlink()):
+            if original and not (original in self._written and path.is_symlink()):
                 writes.before_writing(self._code, original)
             self._changes(original or path, in_copy=original is not None)
 
@@ -146,17 +144,12 @@ class Reads:
                 return
             self._changes(target or place, in_copy=target is not None)
         self._changes(original or path, in_copy=original is not None)
-        if original is None:
-            return
-        if code.is_stored:
-            if os.path.isdir(original.parent):
-                code.open_up(original.parent)
-        elif event == "os.rename":
-            writes.before_renaming(code, original, target)
-        elif event == "os.mkdir":
-            writes.before_making_folder(code, original)
-        else:
-            writes.before_removing(code, original, event)
+        if target:
+            writes.before_rearranging(code, target)
+        if original:
+            writes.before_rearranging(code, original, is_emptied=event in ("os.rmdir", "shutil.rmtree"))
+        if original and event == "os.rename" and not target:
+            writes.before_moving_out(code, original)
 
     def _changes(self, original: Path, in_copy: bool) -> None:
         """Note that the code itself changes a path. Whether it was there before is then no input."""

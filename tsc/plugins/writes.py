@@ -1,70 +1,44 @@
-"""Let what new code does in its copy reach the user's folder, as it would without tsc.
+"""Prepare the copy for a call with which a user's code changes files. Nothing here changes an original.
 
-Each function is called just before the code's call, and is never called for a stored run.
+New code writes a file of the user's through a link, as it would without tsc. All else happens in the copy alone.
 """
 
 import os
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from tsc.plugins.code import Code
 
 
 def before_writing(code: Code, original: Path) -> None:
-    """Make a file's place in the copy a link to its original, unless the code has made that file in the copy."""
-    copy = code.copy_of(original)
+    """Let a file's place in the copy lead to its original, unless the code is a stored run's or has replaced it."""
     if not original.parent.is_dir():
         return
+    code.open_up(original.parent)
+    if code.is_stored:
+        return
+    copy = code.copy_of(original)
     with code.changing() as ledger:
-        is_made = copy.is_file() and os.path.realpath(copy) == str(copy) and str(original) not in ledger.copies
-        if not is_made:
+        is_held = str(original) in ledger.copies and str(original) not in ledger.written
+        is_new = not os.path.lexists(copy) and not os.path.lexists(original)
+        if is_held or is_new:
             code.link(original)
 
 
-def before_making_folder(code: Code, original: Path) -> None:
-    """Make the original of a folder too."""
-    if original.parent.is_dir():
-        code.open_up(original.parent)
-        with suppress(FileExistsError):
-            original.mkdir()
+def before_rearranging(code: Code, original: Path, is_emptied: bool = False) -> None:
+    """Make the folder around a path a real one in the copy, so that making, renaming or removing it stays there.
+
+    A folder that `is_emptied` becomes a real one too.
+    """
+    folder = original if is_emptied else original.parent
+    if os.path.isdir(folder) and (code.is_stored or os.path.isdir(code.copy_of(folder))):
+        code.open_up(folder)
 
 
-def before_removing(code: Code, original: Path, event: str) -> None:
-    """Remove the original of a file or folder too. `event` names the call, as Python's audit events do."""
+def before_moving_out(code: Code, original: Path) -> None:
+    """Give a file that is about to leave the copy its contents, in place of a link."""
     copy = code.copy_of(original)
-    if not (os.path.lexists(original) and os.path.lexists(copy)):
-        return
-    code.open_up(original.parent if event == "os.remove" else original)
-    if event == "os.remove":
-        original.unlink()
-    elif event == "os.rmdir":
-        original.rmdir()
-    else:
-        shutil.rmtree(original)
-
-
-def before_renaming(code: Code, source: Path, target: Path | None) -> None:
-    """Rename the original `source` too. A `target` of None lies outside the copy, and gets the content itself."""
-    copy = code.copy_of(source)
-    if not os.path.exists(copy) or source == target or (target and not target.parent.is_dir()):
-        return
-    code.open_up(source.parent)
-    if target is None:
-        if copy.is_symlink() and source.is_file():
-            copy.unlink()
-            shutil.copy(source, copy)
-        return
-    code.open_up(target.parent)
-    with code.changing():
-        if copy.is_dir() and not copy.is_symlink():
-            for original, made in code.outputs(below=copy).items():
-                original.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(made, original)
-            os.replace(source, target)
-            shutil.rmtree(copy)
-        else:
-            if not copy.is_symlink() and (not source.exists() or source in code.outputs(below=copy.parent)):
-                shutil.copy(copy, source)
-            os.replace(source, target)
-        code.link(source, target)  # the code's call moves this link to the target's place
+    if copy.is_symlink() and copy.is_file():
+        target = copy.resolve()
+        copy.unlink()
+        shutil.copy(target, copy)
