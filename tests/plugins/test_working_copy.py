@@ -240,6 +240,27 @@ def test_a_file_that_the_code_makes_counts_once_it_is_read_and_a_log_never_does(
     assert not Code.of_files(files, tmp_path_factory.mktemp("copy")).agrees_with(reads)
 
 
+def test_a_result_is_not_reused_if_an_import_would_find_another_file(tmp_path_factory, monkeypatch):
+    files = main_file("import helper\ntry: import optional\nexcept ImportError: pass\ndef run(): pass")
+    put("first/helper.py", "")
+    put("second/helper.py", "VALUE = 2")
+    monkeypatch.syspath_prepend("first")
+    with Hosts(60) as hosts:
+        call(hosts, hosts.copy(files))
+        reads = hosts.call(hosts.copy(files), files_read)
+
+    def agrees():
+        return Code.of_files(files, tmp_path_factory.mktemp("copy")).agrees_with(reads)
+
+    for added in ("code/helper.py", "code/optional.py"):
+        put(added, "VALUE = 2")
+        assert not agrees()
+        os.remove(added)
+    assert agrees()
+    monkeypatch.syspath_prepend("second")
+    assert not agrees()
+
+
 @pytest.mark.parametrize("name", ["'far.txt'", long("os.path.abspath('far.txt')")])
 def test_a_file_that_is_read_in_place_counts_and_must_not_change_meanwhile(name, tmp_path_factory):
     files = main_file(f"def run(): return open({name}).read()")

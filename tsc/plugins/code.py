@@ -11,6 +11,7 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -19,11 +20,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from tsc.errors import InputError
-from tsc.plugins.files import FILE, FOLDER, digest, files_near, kind_of, names_in, unwatched
+from tsc.plugins.files import FILE, FOLDER, digest, files_near, is_installed, kind_of, names_in, unwatched
 
 TREE = "tsc-copy"
 # The keys of what a result has read. After EXISTS comes another key, and a key with no prefix is a file read in place.
 BESIDE_CODE, LISTED, EXISTS = "<code>/", "<listed>/", "<exists>"
+IMPORTED = "<imported>"  # before the name of a module
 _MOST_BYTES = 2**28  # a larger file is read where it is
 _LOCK_SECONDS = 300
 # Their loaders are not written in Python, so we cannot see them read.
@@ -37,6 +39,7 @@ class Ledger:
     copies: dict[str, str] = field(default_factory=dict)  # the SHA-256 of each file that is held
     in_place: dict[str, str] = field(default_factory=dict)  # that of each file that is read where it is, as named
     import_folders: list[str] = field(default_factory=list)  # those on sys.path that are not installed
+    python_path: list[str] = field(default_factory=list)  # those of them that the command itself had
     kinds: dict[str, str] = field(default_factory=dict)  # what the code found at a path: FILE, FOLDER or ""
     listings: dict[str, dict[str, str]] = field(default_factory=dict)  # the kinds in each folder that it listed
     written: list[str] = field(default_factory=list)  # what the code itself makes, changes or removes
@@ -70,6 +73,7 @@ class Code:
         unseen = [path for folder in code.folders for path in files_near(folder) if path.suffix in _READ_UNSEEN]
         with code.changing() as ledger:
             ledger.read_unseen = [str(path) for path in unseen]
+            ledger.python_path = [folder for folder in map(os.path.abspath, sys.path) if not is_installed(folder)]
         return code
 
     @staticmethod
@@ -244,6 +248,15 @@ class Code:
         return hashlib.sha256(json.dumps(names, sort_keys=True).encode()).hexdigest()
 
     @unwatched()
+    def locate_module(self, name: str) -> str:
+        """Give the way to the user's file or folder that an import of `name` would find, or "" if there is none."""
+        folders = [*self.folders, *map(Path, self.ledger().python_path)]
+        stems = [folder.joinpath(*name.split(".")) for folder in folders]
+        files = [file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py"))]
+        found = [*filter(os.path.isfile, files), *filter(os.path.isdir, stems)]
+        return self.way_to(found[0]) if found else ""
+
+    @unwatched()
     def outputs(self) -> dict[Path, Path]:
         """Find the files that the code has made or changed in the copy. Gives the place of each, by its original."""
         ledger, found = self.ledger(), {}
@@ -274,6 +287,8 @@ class Code:
         """Give what this version has for a key of a result's reads, and fix it at that."""
         if key.startswith(BESIDE_CODE):
             return self.hold(self.path_of(key))
+        if key.startswith(IMPORTED):
+            return self.locate_module(key.removeprefix(IMPORTED))
         if key.startswith(LISTED):
             return self.listing(self.path_of(key))
         if key.startswith(EXISTS + BESIDE_CODE):

@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from tsc.plugins import writes
-from tsc.plugins.code import BESIDE_CODE, EXISTS, LISTED, Code
+from tsc.plugins.code import BESIDE_CODE, EXISTS, IMPORTED, LISTED, Code
 from tsc.plugins.failures import FileChanged, is_users
 from tsc.plugins.files import FOLDER, digest, is_installed, is_watched, unwatched
 
@@ -61,6 +61,8 @@ class Reads:
 
     def _on_event(self, event: str, arguments: tuple[Any, ...], caller: FrameType | None) -> None:
         """Pass an audit event about one of the user's files to the method for its kind."""
+        if event == "import" and arguments[1] is None:
+            self._imports(arguments[0])
         name = _name_of(arguments[1] if event == "import" else arguments[0])
         if name is None or is_installed(os.path.abspath(name)):
             return
@@ -84,6 +86,15 @@ class Reads:
                     self._lists(name, original)
             elif arguments[-1] in (None, -1):  # otherwise the name starts from an open folder
                 self._rearranges(event, path, original, arguments)
+
+    def _imports(self, module: str) -> None:
+        """Count it as read where a module is found, since a new file or another PYTHONPATH can change that."""
+        package = module.partition(".")[0]
+        file = getattr(sys.modules.get(package), "__file__", None)
+        if self._code.is_stored or package in sys.stdlib_module_names or (file and is_installed(file)):
+            return
+        if _is_asked_by_user():
+            self._note(IMPORTED + module)
 
     def _opens(self, name: str, original: Path | None, flags: int) -> None:
         """Prepare for the opening of a file: in the copy if it has an `original`, and else in place."""
