@@ -11,7 +11,9 @@ from helpers import long
 from safetensors.numpy import save_file
 
 from tsc.backends.hosts import Hosts
-from tsc.errors import RunError
+from tsc.config.policy import parse_policy
+from tsc.config.settings import Settings
+from tsc.errors import InputError, RunError
 from tsc.plugins.code import Code
 from tsc.plugins.loading import files_read
 from tsc.store.code import StoredCode, keeping_outputs, save_code
@@ -281,3 +283,37 @@ def test_a_run_keeps_each_file_once_when_one_from_further_up_is_added(tmp_path_f
     code.hold(Path("above.txt").resolve())
     save_code(code, Path("run"))
     assert sorted(map(str, Path("run").rglob("*.*"))) == ["run/above.txt", "run/code/main.py", "run/snapshot.json"]
+
+
+WITH_TABLE = """
+import dataclasses, tsc
+class Refusal(tsc.InputError):
+    pass
+def refuse():
+    raise Refusal("No such table.")
+class Rule(tsc.Controller):
+    @dataclasses.dataclass(frozen=True)
+    class Options:
+        table: Path = HERE / "table.txt"
+        def __post_init__(self):
+            assert self.table.read_text() == "as trained"
+"""
+
+
+def test_a_default_from_the_codes_folder_outlasts_the_copy():
+    files = main_file(WITH_TABLE)
+    put("code/table.txt", "as trained")
+    settings = Settings.of({"controller": "code/main.py:Rule"})
+    with Hosts(60) as hosts:
+        policy = parse_policy(settings, (), hosts).policy
+        save_code(policy.code, Path("kept"))
+    assert policy.controller.settings == (("table", "<code>/table.txt"),)
+    shutil.rmtree("code")
+    with Hosts(60) as hosts:
+        code = hosts.restore(StoredCode.open(Path("kept")), files)
+        assert hosts.call(code, eval, "rule.options.table.read_text()", {"rule": policy.controller}) == "as trained"
+
+
+def test_an_error_of_the_users_own_class_keeps_its_message():
+    with Hosts(60) as hosts, pytest.raises(InputError, match="No such table"):
+        call(hosts, hosts.copy(main_file(WITH_TABLE)), "refuse")

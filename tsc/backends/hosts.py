@@ -181,7 +181,9 @@ def _sendable(error: BaseException) -> BaseException:
     if isinstance(error, KeyboardInterrupt):
         return KeyboardInterrupt()
     if isinstance(error, InputError | RunError):
-        return type(error)(with_original_paths(str(error)))
+        # A subclass of the user's does not exist in the command's process.
+        kind = next(kind for kind in type(error).__mro__ if kind.__module__.startswith("tsc."))
+        return kind(with_original_paths(str(error)))
     if isinstance(error, OSError) and type(error).__module__ == "builtins":
         return error
     return RuntimeError("In the process of your code:\n" + "".join(traceback.format_exception(error)))

@@ -20,6 +20,7 @@ from tsc.mdp.task import OBSERVATIONS, REWARDS, Part, TaskConfig, TaskOptions
 from tsc.options import Field, fields, flags_of, option, plain
 from tsc.plugins.code import Code
 from tsc.plugins.component import Component
+from tsc.plugins.loading import with_lasting_paths, with_paths_in_copy
 from tsc.plugins.registry import ALGORITHMS, RULES, name_of_part, refuse_second_meaning
 from tsc.policies.config import Method, PolicyConfig, UserModel
 from tsc.runtime.job import RuntimeOptions, TrainOptions
@@ -221,11 +222,13 @@ def settle(components: list[C], settings: Settings, general: Collection[str]) ->
         options_id = f"{options_class.__module__}.{options_class.__qualname__}"
         named.append(replace(component, settings=defaults, options_id=options_id))
     refuse_ambiguous(settings, claims_of(named, general), general)
+    settings = Settings({key: item._replace(value=with_paths_in_copy(item.value)) for key, item in settings.items()})
     settled = []
     for component in named:
         owners = [owner for other in named if other.options_id == component.options_id for owner in owners_of(other)]
         options: object = settings.build(component.options_class, owners)
-        settled.append(replace(component, settings=tuple(plain(options).items())))
+        values = tuple((name, with_lasting_paths(value)) for name, value in plain(options).items())
+        settled.append(replace(component, settings=values))
     return settled, claims_of(settled, general)
 
 

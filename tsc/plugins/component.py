@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tsc.options import NoOptions, build
+from tsc.plugins.loading import with_paths_in_copy
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Component:
     @property
     def options(self) -> Any:
         """The instance of that dataclass which holds its settings."""
-        return build(self.options_class, dict(self.settings))
+        return build(self.options_class, {name: with_paths_in_copy(value) for name, value in self.settings})
 
     @property
     def label(self) -> str:

@@ -8,10 +8,10 @@ from functools import partial
 from importlib import machinery
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tsc.errors import InputError
-from tsc.plugins.code import Code
+from tsc.plugins.code import BESIDE_CODE, Code
 from tsc.plugins.files import FOLDER, digest, is_installed, kind_of, unwatched
 from tsc.plugins.reads import Reads
 
@@ -100,6 +100,24 @@ def path_before_entering() -> list[str]:
 def files_read() -> dict[str, str]:
     """Give what the user's code has read in this process, as `Code.agrees_with` takes it."""
     return dict(_reads.digests) if _reads else {}
+
+
+def with_lasting_paths(value: Any) -> Any:
+    """Rewrite an option's paths into this temporary copy as ways from the code. A default from `__file__` is one."""
+    if type(value) is list:
+        return [with_lasting_paths(item) for item in value]
+    if _code and isinstance(value, str) and (original := _code.original_of(Path(value))):
+        return BESIDE_CODE + _code.way_to(original)
+    return value
+
+
+def with_paths_in_copy(value: Any) -> Any:
+    """Undo `with_lasting_paths`, for the copy that this process runs from."""
+    if type(value) is list:
+        return [with_paths_in_copy(item) for item in value]
+    if _code and isinstance(value, str) and value.startswith(BESIDE_CODE):
+        return str(_code.copy_of(_code.path_of(value)))
+    return value
 
 
 def load_file(file: Path) -> ModuleType:
