@@ -97,7 +97,7 @@ def caption(summary: pd.DataFrame) -> str:
     baseline = summary["baseline"].iloc[0]
     sentences = [f"Mean {subject} and paired difference from {baseline}, with {_intervals_in_words(summary)}."]
     if summary["difference"].count() > 1:
-        sentences.append("Those of all the differences hold together.")
+        sentences.append("The intervals of the differences are widened for their number (Bonferroni).")
     if (summary["trainings"] == 1).any():
         sentences.append(_TRAINED_ONCE)
     sentences.append("Vehicles left outside, emergency brakings and collisions are per episode.")

@@ -116,7 +116,7 @@ def draw_delays(roads: Roads, lost: Mapping[str, Mapping[str, float]]) -> Figure
     figure.colorbar(
         coloured,
         ax=panels,
-        label="time lost on the road (s per vehicle)",
+        label="time lost on the road\n(s per vehicle)",
         extend="max",
         shrink=min(0.9, 1.6 / rows),
         aspect=30,

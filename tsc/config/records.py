@@ -9,9 +9,9 @@ from tsc.policies.config import PolicyConfig
 
 
 def stored_options(policy: PolicyConfig, *others: Any) -> dict[str, Any]:
-    """Collect the options of a policy and of `others`, which are instances of tsc's option classes.
+    """Collect for run.json a policy's controller and options, and those of `others`, in one flat dictionary.
 
-    A name that two of them have is stored with its owner's prefix.
+    `others` are instances of tsc's option classes. A name that two owners have is stored with its owner's prefix.
     """
     first: dict[str, Any] = {"controller": policy.controller.name}
     if policy.learns:

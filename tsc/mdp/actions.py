@@ -46,7 +46,11 @@ class ChooseDuration:
         return traffic.due & ~self._asked
 
     def requests(self, traffic: Traffic, deciding: Array, actions: Array) -> tuple[Array, Array | None]:
-        """Turn actions into the phases [S] to ask for, and their seconds [S], which are NaN where none are set now."""
+        """Turn actions into the phases [S] to ask for, and their seconds [S], which are NaN where none are set now.
+
+        An action gives the length of the green that is shown. A signal asks for the next green once that has passed,
+        or when it may not stay.
+        """
         layout = self.layout
         seconds = self.seconds(actions)
         forced = ~traffic.mask[layout.rows, traffic.phase]

@@ -37,7 +37,7 @@ class StudyOptions:
         paths=True,
     )
     baseline: str | None = option(None, "the entry that differences are taken from (default: the first)", paths=True)
-    episodes: int = option(10, "test episodes of each entry", low=1, high=MAX_EPISODES)
+    episodes: int = option(10, "test episodes of each entry, each with its own seed", low=1, high=MAX_EPISODES)
     seed: int = option(1, "SUMO seed of the first test episode", low=0, high=seeds.TRAINING)
     train_seeds: int = option(3, "trainings of each algorithm, with seeds from 0", low=1, high=MAX_TRAININGS)
     metric: tuple[str, ...] = option(

@@ -109,7 +109,10 @@ class Lamps:
             signal.wake_at = now + rules.step
 
     def states(self, now: int) -> SignalStates:
-        """Describe all signals for a controller, and settle which greens the ready ones may be asked for."""
+        """Describe all signals for a controller, with the greens that the ready ones may be asked for.
+
+        It also notes who has begun to wait, and which signals are due for a decision.
+        """
         signals = self.signals
         mask = self.layout.legal.copy()
         ready, due = [False] * len(signals), [False] * len(signals)
