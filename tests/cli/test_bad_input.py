@@ -91,6 +91,7 @@ def test_nothing_to_do(refused, command, name, expected):
     ("words", "expected"),
     [
         ("trian", "Did you mean 'train'?"),
+        ("compare --scenario single --controllers greedy --seeds 2", "--episodes sets the number of seeds"),
         ("plot --runs run", "with no flag before them"),
         ("evaluate --scenario doubel --controller greedy", "Did you mean 'double'?"),
         ("evaluate --scenario double --controller max_presure", "Did you mean 'max-pressure'?"),

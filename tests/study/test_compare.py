@@ -135,3 +135,10 @@ def test_a_failed_entry_runs_again_once_its_file_is_mended(cli, refused):
     edit("mine.py", "fase", "phase")
     assert "1 of 2 test episodes were done" in cli(*words).out and len(episodes("out")) == 2
     assert "report.html" in refused("plot", "out")
+
+
+@pytest.mark.usefixtures("no_workers", "no_figures")
+@pytest.mark.parametrize("seeds", [2, 5])
+def test_few_seeds_are_named_as_a_reason_for_no_verdict(cli, seeds):
+    words = ("compare", "--scenario", "single", "--end", 30, "--controllers", "program,program", "--episodes", seeds)
+    assert ("More --episodes" in cli(*words).out) == (seeds == 2)

@@ -12,7 +12,8 @@ from tsc.config.settings import TSC, Words
 from tsc.config.sources import gather, option_name
 from tsc.config.workers import hosts_for
 from tsc.errors import InputError
-from tsc.options import Field, as_typed, flag, flags_of, plain
+from tsc.mdp.task import TaskOptions
+from tsc.options import Field, as_typed, flag, flags_of
 
 Groups = dict[str, dict[str, Field]]  # the options under each heading of --help
 _HELP = ("-h", "--help")
@@ -106,12 +107,11 @@ def _with_policies(groups: Groups, policies: Sequence[ParsedPolicy]) -> Groups:
         for options in shown.values():
             for name, field in options.items():
                 options[name] = replace(field, default=policies[0].defaults.get(name, field.default))
-    for policy, claims, general, _ in policies:
-        values = {"share": policy.shared, "guard": policy.guard, **(plain(policy.task.options) if policy.task else {})}
-        for name, field in general.items():
-            heading = "policy options" if name in ("share", "guard") else "task options"
-            shown.setdefault(heading, {})[name] = replace(field, default=values[name])
-        for name, claim in claims.items():
+    for parsed in policies:
+        for name, field in parsed.general.items():
+            heading = "task options" if name in flags_of(TaskOptions) else "policy options"
+            shown.setdefault(heading, {})[name] = replace(field, default=parsed.general_values[name])
+        for name, claim in parsed.claims.items():
             heading = f"options of the {claim.role} {claim.label.replace('_', '-')}"
             shown.setdefault(heading, {})[name] = replace(claim.field, default=claim.value)
     # Where a component has the name of one of tsc's options, only its key has a prefix so far.

@@ -125,6 +125,8 @@ def _hint(key: str, names: Collection[str], place: str) -> str:
         return f" It needs {' or '.join(choices)}."
     if (choices or key in fields(TaskOptions)) and "trace" in names and "reward" not in names:
         return " A run keeps its own task, and a rule has one only with --trace or --save-replay."
+    if key in ("seeds", "test_seeds") and "episodes" in names:  # the nearest spelling, --seed, is something else
+        return " --episodes sets the number of seeds."
     if "." in key and place and key.partition(".")[0] not in _ROLES:
         return ' Put a name with a dot in quotes: [entries."v1.2"].' if "[entries." in place else f" {SECTIONS_HINT}"
     return suggestion(flag(key), map(flag, names)) or " See --help for those that it has."

@@ -72,6 +72,12 @@ class ParsedPolicy(NamedTuple):
     general: dict[str, Field]  # those of tsc's options that come with it: the task's, --share and --guard
     defaults: Settings  # an algorithm's defaults for a new run
 
+    @property
+    def general_values(self) -> dict[str, Any]:
+        """The value that the policy has for each of the `general` options."""
+        policy = self.policy
+        return {"share": policy.shared, "guard": policy.guard, **(plain(policy.task.options) if policy.task else {})}
+
 
 def locate_run(name: str, origin: Origin) -> Path:
     """Find the folder of a run. A run of the user's that is named `pretrained` wins over the one that tsc ships."""

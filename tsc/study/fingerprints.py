@@ -26,6 +26,7 @@ from tsc.store.runs import SavedRun
 from tsc.version import source_digest
 
 _RESOLVED_BY_SCENARIO = ("scenario", "routes", "end", "sumo_args")  # these count by what the scenario makes of them
+_COUNTED_APART = ("controller", "task", "model", "code", "weights")  # any other field of a policy counts by its value
 
 
 def of_software() -> str:
@@ -63,7 +64,7 @@ def of_policy(policy: PolicyConfig) -> str:
     return fingerprint(
         [_describe(component, policy) for component in policy.components],
         {name: value for name, value in task.items() if name not in ("observation", "reward")},
-        [policy.shared, bool(policy.guard)],
+        {name: value or False for name, value in vars(policy).items() if name not in _COUNTED_APART},
     )
 
 

@@ -29,6 +29,7 @@ from tsc.study.plan import shown_case
 from tsc.study.progress import Episode, Progress
 
 _MOST_PRINTED_CASES = 3
+_FEW_SEEDS = 5
 _ALWAYS_WRITTEN = ("episodes.csv", "summary.csv", "report.html")
 
 
@@ -50,7 +51,7 @@ def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], co
     tables += overall_tables
     sections = [outputs.section(scenario, summary) for scenario in summary["scenario"].unique()]
 
-    hints, lamps = _hints(summary, study.labels), _lamps(outputs.finished)
+    hints, lamps = _hints(summary, study.labels, len(study.seeds)), _lamps(outputs.finished)
     failures = [(label, case, fault.cause) for (case, label), fault in progress.failures.items()]
     context = report.Context(study.command, folder.record, failures, notes + hints, study.varied, lamps)
     report.write_report(path, tables, pictures, sections, outputs.pens, context)
@@ -184,7 +185,7 @@ def _lamps(episodes: list[Episode]) -> report.Lamps:
     return report.Lamps(f"{verdict}.", faults, cuts)
 
 
-def _hints(summary: pd.DataFrame, labels: list[str]) -> list[str]:
+def _hints(summary: pd.DataFrame, labels: list[str], seeds: int) -> list[str]:
     """Say what would make the tables more telling, or the figures readable."""
     hints = []
     has_few = summary["trainings"].between(2, 4)
@@ -193,6 +194,8 @@ def _hints(summary: pd.DataFrame, labels: list[str]) -> list[str]:
         hints.append(
             "Fewer than five trainings give wide intervals. More --train-seeds would show smaller differences."
         )
+    if seeds < _FEW_SEEDS and (summary["verdict"] == "within noise").any():
+        hints.append("Fewer than five test seeds give wide intervals. More --episodes would show smaller differences.")
     if lacking := lacking_letters("".join(labels)):
         hints.append(
             f"Warning: no installed font has {lacking[:8]}, so figures show boxes. Install one, such as Noto Sans CJK."

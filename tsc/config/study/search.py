@@ -157,8 +157,8 @@ def parse_search(settings: Settings, hosts: Hosts) -> Search:
 
 def _policys_options(parsed: ParsedPolicy) -> tuple[dict[str, Field], dict[str, Any]]:
     """List all options of a policy by their shortest names, in the order of the search. Returns fields and values."""
-    policy, claimed = parsed.policy, {claim.field.name for claim in parsed.claims.values()}
-    general = {"guard": policy.guard, "share": policy.shared, **(plain(policy.task.options) if policy.task else {})}
+    claimed = {claim.field.name for claim in parsed.claims.values()}
+    general = parsed.general_values
     options = [(name, claim.field, claim.value) for name, claim in parsed.claims.items() if claim.role == "controller"]
     options += [
         (TSC + name if name in claimed else name, field, general[name]) for name, field in parsed.general.items()
