@@ -243,7 +243,9 @@ def test_a_file_that_the_code_makes_counts_once_it_is_read_and_a_log_never_does(
 
 
 def test_a_result_is_not_reused_if_an_import_would_find_another_file(tmp_path_factory, monkeypatch):
-    files = main_file("import helper\ntry: import optional\nexcept ImportError: pass\ndef run(): pass")
+    files = main_file(
+        "try: import optional\nexcept ImportError: pass\nimport importlib\ndef run(): importlib.import_module('helper')"
+    )
     put("first/helper.py", "")
     put("second/helper.py", "VALUE = 2")
     monkeypatch.syspath_prepend("first")

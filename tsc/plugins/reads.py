@@ -75,6 +75,8 @@ class Reads:
             if by_importer:  # it goes on with the source; cached bytecode could miss an edit in the same second
                 raise PermissionError(name)
             return
+        if by_importer and event == "open":  # `importlib.import_module` has no "import" event
+            self._imports(path.parent.name if path.stem == "__init__" else path.stem)
         with unwatched():
             if event == "open":
                 self._opens(name, original, arguments[2])
