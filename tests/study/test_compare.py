@@ -140,5 +140,8 @@ def test_a_failed_entry_runs_again_once_its_file_is_mended(cli, refused):
 @pytest.mark.usefixtures("no_workers", "no_figures")
 @pytest.mark.parametrize("seeds", [2, 5])
 def test_few_seeds_are_named_as_a_reason_for_no_verdict(cli, seeds):
-    words = ("compare", "--scenario", "single", "--end", 30, "--controllers", "program,program", "--episodes", seeds)
-    assert ("More --episodes" in cli(*words).out) == (seeds == 2)
+    words = ("compare", "--scenario", "single", "--controllers", "Uniform=uniform", "--episodes", seeds)
+    words += ("--sweep", "green=8,12", "--end", 60)
+    text = cli(*words).out
+    assert "within noise" in text
+    assert ("More --episodes" in text) == (seeds == 2)

@@ -134,3 +134,24 @@ def test_a_trial_whose_setting_names_a_file_runs_again_when_that_changes(cli):
     cli(*words, "fresh")
     assert trials_of("t").equals(trials_of("fresh"))
     assert len(list(Path("t/code").glob("*/mine.py"))) == 2
+
+
+@pytest.mark.usefixtures("no_workers")
+def test_the_best_options_of_another_controller_are_not_replaced(cli, refused):
+    words = (
+        "tune",
+        "--scenario",
+        "single",
+        "--end",
+        30,
+        "--episodes",
+        1,
+        "--trials",
+        1,
+        "--out",
+        "out",
+        "--controller",
+    )
+    cli(*words, "uniform")
+    assert "holds a search of uniform" in refused(*words, "sotl")
+    assert "uniform" in Path("out/best.toml").read_text()

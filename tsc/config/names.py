@@ -125,6 +125,8 @@ def _hint(key: str, names: Collection[str], place: str) -> str:
         return f" It needs {' or '.join(choices)}."
     if (choices or key in fields(TaskOptions)) and "trace" in names and "reward" not in names:
         return " A run keeps its own task, and a rule has one only with --trace or --save-replay."
+    if key == "entries" and "controllers" in names:
+        return " Give each entry a section of its own, headed [entries.NAME]."
     if key in ("seeds", "test_seeds") and "episodes" in names:  # the nearest spelling, --seed, is something else
         return " --episodes sets the number of seeds."
     if "." in key and place and key.partition(".")[0] not in _ROLES:

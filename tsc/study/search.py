@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tsc import disks
+from tsc import disks, plugins
 from tsc.backends.hosts import Hosts
 from tsc.backends.pool import Pool
 from tsc.backends.team import Fault
@@ -48,6 +48,8 @@ def run_search(search: Search, out: Path | None, hosts: Hosts, console: Console)
     if stored and stored.get("closed"):
         show_closed_search(search, site, path, stored, console)
         return path
+    if stored and (path / BEST).exists():
+        _require_same_controller(path, stored["options"]["controller"], policy)
 
     record = {"command": "tune", "options": search.stored_options(), "inputs": input_hashes(site, policy)}
     with writing_study(path, record, stored, console) as folder:
@@ -61,6 +63,12 @@ def run_search(search: Search, out: Path | None, hosts: Hosts, console: Console)
         console.close()
         trials.conclude()
     return path
+
+
+def _require_same_controller(path: Path, stored: str, policy: PolicyConfig) -> None:
+    """Refuse to replace the best options of another controller, which a study may name by their file."""
+    if stored.rpartition(":")[2] != policy.controller.name.rpartition(":")[2]:
+        raise InputError(f"{path} holds a search of {plugins.short(stored)}. Give another --out for {policy.label}.")
 
 
 @dataclass

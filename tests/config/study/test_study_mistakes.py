@@ -23,6 +23,7 @@ class Rule(tsc.Controller):
     [
         ("epsiodes = 3\n[entries.greedy]", "--epsiodes is not an option"),
         ("episodes = 'many'\n[entries.greedy]", "--episodes needs a whole number"),
+        ("[[entries]]\ncontroller = 'greedy'", "headed [entries.NAME]"),
         ("metric = 'travel-tme'\n[entries.greedy]", "Did you mean 'travel_time'"),
         ("metric = 'person_wait'\n[entries.greedy]", "nobody walks there"),
         ("metric = 'approach_time'\n[entries.greedy]", "--timing cityflow"),

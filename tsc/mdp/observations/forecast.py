@@ -353,7 +353,9 @@ class Forecast:
 
     @dataclass(frozen=True)
     class Options:
-        forecast_version: int = option(2, "1 counts a vehicle's flow only where it came into view", is_flag=False)
+        forecast_version: int = option(
+            2, "1 counts a vehicle's flow only where it came into view", low=1, high=2, is_flag=False
+        )
 
     def __init__(self, options: Options) -> None:
         self._version = options.forecast_version
