@@ -49,10 +49,7 @@ def resumed(folder):
     return parse_run(Settings.of({"resume": folder}), InThisProcess())
 
 
-# Each command with a user's code starts a process.
-@pytest.mark.parametrize(
-    "sample", [long(path) if name_of(path) == "4/own-code" else path for path in SAMPLES], ids=name_of
-)
+@pytest.mark.parametrize("sample", SAMPLES, ids=name_of)
 @pytest.mark.usefixtures("no_pictures")
 def test_every_released_format_opens_whole(cli, sample):
     """tests/data/formats/README.md says how a sample is made."""
