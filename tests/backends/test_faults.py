@@ -320,7 +320,7 @@ def test_memory_stays_flat_over_500_episodes():
         return sum(used.rss - used.shared for used in usage) / 2**20
 
     with started(*DQN, "--episodes", 5000, "--replay-size", 1000, "--save-interval", 2) as process:
-        first = 60
+        first = 560  # until then each actor's heap settles, by some 7 MiB
         early, late = memory(first), memory(first + 500)
         assert progress("run").groupby("signal")["replay_size"].nth(30).min() == 1000
     print(f"{early:.1f} MiB after {first} episodes, {late:.1f} MiB after 500 more")

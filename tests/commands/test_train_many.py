@@ -1,5 +1,6 @@
 """One model, trained on several scenarios and under several conditions."""
 
+import gc
 import math
 import shutil
 import sys
@@ -212,6 +213,7 @@ def test_memory_does_not_grow_with_the_number_of_scenarios():
             for file in (ROOT / "networks").glob("grid.*"):
                 (folder := Path(f"{count}/c{number}")).mkdir(parents=True, exist_ok=True)
                 shutil.copy(file, folder)
+        gc.collect()  # so that both trainings meet the collector at the same points
         tracemalloc.start()
         tsc.train(str(count), end=30, episodes=24, replay_size=500, warmup=400, validate_every=0, **QUICK)
         return tracemalloc.get_traced_memory()[1], tracemalloc.stop()

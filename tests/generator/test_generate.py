@@ -31,7 +31,7 @@ def test_a_scenario_depends_on_its_seed_alone(cli):
 def test_the_load_sets_the_demand_from_light_to_past_capacity_on_the_same_network(cli):
     delays = {}
     for load in (0.2, 3):
-        cli("generate", "--count", 1, "--kind", "junction", "--load", load, "--end", 600, "--out", load)
+        cli("generate", "--count", 1, "--kind", "junction", "--load", load, "--end", 600, "--seed", 0, "--out", load)
         trips, listed = plain_sumo(f"{load}/city0000/city0000.sumocfg", 1), pd.read_csv(f"{load}/scenarios.csv")
         assert len(trips) == pytest.approx(listed["vehicles_per_hour"][0] / 6, rel=0.35)
         delays[load] = mean_delay(trips)

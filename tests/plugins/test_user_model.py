@@ -185,8 +185,10 @@ def test_a_comparison_trains_a_model_again_once_it_has_changed():
 def test_tune_searches_a_models_options(cli):
     words = ("--scenario", "double", "--end", 60, "--controller", "dqn", "--model", "mine.py:Small", "--episodes", 1)
     cli("tune", *words, "--search", "width", "model.hidden=2:4", "--trials", 3, "--train-episodes", 2, "--out", "out")
-    tried = record("out/trainings/1")["options"]
-    assert 4 <= tried["width"] <= 32 and 2 <= tried["model.hidden"] <= 4 and Path("out/code/mine.py").exists()
+    tried = record(next(Path("out/trainings").glob("trial-1-*")))["options"]
+    assert 4 <= tried["width"] <= 32
+    assert 2 <= tried["model.hidden"] <= 4
+    assert list(Path("out/code").glob("*/mine.py"))
     cli("train", "--config", "out/best.toml", "--updates", 0, "--backend", "inline", "--out", "run")
     assert weights("run")["q.0.bias"].shape == (2, tomllib.loads(Path("out/best.toml").read_text()).get("width", 16))
 
