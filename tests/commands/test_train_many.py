@@ -36,6 +36,7 @@ from hypothesis import strategies as st
 import tsc
 from tsc.analysis.curves import run_figures
 from tsc.runtime.rotation import Rotation
+from tsc.sim.site import load_site
 from tsc.training.rotation import plan_rotation
 
 SHORT = ("--end", 120, "--warmup", 20, "--hidden", 16, "--out", "run")
@@ -207,13 +208,20 @@ def test_a_ray_node_needs_no_shared_folder(monkeypatch):
 
 
 @pytest.mark.long
-def test_memory_does_not_grow_with_the_number_of_scenarios():
+def test_memory_does_not_grow_with_the_number_of_scenarios(monkeypatch):
+    """Garbage is collected before each site loads, or the peak would tell only when the collector happened to run."""
+
+    def load_after_collecting(*options):
+        gc.collect()
+        return load_site(*options)
+
+    monkeypatch.setattr("tsc.runtime.rotation.load_site", load_after_collecting)
+
     def peak(count):
         for number in range(count):
             for file in (ROOT / "networks").glob("grid.*"):
                 (folder := Path(f"{count}/c{number}")).mkdir(parents=True, exist_ok=True)
                 shutil.copy(file, folder)
-        gc.collect()  # so that both trainings meet the collector at the same points
         tracemalloc.start()
         tsc.train(str(count), end=30, episodes=24, replay_size=500, warmup=400, validate_every=0, **QUICK)
         return tracemalloc.get_traced_memory()[1], tracemalloc.stop()
