@@ -24,6 +24,7 @@ def task_with(layout, decorator):
     return task_of(layout, {"observation": "mine.py:see"})
 
 
+@pytest.mark.usefixtures("no_hosts")
 def test_a_name_leads_to_its_value(layout):
     task = task_of(layout, {"observation": list(OBSERVATIONS)})
     row = task.observe(task.parts("observation"), scene(layout, 0, {"a": (4, 10, 0, 30), "b": (1, 50, 13.89, 0)}))[0]

@@ -13,6 +13,7 @@ import tsc
 EXAMPLES = ROOT / "examples"
 
 
+@pytest.mark.usefixtures("no_hosts")
 def test_an_own_observation():
     Path("mine.py").write_text(
         "import numpy as np\ndef clock(traffic):\n    return np.full((traffic.layout.count, 2), traffic.time / 100)\n"

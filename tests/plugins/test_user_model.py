@@ -87,6 +87,7 @@ def test_a_run_keeps_its_model_and_its_options(cli, refused):
     assert len(episodes("run", "train")) == 3 and not np.array_equal(weights("run")["q.2.weight"], first["q.2.weight"])
 
 
+@pytest.mark.usefixtures("no_hosts")
 def test_help_lists_a_models_options(cli, capfd):
     with pytest.raises(SystemExit):
         cli("train", "--controller", "ppo", "--model", "mine.py:Small", "--help")

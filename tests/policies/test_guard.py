@@ -131,6 +131,7 @@ class Stays(tsc.Controller):
 """
 
 
+@pytest.mark.usefixtures("no_hosts")
 def test_it_serves_any_rule_that_scores_phases_and_says_so_of_one_that_does_not(cli):
     Path("own.py").write_text(STUBBORN)
     words = ("evaluate", "--scenario", scenario("plain_cross"), "--timing", "resco", "--end", 500, "--episodes", 1)

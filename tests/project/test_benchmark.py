@@ -6,7 +6,8 @@ import tomllib
 import pytest
 from helpers import ROOT
 
-STUDIES = sorted((ROOT / "benchmarks" / "studies").glob("*.toml"))
+FOLDER = ROOT / "benchmarks" / "studies"
+STUDIES = sorted([*FOLDER.glob("*.toml"), *FOLDER.glob("conditions/*.toml")])
 # These name scenarios or runs that the user makes first.
 SELF_CONTAINED = [study for study in STUDIES if not re.search(r'"(bologna|cityflow|runs)/', study.read_text())]
 
@@ -18,7 +19,7 @@ def test_each_table_of_controllers_follows_the_command_that_makes_it():
         files = re.findall(r"tsc-run compare --config benchmarks/studies/(\S+)", before)
         assert files or not table, section
         named |= {*files}
-    assert named == {study.name for study in STUDIES if tomllib.loads(study.read_text())}
+    assert named == {study.relative_to(FOLDER).as_posix() for study in STUDIES if tomllib.loads(study.read_text())}
 
 
 @pytest.mark.long

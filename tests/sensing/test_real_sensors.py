@@ -196,6 +196,7 @@ def test_every_rule_runs_on_every_sensor(name, sensors):
     assert tsc.evaluate("corridor", name, **options).episodes.arrived[0] > 0
 
 
+@pytest.mark.usefixtures("no_hosts")
 def test_a_users_rule_gets_the_raw_readings_and_repeats_through_traci():
     Path("mine.py").write_text(
         "import tsc\nclass Mine(tsc.Controller):\n    def decide(self, traffic):\n"

@@ -1,10 +1,12 @@
 """Results under their fingerprints."""
 
+import shutil
 from pathlib import Path
 
 import pytest
-from helpers import DAMAGES, damaged
+from helpers import DAMAGES, damaged, record
 
+import tsc
 from tsc.plugins.code import Code
 from tsc.plugins.files import digest
 from tsc.store.results import RESULT, Results, fingerprint
@@ -79,3 +81,11 @@ def test_a_folder_is_done_only_with_its_file_and_is_taken_up_once():
     results.keep(folder, KEY, {"reads": {}})
     assert (folder / RESULT).is_file()
     assert Results(Path("all"), "*").take_unfinished(KEY, lambda _: True) is None
+
+
+def test_a_studys_training_goes_by_its_label_until_it_has_two_versions(trained, refused):
+    shutil.copytree(trained, "dqn/seed-0-0123456789abcdef")
+    test = tsc.evaluate(controller="dqn/seed-0", episodes=1, end=30, quiet=True)
+    assert record(test)["subject"] == "dqn/seed-0-0123456789abcdef"
+    shutil.copytree(trained, "dqn/seed-0-fedcba9876543210")
+    assert "several versions" in refused("evaluate", "--controller", "dqn/seed-0")

@@ -25,6 +25,7 @@ from tsc.plugins.registry import ALGORITHMS, RULES, name_of_part, refuse_second_
 from tsc.policies.config import Method, PolicyConfig, UserModel
 from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.store.folder import read_record
+from tsc.store.results import with_fingerprint
 from tsc.store.runs import SavedRun
 from tsc.store.shipped import FOLDER, PRETRAINED
 
@@ -84,7 +85,8 @@ def locate_run(name: str, origin: Origin) -> Path:
     """Find the folder of a run. A run of the user's that is named `pretrained` wins over the one that tsc ships."""
     if name == PRETRAINED and (origin.is_stored or not (origin.folder / name / "run.json").is_file()):
         return FOLDER
-    return Path(origin.locate(name))
+    beside = with_fingerprint(origin.folder / name)  # a study's training may go by its label
+    return beside if os.path.exists(beside) else with_fingerprint(Path(origin.locate(name)))
 
 
 def run_named(settings: Settings) -> Path | None:

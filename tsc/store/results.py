@@ -7,11 +7,13 @@ results that differ only in them are numbered. Done means that the result's file
 import hashlib
 import itertools
 import json
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tsc.errors import InputError
 from tsc.plugins.code import Code
 from tsc.store.files import json_bytes, write_atomically
 
@@ -23,6 +25,16 @@ _NAME = re.compile(rf"-([0-9a-f]{{{_DIGITS}}})(?:-\d+)?(?:\.json)?$")
 def fingerprint(*parts: Any) -> str:
     """Hash values that JSON can hold. The order of a dictionary does not count."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:_DIGITS]
+
+
+def with_fingerprint(path: Path) -> Path:
+    """Complete the path of a result that is given by its label alone, such as `seed-0`. Any other path stays."""
+    if os.path.lexists(path) or not os.path.isdir(path.parent):
+        return path
+    versions = sorted(place for place in path.parent.iterdir() if _NAME.sub("", place.name) == path.name)
+    if len(versions) > 1:
+        raise InputError(f"{path} has several versions: {', '.join(place.name for place in versions)}. Name one.")
+    return versions[0] if versions else path
 
 
 class Stored(NamedTuple):
