@@ -12,7 +12,7 @@ from tsc.config.settings import Settings
 from tsc.config.sources import CommonOptions, gather
 from tsc.config.workers import hosts_for
 from tsc.console import Console
-from tsc.training import session
+from tsc.training import lifecycle
 
 OPTIONS = config.OPTIONS
 EVERYDAY = ("scenario", "controller", "minutes", "episodes", "seed", "out", "resume", "load_weights", "config")
@@ -43,8 +43,8 @@ def train(
         for note in run.notes:
             console.say(note)
         if run.resumed:
-            return TrainingResult(hosts.call(run.policy.code, session.resume, run, console))
-        return TrainingResult(hosts.call(run.policy.code, session.start, run, common.folder, console))
+            return TrainingResult(hosts.call(run.policy.code, lifecycle.resume, run, console))
+        return TrainingResult(hosts.call(run.policy.code, lifecycle.start, run, common.folder, console))
 
 
 def policies(settings: Settings, hosts: Hosts) -> list[ParsedPolicy]:

@@ -22,7 +22,7 @@ from tsc.sim.sumo.launch import Launch
 from tsc.store.runs import SavedRun
 from tsc.study import fingerprints
 from tsc.study.plan import Test
-from tsc.training import session
+from tsc.training import lifecycle
 from tsc.version import source_digest
 
 Result = dict[str, Any]
@@ -52,11 +52,11 @@ def run_training(run: Run, site: Site, folder: Path) -> Result:
     """Train into `folder`, from the start unless the run is `resumed`. One that makes no update has failed."""
     console = Console(quiet=True)
     if run.resumed:
-        session.resume(run, console)
+        lifecycle.resume(run, console)
     else:
         (folder / "run.json").unlink(missing_ok=True)  # first, so that what a crash leaves is no run
         shutil.rmtree(folder, ignore_errors=True)
-        session.start(run, folder, console, site)
+        lifecycle.start(run, folder, console, site)
     saved = SavedRun.open(folder)
     if not saved.checkpoint.facts["updates"] and run.training.updates != 0:
         shutil.rmtree(folder)

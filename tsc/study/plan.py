@@ -22,7 +22,7 @@ from tsc.store.files import slug
 from tsc.store.results import fingerprint
 from tsc.store.runs import SavedRun
 from tsc.study import fingerprints
-from tsc.training.session import check
+from tsc.training.lifecycle import check
 
 
 @dataclass(frozen=True, eq=False)
