@@ -27,6 +27,7 @@ from helpers import (
     long,
     output,
     progress,
+    read_rows,
     record,
     replay,
     same_arrays,
@@ -40,7 +41,6 @@ from tsc.backends.pool import Pool
 from tsc.backends.processes import ProcessTeam
 from tsc.backends.team import Fault
 from tsc.runtime.messages import TrainingState
-from tsc.store.tables import read_rows
 
 BUDGET = 24
 TRAIN = (

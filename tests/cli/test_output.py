@@ -12,11 +12,11 @@ from helpers import (
     checkpoint,
     episodes,
     long,
+    read_rows,
     scenario,
 )
 
 from tsc.cli.main import main
-from tsc.store.tables import read_rows
 
 TRAIN = "train --scenario single --controller dqn --end 100 --episodes 2 --backend inline --out run"
 EVALUATE = "evaluate --scenario single --end 100 --episodes 2 --workers 1 --out run"

@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers import read_rows
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from tsc.errors import InputError
-from tsc.store.tables import Table, read_frame, read_rows, write_rows
+from tsc.store.tables import Table, read_frame, write_rows
 
 REQUIRED = ("kind", "seed", "delay")
 CLEAN = "kind,seed,delay,vehicles\ntrain,1000001,20.125,2046\ntest,2,1234.5,218\n"

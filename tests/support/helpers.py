@@ -104,6 +104,12 @@ def decisions_of(episode):
     return map(ideal, iter(episode.advance, None))
 
 
+def read_rows(path, required, finished=False):
+    """Read a table as `read_frame` does, into a dictionary for each row, with None for NaN."""
+    frame = read_frame(path, required, finished)
+    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
+
+
 def episodes(run, kind=None):
     rows = read_frame(Path(run) / "episodes.csv", ("kind", "seed"))
     return rows if kind is None else rows[rows["kind"] == kind]

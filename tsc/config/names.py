@@ -26,10 +26,10 @@ class Claim(NamedTuple):
     @property
     def owners(self) -> list[str]:
         """The prefixes that say that it is meant."""
-        return [f"{self.role}.", f"{self.label}."]
+        return owners_of(self)
 
 
-def owners_of(component: Component) -> list[str]:
+def owners_of(component: Component | Claim) -> list[str]:
     """List the prefixes that say that an option of `component` is meant."""
     return [f"{component.role}.", f"{component.label}."]
 

@@ -233,9 +233,3 @@ def _column(path: Path, name: str, cells: "pd.Series", required: bool) -> "pd.Se
                     "decimal point and no thousands marks, or leave the cell empty."
                 ) from None
     return cells.map(_unescape, na_action="ignore")
-
-
-def read_rows(path: Path, required: Collection[str], finished: bool = False) -> list[dict[str, Any]]:
-    """Read a table as `read_frame` does, into a dictionary for each row, with None for NaN."""
-    frame = read_frame(path, required, finished)
-    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
