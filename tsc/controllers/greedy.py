@@ -40,6 +40,7 @@ class Greedy(Controller):
     def reset(self) -> None:
         layout, options = self.layout, self.options
         service = np.where(layout.flat_service == 0.5, options.yielding, layout.flat_service)
+        self.nearby = layout.road_distance <= 3 * _CLOSE  # [S, S] with room for stop lines that are set back
         self.weights = _Weights(
             service=service,
             urgent_service=service * np.where(layout.link_coupled, _SPILL_WEIGHT, 1).reshape(-1, 1),
@@ -54,10 +55,15 @@ class Greedy(Controller):
         )
 
     def decide(self, traffic: Traffic) -> Array:
-        return traffic.best(self.scores(traffic))
+        sensed = traffic.ready
+        if self.weights.any_coupled:  # a signal then counts those whom its close neighbours release
+            sensed = sensed | self.nearby[sensed].any(0)
+        return traffic.best(self.scores(traffic.only(sensed)))
 
     def scores(self, traffic: Traffic) -> Array:
         """Weigh the demand [S, P] that each phase would serve."""
+        if not traffic.ids:
+            return np.zeros(traffic.mask.shape)
         seen = _Seen(
             traffic.link,
             traffic.distance,

@@ -15,19 +15,23 @@ _NAN_FAULTS = {  # by the field of a choice
 
 
 class _ScoreKeeper(Traffic):
-    """The traffic that is lent to a rule for one call. It keeps the scores that the rule last gave to `best`.
+    """The traffic that is lent to a rule for one call. It keeps in a list the scores last given to `best`.
 
     Scores cannot travel with the phases that `best` returns, since a rule may build its answer from those in any way.
     """
 
-    __slots__ = ("scores",)  # outside the shared `__dict__`, so they never reach the original
+    __slots__ = ("_scores",)  # outside the shared `__dict__`, so they never reach the original
 
-    def __init__(self, traffic: Traffic) -> None:
+    def __init__(self, traffic: Traffic, scores: list[Array]) -> None:
         self.__dict__ = traffic.__dict__  # so each sensor is read only once, by whichever of the two needs it first
-        self.scores: Array | None = None
+        self._scores = scores
+
+    def only(self, signals: Array) -> Traffic:
+        return _ScoreKeeper(super().only(signals), self._scores)
 
     def best(self, scores: Array) -> Array:
-        phases, self.scores = self.choose_by(scores)
+        phases, masked = self.choose_by(scores)
+        self._scores[:] = [masked]
         return phases
 
 
@@ -43,10 +47,10 @@ class Rule(Policy):
         self._warnings: set[str] = set()
 
     def decide(self, traffic: Traffic) -> Choice:
-        keeper = _ScoreKeeper(traffic)
-        answer = self._controller.decide(keeper)
+        scores: list[Array] = []
+        answer = self._controller.decide(_ScoreKeeper(traffic, scores))
         phases, durations = (*answer, None)[:2] if isinstance(answer, tuple) else (answer, None)
-        choice = Choice(phases, durations, keeper.scores)
+        choice = Choice(phases, durations, scores[0] if scores else None)
         if not self._built_in:
             self._warn_of_nan(choice, traffic.due)
         return choice

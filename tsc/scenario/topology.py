@@ -14,6 +14,7 @@ from tsc.scenario.signals.programs import Program
 EXIT_METRES = 100.0
 COUPLED_METRES = 60.0  # two stop lines this close cannot store a queue between them
 NEIGHBOUR_METRES = 1500.0
+_ROUNDING_METRES = 0.1
 NOT_CHOSEN = "it is not in --signals"
 
 
@@ -58,6 +59,7 @@ class Intersection:
     neighbours: tuple[str, ...]  # nearest first
     distances: dict[str, float]  # the metres of road to each of them
     position: tuple[float, float]
+    catchment: dict[str, float]  # on each lane from which a vehicle could count for it, from what position on
 
 
 def _crossing_lane(roads: Roads, connection: Connection) -> str | None:
@@ -168,6 +170,7 @@ class Surveyor:
         self.connections = _connections_by_signal(roads)
         self.exits = {connection.target for signal in plans for connection in self.connections[signal]}
         self.upstream: dict[str, list[str]] = defaultdict(list)  # never across a controlled stop line
+        self._set_back_before: dict[str, list[str]] = defaultdict(list)  # across one that lies before its lane's end
         self.kerbs: dict[str, list[str]] = defaultdict(list)  # the walking areas at each crossing's ends
         for connection in roads.connections():
             if crossing := _crossing_lane(roads, connection):
@@ -175,6 +178,8 @@ class Surveyor:
                 self.kerbs[crossing].append(roads.lanes[kerb].edge)
             elif not self._is_controlled(connection) and roads.lanes[connection.source].function != "walkingarea":
                 self.upstream[connection.via or connection.target].append(connection.source)
+            elif roads.lanes[connection.source].stop_line.offset:
+                self._set_back_before[connection.via or connection.target].append(connection.source)
 
     def _is_controlled(self, connection: Connection) -> bool:
         return connection.signal in self.plans and connection.position >= 0
@@ -223,7 +228,33 @@ class Surveyor:
             neighbours=tuple(sorted(distances, key=lambda neighbour: (distances[neighbour], neighbour))),
             distances=distances,
             position=(sum(x for x, _ in stops) / len(stops), sum(y for _, y in stops) / len(stops)),
+            catchment=self._catchment(lanes),
         )
+
+    def _catchment(self, approach_lanes: Sequence[str]) -> dict[str, float]:
+        """Find all places from which a vehicle could meet one of these lanes' stop lines first, within sensor range.
+
+        SUMO measures along lanes of its choice, so this errs on the wide side. A vehicle may change lanes anywhere,
+        junctions have no length, and it may have passed another signal's stop line if that is set back.
+
+        Returns:
+            By lane, the position from which that holds. It is negative where the whole lane is in range.
+        """
+        lanes, edges = self.roads.lanes, self.roads.edges
+        found: dict[str, float] = {}
+        frontier = sorted((-lanes[lane].stop_line.offset - _ROUNDING_METRES, lane) for lane in approach_lanes)
+        while frontier:
+            metres, lane = heapq.heappop(frontier)  # from the lane's end to the stop line
+            if lane in found or metres > self.range:
+                continue
+            found[lane] = lanes[lane].length + metres - self.range
+            beside = edges[lanes[lane].edge]
+            length = min(lanes[other].length for other in beside) if lanes[lane].function == "normal" else 0.0
+            for before in (*self.upstream.get(lane, ()), *self._set_back_before.get(lane, ())):
+                heapq.heappush(frontier, (metres + length, before))
+            for other in beside:
+                heapq.heappush(frontier, (metres, other))
+        return found
 
     def _kerbs(self, connection: Connection, crossing: str | None, directions: int) -> tuple[tuple[str, str], ...]:
         """List the walking areas that a crossing's link serves, each with the crossing's edge."""

@@ -25,7 +25,7 @@ from tsc.sim.truth import PEDESTRIAN, Reading, Truth
 
 def ideal(truth: Truth) -> Traffic:
     """Show the truth as ideal sensors do: every traveller within range, with its link at the next two signals."""
-    return Traffic(truth.layout, truth.time, truth.signals, lambda: truth.reading)
+    return Traffic(truth.layout, truth.time, truth.signals, lambda: truth.reading, dict, truth.read_at)
 
 
 class _Sample(NamedTuple):

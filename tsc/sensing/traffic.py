@@ -108,14 +108,38 @@ class Traffic:
         signals: SignalStates,
         read: Callable[[], Reading],
         raw: Callable[[], Arrays] = dict,
+        read_at: Callable[[list[int]], Reading] | None = None,
     ) -> None:
-        self.layout, self.time = layout, time
-        self._read, self._raw = read, raw
+        self.layout, self.time, self._signals = layout, time, signals
+        self._read, self._raw, self._read_at = read, raw, read_at
         self.phase, self.elapsed, self.mask, self.ready, self.due, self.changing = signals
 
     @lazy
     def _reading(self) -> Reading:
         return self._read()
+
+    def only(self, signals: Array) -> "Traffic":
+        """Leave out the traffic at all other signals. SUMO is then not asked about it, which is faster.
+
+        Args:
+            signals: [S] whether to keep each signal's travellers, and the slow vehicles within it and on its exits.
+
+        Returns:
+            The same moment, with the state of all signals and the same `raw` readings.
+        """
+        rows = signals.nonzero()[0].tolist()
+        if len(rows) == self.layout.count:
+            return self
+
+        def read() -> Reading:
+            return self._read_at(rows) if self._read_at else self._reading.at(self.layout, rows)
+
+        return Traffic(self.layout, self.time, self._signals, read, self._raw)
+
+    @lazy
+    def needed(self) -> Array:
+        """[S] whether anyone will read a signal's row of an observation. A costly one may leave the others at 0."""
+        return np.ones(self.layout.count, bool)
 
     @lazy
     def raw(self) -> Arrays:

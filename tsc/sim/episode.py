@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -22,6 +22,7 @@ from tsc.sim.measures.audit import audit
 from tsc.sim.measures.scoring import GRIDLOCK_SECONDS, People, score
 from tsc.sim.metrics import EMISSIONS
 from tsc.sim.reader import TruthReader
+from tsc.sim.readings import Readings
 from tsc.sim.signals.lamps import Cabinet, Lamps
 from tsc.sim.site import Site
 from tsc.sim.sumo import connection, fresh, remote
@@ -65,20 +66,6 @@ class Setup:
     settings: Mapping[str, object] = field(default_factory=dict)  # more SUMO options
 
 
-class _IdealCabinet:
-    """A `Cabinet` whose sensors see the truth."""
-
-    def __init__(self, reading: Callable[[], Reading], reader: TruthReader) -> None:
-        self._reading, self._reader = reading, reader
-
-    def calls(self) -> tuple[Sequence[int], Sequence[float]]:
-        reading = self._reading()
-        return reading.link, reading.wait
-
-    def blocked(self, lanes: Sequence[str]) -> bool:
-        return self._reader.blocked(lanes)
-
-
 class Episode:
     """One running simulation. Call `advance` and `request` in turn until `advance` returns None, and then `finish`."""
 
@@ -98,17 +85,16 @@ class Episode:
             self.launch.close()
             raise
         self._overhead = time.perf_counter() - self._started  # seconds of starting and closing SUMO
+        self._readings = Readings(site.layout, self.reader)
         self._lamps = None
         if setup.programs is None:
-            cabinet = _IdealCabinet(self.reading, self.reader)
             self._lamps = Lamps(
-                site.layout, site.rules, self._now, self.simulation, self.reader, cabinet, scenario.state
+                site.layout, site.rules, self._now, self.simulation, self.reader, self._readings, scenario.state
             )
         self._gridlock = False
-        self._reading = Reading()
-        self._read_at = -1
         # Each alarm is a time and a function that returns the seconds until its next call.
         self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, self._watch_for_gridlock)]
+        self._next_alarm = self._now
         self._incidents = draw_incidents(scenario, site.busy_roads, site.conditions.incidents, setup.seed)
         if self._incidents:
             self._alarms.append((self._now, self._block_lanes))
@@ -167,20 +153,27 @@ class Episode:
 
     def advance(self) -> Truth | None:
         """Simulate until some signal is ready for a decision, and return the truth then. None at the episode's end."""
-        lamps, alarms = self._lamps, self._alarms
+        lamps = self._lamps
         while self._now < self._end:
             wake = lamps.next_wake() if lamps else self._now + self.site.timing.ticks(_LONGEST_STEP)
-            target = min(self._end, min([at for at, _ in alarms]), wake)
+            target = min(self._end, self._next_alarm, wake)
             if target > self._now:
                 self.simulation.step(target / 1000)
                 self._now = target
+                self._readings.forget()
                 lifetime.beat()
-            for number, (at, alarm) in enumerate(alarms):
-                if at <= self._now:
-                    alarms[number] = (self._now + self.site.timing.ticks(alarm()), alarm)
+            if self._next_alarm <= self._now:
+                self._ring_alarms()
             if lamps and self._now < self._end and lamps.wake(self._now):
                 return self.look()
         return None
+
+    def _ring_alarms(self) -> None:
+        """Call the alarms that are due, and set each again."""
+        for number, (at, alarm) in enumerate(self._alarms):
+            if at <= self._now:
+                self._alarms[number] = (self._now + self.site.timing.ticks(alarm()), alarm)
+        self._next_alarm = min([at for at, _ in self._alarms])
 
     def add(self, observer: Observer) -> None:
         """Have an `observer` look at the episode now, and then once in each of its periods."""
@@ -190,6 +183,7 @@ class Episode:
             return observer.period
 
         self._alarms.append((self._now, alarm))
+        self._next_alarm = self._now
 
     def rely_on(self, cabinet: Cabinet) -> None:
         """Let the state machines know only what this `cabinet` does."""
@@ -198,9 +192,7 @@ class Episode:
 
     def reading(self) -> Reading:
         """Read the travellers near the signals. SUMO is asked at most once for each moment."""
-        if self._read_at != self._now:
-            self._read_at, self._reading = self._now, self.reader.read()
-        return self._reading
+        return self._readings.whole()
 
     def look(self) -> Truth:
         """Give the truth at this moment. Its traffic must be read before the episode advances."""
@@ -212,7 +204,11 @@ class Episode:
             return self
 
         truth = Truth(
-            self.site.layout, self.time, lambda: unless_moved_on().reading(), lambda: unless_moved_on().reader.losses()
+            self.site.layout,
+            now / 1000,
+            lambda: unless_moved_on().reading(),
+            lambda: unless_moved_on().reader.losses(),
+            lambda signals: unless_moved_on()._readings.at(signals),
         )
         if self._lamps:
             truth.signals = self._lamps.states(now)

@@ -1,15 +1,14 @@
 """Read the true vehicles, pedestrians and lamps from SUMO."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, pairwise
 from typing import TypeVar
 
 from tsc.scenario.topology import COUPLED_METRES
-from tsc.sim.conditions.coverage import Spot
-from tsc.sim.layout import Layout
 from tsc.sim.sumo.connection import Simulation, Vehicles
-from tsc.sim.truth import DISTANCE, PEDESTRIAN, Reading, Row, Spotted, Traveller
+from tsc.sim.truth import LINK, PEDESTRIAN, Reading, Row, Spotted, Traveller
+from tsc.sim.wiring import EVERY_SIGNAL, Wiring, signal_set
 
 Fact = TypeVar("Fact")
 
@@ -20,81 +19,9 @@ _GAP_SECONDS = 30.0  # one who waits longer to join moving traffic may be held b
 _AT_A_STOP = 1  # the bit of SUMO's stop state for a planned stop
 
 
-def _road(lane: str) -> str:
-    """Name the road that a lane belongs to."""
-    return lane.rpartition("_")[0]
-
-
 def _at_line_if_waiting(metres: float, speed: float) -> float:
     """Count one who waits between a stop line and the lane's end as at that line, and so as part of its queue."""
     return max(metres, 0.0) if speed < CRAWLING_SPEED else metres
-
-
-class Wiring:
-    """The lookup tables from SUMO's names to a layout's numbers. Episodes share them.
-
-    Attributes:
-        reach: The metres before a stop line within which travellers are read.
-        spots: The lanes that roadside sensors cover.
-        approach: Each flat link's flat approach.
-        approaches: The description of each flat approach.
-        stop_lines: By flat link, the stop lines that are set back for some class of vehicle.
-        largest_offset: The most metres by which one is set back.
-        zone: The lanes within `reach` before some signal.
-        links: By signal and position, the flat link. Where links share a position, they are by lane, and "" is the
-            default.
-        kerbs: By walking area and crossing, the flat link.
-        turns: By the roads before and after a junction, and then by lane, the flat link.
-        lanes: For every lane that is watched: whether it is in the `zone`; its number as an exit; its flat link if it
-            is within a junction; and its flat link if it ends at a second stop line. None stands for no such number.
-    """
-
-    def __init__(self, layout: Layout, spots: Mapping[str, Spot]) -> None:
-        self.reach = layout.sensor_range
-        self.spots = spots
-        self.approach: list[int] = layout.flat_approach.tolist()
-        self.approaches = {
-            flat: approach
-            for row, signal in enumerate(layout.signals)
-            for flat, approach in enumerate(signal.approaches, row * layout.approaches)
-        }
-        by_link = enumerate(map(self.approaches.get, self.approach))
-        self.stop_lines = {
-            flat: approach.stop_line for flat, approach in by_link if approach and approach.stop_line.offset
-        }
-        self.largest_offset = max((line.offset for line in self.stop_lines.values()), default=0.0)
-        self.zone = frozenset(lane for approach in self.approaches.values() for lane in approach.zone)
-        self.links: dict[str, dict[int, int | dict[str, int]]] = {}
-        self.kerbs: dict[str, dict[str, int]] = {}
-        self.turns: dict[tuple[str, str], dict[str, int]] = {}
-        inside: dict[str, int] = {}  # the flat link of each lane within a junction
-        inner: dict[str, int] = {}  # the flat link of each lane that ends at a second stop line
-        for row, signal in enumerate(layout.signals):
-            sharing: dict[int, list[int]] = {}  # the flat links at each position
-            for flat, link in enumerate(signal.links, row * layout.links):
-                sharing.setdefault(link.position, []).append(flat)
-                inside |= dict.fromkeys(link.inside, flat)
-                approach = signal.approaches[link.approach]
-                if approach.inner:
-                    inner[approach.lane] = flat
-                elif link.exit:
-                    roads = (_road(approach.lane), _road(link.exit[0][0]))
-                    self.turns.setdefault(roads, {}).setdefault(approach.lane, flat)
-                for area, crossing in link.kerbs:
-                    self.kerbs.setdefault(area, {})[crossing] = flat
-            self.links[signal.id] = {
-                position: links[0] if len(links) == 1 else self._by_lane(links) for position, links in sharing.items()
-            }
-        self.lanes = {
-            lane: (lane in self.zone, layout.exit_lanes.get(lane), inside.get(lane), inner.get(lane))
-            for lane in {*self.zone, *layout.exit_lanes, *inside}
-        }
-
-    def _by_lane(self, links: list[int]) -> dict[str, int]:
-        """Choose among flat `links` that share a position: for each lane, the first link that it leads to."""
-        approaches = {link: self.approaches[self.approach[link]] for link in reversed(links)}
-        upstream = {lane: link for link, approach in approaches.items() for lane in approach.zone}
-        return {"": links[0], **upstream, **{approach.lane: link for link, approach in approaches.items()}}
 
 
 class _ByVehicle(dict[str, Fact]):
@@ -117,24 +44,47 @@ class TruthReader:
         self._driver_gaps = _ByVehicle(self._driver_gap)
         self._entering: dict[str, tuple[int, float] | None] = {}  # those outside: the link that is near, and how near
 
-    def read(self) -> Reading:
-        """Find all travellers near the signals. A vehicle counts for the next controlled link on its route."""
+    def read(self, signals: Sequence[int] | None = None) -> Reading:
+        """Find the travellers near the signals. A vehicle counts for the next controlled link on its route.
+
+        Given the rows of some `signals`, it reads only what `Reading.at` would keep for them.
+        """
         started = time.perf_counter()
         wiring = self.wiring
-        lanes, links, reach, stop_lines = wiring.lanes, wiring.links, wiring.reach, wiring.stop_lines
-        classes = self._classes
+        wanted = EVERY_SIGNAL if signals is None else signal_set(signals)
         vehicles = self.simulation.vehicles()
-        ids, lane_of, position_of, speed_of, wait_of, stop_state, next_signals = vehicles
-        vehicle_lanes = list(map(lane_of, ids))
+        vehicle_lanes = list(map(vehicles.lane, vehicles.ids))
+        rows, exits, inside = self._on_the_road(vehicles, vehicle_lanes, wanted)
+        on_road = len(rows)
+        spotted = self._spotted(vehicles, vehicle_lanes) if wiring.spots and signals is None else ()
+        outside = self.simulation.pending()
+        if outside or wiring.kerbs:
+            others = [*self._entering_near(outside, Reading.of(rows)), *self._persons()]
+            rows += [row for row in others if wiring.signal_of_link[row[LINK]] & wanted]
+        reading = Reading.of(rows, exits, inside, on_road, spotted)
+        self.seconds += time.perf_counter() - started
+        return reading
+
+    def _on_the_road(
+        self, vehicles: Vehicles, vehicle_lanes: Sequence[str], wanted: int
+    ) -> tuple[list[Row], list[float], list[int]]:
+        """List the vehicles before the `wanted` set of signals, and their `exits` and `inside` as in a `Reading`."""
+        wiring, classes = self.wiring, self._classes
+        links, reach, stop_lines, signal_of_link = wiring.links, wiring.reach, wiring.stop_lines, wiring.signal_of_link
+        ids, _, position_of, speed_of, wait_of, stop_state, next_signals = vehicles
         rows: list[Row] = []
         exits: list[float] = []
         inside: list[int] = []
         onward_reach = max(reach, COUPLED_METRES)  # from the first signal to a second
         largest_offset = wiring.largest_offset
-        for vehicle, lane in zip(ids, vehicle_lanes, strict=True):
-            if lane not in lanes:
+        for vehicle, lane, watched in zip(ids, vehicle_lanes, map(wiring.lanes.get, vehicle_lanes), strict=True):
+            if watched is None:
                 continue
-            in_zone, exit_lane, inside_link, inner_link = lanes[lane]
+            may_count = watched.leads_to & wanted
+            if may_count and watched.range_from and position_of(vehicle) < watched.range_from:
+                may_count = 0
+            if not (may_count or watched.blocks & wanted):
+                continue
             speed = speed_of(vehicle)
             wait = 0.0
             if speed < CRAWLING_SPEED:
@@ -142,23 +92,25 @@ class TruthReader:
                     wait = wait_of(vehicle)
                     if not wait and stop_state(vehicle) & _AT_A_STOP:
                         continue  # halting, but not queueing
-                if exit_lane is not None:
-                    exits += (exit_lane, position_of(vehicle))
-                if inside_link is not None:
-                    inside.append(inside_link)
-            if not in_zone:
+                if watched.exit_lane is not None and watched.leads_from & wanted:
+                    exits += (watched.exit_lane, position_of(vehicle))
+                if watched.inside_link is not None and signal_of_link[watched.inside_link] & wanted:
+                    inside.append(watched.inside_link)
+            if not may_count:
                 continue
-            if inner_link is not None:  # SUMO names no next signal there
-                metres = self.simulation.api.lane.getLength(lane) - position_of(vehicle)
-                rows.append(Traveller(vehicle, inner_link, metres, speed, wait, vehicle_class=classes[vehicle]))
+            if watched.inner_link is not None:  # SUMO names no next signal there
+                if signal_of_link[watched.inner_link] & wanted:
+                    metres = self.simulation.api.lane.getLength(lane) - position_of(vehicle)
+                    rows.append((vehicle, watched.inner_link, metres, speed, wait, -1, 0.0, classes[vehicle]))
                 continue
             limit = reach
-            first_link = -1
+            first_link, first_metres = -1, 0.0
+            onward_link, onward_metres = -1, 0.0
             for signal, position, metres, _ in next_signals(vehicle):
                 if metres > limit + largest_offset:  # SUMO counts to the lane's end
                     break
                 if signal in links and (link := links[signal].get(position)) is not None:
-                    flat = link.get(lane, link[""]) if isinstance(link, dict) else link
+                    flat = link if isinstance(link, int) else link.get(lane, link[""])
                     if flat in stop_lines:
                         metres = _at_line_if_waiting(metres - stop_lines[flat].setback(classes[vehicle]), speed)
                         if metres < 0:
@@ -166,29 +118,14 @@ class TruthReader:
                     if metres > limit:
                         break
                     if first_link >= 0:
-                        rows[-1] = (
-                            vehicle,
-                            first_link,
-                            rows[-1][DISTANCE],
-                            speed,
-                            wait,
-                            flat,
-                            metres,
-                            classes[vehicle],
-                        )
+                        onward_link, onward_metres = flat, metres
                         break
-                    rows.append((vehicle, flat, metres, speed, wait, -1, 0.0, classes[vehicle]))
+                    first_link, first_metres = flat, metres
                     limit = metres + onward_reach
-                    first_link = flat
-        on_road = len(rows)
-        spotted = self._spotted(vehicles, vehicle_lanes) if wiring.spots else ()
-        if outside := self.simulation.pending():
-            rows += self._entering_near(outside, Reading.of(rows))
-        if wiring.kerbs:
-            rows += self._persons()
-        reading = Reading.of(rows, exits, inside, on_road, spotted)
-        self.seconds += time.perf_counter() - started
-        return reading
+            if first_link >= 0 and signal_of_link[first_link] & wanted:
+                kind = classes[vehicle]
+                rows.append((vehicle, first_link, first_metres, speed, wait, onward_link, onward_metres, kind))
+        return rows, exits, inside
 
     def _spotted(self, vehicles: Vehicles, vehicle_lanes: Sequence[str]) -> list[Spotted]:
         """List the vehicles on the lanes that roadside sensors cover.
@@ -217,6 +154,8 @@ class TruthReader:
 
     def _entering_near(self, outside: Sequence[str], road: Reading) -> Iterator[Traveller]:
         """Yield the vehicles that wait to enter just before a stop line, unless those on the `road` show that need."""
+        if not outside:
+            return
         known = self._entering
         self._entering = {name: known[name] if name in known else self._first_link(name) for name in outside}
         approach_of = self.wiring.approach

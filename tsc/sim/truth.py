@@ -1,6 +1,7 @@
 """What is really so at one moment. Rewards and the score use it; a signal knows only what its sensors see of it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +60,21 @@ class Reading(NamedTuple):
         columns: Sequence[Any] = self[: len(Traveller._fields)]
         return list(zip(*columns, strict=True))
 
+    def at(self, layout: Layout, signals: Sequence[int]) -> "Reading":
+        """Keep what is at the `signals` in these rows: who is coming to them, within them or on their exits."""
+        chosen, links = set(signals), layout.links
+        is_kept = [link // links in chosen for link in self.link]
+        columns: Sequence[Any] = self[: len(Traveller._fields)]
+        exits: list[float] = []
+        if self.exits:
+            lanes = set(layout.exit_lane[:, signals].ravel().tolist())
+            for lane, position in zip(self.exits[::2], self.exits[1::2], strict=True):
+                if lane in lanes:
+                    exits += (lane, position)
+        inside = [link for link in self.inside if link // links in chosen]
+        kept: list[Any] = [tuple(compress(column, is_kept)) for column in columns]
+        return Reading(*kept, exits, inside, sum(is_kept[: self.on_road]))  # type: ignore[call-arg]
+
 
 class SignalStates(NamedTuple):
     """The state of every signal at a decision. `Traffic` explains the arrays."""
@@ -89,8 +105,11 @@ class Truth:
         time: float,
         read: Callable[[], Reading] = Reading,
         losses: Callable[[], dict[str, float]] = dict,
+        read_at: Callable[[list[int]], Reading] | None = None,
     ) -> None:
+        """Keep the functions that ask SUMO. `read_at` is a faster way to what `Reading.at` gives for some signals."""
         self.layout, self.time, self._read, self._losses = layout, time, read, losses
+        self.read_at = read_at
 
     @lazy
     def signals(self) -> SignalStates:

@@ -24,8 +24,11 @@ _LONGEST_CHANGE = 300_000  # milliseconds within which a saved state's program m
 class Cabinet(Protocol):
     """All that the state machines know of the traffic."""
 
-    def calls(self) -> tuple[Sequence[int], Sequence[float]]:
-        """List the flat links that someone may want, and the seconds for which each such one has stood."""
+    def calls(self, signals: list[int]) -> tuple[Sequence[int], Sequence[float]]:
+        """List the flat links that someone may want, and the seconds for which each such one has stood.
+
+        Those of other `signals` than in these rows may be left out.
+        """
 
     def blocked(self, lanes: Sequence[str]) -> bool:
         """Tell whether a slow vehicle is known to be on these lanes inside a junction."""
@@ -61,6 +64,10 @@ class Lamps:
         self._waiting: list[dict[int, float]] = [{} for _ in rules]  # since when someone has waited, by red link
         self._lost_green: list[dict[int, int]] = [{} for _ in rules]  # when each link's last green ended
         self._servable = [frozenset().union(*signal_rules.serves) for signal_rules in rules]
+        self._phase = np.array([signal.phase for signal in self.signals])
+        self._green_since = np.array([signal.green_since for signal in self.signals], float)
+        self._changing = np.zeros(len(rules), bool)
+        self._due: set[int] = set()  # the rows of the ready signals that take a request
         self._on_program: set[int] = set()  # the rows of the signals that are not yet taken over
         for row, signal_rules in enumerate(rules):
             if saved:
@@ -83,8 +90,20 @@ class Lamps:
         if self._on_program:
             for row in sorted(self._on_program):
                 self._take_over(row, now)
-        self._ready = [row for row, signal in enumerate(self.signals) if signal.wake_at <= now and signal.wake(now)]
-        return bool(self._ready)
+        ready = self._ready = []
+        for row, signal in enumerate(self.signals):
+            if signal.wake_at > now:
+                continue
+            if signal.wake(now):
+                ready.append(row)
+            elif not signal.changing:
+                self._note_state(row)
+        return bool(ready)
+
+    def _note_state(self, row: int) -> None:
+        """Copy a signal's state into the arrays, after a green or a change has begun."""
+        signal = self.signals[row]
+        self._phase[row], self._green_since[row], self._changing[row] = signal.phase, signal.green_since, signal.changing
 
     def _take_over(self, row: int, now: int, saved: SignalStart | None = None) -> None:
         """Take a signal over from a saved state's program if that shows a green, or else try again after one step."""
@@ -100,6 +119,7 @@ class Lamps:
             self._simulation.take_over(rules.signal.id, green, rules.signal.plan.protected)
             shown = saved.spent if saved and saved.state == state else 0
             signal.continue_green(now, rules.greens.index(green), round(shown * 1000))
+            self._note_state(row)
             self._on_program.remove(row)
         elif now - self._begin > _LONGEST_CHANGE:
             raise InputError(
@@ -113,33 +133,36 @@ class Lamps:
 
         It also notes who has begun to wait, and which signals are due for a decision.
         """
-        signals = self.signals
-        mask = self.layout.legal.copy()
-        ready, due = [False] * len(signals), [False] * len(signals)
+        layout = self.layout
         standing: dict[int, list[int]] = {}  # the links on which someone stands, by signal
         if self._needs_calls and self._ready:
-            links, waits = self.cabinet.calls()
+            links, waits = self.cabinet.calls(self._ready)
             self._note_waiting(now, links, waits)
-            if self.layout.timing.cyclic:
+            if layout.timing.cyclic:
                 for flat in compress(links, waits):
-                    standing.setdefault(flat // self.layout.links, []).append(flat % self.layout.links)
+                    standing.setdefault(flat // layout.links, []).append(flat % layout.links)
+        mask = layout.legal.copy()
+        ready, due = np.zeros(layout.count, bool), np.zeros(layout.count, bool)
+        self._due = set()
         for row in self._ready:
-            signal = signals[row]
+            signal = self.signals[row]
             allowed = signal.allowed(now, self._waiting[row], standing.get(row, ()))
-            if not all(allowed):
+            if False in allowed:
                 mask[row, : len(allowed)] = allowed
             ready[row] = True
-            due[row] = now >= signal.committed_until or not allowed[signal.phase]
-        self._due = due
-        elapsed = np.array([(now - signal.green_since) / 1000 for signal in signals])
-        changing = np.array([signal.changing for signal in signals])
-        return SignalStates(self.phases(), elapsed, mask, np.array(ready), np.array(due), changing)
+            if now >= signal.committed_until or not allowed[signal.phase]:
+                due[row] = True
+                self._due.add(row)
+        elapsed = (float(now) - self._green_since) / 1000.0
+        return SignalStates(self._phase.copy(), elapsed, mask, ready, due, self._changing.copy())
 
     def _note_waiting(self, now: int, called: Sequence[int], waits: Sequence[float]) -> None:
         """Update since when someone has waited at each red link of the ready signals, from the cabinet's calls.
 
         A wait lasts while anyone is there for that link, even if the queue creeps forward.
         """
+        if not any(waits) and not any([self._waiting[row] for row in self._ready]):
+            return
         updated: dict[int, dict[int, float]] = {row: {} for row in self._ready}
         links = self.layout.links
         for flat, wait in zip(called, waits, strict=True):
@@ -164,14 +187,15 @@ class Lamps:
         for row in self._ready:
             signal = self.signals[row]
             before = signal.phase
-            if self._due[row]:
+            if row in self._due:
                 signal.request(now, wanted[row], times[row])
             else:
                 signal.request(now, before)
-            if self._needs_calls and signal.phase != before:
+            if signal.phase != before:
+                self._note_state(row)
                 self._lost_green[row].update(dict.fromkeys(signal.rules.serves[before], now))
         self._ready = []
 
     def phases(self) -> Array:
         """List the green [S] that each signal shows, or that its change leads to."""
-        return np.array([signal.phase for signal in self.signals])
+        return self._phase.copy()

@@ -39,7 +39,7 @@ class Signal:
         self._duration = 0  # that was asked for the green to come
         self._starting = False  # whether the change is past its hold
         self._slack: list[float] | None = None  # `Rules.slack` of each green, if someone is near the maximum wait
-        self._allowed = [phase in rules.legal for phase in range(len(rules.greens))]
+        self._allowed = self._all_legal = [phase in rules.legal for phase in range(len(rules.greens))]
         self._since: Since = {}
         self._begin_green(now - rules.min_green if rules.timing.lockstep else now)
 
@@ -65,6 +65,7 @@ class Signal:
             target: rules.opens_at(self.phase, target, self._since, now + rules.min_green)
             for target in rules.other_greens(self.phase)
         }
+        self._all_open_at = max(self._opens_at.values())
         in_reach = [
             target
             for target in self._opens_at
@@ -106,13 +107,16 @@ class Signal:
             standing: The links on which someone stands, at a red or not. Only cyclic order needs them.
         """
         rules = self.rules
-        phases = range(len(rules.greens))
         cyclic = rules.timing.cyclic
+        self._slack = None
+        if not waiting and not cyclic and now >= self._all_open_at:  # the usual case
+            self._allowed = self._all_legal
+            return self._allowed
+        phases = range(len(rules.greens))
         allowed = [phase == self.phase or self._opens_at.get(phase, math.inf) <= now for phase in phases]
         if cyclic:
             in_order = rules.in_order(self.phase, {*standing, *waiting})
             allowed = [allowed[phase] and in_order[phase] for phase in phases]
-        self._slack = None
         if waiting:
             lookahead = rules.interval if rules.timing.lockstep else 1
             if now - self.green_since + lookahead > rules.max_green[self.phase]:
@@ -156,7 +160,8 @@ class Signal:
         self.wake_at = now + rules.interval
         if not rules.timing.lockstep:
             longest = self.green_since + rules.max_green[self.phase]
-            for moment in (self.committed_until, longest, *self._opens_at.values()):
+            openings = self._opens_at.values() if now < self._all_open_at else ()
+            for moment in (self.committed_until, longest, *openings):
                 if now < moment < self.wake_at:
                     self.wake_at = int(moment)
 

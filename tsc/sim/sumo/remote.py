@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from tsc.errors import InputError
-from tsc.sim.reader import TruthReader, Wiring
+from tsc.sim.reader import TruthReader
+from tsc.sim.wiring import Wiring
 from tsc.sim.sumo import fresh
 
 _Call = tuple[str, str, tuple[Any, ...]]  # the part ("simulation" or "reader"), its method, and the arguments
