@@ -60,3 +60,8 @@ def compiled(function: Function) -> Function:
 def vectorised(function: Function) -> Function:
     """Compile a model's arithmetic as `compiled` does, but let it add in any order, and check no index."""
     return cast(Function, Kernel(function, boundscheck=False, fastmath={"contract", "reassoc"}))
+
+
+def vectorised_in_order(function: Function) -> Function:
+    """Compile as `vectorised` does, but add in the order written, so that a stored model's scores never shift."""
+    return cast(Function, Kernel(function, boundscheck=False, fastmath={"contract"}))

@@ -64,7 +64,9 @@ class Decisions:
         total: [S, rewards] the undiscounted rewards so far.
     """
 
-    def __init__(self, task: Task, durations: bool, rewards: bool = True, joint: bool = False) -> None:
+    def __init__(
+        self, task: Task, durations: bool, rewards: bool = True, joint: bool = False, separate: bool = False
+    ) -> None:
         """Start an episode.
 
         Args:
@@ -72,9 +74,11 @@ class Decisions:
             durations: Whether actions are lengths of green, and not phases.
             rewards: Whether to compute rewards at all.
             joint: Whether every signal's reward and discount run from the last moment, whoever decided then.
+            separate: Whether each signal acts on its row alone, so that only the deciding signals need be observed.
         """
         count = task.layout.count
         self.task, self._joint = task, joint
+        self._separate = separate
         self.actions = ChooseDuration(task.layout) if durations else ChoosePhase(task.layout)
         self._observations = task.parts("observation")
         self._rewards = task.parts("reward") if rewards else None
@@ -88,15 +92,19 @@ class Decisions:
         self._time = 0.0
         self.total = np.zeros_like(self._reward)
 
-    def at(self, traffic: Traffic, final: bool = False) -> Moment | None:
+    def at(self, traffic: Traffic, final: bool = False, settled: Array | None = None) -> Moment | None:
         """Observe the traffic, and hand the deciding signals their rewards. Returns None if no signal decides now.
 
-        Call it after `accrue`. At the episode's end, `final` makes every signal decide.
+        Call it after `accrue`. At the episode's end, `final` makes every signal decide. Separate signals that are
+        `settled` [S] decide unobserved.
         """
         deciding = np.ones(len(self._frames), bool) if final else self.actions.deciding(traffic)
-        if not deciding.any():
+        if not np.count_nonzero(deciding):
             return None
-        observation = self.task.observe(self._observations, traffic)
+        needed = None
+        if self._separate:
+            needed = deciding if settled is None else deciding & ~settled
+        observation = self.task.observe(self._observations, traffic, needed)
         if self.task.spaces.frames > 1:  # the newest frame first
             observation = np.concatenate([observation, self._frames[:, : -observation.shape[1]]], 1)
             self._frames[deciding] = observation[deciding]

@@ -1,5 +1,6 @@
 """A task: what agents at a site observe, do and are rewarded for."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
@@ -22,7 +23,7 @@ from tsc.sensing.traffic import Traffic, TrueTraffic
 from tsc.sim.layout import Layout
 from tsc.sim.truth import Truth
 
-Sense = Callable[[Traffic], Array]
+Sense = Callable[..., Array]  # of the traffic
 OBSERVATIONS = parts_in(observations)
 REWARDS = parts_in(rewards)
 _BUILT_IN = {"observation": OBSERVATIONS, "reward": REWARDS}
@@ -150,6 +151,14 @@ def _declared(observation: Any) -> Features:
     return getattr(observation, "_tsc_features", Features({}))
 
 
+def _takes_needed(observation: Sense) -> bool:
+    """Say whether an observation asks to be told which signals' rows are needed."""
+    try:
+        return "needed" in inspect.signature(observation).parameters
+    except ValueError:  # one that is written in C has no signature
+        return False
+
+
 def _neighbour_rows(layout: Layout, width: int) -> Array:
     """List the rows [S, width] of each signal's nearest neighbours. Row S stands for one that does not exist."""
     rows = {signal: row for row, signal in enumerate(layout.ids)}
@@ -189,9 +198,12 @@ class Task:
         self._rewarded_neighbours = _neighbour_rows(layout, counts.max())
         self._neighbour_share = self.options.neighbour_reward / counts[:, None]
 
+        self._all_signals = np.ones(layout.count, bool)
+
         empty = Truth(layout, 0.0)
         parts = self.parts("observation")
         self.rates(self.parts("reward"), TrueTraffic(empty))
+        self._selective = {spec for spec, part in parts.items() if _takes_needed(part)}
         self.declared = {spec: _declared(part) for spec, part in parts.items()}
         names = tuple(name for spec, part in parts.items() for name in self._names(spec, part, sensors.ideal(empty)))
         first = features[self.observation_names[0]]
@@ -215,7 +227,7 @@ class Task:
 
     def _names(self, spec: str, part: Sense, traffic: Traffic) -> list[str]:
         """Name an observation's columns. Those that have no declared names are numbered."""
-        width = self._checked(spec, part(traffic), 2).shape[1]
+        width = self._observed(spec, part, traffic, self._all_signals).shape[1]
         label = plugins.short(spec)
         names = _declared(part).names(self.layout) or list(map(str, range(width)))
         if len(names) != width:
@@ -237,9 +249,22 @@ class Task:
             raise RunError(f"{name} returned NaN or infinity. Check that it also works when no vehicle is sensed.")
         return array
 
-    def observe(self, parts: Mapping[str, Sense], traffic: Traffic) -> Array:
-        """Compute one frame: a row for each signal with its observations, followed by those of its neighbours."""
-        blocks = [self._checked(spec, part(traffic), 2) for spec, part in parts.items()]
+    def _observed(self, spec: str, part: Sense, traffic: Traffic, needed: Array) -> Array:
+        """Call one observation, and tell it which rows [S] are `needed` if it asks."""
+        return self._checked(spec, part(traffic, needed=needed) if spec in self._selective else part(traffic), 2)
+
+    def observe(self, parts: Mapping[str, Sense], traffic: Traffic, needed: Array | None = None) -> Array:
+        """Compute one frame: a row for each signal with its observations, followed by those of its neighbours.
+
+        Rows that are not `needed` [S] may hold anything.
+        """
+        if needed is None:
+            needed = self._all_signals
+        elif self.options.neighbours:
+            with_neighbours = _padded(needed)
+            with_neighbours[self._observed_neighbours[needed]] = True
+            needed = with_neighbours[:-1]
+        blocks = [self._observed(spec, part, traffic, needed) for spec, part in parts.items()]
         rows = np.concatenate(blocks, 1, dtype=np.float32)
         if not self.options.neighbours:
             return rows

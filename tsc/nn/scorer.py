@@ -158,5 +158,5 @@ class Scorer(Model):
         if self._signal_outputs:
             scorer_kernels.signal_head(outputs, context, share, *layers["signal_head"])
         if self.per_phase:
-            scorer_kernels.phase_heads(outputs, hidden, inputs, *layers["head"], *layers["direct"])
+            scorer_kernels.phase_heads(outputs, hidden, inputs, share, *layers["head"], *layers["direct"])
         return outputs

@@ -1,14 +1,17 @@
-"""The steps of `Scorer.batched` for one observation per signal, compiled."""
+"""The steps of `Scorer.batched` for one observation per signal, compiled.
+
+Padding costs nothing and scores 0, and so does a signal whose row was left at 0.
+"""
 
 import math
 
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.kernels import vectorised
+from tsc.kernels import vectorised_in_order
 
 
-@vectorised
+@vectorised_in_order
 def split(x: Array, phases: int, features: int, phase_at: int) -> tuple[Array, Array, Array]:
     """Split observations `x` [S, 1, inputs] into what the layers read.
 
@@ -39,38 +42,75 @@ def split(x: Array, phases: int, features: int, phase_at: int) -> tuple[Array, A
     return inputs, context, share
 
 
-@vectorised
-def _affine(x: Array, weight: Array, bias: Array) -> Array:
-    """Apply a linear layer to `x` [S, rows, in], as `ops.affine` does. Most inputs are 0, and are skipped."""
+@vectorised_in_order
+def _weighted_sum(y: Array, x: Array, used: Array, weight: Array, bias: Array) -> None:
+    """Write into `y` the `bias` plus each `used` input of `x` times its row of `weight`, added in that order.
+
+    Four inputs go into one pass over `y`, since loading and storing it takes longer than the arithmetic.
+    """
+    for output in range(len(y)):
+        y[output] = bias[output]
+    in_fours = len(used) // 4 * 4
+    for at in range(0, in_fours, 4):
+        first, second, third, fourth = used[at], used[at + 1], used[at + 2], used[at + 3]
+        a, b, c, d = x[first], x[second], x[third], x[fourth]
+        for output in range(len(y)):
+            half = y[output] + a * weight[first, output] + b * weight[second, output]
+            y[output] = half + c * weight[third, output] + d * weight[fourth, output]
+    for at in range(in_fours, len(used)):
+        last, a = used[at], x[used[at]]
+        for output in range(len(y)):
+            y[output] += a * weight[last, output]
+
+
+@vectorised_in_order
+def _any_real(share: Array) -> Array:
+    """Give each signal the share [S, 1] of all its phases together, which is 0 if it was not observed."""
+    total = np.zeros((len(share), 1), np.float32)
+    for signal in range(len(share)):
+        for phase in range(share.shape[1]):
+            total[signal, 0] += share[signal, phase]
+    return total
+
+
+@vectorised_in_order
+def _affine(x: Array, share: Array, weight: Array, bias: Array) -> Array:
+    """Apply a linear layer to `x` [S, rows, in], as `ops.affine` does, but leave at 0 the rows that have no `share`."""
     if weight.shape[1] != x.shape[2] or bias.shape[2] != weight.shape[2] or len(bias) != len(weight):
         raise ValueError("The weights do not fit the scorer's inputs.")
     if len(weight) != 1 and len(weight) != len(x):
         raise ValueError("The scorer needs weights for each signal, or one set for all.")
-    y = np.empty((len(x), x.shape[1], weight.shape[2]), np.float32)
+    y = np.zeros((len(x), x.shape[1], weight.shape[2]), np.float32)
+    used = np.empty(x.shape[2], np.intp)  # the inputs of a row that are not 0
     for signal in range(len(x)):
         copy = signal if len(weight) > 1 else 0
         for row in range(x.shape[1]):
-            for output in range(y.shape[2]):
-                y[signal, row, output] = bias[copy, 0, output]
+            if not share[signal, row]:
+                continue
+            count = 0
             for at in range(x.shape[2]):
-                value = x[signal, row, at]
-                if value != 0:
-                    for output in range(y.shape[2]):
-                        y[signal, row, output] += value * weight[copy, at, output]
+                used[count] = at
+                count += x[signal, row, at] != 0
+            _weighted_sum(y[signal, row], x[signal, row], used[:count], weight[copy], bias[copy, 0])
     return y
 
 
-@vectorised
+@vectorised_in_order
 def mix(
     inputs: Array, context: Array, share: Array, weight: Array, bias: Array, context_weight: Array, context_bias: Array
 ) -> tuple[Array, Array]:
     """Apply one hidden layer to each phase's `inputs` and the `context`. Returns its values, and their mean."""
-    hidden, common = _affine(inputs, weight, bias), _affine(context, context_weight, context_bias)
+    hidden, common = (
+        _affine(inputs, share, weight, bias),
+        _affine(context, _any_real(share), context_weight, context_bias),
+    )
     if common.shape[2] != hidden.shape[2]:
         raise ValueError("The weights do not fit each other.")
     mean = np.zeros((len(hidden), 1, hidden.shape[2]), np.float32)
     for signal in range(len(hidden)):
         for phase in range(hidden.shape[1]):
+            if not share[signal, phase]:
+                continue
             for unit in range(hidden.shape[2]):
                 value = hidden[signal, phase, unit] + common[signal, 0, unit]
                 hidden[signal, phase, unit] = value / (np.float32(1) + math.exp(-value))
@@ -78,21 +118,28 @@ def mix(
     return hidden, mean
 
 
-@vectorised
+@vectorised_in_order
 def signal_head(outputs: Array, mean: Array, share: Array, weight: Array, bias: Array) -> None:
     """Write the outputs that belong to the whole signal into the first columns of `outputs`."""
-    values = _affine(mean, weight, bias)
+    values = _affine(mean, _any_real(share), weight, bias)
     for signal in range(len(values)):
         for output in range(min(values.shape[2], outputs.shape[2])):
-            outputs[signal, 0, output] = values[signal, 0, output] if share[signal].sum() else 0
+            outputs[signal, 0, output] = values[signal, 0, output]
 
 
-@vectorised
+@vectorised_in_order
 def phase_heads(
-    outputs: Array, hidden: Array, inputs: Array, weight: Array, bias: Array, direct_weight: Array, direct_bias: Array
+    outputs: Array,
+    hidden: Array,
+    inputs: Array,
+    share: Array,
+    weight: Array,
+    bias: Array,
+    direct_weight: Array,
+    direct_bias: Array,
 ) -> None:
     """Write each phase's score, a learned part plus a direct one, into the last columns of `outputs`."""
-    learned, direct = _affine(hidden, weight, bias), _affine(inputs, direct_weight, direct_bias)
+    learned, direct = _affine(hidden, share, weight, bias), _affine(inputs, share, direct_weight, direct_bias)
     first = outputs.shape[2] - hidden.shape[1]
     for signal in range(len(hidden)):
         for phase in range(hidden.shape[1]):

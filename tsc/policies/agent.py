@@ -41,7 +41,14 @@ class Agent(Policy):
         self._picks_durations = algorithm.picks_durations(algorithm.options)
         # In a step of the whole network every signal acts, so one that is not deciding counts as keeping its phase.
         self._idle_signals_stay = self._joint and not self._picks_durations
-        self.decisions = Decisions(task, self._picks_durations, rewards, self._joint and training)
+        # A user's algorithm may read any signal's row, whatever it learns from.
+        separate = not self._joint and type(algorithm).__module__.startswith("tsc.")
+        self.decisions = Decisions(task, self._picks_durations, rewards, self._joint and training, separate)
+        has_memory = algorithm.state_size > 0 or task.spaces.frames > 1
+        self._skips_settled = not (
+            rewards or has_memory or self._picks_durations
+        )  # nothing keeps what such a signal saw
+        self._legal_phases = np.count_nonzero(task.layout.legal)
         self._state = np.zeros((task.layout.count, algorithm.state_size), np.float32)
         self._action = np.zeros(task.layout.count)
 
@@ -49,7 +56,7 @@ class Agent(Policy):
         explore = self.explore
         if explore and self.adviser:
             explore = explore._replace(advice=np.asarray(self.adviser.decide(traffic)))
-        moment = self.decisions.at(traffic)
+        moment = self.decisions.at(traffic, settled=self._settled(traffic.mask))
         if moment is None:
             return Choice(*self.decisions.actions.requests(traffic, np.zeros_like(traffic.due), self._action))
         if self._idle_signals_stay:
@@ -67,6 +74,12 @@ class Agent(Policy):
         """Log the last observation, which the episode's last decisions bootstrap from."""
         if self.log is not None and (moment := self.decisions.at(traffic, final=True)):
             self.log(moment, self._action, self._state, None)
+
+    def _settled(self, mask: Array) -> Array | None:
+        """Find the signals [S] that have only one legal answer, and so need no observation. None if there are none."""
+        if not self._skips_settled or np.count_nonzero(mask) == self._legal_phases:
+            return None
+        return mask.sum(1) == 1
 
     def _act(self, moment: Moment, explore: Exploration | None) -> Act:
         """Get the algorithm's actions. During warm-up they follow the adviser, while its state still moves on."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.kernels import compiled
-from tsc.mdp.observations.forecast import crossing_times, onward_times
+from tsc.mdp.observations._crossing import crossing_times, onward_times
 from tsc.policies.base import Choice, Policy, Wrapper
 from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import YIELDING_SERVICE, Layout
@@ -48,29 +48,20 @@ class GridlockRules:
     """
 
     def __init__(self, layout: Layout) -> None:
-        self._green = layout.service > 0
-        self._yields = (layout.service == YIELDING_SERVICE) | layout.on_red
+        yields = (layout.service == YIELDING_SERVICE) | layout.on_red
+        self._junctions = _Junctions(layout.service > 0, yields, layout.foes, layout.approaches)
         self._roads = _short_roads(layout)
         self._blocked_since = np.full(layout.count, np.inf)
 
     def choose(self, traffic: Traffic, scores: Array, wanted: Array | None = None) -> Array:
         """Find the phases [S] with the highest `scores` [S, P] that the rules allow. Those `wanted` [S] come first."""
-        allowed = traffic.mask.copy()
-        _let_junctions_clear(
-            allowed,
-            self._blocked_since,
-            float(traffic.time),
-            traffic.phase,
-            traffic.inside,
-            self._green,
-            self._yields,
-            traffic.layout.foes,
-        )
-        _serve_overdue(allowed, traffic.signal, traffic.approach, traffic.distance, traffic.wait, traffic.passes)
-        ranked, first = np.empty(allowed.shape), np.empty(len(allowed))
-        np.copyto(ranked, scores)
-        np.copyto(first, -1 if wanted is None else np.asarray(wanted).ravel())
-        _rank(ranked, first, traffic.mask, allowed)
+        layout = traffic.layout
+        ranked, first = np.empty(traffic.mask.shape), np.empty(layout.count)
+        ranked[...] = scores
+        first[...] = -1 if wanted is None else np.asarray(wanted).ravel()
+        signals = _Signals(float(traffic.time), traffic.phase, traffic.mask, traffic.inside, self._blocked_since)
+        travellers = _Travellers(traffic.approach, traffic.distance, traffic.wait, traffic.passes)
+        _apply_first_rules(ranked, first, signals, travellers, self._junctions)
         for ends in self._roads:
             self._untangle(traffic, ends, ranked)
         return ranked.argmax(1)
@@ -140,6 +131,45 @@ def _loss_of_giving_way(end: _End, scores: Array) -> float:
     return float(row.max() - np.delete(row, end.phases).max(initial=-np.inf))
 
 
+class _Signals(NamedTuple):
+    """The signals at this moment."""
+
+    time: float
+    current: Array  # [S] the phases that are shown
+    mask: Array  # [S, P]
+    inside: Array  # [S, K] the vehicles that stand on each link within the junction
+    blocked_since: Array  # [S] when each junction became blocked, or infinity
+
+
+class _Travellers(NamedTuple):
+    """The arrays of `Traffic` of these names."""
+
+    approach: Array
+    distance: Array
+    wait: Array
+    passes: Array
+
+
+class _Junctions(NamedTuple):
+    """What does not change during an episode."""
+
+    green: Array  # [S, P, K] whether a phase serves a link
+    yields: Array  # [S, P, K] whether a link must yield under a phase
+    foes: Array  # [S, K, K] whether two links cross or merge
+    approaches: int  # A
+
+
+@compiled
+def _apply_first_rules(
+    scores: Array, first: Array, signals: _Signals, travellers: _Travellers, junctions: _Junctions
+) -> None:
+    """Put the phases that rules 1 and 2 forbid at minus infinity in `scores`, and each `first` one above the rest."""
+    allowed = signals.mask.copy()
+    _let_junctions_clear(allowed, signals, junctions)
+    _serve_overdue(allowed, travellers, junctions.approaches)
+    _rank(scores, first, signals.mask, allowed)
+
+
 @compiled
 def _narrow(allowed: Array, wanted: Array) -> None:
     """Keep in `allowed` [P] only the phases that are `wanted` [P], unless that would leave none."""
@@ -152,28 +182,19 @@ def _narrow(allowed: Array, wanted: Array) -> None:
 
 
 @compiled
-def _let_junctions_clear(
-    allowed: Array, since: Array, time: float, current: Array, inside: Array, green: Array, yields: Array, foes: Array
-) -> None:
-    """Strike from `allowed` the phases that give a new green across a held-up vehicle, which could close a ring.
+def _let_junctions_clear(allowed: Array, signals: _Signals, junctions: _Junctions) -> None:
+    """Strike from `allowed` [S, P] the phases that give a new green across a held-up vehicle, which could close a ring.
 
-    A vehicle is held up if it stands in the junction with nobody to yield to.
-
-    Args:
-        allowed: [S, P], changed in place.
-        since: [S] when each junction became blocked, or infinity. It is brought up to date.
-        time: The present, in seconds.
-        current: [S] the phases that are shown.
-        inside: [S, K] the vehicles that stand on each link within the junction.
-        green: [S, P, K] whether a phase serves a link.
-        yields: [S, P, K] whether a link must yield under a phase.
-        foes: [S, K, K] whether two links cross or merge.
+    A vehicle is held up if it stands in the junction with nobody to yield to. `blocked_since` is brought up to date.
     """
+    time, current, _, inside, since = signals
+    green, yields, foes, _ = junctions
     links, phases = inside.shape[1], allowed.shape[1]
+    harmless = np.empty(phases, np.bool_)
     for signal in range(len(allowed)):
         shown = current[signal]
         blocked = False
-        harmless = np.ones(phases, np.bool_)
+        harmless[:] = True
         for link in range(links):
             if not inside[signal, link] or yields[signal, shown, link]:
                 continue
@@ -188,11 +209,13 @@ def _let_junctions_clear(
 
 
 @compiled
-def _serve_overdue(allowed: Array, signal: Array, approach: Array, distance: Array, wait: Array, passes: Array) -> None:
+def _serve_overdue(allowed: Array, travellers: _Travellers, approaches: int) -> None:
     """Narrow `allowed` [S, P] to the phases that serve each signal's most overdue traveller.
 
-    If no phase would let it cross, the first in its lane is served. The other arrays are those of `Traffic`.
+    If no phase would let it cross, the first in its lane is served.
     """
+    approach, distance, wait, passes = travellers
+    signal = approach // approaches
     longest = np.full(len(allowed), -1)  # the most overdue traveller at each signal
     for at in range(len(wait)):
         if _OVERDUE[0] <= wait[at] < _OVERDUE[1] and (longest[signal[at]] < 0 or wait[at] >= wait[longest[signal[at]]]):

@@ -40,7 +40,7 @@ class Calls:
                 self._locked.pop(link, None)
 
     def calls(self, signals: Sequence[int] = ()) -> tuple[Sequence[int], Sequence[float]]:
-        """List the flat links that someone may want, and the longest that anyone may have stood for each, at all signals."""
+        """List all signals' flat links that someone may want, and the longest that anyone may have stood for each."""
         time = self._junctions.time
         waits = self._estimated_waits()
         assumed = {link: at + _TRUSTED_SECONDS for link, at in self._last_green.items() if time - at > _TRUSTED_SECONDS}

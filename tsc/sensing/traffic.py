@@ -137,11 +137,6 @@ class Traffic:
         return Traffic(self.layout, self.time, self._signals, read, self._raw)
 
     @lazy
-    def needed(self) -> Array:
-        """[S] whether anyone will read a signal's row of an observation. A costly one may leave the others at 0."""
-        return np.ones(self.layout.count, bool)
-
-    @lazy
     def raw(self) -> Arrays:
         """The last readings of real sensors, by name, from which all else is estimated.
 

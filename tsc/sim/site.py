@@ -16,10 +16,10 @@ from tsc.sim.conditions.incidents import Road, busy_roads
 from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
 from tsc.sim.layout import Layout, SensorFacts
 from tsc.sim.measures.approach_time import signal_of_road, why_unmeasurable
-from tsc.sim.wiring import Wiring
 from tsc.sim.signals.rules import Rules
 from tsc.sim.sumo.launch import active_programs
 from tsc.sim.timing import Timing, TimingOptions, resolve_timing
+from tsc.sim.wiring import Wiring
 
 _SPARE_SECONDS = 30.0  # in a maximum wait that gives way; without them every green would have just its minimum
 

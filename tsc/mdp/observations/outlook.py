@@ -1,13 +1,16 @@
 """The `outlook` observation: the forecast, with what one model needs to serve any timing and any sensors."""
 
 import itertools
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from tsc import Array, Features, Layout, Traffic, compiled
 from tsc.mdp._ramp import ramp
-from tsc.mdp.observations.forecast import NAMES, PRIOR, TOTALS, Forecast, crossing_times, lane_order
+from tsc.mdp.observations._crossing import crossings
+from tsc.mdp.observations._forecast_features import NAMES, PRIOR, TOTALS
+from tsc.mdp.observations.forecast import Forecast
 
 __all__ = ["Outlook"]
 
@@ -23,7 +26,7 @@ _GROUPS = {
 }
 _EXTRA_NAMES = [f"{group}/{at}" for group, count in _GROUPS.items() for at in range(count)]
 _IN_TIME, _HELD, _LONGEST, _FULL, _AHEAD, _RED, _CHANGE = (_EXTRA_NAMES.index(f"{group}/0") for group in _GROUPS)
-_WIDTH = len(_EXTRA_NAMES)
+_WIDTH, _FORECAST_WIDTH = len(_EXTRA_NAMES), len(NAMES)
 _SENSORS = ("camera", "loops", "connected")
 _SETTING = ("interval", "lockstep", "minimum green", "maximum wait", *_SENSORS, "share unseen", "range", "speed limit")
 
@@ -38,30 +41,69 @@ class _Travellers(NamedTuple):
     order: Array  # their indices by lane, the nearest to its stop line first
     link: Array
     approach: Array
+    speed: Array
     times: Array  # seconds until each would cross
     passes: Array  # [n, P]
 
 
-class _Junctions(NamedTuple):
-    """The signals and their links."""
+class _Signals(NamedTuple):
+    """The signals and their links at this moment."""
 
+    time: float
+    needed: Array  # [S] whether to compute a signal's row
     current: Array  # [S] the phases that are shown
+    mask: Array  # [S, P]
+    flows: Array  # [S, K] each link's usual flow
+    green_at: Array  # [S, K] when each link last had green
+
+
+class _Junctions(NamedTuple):
+    """What does not change during an episode."""
+
     service: Array  # [S * K, P]
     foes: Array  # [S, K, K]
-    first_decision: Array  # [S, P] the seconds of green that a change to a phase leaves before the next decision
+    changes: Array  # [S, P, P] the seconds from one phase to another
+    first_decision: Array  # [S, P, P] the seconds of green that such a change leaves before the next decision
     interval: float  # seconds between decisions
-    ahead: Array  # [S * K] the share of the road to the next signal that a queue fills
+    room: Array  # [S * A] the vehicles that each approach holds
+    lane: Array  # [S * K] each link's flat approach
+    share: Array  # [S * K] its share of that lane
+    road: Array  # [S * K] its flat road
+    next_road: Array  # [S * K] the one on which it leads to the next signal
+    fed: Array  # [S * K] 1 if its road comes from another signal, or else 0
+    road_lanes: Array  # the lanes of each flat road
+    setting: Array  # [S, settings]
 
 
 @compiled
-def _add_travellers(blocks: Array, travellers: _Travellers, junctions: _Junctions) -> None:
+def _queues(travellers: _Travellers, junctions: _Junctions) -> tuple[Array, Array]:
+    """Find the share of each flat approach, and of each flat road, that those who stand or crawl take up."""
+    lanes, roads = np.zeros(len(junctions.room)), np.zeros(len(junctions.road_lanes))
+    for at, lane in enumerate(travellers.approach):
+        if travellers.speed[at] < _CRAWLING:
+            lanes[lane] += 1 / junctions.room[lane]
+            roads[junctions.road[travellers.link[at]]] += 1 / junctions.room[lane]
+    for road in range(len(roads)):
+        roads[road] = min(roads[road] / junctions.road_lanes[road], 1.0)
+    return lanes, roads
+
+
+@compiled
+def _add_travellers(
+    blocks: Array, travellers: _Travellers, signals: _Signals, junctions: _Junctions, road_queues: Array
+) -> None:
     """Add to `blocks` [S, P, features] what the travellers whom each phase lets cross would meet."""
-    order, link, approach, times, passes = travellers
-    current, service, foes, first_decision, interval, ahead = junctions
+    order, link, approach, _, times, passes = travellers
+    service, foes, interval = junctions.service, junctions.foes, junctions.interval
     links, phases = foes.shape[1], passes.shape[1]
-    starts = np.searchsorted(link[order] // links, np.arange(len(foes) + 1))
+    end = 0
     for signal in range(len(foes)):
-        present = order[starts[signal] : starts[signal + 1]]
+        start = end  # the signal's travellers are `order[start:end]`
+        while end < len(order) and link[order[end]] // links == signal:
+            end += 1
+        if start == end or not signals.needed[signal]:
+            continue
+        present, current = order[start:end], signals.current[signal]
         for phase in range(phases):
             block = blocks[signal, phase]
             lane = -1
@@ -76,13 +118,14 @@ def _add_travellers(blocks: Array, travellers: _Travellers, junctions: _Junction
                     continue
                 count += 1
                 block[_LONGEST] = max(block[_LONGEST], count)
-                has_green = service[link[at], current[signal]] > 0
-                green = interval if has_green else first_decision[signal, phase]
+                has_green = service[link[at], current] > 0
+                green = interval if has_green else junctions.first_decision[signal, current, phase]
                 for later in range(2):
                     block[_IN_TIME + later] += 1 - ramp(times[at] - green - later * interval, (-1.0, 1.0))
                 soon = 1 - ramp(times[at], (_SOON, 2 * _SOON))
-                block[_AHEAD] += soon * ahead[link[at]]
-                block[_AHEAD + 1] += soon * ramp(ahead[link[at]], (0.5, 0.9))
+                ahead = road_queues[junctions.next_road[link[at]]]
+                block[_AHEAD] += soon * ahead
+                block[_AHEAD + 1] += soon * ramp(ahead, (0.5, 0.9))
                 if held:
                     block[_HELD + 1] += soon
                 elif soon and service[link[at], phase] < 1:
@@ -95,26 +138,76 @@ def _add_travellers(blocks: Array, travellers: _Travellers, junctions: _Junction
 
 
 @compiled
-def _add_links(blocks: Array, service: Array, flows: Array, red: Array, full: Array, fed: Array, share: Array) -> None:
-    """Add to each phase's block the full lanes that it serves, and how long its links have had red.
+def _add_links(blocks: Array, signals: _Signals, junctions: _Junctions, lane_queues: Array) -> None:
+    """Bring `green_at` up to date. Add to each phase's block the full lanes that it serves, and its links' reds."""
+    count, links = signals.flows.shape
+    for signal in range(count):
+        for number in range(links):
+            flat = signal * links + number
+            if junctions.service[flat, signals.current[signal]] > 0:
+                signals.green_at[signal, number] = signals.time
+            if not signals.needed[signal]:
+                continue
+            red = signals.time - signals.green_at[signal, number]
+            full = min(max(lane_queues[junctions.lane[flat]] * 2.5 - 1, 0.0), 1.0)
+            for phase in range(blocks.shape[1]):
+                if junctions.service[flat, phase] > 0:
+                    blocks[signal, phase, _FULL + junctions.fed[flat]] += 4 * full * junctions.share[flat]
+                    blocks[signal, phase, _RED] += signals.flows[signal, number] * min(red, 120.0) / 10
+                    blocks[signal, phase, _RED + 1] = max(blocks[signal, phase, _RED + 1], min(red, 240.0) / 30)
 
-    Args:
-        blocks: [S, P, features], changed in place.
-        service: [S, P, K] as in `Layout`.
-        flows: [S, K] each link's usual flow.
-        red: [S, K] the seconds since each link last had green.
-        full: [S, K] how full its lane is, from 0 to 1.
-        fed: [S, K] 1 if its road comes from another signal, or else 0.
-        share: [S, K] its share of its lane.
-    """
-    for signal in range(len(blocks)):
-        for phase in range(blocks.shape[1]):
-            block = blocks[signal, phase]
-            for link in range(flows.shape[1]):
-                if service[signal, phase, link] > 0:
-                    block[_FULL + fed[signal, link]] += 4 * full[signal, link] * share[signal, link]
-                    block[_RED] += flows[signal, link] * min(red[signal, link], 120.0) / 10
-                    block[_RED + 1] = max(block[_RED + 1], min(red[signal, link], 240.0) / 30)
+
+@compiled
+def _outlook_rows(forecast: Array, travellers: _Travellers, signals: _Signals, junctions: _Junctions) -> Array:
+    """Compute each needed signal's row, around its row of the `forecast`."""
+    count, phases = signals.mask.shape
+    blocks = np.zeros((count, phases, _WIDTH))
+    lane_queues, road_queues = _queues(travellers, junctions)
+    _add_travellers(blocks, travellers, signals, junctions, road_queues)
+    _add_links(blocks, signals, junctions, lane_queues)
+    settings_at = forecast.shape[1] + phases * _WIDTH
+    rows = np.zeros((count, settings_at + junctions.setting.shape[1]))
+    for signal in range(count):
+        if not signals.needed[signal]:
+            continue
+        for phase in range(phases):
+            blocks[signal, phase, _CHANGE] = junctions.changes[signal, signals.current[signal], phase] / 2
+            blocks[signal, phase, _CHANGE + 1] = signals.mask[signal, phase]
+            for at in range(_WIDTH):
+                value = blocks[signal, phase, at]
+                if value:
+                    rows[signal, phase * (_WIDTH + _FORECAST_WIDTH) + at] = 2 * math.log1p(value / 4)
+        for at in range(forecast.shape[1]):
+            blocks_before = min(at // _FORECAST_WIDTH + 1, phases)
+            rows[signal, at + blocks_before * _WIDTH] = forecast[signal, at]
+        for at in range(junctions.setting.shape[1]):
+            rows[signal, settings_at + at] = junctions.setting[signal, at]
+    return rows
+
+
+def _junctions_of(layout: Layout) -> _Junctions:
+    """Work out what does not change during an episode."""
+    timing, movements = layout.timing, layout.movements
+    changes = np.zeros((layout.count, layout.phases, layout.phases))
+    for row, signal in enumerate(map(layout.describe, range(layout.count))):
+        for start, target in itertools.permutations(range(len(signal.greens)), 2):
+            changes[row, start, target] = signal.change(start, target).milliseconds / 1000
+    is_real = ((layout.service > 0).any(1) & ~layout.link_crossing).ravel()
+    return _Junctions(
+        service=layout.flat_service,
+        foes=layout.foes,
+        changes=changes,
+        first_decision=timing.interval - changes if timing.lockstep else np.full_like(changes, timing.min_green),
+        interval=float(timing.interval),
+        room=np.clip(layout.reach, 2 * _SPACING, layout.sensors.metres).ravel() / _SPACING,
+        lane=layout.flat_approach,
+        share=is_real / np.bincount(layout.flat_approach, is_real)[layout.flat_approach].clip(1),
+        road=movements.flat_road,
+        next_road=movements.next_road.take(movements.flat_movement),
+        fed=movements.from_signal.take(movements.flat_movement).astype(np.intp),
+        road_lanes=movements.road_lanes,
+        setting=_setting(layout),
+    )
 
 
 def _setting(layout: Layout) -> Array:
@@ -139,51 +232,15 @@ class Outlook:
         self._forecast = Forecast(Forecast.Options())
         self._green_at = np.zeros(0)  # [S, K] when each link last had green
 
-    def _start(self, traffic: Traffic) -> None:
-        """Work out what does not change during the episode."""
-        layout, timing, movements = traffic.layout, traffic.layout.timing, traffic.layout.movements
-        self._setting = _setting(layout)
-        self._green_at = np.full((layout.count, layout.links), float(traffic.time))
-        self._changes = np.zeros((layout.count, layout.phases, layout.phases))  # seconds from one phase to another
-        for row, signal in enumerate(map(layout.describe, range(layout.count))):
-            for start, target in itertools.permutations(range(len(signal.greens)), 2):
-                self._changes[row, start, target] = signal.change(start, target).milliseconds / 1000
-        if timing.lockstep:
-            self._first_decision = timing.interval - self._changes
-        else:
-            self._first_decision = np.full_like(self._changes, timing.min_green)
-        self._lane = layout.link_approach + layout.rows[:, None] * layout.approaches  # [S, K] flat approaches
-        real = (layout.service > 0).any(1) & ~layout.link_crossing
-        self._share = real / np.bincount(self._lane.ravel(), real.ravel())[self._lane].clip(1)
-        self._room = np.clip(layout.reach, 2 * _SPACING, layout.sensors.metres).ravel() / _SPACING  # vehicles
-        self._movement = (layout.rows[:, None], movements.of_link)
-        self._fed = movements.from_signal[self._movement].astype(np.intp)
-
-    def __call__(self, traffic: Traffic) -> Array:
-        layout = traffic.layout
-        shown = (layout.rows, traffic.phase)
+    def __call__(self, traffic: Traffic, needed: Array | None = None) -> Array:
+        layout, time = traffic.layout, float(traffic.time)
         if not len(self._green_at):
-            self._start(traffic)
-        order = lane_order(traffic)
-        times = crossing_times(traffic, order)
-        rows = self._forecast.rows(traffic, times)
-        taken = (traffic.speed < _CRAWLING) / self._room[traffic.approach]  # the share of its lane, by each who stands
-        full = (traffic.per_approach(taken).ravel()[self._lane] * 2.5 - 1).clip(0, 1)
-        self._green_at[layout.service[shown] > 0] = traffic.time
-        blocks = np.zeros((layout.count, layout.phases, _WIDTH))
-        junctions = _Junctions(
-            current=traffic.phase,
-            service=layout.flat_service,
-            foes=layout.foes,
-            first_decision=self._first_decision[shown],
-            interval=float(layout.timing.interval),
-            ahead=traffic.beyond(taken).clip(max=1)[self._movement].ravel(),
-        )
-        _add_travellers(blocks, _Travellers(order, traffic.link, traffic.approach, times, traffic.passes), junctions)
-        red = traffic.time - self._green_at
-        _add_links(blocks, layout.service, self._forecast.flows, red, full, self._fed, self._share)
-        blocks[..., _CHANGE] = self._changes[shown] / 2
-        blocks[..., _CHANGE + 1] = traffic.mask
-        end = layout.phases * len(NAMES)
-        served = np.concatenate([2 * np.log1p(blocks / 4), rows[:, :end].reshape(*blocks.shape[:2], -1)], 2)
-        return np.concatenate([served.reshape(layout.count, -1), rows[:, end:], self._setting], 1)
+            self._junctions = _junctions_of(layout)
+            self._green_at = np.full((layout.count, layout.links), time)
+        if needed is None:
+            needed = np.ones(layout.count, bool)
+        order, times = crossings(traffic)
+        forecast = self._forecast.rows(traffic, times, needed)
+        travellers = _Travellers(order, traffic.link, traffic.approach, traffic.speed, times, traffic.passes)
+        signals = _Signals(time, needed, traffic.phase, traffic.mask, self._forecast.flows, self._green_at)
+        return _outlook_rows(forecast, travellers, signals, self._junctions)

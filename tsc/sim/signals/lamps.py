@@ -103,7 +103,11 @@ class Lamps:
     def _note_state(self, row: int) -> None:
         """Copy a signal's state into the arrays, after a green or a change has begun."""
         signal = self.signals[row]
-        self._phase[row], self._green_since[row], self._changing[row] = signal.phase, signal.green_since, signal.changing
+        self._phase[row], self._green_since[row], self._changing[row] = (
+            signal.phase,
+            signal.green_since,
+            signal.changing,
+        )
 
     def _take_over(self, row: int, now: int, saved: SignalStart | None = None) -> None:
         """Take a signal over from a saved state's program if that shows a green, or else try again after one step."""
@@ -161,7 +165,7 @@ class Lamps:
 
         A wait lasts while anyone is there for that link, even if the queue creeps forward.
         """
-        if not any(waits) and not any([self._waiting[row] for row in self._ready]):
+        if not any(waits) and not any(map(self._waiting.__getitem__, self._ready)):
             return
         updated: dict[int, dict[int, float]] = {row: {} for row in self._ready}
         links = self.layout.links

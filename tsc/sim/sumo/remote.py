@@ -7,8 +7,8 @@ from typing import Any
 
 from tsc.errors import InputError
 from tsc.sim.reader import TruthReader
-from tsc.sim.wiring import Wiring
 from tsc.sim.sumo import fresh
+from tsc.sim.wiring import Wiring
 
 _Call = tuple[str, str, tuple[Any, ...]]  # the part ("simulation" or "reader"), its method, and the arguments
 
