@@ -4,6 +4,7 @@ import numpy as np
 import plain.forecast
 import plain.greedy
 import plain.guard
+import plain.outlook
 import plain.time_loss
 import plain.traffic
 import pytest
@@ -11,17 +12,19 @@ from helpers import long, site_of, truth_of
 
 from tsc.controllers.greedy import Greedy
 from tsc.mdp.observations.forecast import Forecast
+from tsc.mdp.observations.outlook import Outlook
 from tsc.mdp.rewards.time_loss import TimeLoss
 from tsc.policies.guard import GridlockRules
 from tsc.sensing.traffic import TrueTraffic
 from tsc.sim.episode import Episode, Setup
 from tsc.sim.layout import Layout
 
-FAST = (TrueTraffic, Greedy, Forecast, TimeLoss, GridlockRules)
+FAST = (TrueTraffic, Greedy, Forecast, Outlook, TimeLoss, GridlockRules)
 PLAIN = (
     plain.traffic.Traffic,
     plain.greedy.Greedy,
     plain.forecast.Forecast,
+    plain.outlook.Outlook,
     plain.time_loss.TimeLoss,
     plain.guard.GridlockRules,
 )
@@ -29,10 +32,10 @@ PLAIN = (
 
 def follower(layout, kinds, version=2):
     """A function from each truth of an episode to all that is computed from it."""
-    traffic_of, greedy, forecast, time_loss, guard = kinds
+    traffic_of, greedy, forecast, outlook, time_loss, guard = kinds
     rule, guard = greedy(layout, Greedy.Options(), None), guard(layout)
     forecast, reward = forecast(Forecast.Options(version)), time_loss(TimeLoss.Options(cooperation=0.7))
-    rng = np.random.default_rng(0)
+    outlook, rng = outlook(), np.random.default_rng(0)
 
     def follow(truth):
         traffic = traffic_of(truth)
@@ -40,6 +43,7 @@ def follower(layout, kinds, version=2):
             "passes": traffic.passes,
             "room": traffic.room,
             "forecast": forecast(traffic),
+            "outlook": outlook(traffic),
             "reward": reward(traffic),
         }
         found["greedy"] = np.where(traffic.mask, rule.scores(traffic), -np.inf)
@@ -92,6 +96,14 @@ def test_on_random_traffic(layout, version):
     fast, slow = (follower(layout, kinds, version) for kinds in (FAST, PLAIN))
     for truth in random_truths(layout, 150):
         compare(fast(truth), slow(truth))
+
+
+@pytest.mark.parametrize("kind", [lambda: Forecast(Forecast.Options()), Outlook], ids=["forecast", "outlook"])
+def test_the_needed_rows_of_an_observation_are_those_of_the_whole(layout, kind):
+    whole, partial, rng = kind(), kind(), np.random.default_rng(2)
+    for truth in random_truths(layout, 150):
+        needed = rng.random(layout.count) < 0.4
+        assert np.array_equal(partial(TrueTraffic(truth), needed)[needed], whole(TrueTraffic(truth))[needed])
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tsc.mdp.decisions import Decisions
-from tsc.mdp.observations.forecast import FEATURES, PRIOR, Forecast, crossing_times
+from tsc.mdp.observations._crossing import crossing_times
+from tsc.mdp.observations._forecast_features import FEATURES, PRIOR
+from tsc.mdp.observations.forecast import Forecast
 from tsc.mdp.rewards.time_loss import TimeLoss
 from tsc.sensing.sensors import ideal
 from tsc.sim.episode import Episode, Setup

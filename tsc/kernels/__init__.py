@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -16,8 +17,7 @@ class Kernel:
         self.options = {"error_model": "numpy", **options}
         self._call: Callable[..., Any] = self._first_call
 
-    def __call__(self, *arguments: Any, **named: Any) -> Any:
-        return self._call(*arguments, **named)
+    __call__ = property(attrgetter("_call"))  # a method would cost as much as many a kernel
 
     def _first_call(self, *arguments: Any, **named: Any) -> Any:
         """Load or compile the machine code, and call it. Later calls go straight to it."""

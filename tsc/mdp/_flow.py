@@ -19,7 +19,9 @@ class Flow:
     def add(self, count: Array, seconds: float) -> None:
         """Take in what was counted over so many seconds."""
         kept = math.exp(-seconds / _MEMORY)
-        self._counted, self._watched = self._counted * kept + count, self._watched * kept + seconds
+        self._counted *= kept
+        self._counted += count
+        self._watched = self._watched * kept + seconds
 
     def expected(self, seconds: float) -> Array:
         """Estimate the count over so many seconds."""

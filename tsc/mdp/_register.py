@@ -3,10 +3,17 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Collection
+from functools import lru_cache
 
 import numpy as np
 
 from tsc import Array
+
+
+@lru_cache(256)
+def ones(travellers: int) -> Array:
+    """Give a weight of 1 for each of so many travellers. The array is shared, so leave it as it is."""
+    return np.ones(travellers)
 
 
 class Register:

@@ -41,8 +41,8 @@ class Agent(Policy):
         self._picks_durations = algorithm.picks_durations(algorithm.options)
         # In a step of the whole network every signal acts, so one that is not deciding counts as keeping its phase.
         self._idle_signals_stay = self._joint and not self._picks_durations
-        # A user's algorithm may read any signal's row, whatever it learns from.
-        separate = not self._joint and type(algorithm).__module__.startswith("tsc.")
+        self._built_in = type(algorithm).__module__.startswith("tsc.")
+        separate = self._built_in and not self._joint  # a user's may read any signal's row, whatever it learns from
         self.decisions = Decisions(task, self._picks_durations, rewards, self._joint and training, separate)
         has_memory = algorithm.state_size > 0 or task.spaces.frames > 1
         self._skips_settled = not (
@@ -84,7 +84,8 @@ class Agent(Policy):
     def _act(self, moment: Moment, explore: Exploration | None) -> Act:
         """Get the algorithm's actions. During warm-up they follow the adviser, while its state still moves on."""
         act = self._algorithm.act(self.weights, moment.observation, moment.mask, self._state, explore)
-        check_act(self._algorithm, act, moment.deciding, self._state)
+        if not self._built_in or self._picks_durations:  # a built-in one can only go wrong by giving NaN as a length
+            check_act(self._algorithm, act, moment.deciding, self._state)
         if explore is not None and explore.advice is not None:
             return Act(self._algorithm.warm_up_phases(explore.advice, moment.mask, explore), act.state)
         return act

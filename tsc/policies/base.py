@@ -17,6 +17,10 @@ class Choice(NamedTuple):
     moment: Moment | None = None  # what an agent saw, if any of its signals decided
     duration_actions: Array | None = None  # [S] an agent's actions, from -1 to 1, that gave the `durations`
 
+    def overruled(self, phases: Array, scores: Array) -> "Choice":
+        """Give this choice with other `phases` and `scores`."""
+        return Choice(phases, self.durations, scores, self.moment, self.duration_actions)
+
 
 class Policy(ABC):
     """Turns what the sensors saw into a choice. It serves one episode, so no memory or noise carries over.

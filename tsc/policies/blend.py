@@ -45,4 +45,4 @@ class Blend(Wrapper):
         if _has_long_queue(traffic.link, traffic.wait, traffic.ready, self._lanes, traffic.layout.links):
             shares = np.interp(traffic.per_signal(traffic.queued) / self._lanes, _QUEUES, (0, self._weight))
             scores = scores + shares[:, None] * np.where(traffic.mask, self._greedy.scores(traffic), 0)
-        return choice._replace(phases=traffic.best(scores), scores=scores)
+        return choice.overruled(traffic.best(scores), scores)

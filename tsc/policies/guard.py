@@ -30,7 +30,7 @@ class Guard(Wrapper):
         if choice.scores is None:
             return choice
         self._got_scores = True
-        return choice._replace(phases=self._rules.choose(traffic, choice.scores, choice.phases))
+        return choice.overruled(self._rules.choose(traffic, choice.scores, choice.phases), choice.scores)
 
     def warnings(self) -> list[str]:
         if self._got_scores:

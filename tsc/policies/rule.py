@@ -65,5 +65,7 @@ class Rule(Policy):
         """Note any NaN for a signal that is due. An answer of the wrong shape is left for the episode to refuse."""
         for field, fault in _NAN_FAULTS.items():
             values = np.asarray(getattr(choice, field))
-            if values.dtype.kind == "f" and values.shape[:1] == due.shape and np.isnan(values[due]).any():
+            if values.dtype.kind != "f" or not np.count_nonzero(np.isnan(values)):
+                continue
+            if values.shape[:1] == due.shape and np.isnan(values[due]).any():
                 self._warnings.add(f"Warning: {self.name}.decide {fault}. Look for a 0 / 0.")

@@ -1,13 +1,14 @@
 """Read the true vehicles, pedestrians and lamps from SUMO."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, pairwise
+from itertools import chain, compress, pairwise
 from typing import TypeVar
 
 from tsc.scenario.topology import COUPLED_METRES
 from tsc.sim.sumo.connection import Simulation, Vehicles
-from tsc.sim.truth import LINK, PEDESTRIAN, Reading, Row, Spotted, Traveller
+from tsc.sim.truth import PEDESTRIAN, Reading, Row, Spotted, Traveller
 from tsc.sim.wiring import EVERY_SIGNAL, Wiring, signal_set
 
 Fact = TypeVar("Fact")
@@ -60,7 +61,7 @@ class TruthReader:
         outside = self.simulation.pending()
         if outside or wiring.kerbs:
             others = [*self._entering_near(outside, Reading.of(rows)), *self._persons()]
-            rows += [row for row in others if wiring.signal_of_link[row[LINK]] & wanted]
+            rows += [other for other in others if wiring.signal_of_link[other.link] & wanted]
         reading = Reading.of(rows, exits, inside, on_road, spotted)
         self.seconds += time.perf_counter() - started
         return reading
@@ -69,7 +70,7 @@ class TruthReader:
         self, vehicles: Vehicles, vehicle_lanes: Sequence[str], wanted: int
     ) -> tuple[list[Row], list[float], list[int]]:
         """List the vehicles before the `wanted` set of signals, and their `exits` and `inside` as in a `Reading`."""
-        wiring, classes = self.wiring, self._classes
+        wiring, classes, shared = self.wiring, self._classes, self.wiring.shared
         links, reach, stop_lines, signal_of_link = wiring.links, wiring.reach, wiring.stop_lines, wiring.signal_of_link
         ids, _, position_of, speed_of, wait_of, stop_state, next_signals = vehicles
         rows: list[Row] = []
@@ -77,13 +78,13 @@ class TruthReader:
         inside: list[int] = []
         onward_reach = max(reach, COUPLED_METRES)  # from the first signal to a second
         largest_offset = wiring.largest_offset
-        for vehicle, lane, watched in zip(ids, vehicle_lanes, map(wiring.lanes.get, vehicle_lanes), strict=True):
-            if watched is None:
+        watched = wiring.lanes
+        for vehicle, lane in zip(ids, vehicle_lanes, strict=True):
+            if lane not in watched:
                 continue
-            may_count = watched.leads_to & wanted
-            if may_count and watched.range_from and position_of(vehicle) < watched.range_from:
-                may_count = 0
-            if not (may_count or watched.blocks & wanted):
+            leads_to, range_from, leads_from, blocks, exit_lane, inside_link, inner_link = watched[lane]
+            may_count = leads_to & wanted and not (range_from and position_of(vehicle) < range_from)
+            if not (may_count or blocks & wanted):
                 continue
             speed = speed_of(vehicle)
             wait = 0.0
@@ -92,16 +93,16 @@ class TruthReader:
                     wait = wait_of(vehicle)
                     if not wait and stop_state(vehicle) & _AT_A_STOP:
                         continue  # halting, but not queueing
-                if watched.exit_lane is not None and watched.leads_from & wanted:
-                    exits += (watched.exit_lane, position_of(vehicle))
-                if watched.inside_link is not None and signal_of_link[watched.inside_link] & wanted:
-                    inside.append(watched.inside_link)
+                if leads_from & wanted:
+                    exits += (exit_lane, position_of(vehicle))
+                if inside_link >= 0 and signal_of_link[inside_link] & wanted:
+                    inside.append(inside_link)
             if not may_count:
                 continue
-            if watched.inner_link is not None:  # SUMO names no next signal there
-                if signal_of_link[watched.inner_link] & wanted:
+            if inner_link >= 0:  # SUMO names no next signal there
+                if signal_of_link[inner_link] & wanted:
                     metres = self.simulation.api.lane.getLength(lane) - position_of(vehicle)
-                    rows.append((vehicle, watched.inner_link, metres, speed, wait, -1, 0.0, classes[vehicle]))
+                    rows.append((vehicle, inner_link, metres, speed, wait, -1, 0.0, classes[vehicle]))
                 continue
             limit = reach
             first_link, first_metres = -1, 0.0
@@ -109,19 +110,22 @@ class TruthReader:
             for signal, position, metres, _ in next_signals(vehicle):
                 if metres > limit + largest_offset:  # SUMO counts to the lane's end
                     break
-                if signal in links and (link := links[signal].get(position)) is not None:
-                    flat = link if isinstance(link, int) else link.get(lane, link[""])
-                    if flat in stop_lines:
-                        metres = _at_line_if_waiting(metres - stop_lines[flat].setback(classes[vehicle]), speed)
-                        if metres < 0:
-                            continue
-                    if metres > limit:
-                        break
-                    if first_link >= 0:
-                        onward_link, onward_metres = flat, metres
-                        break
-                    first_link, first_metres = flat, metres
-                    limit = metres + onward_reach
+                flat = links.get((signal, position))
+                if flat is None:
+                    continue
+                if flat in shared:
+                    flat = shared[flat].get(lane, flat)
+                if flat in stop_lines:
+                    metres = _at_line_if_waiting(metres - stop_lines[flat].setback(classes[vehicle]), speed)
+                    if metres < 0:
+                        continue
+                if metres > limit:
+                    break
+                if first_link >= 0:
+                    onward_link, onward_metres = flat, metres
+                    break
+                first_link, first_metres = flat, metres
+                limit = metres + onward_reach
             if first_link >= 0 and signal_of_link[first_link] & wanted:
                 kind = classes[vehicle]
                 rows.append((vehicle, first_link, first_metres, speed, wait, onward_link, onward_metres, kind))
@@ -214,8 +218,8 @@ class TruthReader:
     def blocked(self, lanes: Sequence[str]) -> bool:
         """Say whether a vehicle on these lanes inside a junction is too slow to be gone when others arrive."""
         api = self.simulation.api
-        inside = (vehicle for lane in lanes for vehicle in api.lane.getLastStepVehicleIDs(lane))
-        return any(api.vehicle.getSpeed(vehicle) < CLEARING_SPEED for vehicle in inside)
+        inside = chain.from_iterable(map(api.lane.getLastStepVehicleIDs, lanes))
+        return min(map(api.vehicle.getSpeed, inside), default=math.inf) < CLEARING_SPEED
 
     def longest_stand(self) -> float:
         """Find the most seconds for which any vehicle has now stood on end, outside a planned stop."""

@@ -17,15 +17,15 @@ def signal_set(rows: Iterable[int]) -> int:
 
 
 class WatchedLane(NamedTuple):
-    """What a lane is to the signals. None stands for no such number."""
+    """What a lane is to the signals. -1 stands for no such number."""
 
     leads_to: int  # the set of the signals for which a vehicle on it may count; none outside the sensors' zones
     range_from: float  # the position before which it counts for none
     leads_from: int  # the signals of whose exits it is a part
     blocks: int  # the signals that a slow vehicle on it is in the way of: those, and one within which it lies
-    exit_lane: int | None  # its number as such
-    inside_link: int | None  # its flat link, if it lies within a junction
-    inner_link: int | None  # its flat link, if it ends at a second stop line
+    exit_lane: int  # its number as such
+    inside_link: int  # its flat link, if it lies within a junction
+    inner_link: int  # its flat link, if it ends at a second stop line
 
 
 def _road(lane: str) -> str:
@@ -45,8 +45,8 @@ class Wiring:
         largest_offset: The most metres by which one is set back.
         zone: The lanes within `reach` before some signal.
         signal_of_link: Each flat link's signal, as a set.
-        links: By signal and position, the flat link. Where links share a position, they are by lane, and "" is the
-            default.
+        links: By signal and position, the flat link. Where links share a position, that is the first.
+        shared: For each such first link, by lane, the one among them that the lane leads to.
         kerbs: By walking area and crossing, the flat link.
         turns: By the roads before and after a junction, and then by lane, the flat link.
         lanes: Every lane that is watched, by its id.
@@ -68,7 +68,8 @@ class Wiring:
         self.largest_offset = max((line.offset for line in self.stop_lines.values()), default=0.0)
         self.zone = frozenset(lane for approach in self.approaches.values() for lane in approach.zone)
         self.signal_of_link = [signal for row in range(layout.count) for signal in [1 << row] * layout.links]
-        self.links: dict[str, dict[int, int | dict[str, int]]] = {}
+        self.links: dict[tuple[str, int], int] = {}
+        self.shared: dict[int, dict[str, int]] = {}
         self.kerbs: dict[str, dict[str, int]] = {}
         self.turns: dict[tuple[str, str], dict[str, int]] = {}
         inside: dict[str, int] = {}  # the flat link of each lane within a junction
@@ -94,20 +95,21 @@ class Wiring:
                     self.turns.setdefault(roads, {}).setdefault(approach.lane, flat)
                 for area, crossing in link.kerbs:
                     self.kerbs.setdefault(area, {})[crossing] = flat
-            self.links[signal.id] = {
-                position: links[0] if len(links) == 1 else self._by_lane(links) for position, links in sharing.items()
-            }
+            for position, links in sharing.items():
+                self.links[signal.id, position] = links[0]
+                if len(links) > 1:
+                    self.shared[links[0]] = self._by_lane(links)
         self.lanes: dict[str, WatchedLane] = {}
         for lane in {*self.zone, *layout.exit_lanes, *inside}:
             blocks = leads_from[lane]
             if lane in inside:
                 blocks |= self.signal_of_link[inside[lane]]
             first = 0.0 if lane in inner else max(range_from[lane], 0.0)
-            numbers = (layout.exit_lanes.get(lane), inside.get(lane), inner.get(lane))
+            numbers = (layout.exit_lanes.get(lane, -1), inside.get(lane, -1), inner.get(lane, -1))
             self.lanes[lane] = WatchedLane(leads_to[lane], first, leads_from[lane], blocks, *numbers)
 
     def _by_lane(self, links: list[int]) -> dict[str, int]:
         """Choose among flat `links` that share a position: for each lane, the first link that it leads to."""
         approaches = {link: self.approaches[self.approach[link]] for link in reversed(links)}
         upstream = {lane: link for link, approach in approaches.items() for lane in approach.zone}
-        return {"": links[0], **upstream, **{approach.lane: link for link, approach in approaches.items()}}
+        return {**upstream, **{approach.lane: link for link, approach in approaches.items()}}

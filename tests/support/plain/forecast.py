@@ -1,17 +1,8 @@
 import numpy as np
 
 from tsc.mdp._flow import Flow
-from tsc.mdp.observations.forecast import (
-    _ACCELERATION,
-    _BRISK,
-    _CRAWLING,
-    _CRUISE,
-    _HEADWAY,
-    _HORIZON,
-    _ONWARD_SPEED,
-    _SPACING,
-    _TICKS,
-)
+from tsc.mdp.observations._crossing import _ACCELERATION, _CRUISE, _HEADWAY, ONWARD_SPEED
+from tsc.mdp.observations._forecast_features import _BRISK, _CRAWLING, _HORIZON, _SPACING, _TICKS
 
 _YIELDING, _NOWHERE = 0.5, (-1, -1)
 
@@ -47,7 +38,7 @@ def crossing_times(traffic):
 
 def onward_times(traffic, times):
     """[n] the same for the second signal, where there is one, from the `times` for the first."""
-    return times + (traffic.onward_distance - traffic.distance) / _ONWARD_SPEED
+    return times + (traffic.onward_distance - traffic.distance) / ONWARD_SPEED
 
 
 def _sums(rows, count, groups, values):

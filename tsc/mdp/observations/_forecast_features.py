@@ -263,11 +263,12 @@ def _add_links(blocks: Array, totals: Array, signals: Signals, junctions: Juncti
 def _squashed(blocks: Array, totals: Array, fixed: Array, needed: Array) -> Array:
     """Join blocks and totals into the `needed` rows, on a logarithmic scale. A zero leaves the value in `fixed`."""
     rows, flat = np.zeros(fixed.shape), blocks.reshape(len(blocks), -1)
+    end = blocks.shape[1] * blocks.shape[2]
     for signal in range(len(rows)):
         if not needed[signal]:
             continue
         for column in range(rows.shape[1]):
-            value = flat[signal, column] if column < flat.shape[1] else totals[signal, column - flat.shape[1]]
+            value = flat[signal, column] if column < end else totals[signal, column - end]
             rows[signal, column] = 2 * math.log1p(value / 4) if value else fixed[signal, column]
     return rows
 

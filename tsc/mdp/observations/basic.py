@@ -1,8 +1,10 @@
 """The observations that keep no state. Each maps `Traffic` to one row per signal, with values of about 0 to 1."""
 
+import math
+
 import numpy as np
 
-from tsc import Array, Features, Traffic
+from tsc import Array, Features, Traffic, compiled
 
 __all__ = ["cells", "changing", "counts", "phases", "pressure", "waiting"]
 
@@ -74,7 +76,14 @@ def changing(traffic: Traffic) -> Array:
 @Features({"shown": ["phase"], "age": []})
 def lamps(traffic: Traffic) -> Array:
     """Give the current phase, one-hot, and how long it has been green. This ends every observation."""
-    rows = np.zeros((traffic.layout.count, traffic.layout.phases + 1))
-    rows[traffic.layout.rows, traffic.phase] = 1
-    rows[:, -1] = _squash(traffic.elapsed / 10)
+    return _lamp_rows(traffic.phase, traffic.elapsed, traffic.layout.phases)
+
+
+@compiled
+def _lamp_rows(current: Array, elapsed: Array, phases: int) -> Array:
+    """Compute the rows [S, P + 1] of `lamps`."""
+    rows = np.zeros((len(current), phases + 1))
+    for signal in range(len(current)):
+        rows[signal, current[signal]] = 1
+        rows[signal, phases] = math.log1p(elapsed[signal] / 10) * 0.5
     return rows

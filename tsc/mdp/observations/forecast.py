@@ -6,7 +6,7 @@ import numpy as np
 
 from tsc import Array, Features, Traffic, compiled, option
 from tsc.mdp._flow import Flow
-from tsc.mdp._register import Register
+from tsc.mdp._register import Register, ones
 from tsc.mdp.observations._crossing import crossing_times
 from tsc.mdp.observations._forecast_features import (
     NAMES,
@@ -89,7 +89,7 @@ class Forecast:
 
     def _people(self, traffic: Traffic) -> Array:
         """Return how much each traveller [n] counts."""
-        return np.ones(len(traffic.link))
+        return ones(len(traffic.link))
 
     def __call__(self, traffic: Traffic, needed: Array | None = None) -> Array:
         return self.rows(traffic, crossing_times(traffic), needed)
@@ -101,25 +101,20 @@ class Forecast:
             self._junctions = junctions_of(layout)
             self._flow = Flow((layout.count, layout.links))
         self.flows = self._flows(traffic)
+        if needed is None:
+            needed = np.ones(layout.count, bool)
         travellers = Travellers(
-            link=traffic.link,
-            speed=traffic.speed,
-            wait=traffic.wait,
-            people=self._people(traffic),
-            times=times,
-            onward_link=traffic.onward_link,
-            distance=traffic.distance,
-            onward_distance=traffic.onward_distance,
-            passes=traffic.passes,
+            traffic.link,
+            traffic.speed,
+            traffic.wait,
+            self._people(traffic),
+            times,
+            traffic.onward_link,
+            traffic.distance,
+            traffic.onward_distance,
+            traffic.passes,
         )
-        signals = Signals(
-            needed=np.ones(layout.count, bool) if needed is None else needed,
-            current=traffic.phase,
-            elapsed=traffic.elapsed,
-            room=traffic.room,
-            inside=traffic.inside,
-            flows=self.flows,
-        )
+        signals = Signals(needed, traffic.phase, traffic.elapsed, traffic.room, traffic.inside, self.flows)
         return forecast_rows(travellers, signals, self._junctions)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from tsc import Array, TrueTraffic, compiled, option
 from tsc.mdp._flow import Flow
 from tsc.mdp._ramp import ramp
-from tsc.mdp._register import Register
+from tsc.mdp._register import Register, ones
 
 __all__ = ["TimeLoss", "PersonDelay"]  # noqa: RUF022  # in the order of the help
 
@@ -173,7 +173,7 @@ class TimeLoss:
 
     def _people(self, traffic: TrueTraffic) -> Array:
         """Return how much each traveller [n] counts."""
-        return np.ones(len(traffic.link))
+        return ones(len(traffic.link))
 
     def __call__(self, traffic: TrueTraffic) -> Array:
         layout, lost, time = traffic.layout, traffic.time_lost, float(traffic.time)

@@ -187,14 +187,16 @@ class Lamps:
     def request(self, now: int, phases: Array, durations: Array | None) -> None:
         """Ask each signal that is due for its entry of `phases` [S], and of `durations` [S] in seconds."""
         wanted = phases.tolist()
-        times = [math.nan] * len(wanted) if durations is None else durations.tolist()
+        times = None if durations is None else durations.tolist()
         for row in self._ready:
             signal = self.signals[row]
             before = signal.phase
-            if row in self._due:
-                signal.request(now, wanted[row], times[row])
-            else:
+            if row not in self._due:
                 signal.request(now, before)
+            elif times is None:
+                signal.request(now, wanted[row])
+            else:
+                signal.request(now, wanted[row], times[row])
             if signal.phase != before:
                 self._note_state(row)
                 self._lost_green[row].update(dict.fromkeys(signal.rules.serves[before], now))

@@ -37,6 +37,7 @@ class Rules:
         ]
         self.interval, self.min_green = timing.ticks(timing.interval), timing.ticks(timing.min_green)
         self.max_wait, self.max_hold = self.timing.max_wait * 1000, timing.ticks(timing.max_hold)
+        self.lockstep = timing.lockstep
         self.step = timing.ticks(timing.step)
         self._changes: dict[tuple[int, int], Change] = {}
 
@@ -114,12 +115,15 @@ class Rules:
 
     def shown_since(self, since: Since, state: str, now: int) -> Since:
         """Bring `since` up to date when `state` is shown from `now` on."""
+        if not self.timed_rights:
+            return since
         return {right: since.get(right, now) for right in self.timed_rights if rank(state[right[0]]) >= right[1]}
 
     def opens_at(self, start: int, target: int, since: Since, earliest: int) -> int:
         """Find when a change may begin, so that every link that ends has had its minimum."""
-        needs = self.change(start, target).needs
-        return max([earliest, *(since[need.position, need.rank] + need.milliseconds for need in needs)])
+        for need in self.change(start, target).needs:
+            earliest = max(earliest, since[need.position, need.rank] + need.milliseconds)
+        return earliest
 
     def _since_after(self, start: int, target: int, since: Since, now: int) -> Since:
         """Predict `since` for the green that a change begun `now` leads to, at the latest."""

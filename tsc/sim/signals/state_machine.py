@@ -41,7 +41,7 @@ class Signal:
         self._slack: list[float] | None = None  # `Rules.slack` of each green, if someone is near the maximum wait
         self._allowed = self._all_legal = [phase in rules.legal for phase in range(len(rules.greens))]
         self._since: Since = {}
-        self._begin_green(now - rules.min_green if rules.timing.lockstep else now)
+        self._begin_green(now - rules.min_green if rules.lockstep else now)
 
     @property
     def changing(self) -> bool:
@@ -118,7 +118,7 @@ class Signal:
             in_order = rules.in_order(self.phase, {*standing, *waiting})
             allowed = [allowed[phase] and in_order[phase] for phase in phases]
         if waiting:
-            lookahead = rules.interval if rules.timing.lockstep else 1
+            lookahead = rules.interval if rules.lockstep else 1
             if now - self.green_since + lookahead > rules.max_green[self.phase]:
                 allowed = [
                     allowed[phase] and (cyclic or not rules.serves[phase].isdisjoint(waiting)) for phase in phases
@@ -158,7 +158,7 @@ class Signal:
         if duration:
             self.committed_until = self.green_since + duration
         self.wake_at = now + rules.interval
-        if not rules.timing.lockstep:
+        if not rules.lockstep:
             longest = self.green_since + rules.max_green[self.phase]
             openings = self._opens_at.values() if now < self._all_open_at else ()
             for moment in (self.committed_until, longest, *openings):
@@ -179,6 +179,6 @@ class Signal:
 
     def _on_clock(self, time: int) -> int:
         """Round `time` up to the next moment at which all signals decide, if they do so together."""
-        if not self.rules.timing.lockstep:
+        if not self.rules.lockstep:
             return time
         return time + (self._begin - time) % self.rules.interval

@@ -198,6 +198,10 @@ class InProcess(Simulation):
         self._ids = None
         return super().tend_obstacles()
 
+    def pending(self) -> Sequence[str]:
+        pending: Sequence[str] = self._raw.simulation_getPendingVehicles()
+        return pending
+
     def losses(self) -> dict[str, float]:
         ids = self.vehicles().ids
         return dict(zip(ids, map(self._raw.vehicle_getTimeLoss, ids), strict=True))

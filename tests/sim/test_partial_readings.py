@@ -1,0 +1,108 @@
+"""Reading only some signals changes nothing."""
+
+import copy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import long, scene, site_of
+
+import tsc
+from tsc.controllers.greedy import Greedy
+from tsc.policies.rule import Rule
+from tsc.sensing.sensors import ideal
+from tsc.sim.episode import Episode, Setup
+from tsc.sim.reader import TruthReader
+from tsc.sim.wiring import EVERY_SIGNAL
+
+PLACES = [
+    {"scenario": "cologne8", "end": 25500},
+    {"scenario": "ingolstadt7", "end": 57900, "scale": 2},
+    long({"scenario": "ingolstadt21", "end": 59400}),
+    long({"scenario": "cologne8", "sensor_range": 60, "scale": 2}),
+]
+
+
+def plain_reader(episode):
+    """A reader that asks SUMO about every vehicle in any sensor's zone."""
+    wiring = copy.copy(episode.site.wiring)
+    everywhere = {"leads_to": EVERY_SIGNAL, "range_from": 0.0}
+    wiring.lanes = {lane: it._replace(**everywhere) if lane in wiring.zone else it for lane, it in wiring.lanes.items()}
+    return TruthReader(wiring, episode.simulation)
+
+
+@pytest.fixture(params=[*PLACES, *map(long, range(1, 11))])
+def site(request):
+    """A real city, or the generated one of this seed."""
+    if isinstance(request.param, dict):
+        return site_of(request.param)
+    tsc.generate(out="city", count=1, seed=request.param, quiet=True)
+    return site_of({"scenario": str(next(Path("city").rglob("*.sumocfg"))), "end": 900})
+
+
+def test_a_reading_of_some_signals_is_that_part_of_a_plain_reading(site):
+    rng, seen = np.random.default_rng(0), 0
+    layout = site.layout
+    rule = Greedy(layout, Greedy.Options(), None)
+    with Episode(site, Setup(1, exact=False)) as episode:
+        plain = plain_reader(episode)
+        for truth in iter(episode.advance, None):
+            whole, signals = plain.read(), np.flatnonzero(rng.random(layout.count) < 0.4).tolist()
+            part = episode.reader.read(signals)
+            assert episode.reader.read() == whole
+            assert part == whole.at(layout, signals)
+            assert part.travellers() == [row for row in whole.travellers() if row[1] // layout.links in signals]
+            seen += len(part.ids)
+            episode.request(rule.decide(ideal(truth)))
+    assert seen > 100
+
+
+def test_greedy_chooses_as_if_it_had_sensed_all_signals(site):
+    rule = Greedy(site.layout, Greedy.Options(), None)
+    with Episode(site, Setup(1, exact=False)) as episode:
+        for truth in iter(episode.advance, None):
+            phases, traffic = rule.decide(ideal(truth)), ideal(truth)
+            assert (phases == traffic.best(rule.scores(traffic)))[traffic.ready].all()
+            episode.request(phases)
+
+
+def test_sumo_is_asked_once_at_a_moment_and_only_for_the_signals_that_decide(monkeypatch):
+    site, asked, were_all_ready = site_of(PLACES[0]), [], False
+    rule, read = Greedy(site.layout, Greedy.Options(), None), TruthReader.read
+    monkeypatch.setattr(TruthReader, "read", lambda reader, rows=None: asked.append(rows) or read(reader, rows))
+    with Episode(site, Setup(1, exact=False)) as episode:
+        for truth in iter(episode.advance, None):
+            episode.request(rule.decide(ideal(truth)))
+            ready = np.flatnonzero(truth.signals.ready).tolist()
+            assert asked == [ready] or (asked == [None] and (truth.signals.ready.all() or were_all_ready))
+            were_all_ready = truth.signals.ready.all()
+            asked.clear()
+
+
+def test_the_signals_states_are_those_of_their_state_machines():
+    site, rng = site_of(PLACES[0]), np.random.default_rng(0)
+    with Episode(site, Setup(1, exact=False)) as episode:
+        for truth in iter(episode.advance, None):
+            states, now = truth.signals, round(truth.time * 1000)
+            expected = [(it.phase, it.changing, (now - it.green_since) / 1000) for it in episode._lamps.signals]
+            assert list(zip(states.phase, states.changing, states.elapsed, strict=True)) == expected
+            episode.request(rng.integers(site.layout.phase_count))
+
+
+def test_greedy_senses_the_close_neighbours_of_a_signal_that_decides():
+    layout = copy.copy(site_of({"scenario": "double"}).layout)
+    layout.link_coupled, layout.road_distance = ~layout.link_coupled, np.array([[np.inf, 40], [40, np.inf]])
+    released = int(np.flatnonzero(layout.service[0, 0] == 1)[0])
+    at_red = layout.links + int(np.flatnonzero((layout.service[1, 0] == 0) & (layout.service[1].max(0) == 1))[0])
+    traffic = scene(layout, 0, {"car": (released, 5, 10, 0, at_red, 45)})
+    traffic.ready = np.array([False, True])
+    assert layout.flat_service[at_red, Greedy(layout, Greedy.Options(), None).decide(traffic)[1]] == 1
+
+
+def test_scores_given_to_the_traffic_of_some_signals_reach_the_guard():
+    class Narrow(tsc.Controller):
+        def decide(self, traffic):
+            return traffic.only(np.array([True, False])).best(np.ones(traffic.mask.shape))
+
+    layout = site_of({"scenario": "double"}).layout
+    assert Rule(Narrow(layout, None, None)).decide(scene(layout, 0, {})).scores.max() == 1
