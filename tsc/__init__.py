@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from tsc.commands.train import train
     from tsc.controllers.base import Controller
     from tsc.errors import InputError, RunError
+    from tsc.foresight.future import Future
     from tsc.kernels import compiled
     from tsc.mdp.features import Features
     from tsc.mdp.task import Spaces
@@ -46,6 +47,7 @@ _HOMES = {
     "Array": "arrays",
     "Controller": "controllers.base",
     "Features": "mdp.features",
+    "Future": "foresight.future",
     "Schedule": "schedule",
     "Spaces": "mdp.task",
     "TorchAlgorithm": "algorithms._torch_algorithm",

@@ -17,6 +17,7 @@ _PR_SET_PDEATHSIG = 1
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 listeners: list[Callable[[], None]] = []
+progress = 0  # counts the signs of life from work that a call of a user's code is waiting for
 
 
 def beat() -> None:
@@ -24,6 +25,13 @@ def beat() -> None:
     interrupts.check()
     for listener in listeners:
         listener()
+
+
+def note_progress() -> None:
+    """Beat, and tell the watchdog that the call under way waits for work that is moving, and so does not hang."""
+    global progress
+    progress += 1
+    beat()
 
 
 def kill_with_parent() -> None:

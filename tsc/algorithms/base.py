@@ -78,7 +78,7 @@ class ReplayOptions(AlgorithmOptions):
     warmup_rule: str = option(
         "greedy",
         "rule that picks phases during warm-up, unless weights are loaded",
-        choices=("greedy", "max-pressure", "none"),
+        choices=("greedy", "max-pressure", "rollout", "none"),
     )
     update_ratio: float = option(
         1.0,

@@ -49,12 +49,13 @@ def watchdog(seconds: float, on_tick: Callable[[], None] = lambda: None) -> Iter
 
     def watch() -> None:
         last, spent = None, 0.0  # counted in ticks, so that time in which the machine slept is left out
+        progress = lifetime.progress
         while not ended.wait(_TICK):
             call, is_importing = _call_under_way(sys._current_frames().get(main_thread), base)
             if is_importing:
                 lifetime.beat()
-            elif call is None or call is not last:
-                last, spent = call, 0.0
+            elif call is None or call is not last or progress != lifetime.progress:
+                last, spent, progress = call, 0.0, lifetime.progress
             else:
                 spent += _TICK
             if is_importing or spent < seconds:

@@ -1,12 +1,17 @@
 """The interface of a controller."""
 
+import copy
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
 
+from tsc import plugins
 from tsc.arrays import Array
-from tsc.errors import InputError
-from tsc.options import NoOptions
+from tsc.errors import InputError, unknown
+from tsc.foresight import copies
+from tsc.options import NoOptions, build, fields
+from tsc.plugins.registry import RULES
 from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import Layout
 
@@ -21,9 +26,12 @@ class Controller:
         layout: What does not change about the signals.
         options: An instance of its `Options`, with the values of this run.
         rng: Its random generator, seeded for the episode.
+        looks_ahead: A class that uses `look_ahead` may set this, so that a run in which that is not possible is refused
+            before it starts. Tables mark what an episode did, whatever this says.
     """
 
     Options: ClassVar[Any] = NoOptions
+    looks_ahead: ClassVar[bool] = False
 
     def __init__(self, layout: Layout, options: Any, rng: np.random.Generator) -> None:
         """Keep the arguments as the attributes of the same names, and call `reset`."""
@@ -57,3 +65,62 @@ class Controller:
             The text of a SUMO additional file, "" for the scenario's programs, or None to use `decide`.
         """
         return None
+
+    def look_ahead(self, phases: Any, seconds: float = 60, then: Any = None, durations: Any = None) -> Any:
+        """Simulate what would happen if `decide` returned `phases` now, in an exact copy of the simulation.
+
+        Call it from `decide`. The episode, its files and its random numbers stay as they are. It needs Linux, libsumo
+        and ideal sensors. Tables mark an entry that calls it in a test, and do not rank that with the others.
+
+        Args:
+            phases: [S] a phase for every signal, or [C, S] several candidates, which run side by side on free cores.
+                As always, only the signals that are due obey, and only within their limits.
+            seconds: The length of the window, which ends with the episode at the latest.
+            then: The rule that makes all later decisions in the copy: an instance, which may be `self`, or what
+                `make_rule` takes. What it changes there, prints or writes is dropped. With None, every later decision
+                asks for `phases` again: a signal takes its phase as soon as it may, and returns to it after a limit.
+            durations: [S] or [C, S] lengths in seconds, as `decide` may return them with the phases.
+
+        Returns:
+            A `Future`, or a list of one for each candidate.
+        """
+        decide = None if then is None else follower(then, self.layout, self.rng).decide
+        return copies.look_ahead(copies.deciding.get(), phases, seconds, decide, durations)
+
+    @property
+    def in_look_ahead(self) -> bool:
+        """Whether this is a copy that decides within a look-ahead, as its `then`. It cannot look ahead there."""
+        return copies.in_copy
+
+    def make_rule(self, rule: "str | type[Controller]", **options: Any) -> "Controller":
+        """Make another rule for this episode, to ask for its choice or to give to `look_ahead`. It shares `rng`.
+
+        Args:
+            rule: The name of a built-in rule, such as `greedy`, or a subclass of `Controller`.
+            **options: Those of its options that are not to have their defaults.
+
+        Returns:
+            The new instance.
+        """
+        return _make_rule(rule, self.layout, self.rng, options)
+
+
+def _make_rule(rule: Any, layout: Layout, rng: np.random.Generator, options: Mapping[str, Any]) -> Controller:
+    """Make an instance of a rule that is given by its class or its built-in name."""
+    if isinstance(rule, str):
+        if rule not in plugins.built_in(RULES):
+            raise unknown("rule", rule, plugins.built_in(RULES))
+        rule = plugins.load_built_in(RULES, rule)
+    if not (isinstance(rule, type) and issubclass(rule, Controller)):
+        raise InputError(f"{rule!r} is no rule. Give a tsc.Controller, or the name of a built-in rule.")
+    if rule.decide is Controller.decide:
+        raise InputError(f"{rule.__name__} has no method decide, so it cannot choose phases. Give another rule.")
+    for name in options:
+        if name not in fields(rule.Options):
+            raise unknown(f"option of {rule.__name__}:", name, fields(rule.Options))
+    return rule(layout, build(rule.Options, options), rng)
+
+
+def follower(then: Any, layout: Layout, rng: np.random.Generator) -> Controller:
+    """Give the rule that a look-ahead's `then` stands for. A new one gets a copy of `rng`, and so draws none of it."""
+    return then if isinstance(then, Controller) else _make_rule(then, layout, copy.deepcopy(rng), {})

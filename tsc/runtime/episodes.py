@@ -7,6 +7,7 @@ from typing import Any
 
 from tsc.arrays import Arrays
 from tsc.audit.findings import Finding
+from tsc.foresight.copies import deciding
 from tsc.mdp.decisions import Decisions
 from tsc.policies.base import Policy
 from tsc.policies.build import build_policy
@@ -72,7 +73,11 @@ class ControlLoop:
 
     def _decide(self, traffic: Traffic) -> None:
         """Pass the policy's choice on to the signals, and to the recorder."""
-        choice = self._policy.decide(traffic)
+        token = deciding.set(self._episode)
+        try:
+            choice = self._policy.decide(traffic)
+        finally:
+            deciding.reset(token)
         self._episode.request(choice.phases, choice.durations)
         if self._recorder is None:
             return

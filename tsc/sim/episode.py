@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -20,7 +20,7 @@ from tsc.sim.conditions.incidents import draw_incidents
 from tsc.sim.measures.approach_time import UNMEASURED
 from tsc.sim.measures.audit import audit
 from tsc.sim.measures.scoring import GRIDLOCK_SECONDS, People, score
-from tsc.sim.metrics import EMISSIONS
+from tsc.sim.metrics import EMISSIONS, LOOK_AHEADS
 from tsc.sim.reader import TruthReader
 from tsc.sim.signals.lamps import Cabinet, Lamps
 from tsc.sim.site import Site
@@ -104,6 +104,7 @@ class Episode:
             self._lamps = Lamps(
                 site.layout, site.rules, self._now, self.simulation, self.reader, cabinet, scenario.state
             )
+        self.look_aheads = 0  # the copies in which the future has been simulated
         self._gridlock = False
         self._reading = Reading()
         self._read_at = -1
@@ -181,6 +182,16 @@ class Episode:
             if lamps and self._now < self._end and lamps.wake(self._now):
                 return self.look()
         return None
+
+    def window(self, seconds: float) -> Iterator[Truth]:
+        """End a copy of the episode after `seconds` at most, and yield the truth at each decision before then.
+
+        Afterwards, `look` gives what the episode itself would show at that time.
+        """
+        assert self._lamps is not None
+        self._end = min(self._end, self._now + self.site.timing.ticks(seconds))
+        yield from iter(self.advance, None)
+        self._lamps.wake(self._now)
 
     def add(self, observer: Observer) -> None:
         """Have an `observer` look at the episode now, and then once in each of its periods."""
@@ -267,8 +278,8 @@ class Episode:
 
         Nobody can reach the limit sooner than whoever has stood longest, so looking only then misses nothing.
         """
-        on_foot = self.simulation.longest_stand_on_foot() if self.site.scenario.demand.persons else 0
-        left = GRIDLOCK_SECONDS - max(self.reader.longest_stand(), on_foot)
+        on_foot = self.simulation.stands_on_foot() if self.site.scenario.demand.persons else []
+        left = GRIDLOCK_SECONDS - max([self.reader.longest_stand(), *on_foot])
         self._gridlock |= left < 1e-3
         return _NEVER if self._gridlock else left
 
@@ -314,6 +325,8 @@ class Episode:
             if self.launch.routes and "approach_time" not in metrics:
                 messages += UNMEASURED
             metrics |= {"gridlock": int(self._gridlock), "refused": refused}
+            if self.look_aheads:
+                metrics[LOOK_AHEADS] = self.look_aheads
             findings = []
             if self.setup.audited:
                 findings = audit(self.site, self.launch.lamps_shown(), online=self._lamps is not None)

@@ -9,6 +9,7 @@ from tsc.scenario.xmlfiles import elements
 from tsc.sim.site import Site
 
 EMISSIONS = {"device.emissions.probability": 1}  # the SUMO options without which there is no co2_kg
+LOOK_AHEADS = "look_aheads"  # the column that counts them; an episode without any lacks it
 _KNOWN = {  # each column's words and unit
     "delay": ("delay", "s"),
     "travel_time": ("travel time", "s"),

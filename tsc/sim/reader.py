@@ -218,7 +218,7 @@ class TruthReader:
     def _entering_near(self, outside: Sequence[str], road: Reading) -> Iterator[Traveller]:
         """Yield the vehicles that wait to enter just before a stop line, unless those on the `road` show that need."""
         known = self._entering
-        self._entering = {name: known[name] if name in known else self._first_link(name) for name in outside}
+        self._entering = {name: known[name] if name in known else self.first_link(name) for name in outside}
         approach_of = self.wiring.approach
         called = set(road.link)
         occupied = {approach_of[link] for link in called}
@@ -232,7 +232,7 @@ class TruthReader:
                 if approach_of[link] not in occupied or wait > _GAP_SECONDS:
                     yield Traveller(vehicle, link, metres, 0.0, wait, vehicle_class=self._classes[vehicle])
 
-    def _first_link(self, vehicle: str) -> tuple[int, float] | None:
+    def first_link(self, vehicle: str) -> tuple[int, float] | None:
         """Find the flat link that a vehicle outside will meet soon after it enters, with the metres to it, if any.
 
         SUMO tells neither its lane nor its place, so it is taken to start where its first road does.

@@ -84,6 +84,7 @@ class Launch:
         self.routes = self.folder / "routes.xml" if routes else None
         self.ended_before_begin = 0  # vehicles that SUMO's counters include; `arguments` sets it
         self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
+        self.output_folders = (self.folder / "outputs", self.working_folder)  # where SUMO may make files as it runs
         self._extra = extra
         self._released = released
         self._replaces_travellers = travellers is not None

@@ -1,0 +1,1 @@
+"""Look-ahead: forked copies of a running episode, which show what would happen."""
