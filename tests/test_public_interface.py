@@ -147,7 +147,7 @@ def scenes(layout):
         yield scene(layout, time, travellers, dict.fromkeys(travellers, time / 2))
 
 
-@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("name", [name for name, kind in RULES.items() if not kind.needs_look_ahead])
 def test_a_copy_of_a_rule_decides_the_same(name, layout):
     def answers(kind):
         rule = kind(layout, build(kind.Options, {}), np.random.default_rng(0))

@@ -12,7 +12,7 @@ from tsc.controllers.webster import webster_greens
 from tsc.options import build
 from tsc.policies.config import find
 
-CLASSICAL = plugins.built_in("tsc.controllers")
+CLASSICAL = [name for name in plugins.built_in("tsc.controllers") if not find(name).needs_look_ahead]
 NORTH, NORTH_LEFT, EAST = 1, 2, 4  # links of the one-junction scenarios
 
 

@@ -190,7 +190,7 @@ def test_the_estimated_queues_of_a_real_city_are_near_the_true_ones(sensors, err
 
 @pytest.mark.long
 @pytest.mark.parametrize("sensors", SENSORS)
-@pytest.mark.parametrize("name", plugins.built_in("tsc.controllers"))
+@pytest.mark.parametrize("name", [name for name in plugins.built_in("tsc.controllers") if name != "rollout"])
 def test_every_rule_runs_on_every_sensor(name, sensors):
     options = {"sensors": sensors, "sensor_miss": 0.05, "sensor_delay": 1, "end": 300, "episodes": 1, "quiet": True}
     assert tsc.evaluate("corridor", name, **options).episodes.arrived[0] > 0

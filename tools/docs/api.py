@@ -44,7 +44,10 @@ SECTIONS = {
         _exported("RunError"),
     ],
     "Rules, observations and options": [
-        _exported("Controller", "layout options rng reset decide programs"),
+        _exported(
+            "Controller", "layout options rng reset decide programs look_ahead in_look_ahead make_rule needs_look_ahead"
+        ),
+        _exported("Future", "time_lost signal_time_lost pedestrian_wait traffic"),
         _exported("Features", "blocks version prior"),
         _exported("option"),
         _exported("Schedule", "__call__"),

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from tsc.analysis.marks import LOOKED_AHEAD
 from tsc.analysis.statistics import CONFIDENCE
 from tsc.analysis.typesetting import Bold, TextTable
 from tsc.sim.metrics import DELAY, Metric
@@ -182,7 +183,7 @@ def paper_rows(summary: pd.DataFrame, varied: Sequence[str], names: Mapping[str,
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for words, part in by_condition(summary, varied):
         for result in part.to_dict("records"):
-            marks = [mark for mark in ("best", "transfer") if result[mark]]
+            marks = [mark.replace("_", " ") for mark in ("best", "transfer", LOOKED_AHEAD) if result[mark]]
             if result["gridlocks"]:
                 marks.append(f"gridlock {result['gridlocks']}/{result['episodes']}")
             half = round(result[f"{metric}_high"] - result[metric], 6)

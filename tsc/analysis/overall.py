@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
+from tsc.analysis.marks import LOOKED_AHEAD, entries_that_looked_ahead
 from tsc.analysis.statistics import scores_of, student
 from tsc.arrays import Array
 from tsc.sim.metrics import Metric
@@ -34,6 +35,7 @@ def overall(
     """
     scenarios = list(episodes["scenario"].unique())
     conditions = episodes.groupby(list(varied), sort=False, dropna=False) if varied else [((), episodes)]
+    unranked = entries_that_looked_ahead(episodes)
     rows = []
     for condition, tested in conditions:
         scores = {
@@ -49,7 +51,8 @@ def overall(
             shared = [side for side, name in ((_ENTRY, controller), (_BASELINE, baseline)) if name in trained_once]
             row = {"controller": controller, **dict(zip(varied, condition, strict=True))}
             row |= _bootstrap(scores[controller], scores[baseline], shared, metric)
-            rows.append(row | {"baseline": baseline, "metric": metric.name, "scenarios": len(scenarios)})
+            row |= {"baseline": baseline, "metric": metric.name, "scenarios": len(scenarios)}
+            rows.append(row | {LOOKED_AHEAD: int(controller in unranked)})
     return pd.DataFrame(rows).round(6)
 
 

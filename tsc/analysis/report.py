@@ -10,6 +10,7 @@ import pandas as pd
 
 from tsc.analysis.comparison_figures import Drawn, Pens
 from tsc.analysis.export import metric_of
+from tsc.analysis.marks import LOOKED_AHEAD
 from tsc.analysis.style import COLUMN, save
 from tsc.analysis.typesetting import Bold, TextTable
 from tsc.store.files import write_atomically
@@ -65,9 +66,14 @@ class Context(NamedTuple):
 def headline(summary: pd.DataFrame) -> str:
     """Say in a sentence which controller has the best mean in one case, and whether it beats the baseline."""
     metric = metric_of(summary)
-    best = summary.loc[(metric.sign * summary[metric.name]).idxmin()]
+    ranked = summary[summary[LOOKED_AHEAD] == 0]
+    if ranked.empty:
+        return "Every controller looked ahead, so none is ranked."
+    best = ranked.loc[(metric.sign * ranked[metric.name]).idxmin()]
     end, side = ("lowest", "below") if metric.sign > 0 else ("highest", "above")
     text = f"{best.controller} has the {end} mean {metric.words}, {metric.amount(best[metric.name])}"
+    if len(ranked) < len(summary):
+        text = f"Of those that do not look ahead, {text}"
     if best.verdict == "better" and pd.notna(best.difference_percent):
         return f"{text}: {abs(best.difference_percent):.0f}% {side} {best.baseline}."
     if best.verdict == "within noise":

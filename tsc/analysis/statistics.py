@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from tsc.analysis.marks import LOOKED_AHEAD, entries_that_looked_ahead
 from tsc.arrays import Array
 from tsc.sim.metrics import DELAY, Metric
 
@@ -119,14 +120,17 @@ def summarise(
 
     Returns:
         The rows of summary.csv. `best` is 1 for the best mean of a case, whether or not its lead is beyond noise.
+        An entry that looked ahead is never the best, has no verdict, and changes no figure of the others.
     """
     keys = ["scenario", *varied]
-    comparisons = len(episodes[episodes["controller"] != baseline].drop_duplicates([*keys, "controller"]))
+    unranked = entries_that_looked_ahead(episodes)
+    compared = episodes[~episodes["controller"].isin([baseline, *unranked])]
+    comparisons = max(len(compared.drop_duplicates([*keys, "controller"])), 1)
     summary = []
     for (scenario, *condition), case in episodes.groupby(keys, sort=False, dropna=False):
         entries = dict(iter(case.groupby("controller", sort=False)))
         scores = {controller: scores_of(rows, metric.name) for controller, rows in entries.items()}
-        costs = {controller: metric.sign * values.mean() for controller, values in scores.items()}
+        costs = {name: math.nan if name in unranked else metric.sign * scores[name].mean() for name in scores}
         least_cost = np.fmin.reduce(list(costs.values()))
         for controller, rows in entries.items():
             row = {"scenario": scenario, "controller": controller, **dict(zip(varied, condition, strict=True))}
@@ -138,6 +142,8 @@ def summarise(
                 row["verdict"] = "baseline failed"
             else:
                 row |= _paired_difference(scores[controller], scores[baseline], metric, comparisons)
+                if unranked & {controller, baseline}:
+                    row["verdict"] = "not ranked"
             row |= {"baseline": baseline, "metric": metric.name, "best": int(costs[controller] <= least_cost + _EQUAL)}
-            summary.append(row | _other_columns(rows, metric))
+            summary.append(row | _other_columns(rows, metric) | {LOOKED_AHEAD: int(controller in unranked)})
     return pd.DataFrame(summary).round(6)

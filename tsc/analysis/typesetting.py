@@ -23,6 +23,7 @@ _LATEX = {
     "±": r"$\pm$",
     "†": r"$^\dagger$",
     "‡": r"$^\ddagger$",
+    "§": r"\S{}",
 }
 _LATIN = 0x180  # the first code point that pdflatex may not know
 

@@ -50,21 +50,29 @@ def plot(**options: Any) -> list[Path]:
         raise InputError("pretrained comes without its episodes. Run evaluate with it, and plot that folder.")
     names = [path.resolve().name for path in paths]
     labels = names if len(set(names)) == len(names) else chosen.runs
-    tables: dict[str, dict[str, pd.DataFrame]] = {name: {} for name in _REQUIRED}
-    for path, label in zip(paths, labels, strict=True):
-        for name, table in _read_tables(path).items():
-            tables[name][label] = table
+    runs = [_read_tables(path) for path in paths]
 
-    from tsc.analysis import curves  # matplotlib is slow to load, so a typo is refused first
+    from tsc.analysis import curves, marks  # matplotlib is slow to load, so a typo is refused first
     from tsc.analysis.style import save
+
+    unranked = ["episodes" in run and marks.looked_ahead(run["episodes"]).any() for run in runs]
+    tables: dict[str, dict[str, pd.DataFrame]] = {name: {} for name in _REQUIRED}
+    for run, label, is_unranked in zip(runs, labels, unranked, strict=True):
+        for name, table in run.items():
+            tables[name][marks.marked(label) if is_unranked else label] = table
+    figures = curves.run_figures(**tables)
+    if any(unranked):
+        marks.add_footnote(dict(figures)["delay"])
 
     folder = Path(chosen.out or paths[0] / "plots")
     suffix = "-combined" if len(paths) > 1 and not chosen.out else ""
-    files = [save(figure, folder / f"{name}{suffix}.png") for name, figure in curves.run_figures(**tables)]
+    files = [save(figure, folder / f"{name}{suffix}.png") for name, figure in figures]
     console = Console(chosen.quiet)
     for label, episodes in tables["episodes"].items():
         for kind, rows in episodes.groupby("kind"):
             console.say(f"{label}: {len(rows)} {kind} episodes, mean delay {rows['delay'].mean():.2f} s")
+    if any(unranked):
+        console.say(marks.FOOTNOTE)
     console.say("\n".join(f"Wrote {file}" for file in files) or "There is nothing to draw yet: no episode has ended.")
     return files
 

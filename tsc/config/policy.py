@@ -204,6 +204,7 @@ def parse_here(
         model=next((component for component in components if isinstance(component, UserModel)), None),
         shared=may_share and settings.build(SharingOption).share,
         guard=settings.build(GuardOption).guard,
+        needs_look_ahead=not learns and kind.needs_look_ahead,
     )
     return ParsedPolicy(replace(policy, code=code if policy.files else None), claims, brought, defaults)
 

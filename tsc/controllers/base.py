@@ -26,12 +26,12 @@ class Controller:
         layout: What does not change about the signals.
         options: An instance of its `Options`, with the values of this run.
         rng: Its random generator, seeded for the episode.
-        looks_ahead: A class that uses `look_ahead` may set this, so that a run in which that is not possible is refused
-            before it starts. Tables mark what an episode did, whatever this says.
+        needs_look_ahead: A class that uses `look_ahead` may set this, so that a run where that is not possible is
+            refused before it starts. Tables mark what an episode did, whatever this says.
     """
 
     Options: ClassVar[Any] = NoOptions
-    looks_ahead: ClassVar[bool] = False
+    needs_look_ahead: ClassVar[bool] = False
 
     def __init__(self, layout: Layout, options: Any, rng: np.random.Generator) -> None:
         """Keep the arguments as the attributes of the same names, and call `reset`."""

@@ -19,7 +19,7 @@ class Rollout(Controller):
     cut off after a window. No real controller knows the future, so this one measures what is left to win.
     """
 
-    looks_ahead = True
+    needs_look_ahead = True
 
     @dataclass(frozen=True)
     class Options:
@@ -51,15 +51,18 @@ class Rollout(Controller):
         scores = np.where(np.arange(self.layout.phases) == phases[:, None], 0.0, -1.0)
         cost = None  # of `phases`
         for signal in signals:
-            tried = [phase for phase in np.flatnonzero(traffic.mask[signal]) if phase != phases[signal]]
-            candidates = np.tile(phases, (len(tried) + 1, 1))
-            candidates[1:, signal] = tried
-            futures = self.look_ahead(
-                candidates if cost is None else candidates[1:], self.options.window, self.base, durations
-            )
-            costs = [future.time_lost + future.pedestrian_wait for future in futures]
-            costs = np.array(costs if cost is None else [cost, *costs])
-            scores[signal, tried] = costs[0] - costs[1:] - self.options.margin - 1e-6
-            best = scores[signal, candidates[:, signal]].argmax()
-            phases, cost = candidates[best], costs[best]
+            rivals = [phase for phase in np.flatnonzero(traffic.mask[signal]) if phase != phases[signal]]
+            candidates = [np.where(self.layout.rows == signal, phase, phases) for phase in rivals]
+            if cost is None:
+                cost, *costs = self.costs([phases, *candidates], durations)
+            else:
+                costs = self.costs(candidates, durations)
+            scores[signal, rivals] = cost - np.array(costs) - self.options.margin
+            if scores[signal, rivals].max() > 0:
+                phases, cost = candidates[np.argmin(costs)], min(costs)
         return scores
+
+    def costs(self, candidates: list[Array], durations: Array | None) -> list[float]:
+        """Simulate each candidate, and add up the seconds that vehicles and pedestrians lose after it."""
+        futures = self.look_ahead(candidates, self.options.window, then=self.base, durations=durations)
+        return [future.time_lost + future.pedestrian_wait for future in futures]

@@ -23,7 +23,7 @@ from tsc.mdp.task import Task
 from tsc.policies.trained import input_hashes
 from tsc.replay.buffer import pack, record_type, unpack
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
-from tsc.sim.metrics import EMISSIONS
+from tsc.sim.metrics import EMISSIONS, LOOK_AHEADS
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.code import CODE, keeping_outputs, save_code
 from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs, fresh_path, writing_run
@@ -176,6 +176,11 @@ class _Episodes:
 
         faults, cuts = in_words(self._lamps)
         warnings = list(dict.fromkeys(self._warnings))
+        if copies := sum(row.get(LOOK_AHEADS, 0) for row in rows):
+            warnings.append(
+                f"The controller looked ahead in {copies} copies of the simulation. It knew the future, so do not rank "
+                "these scores with those of others."
+            )
         for line in shortened(faults + cuts) + warnings:
             console.say(line)
         self._folder.log("\n".join(faults + cuts + warnings))

@@ -24,7 +24,9 @@ def load_subject(subject: Subject, say: Callable[[str], None]) -> Loaded:
     """Load the scenario, and the weights of a trained run. Call it in a process of the policy's code."""
     run, policy = subject.run, subject.policy
     if run is None:
-        return Loaded(load_site(*subject.site), policy, None)
+        site = load_site(*subject.site)
+        policy.check_site(site)
+        return Loaded(site, policy, None)
     limits_give_way = run.record.get("limits_give_way", False) and subject.chosen.isdisjoint(["max_green", "max_wait"])
     site = with_trained_greens(load_site(*subject.site, limits_give_way), run)
     weights, checkpoint = load_weights(run, site, policy, subject.checkpoint)

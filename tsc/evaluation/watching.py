@@ -33,6 +33,7 @@ def watch_episode(subject: Subject, options: WatchOptions, console: Console) -> 
         _record(loaded, subject.label, options, Path(options.gif))
         console.say(f"Wrote {options.gif}")
         return
+    loaded.policy.check_site(loaded.site, gui=True)
     window = RecordingOptions(gui=True, sumo_options={"start": "true", "quit-on-end": "true", "delay": options.delay})
     try:
         console.say(f"Delay: {run_episode(loaded.site, loaded.policy, options.seed, window).metrics['delay']:.2f} s")

@@ -81,7 +81,7 @@ def look_ahead(episode: Episode | None, phases: Any, seconds: Any, then: Decide 
     check_site(episode.site, episode.setup.gui)
     if not isinstance(episode.simulation, InProcess):
         raise InputError("A look-ahead is not possible here: SUMO runs in another process, which cannot be copied.")
-    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not seconds > 0:
+    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not float(seconds) > 0:
         raise InputError(f"look_ahead needs seconds above 0, not {seconds!r}.")
     candidates = _candidates(phases, episode)
     lengths = [None] * candidates[..., 0].size if durations is None else _lengths(durations, candidates.shape)
@@ -168,6 +168,5 @@ def _simulate(
             answer = then(ideal(truth))
             request = _Request(*answer[:2]) if isinstance(answer, tuple) else _Request(answer)
         episode.request(*request)
-    losses.observe(episode)
     truth = episode.look()
-    return _Ending(losses.total, losses.by_signal, waits.total, truth.time, truth.signals, truth.reading)
+    return _Ending(*losses.finish(episode), waits.total, truth.time, truth.signals, truth.reading)

@@ -11,12 +11,14 @@ from tsc.algorithms.base import Algorithm, is_joint
 from tsc.arrays import Arrays
 from tsc.controllers.base import Controller
 from tsc.errors import InputError, RunError, unknown
+from tsc.foresight import copies
 from tsc.mdp.task import Task, TaskConfig
 from tsc.options import fields
 from tsc.plugins.code import Code
 from tsc.plugins.component import Component
 from tsc.plugins.registry import ALGORITHMS, RULES
 from tsc.sim.layout import Layout
+from tsc.sim.site import Site
 
 
 def find(spec: str) -> Any:
@@ -89,6 +91,7 @@ class PolicyConfig:
     model: UserModel | None = None
     shared: bool = False  # whether one model serves all signals
     guard: bool | None = None  # None if nobody said
+    needs_look_ahead: bool = False  # whether it is a rule that says so
     code: Code | None = field(default=None, compare=False)  # the version of the user's files that it names
     weights: Arrays | None = field(default=None, compare=False)
 
@@ -138,6 +141,11 @@ class PolicyConfig:
         if self.code is not None or issubclass(self.controller.kind, TorchAlgorithm):
             return False
         return all(getattr(component.kind, "__module__", "").startswith("tsc.") for component in self.components)
+
+    def check_site(self, site: Site, gui: bool = False) -> None:
+        """Refuse a site at which it could not look ahead, if it needs to."""
+        if self.needs_look_ahead:
+            copies.check_site(site, gui)
 
     def task_at(self, layout: Layout) -> Task:
         """Build its task for the signals of one site."""

@@ -183,6 +183,7 @@ def make_plan(study: Study, hosts: Hosts) -> Plan:
         for entry in entries_on(case.scenario, study.entries):
             for seed in train_seeds(entry, study.options):
                 with entry.origin.blamed():
+                    entry.policy.check_site(site)
                     training = trainings.for_test(entry, case.scenario, site, seed or 0) if entry.recipe else None
                 cells.append(Cell(case, site, site_fingerprint, entry, seed, training, is_shown and not seed))
     return Plan(study, sites, tuple(cells))

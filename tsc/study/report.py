@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from tsc.analysis import export, report
+from tsc.analysis import export, marks, report
 from tsc.analysis.comparison_figures import Drawn, Scene, draw_scene
 from tsc.analysis.fonts import lacking_letters
 from tsc.analysis.overall import overall
@@ -39,7 +39,7 @@ def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], co
     outputs = _Outputs(progress, path)
     summary = outputs.summary(study.metrics[0])
     write_rows(path / "summary.csv", summary.to_dict("records"))
-    case_tables = export.case_tables(summary, study.varied)
+    case_tables = outputs.case_tables(summary)
     outputs.files += write_tables(case_tables, path, "summary")
 
     tables = outputs.paper_tables(summary, "table")
@@ -83,15 +83,35 @@ class _Outputs:
         rows = [_row(episode) for episode in self.finished]
         write_rows(path / "episodes.csv", rows)
         self._episodes = pd.DataFrame(rows)
-        self.pens = marked_pens(self._study.labels)
+        labels = self._study.labels
+        self._unranked = marks.entries_that_looked_ahead(self._episodes)
+        self._shown = {label: marks.marked(label) if label in self._unranked else label for label in labels}
+        self._footnote = f" {marks.FOOTNOTE}" if self._unranked else ""
+        ranked = (label for label in labels if label not in self._unranked)
+        self._baseline = self._study.options.baseline or next(ranked, labels[0])
+        self.pens = marked_pens(self._shown.values())
         self.files: list[Path] = []
+
+    def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Give a table's entries the names under which they are shown."""
+        return table.assign(
+            **{name: table[name].map(self._shown) for name in ("controller", "baseline") if name in table}
+        )
+
+    def _with_footnote(self, tables: Iterable[TextTable]) -> list[TextTable]:
+        """Explain the mark for a look-ahead in each caption, if any entry has it."""
+        return [table._replace(caption=table.caption + self._footnote) for table in tables]
+
+    def case_tables(self, summary: pd.DataFrame) -> list[TextTable]:
+        """Make the table of each scenario and condition."""
+        return self._with_footnote(export.case_tables(self._marked(summary), self._study.varied))
 
     def summary(self, metric: Metric) -> pd.DataFrame:
         """Work out each entry's mean, interval and verdict in each case."""
         for episode in self.finished:
             metric.of(episode.result["figures"])  # refuses a metric that an episode lacks
         varied = self._study.varied
-        summary = summarise(self._episodes, self._study.baseline, metric, varied)
+        summary = summarise(self._episodes, self._baseline, metric, varied)
         cells = {
             (cell.case.scenario, cell.entry.label, *cell.case.condition.values()): cell for cell in self._plan.cells
         }
@@ -105,7 +125,8 @@ class _Outputs:
         names = {scenario: short_name(str(study.sites[scenario].scenario.scenario)) for scenario in study.scenarios}
         if len(set(names.values())) < len(names):
             names = {scenario: scenario for scenario in names}
-        tables = export.paper_tables(summary, study.varied, study.labels, names)
+        tables = export.paper_tables(self._marked(summary), study.varied, [*self._shown.values()], names)
+        tables = self._with_footnote(tables)
         write_rows(self._path / f"{stem}.csv", export.paper_rows(summary, study.varied, names))
         self.files += [self._path / f"{stem}.csv", *write_tables(tables, self._path, stem)]
         return tables
@@ -118,17 +139,19 @@ class _Outputs:
         trained_once = {
             entry.label for entry in study.entries if entry.terms.train_on or (entry.run and not entry.scenario)
         }
-        changes = overall(self._episodes, study.baseline, study.metrics[0], study.varied, trained_once)
+        changes = overall(self._episodes, self._baseline, study.metrics[0], study.varied, trained_once)
         if changes.empty:
             return [], []
-        tables = export.overall_tables(changes, study.varied)
         write_rows(self._path / "overall.csv", changes.to_dict("records"))
+        changes = self._marked(changes)
+        tables = self._with_footnote(export.overall_tables(changes, study.varied))
         self.files += [self._path / "overall.csv", *write_tables(tables, self._path, "overall")]
         return tables, self._save(draw_overall(changes, study.varied, self.pens), "overall")
 
     def section(self, scenario: str, summary: pd.DataFrame) -> report.Section:
         """Make the report's section on one scenario, and save its figures."""
         case, varied, figures = shown_case(self._study, scenario), self._study.varied, []
+        summary = self._marked(summary)
         for name in varied:
             if len(rows := _rows_of(summary, case, whatever=name)):
                 others = export.condition_in_words(case.condition, [other for other in varied if other != name])
@@ -138,10 +161,14 @@ class _Outputs:
         here = summary[summary["scenario"] == scenario]
         headlines = [report.headline(part) for _, part in export.by_condition(here, varied)]
         tables = [table._replace(caption=export.caption(summary)) for table in export.case_tables(here, varied)]
+        tables = self._with_footnote(tables)
         return report.Section(scenario, list(zip(headlines, tables, strict=True)), self._save(figures, slug(scenario)))
 
-    def _save(self, figures: Iterable[Drawn], stem: str) -> list[report.Picture]:
+    def _save(self, figures: list[Drawn], stem: str) -> list[report.Picture]:
         """Write figures to figures/, under names that begin with `stem`."""
+        if self._unranked:
+            for drawn in figures:
+                marks.add_footnote(drawn.figure)
         pictures = [report.Picture.of(figure, self._path / "figures" / stem) for figure in figures]
         self.files += [file for picture in pictures for file in picture.files]
         return pictures
@@ -151,13 +178,14 @@ class _Outputs:
         episodes = [episode for episode in self.finished if episode.cell.case is case]
         roads = read_roads(episodes[0].cell.site.scenario.inputs["net-file"][0])
         condition = export.condition_in_words(case.condition, self._study.varied)
-        scene = Scene(_rows_of(self._episodes, case), roads, condition)
+        scene = Scene(self._marked(_rows_of(self._episodes, case)), roads, condition)
         for cell, seed, result in episodes:
-            scene.add_episode(cell.entry.label, result, self._plan.is_detailed(cell, seed))
+            label = self._shown[cell.entry.label]
+            scene.add_episode(label, result, self._plan.is_detailed(cell, seed))
             run = self._progress.run_of(cell)
             if run and seed == self._study.seeds[0] and not cell.is_transfer and (run.path / "episodes.csv").is_file():
                 curve = read_frame(run.path / "episodes.csv", ("kind", "seed", "delay"), cell.training is not None)
-                scene.trainings.setdefault(cell.entry.label, []).append(curve)
+                scene.trainings.setdefault(label, []).append(curve)
         return scene
 
 

@@ -41,6 +41,7 @@ def run_search(search: Search, out: Path | None, hosts: Hosts, console: Console)
     """Run a search. Returns its folder, which is `out` or a new one under runs/."""
     site, policy = load_site(*search.site), search.policy
     search.metric.check(site)
+    policy.check_site(site)
     run = search.run_of(policy)
     warnings = hosts.call(policy.code, check_training, run, site) if run else ()
     path = out or fresh_path(site.scenario.name, policy.label, "tune")

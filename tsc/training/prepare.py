@@ -8,6 +8,7 @@ import psutil
 
 from tsc.config.run import Run
 from tsc.errors import require_extra
+from tsc.foresight.copies import check_site
 from tsc.nn.device import choose_device
 from tsc.policies.config import PolicyConfig
 from tsc.runtime.experience import experience_of
@@ -36,6 +37,9 @@ def prepare(run: Run, site: Site) -> Job:
         check_changeable(site.scenario, site.scenario.scale * max(factors))
     job.algorithm()  # its models refuse inputs that they cannot use
     experience_of(job).check(_free_memory())
+    teacher = experience_of(job).warm_up_rule(job.rng(0))
+    if teacher and teacher.needs_look_ahead:
+        check_site(site)
     if runtime.device == "cuda" and not runtime.ray_address:
         choose_device("cuda")
     if runtime.tensorboard:

@@ -36,7 +36,9 @@ class StudyOptions:
         "joins the trainings of one",
         paths=True,
     )
-    baseline: str | None = option(None, "the entry that differences are taken from (default: the first)", paths=True)
+    baseline: str | None = option(
+        None, "the entry that differences are taken from (default: the first that does not look ahead)", paths=True
+    )
     episodes: int = option(10, "test episodes of each entry, each with its own seed", low=1, high=MAX_EPISODES)
     seed: int = option(1, "SUMO seed of the first test episode", low=0, high=seeds.TRAINING)
     train_seeds: int = option(3, "trainings of each algorithm, with seeds from 0", low=1, high=MAX_TRAININGS)
@@ -73,7 +75,6 @@ class Study:
     varied: tuple[str, ...]  # the names of the options that the cases differ in
     metrics: tuple[Metric, ...]  # the first is ranked
     metric_origin: Origin  # to blame if a scenario lacks one
-    baseline: str
     budget: TrainingBudget
     workers: WorkerOptions
     backend: BackendOptions
@@ -128,9 +129,9 @@ def parse_study(settings: Settings, hosts: Hosts) -> Study:
     entries = [parser.parse(draft, metrics[0], budget, workers.stall_timeout) for draft in drafts]
     _check_shared(settings, vary, parser.parsed)
     labels = list(dict.fromkeys(entry.label for entry in entries))
-    if (baseline := options.baseline or labels[0]) not in labels:
+    if options.baseline and options.baseline not in labels:
         with settings.origin("baseline").blamed():
-            raise unknown("--baseline", baseline, labels)
+            raise unknown("--baseline", options.baseline, labels)
     _require_size(scenarios, vary, entries, options)
 
     cases = CaseParser(settings, entries, vary, has_scenarios=bool(scenarios))
@@ -150,7 +151,6 @@ def parse_study(settings: Settings, hosts: Hosts) -> Study:
         varied=tuple(listed[0].condition),
         metrics=metrics,
         metric_origin=settings.origin("metric"),
-        baseline=baseline,
         budget=budget,
         workers=workers,
         backend=backend,

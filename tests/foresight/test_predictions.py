@@ -1,0 +1,193 @@
+"""A look-ahead shows what then happens."""
+
+import copy
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from helpers import copy_of, long, scenario
+from planning import probed, running, stopped_at
+
+import tsc
+
+ARRAYS = ("time", "phase", "elapsed", "mask", "due", "changing", "ids", "link", "distance", "speed", "wait", "room")
+RESCO = {"timing": "resco"}  # with a decision at every multiple of 10 s
+
+
+def seen(traffic):
+    return {name: np.array(getattr(traffic, name)).tolist() for name in ARRAYS}
+
+
+def ahead(seconds):
+    """Make a probe for the future under the base rule."""
+
+    def probe(rule, traffic):
+        answer = rule.base.decide(traffic)
+        phases, durations = answer if isinstance(answer, tuple) else (answer, None)
+        return rule.look_ahead(phases, seconds, rule.base, durations)
+
+    return probe
+
+
+def records_at(time, **options):
+    """SUMO's trip records of an episode that is closed at `time`, in which nothing has looked ahead."""
+    with stopped_at(time, **options) as (episode, _):
+        assert episode.time == time
+        episode.simulation.close()
+        return ElementTree.parse(episode.launch.trips).getroot()
+
+
+def delays(records):
+    trips = (trip for trip in records.iter("tripinfo") if "incident" not in trip.get("id"))
+    return [float(trip.get("timeLoss")) + float(trip.get("departDelay")) for trip in trips]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"scenario": "corridor", "end": 400, "incidents": 4},
+        {"scenario": "double", "base": "random"},
+        {"scenario": "single", "base": "uniform"},
+        long({"scenario": scenario("pedestrian_crossings"), "phase_order": "cyclic"}),
+        long({"scenario": scenario("half_second_step")}),
+    ],
+)
+def test_the_predicted_traffic_is_what_the_rule_then_sees(options):
+    predicted, happened = {}, {}
+    base = options.get("base", "greedy")
+
+    class Predicting(tsc.Controller):
+        def reset(self):
+            self.base = self.make_rule(base)
+
+        def decide(self, traffic):
+            happened[traffic.time] = seen(traffic)
+            if traffic.time < 150 or len(predicted) == 6:
+                return self.base.decide(traffic)
+            answer = self.base.decide(traffic)
+            phases, durations = answer if isinstance(answer, tuple) else (answer, None)
+            for seconds in range(40, 46):
+                predicted[traffic.time + seconds] = seen(self.look_ahead(phases, seconds, self.base, durations).traffic)
+            return answer
+
+    with running(Predicting, **{name: options[name] for name in options.keys() - {"base"}}) as (episode, loop):
+        while episode.time < 230:
+            loop.step()
+    times = predicted.keys() & happened.keys()
+    assert times
+    assert {time: predicted[time] for time in times} == {time: happened[time] for time in times}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"scenario": scenario("oversaturated")},
+        {"scenario": "corridor", "end": 400, "incidents": 4},
+        long({"scenario": scenario("half_second_step")}),
+        long({"scenario": scenario("odd_ids")}),
+        long({"scenario": scenario("bus_and_bike_lanes")}),
+    ],
+)
+def test_the_time_lost_is_what_the_window_adds_to_sumos_trip_records(options):
+    future = probed(150, ahead(60), **options, **RESCO)
+    before, after = (delays(records_at(time, **options, **RESCO)) for time in (150, 210))
+    assert len(after) > len(before)
+    assert future.time_lost == pytest.approx(sum(after) - sum(before), abs=0.005 * len(after))
+
+
+def test_a_vehicle_that_is_due_between_two_steps_counts_as_in_the_score():
+    config = copy_of("plain_cross")
+    trips = (f'<trip id="&lt;{at}" depart="{at}" from="N_C" to="C_S"/>' for at in (2, 19.2, 40, 79.7))
+    (config.parent / "scenario.rou.xml").write_text(f"<routes>{''.join(trips)}</routes>")
+    options = {"scenario": config, "end": 200, **RESCO}
+    before, after = (sum(delays(records_at(time, **options))) for time in (20, 80))
+    assert probed(20, ahead(60), **options).time_lost == pytest.approx(after - before, abs=0.03)
+
+
+def test_the_wait_of_pedestrians_is_that_in_sumos_records():
+    options = {"scenario": scenario("pedestrian_crossings"), **RESCO}
+    walks = (records_at(time, **options).iter("walk") for time in (150, 210))
+    before, after = (sum(max(float(walk.get("waitingTime")), 0) for walk in found) for found in walks)
+    assert after > before
+    assert probed(150, ahead(60), **options).pedestrian_wait == after - before
+
+
+def test_the_loss_per_signal_is_where_the_red_is_held():
+    def probe(rule, traffic):
+        busiest = traffic.per_phase(traffic.per_link()).argmax(1)
+        starved = np.where(rule.layout.rows == 1, (busiest + 1) % rule.layout.phase_count, busiest)
+        return rule.look_ahead([busiest, starved], 30)
+
+    served, starved = probed(300, probe, scenario="double", **RESCO)
+    extra = starved.signal_time_lost - served.signal_time_lost
+    assert extra[1] > 5 * abs(extra[0])
+    assert 0.8 * starved.time_lost < starved.signal_time_lost.sum() <= starved.time_lost
+
+
+def test_the_wait_to_enter_counts_for_the_signal_ahead():
+    future = probed(300, ahead(30), scenario=scenario("oversaturated"), sensor_range=500)
+    assert future.signal_time_lost[0] == pytest.approx(future.time_lost, rel=0.02)
+
+
+def test_held_phases_are_asked_for_at_every_decision():
+    """The second signal is not due at first. Later the maximum green ends each held phase, which then returns."""
+    futures, happened, greens = [], {}, []
+
+    class Holding(tsc.Controller):
+        def decide(self, traffic):
+            happened[traffic.time] = seen(traffic)
+            if traffic.time < 100:
+                return np.zeros(2)
+            if not futures and traffic.due.all():
+                return np.array([traffic.phase[0], traffic.next_in_cycle()[1]])
+            if not futures and not traffic.due[1]:
+                futures.extend(self.look_ahead([1, 1], seconds) for seconds in range(100, 106))
+            greens.append(traffic.phase[1])
+            return np.ones(2)
+
+    with running(Holding, scenario="double", max_green=20) as (episode, loop):
+        while episode.time < 260:
+            loop.step()
+    checked = [seen(future.traffic) for future in futures if future.traffic.time in happened]
+    assert checked
+    assert checked == [happened[traffic["time"]] for traffic in checked]
+    assert (np.diff(np.equal(greens, 1).astype(int)) == 1).sum() > 1
+
+
+def test_a_window_ends_with_the_episode():
+    assert probed(50, ahead(np.inf), scenario="single", end=80).traffic.time == 80
+
+
+def test_the_futures_do_not_depend_on_how_many_run_at_once(monkeypatch):
+    def probe(rule, traffic):
+        candidates = [[0, 0], [0, 1], [1, 0], [1, 1]]
+        found = [[rule.look_ahead(phases, 30, "random") for phases in candidates]]
+        for cores in (1, 3):
+            monkeypatch.setattr("tsc.foresight.forks.free_cores", lambda cores=cores: cores)
+            found.append(rule.look_ahead(candidates, 30, "random"))
+        return [[(future.time_lost, seen(future.traffic)) for future in futures] for futures in found]
+
+    singly, in_turn, together = probed(200, probe, scenario="double", **RESCO)
+    assert len({lost for lost, _ in singly}) == 4
+    assert singly == in_turn == together
+
+
+def test_a_rule_can_follow_itself_and_keeps_its_state():
+    states = []
+
+    class Counting(tsc.Controller):
+        calls = 0
+
+        def decide(self, traffic):
+            self.calls += 1
+            phases = self.rng.integers(self.layout.phase_count)
+            if not self.in_look_ahead and self.calls == 3:
+                states.append((self.calls, copy.deepcopy(self.rng.bit_generator.state)))
+                self.look_ahead(phases, then=self)
+                states.append((self.calls, self.rng.bit_generator.state))
+            return phases
+
+    with running(Counting, scenario="single", end=60) as (_, loop):
+        while loop.step():
+            pass
+    assert states[0] == states[1]
