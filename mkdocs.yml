@@ -38,6 +38,7 @@ nav:
       - guides/city.md
       - guides/method.md
       - guides/algorithm.md
+      - guides/look-ahead.md
       - guides/study.md
       - guides/cluster.md
       - guides/training.md
@@ -61,6 +62,7 @@ nav:
       - advanced-mp: rules/advanced-mp.md
       - greedy: rules/greedy.md
       - random: rules/random.md
+      - rollout: rules/rollout.md
   - Algorithms:
       - algorithms/README.md
       - phase-dqn: algorithms/phase-dqn.md

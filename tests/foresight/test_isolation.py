@@ -23,7 +23,7 @@ class Plain(tsc.Controller):
         self.log = open(LOGS / f"{type(self).__name__}-held.txt", "w+")
 
     def decide(self, traffic):
-        phases = traffic.best(self.rng.random(traffic.mask.shape) + np.random.default_rng(0).random())
+        phases = traffic.best(self.rng.random(traffic.mask.shape))
         print(traffic.time, phases, file=self.log, flush=traffic.time > 200)
         with (LOGS / f"{type(self).__name__}-opened.txt").open("a") as log:
             print(traffic.time, phases, file=log)
@@ -213,7 +213,8 @@ def test_a_call_outside_decide_gets_a_message():
         (("train", "--controller", "dqn", "--warmup-rule", "rollout", "--sensors", "loops"), "--sensors ideal"),
     ],
 )
-def test_rollout_is_refused_before_the_run_where_it_cannot_look_ahead(words, reason, refused):
+def test_rollout_is_refused_before_the_run_where_it_cannot_look_ahead(words, reason, refused, monkeypatch):
+    monkeypatch.setenv("DISPLAY", "unused")
     assert reason in refused(*words, "--scenario", "single")
     assert not Path("runs").exists()
 

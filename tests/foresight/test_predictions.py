@@ -1,6 +1,7 @@
 """A look-ahead shows what then happens."""
 
 import copy
+import random
 from xml.etree import ElementTree
 
 import numpy as np
@@ -53,29 +54,10 @@ def delays(records):
     ],
 )
 def test_the_predicted_traffic_is_what_the_rule_then_sees(options):
-    predicted, happened = {}, {}
-    base = options.get("base", "greedy")
-
-    class Predicting(tsc.Controller):
-        def reset(self):
-            self.base = self.make_rule(base)
-
-        def decide(self, traffic):
-            happened[traffic.time] = seen(traffic)
-            if traffic.time < 150 or len(predicted) == 6:
-                return self.base.decide(traffic)
-            answer = self.base.decide(traffic)
-            phases, durations = answer if isinstance(answer, tuple) else (answer, None)
-            for seconds in range(40, 46):
-                predicted[traffic.time + seconds] = seen(self.look_ahead(phases, seconds, self.base, durations).traffic)
-            return answer
-
-    with running(Predicting, **{name: options[name] for name in options.keys() - {"base"}}) as (episode, loop):
-        while episode.time < 230:
-            loop.step()
-    times = predicted.keys() & happened.keys()
-    assert times
-    assert {time: predicted[time] for time in times} == {time: happened[time] for time in times}
+    begin = probed(150, lambda _, traffic: traffic.time, **options)
+    happened = probed(200, lambda _, traffic: seen(traffic), **options)
+    assert happened["ids"]
+    assert seen(probed(begin, ahead(happened["time"] - begin), **options).traffic) == happened
 
 
 @pytest.mark.parametrize(
@@ -97,7 +79,7 @@ def test_the_time_lost_is_what_the_window_adds_to_sumos_trip_records(options):
 
 def test_a_vehicle_that_is_due_between_two_steps_counts_as_in_the_score():
     config = copy_of("plain_cross")
-    trips = (f'<trip id="&lt;{at}" depart="{at}" from="N_C" to="C_S"/>' for at in (2, 19.2, 40, 79.7))
+    trips = (f'<trip id="{at}" depart="{at}" from="N_C" to="C_S"/>' for at in (2, 19.2, 40, 79.7))
     (config.parent / "scenario.rou.xml").write_text(f"<routes>{''.join(trips)}</routes>")
     options = {"scenario": config, "end": 200, **RESCO}
     before, after = (sum(delays(records_at(time, **options))) for time in (20, 80))
@@ -106,10 +88,11 @@ def test_a_vehicle_that_is_due_between_two_steps_counts_as_in_the_score():
 
 def test_the_wait_of_pedestrians_is_that_in_sumos_records():
     options = {"scenario": scenario("pedestrian_crossings"), **RESCO}
-    walks = (records_at(time, **options).iter("walk") for time in (150, 210))
+    begin, end = (probed(time, lambda _, traffic: traffic.time, **options) for time in (150, 210))
+    walks = (records_at(time, **options).iter("walk") for time in (begin, end))
     before, after = (sum(max(float(walk.get("waitingTime")), 0) for walk in found) for found in walks)
     assert after > before
-    assert probed(150, ahead(60), **options).pedestrian_wait == after - before
+    assert probed(begin, ahead(end - begin), **options).pedestrian_wait == after - before
 
 
 def test_the_loss_per_signal_is_where_the_red_is_held():
@@ -191,3 +174,17 @@ def test_a_rule_can_follow_itself_and_keeps_its_state():
         while loop.step():
             pass
     assert states[0] == states[1]
+
+
+def test_a_copy_draws_the_global_random_numbers_that_the_episode_will():
+    class Drawing(tsc.Controller):
+        def decide(self, traffic):
+            raise tsc.InputError(random.random(), np.random.random())
+
+    def probe(rule, traffic):
+        with pytest.raises(tsc.InputError) as in_copy:
+            rule.look_ahead([0], then=Drawing)
+        return str(in_copy.value), str((random.random(), np.random.random()))
+
+    drawn_in_copy, drawn_afterwards = probed(0, probe, scenario="single")
+    assert drawn_in_copy == drawn_afterwards

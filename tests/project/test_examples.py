@@ -103,3 +103,21 @@ def test_the_stable_baselines_example(monkeypatch, capfd):
     monkeypatch.setattr(sys, "argv", ["example", "600"])
     runpy.run_path(str(EXAMPLES / "stable_baselines.py"))
     assert "Delay on test seed 1" in capfd.readouterr().out
+
+
+@pytest.mark.usefixtures("no_hosts")
+def test_the_planner_example_is_short_and_beats_the_program():
+    example = EXAMPLES / "own_planner.py"
+    planner, program = (
+        tsc.evaluate("single", name, end=300, episodes=1, quiet=True).episodes["delay"][0]
+        for name in (f"{example}:Planner", "program")
+    )
+    assert planner < program
+    assert example.read_text("utf-8").count("\n") < 40
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("no_pictures")
+def test_the_planner_example_as_a_script(capfd):
+    runpy.run_path(str(EXAMPLES / "own_planner.py"), run_name="__main__")
+    assert "not ranked" in capfd.readouterr().out

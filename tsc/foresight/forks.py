@@ -2,6 +2,7 @@
 
 import gc
 import os
+import random
 import signal
 import time
 import traceback
@@ -65,10 +66,12 @@ def run_forked(tasks: Sequence[Task]) -> list[Any]:
 def _start(task: Task, number: int, running: dict[Any, tuple[int, int]]) -> None:
     """Fork a process for a task, and enter it in `running`. Signals wait until then, so that none can orphan it."""
     parent = os.getpid()
+    random_state = random.getstate()  # Python seeds this generator anew in a fork
     near_end, far_end = Pipe(duplex=False)
     blocked = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     try:
         if not (process := os.fork()):
+            random.setstate(random_state)
             _serve(task, far_end, parent, blocked)
         running[near_end] = process, number
     except OSError as error:

@@ -1,6 +1,5 @@
 """Count the time that is lost during a window of an episode, as the score does."""
 
-import html
 import os
 import re
 from collections.abc import Iterator
@@ -63,7 +62,7 @@ class VehicleLosses:
         written = os.pread(self._trips, os.fstat(self._trips).st_size - self._bytes_read, self._bytes_read)
         self._bytes_read += len(written)
         for vehicle, wait_to_enter, time_loss in _TRIP.findall(written.decode(errors="replace")):
-            yield html.unescape(vehicle), seconds(wait_to_enter) + seconds(time_loss)
+            yield vehicle, seconds(wait_to_enter) + seconds(time_loss)
 
 
 def _delays_so_far(episode: Episode) -> dict[str, float]:

@@ -1,0 +1,46 @@
+"""The rule `rollout`."""
+
+import pytest
+from helpers import QUICK, episodes, long, scenario
+
+import tsc
+
+
+def score(*arguments, **options):
+    return tsc.evaluate(*arguments, episodes=1, quiet=True, **options).episodes.iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "base", "timing"),
+    [("double", "random", "resco"), long("single", "greedy", "network"), long("single", "uniform", "network")],
+)
+def test_it_improves_on_its_base(name, base, timing):
+    options = {"timing": timing, "end": 150 if base == "random" else 600}
+    assert score(name, "rollout", base=base, **options)["delay"] < 0.95 * score(name, base, **options)["delay"]
+
+
+def test_with_a_margin_that_nothing_reaches_it_is_its_base():
+    """Under the guard too, which chooses by its scores."""
+    options = {"end": 60, "guard": True}
+    assert (
+        score("single", "rollout", margin=1e6, window=5, **options)["delay"]
+        == score("single", "greedy", **options)["delay"]
+    )
+
+
+def test_it_makes_no_copy_while_nobody_is_in_range():
+    assert "look_aheads" not in score("single", "rollout", end=30, sensor_range=1, timing="resco")
+
+
+@pytest.mark.long
+def test_it_does_not_starve_pedestrians():
+    options = {"scenario": scenario("pedestrian_crossings"), "end": 400}
+    assert score(controller="rollout", **options)["person_wait"] < score(controller="program", **options)["person_wait"]
+
+
+@pytest.mark.parametrize("backend", ["inline", long("processes")])
+def test_it_can_teach_a_learner_whose_tests_are_then_not_marked(backend):
+    options = {**QUICK, "backend": backend, "timing": "resco", "end": 60}
+    run = tsc.train("single", "dqn", warmup_rule="rollout", episodes=1, **options)
+    assert episodes(run, "train")["look_aheads"][0] > 0
+    assert "look_aheads" not in score(controller=run)
