@@ -29,7 +29,7 @@ def test_with_a_margin_that_nothing_reaches_it_is_its_base():
 
 
 def test_it_makes_no_copy_while_nobody_is_in_range():
-    assert "look_aheads" not in score("single", "rollout", end=30, sensor_range=1, timing="resco")
+    assert "look_aheads" not in score("single", "rollout", end=11, sensor_range=10, timing="resco")
 
 
 @pytest.mark.long
