@@ -19,9 +19,8 @@ def scores(blocks, current, totals, seed=0):
     rng, x = np.random.default_rng(seed), x.astype(np.float32)[None, None]
     drawn = {key: rng.normal(0, 0.5, (1, *value.shape)).astype(np.float32) for key, value in model.initial(rng).items()}
     answer = model(drawn, x)[0, 0]
-    assert model({key: torch.tensor(value) for key, value in drawn.items()}, torch.tensor(x))[0, 0].numpy() == (
-        pytest.approx(answer, abs=1e-4)
-    )
+    in_torch = model({key: torch.tensor(value) for key, value in drawn.items()}, torch.tensor(x))[0, 0].numpy()
+    assert in_torch * [1, *(blocks[:, -1] > 0)] == pytest.approx(answer, abs=1e-4)
     return answer
 
 
@@ -65,7 +64,10 @@ def test_the_compiled_scorer_equals_the_batched_one(rows, outputs, per_phase, ex
     for _ in range(30):
         x = rng.normal(size=(3, 1, 21 + extra)).clip(0).astype(np.float32)
         x[:, 0, 14:18] = np.eye(4)[rng.integers(4, size=3)]
-        assert model(drawn, x) == pytest.approx(model.batched(drawn, x), abs=1e-4)
+        expected = model.batched(drawn, x)
+        if per_phase:
+            expected[..., -4:] *= x[..., 2:12:3] > 0  # padding scores 0
+        assert model(drawn, x) == pytest.approx(expected, abs=1e-4)
     with pytest.raises(ValueError, match="do not fit"):
         model(drawn | {"m.phase1.weight": drawn["m.phase0.weight"]}, x)
 

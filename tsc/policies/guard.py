@@ -57,8 +57,8 @@ class GridlockRules:
         """Find the phases [S] with the highest `scores` [S, P] that the rules allow. Those `wanted` [S] come first."""
         layout = traffic.layout
         ranked, first = np.empty(traffic.mask.shape), np.empty(layout.count)
-        ranked[...] = scores
-        first[...] = -1 if wanted is None else np.asarray(wanted).ravel()
+        np.copyto(ranked, scores)
+        np.copyto(first, -1 if wanted is None else np.asarray(wanted).ravel())
         signals = _Signals(float(traffic.time), traffic.phase, traffic.mask, traffic.inside, self._blocked_since)
         travellers = _Travellers(traffic.approach, traffic.distance, traffic.wait, traffic.passes)
         _apply_first_rules(ranked, first, signals, travellers, self._junctions)

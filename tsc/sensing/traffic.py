@@ -336,7 +336,7 @@ class Traffic:
     def inside(self) -> Array:
         """[S, K] the number of vehicles that stand or crawl on each link within the junction."""
         layout = self.layout
-        if not self._reading.inside:
+        if len(self._reading.inside) == 0:
             return np.zeros((layout.count, layout.links), np.intp)
         links = np.array(self._reading.inside, np.intp)
         return np.bincount(links, minlength=layout.count * layout.links).reshape(layout.count, -1)
@@ -362,7 +362,7 @@ class Traffic:
     def choose_by(self, scores: Array) -> tuple[Array, Array]:
         """Find the `best` phases [S]. Also returns a copy [S, P] of the scores, with minus infinity where masked."""
         masked = np.empty(self.mask.shape)
-        masked[...] = scores
+        np.copyto(masked, scores)
         return _highest(masked, self.mask, self.phase), masked
 
     def next_in_cycle(self, wanted: Array | None = None) -> Array:

@@ -21,11 +21,11 @@ class GridlockRules(guard.GridlockRules):
     def _clear(self, traffic):
         """One who stands in the junction with nobody to yield to is held up. A green across it could close a ring."""
         now = (traffic.layout.rows, traffic.phase)
-        held_up = (traffic.inside > 0) & ~self._yields[now]
+        held_up = (traffic.inside > 0) & ~self._junctions.yields[now]
         self._blocked_since = np.where(held_up.any(1), np.minimum(self._blocked_since, traffic.time), np.inf)
         held_up &= (traffic.time - self._blocked_since < _LONGEST_HOLD)[:, None]
-        crossing = (held_up[:, None] @ traffic.layout.foes)[:, 0] & ~self._green[now]
-        return ~(self._green & crossing[:, None]).any(2)
+        crossing = (held_up[:, None] @ traffic.layout.foes)[:, 0] & ~self._junctions.green[now]
+        return ~(self._junctions.green & crossing[:, None]).any(2)
 
     @staticmethod
     def _overdue(traffic):

@@ -267,7 +267,7 @@ def _squashed(blocks: Array, totals: Array, fixed: Array, needed: Array) -> Arra
     for signal in range(len(rows)):
         if not needed[signal]:
             continue
-        for column in range(rows.shape[1]):
+        for column in range(fixed.shape[1]):
             value = flat[signal, column] if column < end else totals[signal, column - end]
             rows[signal, column] = 2 * math.log1p(value / 4) if value else fixed[signal, column]
     return rows
