@@ -192,7 +192,7 @@ def memory(seed: int) -> Figures:
 def auditing(seed: int) -> Figures:
     def episode(site, audited: bool) -> float:
         def play() -> None:
-            with Episode(site, Setup(seed, exact=False, audited=audited)) as running:
+            with Episode(site, Setup(seed, audited=audited)) as running:
                 loop = ControlLoop(running, Rule(Greedy(site.layout, Greedy.Options(), None)))
                 while loop.step():
                     pass

@@ -17,6 +17,14 @@ class DiskError(RunError):
     """Files cannot be written, which is no fault of what was being run."""
 
 
+class ProcessLost(ConnectionError):
+    """The process of an episode has `died`, or else has stalled. The `cause` is a sentence that begins with "it"."""
+
+    def __init__(self, cause: str, died: bool) -> None:
+        super().__init__(f"SUMO's process ended or stopped answering: {cause}")
+        self.cause, self.died = cause, died
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """Make a ' Did you mean ...?' sentence, or nothing when no known word is close."""
     close = difflib.get_close_matches(word, list(known), n=1)

@@ -13,6 +13,7 @@ from tsc.streams import tolerant
 
 # Our processes run side by side; threads within each would only compete. These count when NumPy or torch is imported.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+HELPER = "tsc-"  # begins the names of our threads
 _PR_SET_PDEATHSIG = 1
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
@@ -44,4 +45,29 @@ def become_worker() -> None:
             parent.join()
             os._exit(1)
 
-    threading.Thread(target=follow, daemon=True).start()
+    start_helper_thread(follow)
+
+
+def start_helper_thread(work: Callable[[], None]) -> threading.Thread:
+    """Start a thread of tsc's that a fork of this process can do without."""
+    thread = threading.Thread(target=work, name=f"{HELPER}{work.__name__}", daemon=True)
+    thread.start()
+    return thread
+
+
+def threads() -> int:
+    """Count the threads of this process, those of libraries included. Linux only."""
+    return len(os.listdir("/proc/self/task"))
+
+
+def has_other_threads() -> bool:
+    """Say whether any thread runs here besides the main one and tsc's helpers. Linux only."""
+    return threads() > 1 + sum(thread.name.startswith(HELPER) for thread in threading.enumerate())
+
+
+def manner_of_death(code: int | None) -> str:
+    """Describe how a process has ended, from its exit code, which is negative for a signal."""
+    if code is not None and code < 0:
+        hint = " (the system does this when memory runs out)" if code == -9 else ""
+        return f"it was ended by {signal.Signals(-code).name}{hint}."
+    return f"it exited with status {code}."

@@ -101,7 +101,7 @@ def test_on_random_traffic(layout, version):
 def test_on_a_city(options):
     site = site_of(options)
     fast, slow = (follower(site.layout, kinds) for kinds in (FAST, PLAIN))
-    with Episode(site, Setup(1, exact=False)) as episode:
+    with Episode(site, Setup(1)) as episode:
         for truth in iter(episode.advance, None):
             compare(found := fast(truth), slow(truth))
             episode.request(found["greedy"].argmax(1))

@@ -41,7 +41,7 @@ def test_the_sensors_equal_a_plain_reading_of_every_vehicle(name):
         ],
         0,
     )
-    with Episode(place, Setup(1, exact=False)) as episode:
+    with Episode(place, Setup(1)) as episode:
         api = episode.simulation.api.vehicle
         for traffic in decisions_of(episode):
             plain = {

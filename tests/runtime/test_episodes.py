@@ -1,4 +1,4 @@
-"""Built-in controllers run inside SUMO's process, and give what they give outside it."""
+"""A test episode runs inside SUMO's process, and gives what it gives beside a plain SUMO."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,32 +8,30 @@ import pytest
 from helpers import alive, policy_of, site_of, until
 
 from tsc import InputError, lifetime
-from tsc.policies.config import PolicyConfig
+from tsc.residents import launcher
+from tsc.residents.resident import settle
 from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.runtime.recorder import QueueSeries
-from tsc.sim.sumo import fresh, remote
 from tsc.sim.sumo.launch import Launch
 
 GREEDY = policy_of({"controller": "greedy"})
 
 
-def test_an_episode_is_the_same_wherever_its_controller_runs(monkeypatch):
+def test_an_episode_is_the_same_in_sumos_process_and_over_a_socket():
     """On this junction SUMO's result depends on where in memory it loaded the network."""
-    site, starts = site_of({"scenario": "cologne1", "end": 25700}), []
-    start = remote.start
-    monkeypatch.setattr(remote, "start", lambda *arguments: starts.append(1) or start(*arguments))
 
-    def outcome(site):
+    def outcome(how):
+        site = site_of({"scenario": "cologne1", "end": 25700, "sumo": how})
         result = run_episode(site, GREEDY, 1, RecordingOptions(series_period=100), queues := QueueSeries())
         return result.metrics, result.series, queues.values
 
-    inside = outcome(site)
-    assert outcome(site) == inside and not starts and len(inside[2]) == 17
-    monkeypatch.setattr(PolicyConfig, "is_light", False)
-    assert outcome(site) == inside and starts
+    inside = outcome("libsumo")
+    assert len(inside[2]) == 17
+    assert outcome("libsumo") == inside
+    assert outcome("traci") == inside
 
 
-def test_a_users_rule_stays_where_it_can_print(capsys):
+def test_a_users_rule_can_print(capsys):
     Path("mine.py").write_text(
         "import tsc\nclass A(tsc.Controller):\n def decide(self, t): print('hi'); return t.phase"
     )
@@ -53,10 +51,11 @@ def test_an_interrupted_episode_ends_its_process_and_leaves_no_files(monkeypatch
 
     def interrupt():
         launchers = [
-            child for child in alive(psutil.Process().children()) if fresh.__name__ in " ".join(child.cmdline())
+            child for child in alive(psutil.Process().children()) if launcher.__name__ in " ".join(child.cmdline())
         ]
-        running.extend(child for launcher in launchers for child in launcher.children())
-        raise KeyboardInterrupt
+        running.extend(child for parent in launchers for child in parent.children())
+        if running:
+            raise KeyboardInterrupt
 
     monkeypatch.setattr(Launch, "scratch", str(tmp_path))
     site = site_of({"scenario": "cologne8", "end": 10**6})
@@ -69,4 +68,4 @@ def test_an_interrupted_episode_ends_its_process_and_leaves_no_files(monkeypatch
 
 def test_an_error_of_sumo_keeps_its_words():
     with pytest.raises(RuntimeError, match="no such lane"):
-        fresh.call(exec, "import libsumo; raise libsumo.TraCIException('no such lane')")
+        settle(exec, "import libsumo; raise libsumo.TraCIException('no such lane')", seed=1)

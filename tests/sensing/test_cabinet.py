@@ -18,7 +18,7 @@ SHORT_LIMITS = {"max_green": 20, "max_wait": 40, "end": 120}
 def lamps_and_masks(config, rule=lambda traffic: traffic.phase, **options):
     """At each decision. By default the controller never gives up a green."""
     site, found = site_of({"scenario": config, **SHORT_LIMITS, **options}), []
-    with Episode(site, Setup(1, exact=False)) as episode:
+    with Episode(site, Setup(1)) as episode:
         sense = install_sensors(episode)
         for truth in iter(episode.advance, None):
             traffic = sense(truth)

@@ -42,7 +42,7 @@ def world(*trips):
 def watch(config, rule=lambda traffic: traffic.phase, seed=1, **options):
     """At each decision: what the controller sees, and the truth. By default the east waits at a red throughout."""
     site, pairs = site_of({"scenario": config, "end": 70, **NO_LIMITS, **options}), []
-    with Episode(site, Setup(seed, exact=False)) as episode:
+    with Episode(site, Setup(seed)) as episode:
         sense = install_sensors(episode)
         for truth in iter(episode.advance, None):
             pairs.append((sense(truth), ideal(truth)))

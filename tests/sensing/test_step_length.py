@@ -56,6 +56,6 @@ def test_a_link_without_a_call_is_served_after_a_quarter_of_an_hour():
 def test_the_recorded_lamps_have_one_state_for_each_second():
     site = site_of({"scenario": world(trip("a", 0)), "sumo_args": "--step-length 0.75", "end": 90})
     lamps = LampSeries(site)
-    with Episode(site, Setup(1, programs="", exact=False), lamps) as episode:
+    with Episode(site, Setup(1, programs=""), lamps) as episode:
         episode.advance()
     assert next(at for at, state in enumerate(lamps.record()["states"]) if "y" in state) == pytest.approx(42, abs=1)

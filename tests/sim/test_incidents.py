@@ -98,7 +98,7 @@ def test_nobody_brakes_hard_for_an_obstacle_that_appears_in_a_fast_platoon():
     flow = '<flow id="a" from="N_C" to="C_S" begin="0" end="40" period="2" departSpeed="max"/>'
     site = site_of({"scenario": variant(routes=flow), "end": "60"})
     for position in range(60, 90, 4):
-        with Episode(site, Setup(1, programs="", exact=False, audited=False)) as episode:
+        with Episode(site, Setup(1, programs="", audited=False)) as episode:
             episode.simulation.step(15)
             episode.simulation.block("N_C", 0, position, 1000, True)
             episode.advance()
@@ -134,7 +134,7 @@ def test_those_who_cannot_get_round_are_let_past_one_by_one():
                 episode.simulation.block("W1-A1", 0, 150, 1000, False)
             episode.simulation.tend_obstacles()
 
-    with Episode(site, Setup(1, programs="", exact=False), Incident()) as episode:
+    with Episode(site, Setup(1, programs=""), Incident()) as episode:
         episode.advance()
         metrics = episode.finish().metrics
     assert (metrics["arrived"], metrics["gridlock"], metrics["collisions"]) == (5, 0, 0)
@@ -146,7 +146,7 @@ def test_an_obstacle_does_not_keep_an_open_ended_episode_going():
         routes='<trip id="a" depart="0" from="N_C" to="C_S"/><trip id="b" depart="4" from="N_C" to="C_S"/>'
     )
     site = site_of({"scenario": config.parent / "scenario.net.xml", "routes": config.parent / "scenario.rou.xml"})
-    with Episode(site, Setup(1, programs="", exact=False)) as episode:
+    with Episode(site, Setup(1, programs="")) as episode:
         episode.simulation.block("W_C", 0, 50, 3000, True)
         episode.advance()
         assert episode.time < 200

@@ -8,7 +8,7 @@ from tsc.envs import ParallelEnv, SingleSignalEnv
 
 
 def launchers():
-    return [child for child in psutil.Process().children() if "tsc.sim.sumo.fresh" in " ".join(child.cmdline())]
+    return [child for child in psutil.Process().children() if "tsc.residents.launcher" in " ".join(child.cmdline())]
 
 
 def delay(env, seed):

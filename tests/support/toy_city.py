@@ -84,7 +84,8 @@ def install(monkeypatch, task="own"):
     Path("payoff.py").write_text(REWARD)
     monkeypatch.setattr(ToyEpisode, "task", task)
     monkeypatch.setattr("tsc.backends.hosts.Hosts.copy", lambda hosts, files: None)  # a host would run SUMO
-    for module in ("actor", "episodes"):
+    monkeypatch.setattr("tsc.sim.sumo.fresh.AVAILABLE", False)  # so would an episode's process
+    for module in ("acting", "episodes"):
         monkeypatch.setattr(f"tsc.runtime.{module}.Episode", ToyEpisode)
 
 

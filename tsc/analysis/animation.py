@@ -1,6 +1,7 @@
 """Pictures of a running episode, and a GIF of them, without a display."""
 
 import io
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -79,9 +80,17 @@ class Animation:
     period = 1.0
 
     def __init__(self, roads: Roads, site: Site, start: float, label: str) -> None:
-        self._camera = Camera(roads, site, f"{shorten(label, 40)} on {site.scenario.name}")
+        self._view = (roads, site, f"{shorten(label, 40)} on {site.scenario.name}")
         self._start = start
         self._frames: list[Image.Image] = []
+
+    @cached_property
+    def _camera(self) -> Camera:
+        return Camera(*self._view)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave the camera in the episode's process."""
+        return {name: value for name, value in vars(self).items() if name != "_camera"}
 
     def observe(self, episode: Episode) -> None:
         """Keep a frame of this moment, if the start has come."""

@@ -3,7 +3,6 @@
 The command's process never imports a user's file. Whatever needs their classes is called in that code's host.
 """
 
-import io
 import multiprocessing
 import sys
 import tempfile
@@ -20,13 +19,13 @@ from tsc import interrupts, plugins
 from tsc.backends.ray.connection import follow_caller, joined_cluster
 from tsc.backends.spawning import Child, end
 from tsc.backends.team import START_SECONDS, AwakeClock
-from tsc.backends.watchdog import GRACE_SECONDS, watchdog
 from tsc.errors import InputError, RunError
 from tsc.plugins.code import Code
 from tsc.plugins.failures import with_original_paths
 from tsc.plugins.loading import enter
+from tsc.residents.watchdog import GRACE_SECONDS, watchdog
 from tsc.store.code import StoredCode
-from tsc.streams import tolerant
+from tsc.streams import forward, tolerant
 
 T = TypeVar("T")
 _MOST_HOSTS = 4  # each may hold torch; the one that was used longest ago makes room
@@ -129,28 +128,6 @@ class Hosts:
                     return kind, value
 
 
-class _Forwarded(io.TextIOBase):
-    """A host's `sys.stdout` or `sys.stderr`, which the command's process prints, as a notebook needs."""
-
-    encoding = "utf-8"
-
-    def __init__(self, send: Callable[[str], None], number: int, is_terminal: bool) -> None:
-        self._send = send
-        self._number = number
-        self._is_terminal = is_terminal
-
-    def write(self, text: str) -> int:
-        self._send(text)
-        return len(text)
-
-    def fileno(self) -> int:
-        """Give the stream that this process inherited, for a program that the user's code starts."""
-        return self._number
-
-    def isatty(self) -> bool:
-        return self._is_terminal
-
-
 def _serve(pipe: Connection, code: Code, stall_seconds: float, is_terminal: bool) -> None:
     """Live as the host of `code`: answer calls until the pipe closes."""
     lock = threading.RLock()
@@ -160,8 +137,7 @@ def _serve(pipe: Connection, code: Code, stall_seconds: float, is_terminal: bool
             pipe.send((kind, value))
 
     multiprocessing.current_process().daemon = False  # a training starts its workers from here
-    sys.stdout = _Forwarded(partial(send, "stdout"), 1, is_terminal)
-    sys.stderr = _Forwarded(partial(send, "stderr"), 2, is_terminal)
+    forward(send, is_terminal)
     with suppress(OSError):
         sys.stdin = open(0, closefd=False)  # noqa: SIM115  (for a breakpoint in the user's code)
     enter(code)

@@ -1,9 +1,10 @@
-"""The hub and all workers in this process, taking turns in a fixed order, so that a seed repeats exactly."""
+"""The hub and all workers take turns in this process, in a fixed order, so that a seed repeats exactly."""
 
 import os
 from typing import Any
 
 from tsc.backends.team import Fault, Team, make_worker
+from tsc.errors import ProcessLost
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Step, TrainingState
@@ -50,6 +51,8 @@ class InlineTeam(Team):
                             worker.step()
                     break
         except (Exception, SystemExit) as error:  # a hang ends the run: the same turns would lead to it again
+            if isinstance(error, ProcessLost) and not error.died:
+                raise
             return [Fault.of(name, error)]
         return []
 

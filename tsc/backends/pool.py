@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from tsc import lifetime, plugins
 from tsc.backends.spawning import CONTEXT, Child, end
 from tsc.backends.team import START_SECONDS, AwakeClock, Fault
-from tsc.backends.watchdog import GRACE_SECONDS, watchdog
 from tsc.plugins.code import Code
 from tsc.plugins.loading import enter, entered
+from tsc.residents.watchdog import GRACE_SECONDS, watchdog
 
 WORKER = "The simulation"  # as messages call it
 

@@ -1,25 +1,21 @@
 """Start child processes that are safe from a script, a notebook or the command line."""
 
-import faulthandler
 import multiprocessing
 import os
-import re
 import signal
 import sys
 import tempfile
-import time
 import types
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
-from pathlib import Path
 from typing import Any
 
 from tsc import interrupts, lifetime
-from tsc.plugins.failures import with_original_paths
-from tsc.plugins.files import is_installed
 from tsc.plugins.loading import path_before_entering
+from tsc.residents import watchdog
+from tsc.sim.sumo import fresh
 from tsc.sim.sumo.launch import Launch
 
 CONTEXT = multiprocessing.get_context("spawn")  # forking with a simulation open corrupts its outputs
@@ -29,17 +25,16 @@ WORKER_ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
     "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
 }
-_EXIT_SECONDS, _DUMP_SECONDS = 10, 0.3
+_EXIT_SECONDS = 10
 
 
 def _child_main(pipe: Connection, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
     """Set up a new process, run `target` in it, and exit."""
+    fresh.reserve_heap()
     lifetime.become_worker()
     Launch.scratch = scratch
     tempfile.tempdir = os.path.dirname(scratch)  # the parent's, even if that disk has filled since
-    if os.name == "posix":
-        stack = os.open(Path(scratch, f"stack-{os.getpid()}"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
-        faulthandler.register(signal.SIGPROF, stack, all_threads=False)
+    watchdog.dump_stack_on_request(scratch)
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):  # the parent or the hub is gone, or is stopping
         target(pipe, *arguments)
     sys.stdout.flush()
@@ -90,24 +85,14 @@ class Child:
 
     def whereabouts(self) -> str:
         """Say where it is in a user's code, even inside a library that Python cannot interrupt."""
-        file = Path(self._scratch, f"stack-{self.process.pid}")
-        if self.process.pid is None or not self.process.is_alive() or not file.exists():
+        if self.process.pid is None or not self.process.is_alive():
             return ""
-        os.kill(self.process.pid, signal.SIGPROF)
-        time.sleep(_DUMP_SECONDS)
-        for path, line, function in re.findall(r'File "(.*)", line (\d+) in (.*)', file.read_text()):
-            if not path.startswith("<") and not is_installed(path):
-                return f" Your code hung in {function}, at {with_original_paths(path)}, line {line}."
-        return ""
+        return watchdog.whereabouts(self._scratch, self.process.pid)
 
     def how_it_died(self) -> str:
         """Describe the end of a process whose pipe has closed."""
         self.process.join(_EXIT_SECONDS)
-        code = self.process.exitcode
-        if code is not None and code < 0:
-            hint = " (the system does this when memory runs out)" if code == -9 else ""
-            return f"it was ended by {signal.Signals(-code).name}{hint}."
-        return f"it exited with status {code}."
+        return lifetime.manner_of_death(self.process.exitcode)
 
 
 def end(children: Iterable[Child]) -> None:

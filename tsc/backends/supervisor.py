@@ -17,8 +17,8 @@ from tsc.backends.ray.code import FilesLacking
 from tsc.backends.ray.connection import connected
 from tsc.backends.ray.team import RayTeam
 from tsc.backends.team import START_SECONDS, AwakeClock, Fault, Team, TeamLost, worker_names
-from tsc.backends.watchdog import GRACE_SECONDS
 from tsc.errors import RunError
+from tsc.residents.watchdog import GRACE_SECONDS
 from tsc.runtime.job import Job
 from tsc.runtime.messages import EpisodeRecord, ProgressRows, Status, TrainingState
 from tsc.store.checkpoints import latest_checkpoint, set_aside_newer

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 from tsc import disks, plugins
-from tsc.backends.watchdog import watchdog
-from tsc.errors import InputError, RunError
+from tsc.errors import InputError, ProcessLost, RunError
 from tsc.plugins.failures import FileChanged
+from tsc.residents.watchdog import watchdog
 from tsc.runtime.actor import Actor
 from tsc.runtime.job import Job
 from tsc.runtime.learner import Learner
@@ -33,6 +33,8 @@ class Fault(NamedTuple):
     @staticmethod
     def of(worker: str, error: BaseException) -> "Fault":
         """Describe an exception. One of ours ends the run, and any other may be cured by a restart."""
+        if isinstance(error, ProcessLost):
+            return Fault(worker, error.cause, died=error.died)
         if not plugins.user_failure(error):
             error = disks.full_disk_behind(error) or error
         if isinstance(error, InputError | RunError):

@@ -1,6 +1,9 @@
 """The PettingZoo environment."""
 
-from functools import cached_property
+import os
+import shutil
+import tempfile
+import weakref
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -11,15 +14,16 @@ from gymnasium import spaces
 from tsc.arrays import Array
 from tsc.config.environment import parse_environment
 from tsc.config.settings import Settings
+from tsc.envs._episode import EnvironmentEpisode, Seen
 from tsc.errors import InputError, RunError, unknown
-from tsc.mdp.decisions import Decisions, Moment
 from tsc.mdp.task import Task
-from tsc.scenario.roads import read_roads
+from tsc.plugins import files_named
+from tsc.plugins.code import Code
+from tsc.residents.launcher import lasting_folder
+from tsc.residents.resident import Resident, settle
 from tsc.seeds import MAX_SEED, TRAINING
-from tsc.sensing.sensors import install_sensors
-from tsc.sim.episode import Episode, Setup
 from tsc.sim.site import load_site
-from tsc.sim.truth import Truth
+from tsc.sim.sumo import fresh
 
 _NO_EPISODE = "No episode is running. Call reset() first."
 
@@ -66,13 +70,14 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         """
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise unknown("render_mode", str(render_mode), self.metadata["render_modes"])
-        site, task = parse_environment(Settings.of({"scenario": scenario, **options}))
+        site, self._task = parse_environment(Settings.of({"scenario": scenario, **options}))
         self._site = load_site(*site)
-        self._task = Task(self._site.layout, task)
-        self._weights = self._task.options.weights(0.0)
+        inputs = Task(self._site.layout, self._task).spaces.inputs
+        self._in_place = self._site.options.sumo != "libsumo" or not fresh.AVAILABLE
+        self._code = self._hold_code()
         self._phases = self._site.layout.phase_count.tolist()
         self._rng = np.random.default_rng()
-        self._episode: Episode | None = None
+        self._episode: Resident | None = None
         self._state: Array | None = None
         self._last_frame: Array | None = None
         self.render_mode = render_mode
@@ -81,10 +86,8 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self.possible_agents = list(self._site.layout.ids)
         self.agents: list[str] = []
         most = np.finfo(np.float32).max
-        self.observation_spaces = {
-            a: spaces.Box(-most, most, (self._task.spaces.inputs,)) for a in self.possible_agents
-        }
-        self.state_space = spaces.Box(-most, most, (layout.count * self._task.spaces.inputs,))
+        self.observation_spaces = {a: spaces.Box(-most, most, (inputs,)) for a in self.possible_agents}
+        self.state_space = spaces.Box(-most, most, (layout.count * inputs,))
         self.action_spaces = {a: spaces.Discrete(n) for a, n in zip(self.possible_agents, self._phases, strict=True)}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -110,14 +113,21 @@ class ParallelEnv(pettingzoo.ParallelEnv):
             seed = int(self._rng.integers(TRAINING, MAX_SEED))
         else:
             self._rng = np.random.default_rng(seed)
-        self._episode = Episode(self._site, Setup(int(seed) % (MAX_SEED + 1)))
-        self._sense = install_sensors(self._episode)
-        self._decisions = Decisions(self._task, durations=False)
-        if (truth := self._episode.advance()) is None:
-            raise InputError("The episode ends before any signal can decide. Give a later end.")
+        seed = int(seed) % (MAX_SEED + 1)
+        if self._code and not self._code.home.exists():  # this is a copy of an environment that is gone
+            self._code = self._hold_code()
+        arguments = (self._site, self._task, seed, self.render_mode is not None)
+        self._episode = settle(
+            EnvironmentEpisode,
+            *arguments,
+            seed=seed,
+            code=self._code,
+            components=self._task.parts,
+            in_place=self._in_place,
+        )
+        seen = self._episode.call("begin")
         self.agents = list(self.possible_agents)
-        moment = self._observe(truth, final=False)
-        return dict(zip(self.agents, moment.observation, strict=True)), self._infos(truth)
+        return self._take_in(seen)
 
     def step(
         self, actions: dict[str, Any]
@@ -131,25 +141,17 @@ class ParallelEnv(pettingzoo.ParallelEnv):
             Observations, rewards, terminations, truncations and infos, each by agent. A reward is the integral over the
             step, neither discounted nor scaled. An episode always ends by truncation.
         """
-        episode, agents = self._episode, self.agents
-        if episode is None:
+        if self._episode is None:
             raise RunError(_NO_EPISODE)
-        episode.request(_requested_phases(actions, agents))
-        before = self._decisions.total.copy()
-        truth = episode.advance()
-        over = truth is None
-        truth = truth or episode.look()
-        moment = self._observe(truth, over)
-        infos = self._infos(truth)
-        rewards = ((self._decisions.total - before) @ self._weights).tolist()
+        agents = self.agents
+        seen: Seen = self._episode.call("step", _requested_phases(actions, agents))
+        observations, infos = self._take_in(seen)
+        over = seen.score is not None
         if over:
-            self._last_frame = self.render()  # recorders ask for it when SUMO has closed
-            score = episode.finish().metrics
-            infos = {agent: {**info, "score": score} for agent, info in infos.items()}
+            infos = {agent: {**info, "score": seen.score} for agent, info in infos.items()}
             self.close()
-        observations = dict(zip(agents, moment.observation, strict=True))
         terminations, truncations = dict.fromkeys(agents, False), dict.fromkeys(agents, over)
-        return observations, dict(zip(agents, rewards, strict=True)), terminations, truncations, infos
+        return observations, dict(zip(agents, seen.reward, strict=True)), terminations, truncations, infos
 
     def state(self) -> Array:
         """Join the latest observations of all signals, for a central critic.
@@ -170,50 +172,48 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         if self.render_mode is None:
             return None
         if self._episode is not None:
-            return self._camera.frame(self._episode)
+            return self._episode.call("render")
         if self._last_frame is None:
             raise RunError(_NO_EPISODE)
         return self._last_frame.copy()
 
-    @cached_property
-    def _camera(self) -> Any:
-        """What draws the pictures. It is made at first use, since it is slow to load."""
-        from tsc.analysis.animation import Camera
+    def _hold_code(self) -> Code | None:
+        """Copy the user's files, if any are named, for as long as this environment lives."""
+        files = files_named(part.name for part in self._task.parts)
+        if self._in_place or not files:
+            return None
+        Path(lasting_folder()).mkdir(mode=0o700, exist_ok=True)
+        home = Path(tempfile.mkdtemp(dir=lasting_folder())).resolve()
+        weakref.finalize(self, _remove_copy, os.getpid(), home).atexit = False  # an episode may still be using it
+        return Code.of_files(files, home)
 
-        scenario = self._site.scenario
-        return Camera(read_roads(scenario.inputs["net-file"][0]), self._site, scenario.name)
-
-    def _observe(self, truth: Truth, final: bool) -> Moment:
-        """Add the rewards up to this moment, and compute the observations."""
-        self._decisions.accrue(truth)
-        moment = self._decisions.at(self._sense(truth), final)
-        assert moment is not None
-        self._state = moment.observation.flatten()
-        self._last_frame = None
-        return moment
-
-    def _infos(self, truth: Truth) -> dict[str, dict[str, Any]]:
-        """Build each agent's info. One that is not due may only keep its phase."""
-        signals = truth.signals
-        staying = np.arange(truth.layout.phases) == signals.phase[:, None]
-        masks = np.where(signals.due[:, None], signals.mask, staying).astype(np.int8)
-        rows = zip(self.agents, masks, self._phases, signals.due.tolist(), strict=True)
-        return {
-            agent: {"action_mask": mask[:count], "due": due, "time": truth.time} for agent, mask, count, due in rows
+    def _take_in(self, seen: Seen) -> tuple[dict[str, Array], dict[str, dict[str, Any]]]:
+        """Remember a moment, and give its observations and infos by agent."""
+        self._state = seen.observation.flatten()
+        self._last_frame = seen.frame
+        rows = zip(self.agents, seen.mask, self._phases, seen.due, strict=True)
+        infos = {
+            agent: {"action_mask": mask[:count], "due": due, "time": seen.time} for agent, mask, count, due in rows
         }
+        return dict(zip(self.agents, seen.observation, strict=True)), infos
 
     def close(self) -> None:
         """End the episode, if one is running, and its SUMO. `reset` can start another."""
-        if self._episode is not None:
-            self._episode.close()
-        self._episode = None
-        self.agents = []
+        episode, self._episode, self.agents = self._episode, None, []
+        if episode is not None:
+            episode.close()
 
 
-def _requested_phases(actions: Any, agents: list[str]) -> Array:
-    """Turn a dictionary of actions into an array [S], with -1 for an agent that has none."""
+def _remove_copy(owner: int, home: Path) -> None:
+    """Remove a copy of the user's files, unless this is a fork of the process that made it."""
+    if os.getpid() == owner:
+        shutil.rmtree(home, ignore_errors=True)
+
+
+def _requested_phases(actions: Any, agents: list[str]) -> list[float]:
+    """Turn a dictionary of actions into a list [S], with -1 for an agent that has none."""
     try:
-        return np.array([actions.get(agent, -1) for agent in agents], float).reshape(len(agents))
+        return list(np.array([actions.get(agent, -1) for agent in agents], float).reshape(len(agents)).tolist())
     except (AttributeError, TypeError, ValueError):
         raise InputError(
             f"step() needs one phase number for each agent, as in step({{{agents[0]!r}: 0}}), not {actions!r:.80}."

@@ -1,10 +1,14 @@
 """Kernels: loops over single numbers, which Numba compiles at their first call. Only that call imports Numba."""
 
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_kernels: list["Kernel"] = []  # all that have been defined
 
 
 class Kernel:
@@ -15,9 +19,14 @@ class Kernel:
         self.function = function
         self.options = {"error_model": "numpy", **options}
         self._call: Callable[..., Any] = self._first_call
+        _kernels.append(self)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self._call(*arguments, **named)
+
+    def __reduce__(self) -> str:
+        """Pickle it by its name, as a function is."""
+        return self.function.__qualname__
 
     def _first_call(self, *arguments: Any, **named: Any) -> Any:
         """Load or compile the machine code, and call it. Later calls go straight to it."""
@@ -27,6 +36,14 @@ class Kernel:
             result = self.machine_code(*arguments, **named)
         self._call = self.machine_code
         return result
+
+    def load(self, signature: Any) -> None:
+        """Load or compile the machine code for arguments of these Numba types, without calling it."""
+        from tsc.kernels.compiler import turn_to_compile
+
+        with turn_to_compile(self.machine_code):
+            self.machine_code.compile(signature)
+        self._call = self.machine_code
 
     @cached_property
     def machine_code(self) -> Any:
@@ -41,11 +58,36 @@ class Kernel:
         return self.machine_code._numba_type_
 
 
+def loaded() -> list[int]:
+    """Count, for each kernel, the signatures for which this process has machine code."""
+    return [len(kernel.machine_code.overloads) if "machine_code" in vars(kernel) else 0 for kernel in _kernels]
+
+
+def loaded_since(before: list[int]) -> bytes:
+    """Describe the machine code that a fork has gained since `loaded` gave `before`, for its parent to `load`."""
+    gained = [
+        (number, signature)
+        for number, (earlier, now) in enumerate(zip(before, loaded(), strict=False))
+        if now > earlier
+        for signature in _kernels[number].machine_code.signatures[earlier:]
+    ]
+    with suppress(pickle.PicklingError, AttributeError):  # a named tuple that was defined within a function
+        return pickle.dumps(gained) if gained else b""
+    return b""
+
+
+def load(description: bytes) -> None:
+    """Load or compile the machine code that `loaded_since` has described."""
+    for number, signature in pickle.loads(description) if description else ():
+        _kernels[number].load(signature)
+
+
 def compiled(function: Function) -> Function:
     """Have Numba compile a function at its first call. Use it as a decorator on a hot loop.
 
-    A user's function is compiled in each process, which takes a few seconds. It reads global values only then. An index
-    outside an array raises an IndexError, and a division by zero gives what NumPy would.
+    A user's function is compiled anew for each command, which takes a few seconds. It reads global values only at its
+    first call in a process. An index outside an array raises an IndexError, and a division by zero gives what NumPy
+    would.
 
     Args:
         function: A function of arrays and numbers, in the part of Python that Numba takes. It cannot be a method. It

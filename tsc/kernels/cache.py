@@ -8,6 +8,7 @@ An edit replaces the files of just the kernels that it affects, so none pile up.
 
 import dis
 import hashlib
+import os
 import pickle
 import sys
 from contextlib import suppress
@@ -17,10 +18,11 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.serialize import dumps
 
 from tsc.kernels import Kernel
+from tsc.plugins.files import is_installed
 from tsc.version import source_digest
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -47,7 +49,9 @@ def _ingredients(value: Any, namespace: dict[str, Any], callers: tuple[Kernel, .
         return _ingredients(parts, function.__globals__, (*callers, value))
     if isinstance(value, CodeType):
         names = [step.argval for step in dis.get_instructions(value) if step.opname == "LOAD_GLOBAL"]
-        return each(value.co_code, value.co_names, value.co_varnames, value.co_consts, *map(namespace.get, names))
+        read = [namespace.get(name) for name in names]
+        read += _attributes_read(read, value.co_names)
+        return each(value.co_code, value.co_names, value.co_varnames, value.co_consts, *read)
     if isinstance(value, np.ndarray):
         return value.dtype.descr, value.shape, value.tobytes()
     if isinstance(value, tuple):
@@ -62,7 +66,26 @@ def _ingredients(value: Any, namespace: dict[str, Any], callers: tuple[Kernel, .
         return value.__name__, getattr(value, "__version__", None)
     if value is None or value is ... or isinstance(value, int | float | str | bytes | np.generic | numba.types.Type):
         return value
+    if _is_users(sys.modules.get(getattr(value, "__module__", ""))):  # it may depend on anything, so it never matches
+        return os.urandom(_CHECKSUM_BYTES)
     return source_digest()  # anything else, such as a module of tsc, may depend on any source
+
+
+def _is_users(module: object) -> bool:
+    """Say whether something is a module that is not installed."""
+    file = getattr(module, "__file__", None) if isinstance(module, ModuleType) else None
+    return file is not None and not is_installed(file)
+
+
+def _attributes_read(values: list[Any], names: tuple[str, ...]) -> list[Any]:
+    """List what has one of these `names` in a user's module among the `values`. Their code may set it as it runs."""
+    found: list[Any] = []
+    modules = [value for value in values if _is_users(value)]
+    for module in modules:
+        attributes = [vars(module)[name] for name in names if name in vars(module)]
+        found += attributes
+        modules += [value for value in attributes if _is_users(value) and value not in modules]
+    return found
 
 
 class _CheckedFiles:
@@ -115,3 +138,24 @@ class CheckedCache(FunctionCache):
     def save_overload(self, signature: object, compiled: object) -> None:
         with suppress(OSError):
             super().save_overload(signature, compiled)
+
+
+class CacheInFolder(CheckedCache):
+    """The cache of a user's kernel, in a temporary `folder`. Code that cannot be kept is compiled in each process."""
+
+    def __init__(self, kernel: Kernel, folder: Path) -> None:
+        folder.parent.mkdir(mode=0o700, exist_ok=True)
+        folder.mkdir(exist_ok=True)
+        # Numba's own set-up would make a folder beside the source.
+        self._name, self._py_func, self._cache_path = repr(kernel.function), kernel.function, str(folder)
+        self._impl = CompileResultCacheImpl.__new__(CompileResultCacheImpl)
+        self._cache_file = _CheckedFiles(folder, kernel)
+        self.enable()
+
+    def _index_key(self, signature: object, codegen: Any) -> tuple[Any, ...]:
+        return signature, codegen.magic_tuple()
+
+    def save_overload(self, signature: object, compiled: Any) -> None:
+        if not (compiled.lifted or compiled.library.has_dynamic_globals):
+            with suppress(OSError, pickle.PicklingError):
+                self._cache_file.save(self._index_key(signature, compiled.codegen), self._impl.reduce(compiled))

@@ -11,8 +11,8 @@ from numba.core import event
 from numba.core.registry import cpu_target
 
 from tsc import lifetime
-from tsc.kernels import Kernel
-from tsc.kernels.cache import CheckedCache
+from tsc.kernels import Kernel, folders
+from tsc.kernels.cache import CacheInFolder, CheckedCache
 
 _TURN_SECONDS = 120  # the longest wait for another process to finish compiling
 
@@ -20,11 +20,13 @@ cpu_target.target_context.refresh()  # Numba's slow set-up, which would otherwis
 
 
 def dispatcher(kernel: Kernel) -> Any:
-    """Make Numba's dispatcher for a kernel. Only tsc's kernels are cached: nothing is written beside a user's code."""
+    """Make Numba's dispatcher for a kernel. Nothing is written beside a user's code."""
     made = numba.njit(kernel.function, **kernel.options)
-    if kernel.function.__module__.startswith("tsc."):
-        with suppress(RuntimeError):  # no folder for a cache can be written to
+    with suppress(RuntimeError, OSError):  # no folder for a cache can be written to
+        if kernel.function.__module__.startswith("tsc."):
             made._cache = CheckedCache(kernel)
+        elif folders.for_users is not None:
+            made._cache = CacheInFolder(kernel, Path(folders.for_users))
     return made
 
 

@@ -1,19 +1,21 @@
 """Describe what went wrong in a user's code, with their traceback and none of ours."""
 
 import os
+import pickle
 import re
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import FrameType
 
-from tsc.errors import InputError, RunError
+from tsc.errors import InputError, ProcessLost, RunError
 from tsc.plugins.code import TREE
 
 entry_point_files: set[str] = set()
 _IN_COPY = f"{os.sep}{TREE}{os.sep}"
+_DESCRIPTION = "tsc_user_failure"  # an attribute of an error that has come from another process
 _COPY_PREFIX = re.compile(rf"[^\s\"']*{re.escape(os.sep + TREE)}")
-_MACHINERY = ("tsc.plugins", "tsc.backends", "importlib")
+_MACHINERY = ("tsc.plugins", "tsc.backends", "tsc.residents", "importlib")
 
 
 class Hung(BaseException):
@@ -39,6 +41,8 @@ def with_original_paths(text: str) -> str:
 
 def user_failure(error: BaseException) -> str | None:
     """Describe an error in words that follow "your code". Returns None if it did not come from there."""
+    if described := vars(error).get(_DESCRIPTION):
+        return str(described)
     if isinstance(error, FileChanged):
         return (
             f"reads {error}, which has changed while the command ran. Run it again and leave that file alone, or "
@@ -65,6 +69,20 @@ def user_failure(error: BaseException) -> str | None:
     return with_original_paths("".join([f"{heading}.\n", *lines]).rstrip())
 
 
+def portable(error: BaseException) -> BaseException:
+    """Copy an error for another process, which may lack its class. `user_failure` says the same of the copy."""
+    kind = next(kind for kind in type(error).__mro__ if kind.__module__.partition(".")[0] in ("tsc", "builtins"))
+    copy: BaseException = RuntimeError(repr(error))
+    if isinstance(error, InputError | RunError):
+        copy = kind(with_original_paths(str(error)))
+    elif kind is type(error) and all(isinstance(part, str | int | float | None) for part in error.args):
+        with suppress(Exception):
+            copy = pickle.loads(pickle.dumps(error))
+    vars(copy)[_DESCRIPTION] = user_failure(error)
+    copy.add_note(with_original_paths("In SUMO's process:\n" + "".join(traceback.format_exception(error)).rstrip()))
+    return copy
+
+
 def _function_name(frame: FrameType) -> str:
     """Name a frame's function, as in `Rule.decide`, with the class that was named and not the one it inherits from."""
     if "self" in frame.f_locals:
@@ -79,6 +97,8 @@ def user_errors() -> Iterator[None]:
         yield
     except (InputError, RunError):
         raise
+    except ProcessLost as lost:
+        raise RunError(f"The simulation failed: {lost.cause}") from None
     except FAILURES as error:
         if text := user_failure(error):
             raise RunError(f"Your code {text}") from error

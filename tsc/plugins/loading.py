@@ -4,6 +4,7 @@ import importlib.util
 import os
 import sys
 import zlib
+from collections.abc import Mapping
 from functools import partial
 from importlib import machinery
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 
 from tsc.errors import InputError
 from tsc.plugins.code import BESIDE_CODE, Code
+from tsc.plugins.failures import entry_point_files
 from tsc.plugins.files import FOLDER, digest, is_installed, kind_of, unwatched
 from tsc.plugins.reads import Reads
 
@@ -100,6 +102,19 @@ def path_before_entering() -> list[str]:
 def files_read() -> dict[str, str]:
     """Give what the user's code has read in this process, as `Code.agrees_with` takes it."""
     return dict(_reads.digests) if _reads else {}
+
+
+def adopt_reads(before: Mapping[str, str], after: Mapping[str, str]) -> None:
+    """Count as read here what an episode's process has read, from its `files_read` before and after."""
+    if _reads:
+        for key in before.keys() - after.keys():
+            _reads.digests.pop(key, None)
+        _reads.digests.update(after)
+
+
+def may_have_open_files() -> bool:
+    """Say whether a user's code may hold a file open for writing in this process."""
+    return bool(entry_point_files) or (_reads is not None and _reads.has_written)
 
 
 def with_lasting_paths(value: Any) -> Any:

@@ -38,6 +38,11 @@ class Reads:
         for name in code.ledger().read_unseen:
             self._note(BESIDE_CODE + code.way_to(Path(name)))
 
+    @property
+    def has_written(self) -> bool:
+        """Whether the code has made or changed any file from this process."""
+        return bool(self._written or self._temporary)
+
     def watch(self) -> None:
         """Watch for the rest of this process's life. Python has no audit event for `stat`, so that is wrapped."""
 

@@ -132,13 +132,6 @@ class PolicyConfig:
         """Whether its signals learn as one: in one learner, and with one reward scale."""
         return self.shared or self.joint or issubclass(self.controller.kind, TorchAlgorithm)
 
-    @property
-    def is_light(self) -> bool:
-        """Whether it acts with neither torch nor a user's code."""
-        if self.code is not None or issubclass(self.controller.kind, TorchAlgorithm):
-            return False
-        return all(getattr(component.kind, "__module__", "").startswith("tsc.") for component in self.components)
-
     def task_at(self, layout: Layout) -> Task:
         """Build its task for the signals of one site."""
         assert self.task is not None

@@ -5,24 +5,20 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from tsc.algorithms.base import Exploration
-from tsc.errors import InputError
-from tsc.policies.agent import Agent
-from tsc.policies.build import add_wrappers
-from tsc.runtime.episodes import ControlLoop
-from tsc.runtime.experience import experience_of
-from tsc.runtime.experience.base import DECISIONS_PER_REPORT, Writer
-from tsc.runtime.experience.pooled import pooled
+from tsc.algorithms._torch_algorithm import TorchAlgorithm
+from tsc.residents.resident import Resident, settle
+from tsc.runtime.acting import ActorEpisode, Memory, Stretch
+from tsc.runtime.carrying import Carried
 from tsc.runtime.job import Job
 from tsc.runtime.messages import ActorReply, ActorReport, Assignment, EpisodeRecord, Experience, Step, Weights
-from tsc.sim.episode import Episode, Setup
-from tsc.store.folder import episode_outputs
-
-_LONE_RANKS = 4  # the exploration ranks that a lone actor takes in turn, one per episode
+from tsc.sim.sumo import fresh
 
 
 class Actor:
-    """A worker that simulates the episodes that the hub assigns. A backend calls `setup`, `step` and `close`."""
+    """A worker that simulates the episodes that the hub assigns. A backend calls `setup`, `step` and `close`.
+
+    An inline actor gives each episode a process, so that a seed repeats exactly. Any other runs them in its own.
+    """
 
     def __init__(self, job: Job, hub: Any, number: int) -> None:
         self._job, self._hub, self._number = job, hub, number
@@ -31,15 +27,22 @@ class Actor:
         self._sequence = 0
         self._experience: Experience | None = None
         self._result: EpisodeRecord | None = None
-        self._episode: Episode | None = None
-        self._labels: dict[str, str] = {}  # of an episode in a rotation
+        self._episode: Resident | None = None
 
     def setup(self) -> None:
         """Build the algorithm and join the hub, in the worker's process."""
-        self._algorithm = self._job.algorithm()
-        self._kind = experience_of(self._job)
+        job = self._job
+        self._in_place = job.runtime.backend != "inline" or job.site.options.sumo != "libsumo" or not fresh.AVAILABLE
+        algorithm = job.algorithm()
+        kept = None if job.rotation else Carried(algorithm)  # each scenario of a rotation needs a new one
+        if kept and not self._in_place:
+            if type(algorithm).__module__.startswith("tsc.") and not isinstance(algorithm, TorchAlgorithm):
+                kept = None  # it remembers nothing
+            elif not kept.can_leave():  # then SUMO must leave, to repeat exactly
+                self._in_place = True
+                self._job = replace(job, site=replace(job.site, options=replace(job.site.options, sumo="traci")))
         self._life = self._hub.join_actor(self._number)
-        self._rng = self._job.rng(1, self._number, self._life)
+        self._memory = Memory(job.rng(1, self._number, self._life), kept)
 
     def step(self) -> Step:
         """Report to the hub and then, if it allows, simulate a few decisions."""
@@ -53,7 +56,7 @@ class Actor:
         self.seconds["hub" if reply.go else "waiting"] += time.perf_counter() - started
         self._weights = reply.weights or self._weights
         if not reply.busy:
-            self.close()
+            self._leave_episode()
         if not reply.go:
             return Step.DONE if reply.done else Step.WAITING
 
@@ -62,122 +65,46 @@ class Actor:
 
     def close(self) -> None:
         """End the current episode, if there is one, without a result."""
+        episode, self._episode = self._episode, None
+        if episode is not None:
+            episode.close()
+
+    def _leave_episode(self) -> None:
+        """End the current episode, if there is one, and keep what the next goes on from."""
         if self._episode is not None:
-            self._episode.close()
-            self._episode = None
+            self._memory = self._episode.call("memory", self._memory.algorithm is not None)
+            self.close()
+
+    def _begin(self, assignment: Assignment) -> None:
+        """Start the episode of an assignment."""
+        self._leave_episode()
+        job = self._job
+        arguments = (job, self._number, assignment, self._weights, self._memory)
+        self._episode = settle(
+            ActorEpisode,
+            *arguments,
+            seed=assignment.seed,
+            code=job.policy.code,
+            components=job.policy.components,
+            in_place=self._in_place,
+        )
+        self._weights_there = self._weights
+        self._stretch = Stretch(None, None, 0.0, 0.0)
 
     def _work(self, reply: ActorReply) -> None:
         """Begin or continue the episode that the hub has assigned, and note where the time went."""
         started = time.perf_counter()
-        sumo_before = sensing_before = 0.0
         if reply.assignment is not None:
             self._begin(reply.assignment)
-        elif self._episode is not None:
-            sumo_before, sensing_before = self._episode.sumo_seconds, self._episode.reader.seconds
-        episode = self._episode
-        assert episode is not None
-        self._simulate(episode, reply.warm)
-        sumo = episode.sumo_seconds - sumo_before
-        sensing = episode.reader.seconds - sensing_before
+        assert self._episode is not None
+        new_weights = None if self._weights is self._weights_there else self._weights
+        self._weights_there = self._weights
+        before, stretch = self._stretch, self._episode.call("simulate", new_weights, reply.warm)
+        self._stretch, self._experience, self._result = stretch, stretch.experience, stretch.result
+        if stretch.result is not None:
+            self._leave_episode()
+        sumo = stretch.sumo_seconds - before.sumo_seconds
+        sensing = stretch.sensing_seconds - before.sensing_seconds
         self.seconds["SUMO"] += sumo
         self.seconds["sensing"] += sensing
         self.seconds["acting"] += time.perf_counter() - started - sumo - sensing
-
-    def _rotate(self, assignment: Assignment) -> Job:
-        """Move to the scenario and conditions of an episode in a rotation. Returns the job at that site."""
-        rotation = self._job.rotation
-        if not rotation:
-            return self._job
-        member, conditions = rotation.turn(assignment.turn, validating=assignment.weights is not None)
-        self._labels = {"scenario": member.name, "mix": rotation.conditions[conditions][0]}
-        job = replace(self._job, site=rotation.site(member, conditions), rotation=None)
-        if job.task.spaces.inputs != self._job.task.spaces.inputs:
-            raise InputError(
-                f"The observation has another width on {member.name}, so one model cannot serve all the scenarios. "
-                "Give --observation forecast or outlook."
-            )
-        self._algorithm = job.algorithm()
-        self._kind = experience_of(job)
-        return job
-
-    def _begin(self, assignment: Assignment) -> None:
-        """Start SUMO and an agent for an assignment. In validation, the agent is wrapped as it is in tests."""
-        self._assignment = assignment
-        training = assignment.weights is None
-        job = self._episode_job = self._rotate(assignment)
-        self._scale = job.training.scale_schedule(self._weights.progress) if training else 1.0
-        self._episode = Episode(
-            job.site,
-            Setup(
-                assignment.seed,
-                skip=assignment.skip,
-                scale=self._scale,
-                junction_collisions=not training,
-                audited=not training,
-                exact=job.runtime.backend == "inline",
-                settings=job.metric.sumo_options,
-            ),
-        )
-        weights = (assignment.weights or self._weights).arrays
-        self._agent = Agent(job.task, self._algorithm, weights, rewards=training, training=training)
-        self._advised = False  # whether the warm-up rule has driven in this episode
-        if training:
-            self._writer: Writer | None = self._kind.writer(self._algorithm, self._number)
-            self._agent.log = self._writer.add
-            self._warm_up_rule = self._kind.warm_up_rule(self._rng)
-            self._loop = ControlLoop(self._episode, self._agent)
-        else:
-            self._writer = None
-            self._loop = ControlLoop(self._episode, add_wrappers(self._agent, job.policy, job.site.layout))
-
-    def _exploration_rank(self) -> float:
-        """Find this actor's place among all actors, from 0 to 1."""
-        if self._job.actors > 1:
-            return self._number / (self._job.actors - 1)
-        return self._assignment.number % _LONE_RANKS / (_LONE_RANKS - 1)
-
-    def _simulate(self, episode: Episode, warm: bool) -> None:
-        """Make the decisions of one report, and keep their experience and any result for it.
-
-        Until the hub's buffer is `warm`, the warm-up rule picks the phases of a training episode.
-        """
-        agent, writer, weights = self._agent, self._writer, self._weights
-        if writer:
-            agent.weights = weights.arrays
-            agent.adviser = None if warm else self._warm_up_rule
-            agent.explore = Exploration(self._rng, weights.progress, self._exploration_rank())
-            self._advised |= agent.adviser is not None
-        for _ in range(DECISIONS_PER_REPORT):
-            over = not self._loop.step()
-            if over or (writer and writer.full()):
-                break
-        if writer:
-            experience = writer.take(over, weights)
-            self._experience = pooled(experience) if experience and self._job.rotation else experience
-        if over:
-            self._result = self._finish(episode)
-            self.close()
-
-    def _finish(self, episode: Episode) -> EpisodeRecord:
-        """Score an episode that is over."""
-        job, assignment = self._episode_job, self._assignment
-        if assignment.kind == "stagger":
-            return EpisodeRecord({}, None, "", {})
-        validated = assignment.weights
-        outputs = None
-        if job.folder:
-            updates = validated.updates if validated else None
-            outputs = episode_outputs(job.folder, assignment.kind, assignment.seed, updates)
-        outcome = episode.finish(outputs, pack=outputs is None)
-        metrics: dict[str, Any] = {**self._labels, **outcome.metrics, "version": (validated or self._weights).version}
-        if validated is not None or assignment.number == 0:
-            job.metric.of(metrics)  # a metric that the scenario lacks is refused early, and not in the hub
-        rewards = None
-        if validated is None:
-            rewards = self._agent.decisions.total @ job.task.options.weights(self._weights.progress)
-            metrics["reward"] = round(float(rewards.sum()), 2)
-            metrics["scale"] = round(self._scale, 4)
-            metrics["warm_up"] = int(self._advised)
-            if self._job.rotation:
-                rewards = rewards.sum(keepdims=True)
-        return EpisodeRecord(metrics, rewards, outcome.messages, outcome.files)

@@ -1,6 +1,7 @@
 """Run an episode under a policy. Every command's episodes, and those of training, pass through this loop."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,12 @@ from tsc.mdp.decisions import Decisions
 from tsc.policies.base import Policy
 from tsc.policies.build import build_policy
 from tsc.policies.config import PolicyConfig
-from tsc.runtime.recorder import ApproachSeries, DecisionRecorder, QueueSeries
+from tsc.residents.resident import settle
+from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
 from tsc.sensing.sensors import install_sensors
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Observer, Setup
 from tsc.sim.site import Site
-from tsc.sim.sumo import fresh
 
 
 @dataclass(frozen=True)
@@ -87,20 +88,32 @@ class ControlLoop:
 def run_episode(
     site: Site, policy: PolicyConfig, seed: int, recording: RecordingOptions, *observers: Observer
 ) -> EpisodeResult:
-    """Run one test episode, without exploration. The `observers` hold what they saw afterwards.
-
-    A message to SUMO's process and back costs more than a step of SUMO, so built-in policies move into that process.
-    A user's code stays where it can print and be debugged, and torch where it is already loaded.
-    """
-    movable = policy.is_light and all(type(observer).__module__ == QueueSeries.__module__ for observer in observers)
-    if not (movable and fresh.AVAILABLE and site.options.sumo == "libsumo" and not recording.gui):
-        return _run(site, policy, seed, recording, observers)[0]
+    """Run one test episode, without exploration, in SUMO's process. The `observers` hold what they saw afterwards."""
     if recording.outputs:
         recording = replace(recording, outputs=recording.outputs.absolute())
-    result, copies = fresh.call(_run, site, policy, seed, recording, observers)
+    resident = settle(
+        _Test,
+        seed=seed,
+        code=policy.code,
+        components=policy.components,
+        in_place=site.options.sumo != "libsumo" or recording.gui,
+        compiles=not policy.run_by_sumo,
+    )
+    with closing(resident):
+        result, copies = resident.call("run", site, policy, seed, recording, observers)
     for observer, copy in zip(observers, copies, strict=True):
         vars(observer).update(vars(copy))
     return result
+
+
+class _Test:
+    """The resident of a test episode, which is a single call."""
+
+    def run(self, *arguments: Any) -> tuple[EpisodeResult, tuple[Observer, ...]]:
+        return _run(*arguments)
+
+    def close(self) -> None:
+        """Do nothing: `run` closes its episode."""
 
 
 def _run(

@@ -3,7 +3,9 @@
 import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import chdir
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -24,7 +26,7 @@ from tsc.sim.metrics import EMISSIONS
 from tsc.sim.reader import TruthReader
 from tsc.sim.signals.lamps import Cabinet, Lamps
 from tsc.sim.site import Site
-from tsc.sim.sumo import connection, fresh, remote
+from tsc.sim.sumo import connection, fresh
 from tsc.sim.sumo.launch import Launch
 from tsc.sim.truth import Reading, Truth
 
@@ -59,7 +61,6 @@ class Setup:
     skip: float = 0.0  # seconds of the demand to leave out at the start
     scale: float = 1.0  # a factor on the demand
     gui: bool = False
-    exact: bool = True  # whether the seed must repeat exactly, for which SUMO gets a fresh process
     junction_collisions: bool = True  # looking for them changes no trajectory, but takes time
     audited: bool = True  # whether the lamps are recorded and checked
     settings: Mapping[str, object] = field(default_factory=dict)  # more SUMO options
@@ -136,7 +137,7 @@ class Episode:
         )
 
     def _start(self, arguments: list[str]) -> tuple[connection.Simulation, TruthReader]:
-        """Start SUMO in this process, in a fresh one or over a socket: the fastest way that the setup allows."""
+        """Start SUMO in this process, or else over a socket. In a used process, libsumo may not repeat a seed."""
         site, setup, launch = self.site, self.setup, self.launch
 
         def explain(said: str) -> Exception:
@@ -147,10 +148,8 @@ class Episode:
         simulation: connection.Simulation
         if embedded and fresh.unused:
             simulation = fresh.start_here(arguments, folder, explain)
-        elif embedded and setup.exact and fresh.AVAILABLE:
-            return remote.start(arguments, folder, site.wiring, explain)
         elif embedded and not connection.InProcess.is_taken():
-            simulation = connection.InProcess(arguments, folder, explain)
+            simulation = connection.InProcess(arguments, partial(chdir, folder), explain)
         else:
             simulation = connection.OverSocket(arguments, folder, explain, "sumo-gui" if setup.gui else "sumo")
         return simulation, TruthReader(site.wiring, simulation)
@@ -295,11 +294,11 @@ class Episode:
             pack: Whether to return those outputs in the outcome instead.
         """
         try:
-            started = time.perf_counter() - self.simulation.seconds  # steps may still be due
+            started = time.perf_counter()
             self._check_routes()
             classes = self.simulation.vehicle_classes()
             self.simulation.close()
-            self._overhead += time.perf_counter() - self.simulation.seconds - started
+            self._overhead += time.perf_counter() - started
             disks.require_room(self.launch.folder)
             people = People(classes, self.site.layout.occupancy)
             metrics = score(self.launch, self._begin / 1000, self.time, self.site.signal_of_road, people)
@@ -335,7 +334,7 @@ class Episode:
 
     def close(self) -> None:
         """End SUMO and remove its files, without a score. It is safe to call this again."""
-        self.simulation.abandon()
+        self.simulation.close()
         self.launch.close()
 
     def __enter__(self) -> "Episode":

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from tsc.backends.supervisor import Origin, Supervisor
-from tsc.backends.watchdog import watchdog
 from tsc.config.run import BUDGETS, Run, sources_of_resumed
 from tsc.console import Console
 from tsc.errors import InputError
 from tsc.mdp.signature import require_versions, signature
 from tsc.options import flag
 from tsc.policies.trained import changed_inputs, code_hashes, with_trained_greens
+from tsc.residents.watchdog import watchdog
 from tsc.runtime.job import Job
 from tsc.schedule import Schedule
 from tsc.sim.site import Site, load_site

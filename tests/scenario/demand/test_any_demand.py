@@ -67,7 +67,7 @@ def by_sumo(config, demand, seed):
 
 
 def by_tsc(site, demand, seed, scale=1):
-    with Episode(site, Setup(seed, programs="", scale=scale, audited=False, exact=False)) as episode:
+    with Episode(site, Setup(seed, programs="", scale=scale, audited=False)) as episode:
         episode.advance()
         episode.finish(Path("outputs"))
     return sent("outputs/trips.xml", demand)

@@ -130,10 +130,6 @@ class Simulation:
         """End the simulation, and let SUMO finish its files."""
         raise NotImplementedError
 
-    def abandon(self) -> None:
-        """End the simulation when its files are not needed."""
-        self.close()
-
 
 def import_libsumo() -> Any:
     """Import libsumo quietly, and explain a system library that is missing."""
@@ -152,16 +148,23 @@ class InProcess(Simulation):
     """
 
     current: "weakref.ref[InProcess] | None" = None
+    never_started = True  # in this process
 
     @staticmethod
     def is_taken() -> bool:
         """Say whether this process already runs a simulation."""
         return InProcess.current is not None and InProcess.current() is not None
 
-    def __init__(self, arguments: list[str], folder: Path | None, explain: Callable[[str], Exception]) -> None:
-        """Start SUMO. It enters `folder` for each call; without one, the process must already be there, and stay."""
+    def __init__(
+        self,
+        arguments: list[str],
+        surroundings: Callable[[], contextlib.AbstractContextManager[object]],
+        explain: Callable[[str], Exception],
+    ) -> None:
+        """Start SUMO. Each call that lets it work is made within `surroundings()`, which enters its folder."""
         super().__init__(explain)
-        self._in_folder = contextlib.chdir(folder) if folder else contextlib.nullcontext()
+        InProcess.never_started = False
+        self._surroundings = surroundings
         libsumo = import_libsumo()
         self.api = libsumo
         self._errors = (libsumo.TraCIException, libsumo.FatalTraCIError)
@@ -178,7 +181,7 @@ class InProcess(Simulation):
             raw.vehicle_getNextTLS,
         )
         try:
-            with self._in_folder:
+            with self._surroundings():
                 libsumo.start(["sumo", *arguments])
         except self._errors as error:
             raise self._failure(error) from None
@@ -186,7 +189,7 @@ class InProcess(Simulation):
 
     def step(self, until: float) -> None:
         self._ids = None
-        with self._in_folder:
+        with self._surroundings():
             super().step(until)
 
     def vehicles(self) -> Vehicles:
@@ -205,7 +208,7 @@ class InProcess(Simulation):
     def close(self) -> None:
         if InProcess.current is not None and InProcess.current() is self:
             InProcess.current = None
-            with self._in_folder:
+            with self._surroundings():
                 self.api.close()
 
 

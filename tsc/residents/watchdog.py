@@ -1,17 +1,27 @@
 """Interrupt a user's code that hangs, in the process that runs it, so that the error says where."""
 
+import faulthandler
+import os
+import re
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+from pathlib import Path
 from types import FrameType
 
 from tsc import lifetime, plugins
+from tsc.plugins.failures import with_original_paths
+from tsc.plugins.files import is_installed
 
 GRACE_SECONDS = 2.0  # a parent gives its worker's watchdog this long to act first
-_TICK = 0.25
+_TICK, _DUMP_SECONDS = 0.25, 0.3
+
+limit: ContextVar[float | None] = ContextVar("limit", default=None)  # the seconds of the innermost `watchdog`
 
 
 def _callers(frame: FrameType | None) -> list[FrameType]:
@@ -34,9 +44,17 @@ def watchdog(seconds: float, on_tick: Callable[[], None] = lambda: None) -> Iter
 
     `on_tick` is called a few times a second, for as long as no call is overdue.
     """
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
+    token = limit.set(seconds)
+    try:
+        with _watching(seconds, on_tick) if threading.current_thread() is threading.main_thread() else nullcontext():
+            yield
+    finally:
+        limit.reset(token)
+
+
+@contextmanager
+def _watching(seconds: float, on_tick: Callable[[], None]) -> Iterator[None]:
+    """Watch the main thread from another during the block."""
     base = set(_callers(sys._getframe()))
     ended = threading.Event()
     main_thread = threading.get_ident()
@@ -63,8 +81,7 @@ def watchdog(seconds: float, on_tick: Callable[[], None] = lambda: None) -> Iter
                 signal.pthread_kill(main_thread, signal.SIGVTALRM)
 
     before = signal.signal(signal.SIGVTALRM, interrupt) if can_interrupt else None
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
+    watcher = lifetime.start_helper_thread(watch)
     try:
         yield
     finally:
@@ -72,3 +89,23 @@ def watchdog(seconds: float, on_tick: Callable[[], None] = lambda: None) -> Iter
         watcher.join(GRACE_SECONDS)
         if can_interrupt:
             signal.signal(signal.SIGVTALRM, before)
+
+
+def dump_stack_on_request(scratch: str) -> None:
+    """Let another process ask for the `whereabouts` of this one, by way of a file in the folder `scratch`."""
+    if os.name == "posix":
+        stack = os.open(Path(scratch, f"stack-{os.getpid()}"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+        faulthandler.register(signal.SIGPROF, stack, all_threads=False)
+
+
+def whereabouts(scratch: str, process: int) -> str:
+    """Say where a living process is in a user's code, even inside a library that Python cannot interrupt."""
+    file = Path(scratch, f"stack-{process}")
+    if not file.exists():
+        return ""
+    os.kill(process, signal.SIGPROF)
+    time.sleep(_DUMP_SECONDS)
+    for path, line, function in re.findall(r'File "(.*)", line (\d+) in (.*)', file.read_text()):
+        if not path.startswith("<") and not is_installed(path):
+            return f" Your code hung in {function}, at {with_original_paths(path)}, line {line}."
+    return ""
