@@ -81,13 +81,14 @@ class _Server:
 
     def __init__(self, line: Line) -> None:
         self._line = line
+        self._process = os.getpid()
         self._lock = threading.RLock()
         self._beat_at = float("inf")
         self._resident: Any = None
         self._gains = Gains()
         self._reads = loading.files_read()
         lifetime.listeners[:] = [self._beat]
-        self._send(STARTED, os.getpid())
+        self._send(STARTED, self._process)
         self._start: Start = line.receive()
 
     def serve(self) -> None:
@@ -95,7 +96,7 @@ class _Server:
         start = self._start
         Launch.scratch, folders.for_users = start.scratch, start.kernel_folder
         watchdog.dump_stack_on_request(start.scratch)
-        streams.forward(self._send, start.is_terminal)
+        streams.forward(self._print, start.is_terminal)
         with ExitStack() as stack:
             if start.has_users_code:
                 fresh.share_with_user()
@@ -112,9 +113,16 @@ class _Server:
         with self._lock:
             self._line.send((kind, value))
 
+    def _print(self, stream: str, text: str) -> None:
+        """Have the owner print a text. A fork of this process must keep off the line, and writes it directly."""
+        if os.getpid() == self._process:
+            self._send(stream, text)
+        else:
+            os.write(1 if stream == "stdout" else 2, text.encode(errors="replace"))
+
     def _beat(self) -> None:
         """Show the owner that a long call is moving."""
-        if time.monotonic() > self._beat_at:
+        if time.monotonic() > self._beat_at and os.getpid() == self._process:
             self._beat_at = time.monotonic() + _BEAT_SECONDS
             self._send(ALIVE)
 
