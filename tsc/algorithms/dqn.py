@@ -12,6 +12,7 @@ from tsc.nn import ops
 from tsc.nn.lazy import torch
 from tsc.nn.models import Model, Parameters
 from tsc.nn.ops import Tensor
+from tsc.nn.packed import PackedScorer
 from tsc.nn.scorer import Scorer
 from tsc.options import option
 from tsc.schedule import Schedule
@@ -61,6 +62,7 @@ class DQN(Algorithm):
     """
 
     Options: ClassVar[Any] = DQNOptions
+    _packed: PackedScorer | None = None  # in a learner whose model `_compiled_step` can train
 
     def build(self) -> list[Model]:
         outputs = self.spaces.phases
@@ -113,7 +115,31 @@ class DQN(Algorithm):
         taken = ops.pick(self.values(weights, batch["observation"]), batch["action"])
         return taken - self._targets(weights, weights, batch)
 
+    def start(self, weights: Arrays, device: str = "cpu") -> None:
+        super().start(weights, device)
+        if not type(self).__module__.startswith("tsc.algorithms."):  # a user's subclass may value phases otherwise
+            return
+        if isinstance(self.q, Scorer) and self.options.dueling and device == "cpu" and len(weights["q.head.bias"]) == 1:
+            self._packed = PackedScorer(self.q, self.trainables["q"])
+
     def update(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        if self._packed and not self._penalty:
+            loss, norm, errors = self._compiled_step(batch, self._packed)
+        else:
+            loss, norm, errors = self._plain_step(batch)
+        if (self.updates + 1) % self.options.target_freq == 0:
+            self.trainables["q"].follow()
+        return {"loss": loss, "grad_norm": norm, "epsilon": self.epsilon(self.progress, 0), "errors": errors}
+
+    @property
+    def _penalty(self) -> float:
+        """The weight of the conservative penalty."""
+        if self.options.conservative is None:
+            return _OFFLINE_PENALTY if self.offline else 0.0
+        return float(self.options.conservative)
+
+    def _plain_step(self, batch: Mapping[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
+        """Lower the loss by one step. Returns the loss [S], the norm of its gradient [S], and the errors [S, B]."""
         q = self.trainables["q"]
         values = self.values(q.parameters, batch["observation"])
         targets = self._targets(q.frozen, q.target, batch)
@@ -125,21 +151,32 @@ class DQN(Algorithm):
         if self.options.calm_weight:
             weights = (1 + best.abs()) ** -self.options.calm_weight
             losses = losses * weights / weights.mean(1, keepdim=True)
-        penalty = self.options.conservative
-        if penalty is None and self.offline:
-            penalty = _OFFLINE_PENALTY
-        if penalty:
+        if penalty := self._penalty:
             # The phase taken always counts: without it the penalty would have no lower bound.
             allowed = batch["mask"].scatter(-1, batch["action"].long()[..., None], True)
             losses = losses + penalty * (ops.where(allowed, values, ops.MASKED).logsumexp(-1) - taken)
         assert losses.shape == batch["weight"].shape
         loss = (losses * batch["weight"]).mean(1)
-        norm = self.step("q", loss)
-        if (self.updates + 1) % self.options.target_freq == 0:
-            q.follow()
-        return {
-            "loss": loss,
-            "grad_norm": norm,
-            "epsilon": self.epsilon(self.progress, 0),
-            "errors": taken.detach() - targets,
-        }
+        return loss, self.step("q", loss), taken.detach() - targets
+
+    def _compiled_step(self, batch: Mapping[str, Tensor], q: PackedScorer) -> tuple[Tensor, Tensor, Tensor]:
+        """Do the work of `_plain_step` for a shared scorer, with the loss's derivative written out."""
+        options = self.options
+        columns = {name: tensor.numpy()[0] for name, tensor in batch.items()}
+        rows, action = np.arange(len(columns["action"])), columns["action"].astype(np.uintp)
+        judged = q.target(columns["next_observation"]).values
+        chosen = q.current(columns["next_observation"]).values if options.double_q else judged
+        following = judged[rows, np.where(columns["next_mask"], chosen, ops.MASKED).argmax(1)]
+        forward = q.current(columns["observation"])
+        taken = forward.values[rows, action]
+        errors = taken - (columns["reward"] + columns["discount"] * following)
+        shares = columns["weight"] / len(rows)  # of each transition in the loss
+        if options.action_gap or options.calm_weight:
+            best = np.where(columns["mask"], forward.values, ops.MASKED).max(1)
+            errors -= options.action_gap * (taken - best).clip(-_WIDEST_GAP, 0)
+            calm = (1 + np.abs(best)) ** -options.calm_weight
+            shares *= calm / calm.mean()
+        slopes = errors.clip(-options.huber_delta, options.huber_delta)  # of Huber's loss
+        loss = (shares * slopes * (errors - slopes / 2)).sum(keepdims=True)
+        norm = q.step(forward, action, shares * slopes, options.lr(self.progress), options.max_grad_norm)
+        return torch.from_numpy(loss), norm, torch.from_numpy(errors[None])

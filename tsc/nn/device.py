@@ -1,6 +1,6 @@
 """Choose a torch device and move batches to it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -25,10 +25,26 @@ def choose_device(wanted: str) -> str:
 
 def to_device(arrays: Mapping[str, Array], device: str) -> dict[str, Tensor]:
     """Turn arrays into tensors on `device`. Floats of any width become float32."""
+    return _in_float32(_moved(arrays, device))
+
+
+def batches_on(device: str, arrays: Mapping[str, Array]) -> Iterator[dict[str, Tensor]]:
+    """Turn arrays [batches, ...] into one batch after another, as `to_device` would.
+
+    Each batch is widened only in its turn, so that it is in the processor's cache when it is used.
+    """
+    tensors = _moved(arrays, device)
+    for parts in zip(*(tensor.unbind() for tensor in tensors.values()), strict=True):
+        yield _in_float32(dict(zip(tensors, parts, strict=True)))
+
+
+def _moved(arrays: Mapping[str, Array], device: str) -> dict[str, Tensor]:
     if device == "cpu":
-        tensors = {name: torch.from_numpy(np.require(array, requirements="W")) for name, array in arrays.items()}
-    else:
-        tensors = in_one_transfer(arrays, device)
+        return {name: torch.from_numpy(np.require(array, requirements="W")) for name, array in arrays.items()}
+    return in_one_transfer(arrays, device)
+
+
+def _in_float32(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
     return {name: tensor.float() if tensor.is_floating_point() else tensor for name, tensor in tensors.items()}
 
 

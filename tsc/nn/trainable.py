@@ -53,7 +53,7 @@ class Trainable:
         self._steps = 0
         self._adam_steps = self._rows.new_zeros(())  # the same count on the device, where reading it would mean a wait
         self._gradient = torch.zeros_like(self._rows)
-        self._gradients = self._views(self._gradient).values()
+        self.gradients = self._views(self._gradient)  # what `descend` follows
         # Views of the rows, so that one operation on the rows updates every layer.
         self._trained = {key: view.requires_grad_() for key, view in self._views(self._rows).items()}
         self.parameters = self._trained | self._untrained
@@ -73,8 +73,16 @@ class Trainable:
         """Take one Adam step on each signal's `loss` [S]. Returns each signal's gradient norm before clipping."""
         assert loss.shape == self._rows.shape[:1], f"one loss per signal, not {tuple(loss.shape)}"
         parts = torch.autograd.grad(loss.sum(), list(self._trained.values()), allow_unused=True)
-        for view, part in zip(self._gradients, parts, strict=True):
+        for view, part in zip(self.gradients.values(), parts, strict=True):
             view.copy_(0 if part is None else part)
+        return self.descend(learning_rate, max_norm)
+
+    def clear_gradients(self) -> None:
+        """Set `gradients` to 0, for a caller that computes them without autograd."""
+        self._gradient.zero_()
+
+    def descend(self, learning_rate: float, max_norm: float) -> Tensor:
+        """Clip each signal's `gradients`, and take one Adam step along them. Returns their norms before clipping."""
         gradient = self._gradient
         norm = torch.linalg.vector_norm(gradient, dim=1)
         gradient.mul_(norm.add(1e-6).reciprocal_().mul_(max_norm).clamp_(max=1).unsqueeze_(1))

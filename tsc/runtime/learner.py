@@ -10,7 +10,7 @@ from tsc import lifetime
 from tsc.algorithms._contract import describe, wrong_return
 from tsc.arrays import Array, Arrays
 from tsc.errors import RunError
-from tsc.nn.device import choose_device, to_device
+from tsc.nn.device import batches_on, choose_device
 from tsc.nn.lazy import torch
 from tsc.runtime.experience import experience_of
 from tsc.runtime.job import Job
@@ -106,13 +106,12 @@ class Learner:
             rewards = (arrays["reward"] * self._job.task.options.weights(work.progress)).sum(-1)
             self._scale.observe(rewards, arrays["discount"], valid)
             arrays["reward"] = rewards * self._scale.scale.reshape(-1, *[1] * (rewards.ndim - 2))
-        batches = {name: tensor.unbind() for name, tensor in to_device(arrays, self._device).items()}
         algorithm.progress = work.progress
         seed = np.random.SeedSequence([self._job.training.seed, self._number, algorithm.updates])
         torch.manual_seed(int(seed.generate_state(1)[0]))  # for dropout
         series = defaultdict(list)
-        for update in range(work.updates):
-            returned = algorithm.update({name: parts[update] for name, parts in batches.items()})
+        for batch in batches_on(self._device, arrays):
+            returned = algorithm.update(batch)
             if not hasattr(returned, "items"):
                 raise wrong_return(algorithm, "update", 'a dict of metrics, such as {"loss": loss}', describe(returned))
             for name, value in returned.items():
