@@ -10,7 +10,7 @@ ifdef PYTHONDONTWRITEBYTECODE
 COMPILE := -$(BIN)/python -W ignore -m compileall -qq -j0 -x '/(tests|testing|sumo/tools|rllib)/' .venv/lib
 endif
 PROJECT := pyproject.toml setup.py constraints.txt
-KERNEL_TESTS := tests/kernels tests/nn/test_scorer.py
+KERNEL_TESTS := tests/kernels tests/nn/test_scorer.py tests/nn/test_packed.py
 
 .PHONY: demo pretrained test test-kernels test-long lint setup docs site lock
 

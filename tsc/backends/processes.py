@@ -13,14 +13,17 @@ from multiprocessing.managers import BaseManager
 from pathlib import Path
 from typing import Any
 
+from tsc.backends import mailbox
+from tsc.backends.mailbox import Mailbox
 from tsc.backends.spawning import Child, end
 from tsc.backends.team import HUB, START_SECONDS, Fault, RemoteHub, Team, TeamLost, within, work
 from tsc.plugins.loading import enter
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
-from tsc.runtime.messages import TrainingState
+from tsc.runtime.messages import Round, TrainingState
 
 _TICK = 0.1
+_IN_MAILBOX = "in the mailbox"  # the answer to a learner whose round is there
 
 
 class _LockedHub(Hub):
@@ -28,10 +31,18 @@ class _LockedHub(Hub):
 
     _lock = threading.Lock()
 
+    def __init__(self, job: Job, start: TrainingState, mailboxes: dict[str, Mailbox]) -> None:
+        super().__init__(job, start)
+        self._mailboxes = mailboxes
+
     def call(self, method: str, *arguments: Any) -> Any:
-        """Call a method of the hub, by its name."""
+        """Call a method of the hub, by its name. A round with batches goes to its learner's mailbox, if it has one."""
         with self._lock:
-            return getattr(self, method)(*arguments)
+            answer = getattr(self, method)(*arguments)
+        if isinstance(answer, Round) and answer.batch and self._mailboxes:
+            self._mailboxes[f"learner {arguments[0]}"].put(answer)
+            return _IN_MAILBOX
+        return answer
 
 
 class HubManager(BaseManager):
@@ -55,9 +66,9 @@ def _load_job(job_file: Path) -> Job:
     return job
 
 
-def _serve(pipe: Connection, job_file: Path, key: bytes) -> None:
+def _serve(pipe: Connection, job_file: Path, key: bytes, mailboxes: dict[str, Mailbox]) -> None:
     """Run the hub's Manager, after sending its address."""
-    hub = _LockedHub(_load_job(job_file), pipe.recv())
+    hub = _LockedHub(_load_job(job_file), pipe.recv(), mailboxes)
     HubManager.register("hub", callable=lambda: hub, exposed=["call"])
     # A Unix socket or a named pipe, never a network port. Linux's abstract kind leaves no file behind.
     server = HubManager(f"\0tsc-{secrets.token_hex(12)}" if sys.platform == "linux" else None, key).get_server()
@@ -65,10 +76,15 @@ def _serve(pipe: Connection, job_file: Path, key: bytes) -> None:
     server.serve_forever()
 
 
-def _work(pipe: Connection, job_file: Path, name: str, address: Any, key: bytes) -> None:
-    """Live as one worker, and send the fault that ends that."""
-    hub = RemoteHub(_connect(address, key).call)
-    pipe.send(work(name, _load_job(job_file), hub))
+def _work(pipe: Connection, job_file: Path, name: str, address: Any, key: bytes, rounds: Mailbox | None) -> None:
+    """Live as one worker, and send the fault that ends that. A learner may have a mailbox for its `rounds`."""
+    proxy = _connect(address, key)
+
+    def call(method: str, *arguments: Any) -> Any:
+        answer = proxy.call(method, *arguments)
+        return rounds.get() if rounds and answer == _IN_MAILBOX else answer
+
+    pipe.send(work(name, _load_job(job_file), RemoteHub(call)))
 
 
 class ProcessTeam(Team):
@@ -80,6 +96,7 @@ class ProcessTeam(Team):
         self._job_file = Path(self._scratch.name) / "job"
         self._key = os.urandom(32)
         self._children: dict[str, Child] = {}
+        self._mailboxes: dict[str, Mailbox] = {}
         self._caller = ThreadPoolExecutor(1)
 
     def _with_deadline(self, function: Callable[[], Any], seconds: float) -> Any:
@@ -94,7 +111,9 @@ class ProcessTeam(Team):
     def start_hub(self, job: Job, start: TrainingState) -> str:
         self._patience = job.runtime.stall_timeout
         self._job_file.write_bytes(pickle.dumps(job))
-        child = self._children[HUB] = Child(HUB, self._scratch.name, _serve, self._job_file, self._key)
+        if mailbox.AVAILABLE:
+            self._mailboxes = {f"learner {number}": Mailbox() for number in range(len(job.shares))}
+        child = self._children[HUB] = Child(HUB, self._scratch.name, _serve, self._job_file, self._key, self._mailboxes)
 
         def greet() -> None:
             child.pipe.send(start)
@@ -108,7 +127,7 @@ class ProcessTeam(Team):
         if name in self._children:
             end([self._children.pop(name)])
         child = self._children[name] = Child(
-            name, self._scratch.name, _work, self._job_file, name, self._address, self._key
+            name, self._scratch.name, _work, self._job_file, name, self._address, self._key, self._mailboxes.get(name)
         )
         return f"process {child.process.pid}"
 
@@ -133,4 +152,6 @@ class ProcessTeam(Team):
         """Kill every process. All that matters has been saved, so nothing is gained by asking them to stop."""
         end(reversed(self._children.values()))
         self._caller.shutdown(wait=False)  # a call that hung has ended with the hub
+        while self._mailboxes:
+            self._mailboxes.popitem()[1].close()
         self._scratch.cleanup()

@@ -79,11 +79,11 @@ class PackedPass:
         add_product, starts = self._add_product, self._starts
         heads = [gradients[head] for head in _HEADS]
         of_heads = tuple(weight.ravel() for weight, _ in heads)
-        of_hidden, of_mean, of_bias = kernels.heads_backward(
+        of_hidden, of_mean, of_head_bias = kernels.heads_backward(
             self._read_by_heads, starts, self._phase_of, self._heads, phases, slopes, of_heads
         )
         for _, bias in heads:
-            bias += of_bias
+            bias += of_head_bias
         for number, layer in reversed(list(enumerate(self._layers))):
             of_sums, of_common, of_bias = kernels.activate_backward(layer.sums, layer.tanh, starts, of_hidden, of_mean)
             of_inputs = []

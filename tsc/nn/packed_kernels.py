@@ -99,7 +99,7 @@ def activate_backward(
 
 
 @vectorised
-def _dot(matrix: Array, row: int, weight: Array) -> float:
+def _dot(matrix: Array, row: int | np.uintp, weight: Array) -> float:
     total = np.float32(0)
     for column in range(len(weight)):
         total += matrix[row, column] * weight[column]
