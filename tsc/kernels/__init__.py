@@ -24,6 +24,10 @@ class Kernel:
 
     __call__ = property(attrgetter("_call"))  # a method would cost as much as many a kernel
 
+    def __reduce__(self) -> str:
+        """Pickle it by its name, as a function is."""
+        return self.function.__qualname__
+
     def _first_call(self, *arguments: Any, **named: Any) -> Any:
         """Load or compile the machine code, and call it. Later calls go straight to it."""
         from tsc.kernels.compiler import turn_to_compile
@@ -81,8 +85,9 @@ def load(description: bytes) -> None:
 def compiled(function: Function) -> Function:
     """Have Numba compile a function at its first call. Use it as a decorator on a hot loop.
 
-    A user's function is compiled in each process, which takes a few seconds. It reads global values only then. An index
-    outside an array raises an IndexError, and a division by zero gives what NumPy would.
+    A user's function is compiled anew for each command, which takes a few seconds. It reads global values only at its
+    first call in a process. An index outside an array raises an IndexError, and a division by zero gives what NumPy
+    would.
 
     Args:
         function: A function of arrays and numbers, in the part of Python that Numba takes. It cannot be a method. It

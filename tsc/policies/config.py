@@ -135,13 +135,6 @@ class PolicyConfig:
         """Whether its signals learn as one: in one learner, and with one reward scale."""
         return self.shared or self.joint or issubclass(self.controller.kind, TorchAlgorithm)
 
-    @property
-    def is_light(self) -> bool:
-        """Whether it acts with neither torch nor a user's code."""
-        if self.code is not None or issubclass(self.controller.kind, TorchAlgorithm):
-            return False
-        return all(getattr(component.kind, "__module__", "").startswith("tsc.") for component in self.components)
-
     def check_site(self, site: Site, gui: bool = False) -> None:
         """Refuse a site at which it could not look ahead, if it needs to."""
         if self.needs_look_ahead:
