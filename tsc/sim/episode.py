@@ -2,12 +2,8 @@
 
 import shutil
 import time
-<<<<<<< HEAD
 from collections.abc import Callable, Iterator, Mapping
-=======
-from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import chdir
->>>>>>> main
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
