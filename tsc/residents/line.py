@@ -14,7 +14,7 @@ from tsc.plugins.component import Component
 STARTED = "started"  # with the id of the process
 ALIVE = "alive"
 VALUE, ERROR = "value", "error"  # the answer to a call
-NEWS = "news"  # before an answer, with what the process has read or loaded
+READS = "reads"  # before an answer, if a user's code has read more files
 ENDED = "ended"  # from the launcher, with the exit code
 _LENGTH = struct.Struct("Q")
 _CHUNK_BYTES = 2**16
@@ -51,7 +51,10 @@ class Line:
         self._received = bytearray()
 
     def send(self, message: object) -> None:
-        rest = memoryview(framed(message))
+        self.send_framed(framed(message))
+
+    def send_framed(self, content: bytes) -> None:
+        rest = memoryview(content)
         while rest:
             try:
                 rest = rest[self.socket.send(rest, socket.MSG_NOSIGNAL) :]

@@ -21,7 +21,7 @@ from tsc.plugins import loading
 from tsc.plugins.code import Code
 from tsc.plugins.component import Component
 from tsc.residents import launcher, serving, watchdog
-from tsc.residents.line import ALIVE, ENDED, ERROR, NEWS, STARTED, VALUE, Line, Start
+from tsc.residents.line import ALIVE, ENDED, ERROR, READS, STARTED, VALUE, Line, Start
 from tsc.residents.warmth import Warmth
 from tsc.sim.sumo import connection, fresh
 from tsc.sim.sumo.launch import Launch
@@ -198,7 +198,7 @@ class _Forked:
                 return value
             if kind == ENDED:
                 self._died(value)
-            elif kind == NEWS:
+            elif kind == READS:
                 loading.adopt_reads(*value)
             elif kind != ALIVE:
                 stream = tolerant(getattr(sys, kind))

@@ -19,7 +19,7 @@ from tsc.kernels import folders
 from tsc.plugins import loading
 from tsc.plugins.failures import portable
 from tsc.residents import watchdog
-from tsc.residents.line import ALIVE, ERROR, NEWS, STARTED, VALUE, Line, Start
+from tsc.residents.line import ALIVE, ERROR, READS, STARTED, VALUE, Line, Start, framed
 from tsc.residents.seeding import seed_global_generators
 from tsc.residents.warmth import Gains
 from tsc.sim.sumo import fresh
@@ -102,12 +102,11 @@ class _Server:
                 fresh.share_with_user()
                 if start.stall_seconds is not None:
                     stack.enter_context(watchdog.watchdog(start.stall_seconds, self._beat))
-            try:
+            with suppress(EOFError):
                 self._answer(self._build, self._line.receive())
                 while (request := self._line.receive()) is not None:
                     self._answer(self._call, *request)
-            finally:
-                self._answer(self._end)
+            self._answer(self._end)
 
     def _send(self, kind: str, value: Any = None) -> None:
         with self._lock:
@@ -130,18 +129,15 @@ class _Server:
         """Call a function, and send its value or its error, after the news of any files that it has read."""
         self._beat_at = time.monotonic() + _BEAT_SECONDS
         try:
-            answer = (VALUE, function(*arguments))
+            answer = framed((VALUE, function(*arguments)))
         except (*plugins.FAILURES, KeyboardInterrupt) as error:
-            answer = (ERROR, portable(error))
+            answer = framed((ERROR, portable(error)))
         with self._lock:
             self._beat_at = float("inf")
             if (reads := loading.files_read()) != self._reads:
-                self._send(NEWS, (self._reads, reads))
+                self._send(READS, (self._reads, reads))
                 self._reads = reads
-            try:
-                self._send(*answer)
-            except (pickle.PicklingError, AttributeError, TypeError) as error:
-                self._send(ERROR, portable(error))
+            self._line.send_framed(answer)
 
     def _build(self, recipe: bytes) -> None:
         """Import the code, seed the generators that it may use, and build the resident."""
