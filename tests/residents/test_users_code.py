@@ -13,7 +13,6 @@ import pytest
 from helpers import COMMAND, alive, long, output, policy_of, site_of, started, until
 
 import tsc
-from tsc.controllers import greedy
 from tsc.runtime.episodes import RecordingOptions, run_episode
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only there does an episode have a process")
@@ -84,6 +83,7 @@ class Stopping(tsc.Controller):
 CHURNING = """
 import random
 from concurrent.futures import ThreadPoolExecutor
+from tsc.controllers.greedy import Greedy
 
 def churn():
     blocks = [bytearray(random.randrange(520, 3000)) for _ in range(20000)]
@@ -148,7 +148,7 @@ def test_the_run_keeps_a_file_that_only_an_episode_has_read(busy):
 @pytest.mark.parametrize("ending", ["POOL.shutdown()\nMine = Greedy", USES_THE_POOL], ids=["ended", "lasting"])
 def test_a_thread_from_its_import_leaves_a_seeds_result_alone(ending):
     """On this junction SUMO's result depends on where in memory it loaded the network."""
-    Path("mine.py").write_text(Path(greedy.__file__).read_text() + CHURNING + ending)
+    Path("mine.py").write_text(CHURNING + ending)
     options = {"timing": "resco", "end": 26000, "episodes": 2, "workers": 1, "quiet": True}
     mine, built_in = (tsc.evaluate("cologne1", name, **options).episodes for name in ("mine.py:Mine", "greedy"))
     assert mine.equals(built_in)
