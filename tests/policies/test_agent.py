@@ -22,7 +22,7 @@ def test_it_chooses_as_one_that_observes_every_signal(options):
     fast, plain = (build_policy(replace(config, weights=weights), site, 1) for _ in range(2))
     plain.decisions._separate = False
     unobserved = settled = 0
-    with Episode(site, Setup(1, exact=False)) as episode:
+    with Episode(site, Setup(1)) as episode:
         for truth in iter(episode.advance, None):
             found, expected, ready = fast.decide(ideal(truth)), plain.decide(ideal(truth)), truth.signals.ready
             assert (found.phases == expected.phases)[ready].all()

@@ -44,7 +44,7 @@ def test_a_reading_of_some_signals_is_that_part_of_a_plain_reading(site):
     rng, seen = np.random.default_rng(0), 0
     layout = site.layout
     rule = Greedy(layout, Greedy.Options(), None)
-    with Episode(site, Setup(1, exact=False)) as episode:
+    with Episode(site, Setup(1)) as episode:
         plain = plain_reader(episode)
         for truth in iter(episode.advance, None):
             whole, signals = plain.read(), np.flatnonzero(rng.random(layout.count) < 0.4).tolist()
@@ -59,7 +59,7 @@ def test_a_reading_of_some_signals_is_that_part_of_a_plain_reading(site):
 
 def test_greedy_chooses_as_if_it_had_sensed_all_signals(site):
     rule = Greedy(site.layout, Greedy.Options(), None)
-    with Episode(site, Setup(1, exact=False)) as episode:
+    with Episode(site, Setup(1)) as episode:
         for truth in iter(episode.advance, None):
             phases, traffic = rule.decide(ideal(truth)), ideal(truth)
             assert (phases == traffic.best(rule.scores(traffic)))[traffic.ready].all()
@@ -70,7 +70,7 @@ def test_sumo_is_asked_once_at_a_moment_and_only_for_the_signals_that_decide(mon
     site, asked, were_all_ready = site_of(PLACES[0]), [], False
     rule, read = Greedy(site.layout, Greedy.Options(), None), TruthReader.read
     monkeypatch.setattr(TruthReader, "read", lambda reader, rows=None: asked.append(rows) or read(reader, rows))
-    with Episode(site, Setup(1, exact=False)) as episode:
+    with Episode(site, Setup(1)) as episode:
         for truth in iter(episode.advance, None):
             episode.request(rule.decide(ideal(truth)))
             ready = np.flatnonzero(truth.signals.ready).tolist()
@@ -81,7 +81,7 @@ def test_sumo_is_asked_once_at_a_moment_and_only_for_the_signals_that_decide(mon
 
 def test_the_signals_states_are_those_of_their_state_machines():
     site, rng = site_of(PLACES[0]), np.random.default_rng(0)
-    with Episode(site, Setup(1, exact=False)) as episode:
+    with Episode(site, Setup(1)) as episode:
         for truth in iter(episode.advance, None):
             states, now = truth.signals, round(truth.time * 1000)
             expected = [(it.phase, it.changing, (now - it.green_since) / 1000) for it in episode._lamps.signals]
