@@ -100,7 +100,7 @@ class DQN(Algorithm):
     def _epsilon_greedy(self, action: Array, mask: Array, explore: Exploration) -> Array:
         """Replace each signal's `action` by a random allowed phase, with the chance epsilon."""
         stray = explore.rng.random(len(mask)) < self.epsilon(explore.progress, explore.rank)
-        if not stray.any():
+        if not np.count_nonzero(stray):
             return action
         return np.where(stray, np.where(mask, explore.rng.random(mask.shape), -1).argmax(1), action)
 

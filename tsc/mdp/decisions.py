@@ -8,7 +8,7 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.kernels import compiled
 from tsc.mdp.actions import ChooseDuration, ChoosePhase
-from tsc.mdp.task import Task
+from tsc.mdp.task import REWARDS, Task
 from tsc.sensing.traffic import Traffic, TrueTraffic
 from tsc.sim.truth import Truth
 
@@ -85,6 +85,7 @@ class Decisions:
         self._sampled = np.array(
             [not getattr(part, "since_last_call", False) for part in (self._rewards or {}).values()]
         )
+        self._shares_arrays = set(task.options.reward) <= REWARDS.keys()  # a user's reward might write into them
         self._frames = np.zeros((count, task.spaces.inputs), np.float32)
         self._reward = np.zeros((count, len(task.options.reward)))
         self._discount = np.ones(count)
@@ -115,14 +116,15 @@ class Decisions:
             self._discount = np.where(restarting, 1.0, self._discount)
         return moment
 
-    def accrue(self, truth: Truth) -> None:
+    def accrue(self, truth: Truth, ideal: Traffic | None = None) -> None:
         """Add the rewards since the last call.
 
         The rate in between is the mean of those at both calls, unless a reward has measured that mean itself.
+        `ideal` is what the signals see now, if that is the truth.
         """
         if self._rewards is None:
             return
-        rate = self.task.rates(self._rewards, TrueTraffic(truth))
+        rate = self.task.rates(self._rewards, TrueTraffic(truth, ideal if self._shares_arrays else None))
         if self._rate is not None:
             seconds, gamma = float(truth.time - self._time), self.task.options.gamma
             _accrue(self._reward, self._discount, self.total, self._rate, rate, self._sampled, seconds, gamma)

@@ -15,7 +15,7 @@ from tsc.policies.build import build_policy
 from tsc.policies.config import PolicyConfig
 from tsc.residents.resident import settle
 from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
-from tsc.sensing.sensors import install_sensors
+from tsc.sensing.sensors import ideal, install_sensors
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Observer, Setup
 from tsc.sim.site import Site
@@ -61,9 +61,9 @@ class ControlLoop:
         running = truth is not None
         if truth is None:
             truth = self._episode.look()
-        if self._decisions:
-            self._decisions.accrue(truth)
         traffic = self._sense(truth)
+        if self._decisions:
+            self._decisions.accrue(truth, traffic if self._sense is ideal else None)
         if running:
             self._decide(traffic)
         elif self._recorder:

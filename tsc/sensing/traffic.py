@@ -384,8 +384,14 @@ class Traffic:
 class TrueTraffic(Traffic):
     """The `Traffic` that a reward gets: the truth, whatever the sensors saw, with each vehicle's time loss."""
 
-    def __init__(self, truth: Truth) -> None:
-        super().__init__(truth.layout, truth.time, truth.signals, lambda: truth.reading)
+    __slots__ = ("_truth",)  # outside the `__dict__`, which may be shared
+
+    def __init__(self, truth: Truth, ideal: Traffic | None = None) -> None:
+        """Show the `truth`. Given what `ideal` sensors show of it, the two share their arrays, which are made once."""
+        if ideal is None:
+            super().__init__(truth.layout, truth.time, truth.signals, lambda: truth.reading)
+        else:
+            self.__dict__ = ideal.__dict__
         self._truth = truth
 
     @property
