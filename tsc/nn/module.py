@@ -3,7 +3,8 @@
 import random
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,14 @@ import numpy as np
 from tsc import plugins
 from tsc.arrays import Arrays
 from tsc.errors import InputError
+from tsc.nn.copies import ArrayLender, Copies, Lender, agree, joined, vmap_agrees
 from tsc.nn.lazy import torch
 from tsc.nn.models import Model, Parameters
 from tsc.nn.ops import Tensor
 
-_TRIAL_ROWS = 5
+_FEWEST_MAPPED = 4  # for fewer copies than this, vmap costs more than it saves
+_TRIAL_SIGNALS, _TRIAL_ROWS = 3, 5
 _TRIAL_LOSS_SCALE = 1000.0  # so large that a hook which clips gradients takes effect
-_ROUNDING = 1e-4  # the share of the largest value by which two results may differ and count as equal
 _FAINT_WEIGHT = 0.05  # a layer with no larger weight could hide what the layers before it do
 _KEEP_IN_ATTRIBUTES = "Keep its layers in attributes or a torch.nn.ModuleList"
 
@@ -59,12 +61,6 @@ def _as_if_trained(parameter: Tensor) -> Tensor:
     return moved
 
 
-def _agree(found: Tensor, expected: Tensor) -> bool:
-    """Say whether two tensors are equal but for rounding."""
-    largest = expected.detach().nan_to_num(0, 0, 0).abs().max().item()
-    return bool(torch.allclose(found, expected, rtol=0, atol=_ROUNDING * largest + 1e-6, equal_nan=True))
-
-
 def _gradient_leaves(output: Tensor) -> list[Tensor]:
     """Find the tensors to which `output.backward()` would give a gradient."""
     seen, waiting = set(), [output.grad_fn]
@@ -76,17 +72,11 @@ def _gradient_leaves(output: Tensor) -> list[Tensor]:
     return [node.variable for node in seen if hasattr(node, "variable")]
 
 
-def _joined(gradients: list[Tensor | None], parameters: list[Tensor]) -> Tensor:
-    """Join the parameters' gradients into one vector, with zeros for a parameter that got none."""
-    parts = [
-        torch.zeros_like(parameter) if gradient is None else gradient.to_dense()
-        for gradient, parameter in zip(gradients, parameters, strict=True)
-    ]
-    return torch.cat([part.flatten() for part in parts])
-
-
 class ModuleModel(Model):
-    """A model that runs one instance of a torch module for each signal in turn, on that signal's weights.
+    """A model that runs a torch module on each signal's weights.
+
+    Four copies or more are computed in one call of `torch.func.vmap`, if a trial shows that this agrees with a loop
+    over them. A call in which vmap fails is repeated as the loop. No call depends on which way an earlier one took.
 
     The module is in training mode only when a gradient for its parameters is recorded, and only then may it change its
     buffers. A module that would act, learn or be saved wrongly in this way is refused with an InputError.
@@ -103,17 +93,20 @@ class ModuleModel(Model):
         super().__init__(name, inputs, outputs)
         self._make, self._label = make, label
         with self._refusing("cannot be built", "Mend it. tsc calls Net(inputs, outputs), and adds its Options if any."):
-            self._module = self._build(np.random.default_rng(0))
+            module = self._build(np.random.default_rng(0))
             weights = self.initial(np.random.default_rng(0))
-        keys = {id(tensor): f"{name}.{path}" for path, tensor in _tensors(self._module).items()}
-        self._trained = [keys[id(tensor)] for tensor in self._module.parameters() if tensor.requires_grad]
+        keys = {id(tensor): f"{name}.{path}" for path, tensor in _tensors(module).items()}
+        self._trained = [keys[id(tensor)] for tensor in module.parameters() if tensor.requires_grad]
         self.untrained = frozenset(keys.values()) - {*self._trained}
         self._keys = {  # by each place where a layer holds a tensor
             path: keys[id(tensor)]
-            for prefix, layer in self._module.named_modules()
+            for prefix, layer in module.named_modules()
             for named in (layer.named_parameters, layer.named_buffers)
             for path, tensor in named(prefix, recurse=False, remove_duplicate=False)
         }
+        self._looped = Copies(module, self._keys, self.untrained, self._check_output)
+        self._trials: dict[bool, bool] = {}  # whether vmap agrees with the loop, by whether the module is learning
+        self._acting: ArrayLender | None = None
         self._check({key: torch.tensor(value[None]) for key, value in weights.items()})
 
     def _build(self, rng: np.random.Generator) -> Any:
@@ -134,37 +127,62 @@ class ModuleModel(Model):
 
     def __call__(self, parameters: Parameters, x: Tensor) -> Tensor:
         """Map `x` [S, ..., inputs] to [S, ..., outputs], on NumPy arrays or torch tensors."""
+        weights = {key: parameters[key] for key in self._keys.values()}
         if not isinstance(x, np.ndarray):
-            return self._apply(self._module, parameters, x)
-        with torch.no_grad():
-            tensors = {key: torch.tensor(parameters[key]) for key in self._keys.values()}
-            return self._apply(self._module, tensors, torch.tensor(x, dtype=torch.float32)).numpy()
+            return self._apply(self._looped, Lender(weights), x)
+        with torch.inference_mode(False), torch.no_grad():  # in inference mode, torch counts no changes to a tensor
+            if self._acting is None or not self._acting.is_of(weights):
+                self._acting = ArrayLender(weights, set(weights) if self._writes_when_acting else self.untrained)
+            return self._apply(self._looped, self._acting, torch.tensor(x, dtype=torch.float32)).numpy()
 
-    def _apply(self, module: Any, parameters: Parameters, x: Tensor) -> Tensor:
-        """Run `module` on each signal's rows and weights. While it learns, write its buffers back to `parameters`."""
-        learning = torch.is_grad_enabled() and any(parameters[key].requires_grad for key in self._trained)
-        if module.training != learning:
-            module.train(learning)
-        stacks = {key: parameters[key].unbind() for key in self._keys.values()}
-        copies = len(next(iter(stacks.values())))
+    def _apply(self, looped: Copies, lender: Lender, x: Tensor) -> Tensor:
+        """Run the module on each signal's rows and weights. While it learns, write its buffers back."""
+        stacks = lender.stacks
+        learning = torch.is_grad_enabled() and any(stacks[key].requires_grad for key in self._trained)
+        copies = stacks[self._trained[0]].shape[0]
         assert copies in (1, len(x)), f"the first axis must be that of the {copies} signals, not {tuple(x.shape)}"
-        outputs = []
-        for signal, rows in enumerate(x.reshape(copies, -1, x.shape[-1]).unbind()):  # a shared model gets all rows
-            weights = {key: stack[signal].clone() for key, stack in stacks.items()}  # a module may work in place
-            held = {path: weights[key] for path, key in self._keys.items()}
-            output = torch.func.functional_call(module, held, rows.clone(), tie_weights=False)
-            if not torch.is_tensor(output) or output.shape != (len(rows), self.outputs):
-                found = list(output.shape) if torch.is_tensor(output) else f"a {type(output).__name__}"
-                raise self._refusal(
-                    f"must map shape {list(rows.shape)} to {[len(rows), self.outputs]}, but returned {found}",
-                    "Return one tensor of shape [..., outputs].",
-                )
-            outputs.append(output)
-            if learning:
-                for path, key in self._keys.items():
-                    if key in self.untrained:
-                        parameters[key][signal] = held[path].detach()
-        return torch.stack(outputs).reshape(*x.shape[:-1], self.outputs).float()
+        rows = x.reshape(copies, -1, x.shape[-1])  # a shared model gets all rows
+        result = None
+        if copies >= _FEWEST_MAPPED and self._vmap_agrees(learning):
+            with suppress(Exception):  # a fault of the module itself comes again in the loop
+                result = self._mapped.at_once(lender.stacked(), rows.clone(), learning)
+        if result is None:
+            result = looped.in_turn(lender.by_signal(), [part.clone() for part in rows.unbind()], learning)
+        for key, value in result.untrained.items():
+            stacks[key].copy_(value)
+        return result.output.reshape(*x.shape[:-1], self.outputs).float()
+
+    def _new_copies(self, seed: int = 0) -> Copies:
+        return Copies(self._build(np.random.default_rng(seed)), self._keys, self.untrained, self._check_output)
+
+    @cached_property
+    def _mapped(self) -> Copies:
+        """The instance for vmap. Any tensor that it keeps from a call is of no use outside vmap."""
+        with _rewinding_generators():
+            return self._new_copies()
+
+    def _vmap_agrees(self, learning: bool) -> bool:
+        """Look up the outcome of the trial for acting or for learning. It is made when first needed, on fixed data."""
+        if learning not in self._trials:
+            with _rewinding_generators(), seeded(np.random.default_rng(3)):
+                random.seed(3)
+                np.random.seed(3)
+                drawn = [self.initial(np.random.default_rng(signal)) for signal in range(_TRIAL_SIGNALS)]
+                stacks = {key: torch.tensor(np.stack([row[key] for row in drawn])) for key in drawn[0]}
+                stacks |= {key: _as_if_trained(stacks[key]).requires_grad_(learning) for key in self._trained}
+                x = torch.rand(_TRIAL_SIGNALS, _TRIAL_ROWS, self.inputs)
+                slopes = _TRIAL_LOSS_SCALE * torch.randn(*x.shape[:2], self.outputs) if learning else None
+                self._trials[learning] = vmap_agrees(self._new_copies, stacks, x, slopes)
+        return self._trials[learning]
+
+    def _check_output(self, rows: Tensor, output: Any) -> None:
+        """Refuse a module whose output for one signal's rows has the wrong shape."""
+        if not torch.is_tensor(output) or output.shape != (rows.shape[0], self.outputs):
+            found = list(output.shape) if torch.is_tensor(output) else f"a {type(output).__name__}"
+            raise self._refusal(
+                f"must map shape {list(rows.shape)} to {[len(rows), self.outputs]}, but returned {found}",
+                "Return one tensor of shape [..., outputs].",
+            )
 
     def _check(self, first_weights: Parameters) -> None:
         """Try what actors and learners will do, and refuse the module if any of it goes wrong."""
@@ -176,6 +194,7 @@ class ModuleModel(Model):
             weights = dict(first_weights) | {key: _as_if_trained(first_weights[key]) for key in self._trained}
             with self._trying(x):
                 self._check_rows_are_independent(weights, x)
+                self._writes_when_acting = self._looped.writes_when_acting(weights, x)
                 with torch.enable_grad():
                     self._check_learning(weights, x)
 
@@ -197,7 +216,7 @@ class ModuleModel(Model):
         In training mode rows may depend on each other, as they do under batch normalisation.
         """
         alone = torch.cat([self(weights, row) for row in x.split(1, dim=1)], dim=1)
-        if not _agree(self(weights, x), alone):
+        if not agree(self(weights, x), alone):
             raise self._refusal(
                 "gives an observation another output in a batch than alone",
                 "Its input [N, inputs] holds N unrelated rows, which an LSTM or an attention layer takes for one "
@@ -206,12 +225,12 @@ class ModuleModel(Model):
 
     def _check_learning(self, weights: Parameters, x: Tensor) -> None:
         """Take one gradient as a learner does. Refuse the module unless plain torch agrees, and all of it is saved."""
-        module = self._build(np.random.default_rng(0))
+        module = self._new_copies()
         learning = {key: value.clone().requires_grad_(key in self._trained) for key, value in weights.items()}
         trained = [learning[key] for key in self._trained]
         slopes = _TRIAL_LOSS_SCALE * torch.randn(_TRIAL_ROWS, self.outputs)
         with _rewinding_generators():
-            output = self._apply(module, learning, x)
+            output = self._apply(module, Lender(learning), x)
             gradients = torch.autograd.grad((output * slopes).sum(), trained, allow_unused=True)
         self._check_nothing_is_unsaved(module, learning, x)
         if any(isinstance(leaf, torch.nn.Parameter) for leaf in _gradient_leaves(output)):  # tsc's are plain tensors
@@ -219,18 +238,18 @@ class ModuleModel(Model):
                 "computes with parameters that tsc cannot reach, and so would neither train nor save",
                 f"{_KEEP_IN_ATTRIBUTES}, not in plain lists or objects, and make them in __init__.",
             )
-        if not _agree(_joined(list(gradients), trained), self._plain_gradient(weights, x, slopes)):
+        if not agree(joined(list(gradients), trained), self._plain_gradient(weights, x, slopes)):
             raise self._refusal(
                 "would get other gradients in tsc than in plain torch, since it holds a signal's weights only "
                 "during forward",
                 "Leave out torch.utils.checkpoint, and hooks on parameters.",
             )
 
-    def _check_nothing_is_unsaved(self, module: Any, weights: Parameters, x: Tensor) -> None:
+    def _check_nothing_is_unsaved(self, module: Copies, weights: Parameters, x: Tensor) -> None:
         """Refuse a module that acts otherwise than a new instance with the same weights, as an actor would make."""
         with torch.no_grad():
-            acted = self._apply(module, weights, x)
-            restored = self._apply(self._build(np.random.default_rng(1)), weights, x)
+            acted = self._apply(module, Lender(weights), x)
+            restored = self._apply(self._new_copies(1), Lender(weights), x)
         if not torch.allclose(acted, restored, atol=1e-6, equal_nan=True):
             raise self._refusal(
                 "depends on random numbers or running figures that are neither parameters nor buffers, and so cannot "
@@ -247,7 +266,7 @@ class ModuleModel(Model):
                 tensor.copy_(weights[key][0])
         (module(x[0].clone()) * slopes).sum().backward()
         trained = [tensors[key] for key in self._trained]
-        return _joined([parameter.grad for parameter in trained], trained)
+        return joined([parameter.grad for parameter in trained], trained)
 
     def _trying(self, x: Tensor) -> AbstractContextManager[None]:
         """Refuse the module if the block, which runs it on `x`, raises an error."""
