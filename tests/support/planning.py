@@ -21,7 +21,7 @@ class _Reached(Exception):
 def running(kind, **options):
     """An episode with seed 1, and the loop in which a rule of this class controls it."""
     site = site_of(options)
-    with Episode(site, Setup(1, exact=False)) as episode:
+    with Episode(site, Setup(1)) as episode:
         yield episode, ControlLoop(episode, Rule(kind(site.layout, NoOptions(), np.random.default_rng(1))))
 
 
