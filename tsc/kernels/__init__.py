@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, update_wrapper
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,8 +22,7 @@ class Kernel:
         self._call: Callable[..., Any] = self._first_call
         _kernels.append(self)
 
-    def __call__(self, *arguments: Any, **named: Any) -> Any:
-        return self._call(*arguments, **named)
+    __call__ = property(attrgetter("_call"))  # a method would cost as much as many a kernel
 
     def __reduce__(self) -> str:
         """Pickle it by its name, as a function is."""
@@ -102,3 +102,8 @@ def compiled(function: Function) -> Function:
 def vectorised(function: Function) -> Function:
     """Compile a model's arithmetic as `compiled` does, but let it add in any order, and check no index."""
     return cast(Function, Kernel(function, boundscheck=False, fastmath={"contract", "reassoc"}))
+
+
+def vectorised_in_order(function: Function) -> Function:
+    """Compile as `vectorised` does, but add in the order written, so that a stored model's scores never shift."""
+    return cast(Function, Kernel(function, boundscheck=False, fastmath={"contract"}))
