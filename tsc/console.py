@@ -1,10 +1,13 @@
 """What a command prints: a progress bar on a terminal, plain lines anywhere else."""
 
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tsc.streams import tolerant
+
+_REDRAW_SECONDS = 0.1
 
 
 class Console:
@@ -13,6 +16,7 @@ class Console:
     def __init__(self, quiet: bool = False) -> None:
         self.quiet = quiet
         self._bar: Any = None
+        self._redraw_at = 0.0
 
     def say(self, text: str) -> None:
         """Print a line, above the progress bar if there is one."""
@@ -32,10 +36,14 @@ class Console:
 
             columns = (progress.BarColumn(bar_width=20), progress.TextColumn("{task.description}", markup=False))
             terminal = console.Console(file=tolerant(sys.stdout))
-            self._bar = progress.Progress(*columns, console=terminal, transient=True, refresh_per_second=4)
+            # It gets no thread to redraw it, since episodes are forked only from a process without threads.
+            self._bar = progress.Progress(*columns, console=terminal, transient=True, auto_refresh=False)
             self._bar.add_task(text, total=1)
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], completed=share, description=text)
+        if news or time.monotonic() > self._redraw_at:
+            self._redraw_at = time.monotonic() + _REDRAW_SECONDS
+            self._bar.refresh()
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[Any]], left: int = 1) -> None:
         """Print a table. The first `left` columns are aligned to the left, and the rest to the right."""

@@ -15,7 +15,7 @@ from typing import Any
 from tsc import interrupts, lifetime
 from tsc.plugins.loading import path_before_entering
 from tsc.residents import watchdog
-from tsc.sim.sumo import fresh
+from tsc.sim.sumo import heap
 from tsc.sim.sumo.launch import Launch
 
 CONTEXT = multiprocessing.get_context("spawn")  # forking with a simulation open corrupts its outputs
@@ -30,7 +30,7 @@ _EXIT_SECONDS = 10
 
 def _child_main(pipe: Connection, scratch: str, target: Callable[..., None], *arguments: Any) -> None:
     """Set up a new process, run `target` in it, and exit."""
-    fresh.reserve_heap()
+    heap.reserve_heap()
     lifetime.become_worker()
     Launch.scratch = scratch
     tempfile.tempdir = os.path.dirname(scratch)  # the parent's, even if that disk has filled since

@@ -10,6 +10,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from tsc import disks, interrupts
 from tsc.errors import InputError, RunError, unknown
 from tsc.lifetime import ONE_THREAD
+from tsc.sim.sumo.heap import reserve_heap
 from tsc.streams import tolerant
 from tsc.version import VERSION
 
@@ -82,5 +83,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # ids may hold letters that the terminal lacks
     if arguments is None:  # the process is ours, and Ctrl-C shall not disturb its exit once the command is over
         interrupts.ignore()
+        reserve_heap()
     with redirect_stdout(tolerant(sys.stdout)), redirect_stderr(tolerant(sys.stderr)):
         return _status(list(sys.argv[1:] if arguments is None else arguments))

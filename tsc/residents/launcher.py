@@ -24,7 +24,7 @@ from tsc.plugins.loading import path_before_entering
 from tsc.residents import serving
 from tsc.residents.line import ENDED, Line, framed
 from tsc.residents.warmth import Warmth
-from tsc.sim.sumo import connection, fresh
+from tsc.sim.sumo import connection, heap
 
 _STANDARD = (0, 1, 2)
 _LAST_SECONDS = 0.5
@@ -168,7 +168,7 @@ def _give_up() -> None:
 
 def _launch_episodes(folder: str) -> None:
     """Be the launcher: fork a process for each line that the owner sends, until the owner hangs up."""
-    fresh.reserve_heap()
+    heap.reserve_heap()
     owner = socket.socket(fileno=os.dup(0))
     forks = _Forks(owner)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Slurm signals every process of a job; our owner must save first

@@ -95,7 +95,7 @@ class _InPlace:
 def _can_fork(code: Code | None) -> bool:
     """Say whether this process can fork an episode of `code`. A fork lacks its threads, and the libraries of those."""
     is_main = threading.current_thread() is threading.main_thread()
-    return fresh.has_heap() and is_main and code == loading.entered() and not lifetime.has_other_threads()
+    return fresh.can_be_forked_here() and is_main and code == loading.entered() and not lifetime.has_other_threads()
 
 
 def _let_go(owner: int, line: socket.socket, scratch: str) -> None:
@@ -142,14 +142,20 @@ class _Forked:
         if not self._is_child:
             self._send(launcher.Surroundings.here(self._scratch, warmth))
         self._process = psutil.Process(self._receive())
-        lasting = code.home if code else (Launch.scratch or launcher.lasting_folder())
-        is_terminal = tolerant(sys.stdout).isatty()
-        kernel_folder = os.path.join(lasting, "kernels")
-        self._send(
-            Start(
-                seed, code, components, has_users_code, self._scratch, kernel_folder, self._stall_seconds, is_terminal
-            )
+        kernel_folder = None
+        if has_users_code:
+            kernel_folder = os.path.join(code.home if code else Launch.scratch or launcher.lasting_folder(), "kernels")
+        start = Start(
+            seed=seed,
+            code=code,
+            components=components,
+            has_users_code=has_users_code,
+            scratch=self._scratch,
+            kernel_folder=kernel_folder,
+            stall_seconds=self._stall_seconds,
+            is_terminal=tolerant(sys.stdout).isatty(),
         )
+        self._send(start)
 
     def call(self, method: str, *arguments: Any) -> Any:
         return self.ask((method, arguments))

@@ -48,7 +48,7 @@ def _live(end: socket.socket, settle_in: Callable[[], None], parent: int, blocke
     """Be the fork. It leaves by `os._exit`, so nothing of its parent's is finalised."""
     try:
         gc.freeze()  # a collection would copy every page, and finalise the parent's garbage
-        fresh.claim_heap()
+        fresh.prepare()
         lifetime.kill_with_parent()
         interrupts.ignore()
         signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
