@@ -135,6 +135,16 @@ def test_a_module_gives_the_loops_results_in_as_few_calls_as_it_allows(make, cal
     assert not [warning for warning in recwarn if "performance drop" in str(warning.message)]
 
 
+@pytest.mark.parametrize(("make", "calls"), [(Counted, 1), (ClippingHook, SIGNALS)])
+def test_the_gradient_by_the_input_is_the_loops(make, calls, monkeypatch):
+    model, weights = stacked(make)
+    frozen, x = Trainable("m", weights, "cpu", False).frozen, X.clone().requires_grad_()
+    found = torch.autograd.grad(model(frozen, x).sum(), x)
+    assert calls_of(lambda: model(frozen, x)) == calls
+    monkeypatch.setattr("tsc.nn.module._FEWEST_MAPPED", 99)
+    torch.testing.assert_close(found, torch.autograd.grad(model(frozen, x).sum(), x))
+
+
 def test_in_one_call_each_signal_drops_other_units_and_a_seed_repeats_them():
     model, weights = stacked(partial(Transformer, dropout=0.5), signals=1)
     part = Trainable("m", {key: row.repeat(SIGNALS, 0) for key, row in weights.items()}, "cpu", False)

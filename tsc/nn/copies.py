@@ -149,7 +149,11 @@ class Copies:
         self._check(rows, output)
         if not learning:
             return Result(output, {})
-        return Result(output, {key: held[path].detach() for path, key in self._keys.items() if key in self._untrained})
+        untrained = {key: torch.empty_like(weights[key]) for key in self._untrained}
+        for path, key in self._keys.items():
+            if key in untrained:
+                untrained[key][...] = held[path].detach()  # a replacement may have another shape or type
+        return Result(output, untrained)
 
 
 def _stacked(results: list[Result]) -> Result:
@@ -158,7 +162,7 @@ def _stacked(results: list[Result]) -> Result:
     return Result(torch.stack([result.output for result in results]), untrained)
 
 
-def vmap_agrees(make: Callable[[], Copies], stacks: Parameters, x: Tensor, slopes: Tensor | None) -> bool:
+def vmap_agrees(make: Callable[[], Copies], stacks: Parameters, x: Tensor, slopes: Tensor) -> bool:
     """Try whether `at_once` works, and gives what `in_turn` gives.
 
     For the comparison, dropout is off and all signals draw the same of any other noise. Only then do both draw alike.
@@ -166,25 +170,25 @@ def vmap_agrees(make: Callable[[], Copies], stacks: Parameters, x: Tensor, slope
     Args:
         make: Makes a new instance of the module.
         stacks: Weights [S, ...]. For a trial of learning, the trained ones require gradients.
-        x: Rows [S, N, inputs].
-        slopes: For a trial of learning, a loss's gradient by the output [S, N, outputs]. For one of acting, None.
+        x: Rows [S, N, inputs]. They may require a gradient, as the action does that a critic values.
+        slopes: A loss's gradient by the output, [S, N, outputs].
     """
     # Where vmap has no rule for an operation it loops over that one in C++, which still beats a loop over the module.
     warnings.filterwarnings("ignore", "There is a performance drop because we have not yet implemented the batching")
-    learning, lender = slopes is not None, Lender(stacks)
-    trained = [stack for stack in stacks.values() if stack.requires_grad]
+    learning, lender = any(stack.requires_grad for stack in stacks.values()), Lender(stacks)
+    leaves = [tensor for tensor in (*stacks.values(), x) if tensor.requires_grad]
 
     def figures(result: Result) -> list[Tensor]:
         found = [result.output, *(result.untrained[key] for key in sorted(result.untrained))]
-        if learning:
-            gradients = torch.autograd.grad((result.output * slopes).sum(), trained, allow_unused=True)
-            found.append(joined(gradients, trained))
+        if leaves:
+            gradients = torch.autograd.grad((result.output * slopes).sum(), leaves, allow_unused=True)
+            found.append(joined(gradients, leaves))
         return found
 
     try:
         looped, mapped, results = make().without_dropout(), make().without_dropout(), []
-        with torch.set_grad_enabled(learning):
-            for weights, rows in zip(lender.by_signal(), x, strict=True):
+        with torch.set_grad_enabled(bool(leaves)):
+            for weights, rows in zip(lender.by_signal(), x.unbind(), strict=True):
                 with torch.random.fork_rng(devices=[]):
                     results.append(looped._run(weights, rows.clone(), learning))
             expected = figures(_stacked(results))

@@ -105,7 +105,7 @@ class ModuleModel(Model):
             for path, tensor in named(prefix, recurse=False, remove_duplicate=False)
         }
         self._looped = Copies(module, self._keys, self.untrained, self._check_output)
-        self._trials: dict[bool, bool] = {}  # whether vmap agrees with the loop, by whether the module is learning
+        self._trials: dict[tuple[bool, bool], bool] = {}  # the answers of `_vmap_agrees`, by its arguments
         self._acting: ArrayLender | None = None
         self._check({key: torch.tensor(value[None]) for key, value in weights.items()})
 
@@ -143,7 +143,7 @@ class ModuleModel(Model):
         assert copies in (1, len(x)), f"the first axis must be that of the {copies} signals, not {tuple(x.shape)}"
         rows = x.reshape(copies, -1, x.shape[-1])  # a shared model gets all rows
         result = None
-        if copies >= _FEWEST_MAPPED and self._vmap_agrees(learning):
+        if copies >= _FEWEST_MAPPED and self._vmap_agrees(learning, rows.requires_grad and torch.is_grad_enabled()):
             with suppress(Exception):  # a fault of the module itself comes again in the loop
                 result = self._mapped.at_once(lender.stacked(), rows.clone(), learning)
         if result is None:
@@ -161,19 +161,19 @@ class ModuleModel(Model):
         with _rewinding_generators():
             return self._new_copies()
 
-    def _vmap_agrees(self, learning: bool) -> bool:
-        """Look up the outcome of the trial for acting or for learning. It is made when first needed, on fixed data."""
-        if learning not in self._trials:
+    def _vmap_agrees(self, learning: bool, input_gradient: bool) -> bool:
+        """Look up the outcome of the trial for this kind of call. It is made when first needed, on fixed data."""
+        if (learning, input_gradient) not in self._trials:
             with _rewinding_generators(), seeded(np.random.default_rng(3)):
                 random.seed(3)
                 np.random.seed(3)
                 drawn = [self.initial(np.random.default_rng(signal)) for signal in range(_TRIAL_SIGNALS)]
                 stacks = {key: torch.tensor(np.stack([row[key] for row in drawn])) for key in drawn[0]}
                 stacks |= {key: _as_if_trained(stacks[key]).requires_grad_(learning) for key in self._trained}
-                x = torch.rand(_TRIAL_SIGNALS, _TRIAL_ROWS, self.inputs)
-                slopes = _TRIAL_LOSS_SCALE * torch.randn(*x.shape[:2], self.outputs) if learning else None
-                self._trials[learning] = vmap_agrees(self._new_copies, stacks, x, slopes)
-        return self._trials[learning]
+                x = torch.rand(_TRIAL_SIGNALS, _TRIAL_ROWS, self.inputs, requires_grad=input_gradient)
+                slopes = _TRIAL_LOSS_SCALE * torch.randn(*x.shape[:2], self.outputs)
+                self._trials[learning, input_gradient] = vmap_agrees(self._new_copies, stacks, x, slopes)
+        return self._trials[learning, input_gradient]
 
     def _check_output(self, rows: Tensor, output: Any) -> None:
         """Refuse a module whose output for one signal's rows has the wrong shape."""
