@@ -19,13 +19,11 @@ def test_it_improves_on_its_base(name, base, timing):
     assert score(name, "rollout", base=base, **options)["delay"] < 0.95 * score(name, base, **options)["delay"]
 
 
-def test_with_a_margin_that_nothing_reaches_it_is_its_base():
-    """Under the guard too, which chooses by its scores."""
-    options = {"end": 60, "guard": True}
-    assert (
-        score("single", "rollout", margin=1e6, window=5, **options)["delay"]
-        == score("single", "greedy", **options)["delay"]
-    )
+def test_the_guard_chooses_by_its_scores(cli):
+    words = ("--scenario", "single", "--timing", "resco", "--end", 60, "--window", 20, "--episodes", 1, "--guard")
+    said = cli("evaluate", "--controller", "rollout", *words).out
+    assert "looked ahead" in said
+    assert "no effect" not in said
 
 
 def test_it_makes_no_copy_while_nobody_is_in_range():

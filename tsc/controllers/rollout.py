@@ -28,7 +28,6 @@ class Rollout(Controller):
         every: float = option(
             6.0, "seconds before a signal searches again; until then the base rule decides", low=0, search=(2, 20)
         )
-        margin: float = option(0.0, "seconds of delay that a phase must save", low=0, search=(0, 30))
 
     def reset(self) -> None:
         self.base = self.make_rule(self.options.base)
@@ -57,8 +56,8 @@ class Rollout(Controller):
                 cost, *costs = self.costs([phases, *candidates], durations)
             else:
                 costs = self.costs(candidates, durations)
-            scores[signal, rivals] = cost - np.array(costs) - self.options.margin
-            if scores[signal, rivals].max() > 0:
+            scores[signal, rivals] = cost - np.array(costs)
+            if min(costs) < cost:
                 phases, cost = candidates[np.argmin(costs)], min(costs)
         return scores
 
