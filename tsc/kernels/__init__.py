@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, update_wrapper
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,8 +22,11 @@ class Kernel:
         self._call: Callable[..., Any] = self._first_call
         _kernels.append(self)
 
-    def __call__(self, *arguments: Any, **named: Any) -> Any:
-        return self._call(*arguments, **named)
+    __call__ = property(attrgetter("_call"))  # a method would cost as much as many a kernel
+
+    def __reduce__(self) -> str:
+        """Pickle it by its name, as a function is."""
+        return self.function.__qualname__
 
     def _first_call(self, *arguments: Any, **named: Any) -> Any:
         """Load or compile the machine code, and call it. Later calls go straight to it."""
@@ -81,8 +85,9 @@ def load(description: bytes) -> None:
 def compiled(function: Function) -> Function:
     """Have Numba compile a function at its first call. Use it as a decorator on a hot loop.
 
-    A user's function is compiled in each process, which takes a few seconds. It reads global values only then. An index
-    outside an array raises an IndexError, and a division by zero gives what NumPy would.
+    A user's function is compiled anew for each command, which takes a few seconds. It reads global values only at its
+    first call in a process. An index outside an array raises an IndexError, and a division by zero gives what NumPy
+    would.
 
     Args:
         function: A function of arrays and numbers, in the part of Python that Numba takes. It cannot be a method. It
@@ -97,3 +102,8 @@ def compiled(function: Function) -> Function:
 def vectorised(function: Function) -> Function:
     """Compile a model's arithmetic as `compiled` does, but let it add in any order, and check no index."""
     return cast(Function, Kernel(function, boundscheck=False, fastmath={"contract", "reassoc"}))
+
+
+def vectorised_in_order(function: Function) -> Function:
+    """Compile as `vectorised` does, but add in the order written, so that a stored model's scores never shift."""
+    return cast(Function, Kernel(function, boundscheck=False, fastmath={"contract"}))

@@ -108,14 +108,33 @@ class Traffic:
         signals: SignalStates,
         read: Callable[[], Reading],
         raw: Callable[[], Arrays] = dict,
+        read_at: Callable[[list[int]], Reading] | None = None,
     ) -> None:
-        self.layout, self.time = layout, time
-        self._read, self._raw = read, raw
+        self.layout, self.time, self._signals = layout, time, signals
+        self._read, self._raw, self._read_at = read, raw, read_at
         self.phase, self.elapsed, self.mask, self.ready, self.due, self.changing = signals
 
     @lazy
     def _reading(self) -> Reading:
         return self._read()
+
+    def only(self, signals: Array) -> "Traffic":
+        """Leave out the traffic at all other signals. SUMO is then not asked about it, which is faster.
+
+        Args:
+            signals: [S] whether to keep each signal's travellers, and the slow vehicles within it and on its exits.
+
+        Returns:
+            The same moment, with the state of all signals and the same `raw` readings.
+        """
+        rows = signals.nonzero()[0].tolist()
+        if len(rows) == self.layout.count:
+            return self
+
+        def read() -> Reading:
+            return self._read_at(rows) if self._read_at else self._reading.at(self.layout, rows)
+
+        return Traffic(self.layout, self.time, self._signals, read, self._raw)
 
     @lazy
     def raw(self) -> Arrays:
@@ -317,6 +336,8 @@ class Traffic:
     def inside(self) -> Array:
         """[S, K] the number of vehicles that stand or crawl on each link within the junction."""
         layout = self.layout
+        if len(self._reading.inside) == 0:
+            return np.zeros((layout.count, layout.links), np.intp)
         links = np.array(self._reading.inside, np.intp)
         return np.bincount(links, minlength=layout.count * layout.links).reshape(layout.count, -1)
 

@@ -2,8 +2,10 @@
 
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -22,9 +24,10 @@ from tsc.sim.measures.audit import audit
 from tsc.sim.measures.scoring import GRIDLOCK_SECONDS, People, score
 from tsc.sim.metrics import EMISSIONS, LOOK_AHEADS
 from tsc.sim.reader import TruthReader
+from tsc.sim.readings import Readings
 from tsc.sim.signals.lamps import Cabinet, Lamps
 from tsc.sim.site import Site
-from tsc.sim.sumo import connection, fresh, remote
+from tsc.sim.sumo import connection, fresh
 from tsc.sim.sumo.launch import Launch
 from tsc.sim.truth import Reading, Truth
 
@@ -59,24 +62,9 @@ class Setup:
     skip: float = 0.0  # seconds of the demand to leave out at the start
     scale: float = 1.0  # a factor on the demand
     gui: bool = False
-    exact: bool = True  # whether the seed must repeat exactly, for which SUMO gets a fresh process
     junction_collisions: bool = True  # looking for them changes no trajectory, but takes time
     audited: bool = True  # whether the lamps are recorded and checked
     settings: Mapping[str, object] = field(default_factory=dict)  # more SUMO options
-
-
-class _IdealCabinet:
-    """A `Cabinet` whose sensors see the truth."""
-
-    def __init__(self, reading: Callable[[], Reading], reader: TruthReader) -> None:
-        self._reading, self._reader = reading, reader
-
-    def calls(self) -> tuple[Sequence[int], Sequence[float]]:
-        reading = self._reading()
-        return reading.link, reading.wait
-
-    def blocked(self, lanes: Sequence[str]) -> bool:
-        return self._reader.blocked(lanes)
 
 
 class Episode:
@@ -98,18 +86,17 @@ class Episode:
             self.launch.close()
             raise
         self._overhead = time.perf_counter() - self._started  # seconds of starting and closing SUMO
+        self._readings = Readings(site.layout, self.reader)
         self._lamps = None
         if setup.programs is None:
-            cabinet = _IdealCabinet(self.reading, self.reader)
             self._lamps = Lamps(
-                site.layout, site.rules, self._now, self.simulation, self.reader, cabinet, scenario.state
+                site.layout, site.rules, self._now, self.simulation, self.reader, self._readings, scenario.state
             )
         self.look_aheads = 0  # the copies in which the future has been simulated
         self._gridlock = False
-        self._reading = Reading()
-        self._read_at = -1
         # Each alarm is a time and a function that returns the seconds until its next call.
         self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, self._watch_for_gridlock)]
+        self._next_alarm = self._now
         self._incidents = draw_incidents(scenario, site.busy_roads, site.conditions.incidents, setup.seed)
         if self._incidents:
             self._alarms.append((self._now, self._block_lanes))
@@ -137,7 +124,7 @@ class Episode:
         )
 
     def _start(self, arguments: list[str]) -> tuple[connection.Simulation, TruthReader]:
-        """Start SUMO in this process, in a fresh one or over a socket: the fastest way that the setup allows."""
+        """Start SUMO in this process, or else over a socket. In a used process, libsumo may not repeat a seed."""
         site, setup, launch = self.site, self.setup, self.launch
 
         def explain(said: str) -> Exception:
@@ -148,10 +135,8 @@ class Episode:
         simulation: connection.Simulation
         if embedded and fresh.unused:
             simulation = fresh.start_here(arguments, folder, explain)
-        elif embedded and setup.exact and fresh.AVAILABLE:
-            return remote.start(arguments, folder, site.wiring, explain)
         elif embedded and not connection.InProcess.is_taken():
-            simulation = connection.InProcess(arguments, folder, explain)
+            simulation = connection.InProcess(arguments, partial(chdir, folder), explain)
         else:
             simulation = connection.OverSocket(arguments, folder, explain, "sumo-gui" if setup.gui else "sumo")
         return simulation, TruthReader(site.wiring, simulation)
@@ -168,20 +153,27 @@ class Episode:
 
     def advance(self) -> Truth | None:
         """Simulate until some signal is ready for a decision, and return the truth then. None at the episode's end."""
-        lamps, alarms = self._lamps, self._alarms
+        lamps = self._lamps
         while self._now < self._end:
             wake = lamps.next_wake() if lamps else self._now + self.site.timing.ticks(_LONGEST_STEP)
-            target = min(self._end, min([at for at, _ in alarms]), wake)
+            target = min(self._end, self._next_alarm, wake)
             if target > self._now:
                 self.simulation.step(target / 1000)
                 self._now = target
+                self._readings.forget()
                 lifetime.beat()
-            for number, (at, alarm) in enumerate(alarms):
-                if at <= self._now:
-                    alarms[number] = (self._now + self.site.timing.ticks(alarm()), alarm)
+            if self._next_alarm <= self._now:
+                self._ring_alarms()
             if lamps and self._now < self._end and lamps.wake(self._now):
                 return self.look()
         return None
+
+    def _ring_alarms(self) -> None:
+        """Call the alarms that are due, and set each again."""
+        for number, (at, alarm) in enumerate(self._alarms):
+            if at <= self._now:
+                self._alarms[number] = (self._now + self.site.timing.ticks(alarm()), alarm)
+        self._next_alarm = min([at for at, _ in self._alarms])
 
     def window(self, seconds: float) -> Iterator[Truth]:
         """End a copy of the episode after `seconds` at most, and yield the truth at each decision before then.
@@ -201,6 +193,7 @@ class Episode:
             return observer.period
 
         self._alarms.append((self._now, alarm))
+        self._next_alarm = self._now
 
     def rely_on(self, cabinet: Cabinet) -> None:
         """Let the state machines know only what this `cabinet` does."""
@@ -209,9 +202,7 @@ class Episode:
 
     def reading(self) -> Reading:
         """Read the travellers near the signals. SUMO is asked at most once for each moment."""
-        if self._read_at != self._now:
-            self._read_at, self._reading = self._now, self.reader.read()
-        return self._reading
+        return self._readings.whole()
 
     def look(self) -> Truth:
         """Give the truth at this moment. Its traffic must be read before the episode advances."""
@@ -223,7 +214,11 @@ class Episode:
             return self
 
         truth = Truth(
-            self.site.layout, self.time, lambda: unless_moved_on().reading(), lambda: unless_moved_on().reader.losses()
+            self.site.layout,
+            now / 1000,
+            lambda: unless_moved_on().reading(),
+            lambda: unless_moved_on().reader.losses(),
+            lambda signals: unless_moved_on()._readings.at(signals),
         )
         if self._lamps:
             truth.signals = self._lamps.states(now)
@@ -306,11 +301,11 @@ class Episode:
             pack: Whether to return those outputs in the outcome instead.
         """
         try:
-            started = time.perf_counter() - self.simulation.seconds  # steps may still be due
+            started = time.perf_counter()
             self._check_routes()
             classes = self.simulation.vehicle_classes()
             self.simulation.close()
-            self._overhead += time.perf_counter() - self.simulation.seconds - started
+            self._overhead += time.perf_counter() - started
             disks.require_room(self.launch.folder)
             people = People(classes, self.site.layout.occupancy)
             metrics = score(self.launch, self._begin / 1000, self.time, self.site.signal_of_road, people)
@@ -348,7 +343,7 @@ class Episode:
 
     def close(self) -> None:
         """End SUMO and remove its files, without a score. It is safe to call this again."""
-        self.simulation.abandon()
+        self.simulation.close()
         self.launch.close()
 
     def __enter__(self) -> "Episode":
