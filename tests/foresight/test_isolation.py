@@ -25,6 +25,7 @@ class Plain(tsc.Controller):
     def decide(self, traffic):
         phases = traffic.best(self.rng.random(traffic.mask.shape))
         print(traffic.time, phases, file=self.log, flush=traffic.time > 200)
+        print("decided at", traffic.time)
         with (LOGS / f"{type(self).__name__}-opened.txt").open("a") as log:
             print(traffic.time, phases, file=log)
         return phases
@@ -66,7 +67,7 @@ def without_header(path):
     return re.sub(rb"<!--.*?-->", b"", path.read_bytes(), count=1, flags=re.DOTALL)
 
 
-def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte():
+def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte(capfd):
     """The routes are far longer than the parser's buffer. Saved states and ssm files are opened as SUMO runs."""
     config = copy_of("own_outputs")
     ways = ['from="N_C" to="C_S"', 'from="W_C" to="C_E"', 'from="E_C" to="C_S"']
@@ -85,10 +86,21 @@ def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte():
         files[name] = {str(path.relative_to(folder)): without_header(path) for path in folder.rglob("*.*")}
         files[name]["summary.xml"] = re.sub(rb' duration="\d+"', b"", files[name]["summary.xml"])  # of wall time
         files[name] |= {log: Path(f"{name}-{log}.txt").read_bytes() for log in ("held", "opened")}
+        files[name]["printed"] = capfd.readouterr()
     assert {"trips.xml", "deep/fcd.xml", "ssm_60.xml", "state_350.00.xml"} <= files["Plain"].keys()
     assert files["Planning"] == files["Plain"]
-    assert scores["Planning"].pop("look_aheads")[0] == 6
+    assert scores["Planning"].pop("look_aheads")[0] == 8
     assert scores["Planning"].equals(scores["Plain"])
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("no_figures")
+def test_a_file_that_only_a_copy_reads_counts_for_a_study(cli):
+    edit("mine.py", '{}["no such key"]', 'np.loadtxt(pathlib.Path(__file__).with_name("phase.txt"), ndmin=1)')
+    words = ("--scenario", "single", "--controllers", "mine.py:Broken", "--end", 20, "--episodes", 1, "--out", "study")
+    for phase in "01":
+        Path("phase.txt").write_text(phase)
+        assert "were done before" not in cli("compare", *words).out
 
 
 def test_an_error_in_a_look_ahead_shows_the_users_traceback(cli):

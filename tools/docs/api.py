@@ -104,9 +104,11 @@ SECTIONS = {
     ],
     "Environments": [
         Public(
-            "tsc.envs.ParallelEnv", ParallelEnv, "possible_agents state_space graph __init__ reset step state render"
+            "tsc.envs.ParallelEnv",
+            ParallelEnv,
+            "possible_agents state_space graph __init__ reset step look_ahead state render",
         ),
-        Public("tsc.envs.SingleSignalEnv", SingleSignalEnv, "__init__ reset step action_masks render"),
+        Public("tsc.envs.SingleSignalEnv", SingleSignalEnv, "__init__ reset step look_ahead action_masks render"),
     ],
 }
 

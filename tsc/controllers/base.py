@@ -10,6 +10,7 @@ from tsc import plugins
 from tsc.arrays import Array
 from tsc.errors import InputError, unknown
 from tsc.foresight import copies
+from tsc.foresight.future import as_futures
 from tsc.options import NoOptions, build, fields
 from tsc.plugins.registry import RULES
 from tsc.sensing.traffic import Traffic
@@ -84,8 +85,8 @@ class Controller:
         Returns:
             A `Future`, or a list of one for each candidate.
         """
-        decide = None if then is None else follower(then, self.layout, self.rng).decide
-        return copies.look_ahead(copies.deciding.get(), phases, seconds, decide, durations)
+        decide = decider(then, self.layout, self.rng)
+        return as_futures(copies.simulate(copies.deciding.get(), phases, seconds, decide, durations), self.layout)
 
     @property
     def in_look_ahead(self) -> bool:
@@ -121,6 +122,8 @@ def _make_rule(rule: Any, layout: Layout, rng: np.random.Generator, options: Map
     return rule(layout, build(rule.Options, options), rng)
 
 
-def follower(then: Any, layout: Layout, rng: np.random.Generator) -> Controller:
-    """Give the rule that a look-ahead's `then` stands for. A new one gets a copy of `rng`, and so draws none of it."""
-    return then if isinstance(then, Controller) else _make_rule(then, layout, copy.deepcopy(rng), {})
+def decider(then: Any, layout: Layout, rng: np.random.Generator) -> copies.Decide | None:
+    """Give the `decide` that a look-ahead's `then` stands for. A new rule gets a copy of `rng`, and so leaves it be."""
+    if then is None:
+        return None
+    return (then if isinstance(then, Controller) else _make_rule(then, layout, copy.deepcopy(rng), {})).decide

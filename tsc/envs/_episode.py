@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tsc.arrays import Array
+from tsc.controllers.base import decider
 from tsc.errors import InputError
+from tsc.foresight import copies
+from tsc.foresight.future import Ending
 from tsc.mdp.decisions import Decisions
 from tsc.mdp.task import Task, TaskConfig
 from tsc.scenario.roads import read_roads
@@ -22,6 +25,7 @@ class Seen(NamedTuple):
     time: float
     observation: Array  # [S, inputs]
     mask: Array  # [S, P] a signal that is not due may only keep its phase
+    phase: Array  # [S]
     due: list[bool]
     reward: list[float]  # over the step that led here
     score: dict[str, float] | None = None  # at the end
@@ -56,6 +60,12 @@ class EnvironmentEpisode:
         frame = self.render() if self._draws else None
         return seen._replace(frame=frame, score=episode.finish().metrics)
 
+    def look_ahead(self, phases: Any, seconds: Any, wrapped_then: Any) -> Ending | list[Ending]:
+        """Simulate `phases` [S] or [C, S] in copies of the episode. The rule to follow is `wrapped_then.fn`."""
+        episode = self._episode
+        then = decider(wrapped_then.fn, episode.site.layout, np.random.default_rng(episode.setup.seed))
+        return copies.simulate(episode, phases, seconds, then)
+
     def render(self) -> Array:
         """Draw this moment, as [height, width, 3] bytes."""
         return self._camera.frame(self._episode)
@@ -81,4 +91,4 @@ class EnvironmentEpisode:
         staying = np.arange(truth.layout.phases) == signals.phase[:, None]
         mask = np.where(signals.due[:, None], signals.mask, staying).astype(np.int8)
         reward = (decisions.total - before) @ self._weights
-        return Seen(truth.time, moment.observation, mask, signals.due.tolist(), reward.tolist())
+        return Seen(truth.time, moment.observation, mask, signals.phase, signals.due.tolist(), reward.tolist())

@@ -4,18 +4,21 @@ import os
 import shutil
 import tempfile
 import weakref
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pettingzoo
 from gymnasium import spaces
+from gymnasium.vector.utils import CloudpickleWrapper
 
 from tsc.arrays import Array
 from tsc.config.environment import parse_environment
 from tsc.config.settings import Settings
 from tsc.envs._episode import EnvironmentEpisode, Seen
 from tsc.errors import InputError, RunError, unknown
+from tsc.foresight.future import as_futures
 from tsc.mdp.task import Task
 from tsc.plugins import files_named
 from tsc.plugins.code import Code
@@ -153,6 +156,33 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         terminations, truncations = dict.fromkeys(agents, False), dict.fromkeys(agents, over)
         return observations, dict(zip(agents, seen.reward, strict=True)), terminations, truncations, infos
 
+    def look_ahead(self, phases: Any, seconds: float = 60, then: Any = None) -> Any:
+        """Simulate what would happen after `step(phases)`, in an exact copy, as `Controller.look_ahead` does.
+
+        Args:
+            phases: Actions as `step` takes them, or an array [S] in the order of `possible_agents`. A list of those
+                gives several candidates.
+            seconds: The length of the window.
+            then: The rule that makes all later decisions in the copy: a built-in name, a subclass of `Controller` or an
+                instance. With None, `phases` are held.
+
+        Returns:
+            A `Future`, or a list of one for each candidate.
+        """
+        if self._episode is None:
+            raise RunError(_NO_EPISODE)
+        rows = [self._as_row(item) for item in phases] if isinstance(phases, list | tuple) else self._as_row(phases)
+        wrapped = CloudpickleWrapper(then)  # so that a class from a script or a notebook can travel
+        return as_futures(self._episode.call("look_ahead", rows, seconds, wrapped), self._site.layout)
+
+    def _as_row(self, actions: Any) -> Any:
+        """List a dictionary's phases [S], with its present one for an agent that has none. All else stays as it is."""
+        if not isinstance(actions, Mapping):
+            return actions
+        for agent in actions.keys() - set(self.agents):
+            raise unknown("agent", str(agent), self.agents)
+        return [actions.get(agent, shown) for agent, shown in zip(self.agents, self._shown, strict=True)]
+
     def state(self) -> Array:
         """Join the latest observations of all signals, for a central critic.
 
@@ -191,6 +221,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         """Remember a moment, and give its observations and infos by agent."""
         self._state = seen.observation.flatten()
         self._last_frame = seen.frame
+        self._shown = seen.phase
         rows = zip(self.agents, seen.mask, self._phases, seen.due, strict=True)
         infos = {
             agent: {"action_mask": mask[:count], "due": due, "time": seen.time} for agent, mask, count, due in rows

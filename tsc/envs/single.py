@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
+import numpy as np
 
 from tsc.arrays import Array
 from tsc.envs.parallel import ParallelEnv
@@ -66,6 +67,20 @@ class SingleSignalEnv(gymnasium.Env[Array, Any]):
         by_agent = self._parallel.step({self._id: action})
         observation, reward, terminated, truncated, self._info = (part[self._id] for part in by_agent)
         return observation, reward, terminated, truncated, self._info
+
+    def look_ahead(self, phases: Any, seconds: float = 60, then: Any = None) -> Any:
+        """Simulate what would happen after `step(phases)`, in an exact copy, as `ParallelEnv.look_ahead` does.
+
+        Args:
+            phases: A phase's number, or a list of candidates.
+            seconds: The length of the window.
+            then: The rule that makes all later decisions in the copy. With None, the phase is held.
+
+        Returns:
+            A `Future`, or a list of one for each candidate.
+        """
+        is_single = np.asarray(phases, object).ndim == 0
+        return self._parallel.look_ahead([phases] if is_single else [[phase] for phase in phases], seconds, then)
 
     def action_masks(self) -> Array:
         """Say which phases may be asked for, under the name that sb3-contrib looks for.

@@ -12,14 +12,13 @@ import numpy as np
 
 from tsc.arrays import Array
 from tsc.errors import InputError
-from tsc.foresight.future import Future
+from tsc.foresight.future import Ending
 from tsc.foresight.losses import PedestrianWaits, VehicleLosses
 from tsc.sensing.sensors import ideal
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode
 from tsc.sim.site import Site
 from tsc.sim.sumo.connection import InProcess
-from tsc.sim.truth import Reading, SignalStates, Truth
 
 Decide = Callable[[Traffic], Any]  # a controller's method of that name
 
@@ -34,17 +33,6 @@ class _Request(NamedTuple):
 
     phases: Array
     durations: Array | None = None
-
-
-class _Ending(NamedTuple):
-    """What a copy sends back."""
-
-    time_lost: float
-    signal_time_lost: Array
-    pedestrian_wait: float
-    time: float
-    signals: SignalStates
-    reading: Reading
 
 
 def check_site(site: Site, gui: bool = False) -> None:
@@ -69,8 +57,10 @@ def check_site(site: Site, gui: bool = False) -> None:
     raise InputError(f"A look-ahead is not possible here: {reason}")
 
 
-def look_ahead(episode: Episode | None, phases: Any, seconds: Any, then: Decide | None, durations: Any = None) -> Any:
-    """Do the work of `Controller.look_ahead`, in an `episode` that awaits a request."""
+def simulate(
+    episode: Episode | None, phases: Any, seconds: Any, then: Decide | None, durations: Any = None
+) -> Ending | list[Ending]:
+    """Do the work of `Controller.look_ahead`, in an `episode` that awaits a request, up to `as_futures`."""
     if in_copy:
         raise InputError(
             "A look-ahead cannot look ahead itself. Begin the decide method of the controller given as then= with "
@@ -86,8 +76,8 @@ def look_ahead(episode: Episode | None, phases: Any, seconds: Any, then: Decide 
     candidates = _candidates(phases, episode)
     lengths = [None] * candidates[..., 0].size if durations is None else _lengths(durations, candidates.shape)
     requests = list(map(_Request, np.atleast_2d(candidates), lengths))
-    futures = _futures(episode, requests, min(float(seconds), episode.site.scenario.end - episode.time), then)
-    return futures if candidates.ndim == 2 else futures[0]
+    endings = _endings(episode, requests, min(float(seconds), episode.site.scenario.end - episode.time), then)
+    return endings if candidates.ndim == 2 else endings[0]
 
 
 def _numbers(values: Any, name: str) -> Array:
@@ -127,28 +117,20 @@ def _lengths(durations: Any, shape: tuple[int, ...]) -> list[Any]:
     return list(np.atleast_2d(np.broadcast_to(lengths, shape)))
 
 
-def _futures(episode: Episode, requests: list[_Request], seconds: float, then: Decide | None) -> list[Future]:
+def _endings(episode: Episode, requests: list[_Request], seconds: float, then: Decide | None) -> list[Ending]:
     """Simulate each request in a copy of the episode."""
     from tsc.foresight import forks, isolation  # they import what only some systems have
 
     episode.look_aheads += len(requests)
     folder = os.getcwd()
-    tasks = [partial(_simulate, episode, request, seconds, then, folder) for request in requests]
+    tasks = [partial(_run_copy, episode, request, seconds, then, folder) for request in requests]
     with isolation.decoys(episode.launch.output_folders):
-        endings: list[_Ending] = forks.run_forked(tasks)
-    return [Future(*ending[:3], _traffic_at(ending, episode)) for ending in endings]
+        return forks.run_forked(tasks)
 
 
-def _traffic_at(ending: _Ending, episode: Episode) -> Traffic:
-    """Make the traffic that a copy has read at its end."""
-    truth = Truth(episode.site.layout, ending.time, lambda: ending.reading)
-    truth.signals = ending.signals
-    return ideal(truth)
-
-
-def _simulate(
+def _run_copy(
     episode: Episode, request: _Request, seconds: float, then: Decide | None, folder: str, line: int
-) -> _Ending:
+) -> Ending:
     """Be the copy: cut all ties but the descriptor `line`, make the `request`, and run on for `seconds`."""
     global in_copy
     from tsc.foresight import isolation
@@ -169,4 +151,4 @@ def _simulate(
             request = _Request(*answer[:2]) if isinstance(answer, tuple) else _Request(answer)
         episode.request(*request)
     truth = episode.look()
-    return _Ending(*losses.finish(episode), waits.total, truth.time, truth.signals, truth.reading)
+    return Ending(*losses.finish(episode), waits.total, truth.time, truth.signals, truth.reading)

@@ -12,8 +12,9 @@ from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from tsc import interrupts, kernels, lifetime, plugins
+from tsc import interrupts, kernels, lifetime, plugins, streams
 from tsc.errors import InputError, RunError
+from tsc.plugins import loading
 from tsc.sim.sumo.connection import REPLY_SECONDS
 
 _BEAT_SECONDS = 0.1
@@ -28,6 +29,7 @@ class _Answer(NamedTuple):
     value: Any
     error: Exception | None = None
     kernels: bytes = b""  # those that it had to load
+    reads: tuple[dict[str, str], ...] = ()  # the user's files that had been read, before and after the task
 
 
 def free_cores() -> int:
@@ -53,6 +55,7 @@ def run_forked(tasks: Sequence[Task]) -> list[Any]:
             if answer.error:
                 raise answer.error
             kernels.load(answer.kernels)  # or every later fork would load them again
+            loading.adopt_reads(*answer.reads)  # they decide a study's result too
             results[number] = answer.value
     except plugins.Hung:
         _raise_where_it_hangs(running)
@@ -102,11 +105,12 @@ def _raise_where_it_hangs(running: dict[Any, tuple[int, int]]) -> None:
     for process, _ in running.values():
         with suppress(ProcessLookupError):
             os.kill(process, signal.SIGVTALRM)
-    ready: list[Any] = wait(list(running), _LAST_WORDS_SECONDS) if running else []
-    for line in ready:
+    deadline = time.monotonic() + _LAST_WORDS_SECONDS
+    for line in running:
         with suppress(EOFError, OSError):
-            if (answer := line.recv()) and isinstance(answer.error, RunError):
-                raise answer.error from None
+            while line.poll(max(deadline - time.monotonic(), 0)):
+                if (answer := line.recv()) and isinstance(answer.error, RunError):
+                    raise answer.error from None
 
 
 def _end(process: int, line: Connection) -> None:
@@ -131,6 +135,7 @@ def _serve(task: Task, line: Connection, parent: int, blocked: set[Any]) -> NoRe
         gc.freeze()  # the parent's garbage has finalisers, and a collection would copy every page
         lifetime.kill_with_parent()
         lifetime.listeners[:] = [beat]
+        streams.forward(lambda _stream, _text: None, is_terminal=False)
         interrupts.ignore()
         if os.getppid() == parent:
             signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
@@ -141,9 +146,9 @@ def _serve(task: Task, line: Connection, parent: int, blocked: set[Any]) -> NoRe
 
 def _attempt(task: Task, descriptor: int) -> _Answer:
     """Run a task, and turn any failure into an error that can be sent."""
-    before = kernels.loaded()
+    before, reads = kernels.loaded(), loading.files_read()
     try:
-        return _Answer(task(descriptor), kernels=kernels.loaded_since(before))
+        return _Answer(task(descriptor), None, kernels.loaded_since(before), (reads, loading.files_read()))
     except (InputError, RunError) as error:
         return _Answer(None, InputError(str(error)) if isinstance(error, InputError) else RunError(str(error)))
     except plugins.FAILURES as error:

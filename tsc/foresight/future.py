@@ -1,9 +1,12 @@
 """What a look-ahead gives."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from tsc.arrays import Array
 from tsc.sensing.traffic import Traffic
+from tsc.sim.layout import Layout
+from tsc.sim.truth import Reading, SignalStates
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,3 +26,22 @@ class Future:
     signal_time_lost: Array
     pedestrian_wait: float
     traffic: Traffic
+
+
+class Ending(NamedTuple):
+    """A `Future` as plain values, which can be sent between processes."""
+
+    time_lost: float
+    signal_time_lost: Array
+    pedestrian_wait: float
+    time: float
+    signals: SignalStates
+    reading: Reading
+
+
+def as_futures(endings: Ending | list[Ending], layout: Layout) -> Any:
+    """Make the future of one ending, or a list of those of several."""
+    if isinstance(endings, list):
+        return [as_futures(ending, layout) for ending in endings]
+    traffic = Traffic(layout, endings.time, endings.signals, lambda: endings.reading)
+    return Future(endings.time_lost, endings.signal_time_lost, endings.pedestrian_wait, traffic)
