@@ -12,6 +12,7 @@ from helpers import alive, copy_of, edit, episodes, long, output, site_of, start
 from planning import forks, probed
 
 import tsc
+from tsc.foresight.copies import deciding
 from tsc.foresight.forks import free_cores
 from tsc.options import NoOptions
 
@@ -71,7 +72,7 @@ def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte(capfd):
     """The routes are far longer than the parser's buffer. Saved states and ssm files are opened as SUMO runs."""
     config = copy_of("own_outputs")
     ways = ['from="N_C" to="C_S"', 'from="W_C" to="C_E"', 'from="E_C" to="C_S"']
-    trips = (f'<trip id="{at}" depart="{at * 3}" {ways[at % 3]}/><!-- {"x" * 4000} -->\n' for at in range(200))
+    trips = (f'<trip id="{at}" depart="{at * 3}" {ways[at % 3]}/><!-- {"x" * 30_000} -->\n' for at in range(200))
     (config.parent / "scenario.rou.xml").write_text(f"<routes>{''.join(trips)}</routes>")
     edit(config, '<output-prefix value="run1_"/>', '<fcd-output value="deep/fcd.xml"/>')
     sumo_args = (
@@ -91,6 +92,21 @@ def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte(capfd):
     assert files["Planning"] == files["Plain"]
     assert scores["Planning"].pop("look_aheads")[0] == 8
     assert scores["Planning"].equals(scores["Plain"])
+
+
+def test_a_copy_makes_and_deletes_none_of_the_files_that_sumo_opens_as_it_runs():
+    def files():
+        return {path: path.read_bytes() for path in deciding.get().launch.folder.rglob("*") if path.is_file()}
+
+    def probe(rule, traffic):
+        before = files()
+        rule.look_ahead(traffic.phase, 100)
+        return before, files()
+
+    sumo_args = "--device.ssm.probability 1 --save-state.period 20 --save-state.period.keep 1 --save-state.prefix a/b"
+    before, after = probed(50, probe, scenario="single", sumo_args=sumo_args)
+    assert {path.name[:2] for path in before} >= {"ss", "b_"}
+    assert after == before
 
 
 @pytest.mark.long

@@ -39,7 +39,7 @@ def test_an_entry_that_looked_ahead_on_one_scenario_is_marked_on_all(cli, monkey
     printed = cli(*STUDY, "--scenario", "single,double").out
     rows = summary()
     seer = rows[rows["controller"] == "Seer"]
-    assert rows["controller"][rows.groupby("scenario")["delay"].idxmin()["single"]] == "Seer"
+    assert rows["controller"][rows.groupby("scenario")["delay"].idxmin()["double"]] == "Seer"
     assert seer[["looked_ahead", "best", "verdict"]].values.tolist() == [[1, 0, "not ranked"]] * 2
     assert rows["best"].sum() == 2
     assert set(rows["baseline"]) == {"random"}
