@@ -12,6 +12,7 @@ from helpers import alive, copy_of, edit, episodes, long, output, site_of, start
 from planning import forks, probed
 
 import tsc
+from tsc.foresight.copies import deciding
 from tsc.foresight.forks import free_cores
 from tsc.options import NoOptions
 
@@ -25,6 +26,7 @@ class Plain(tsc.Controller):
     def decide(self, traffic):
         phases = traffic.best(self.rng.random(traffic.mask.shape))
         print(traffic.time, phases, file=self.log, flush=traffic.time > 200)
+        print("decided at", traffic.time)
         with (LOGS / f"{type(self).__name__}-opened.txt").open("a") as log:
             print(traffic.time, phases, file=log)
         return phases
@@ -66,11 +68,11 @@ def without_header(path):
     return re.sub(rb"<!--.*?-->", b"", path.read_bytes(), count=1, flags=re.DOTALL)
 
 
-def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte():
+def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte(capfd):
     """The routes are far longer than the parser's buffer. Saved states and ssm files are opened as SUMO runs."""
     config = copy_of("own_outputs")
     ways = ['from="N_C" to="C_S"', 'from="W_C" to="C_E"', 'from="E_C" to="C_S"']
-    trips = (f'<trip id="{at}" depart="{at * 3}" {ways[at % 3]}/><!-- {"x" * 4000} -->\n' for at in range(200))
+    trips = (f'<trip id="{at}" depart="{at * 3}" {ways[at % 3]}/><!-- {"x" * 30_000} -->\n' for at in range(200))
     (config.parent / "scenario.rou.xml").write_text(f"<routes>{''.join(trips)}</routes>")
     edit(config, '<output-prefix value="run1_"/>', '<fcd-output value="deep/fcd.xml"/>')
     sumo_args = (
@@ -85,10 +87,36 @@ def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte():
         files[name] = {str(path.relative_to(folder)): without_header(path) for path in folder.rglob("*.*")}
         files[name]["summary.xml"] = re.sub(rb' duration="\d+"', b"", files[name]["summary.xml"])  # of wall time
         files[name] |= {log: Path(f"{name}-{log}.txt").read_bytes() for log in ("held", "opened")}
+        files[name]["printed"] = capfd.readouterr()
     assert {"trips.xml", "deep/fcd.xml", "ssm_60.xml", "state_350.00.xml"} <= files["Plain"].keys()
     assert files["Planning"] == files["Plain"]
-    assert scores["Planning"].pop("look_aheads")[0] == 6
+    assert scores["Planning"].pop("look_aheads")[0] == 8
     assert scores["Planning"].equals(scores["Plain"])
+
+
+def test_a_copy_makes_and_deletes_none_of_the_files_that_sumo_opens_as_it_runs():
+    def files():
+        return {path: path.read_bytes() for path in deciding.get().launch.folder.rglob("*") if path.is_file()}
+
+    def probe(rule, traffic):
+        before = files()
+        rule.look_ahead(traffic.phase, 100)
+        return before, files()
+
+    sumo_args = "--device.ssm.probability 1 --save-state.period 20 --save-state.period.keep 1 --save-state.prefix a/b"
+    before, after = probed(50, probe, scenario="single", sumo_args=sumo_args)
+    assert {path.name[:2] for path in before} >= {"ss", "b_"}
+    assert after == before
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("no_figures")
+def test_a_file_that_only_a_copy_reads_counts_for_a_study(cli):
+    edit("mine.py", '{}["no such key"]', 'np.loadtxt(pathlib.Path(__file__).with_name("phase.txt"), ndmin=1)')
+    words = ("--scenario", "single", "--controllers", "mine.py:Broken", "--end", 20, "--episodes", 1, "--out", "study")
+    for phase in "01":
+        Path("phase.txt").write_text(phase)
+        assert "were done before" not in cli("compare", *words).out
 
 
 def test_an_error_in_a_look_ahead_shows_the_users_traceback(cli):
