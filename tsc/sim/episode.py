@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import chdir
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -136,7 +135,7 @@ class Episode:
         if embedded and fresh.unused:
             simulation = fresh.start_here(arguments, folder, explain)
         elif embedded and not connection.InProcess.is_taken():
-            simulation = connection.InProcess(arguments, partial(chdir, folder), explain)
+            simulation = connection.InProcess(arguments, chdir(folder), explain)
         else:
             simulation = connection.OverSocket(arguments, folder, explain, "sumo-gui" if setup.gui else "sumo")
         return simulation, TruthReader(site.wiring, simulation)

@@ -158,10 +158,10 @@ class InProcess(Simulation):
     def __init__(
         self,
         arguments: list[str],
-        surroundings: Callable[[], contextlib.AbstractContextManager[object]],
+        surroundings: contextlib.AbstractContextManager[None],
         explain: Callable[[str], Exception],
     ) -> None:
-        """Start SUMO. Each call that lets it work is made within `surroundings()`, which enters its folder."""
+        """Start SUMO. Each call that lets it work is made within `surroundings`, which enter its folder."""
         super().__init__(explain)
         InProcess.never_started = False
         self._surroundings = surroundings
@@ -181,7 +181,7 @@ class InProcess(Simulation):
             raw.vehicle_getNextTLS,
         )
         try:
-            with self._surroundings():
+            with self._surroundings:
                 libsumo.start(["sumo", *arguments])
         except self._errors as error:
             raise self._failure(error) from None
@@ -189,7 +189,7 @@ class InProcess(Simulation):
 
     def step(self, until: float) -> None:
         self._ids = None
-        with self._surroundings():
+        with self._surroundings:
             super().step(until)
 
     def vehicles(self) -> Vehicles:
@@ -212,7 +212,7 @@ class InProcess(Simulation):
     def close(self) -> None:
         if InProcess.current is not None and InProcess.current() is self:
             InProcess.current = None
-            with self._surroundings():
+            with self._surroundings:
                 self.api.close()
 
 

@@ -2,15 +2,15 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from tsc.sim.sumo import connection, heap
 
 AVAILABLE = sys.platform == "linux"
-_TERMINAL = (1, 2)
+_STDERR = 2
 
 unused = False  # whether this process was forked for an episode, and has not yet started SUMO
 _loader: ThreadPoolExecutor
@@ -35,36 +35,31 @@ def share_with_user() -> None:
 
 
 def start_here(arguments: list[str], folder: Path, explain: Callable[[str], Exception]) -> connection.InProcess:
-    """Start SUMO in this `unused` process. It works in `folder`, and what it prints goes nowhere."""
+    """Start SUMO in this `unused` process. It works in `folder`, and its errors reach only its log."""
     global unused
     unused = False
-    surroundings: Callable[[], AbstractContextManager[object]] = _aside(folder)
+    surroundings: AbstractContextManager[None] = _Aside(folder)
     if not _is_shared:
-        os.chdir(folder)
-        _lead_terminal_to([os.open(os.devnull, os.O_WRONLY)] * len(_TERMINAL))
-        surroundings = nullcontext
+        surroundings.__enter__()  # for good
+        surroundings = nullcontext()
     return _loader.submit(connection.InProcess, arguments, surroundings, explain).result()
 
 
-def _aside(folder: Path) -> Callable[[], AbstractContextManager[None]]:
-    """Make the context for one call to SUMO: in `folder`, and away from the terminal."""
-    terminal = [os.dup(number) for number in _TERMINAL]
-    nowhere = [os.open(os.devnull, os.O_WRONLY)] * len(_TERMINAL)
-    in_folder = chdir(str(folder))
+class _Aside:
+    """The context of a call to SUMO: in its folder, and with standard error leading nowhere."""
 
-    @contextmanager
-    def aside() -> Iterator[None]:
-        _lead_terminal_to(nowhere)
+    def __init__(self, folder: Path) -> None:
+        self._folder = os.fsencode(folder)
+        self._stderr, self._nowhere = os.dup(_STDERR), os.open(os.devnull, os.O_WRONLY)
+
+    def __enter__(self) -> None:
         try:
-            with in_folder:
-                yield
-        finally:
-            _lead_terminal_to(terminal)
+            self._before = os.getcwdb()
+        except FileNotFoundError:
+            self._before = self._folder
+        os.chdir(self._folder)
+        os.dup2(self._nowhere, _STDERR)
 
-    return aside
-
-
-def _lead_terminal_to(descriptors: list[int]) -> None:
-    """Put these in the place of standard output and standard error."""
-    for descriptor, number in zip(descriptors, _TERMINAL, strict=True):
-        os.dup2(descriptor, number)
+    def __exit__(self, *_: object) -> None:
+        os.dup2(self._stderr, _STDERR)
+        os.chdir(self._before)
