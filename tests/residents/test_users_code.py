@@ -35,7 +35,7 @@ class Busy(tsc.Controller):
     def reset(self):
         global SHIFT
         EPISODES.append(self)
-        SHIFT = Path("self.txt").exists() and len(Path("self.txt").read_text().split()) // 2
+        SHIFT = Path("self.txt").read_text().count("episode") // 2 if Path("self.txt").exists() else 0
         self.log, self.is_new = open("self.txt", "a"), True
 
     def decide(self, traffic):
