@@ -20,12 +20,11 @@ INPUTS, PHASES, BATCH, UPDATES = 40, 4, 64, 60
 
 
 def cpu_of(work: Callable[[], object]) -> float:
+    """Count the CPU seconds that `work` takes, in this process and all below it."""
+
     def now() -> float:
-        """The launcher of fresh SUMO processes counts each one's time once it has ended."""
-        deadline = time.monotonic() + 5
-        while any(child.children() for child in psutil.Process().children()) and time.monotonic() < deadline:
-            time.sleep(0.01)
-        living = sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children())
+        time.sleep(0.05)  # in which a process that has ended is collected, and so counts for its parent
+        living = sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True))
         return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) + living
 
     before = now()
@@ -42,49 +41,33 @@ def plain_sumo(site, seed: int) -> float:
     return cpu_of(lambda: install.run("sumo", *_arguments(site, seed))) - cpu_of(lambda: install.run("sumo", "-V"))
 
 
-def record_greedy(site, seed: int) -> tuple[dict[float, dict[str, str]], list[dict[str, int]]]:
-    """The changes of state by time, and the phases granted at each decision."""
+def actions_of_greedy(site, seed: int) -> list[dict[str, int]]:
+    """List the phases that `greedy` is granted at each decision."""
     from tsc.controllers.greedy import Greedy
     from tsc.sim.episode import Episode, Setup
 
-    class Lamps:
-        period = 1.0
-
-        def observe(self, episode) -> None:
-            for signal in site.layout.ids:  # what was shown during the step before
-                state = episode.reader.lamps(signal)
-                if episode.time > site.scenario.begin and shown.get(signal) != state:
-                    shown[signal] = states.setdefault(episode.time - 1, {})[signal] = state
-
-    states, shown, actions, rule = {}, {}, [], Greedy(site.layout, Greedy.Options(), None)
-    with Episode(site, Setup(seed), Lamps()) as episode:
+    actions, rule = [], Greedy(site.layout, Greedy.Options(), None)
+    with Episode(site, Setup(seed)) as episode:
         while truth := episode.advance():
             episode.request(rule.decide(ideal(truth)))
             actions.append(dict(zip(site.layout.ids, episode.phases().tolist(), strict=True)))
-    return states, actions
+    return actions
 
 
-def replay(site, seed: int, states: dict[float, dict[str, str]], scored: bool = False) -> None:
-    """No sensing and no score. If `scored`, SUMO writes the records that a score needs and looks for collisions."""
-    import libsumo
-
-    records = "--tripinfo-output t.xml --statistic-output s.xml --collision.check-junctions --collision.action warn"
-    libsumo.start(["sumo", *_arguments(site, seed), *(records.split() if scored else ())])
-    for moment, changes in states.items():
-        libsumo.simulationStep(moment)
-        for signal, state in changes.items():
-            libsumo.trafficlight.setRedYellowGreenState(signal, state)
-    libsumo.simulationStep(site.scenario.end)
-    libsumo.close()
+def play(env, seed: int, actions: list[dict[str, int]]) -> None:
+    """Run one episode of either environment."""
+    env.reset(seed)
+    for step in actions:
+        env.step(step)
 
 
-def sumo_rl(seed: int, actions: list[dict[str, int]], in_process: bool) -> float:
-    """In a process of its own, because it chooses between libsumo and traci when it is imported."""
-    environment = install.environment() | ({"LIBSUMO_AS_TRACI": "quiet"} if in_process else {})
+def sumo_rl(site, seed: int, actions: list[dict[str, int]]) -> float:
+    """Time it in a process of its own, because it chooses between libsumo and traci when it is imported."""
+    stem = str(site.scenario.files[0].with_suffix(""))
     done = subprocess.run(
-        [sys.executable, __file__, str(seed)],
-        input=json.dumps(actions),
-        env=environment,
+        [sys.executable, __file__],
+        input=json.dumps([stem, site.scenario.begin, seed, actions]),
+        env=install.environment() | {"LIBSUMO_AS_TRACI": "quiet"},
         capture_output=True,
         text=True,
         timeout=600,
@@ -93,23 +76,13 @@ def sumo_rl(seed: int, actions: list[dict[str, int]], in_process: bool) -> float
     return float(done.stdout.split()[-1])
 
 
-def _sumo_rl_episode(seed: int, actions: list[dict[str, int]]) -> float:
-    """Its multi-agent environment, without the PettingZoo wrappers that it puts around that."""
+def _sumo_rl_episode(stem: str, begin: float, seed: int, actions: list[dict[str, int]]) -> float:
+    """Time its multi-agent environment with its defaults, without the PettingZoo wrappers that it puts around that."""
     from sumo_rl import SumoEnvironment
 
-    from tsc.scenario.catalog import locate
-
-    stem = str(locate(CITY["scenario"]).with_suffix(""))
-    times = {"begin_time": 25200, "num_seconds": 3600, "delta_time": 10, "yellow_time": 3, "min_green": 5}
-    env = SumoEnvironment(f"{stem}.net.xml", f"{stem}.rou.xml", sumo_seed=seed, sumo_warnings=False, **times)
-
-    def episode() -> None:
-        env.reset()
-        for step in actions:
-            env.step(step)
-        env.close()
-
-    return cpu_of(episode)
+    times = {"begin_time": int(begin), "num_seconds": 3600, "delta_time": 10, "yellow_time": 3, "min_green": 5}
+    env = SumoEnvironment(f"{stem}.net.xml", f"{stem}.rou.xml", sumo_warnings=False, **times)
+    return cpu_of(lambda: (play(env, seed, actions), env.close()))
 
 
 def grid(side: int) -> str:
@@ -184,4 +157,4 @@ def usual_updates(signals: int) -> float:
 
 
 if __name__ == "__main__":
-    print(_sumo_rl_episode(int(sys.argv[1]), json.load(sys.stdin)))
+    print(_sumo_rl_episode(*json.load(sys.stdin)))

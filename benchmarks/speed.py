@@ -1,9 +1,7 @@
-"""Measure the speeds in docs/results.md: `python benchmarks/speed.py [ROW ...] [--repeats N]`.
+"""Measure the figures in docs/performance.md: `python benchmarks/speed.py [ROW ...] [--repeats N]`.
 
-The rows up to `start` are of what a user gets with no flags, and the others of `resco` timing and plain `dqn`.
-Both sides of a ratio are measured in turn in each repeat. Times are CPU seconds of all processes unless a row says
-wall. Start-up is left out by a warm-up episode, or by taking the difference between a long and a short run.
-Needs the `resco` and `envs` extras and an otherwise idle machine.
+Each repeat has a new seed, and measures both sides of a ratio in turn. The median is printed, with the range. Times are
+CPU seconds of all processes unless a row says wall. Needs the `resco` and `envs` extras and an otherwise idle machine.
 """
 
 import os
@@ -13,7 +11,8 @@ from tsc.lifetime import ONE_THREAD
 os.environ.update(ONE_THREAD)
 
 import argparse
-import json
+import inspect
+import shutil
 import statistics
 import subprocess
 import sys
@@ -39,9 +38,9 @@ from tsc.config.settings import Settings
 from tsc.config.site import parse_site
 from tsc.controllers.greedy import Greedy
 from tsc.envs import ParallelEnv
-from tsc.evaluation.subject import Loaded, load_subject
+from tsc.evaluation.subject import load_subject
 from tsc.policies.rule import Rule
-from tsc.runtime.episodes import ControlLoop, RecordingOptions, run_episode
+from tsc.runtime.episodes import ControlLoop, EpisodeResult, RecordingOptions, run_episode
 from tsc.runtime.experience import experience_of
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import STALL_SECONDS, Job
@@ -75,22 +74,20 @@ def job_of(options: dict) -> Job:
     return prepare(training, load_site(*training.site))
 
 
-def subject_of(options: dict) -> Loaded:
-    """Load the policy and the site that these flags of `evaluate` describe."""
-    with Hosts(STALL_SECONDS) as hosts:
-        return load_subject(parse_evaluation(Settings.of(options), hosts).subject, print)
+def in_turn(seed: int, *sides: Callable[[], float]) -> list[float]:
+    """Measure each side once. Even seeds begin with the last, so that a drift of the machine's speed favours none."""
+    if seed % 2:
+        return [side() for side in sides]
+    return [side() for side in reversed(sides)][::-1]
 
 
-def least(*sides: Callable[[], float]) -> list[float]:
-    """Each side's best of three turns: on a shared machine, noise only ever adds time."""
-    return [min(times) for times in zip(*([side() for side in sides] for _ in range(3)), strict=True)]
-
-
-def per_episode(short: int, long: int, *words: object) -> tuple[float, float]:
-    few, many = (
-        run("train", "--controller", "dqn", "--timing", "resco", "--episodes", n, *words) for n in (short, long)
-    )
-    return (many[0] - few[0]) / (long - short), (many[1] - few[1]) / (long - short)
+def episode_of(hosts: Hosts, options: dict, seed: int) -> Callable[[], EpisodeResult]:
+    """Prepare a test episode as `evaluate` runs it with one worker, and leave its start-up behind."""
+    subject = parse_evaluation(Settings.of(options), hosts).subject
+    site, policy, _ = hosts.call(subject.policy.code, load_subject, subject, print)
+    episode = partial(hosts.call, policy.code, run_episode, site, policy, seed, RecordingOptions())
+    episode(), episode()
+    return episode
 
 
 def delay_of(run_folder: str) -> float:
@@ -99,58 +96,46 @@ def delay_of(run_folder: str) -> float:
 
 def testing(seed: int) -> Figures:
     for city in CITIES:
-        run("train", "--scenario", city, "--episodes", 4, "--seed", seed, "--out", city + "-run")
-        for name, controller in (("greedy", "greedy"), ("trained learner", city + "-run")):
-            site, policy, _ = subject_of({"scenario": city, "controller": controller})
-            episode = partial(run_episode, site, policy, seed, RecordingOptions())
-            episode(), episode()
-            with_tsc, plain = least(partial(cpu_of, episode), partial(references.plain_sumo, site, seed))
-            yield f"{city}: {name} / plain sumo", with_tsc / plain
-            spent = episode().seconds
+        plain = partial(references.plain_sumo, site_of({"scenario": city}), seed)
+        for controller in ("program", "greedy", "pretrained"):
+            with Hosts(STALL_SECONDS) as hosts:
+                episode = episode_of(hosts, {"scenario": city, "controller": controller}, seed)
+                with_tsc, without = in_turn(seed, partial(cpu_of, episode), plain)
+                spent = episode().seconds
+            yield f"{city}: plain sumo (s)", without
+            yield f"{city}: {controller} / plain sumo", with_tsc / without
             for part, seconds in spent.items():
-                yield f"{city}: {name}, share of {part}", seconds / sum(spent.values())
+                yield f"{city}: {controller}, share of {part}", seconds / sum(spent.values())
+
+
+def copying(seed: int) -> Figures:
+    shutil.copy(inspect.getfile(Greedy), "copied.py")
+    for city in CITIES:
+        with Hosts(STALL_SECONDS) as hosts:
+            names = ("copied.py:Greedy", "greedy")
+            episodes = [episode_of(hosts, {"scenario": city, "controller": name}, seed) for name in names]
+            copied, built_in = in_turn(seed, *(partial(cpu_of, episode) for episode in episodes))
+        yield f"{city}: a copy of greedy's file / greedy", copied / built_in
 
 
 def sensing(seed: int) -> Figures:
-    for city in CITIES:
-        run("train", "--scenario", city, "--episodes", 1, "--seed", seed, "--out", city)
-        for name, controller in (("greedy", "greedy"), ("trained learner", city)):
-            sides = []
-            for sensors in SENSORS:
-                given = {"scenario": city, "controller": controller, "sensors": sensors}
-                site, policy, _ = subject_of(given)
-                sides.append(partial(cpu_of, partial(run_episode, site, policy, seed, RecordingOptions())))
-            ideal, *others = least(*sides)
-            for sensors, cpu in zip(SENSORS[1:], others, strict=True):
-                yield f"{city}: {name}, {sensors} / ideal", cpu / ideal
+    with Hosts(STALL_SECONDS) as hosts:
+        given = [{"scenario": CITIES[0], "controller": "greedy", "sensors": sensors} for sensors in SENSORS]
+        ideal, *others = in_turn(seed, *(partial(cpu_of, episode_of(hosts, options, seed)) for options in given))
+    for sensors, cpu in zip(SENSORS[1:], others, strict=True):
+        yield f"{CITIES[0]}: greedy, {sensors} / ideal", cpu / ideal
 
 
 def learning(seed: int) -> Figures:
+    """The whole command counts, with its start-up and its figures. Plain sumo runs before it and after it."""
     for city in CITIES:
-        site, cpu, plain = site_of({"scenario": city}), {}, []
-        for episodes in (4, 30):
-            cpu[episodes], _ = run(
-                "train", "--scenario", city, "--episodes", episodes, "--seed", seed, "--out", f"{city}-{episodes}"
-            )
-            plain += [references.plain_sumo(site, seed) for _ in range(3)]
-        yield f"{city}: training episode / plain sumo", (cpu[30] - cpu[4]) / 26 / statistics.median(plain)
-        yield f"{city}: test delay after 30 episodes (s)", delay_of(f"{city}-30")
-
-
-def waiting(seed: int) -> Figures:
-    """Each budget is a run of its own, because schedules follow the budget."""
-    site = site_of({"scenario": "cologne8"})
-    for episodes in (6, 10, 14, 20, 30):
+        site = site_of({"scenario": city})
         plain = [references.plain_sumo(site, seed) for _ in range(3)]
-        _, wall = run(
-            "train", "--scenario", "cologne8", "--episodes", episodes, "--seed", seed, "--out", f"e{episodes}"
-        )
+        cpu, wall = run("train", "--scenario", city, "--episodes", 30, "--actors", 1, "--seed", seed, "--out", city)
         plain += [references.plain_sumo(site, seed) for _ in range(3)]
-        if delay_of(f"e{episodes}") < 13.5:
-            yield "episodes until cologne8 is under 13.5 s", episodes
-            yield "their wall time / plain sumo", wall / statistics.median(plain)
-            return
-    raise AssertionError("No budget up to 30 episodes gave less than 13.5 s.")
+        yield f"{city}: training for 30 episodes / plain sumo", cpu / 30 / statistics.mean(plain)
+        yield f"{city}: its wall time (s)", wall
+        yield f"{city}: test delay after it (s)", delay_of(city)
 
 
 def scaling(seed: int) -> Figures:
@@ -210,54 +195,19 @@ def auditing(seed: int) -> Figures:
         yield f"{city}: greedy with the audit / without", statistics.median(ratios)
 
 
-def greedy(seed: int) -> Figures:
-    site, policy, _ = subject_of(CITY | {"controller": "greedy"})
-    states, _ = references.record_greedy(site, seed)
-    run_episode(site, policy, seed, RecordingOptions())
-    with_tsc, bare, scored, plain = least(
-        lambda: cpu_of(lambda: run_episode(site, policy, seed, RecordingOptions())),
-        lambda: cpu_of(lambda: references.replay(site, seed, states)),
-        lambda: cpu_of(lambda: references.replay(site, seed, states, scored=True)),
-        lambda: references.plain_sumo(site, seed),
-    )
-    yield "greedy episode (s)", with_tsc
-    yield "greedy / bare libsumo replay", with_tsc / bare
-    yield "greedy / that replay with the records that a score needs", with_tsc / scored
-    yield "greedy / plain sumo", with_tsc / plain
-    yield "bare libsumo replay / plain sumo", bare / plain
-    for name, seconds in run_episode(site, policy, seed, RecordingOptions()).seconds.items():
-        yield f"of a greedy episode: {name} (s)", seconds
-
-
 def environment(seed: int) -> Figures:
-    site = site_of(CITY)
-    states, actions = references.record_greedy(site, seed)
-    env = ParallelEnv(**CITY)
-
-    def episode() -> None:
-        env.reset(seed)
-        for step in actions:
-            env.step(step)
-
-    with_tsc, with_sumo_rl, bare = least(
-        lambda: cpu_of(episode),
-        lambda: references.sumo_rl(seed, actions, True),
-        lambda: cpu_of(lambda: references.replay(site, seed, states)),
-    )
-    yield "sumo-rl on libsumo / our environment", with_sumo_rl / with_tsc
-    yield "sumo-rl on libsumo / bare libsumo replay", with_sumo_rl / bare
-    yield "sumo-rl on traci / our environment", references.sumo_rl(seed, actions, False) / with_tsc
-
-
-def training(seed: int) -> Figures:
-    cpu, wall = per_episode(4, 24, "--scenario", CITY["scenario"], "--seed", seed)
-    updates = json.loads(max(Path("runs").glob("*/checkpoints/*/manifest.json")).read_text())["facts"]["updates"]
-    site = site_of(CITY)
-    yield "updates per episode", updates / 24
-    yield "dqn episode (s)", cpu
-    yield "dqn episode / plain sumo", cpu / least(lambda: references.plain_sumo(site, seed))[0]
-    _, inline = per_episode(4, 24, "--scenario", CITY["scenario"], "--seed", seed, "--backend", "inline")
-    yield "inline / processes, wall", inline / wall
+    """Both environments get the actions of `greedy`, and so take the same number of steps."""
+    for city in CITIES:
+        options = {"scenario": city, "timing": "resco"}
+        site = site_of(options)
+        actions = references.actions_of_greedy(site, seed)
+        with closing(ParallelEnv(**options)) as env:
+            episode = partial(references.play, env, seed, actions)
+            episode(), episode()
+            sides = (partial(cpu_of, episode), partial(references.sumo_rl, site, seed, actions))
+            with_tsc, with_sumo_rl = in_turn(seed, *sides)
+        yield f"{city}: ParallelEnv's steps per CPU second", len(actions) / with_tsc
+        yield f"{city}: those / sumo-rl's on libsumo", with_sumo_rl / with_tsc
 
 
 def stacking(seed: int) -> Figures:
@@ -298,17 +248,13 @@ def start(seed: int) -> Figures:
 
 ROWS: dict[str, Callable[[int], Figures]] = {
     row.__name__: row
-    for rows in (
-        (testing, auditing, sensing, learning, waiting, scaling, memory, start),
-        (greedy, environment, training, stacking, hub),
-    )
-    for row in rows
+    for row in (testing, copying, learning, environment, auditing, sensing, scaling, memory, start, stacking, hub)
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", default=list(ROWS), help=", ".join(ROWS))
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     for name in arguments.rows:
         measured = defaultdict(list)

@@ -13,6 +13,7 @@ _FUTILE_SHARE = 0.3  # of the weight of a vehicle that a green does not move, or
 _BLOCKED_SHARE = 0.05  # of the weight of one whose exit is full
 _SPILL_WEIGHT = 10.0  # of one that is between two close signals, where it blocks others
 _CLOSE = 60.0  # metres between two stop lines that cannot store a queue
+_NO_ONWARD = (np.zeros(0, np.intp), np.zeros(0))  # without close signals, nobody's second signal is read
 
 
 class Greedy(Controller):
@@ -64,12 +65,12 @@ class Greedy(Controller):
         """Weigh the demand [S, P] that each phase would serve."""
         if not traffic.ids:
             return np.zeros(traffic.mask.shape)
+        onward = (traffic.onward_link, traffic.onward_distance) if self.weights.any_coupled else _NO_ONWARD
         seen = _Seen(
             traffic.link,
             traffic.distance,
             traffic.wait,
-            traffic.onward_link,
-            traffic.onward_distance,
+            *onward,
             traffic.passes,
             traffic.room,
             traffic.phase,
@@ -119,8 +120,8 @@ def _scores(seen: _Seen, weights: _Weights) -> Array:
             urgency[at] = 1 + seen.wait[at] / weights.patience
         else:
             urgency[at] = min(max(1 - 1 / weights.far * (seen.distance[at] - weights.near), 0.0), 1.0)
-        onward = seen.onward_link[at]
-        if weights.any_coupled and onward >= 0 and seen.onward_distance[at] <= seen.distance[at] + _CLOSE:
+        onward = seen.onward_link[at] if weights.any_coupled else -1
+        if onward >= 0 and seen.onward_distance[at] <= seen.distance[at] + _CLOSE:
             second, shown = onward // links, seen.phase[link // links]
             if seen.passes[at, shown] and service[link, shown] > 0:  # it is being released towards the second signal
                 for phase in range(phases):

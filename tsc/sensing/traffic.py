@@ -12,17 +12,17 @@ from tsc.sim.truth import Reading, SignalStates, Truth
 
 
 @compiled
-def _passes(link: Array, approach: Array, distance: Array, service: Array, approaches: int) -> Array:
+def _passes(link: Array, approach_of: Array, distance: Array, service: Array, approaches: int) -> Array:
     """Say [n, P] whether each traveller is nearer to the stop line than everyone on its approach who has a red.
 
     Args:
         link: [n] flat links.
-        approach: [n] flat approaches.
+        approach_of: [S * K] `Layout.flat_approach`.
         distance: [n] metres to the stop line.
         service: [S * K, P] `Layout.flat_service`.
         approaches: S * A.
     """
-    phases = service.shape[1]
+    phases, approach = service.shape[1], approach_of[link]
     first_red = np.full((approaches, phases), np.inf)
     passes = np.empty((len(link), phases), np.bool_)
     for at in range(len(link)):
@@ -215,7 +215,7 @@ class Traffic:
     def passes(self) -> Array:
         """[n, P] whether each could cross under a phase: it has a green, and nobody ahead in its lane has a red."""
         layout = self.layout
-        return _passes(self.link, self.approach, self.distance, layout.flat_service, layout.count * layout.approaches)
+        return _passes(self.link, layout.flat_approach, self.distance, layout.flat_service, layout.reach.size)
 
     def served(self, values: Array) -> Array:
         """Add up a value over the travellers whom each phase lets cross. A yielding green counts half.
@@ -345,6 +345,8 @@ class Traffic:
     def room(self) -> Array:
         """[S, K] the free metres after each link, up to the first vehicle that stands or crawls. At most 100."""
         layout = self.layout
+        if len(self._reading.exits) == 0:
+            return layout.exit_offset[0] + EXIT_METRES
         exits = np.array(self._reading.exits, float)
         return _room(exits, len(layout.exit_lanes), layout.exit_lane, layout.exit_offset)
 
