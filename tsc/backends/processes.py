@@ -13,36 +13,32 @@ from multiprocessing.managers import BaseManager
 from pathlib import Path
 from typing import Any
 
-from tsc.backends import mailbox
-from tsc.backends.mailbox import Mailbox
 from tsc.backends.spawning import Child, end
 from tsc.backends.team import HUB, START_SECONDS, Fault, RemoteHub, Team, TeamLost, within, work
 from tsc.plugins.loading import enter
 from tsc.runtime.hub.hub import Hub
 from tsc.runtime.job import Job
-from tsc.runtime.messages import Round, TrainingState
+from tsc.runtime.messages import Step, TrainingState
 
 _TICK = 0.1
-_IN_MAILBOX = "in the mailbox"  # the answer to a learner whose round is there
+_LONGEST_HOLD = 0.25  # seconds; a learner's calls are also its sign of life
 
 
 class _LockedHub(Hub):
     """A hub that takes one call at a time, since a Manager serves each client from another thread."""
 
-    _lock = threading.Lock()
-
-    def __init__(self, job: Job, start: TrainingState, mailboxes: dict[str, Mailbox]) -> None:
-        super().__init__(job, start)
-        self._mailboxes = mailboxes
+    _turn = threading.Condition()
 
     def call(self, method: str, *arguments: Any) -> Any:
-        """Call a method of the hub, by its name. A round with batches goes to its learner's mailbox, if it has one."""
-        with self._lock:
+        """Call a method of the hub, by its name. A learner that must wait is told so when the next round opens."""
+        with self._turn:
+            rounds = self._rounds
             answer = getattr(self, method)(*arguments)
-        if isinstance(answer, Round) and answer.batch and self._mailboxes:
-            self._mailboxes[f"learner {arguments[0]}"].put(answer)
-            return _IN_MAILBOX
-        return answer
+            if self._rounds != rounds:
+                self._turn.notify_all()
+            if answer is Step.WAITING:  # this costs less than asking again and again
+                self._turn.wait(_LONGEST_HOLD)
+            return answer
 
 
 class HubManager(BaseManager):
@@ -66,9 +62,9 @@ def _load_job(job_file: Path) -> Job:
     return job
 
 
-def _serve(pipe: Connection, job_file: Path, key: bytes, mailboxes: dict[str, Mailbox]) -> None:
+def _serve(pipe: Connection, job_file: Path, key: bytes) -> None:
     """Run the hub's Manager, after sending its address."""
-    hub = _LockedHub(_load_job(job_file), pipe.recv(), mailboxes)
+    hub = _LockedHub(_load_job(job_file), pipe.recv())
     HubManager.register("hub", callable=lambda: hub, exposed=["call"])
     # A Unix socket or a named pipe, never a network port. Linux's abstract kind leaves no file behind.
     server = HubManager(f"\0tsc-{secrets.token_hex(12)}" if sys.platform == "linux" else None, key).get_server()
@@ -76,15 +72,10 @@ def _serve(pipe: Connection, job_file: Path, key: bytes, mailboxes: dict[str, Ma
     server.serve_forever()
 
 
-def _work(pipe: Connection, job_file: Path, name: str, address: Any, key: bytes, rounds: Mailbox | None) -> None:
-    """Live as one worker, and send the fault that ends that. A learner may have a mailbox for its `rounds`."""
-    proxy = _connect(address, key)
-
-    def call(method: str, *arguments: Any) -> Any:
-        answer = proxy.call(method, *arguments)
-        return rounds.get() if rounds and answer == _IN_MAILBOX else answer
-
-    pipe.send(work(name, _load_job(job_file), RemoteHub(call)))
+def _work(pipe: Connection, job_file: Path, name: str, address: Any, key: bytes) -> None:
+    """Live as one worker, and send the fault that ends that."""
+    hub = RemoteHub(_connect(address, key).call)
+    pipe.send(work(name, _load_job(job_file), hub))
 
 
 class ProcessTeam(Team):
@@ -96,7 +87,6 @@ class ProcessTeam(Team):
         self._job_file = Path(self._scratch.name) / "job"
         self._key = os.urandom(32)
         self._children: dict[str, Child] = {}
-        self._mailboxes: dict[str, Mailbox] = {}
         self._caller = ThreadPoolExecutor(1)
 
     def _with_deadline(self, function: Callable[[], Any], seconds: float) -> Any:
@@ -111,9 +101,7 @@ class ProcessTeam(Team):
     def start_hub(self, job: Job, start: TrainingState) -> str:
         self._patience = job.runtime.stall_timeout
         self._job_file.write_bytes(pickle.dumps(job))
-        if mailbox.AVAILABLE:
-            self._mailboxes = {f"learner {number}": Mailbox() for number in range(len(job.shares))}
-        child = self._children[HUB] = Child(HUB, self._scratch.name, _serve, self._job_file, self._key, self._mailboxes)
+        child = self._children[HUB] = Child(HUB, self._scratch.name, _serve, self._job_file, self._key)
 
         def greet() -> None:
             child.pipe.send(start)
@@ -127,7 +115,7 @@ class ProcessTeam(Team):
         if name in self._children:
             end([self._children.pop(name)])
         child = self._children[name] = Child(
-            name, self._scratch.name, _work, self._job_file, name, self._address, self._key, self._mailboxes.get(name)
+            name, self._scratch.name, _work, self._job_file, name, self._address, self._key
         )
         return f"process {child.process.pid}"
 
@@ -152,6 +140,4 @@ class ProcessTeam(Team):
         """Kill every process. All that matters has been saved, so nothing is gained by asking them to stop."""
         end(reversed(self._children.values()))
         self._caller.shutdown(wait=False)  # a call that hung has ended with the hub
-        while self._mailboxes:
-            self._mailboxes.popitem()[1].close()
         self._scratch.cleanup()
