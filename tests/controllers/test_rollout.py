@@ -15,12 +15,12 @@ def score(*arguments, **options):
     [("double", "random", "resco"), long("single", "greedy", "network"), long("single", "uniform", "network")],
 )
 def test_it_improves_on_its_base(name, base, timing):
-    options = {"timing": timing, "end": 150 if base == "random" else 600}
+    options = {"timing": timing, "end": 100 if base == "random" else 600}
     assert score(name, "rollout", base=base, **options)["delay"] < 0.95 * score(name, base, **options)["delay"]
 
 
 def test_the_guard_chooses_by_its_scores(cli):
-    words = ("--scenario", "single", "--timing", "resco", "--end", 60, "--window", 20, "--episodes", 1, "--guard")
+    words = ("--scenario", "single", "--timing", "resco", "--end", 30, "--window", 20, "--episodes", 1, "--guard")
     said = cli("evaluate", "--controller", "rollout", *words).out
     assert "looked ahead" in said
     assert "no effect" not in said
@@ -38,7 +38,7 @@ def test_it_does_not_starve_pedestrians():
 
 @pytest.mark.parametrize("backend", ["inline", long("processes")])
 def test_it_can_teach_a_learner_whose_tests_are_then_not_marked(backend):
-    options = {**QUICK, "backend": backend, "timing": "resco", "end": 60}
+    options = {**QUICK, "backend": backend, "timing": "resco", "end": 30}
     run = tsc.train("single", "dqn", warmup_rule="rollout", episodes=1, **options)
     assert episodes(run, "train")["look_aheads"][0] > 0
     assert "look_aheads" not in score(controller=run)

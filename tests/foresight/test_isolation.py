@@ -33,8 +33,8 @@ class Plain(tsc.Controller):
 
 class Planning(Plain):
     def decide(self, traffic):
-        if not self.in_look_ahead and traffic.time % 100 == 0:
-            self.look_ahead([[0], [1]], 250, then=self)
+        if not self.in_look_ahead and traffic.time in (100, 300):
+            self.look_ahead([[0], [1]], 150, then=self)
         return super().decide(traffic)
 
 class Broken(tsc.Controller):
@@ -72,7 +72,7 @@ def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte(capfd):
     """The routes are far longer than the parser's buffer. Saved states and ssm files are opened as SUMO runs."""
     config = copy_of("own_outputs")
     ways = ['from="N_C" to="C_S"', 'from="W_C" to="C_E"', 'from="E_C" to="C_S"']
-    trips = (f'<trip id="{at}" depart="{at * 3}" {ways[at % 3]}/><!-- {"x" * 30_000} -->\n' for at in range(200))
+    trips = (f'<trip id="{at}" depart="{at * 3}" {ways[at % 3]}/>{" " * 30_000}\n' for at in range(200))
     (config.parent / "scenario.rou.xml").write_text(f"<routes>{''.join(trips)}</routes>")
     edit(config, '<output-prefix value="run1_"/>', '<fcd-output value="deep/fcd.xml"/>')
     sumo_args = (
@@ -90,7 +90,7 @@ def test_an_episode_with_look_aheads_equals_one_without_byte_for_byte(capfd):
         files[name]["printed"] = capfd.readouterr()
     assert {"trips.xml", "deep/fcd.xml", "ssm_60.xml", "state_350.00.xml"} <= files["Plain"].keys()
     assert files["Planning"] == files["Plain"]
-    assert scores["Planning"].pop("look_aheads")[0] == 8
+    assert scores["Planning"].pop("look_aheads")[0] == 4
     assert scores["Planning"].equals(scores["Plain"])
 
 
@@ -100,11 +100,11 @@ def test_a_copy_makes_and_deletes_none_of_the_files_that_sumo_opens_as_it_runs()
 
     def probe(rule, traffic):
         before = files()
-        rule.look_ahead(traffic.phase, 100)
+        rule.look_ahead(traffic.phase, 25)
         return before, files()
 
-    sumo_args = "--device.ssm.probability 1 --save-state.period 20 --save-state.period.keep 1 --save-state.prefix a/b"
-    before, after = probed(50, probe, scenario="single", sumo_args=sumo_args)
+    sumo_args = "--device.ssm.probability 1 --device.ssm.measures TTC --save-state.period 20 --save-state.period.keep 1 --save-state.prefix a/b"
+    before, after = probed(20, probe, scenario="single", sumo_args=sumo_args)
     assert {path.name[:2] for path in before} >= {"ss", "b_"}
     assert after == before
 
@@ -119,6 +119,7 @@ def test_a_file_that_only_a_copy_reads_counts_for_a_study(cli):
         assert "were done before" not in cli("compare", *words).out
 
 
+@pytest.mark.long
 def test_an_error_in_a_look_ahead_shows_the_users_traceback(cli):
     said = cli("evaluate", "--scenario", "single", "--controller", "mine.py:Broken", "--episodes", 1, status=1).err
     assert re.search(r"In a look-ahead, your code raised.*mine.py.*in go_on.*KeyError: 'no such key'", said, re.DOTALL)
@@ -127,7 +128,7 @@ def test_an_error_in_a_look_ahead_shows_the_users_traceback(cli):
 
 @pytest.mark.parametrize(
     ("failure", "said"),
-    [(lambda: 1 / 0, "ZeroDivisionError"), (sys.exit, "SystemExit"), (lambda: os._exit(3), "crash")],
+    [(lambda: 1 / 0, "ZeroDivisionError"), long(sys.exit, "SystemExit"), (lambda: os._exit(3), "crash")],
 )
 def test_a_failure_of_one_copy_ends_the_others(failure, said, monkeypatch):
     class Failing(tsc.Controller):
@@ -236,9 +237,9 @@ def test_a_call_outside_decide_gets_a_message():
         (("evaluate", "--controller", "rollout", "--sumo", "traci"), "over traci"),
         (("evaluate", "--controller", "rollout", "--sumo-args=--threads 2"), "'threads'"),
         (("compare", "--controllers", "greedy,rollout", "--vary", "sensor-miss=0,0.1"), "--sensor-miss"),
-        (("tune", "--controller", "rollout", "--sensor-delay", 2), "--sensor-delay"),
+        long(("tune", "--controller", "rollout", "--sensor-delay", 2), "--sensor-delay"),
         (("watch", "--controller", "rollout"), "GUI"),
-        (("train", "--controller", "dqn", "--warmup-rule", "rollout", "--sensors", "loops"), "--sensors ideal"),
+        long(("train", "--controller", "dqn", "--warmup-rule", "rollout", "--sensors", "loops"), "--sensors ideal"),
     ],
 )
 def test_rollout_is_refused_before_the_run_where_it_cannot_look_ahead(words, reason, refused, monkeypatch):

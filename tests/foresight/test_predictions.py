@@ -10,6 +10,7 @@ from helpers import copy_of, long, scenario
 from planning import probed, running, stopped_at
 
 import tsc
+from tsc.scenario.xmlfiles import seconds
 
 ARRAYS = ("time", "phase", "elapsed", "mask", "due", "changing", "ids", "link", "distance", "speed", "wait", "room")
 RESCO = {"timing": "resco"}  # with a decision at every multiple of 10 s
@@ -19,13 +20,13 @@ def seen(traffic):
     return {name: np.array(getattr(traffic, name)).tolist() for name in ARRAYS}
 
 
-def ahead(seconds):
+def ahead(window):
     """Make a probe for the future under the base rule."""
 
     def probe(rule, traffic):
         answer = rule.base.decide(traffic)
         phases, durations = answer if isinstance(answer, tuple) else (answer, None)
-        return rule.look_ahead(phases, seconds, rule.base, durations)
+        return rule.look_ahead(phases, window, rule.base, durations)
 
     return probe
 
@@ -40,14 +41,14 @@ def records_at(time, **options):
 
 def delays(records):
     trips = (trip for trip in records.iter("tripinfo") if "incident" not in trip.get("id"))
-    return [float(trip.get("timeLoss")) + float(trip.get("departDelay")) for trip in trips]
+    return [seconds(trip.get("timeLoss")) + seconds(trip.get("departDelay")) for trip in trips]
 
 
 @pytest.mark.parametrize(
     "options",
     [
         {"scenario": "corridor", "end": 400, "incidents": 4},
-        {"scenario": "double", "base": "random"},
+        long({"scenario": "double", "base": "random"}),
         {"scenario": "single", "base": "uniform"},
         long({"scenario": scenario("pedestrian_crossings"), "phase_order": "cyclic"}),
         long({"scenario": scenario("half_second_step")}),
@@ -64,7 +65,8 @@ def test_the_predicted_traffic_is_what_the_rule_then_sees(options):
     "options",
     [
         {"scenario": scenario("oversaturated")},
-        {"scenario": "corridor", "end": 400, "incidents": 4},
+        long({"scenario": "corridor", "end": 400, "incidents": 4}),
+        long({"scenario": "single", "sumo_args": "--human-readable-time --precision 4"}),
         long({"scenario": scenario("half_second_step")}),
         long({"scenario": scenario("odd_ids")}),
         long({"scenario": scenario("bus_and_bike_lanes")}),
@@ -124,7 +126,7 @@ def test_held_phases_are_asked_for_at_every_decision():
             if not futures and traffic.due.all():
                 return np.array([traffic.phase[0], traffic.next_in_cycle()[1]])
             if not futures and not traffic.due[1]:
-                futures.extend(self.look_ahead([1, 1], seconds) for seconds in range(100, 106))
+                futures.extend(self.look_ahead([1, 1], window) for window in range(100, 106))
             greens.append(traffic.phase[1])
             return np.ones(2)
 

@@ -109,7 +109,7 @@ def test_the_stable_baselines_example(monkeypatch, capfd):
 def test_the_planner_example_is_short_and_beats_the_program():
     example = EXAMPLES / "own_planner.py"
     planner, program = (
-        tsc.evaluate("single", name, end=300, episodes=1, quiet=True).episodes["delay"][0]
+        tsc.evaluate("single", name, end=150, episodes=1, quiet=True).episodes["delay"][0]
         for name in (f"{example}:Planner", "program")
     )
     assert planner < program

@@ -70,6 +70,7 @@ def test_it_wins_no_verdict_as_the_chosen_baseline_and_changes_no_figure_of_the_
     assert summary().equals(beside)
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("no_figures")
 def test_a_study_of_such_entries_alone_has_no_best(cli):
     cli("compare", "--controllers", "mine.py:Seer", "--scenario", "single", *WORDS)

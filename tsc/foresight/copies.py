@@ -16,7 +16,7 @@ from tsc.foresight.future import Ending
 from tsc.foresight.losses import PedestrianWaits, VehicleLosses
 from tsc.sensing.sensors import ideal
 from tsc.sensing.traffic import Traffic
-from tsc.sim.episode import Episode
+from tsc.sim.episode import Episode, Observer
 from tsc.sim.site import Site
 from tsc.sim.sumo.connection import InProcess
 
@@ -60,7 +60,7 @@ def check_site(site: Site, gui: bool = False) -> None:
 def simulate(
     episode: Episode | None, phases: Any, seconds: Any, then: Decide | None, durations: Any = None
 ) -> Ending | list[Ending]:
-    """Do the work of `Controller.look_ahead`, in an `episode` that awaits a request, up to `as_futures`."""
+    """Check the arguments of a `look_ahead`, and run its copies of an `episode` that awaits a request."""
     if in_copy:
         raise InputError(
             "A look-ahead cannot look ahead itself. Begin the decide method of the controller given as then= with "
@@ -141,11 +141,9 @@ def _run_copy(
     os.chdir(folder)  # if that is SUMO's, its name now leads to a decoy
 
     losses, waits = VehicleLosses(episode, trips), PedestrianWaits(episode)
-    episode.add(losses)
-    if episode.site.scenario.demand.persons:
-        episode.add(waits)
+    observers: list[Observer] = [losses, waits] if episode.site.scenario.demand.persons else [losses]
     episode.request(*request)
-    for truth in episode.window(seconds):
+    for truth in episode.window(seconds, *observers):
         if then is not None:
             answer = then(ideal(truth))
             request = _Request(*answer[:2]) if isinstance(answer, tuple) else _Request(answer)

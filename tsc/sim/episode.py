@@ -96,6 +96,7 @@ class Episode:
         self._gridlock = False
         # Each alarm is a time and a function that returns the seconds until its next call.
         self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, self._watch_for_gridlock)]
+        self._observing: list[Callable[[], float]] = []  # the alarms of observers
         self._next_alarm = self._now
         self._incidents = draw_incidents(scenario, site.busy_roads, site.conditions.incidents, setup.seed)
         if self._incidents:
@@ -175,13 +176,16 @@ class Episode:
                 self._alarms[number] = (self._now + self.site.timing.ticks(alarm()), alarm)
         self._next_alarm = min([at for at, _ in self._alarms])
 
-    def window(self, seconds: float) -> Iterator[Truth]:
+    def window(self, seconds: float, *observers: Observer) -> Iterator[Truth]:
         """End a copy of the episode after `seconds` at most, and yield the truth at each decision before then.
 
-        Afterwards, `look` gives what the episode itself would show at that time.
+        The `observers` replace all others. Afterwards, `look` gives what the episode itself would show at that time.
         """
         assert self._lamps is not None
         self._end = min(self._end, self._now + self.site.timing.ticks(seconds))
+        self._alarms = [(at, alarm) for at, alarm in self._alarms if alarm not in self._observing]
+        for observer in observers:
+            self.add(observer)
         yield from iter(self.advance, None)
         self._lamps.wake(self._now)
 
@@ -192,6 +196,7 @@ class Episode:
             observer.observe(self)
             return observer.period
 
+        self._observing.append(alarm)
         self._alarms.append((self._now, alarm))
         self._next_alarm = self._now
 
