@@ -103,7 +103,10 @@ def test_a_copy_makes_and_deletes_none_of_the_files_that_sumo_opens_as_it_runs()
         rule.look_ahead(traffic.phase, 25)
         return before, files()
 
-    sumo_args = "--device.ssm.probability 1 --device.ssm.measures TTC --save-state.period 20 --save-state.period.keep 1 --save-state.prefix a/b"
+    sumo_args = (
+        "--device.ssm.probability 1 --device.ssm.measures TTC --save-state.period 20 --save-state.period.keep 1 "
+        "--save-state.prefix a/b"
+    )
     before, after = probed(20, probe, scenario="single", sumo_args=sumo_args)
     assert {path.name[:2] for path in before} >= {"ss", "b_"}
     assert after == before
