@@ -65,12 +65,15 @@ class Greedy(Controller):
         """Weigh the demand [S, P] that each phase would serve."""
         if not traffic.ids:
             return np.zeros(traffic.mask.shape)
-        onward = (traffic.onward_link, traffic.onward_distance) if self.weights.any_coupled else _NO_ONWARD
+        onward_link, onward_distance = _NO_ONWARD
+        if self.weights.any_coupled:
+            onward_link, onward_distance = traffic.onward_link, traffic.onward_distance
         seen = _Seen(
             traffic.link,
             traffic.distance,
             traffic.wait,
-            *onward,
+            onward_link,
+            onward_distance,
             traffic.passes,
             traffic.room,
             traffic.phase,
