@@ -1,5 +1,6 @@
 """All signals' copies of a user's module in one call, against the loop over them."""
 
+import pickle
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from torch import nn
 
 from tsc.nn.module import ModuleModel
 from tsc.nn.trainable import Trainable
+from tsc.runtime.carrying import Carried
 
 SIGNALS = 4
 CALLS = []  # the weight that a `Counted` had in each call
@@ -165,6 +167,19 @@ def test_acting_converts_weights_only_when_they_are_new():
     assert np.allclose(outputs[2], 2 * outputs[0])
     with pytest.raises(ValueError, match="read-only"):
         newer["m.bias"] += 1
+
+
+class Keeping(Counted):
+    def further(self, y, x):
+        self.last = y.detach()
+        return y
+
+
+def test_a_module_that_keeps_a_tensor_of_a_call_can_be_carried_to_the_next_episode():
+    model, weights = stacked(Keeping)
+    before = model(weights, X.numpy())
+    carried = pickle.loads(pickle.dumps(Carried(model))).value
+    assert np.array_equal(carried(weights, X.numpy()), before)
 
 
 class WritingData(Counted):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from counting import plain_network
 from helpers import long, scene, site_of
 
 import tsc
@@ -55,6 +56,40 @@ def test_a_reading_of_some_signals_is_that_part_of_a_plain_reading(site):
             seen += len(part.ids)
             episode.request(rule.decide(ideal(truth)))
     assert seen > 100
+
+
+def test_one_who_overtakes_on_the_oncoming_road_is_read_for_the_signal_ahead():
+    places = {"w": (-200, 0), "a": (0, 0), "b": (500, 0), "e": (700, 0), "m": (0, 100), "n": (500, 100)}
+    net = plain_network(places, "w=a a=b b=e m=a n=b", {"a": "a", "b": "b"}, "--opposites.guess", lanes=1)
+    Path("town.rou.xml").write_text(
+        '<routes><vType id="slow" maxSpeed="4"/>'
+        '<flow id="slow" type="slow" from="ab" to="be" begin="0" end="200" period="35"/>'
+        '<flow id="fast" from="ab" to="be" begin="0" end="200" period="9"/></routes>'
+    )
+    Path("town.sumocfg").write_text(
+        f'<configuration><net-file value="{net}"/><route-files value="town.rou.xml"/></configuration>'
+    )
+    site, overtaking = site_of({"scenario": "town.sumocfg", "end": 200}), 0
+    ahead = [site.layout.ids.index("b")]
+    with Episode(site, Setup(1)) as episode:
+        plain, vehicles = plain_reader(episode), episode.simulation.api.vehicle
+        for truth in iter(episode.advance, None):
+            part = episode.reader.read(ahead)
+            assert part == plain.read().at(site.layout, ahead)
+            overtaking += any(vehicles.getRoadID(name) == "ba" for name in part.ids)
+            episode.request(truth.signals.phase)
+    assert overtaking > 0
+
+
+def test_a_subclass_of_greedy_scores_the_traffic_at_all_signals():
+    class Neighbourly(Greedy):
+        def scores(self, traffic):
+            return np.eye(layout.phases)[traffic.per_signal()[::-1]]
+
+    layout = site_of({"scenario": "double"}).layout
+    traffic = scene(layout, 0, {"car": (0, 5, 10, 0)})
+    traffic.ready = np.array([False, True])
+    assert Neighbourly(layout, Greedy.Options(), None).decide(traffic)[1] == 1
 
 
 def test_greedy_chooses_as_if_it_had_sensed_all_signals(site):

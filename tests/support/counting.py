@@ -76,7 +76,7 @@ def planned(folder):
     return means
 
 
-def plain_network(places, roads, signals, *options, name="town.net.xml"):
+def plain_network(places, roads, signals, *options, name="town.net.xml", lanes=2):
     """`roads` are two-way as 'a=b' and one-way as 'a>b'; the edge from a to b is 'ab'. `signals` are by node."""
     nodes = [
         f'<node id="{node}" x="{x}" y="{y}" '
@@ -84,7 +84,7 @@ def plain_network(places, roads, signals, *options, name="town.net.xml"):
         for node, (x, y) in places.items()
     ]
     pairs = [pair for a, way, b in roads.split() for pair in ((a, b), (b, a))[: 1 + (way == "=")]]
-    edges = [f'<edge id="{a}{b}" from="{a}" to="{b}" numLanes="2" speed="13.89"/>' for a, b in pairs]
+    edges = [f'<edge id="{a}{b}" from="{a}" to="{b}" numLanes="{lanes}" speed="13.89"/>' for a, b in pairs]
     Path("plain.nod.xml").write_text(f"<nodes>{''.join(nodes)}</nodes>")
     Path("plain.edg.xml").write_text(f"<edges>{''.join(edges)}</edges>")
     sumo_tool("netconvert", "-n", "plain.nod.xml", "-e", "plain.edg.xml", "-o", name, *options)

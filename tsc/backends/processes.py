@@ -30,7 +30,10 @@ class _LockedHub(Hub):
     _turn = threading.Condition()
 
     def call(self, method: str, *arguments: Any) -> Any:
-        """Call a method of the hub, by its name. A learner that must wait is told so when the next round opens."""
+        """Call a method of the hub, by its name.
+
+        The answer to a learner that must wait is held back until the next round opens, or for `_LONGEST_HOLD`.
+        """
         with self._turn:
             rounds = self._rounds
             answer = getattr(self, method)(*arguments)

@@ -56,6 +56,8 @@ class Greedy(Controller):
         )
 
     def decide(self, traffic: Traffic) -> Array:
+        if type(self) is not Greedy:  # a subclass may score a signal by the traffic at any other
+            return traffic.best(self.scores(traffic))
         sensed = traffic.ready
         if self.weights.any_coupled:  # a signal then counts those whom its close neighbours release
             sensed = sensed | self.nearby[sensed].any(0)

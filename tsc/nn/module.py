@@ -109,6 +109,12 @@ class ModuleModel(Model):
         self._acting: ArrayLender | None = None
         self._check({key: torch.tensor(value[None]) for key, value in weights.items()})
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out of a copy what the next call makes again. A tensor kept from under vmap cannot be pickled."""
+        state = {**vars(self), "_acting": None}
+        state.pop("_mapped", None)
+        return state
+
     def _build(self, rng: np.random.Generator) -> Any:
         """Make a new instance of the module, in float32 and in evaluation mode."""
         with seeded(rng):

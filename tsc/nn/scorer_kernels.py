@@ -100,10 +100,8 @@ def mix(
     inputs: Array, context: Array, share: Array, weight: Array, bias: Array, context_weight: Array, context_bias: Array
 ) -> tuple[Array, Array]:
     """Apply one hidden layer to each phase's `inputs` and the `context`. Returns its values, and their mean."""
-    hidden, common = (
-        _affine(inputs, share, weight, bias),
-        _affine(context, _any_real(share), context_weight, context_bias),
-    )
+    hidden = _affine(inputs, share, weight, bias)
+    common = _affine(context, _any_real(share), context_weight, context_bias)
     if common.shape[2] != hidden.shape[2]:
         raise ValueError("The weights do not fit each other.")
     mean = np.zeros((len(hidden), 1, hidden.shape[2]), np.float32)

@@ -45,9 +45,8 @@ class Agent(Policy):
         separate = self._built_in and not self._joint  # a user's may read any signal's row, whatever it learns from
         self.decisions = Decisions(task, self._picks_durations, rewards, self._joint and training, separate)
         has_memory = algorithm.state_size > 0 or task.spaces.frames > 1
-        self._skips_settled = not (
-            rewards or has_memory or self._picks_durations
-        )  # nothing keeps what such a signal saw
+        # A signal with one legal phase may go unobserved, unless what it saw is kept, or sets the length of its green.
+        self._skips_settled = not (rewards or has_memory or self._picks_durations)
         self._legal_phases = np.count_nonzero(task.layout.legal)
         self._state = np.zeros((task.layout.count, algorithm.state_size), np.float32)
         self._action = np.zeros(task.layout.count)

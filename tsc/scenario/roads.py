@@ -69,6 +69,7 @@ class Roads:
     ends: dict[str, tuple[str, str]] = field(default_factory=dict)  # the junctions of each normal edge
     outgoing: dict[str, list[Connection]] = field(default_factory=lambda: defaultdict(list))  # by source lane
     foes: dict[str, list[str]] = field(default_factory=dict)  # between lanes inside one junction
+    opposite: dict[str, str] = field(default_factory=dict)  # by edge, an oncoming lane that it may overtake on
     rail_devices: dict[str, str] = field(default_factory=dict)
     logic: list[Element] = field(default_factory=list)  # the elements of the signal programs
     lefthand: bool = False  # whether traffic keeps to the left
@@ -138,6 +139,8 @@ def read_roads(path: Path) -> Roads:
             elif (tag, parent) == ("stopOffset", "lane"):
                 lane = roads.edges[edge][-1]
                 roads.lanes[lane] = roads.lanes[lane]._replace(stop_line=_stop_line(values))
+            elif (tag, parent) == ("neigh", "lane"):
+                roads.opposite[edge] = values["lane"]
             elif tag == "edge":
                 edge, function = values["id"], values.get("function", "normal")
                 roads.edges[edge] = []

@@ -235,10 +235,11 @@ class Surveyor:
         """Find all places from which a vehicle could meet one of these lanes' stop lines first, within sensor range.
 
         SUMO measures along lanes of its choice, so this errs on the wide side. A vehicle may change lanes anywhere,
-        junctions have no length, and it may have passed another signal's stop line if that is set back.
+        and may be overtaking on the oncoming road. Junctions have no length. A vehicle may have passed another signal's
+        stop line if that is set back.
 
         Returns:
-            By lane, the position from which that holds. It is negative where the whole lane is in range.
+            By lane, the position from which that holds. It is 0 or less for a whole lane.
         """
         lanes, edges = self.roads.lanes, self.roads.edges
         found: dict[str, float] = {}
@@ -254,6 +255,9 @@ class Surveyor:
                 heapq.heappush(frontier, (metres + length, before))
             for other in beside:
                 heapq.heappush(frontier, (metres, other))
+        for lane in list(found):
+            if oncoming := lanes.get(self.roads.opposite.get(lanes[lane].edge, "")):
+                found |= dict.fromkeys(edges[oncoming.edge], 0.0)
         return found
 
     def _kerbs(self, connection: Connection, crossing: str | None, directions: int) -> tuple[tuple[str, str], ...]:

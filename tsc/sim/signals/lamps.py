@@ -103,11 +103,9 @@ class Lamps:
     def _note_state(self, row: int) -> None:
         """Copy a signal's state into the arrays, after a green or a change has begun."""
         signal = self.signals[row]
-        self._phase[row], self._green_since[row], self._changing[row] = (
-            signal.phase,
-            signal.green_since,
-            signal.changing,
-        )
+        self._phase[row] = signal.phase
+        self._green_since[row] = signal.green_since
+        self._changing[row] = signal.changing
 
     def _take_over(self, row: int, now: int, saved: SignalStart | None = None) -> None:
         """Take a signal over from a saved state's program if that shows a green, or else try again after one step."""
