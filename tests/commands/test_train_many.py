@@ -216,6 +216,7 @@ def test_memory_does_not_grow_with_the_number_of_scenarios(monkeypatch):
         return load_site(*options)
 
     monkeypatch.setattr("tsc.runtime.rotation.load_site", load_after_collecting)
+    monkeypatch.setattr("tsc.sim.sumo.fresh.AVAILABLE", False)  # as an actor in a lasting process runs its episodes
 
     def peak(count):
         for number in range(count):

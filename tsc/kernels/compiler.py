@@ -13,6 +13,7 @@ from numba.core.registry import cpu_target
 from tsc import lifetime
 from tsc.kernels import Kernel, folders
 from tsc.kernels.cache import CacheInFolder, CheckedCache
+from tsc.plugins.loading import entered
 
 _TURN_SECONDS = 120  # the longest wait for another process to finish compiling
 
@@ -25,6 +26,8 @@ def dispatcher(kernel: Kernel) -> Any:
     with suppress(RuntimeError, OSError):  # no folder for a cache can be written to
         if kernel.function.__module__.startswith("tsc."):
             made._cache = CheckedCache(kernel)
+        elif code := entered():
+            made._cache = CacheInFolder(kernel, code.home / "kernels")
         elif folders.for_users is not None:
             made._cache = CacheInFolder(kernel, Path(folders.for_users))
     return made

@@ -135,7 +135,7 @@ class _Forks:
             os.close(descriptor)
         sys.stdin = open(0, closefd=False)  # noqa: SIM115  (for a breakpoint in the user's code)
         os.environ.clear()
-        os.environ.update(surroundings.environment)
+        os.environ.update(lifetime.ONE_THREAD | surroundings.environment)
         tempfile.tempdir = surroundings.temporary_folder
         os.chdir(surroundings.working_folder)
 

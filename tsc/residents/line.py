@@ -28,7 +28,7 @@ class Start(NamedTuple):
     components: tuple[Component, ...]
     has_users_code: bool
     scratch: str  # a folder that the owner removes afterwards
-    kernel_folder: str | None  # for the machine code of a user's kernels
+    kernel_folder: str | None  # for the machine code of a user's kernels, if they have no `code`
     stall_seconds: float | None
     is_terminal: bool  # whether the owner prints to one
 

@@ -65,8 +65,9 @@ def settle(
     if in_place or not fresh.AVAILABLE:
         return _InPlace(make(*arguments))
     modules = [getattr(component.kind, "__module__", "") for component in components]
-    needed = [make.__module__, *(name for name in modules if name.startswith("tsc."))]
-    has_users_code = code is not None or len(needed) <= len(modules)
+    built_in = [name for name in modules if name.startswith("tsc.")]
+    has_users_code = code is not None or built_in != modules
+    needed = [make.__module__, *built_in]
     if compiles:
         needed.append("tsc.kernels.compiler")
     resident = _Forked()
@@ -143,8 +144,8 @@ class _Forked:
             self._send(launcher.Surroundings.here(self._scratch, warmth))
         self._process = psutil.Process(self._receive())
         kernel_folder = None
-        if has_users_code:
-            kernel_folder = os.path.join(code.home if code else Launch.scratch or launcher.lasting_folder(), "kernels")
+        if has_users_code and code is None:
+            kernel_folder = os.path.join(Launch.scratch or launcher.lasting_folder(), "kernels")
         start = Start(
             seed=seed,
             code=code,
