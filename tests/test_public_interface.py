@@ -105,11 +105,11 @@ def test_a_built_in_uses_only_what_the_docs_list(file, objects):
         "from tsc import train",
         "tsc.sim",
         "from tsc.mdp._flow import Flow",
-        "traffic.ready",
+        "traffic.choose_by",
         "self.layout.signals[0]",
         "signal.timing.clearances",
         "renamed.exit_offset",
-        "layout.movements.next_road",
+        "layout.movements.flat_movement",
         "self.spaces.phase_at",
     ],
 )

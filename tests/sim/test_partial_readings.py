@@ -141,3 +141,9 @@ def test_scores_given_to_the_traffic_of_some_signals_reach_the_guard():
 
     layout = site_of({"scenario": "double"}).layout
     assert Rule(Narrow(layout, None, None)).decide(scene(layout, 0, {})).scores.max() == 1
+
+
+@pytest.mark.parametrize("signals", [[1, 0], [True], 1])
+def test_only_refuses_anything_but_a_truth_value_for_each_signal(signals):
+    with pytest.raises(tsc.InputError, match="True or False for each of the 2 signals"):
+        scene(site_of({"scenario": "double"}).layout, 0, {}).only(signals)

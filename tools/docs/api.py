@@ -56,10 +56,10 @@ SECTIONS = {
     "The traffic": [
         _exported(
             "Traffic",
-            """time layout phase elapsed due changing mask
+            """time layout phase elapsed ready due changing mask
             ids distance speed wait queued vehicle_class occupancy signal link approach onward_link onward_distance
             passes queue inside exit_queue room approach_wait raw
-            per_signal per_link per_approach per_movement beyond per_phase served pressure best next_in_cycle""",
+            only per_signal per_link per_approach per_movement beyond per_phase served pressure best next_in_cycle""",
         ),
         _exported("TrueTraffic", "time_lost"),
     ],
@@ -70,7 +70,11 @@ SECTIONS = {
             link_approach link_speed link_crossing link_coupled foes reach sensor_range sensors timing
             adjacent road_distance position movements describe""",
         ),
-        Public("Movements", Movements, "count valid turn road lanes service foes from_signal of_link"),
+        Public(
+            "Movements",
+            Movements,
+            "count valid turn road lanes service foes from_signal of_link flat_road next_road road_lanes",
+        ),
         _exported(
             "Signal",
             """id greens durations right_of_way lanes speeds setbacks crossings inside timing min_greens skipped

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from tsc.arrays import Array, Arrays, lazy
+from tsc.errors import InputError
 from tsc.kernels import compiled
 from tsc.scenario.topology import EXIT_METRES
 from tsc.sim.layout import Layout
@@ -127,6 +128,11 @@ class Traffic:
         Returns:
             The same moment, with the state of all signals and the same `raw` readings.
         """
+        signals = np.asarray(signals)
+        if signals.dtype.kind != "b" or signals.shape != self.due.shape:  # numbers of rows would pick other signals
+            raise InputError(
+                f"traffic.only needs True or False for each of the {self.layout.count} signals, as in traffic.due."
+            )
         rows = signals.nonzero()[0].tolist()
         if len(rows) == self.layout.count:
             return self

@@ -193,6 +193,8 @@ def _junctions_of(layout: Layout) -> _Junctions:
         for start, target in itertools.permutations(range(len(signal.greens)), 2):
             changes[row, start, target] = signal.change(start, target).milliseconds / 1000
     is_real = ((layout.service > 0).any(1) & ~layout.link_crossing).ravel()
+    lane = (layout.link_approach + layout.rows[:, None] * layout.approaches).ravel()
+    movement = (layout.rows[:, None], movements.of_link)  # picks each link's entry from an array [S, M]
     return _Junctions(
         service=layout.flat_service,
         foes=layout.foes,
@@ -200,11 +202,11 @@ def _junctions_of(layout: Layout) -> _Junctions:
         first_decision=timing.interval - changes if timing.lockstep else np.full_like(changes, timing.min_green),
         interval=float(timing.interval),
         room=np.clip(layout.reach, 2 * _SPACING, layout.sensors.metres).ravel() / _SPACING,
-        lane=layout.flat_approach,
-        share=is_real / np.bincount(layout.flat_approach, is_real)[layout.flat_approach].clip(1),
+        lane=lane,
+        share=is_real / np.bincount(lane, is_real)[lane].clip(1),
         road=movements.flat_road,
-        next_road=movements.next_road.take(movements.flat_movement),
-        fed=movements.from_signal.take(movements.flat_movement).astype(np.intp),
+        next_road=movements.next_road[movement].ravel(),
+        fed=movements.from_signal[movement].ravel().astype(np.intp),
         road_lanes=movements.road_lanes,
         setting=_setting(layout),
     )
