@@ -92,6 +92,17 @@ def test_a_subclass_of_greedy_scores_the_traffic_at_all_signals():
     assert Neighbourly(layout, Greedy.Options(), None).decide(traffic)[1] == 1
 
 
+def test_greedy_sees_what_another_rule_has_changed_in_the_traffic():
+    layout = site_of({"scenario": "double"}).layout
+    at_red = int(np.flatnonzero((layout.service[0, 0] == 0) & (layout.service[0].max(0) == 1))[0])
+    traffic = scene(layout, 0, {"car": (at_red, 150, 10, 0)})
+    traffic.ready = np.array([True, False])
+    rule = Greedy(layout, Greedy.Options(), None)
+    assert rule.decide(traffic)[0] == 0
+    traffic.distance[:] = 5
+    assert layout.service[0, rule.decide(traffic)[0], at_red] == 1
+
+
 def test_greedy_chooses_as_if_it_had_sensed_all_signals(site):
     rule = Greedy(site.layout, Greedy.Options(), None)
     with Episode(site, Setup(1)) as episode:

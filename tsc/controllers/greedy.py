@@ -61,7 +61,7 @@ class Greedy(Controller):
         sensed = traffic.ready
         if self.weights.any_coupled:  # a signal then counts those whom its close neighbours release
             sensed = sensed | self.nearby[sensed].any(0)
-        return traffic.best(self.scores(traffic.only(sensed)))
+        return traffic.best(self.scores(traffic.only(sensed, unless_read=True)))
 
     def scores(self, traffic: Traffic) -> Array:
         """Weigh the demand [S, P] that each phase would serve."""

@@ -26,8 +26,8 @@ class _ScoreKeeper(Traffic):
         self.__dict__ = traffic.__dict__  # so each sensor is read only once, by whichever of the two needs it first
         self._scores = scores
 
-    def only(self, signals: Array) -> Traffic:
-        return _ScoreKeeper(super().only(signals), self._scores)
+    def only(self, signals: Array, unless_read: bool = False) -> Traffic:
+        return _ScoreKeeper(super().only(signals, unless_read), self._scores)
 
     def best(self, scores: Array) -> Array:
         phases, masked = self.choose_by(scores)

@@ -119,11 +119,13 @@ class Traffic:
     def _reading(self) -> Reading:
         return self._read()
 
-    def only(self, signals: Array) -> "Traffic":
+    def only(self, signals: Array, unless_read: bool = False) -> "Traffic":
         """Leave out the traffic at all other signals. SUMO is then not asked about it, which is faster.
 
         Args:
             signals: [S] whether to keep each signal's travellers, and the slow vehicles within it and on its exits.
+            unless_read: Whether to leave out nothing if this traffic has been read already. No time would be saved,
+                and a rule that has passed it on may have changed its arrays.
 
         Returns:
             The same moment, with the state of all signals and the same `raw` readings.
@@ -134,7 +136,7 @@ class Traffic:
                 f"traffic.only needs True or False for each of the {self.layout.count} signals, as in traffic.due."
             )
         rows = signals.nonzero()[0].tolist()
-        if len(rows) == self.layout.count:
+        if len(rows) == self.layout.count or (unless_read and "_reading" in self.__dict__):
             return self
 
         def read() -> Reading:
