@@ -83,6 +83,7 @@ nav:
           - ma2c: algorithms/published/ma2c.md
           - mappo: algorithms/published/mappo.md
   - Results: results.md
+  - Performance: performance.md
   - Reference:
       - reference/README.md
       - reference/glossary.md

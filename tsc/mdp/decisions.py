@@ -61,6 +61,7 @@ class Decisions:
 
     Attributes:
         actions: Says when signals decide, and turns their actions into requests.
+        made: The number of decisions so far, by all signals.
         total: [S, rewards] the undiscounted rewards so far.
     """
 
@@ -91,6 +92,7 @@ class Decisions:
         self._discount = np.ones(count)
         self._rate: Array | None = None
         self._time = 0.0
+        self.made = 0
         self.total = np.zeros_like(self._reward)
 
     def at(self, traffic: Traffic, final: bool = False, settled: Array | None = None) -> Moment | None:
@@ -100,8 +102,10 @@ class Decisions:
         `settled` [S] decide unobserved.
         """
         deciding = np.ones(len(self._frames), bool) if final else self.actions.deciding(traffic)
-        if not np.count_nonzero(deciding):
+        count = int(np.count_nonzero(deciding))
+        if not count:
             return None
+        self.made += count
         needed = None
         if self._separate:
             needed = deciding if settled is None else deciding & ~settled

@@ -1,8 +1,10 @@
 """A model that scores every phase with the same weights, and so fits an intersection of any shape."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from tsc.nn.ops import Tensor
 
 _STAYING = 0.02  # an untrained model keeps the current phase unless another is better by this much
 _SPARSE = 0.6  # the share of real phases in a batch below which it pays to leave out the padding
+
+_Picker = Callable[[Parameters], tuple[Array, ...]]
 
 
 class _AllPhases:
@@ -141,22 +145,25 @@ class Scorer(Model):
         return ops.concatenate(outputs)
 
     @cached_property
-    def _keys(self) -> dict[str, tuple[str, str]]:
-        """The names of each layer's weight and bias."""
-        return {layer: (f"{self.name}.{layer}.weight", f"{self.name}.{layer}.bias") for layer in self._shapes()}
+    def _pickers(self) -> tuple[list[_Picker], _Picker, _Picker]:
+        """For each hidden layer, the signal's head and the phases' heads, what picks their weights and biases."""
+
+        def picker(*layers: str) -> _Picker:
+            return itemgetter(*(f"{self.name}.{layer}.{part}" for layer in layers for part in ("weight", "bias")))
+
+        hidden = [picker(f"phase{number}", f"context{number}") for number in range(len(self.hidden))]
+        return hidden, picker("signal_head"), picker("head", "direct")
 
     def _unbatched(self, parameters: Parameters, x: Array) -> Array:
         """Compute what `batched` does for one observation per signal, in kernels. NumPy's calls would take longer."""
-        layers = {layer: (parameters[weight], parameters[bias]) for layer, (weight, bias) in self._keys.items()}
+        hidden_layers, signal_head, phase_heads = self._pickers
         inputs, context, share = scorer_kernels.split(x, self.phases, self.features, self.phase_at)
         hidden = inputs
-        for number in range(len(self.hidden)):
-            hidden, context = scorer_kernels.mix(
-                hidden, context, share, *layers[f"phase{number}"], *layers[f"context{number}"]
-            )
+        for layer in hidden_layers:
+            hidden, context = scorer_kernels.mix(hidden, context, share, *layer(parameters))
         outputs = np.empty((len(x), 1, self.outputs), np.float32)
         if self._signal_outputs:
-            scorer_kernels.signal_head(outputs, context, share, *layers["signal_head"])
+            scorer_kernels.signal_head(outputs, context, share, *signal_head(parameters))
         if self.per_phase:
-            scorer_kernels.phase_heads(outputs, hidden, inputs, share, *layers["head"], *layers["direct"])
+            scorer_kernels.phase_heads(outputs, hidden, inputs, share, *phase_heads(parameters))
         return outputs

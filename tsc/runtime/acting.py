@@ -19,6 +19,7 @@ from tsc.runtime.messages import Assignment, EpisodeRecord, Experience, Weights
 from tsc.sim.episode import Episode, Setup
 from tsc.store.folder import episode_outputs
 
+_LONGER_REPORTS = 3  # under `network` timing, about a third of the signals decide at each moment
 _LONE_RANKS = 4  # the exploration ranks that a lone actor takes in turn, one per episode
 
 
@@ -52,6 +53,8 @@ class ActorEpisode:
         self._scale = job.training.scale_schedule(weights.progress) if training else 1.0
         algorithm = self._algorithm = memory.algorithm.value if memory.algorithm else job.algorithm()
         self._agent = Agent(job.task, algorithm, (assignment.weights or weights).arrays, training, training)
+        # A report to another process is costly, so it may wait until the signals have decided that often on average.
+        self._moments_per_report = DECISIONS_PER_REPORT * (1 if job.runtime.backend == "inline" else _LONGER_REPORTS)
         self._advised = False  # whether the warm-up rule has driven in this episode
         self._writer: Writer | None = None
         if training:
@@ -98,9 +101,10 @@ class ActorEpisode:
             agent.adviser = None if warm else self._warm_up_rule
             agent.explore = Exploration(self._rng, weights.progress, self._rank)
             self._advised |= agent.adviser is not None
-        for _ in range(DECISIONS_PER_REPORT):
+        enough = agent.decisions.made + DECISIONS_PER_REPORT * self._job.site.layout.count
+        for _ in range(self._moments_per_report):
             over = not self._loop.step()
-            if over or (writer and writer.full()):
+            if over or agent.decisions.made >= enough or (writer and writer.full()):
                 break
         experience = writer.take(over, weights) if writer else None
         if experience and self._is_pooled:

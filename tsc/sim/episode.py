@@ -136,7 +136,7 @@ class Episode:
         if embedded and fresh.unused:
             simulation = fresh.start_here(arguments, folder, explain)
         elif embedded and not connection.InProcess.is_taken():
-            simulation = connection.InProcess(arguments, chdir(folder), explain)
+            simulation = connection.InProcess(arguments, chdir(str(folder)), explain)
         else:
             simulation = connection.OverSocket(arguments, folder, explain, "sumo-gui" if setup.gui else "sumo")
         return simulation, TruthReader(site.wiring, simulation)
