@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -112,6 +113,45 @@ def test_a_copy_makes_and_deletes_none_of_the_files_that_sumo_opens_as_it_runs()
     assert after == before
 
 
+def followed_by(action):
+    """Look ahead with a rule that calls `action` at each decision."""
+
+    class Acting(tsc.Controller):
+        def decide(self, traffic):
+            action()
+            return traffic.phase
+
+    return probed(0, lambda rule, _: rule.look_ahead([0], 10, Acting), scenario="single")
+
+
+def test_what_a_copy_saves_with_numpy_is_dropped():
+    np.savetxt("old.txt", [1])
+    followed_by(lambda: (np.savetxt("old.txt", [2]), np.savetxt(Path("new.txt"), [2])))
+    assert np.loadtxt("old.txt") == 1
+    assert not Path("new.txt").exists()
+
+
+def test_what_a_thread_of_a_copy_writes_is_dropped():
+    followed_by(lambda: ThreadPoolExecutor().submit(Path("log.txt").write_text, "a line").result())
+    assert not Path("log.txt").exists()
+
+
+def test_a_write_that_cannot_be_dropped_is_refused():
+    Path("log.txt").write_text("kept")
+    with pytest.raises(tsc.InputError, match=r"log.txt.*in_look_ahead"):
+        followed_by(lambda opener=open: opener("log.txt", "w"))
+    assert Path("log.txt").read_text() == "kept"
+
+
+def test_a_wrong_answer_in_a_copy_is_said_to_be_there():
+    class Silent(tsc.Controller):
+        def decide(self, traffic):
+            pass
+
+    with pytest.raises(tsc.RunError, match=r"In a look-ahead: .* signals, not None"):
+        probed(0, lambda rule, _: rule.look_ahead([0], 10, Silent), scenario="single")
+
+
 @pytest.mark.long
 @pytest.mark.usefixtures("no_figures")
 def test_a_file_that_only_a_copy_reads_counts_for_a_study(cli):
@@ -211,6 +251,8 @@ BAD_CALLS = {
     "seconds above 0, not '60'": {"seconds": "60"},
     "durations in the shape": {"durations": [5]},
     "Did you mean 'greedy'": {"then": "gredy"},
+    "Choose from: advanced-mp, greedy, max-pressure, random,": {"then": "pretrained"},
+    "Import Plain": {"then": "mine.py:Plain"},
     "is no rule": {"then": print},
     "cannot choose phases": {"then": "actuated"},
     "cannot look ahead itself": {"then": Nesting},

@@ -88,6 +88,21 @@ def test_a_vehicle_that_is_due_between_two_steps_counts_as_in_the_score():
     assert probed(20, ahead(60), **options).time_lost == pytest.approx(after - before, abs=0.03)
 
 
+@pytest.mark.parametrize("window", [(100, 150), (10, 100), long((100, 110))])
+@pytest.mark.parametrize("stop", ['duration="2" jump="70"', long('duration="72" parking="true"')])
+def test_a_vehicle_that_is_off_the_road_counts_as_in_the_score(stop, window):
+    """It waits at a red, and is then away from before 100 s until after 110 s."""
+    config = copy_of("plain_cross")
+    (config.parent / "scenario.rou.xml").write_text(
+        f'<routes><vehicle id="away" depart="15"><route edges="E_C C_W{" C_S" * ("jump" in stop)}"/>'
+        f'<stop edge="C_W" endPos="30" {stop}/></vehicle></routes>'
+    )
+    options, (begin, end) = {"scenario": config, "end": 200, "base": "uniform", **RESCO}, window
+    before, after = (sum(delays(records_at(time, **options))) for time in window)
+    assert after > 2
+    assert probed(begin, ahead(end - begin), **options).time_lost == pytest.approx(after - before, abs=0.02)
+
+
 def test_the_wait_of_pedestrians_is_that_in_sumos_records():
     options = {"scenario": scenario("pedestrian_crossings"), **RESCO}
     begin, end = (probed(time, lambda _, traffic: traffic.time, **options) for time in (150, 210))

@@ -106,12 +106,21 @@ class Controller:
         return _make_rule(rule, self.layout, self.rng, options)
 
 
+def _built_in_rule(name: str) -> Any:
+    """Find the class of a built-in rule. For any other name, the error offers those that choose phases."""
+    names = plugins.built_in(RULES)
+    if name in names:
+        return plugins.load_built_in(RULES, name)
+    if parts := plugins.in_file(name):
+        raise InputError(f"'{name}' is no built-in rule. Import {parts[1]} from that file, and give the class itself.")
+    deciding = [known for known in names if plugins.load_built_in(RULES, known).decide is not Controller.decide]
+    raise unknown("rule", name, deciding, also=", or a subclass of tsc.Controller")
+
+
 def _make_rule(rule: Any, layout: Layout, rng: np.random.Generator, options: Mapping[str, Any]) -> Controller:
     """Make an instance of a rule that is given by its class or its built-in name."""
     if isinstance(rule, str):
-        if rule not in plugins.built_in(RULES):
-            raise unknown("rule", rule, plugins.built_in(RULES))
-        rule = plugins.load_built_in(RULES, rule)
+        rule = _built_in_rule(rule)
     if not (isinstance(rule, type) and issubclass(rule, Controller)):
         raise InputError(f"{rule!r} is no rule. Give a tsc.Controller, or the name of a built-in rule.")
     if rule.decide is Controller.decide:

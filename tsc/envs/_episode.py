@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tsc import plugins
 from tsc.arrays import Array
 from tsc.controllers.base import decider
 from tsc.errors import InputError
@@ -64,6 +65,7 @@ class EnvironmentEpisode:
         """Simulate `phases` [S] or [C, S] in copies of the episode. The rule to follow is `wrapped_then.fn`."""
         episode = self._episode
         then = decider(wrapped_then.fn, episode.site.layout, np.random.default_rng(episode.setup.seed))
+        plugins.count_as_users(then)
         return copies.simulate(episode, phases, seconds, then)
 
     def render(self) -> Array:

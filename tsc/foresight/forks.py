@@ -149,8 +149,10 @@ def _attempt(task: Task, descriptor: int) -> _Answer:
     before, reads = kernels.loaded(), loading.files_read()
     try:
         return _Answer(task(descriptor), None, kernels.loaded_since(before), (reads, loading.files_read()))
-    except (InputError, RunError) as error:
-        return _Answer(None, InputError(str(error)) if isinstance(error, InputError) else RunError(str(error)))
+    except InputError as error:
+        return _Answer(None, InputError(str(error)))
+    except RunError as error:
+        return _Answer(None, RunError(f"In a look-ahead: {error}"))
     except plugins.FAILURES as error:
         if text := plugins.user_failure(error):
             return _Answer(None, RunError(f"In a look-ahead, your code {text}"))

@@ -1,6 +1,7 @@
 """What a look-ahead gives."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from tsc.arrays import Array
@@ -43,5 +44,6 @@ def as_futures(endings: Ending | list[Ending], layout: Layout) -> Any:
     """Make the future of one ending, or a list of those of several."""
     if isinstance(endings, list):
         return [as_futures(ending, layout) for ending in endings]
-    traffic = Traffic(layout, endings.time, endings.signals, lambda: endings.reading)
+    read = partial(getattr, endings, "reading")  # unlike a lambda it can be pickled, as vector environments need
+    traffic = Traffic(layout, endings.time, endings.signals, read)
     return Future(endings.time_lost, endings.signal_time_lost, endings.pedestrian_wait, traffic)

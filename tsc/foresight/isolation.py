@@ -13,6 +13,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from tsc.errors import InputError
+
 _DESCRIPTORS = Path("/proc/self/fd")
 _KEEP_WRITING = ("tsc.kernels", "tsc.plugins")  # their caches are made for several processes at once
 
@@ -71,18 +75,40 @@ def _reopen(number: int, is_written: bool) -> None:
 
 
 def discard_later_writes() -> None:
-    """Have `open` lead nowhere when a controller opens a file for writing, as for a line of its log."""
-    real_open = io.open
+    """Have `open` lead nowhere when a controller opens a file for writing, as for a line of its log.
+
+    Code that holds the real `open` under another name cannot be redirected, so it is stopped before it writes.
+    """
+    real_open, real_savetxt = io.open, np.savetxt
 
     def open_nowhere(file: Any, mode: str = "r", *arguments: Any, **named: Any) -> Any:
-        if isinstance(file, int) or set(mode).isdisjoint("wax+") or _innermost_caller().startswith(_KEEP_WRITING):
-            return real_open(file, mode, *arguments, **named)
-        return real_open(os.devnull, mode.replace("x", "w"), *arguments, **named)
+        if _is_unwanted_write(file, mode):
+            file, mode = os.devnull, mode.replace("x", "w")
+        return real_open(file, mode, *arguments, **named)
+
+    def savetxt_nowhere(fname: Any, *arguments: Any, **named: Any) -> None:  # NumPy holds the real `open`
+        real_savetxt(os.devnull if isinstance(fname, str | os.PathLike) else fname, *arguments, **named)
+
+    def refuse_write(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and _is_unwanted_write(arguments[0], arguments[1] or ""):  # `os.open` has no mode
+            raise InputError(
+                f"A look-ahead would have written to '{arguments[0]}'. "
+                "Write that file under 'if not self.in_look_ahead:'."
+            )
 
     builtins.open = io.open = open_nowhere
+    np.savetxt = savetxt_nowhere
+    sys.addaudithook(refuse_write)
+
+
+def _is_unwanted_write(file: Any, mode: str) -> bool:
+    """Say whether opening a file in this mode would let a controller change the disk."""
+    if isinstance(file, int) or file == os.devnull or set(mode).isdisjoint("wax+"):
+        return False
+    return not _innermost_caller().startswith(_KEEP_WRITING)
 
 
 def _innermost_caller() -> str:
-    """Name the last module of tsc, other than this one, that has led to the present call."""
+    """Name the last module of tsc, other than this one, that has led to the present call. A user's thread has none."""
     modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(sys._getframe()))
-    return next(name for name in modules if name.startswith("tsc.") and name != __name__)
+    return next((name for name in modules if name.startswith("tsc.") and name != __name__), "")

@@ -66,10 +66,12 @@ class VehicleLosses:
 
 
 def _delays_so_far(episode: Episode) -> dict[str, float]:
-    """Find the delay that the score would now give each vehicle that is on the road, or waits to enter it."""
+    """Find the delay that the score would now give each vehicle that is on its way, or waits to set out."""
     simulation = episode.simulation
-    wait_to_enter = simulation.api.vehicle.getDepartDelay
-    delays = {vehicle: loss + wait_to_enter(vehicle) for vehicle, loss in simulation.losses().items()}
+    vehicles = simulation.api.vehicle
+    wait_to_enter = vehicles.getDepartDelay
+    jumping = {vehicle: vehicles.getTimeLoss(vehicle) for vehicle in vehicles.getTeleportingIDList()}  # on no road
+    delays = {vehicle: loss + wait_to_enter(vehicle) for vehicle, loss in (simulation.losses() | jumping).items()}
     return delays | {vehicle: wait_to_enter(vehicle) for vehicle in simulation.pending()}
 
 

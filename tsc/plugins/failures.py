@@ -1,5 +1,6 @@
 """Describe what went wrong in a user's code, with their traceback and none of ours."""
 
+import inspect
 import os
 import pickle
 import re
@@ -11,7 +12,7 @@ from types import FrameType
 from tsc.errors import InputError, ProcessLost, RunError
 from tsc.plugins.code import TREE
 
-entry_point_files: set[str] = set()
+plugin_files: set[str] = set()  # those of a user's code that runs in place, such as an entry point
 _IN_COPY = f"{os.sep}{TREE}{os.sep}"
 _DESCRIPTION = "tsc_user_failure"  # an attribute of an error that has come from another process
 _COPY_PREFIX = re.compile(rf"[^\s\"']*{re.escape(os.sep + TREE)}")
@@ -30,8 +31,14 @@ FAILURES = (Exception, SystemExit, Hung, FileChanged)  # all that a user's code 
 
 
 def is_users(frame: FrameType) -> bool:
-    """Say whether a frame runs a user's file or an entry point's."""
-    return _IN_COPY in frame.f_code.co_filename or frame.f_code.co_filename in entry_point_files
+    """Say whether a frame runs a user's file, from its copy or in place."""
+    return _IN_COPY in frame.f_code.co_filename or frame.f_code.co_filename in plugin_files
+
+
+def count_as_users(method: object) -> None:
+    """Treat the file of a method that was handed over as a user's, unless it is part of tsc."""
+    if inspect.ismethod(method) and not method.__module__.startswith("tsc."):
+        plugin_files.add(method.__code__.co_filename)
 
 
 def with_original_paths(text: str) -> str:

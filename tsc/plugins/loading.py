@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from tsc.errors import InputError
 from tsc.plugins.code import BESIDE_CODE, Code
-from tsc.plugins.failures import entry_point_files
+from tsc.plugins.failures import plugin_files
 from tsc.plugins.files import FOLDER, digest, is_installed, kind_of, unwatched
 from tsc.plugins.reads import Reads
 
@@ -114,7 +114,7 @@ def adopt_reads(before: Mapping[str, str], after: Mapping[str, str]) -> None:
 
 def may_have_open_files() -> bool:
     """Say whether a user's code may hold a file open for writing in this process."""
-    return bool(entry_point_files) or (_reads is not None and _reads.has_written)
+    return bool(plugin_files) or (_reads is not None and _reads.has_written)
 
 
 def with_lasting_paths(value: Any) -> Any:

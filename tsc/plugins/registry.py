@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from tsc.errors import InputError, unknown
-from tsc.plugins.failures import entry_point_files
+from tsc.plugins.failures import plugin_files
 from tsc.plugins.loading import load_file
 from tsc.plugins.specs import in_file
 
@@ -71,7 +71,7 @@ def load_external(spec: str, group: str) -> Any | None:
         return getattr(module, name)
     if entry := entry_points(group).get(spec):
         loaded = entry.load()
-        entry_point_files.add(str(sys.modules[entry.module].__file__))
+        plugin_files.add(str(sys.modules[entry.module].__file__))
         return loaded
     return None
 

@@ -164,7 +164,9 @@ class _Forked:
     def ask(self, request: object) -> Any:
         """Send a request, and wait for its answer. Anything that comes in between, such as Ctrl-C, ends the process."""
         if not self._let_go.alive:
-            raise ProcessLost("it was closed.", died=True)
+            raise ProcessLost(
+                "it was closed, or ended by Ctrl-C or an earlier failure. Start a new episode.", died=True
+            )
         self._is_idle = False
         try:
             self._send(request)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tsc import kernels, lifetime
 from tsc.kernels import inventory
-from tsc.plugins.failures import entry_point_files
+from tsc.plugins.failures import plugin_files
 from tsc.plugins.files import is_installed
 
 
@@ -58,4 +58,4 @@ def _is_library(name: str, module: object) -> bool:
     """Say whether a module is installed, is found by an import of this name, and is no plugin."""
     spec = getattr(module, "__dict__", {}).get("__spec__")
     origin = getattr(spec, "origin", None) or ""
-    return getattr(spec, "name", None) == name and is_installed(origin) and origin not in entry_point_files
+    return getattr(spec, "name", None) == name and is_installed(origin) and origin not in plugin_files

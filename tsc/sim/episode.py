@@ -254,9 +254,9 @@ class Episode:
         """Make an array of what a controller returned, and fail unless it has one number for each signal."""
         array = np.asarray(values)
         if array.shape != (len(self.site.signals),) or array.dtype.kind not in "biuf":
+            given = "None" if values is None else f"{array.dtype} values of shape {array.shape}"
             raise RunError(
-                f"A controller must return one number for each of the {len(self.site.signals)} signals, "
-                f"not {array.dtype} values of shape {array.shape}."
+                f"A controller must return one number for each of the {len(self.site.signals)} signals, not {given}."
             )
         return array
 
