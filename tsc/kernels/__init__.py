@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, update_wrapper
+from itertools import zip_longest
 from operator import attrgetter
 from typing import Any, TypeVar, cast
 
@@ -63,14 +64,19 @@ def loaded() -> list[int]:
     return [len(kernel.machine_code.overloads) if "machine_code" in vars(kernel) else 0 for kernel in _kernels]
 
 
-def loaded_since(before: list[int]) -> bytes:
-    """Describe the machine code that a fork has gained since `loaded` gave `before`, for its parent to `load`."""
-    gained = [
+def gained_since(before: list[int]) -> list[tuple[int, Any]]:
+    """List the machine code that has come since `loaded` gave `before`, as each kernel's number and a signature."""
+    return [
         (number, signature)
-        for number, (earlier, now) in enumerate(zip(before, loaded(), strict=False))
+        for number, (earlier, now) in enumerate(zip_longest(before, loaded(), fillvalue=0))
         if now > earlier
         for signature in _kernels[number].machine_code.signatures[earlier:]
     ]
+
+
+def loaded_since(before: list[int]) -> bytes:
+    """Describe what a fork has gained for the kernels that its parent has too, a user's included, to `load` there."""
+    gained = [(number, signature) for number, signature in gained_since(before) if number < len(before)]
     with suppress(pickle.PicklingError, AttributeError):  # a named tuple that was defined within a function
         return pickle.dumps(gained) if gained else b""
     return b""

@@ -5,7 +5,6 @@ Only tsc's kernels are named. A user's may read global values that their code se
 
 import importlib
 import pickle
-from itertools import zip_longest
 from typing import NamedTuple
 
 from tsc import kernels
@@ -21,12 +20,11 @@ class Entry(NamedTuple):
 
 def since(before: list[int]) -> tuple[Entry, ...]:
     """List what this process has gained since `kernels.loaded` gave `before`."""
-    counts = zip_longest(before, kernels.loaded(), fillvalue=0)
+    gained = [(kernels._kernels[number].function, signature) for number, signature in kernels.gained_since(before)]
     return tuple(
-        Entry(kernel.function.__module__, kernel.function.__qualname__, pickle.dumps(signature))
-        for kernel, (earlier, now) in zip(kernels._kernels, counts, strict=True)
-        if now > earlier and kernel.function.__module__.startswith("tsc.")
-        for signature in kernel.machine_code.signatures[earlier:]
+        Entry(function.__module__, function.__qualname__, pickle.dumps(signature))
+        for function, signature in gained
+        if function.__module__.startswith("tsc.")
     )
 
 

@@ -6,73 +6,10 @@ import numpy as np
 
 from tsc.arrays import Array, Arrays, lazy
 from tsc.errors import InputError
-from tsc.kernels import compiled
 from tsc.scenario.topology import EXIT_METRES
+from tsc.sensing.traffic_kernels import highest, passes_of, room_after
 from tsc.sim.layout import Layout
 from tsc.sim.truth import Reading, SignalStates, Truth
-
-
-@compiled
-def _passes(link: Array, approach_of: Array, distance: Array, service: Array, approaches: int) -> Array:
-    """Say [n, P] whether each traveller is nearer to the stop line than everyone on its approach who has a red.
-
-    Args:
-        link: [n] flat links.
-        approach_of: [S * K] `Layout.flat_approach`.
-        distance: [n] metres to the stop line.
-        service: [S * K, P] `Layout.flat_service`.
-        approaches: S * A.
-    """
-    phases, approach = service.shape[1], approach_of[link]
-    first_red = np.full((approaches, phases), np.inf)
-    passes = np.empty((len(link), phases), np.bool_)
-    for at in range(len(link)):
-        for phase in range(phases):
-            if service[link[at], phase] == 0:
-                first_red[approach[at], phase] = min(first_red[approach[at], phase], distance[at])
-    for at in range(len(link)):
-        for phase in range(phases):
-            passes[at, phase] = distance[at] < first_red[approach[at], phase]
-    return passes
-
-
-@compiled
-def _room(exits: Array, lanes: int, lane: Array, offset: Array) -> Array:
-    """Find the free metres [S, K] after each link.
-
-    Args:
-        exits: `Reading.exits`: a lane's number and a position in turn, for each slow vehicle on an exit.
-        lanes: The number of exit lanes.
-        lane: `Layout.exit_lane`.
-        offset: `Layout.exit_offset`.
-    """
-    tail = np.full(lanes + 1, EXIT_METRES)  # the metres to the first slow vehicle on each lane
-    room = np.full((lane.shape[1], lane.shape[2]), np.inf)
-    for at in range(0, len(exits), 2):
-        tail[int(exits[at])] = min(tail[int(exits[at])], exits[at + 1])
-    for place in range(len(lane)):
-        for row in range(room.shape[0]):
-            for link in range(room.shape[1]):
-                room[row, link] = min(room[row, link], tail[lane[place, row, link]] + offset[place, row, link])
-    return room
-
-
-@compiled
-def _highest(scores: Array, mask: Array, current: Array) -> Array:
-    """It sets the masked scores to minus infinity. NaN counts as the highest, as in `argmax`."""
-    best = current.copy()
-    for row in range(len(scores)):
-        for phase in range(scores.shape[1]):
-            if not mask[row, phase]:
-                scores[row, phase] = -np.inf
-        top = scores[row, current[row]]
-        for phase in range(scores.shape[1]):
-            if scores[row, phase] != scores[row, phase]:
-                best[row] = phase
-                break
-            if scores[row, phase] > top:
-                best[row], top = phase, scores[row, phase]
-    return best
 
 
 class Traffic:
@@ -223,7 +160,7 @@ class Traffic:
     def passes(self) -> Array:
         """[n, P] whether each could cross under a phase: it has a green, and nobody ahead in its lane has a red."""
         layout = self.layout
-        return _passes(self.link, layout.flat_approach, self.distance, layout.flat_service, layout.reach.size)
+        return passes_of(self.link, layout.flat_approach, self.distance, layout.flat_service, layout.reach.size)
 
     def served(self, values: Array) -> Array:
         """Add up a value over the travellers whom each phase lets cross. A yielding green counts half.
@@ -356,7 +293,7 @@ class Traffic:
         if len(self._reading.exits) == 0:
             return layout.exit_offset[0] + EXIT_METRES
         exits = np.array(self._reading.exits, float)
-        return _room(exits, len(layout.exit_lanes), layout.exit_lane, layout.exit_offset)
+        return room_after(exits, len(layout.exit_lanes), layout.exit_lane, layout.exit_offset)
 
     def best(self, scores: Array) -> Array:
         """Find the allowed phase with the highest score. A tie keeps the current one.
@@ -373,7 +310,7 @@ class Traffic:
         """Find the `best` phases [S]. Also returns a copy [S, P] of the scores, with minus infinity where masked."""
         masked = np.empty(self.mask.shape)
         np.copyto(masked, scores)
-        return _highest(masked, self.mask, self.phase), masked
+        return highest(masked, self.mask, self.phase), masked
 
     def next_in_cycle(self, wanted: Array | None = None) -> Array:
         """Find the first allowed phase after the current one.
