@@ -1,4 +1,4 @@
-"""Measure the figures in docs/performance.md: `python benchmarks/speed.py [ROW ...] [--repeats N]`.
+"""Measure the figures in docs/performance.md: `python benchmarks/speed.py [ROW ...] [--repeats N] [--cities ...]`.
 
 Each repeat has a new seed, and measures both sides of a ratio in turn. The median is printed, with the range. Times are
 CPU seconds of all processes unless a row says wall. Needs the `resco` and `envs` extras and an otherwise idle machine.
@@ -50,7 +50,7 @@ from tsc.sim.site import Site, load_site
 from tsc.training.prepare import prepare
 
 COMMAND = [sys.executable, "-m", "tsc"]
-CITIES = ("cologne8", "ingolstadt7")
+CITIES = ["cologne8", "ingolstadt7"]
 SENSORS = ("ideal", "camera", "loops", "connected")
 Figures = Iterator[tuple[str, float]]
 
@@ -255,7 +255,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", default=list(ROWS), help=", ".join(ROWS))
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--cities", nargs="+", default=CITIES)
     arguments = parser.parse_args()
+    CITIES[:] = arguments.cities
     for name in arguments.rows:
         measured = defaultdict(list)
         for seed in range(1, arguments.repeats + 1):
