@@ -1,5 +1,7 @@
 """A rule, that is a `Controller`, as a policy."""
 
+import math
+
 import numpy as np
 
 from tsc.arrays import Array
@@ -7,11 +9,11 @@ from tsc.controllers.base import Controller
 from tsc.policies.base import Choice, Policy
 from tsc.sensing.traffic import Traffic
 
-_NAN_FAULTS = {  # by the field of a choice
-    "scores": "gave NaN scores to traffic.best, which takes NaN for the highest",
-    "phases": "returned NaN as a phase, which was not followed",
-    "durations": "returned NaN as a length of green, which was ignored",
-}
+_NAN_FAULTS = (  # for the first fields of a choice, in their order
+    "returned NaN as a phase, which was not followed",
+    "returned NaN as a length of green, which was ignored",
+    "gave NaN scores to traffic.best, which takes NaN for the highest",
+)
 
 
 class _ScoreKeeper(Traffic):
@@ -63,9 +65,11 @@ class Rule(Policy):
 
     def _warn_of_nan(self, choice: Choice, due: Array) -> None:
         """Note any NaN for a signal that is due. An answer of the wrong shape is left for the episode to refuse."""
-        for field, fault in _NAN_FAULTS.items():
-            values = np.asarray(getattr(choice, field))
-            if values.dtype.kind != "f" or not np.count_nonzero(np.isnan(values)):
+        for given, fault in zip(choice, _NAN_FAULTS, strict=False):
+            if given is None:
+                continue
+            values = np.asarray(given)
+            if values.dtype.kind != "f" or not any(map(math.isnan, values.ravel().tolist())):
                 continue
             if values.shape[:1] == due.shape and np.isnan(values[due]).any():
                 self._warnings.add(f"Warning: {self.name}.decide {fault}. Look for a 0 / 0.")
