@@ -9,16 +9,9 @@ from typing import TYPE_CHECKING, Any
 from tsc.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from tsc.algorithms._options import JointReplayOptions, JointTrajectoryOptions, ReplayOptions, TrajectoryOptions
     from tsc.algorithms._torch_algorithm import TorchAlgorithm
-    from tsc.algorithms.base import (
-        Act,
-        Algorithm,
-        Exploration,
-        JointReplayOptions,
-        JointTrajectoryOptions,
-        ReplayOptions,
-        TrajectoryOptions,
-    )
+    from tsc.algorithms.base import Act, Algorithm, Exploration
     from tsc.arrays import Array
     from tsc.commands.compare import compare
     from tsc.commands.evaluate import evaluate
@@ -38,8 +31,9 @@ if TYPE_CHECKING:
 
 # Imported at first use, so that `tsc-run --help` starts at once.
 _HOMES = {
-    **dict.fromkeys(("Act", "Algorithm", "Exploration", "ReplayOptions", "TrajectoryOptions"), "algorithms.base"),
-    **dict.fromkeys(("JointReplayOptions", "JointTrajectoryOptions"), "algorithms.base"),
+    **dict.fromkeys(("Act", "Algorithm", "Exploration"), "algorithms.base"),
+    **dict.fromkeys(("ReplayOptions", "TrajectoryOptions"), "algorithms._options"),
+    **dict.fromkeys(("JointReplayOptions", "JointTrajectoryOptions"), "algorithms._options"),
     **dict.fromkeys(("InputError", "RunError"), "errors"),
     **dict.fromkeys(("Layout", "Signal"), "sim.layout"),
     **dict.fromkeys(("Traffic", "TrueTraffic"), "sensing.traffic"),

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tsc.algorithms.base import Exploration, ReplayOptions
+from tsc.algorithms._options import ReplayOptions
+from tsc.algorithms.base import Exploration
 from tsc.mdp.task import Spaces
 from tsc.nn.device import to_device
 from tsc.options import build

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsc.algorithms.base import Act, Algorithm, Exploration, TrajectoryOptions
+from tsc.algorithms._options import TrajectoryOptions
+from tsc.algorithms.base import Act, Algorithm, Exploration
 from tsc.arrays import Array, Arrays
 from tsc.nn.distributions import Categorical, Gaussian
 from tsc.nn.lazy import torch

@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tsc.algorithms._contract import describe, wrong_return
+from tsc.algorithms._options import TrajectoryOptions, is_joint
 from tsc.algorithms._unsaved import refuse_unsaved, saved_ids
-from tsc.algorithms.base import Act, Algorithm, Exploration, TrajectoryOptions, is_joint
+from tsc.algorithms.base import Act, Algorithm, Exploration
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError, RunError
 from tsc.mdp.task import Spaces

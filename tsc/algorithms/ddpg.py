@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsc.algorithms.base import Act, Algorithm, Exploration, ReplayOptions
+from tsc.algorithms._options import ReplayOptions
+from tsc.algorithms.base import Act, Algorithm, Exploration
 from tsc.arrays import Array, Arrays
 from tsc.nn import ops
 from tsc.nn.models import Model, Parameters

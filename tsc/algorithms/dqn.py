@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tsc.algorithms.base import Act, Algorithm, Exploration, ReplayOptions
+from tsc.algorithms._options import ReplayOptions
+from tsc.algorithms.base import Act, Algorithm, Exploration
 from tsc.arrays import Array, Arrays
 from tsc.nn import ops
 from tsc.nn.lazy import torch

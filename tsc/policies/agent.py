@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from tsc.algorithms._contract import check_act
-from tsc.algorithms.base import Act, Algorithm, Exploration, is_joint
+from tsc.algorithms._options import is_joint
+from tsc.algorithms.base import Act, Algorithm, Exploration
 from tsc.arrays import Array, Arrays
 from tsc.controllers.base import Controller
 from tsc.mdp.decisions import Decisions, Moment

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from tsc import plugins
+from tsc.algorithms._options import is_joint
 from tsc.algorithms._torch_algorithm import TorchAlgorithm
-from tsc.algorithms.base import Algorithm, is_joint
+from tsc.algorithms.base import Algorithm
 from tsc.arrays import Arrays
 from tsc.controllers.base import Controller
 from tsc.errors import InputError, RunError, unknown

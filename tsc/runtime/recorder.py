@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tsc.algorithms.base import ReplayOptions
+from tsc.algorithms._options import ReplayOptions
 from tsc.arrays import Array, Arrays
 from tsc.mdp.decisions import Decisions, Moment
 from tsc.options import fields

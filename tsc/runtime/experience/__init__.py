@@ -1,6 +1,6 @@
 """The kinds of experience that algorithms learn from. A new kind is a file here, and a line in `experience_of`."""
 
-from tsc.algorithms.base import ReplayOptions
+from tsc.algorithms._options import ReplayOptions
 from tsc.runtime.experience.base import ExperienceKind
 from tsc.runtime.experience.joint import JointReplayKind, JointTrajectoryKind
 from tsc.runtime.experience.replay import ReplayKind
