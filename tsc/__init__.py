@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tsc.schedule import Schedule
     from tsc.sensing.traffic import Traffic, TrueTraffic
     from tsc.sim.layout import Layout, Signal
+    from tsc.sim.measures.user_metrics import metric
 
 # Imported at first use, so that `tsc-run --help` starts at once.
 _HOMES = {
@@ -46,6 +47,7 @@ _HOMES = {
     "Spaces": "mdp.task",
     "TorchAlgorithm": "algorithms._torch_algorithm",
     "compiled": "kernels",
+    "metric": "sim.measures.user_metrics",
     "option": "options",
 }
 __all__ = ["__version__", *_HOMES]

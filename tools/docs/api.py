@@ -49,6 +49,7 @@ SECTIONS = {
         ),
         _exported("Future", "time_lost signal_time_lost pedestrian_wait traffic"),
         _exported("Features", "blocks version prior"),
+        _exported("metric"),
         _exported("option"),
         _exported("Schedule", "__call__"),
         _exported("compiled"),

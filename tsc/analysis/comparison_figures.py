@@ -33,6 +33,7 @@ class Scene:
     lamps: dict[str, dict[str, Any]] = field(default_factory=dict)
     lost: dict[str, dict[str, float]] = field(default_factory=dict)  # seconds per vehicle, by road
     trainings: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
+    has_other_metrics: bool = False  # whether some training may not have measured a user's metric as the tests did
 
     def add_episode(self, controller: str, result: Mapping[str, Any], detailed: bool) -> None:
         """Take the queues from a test episode's result and, if it is `detailed`, its lamps and lost times."""
@@ -58,7 +59,8 @@ def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
     metric = metric_of(summary)
     training = ", first training" if summary["trainings"].max() > 1 else ""
     first = f"Test seed {scene.episodes['seed'].min()}{training}."
-    text = "A dot is a test episode, and a cross one in gridlock. In black are the mean and its interval, cut at zero."
+    cut = ", cut at zero" if metric.is_built_in else ""
+    text = f"A dot is a test episode, and a cross one in gridlock. In black are the mean and its interval{cut}."
     figure = _draw_distribution(scene, summary, metric, pens)
     drawn = [Drawn(metric.name.replace("_", "-"), f"Distribution of {metric.words}", text, figure)]
     trainings = [rows[rows["kind"] == "train"] for runs in scene.trainings.values() for rows in runs]
@@ -66,6 +68,8 @@ def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
     measured = metric.name not in ("collisions", "lamp_faults", "lamp_cuts") and all(
         metric.name in rows for rows in trainings
     )
+    if scene.has_other_metrics and not metric.is_built_in:  # a column of its name may be of another function
+        measured = False
     if any(after_warm_up(rows).notna().any() for rows in trainings):
         text = (
             "Training episodes after the warm-up, exploration included: the mean over trainings, in a band from the "
@@ -96,7 +100,7 @@ def _draw_distribution(scene: Scene, summary: pd.DataFrame, metric: Metric, pens
         look = {"s": 8, "color": pens[row["controller"]]["color"], "alpha": 0.8, "linewidths": 0.8}
         for chosen, marker in ((~jammed, "o"), (jammed, "x")):
             axes.scatter(episodes[metric.name][chosen], heights[chosen], marker=marker, **look)
-    bars, ends = error_bars(summary, metric.name)
+    bars, ends = error_bars(summary, metric)
     axes.errorbar(summary[metric.name], range(len(summary)), xerr=bars, fmt="k|", markersize=10, linewidth=0.8)
     axis_for_scores(axes, scene.episodes[metric.name], "x", ends)
     axes.set_yticks(range(len(summary)), [shorten(name, 22) for name in summary["controller"]])

@@ -17,15 +17,15 @@ _TRAINED_ONCE = "An algorithm was trained once, so its interval leaves out how t
 
 def metric_of(summary: pd.DataFrame) -> Metric:
     """Find the metric that a summary is about."""
-    return Metric.named(summary["metric"].iloc[0])
+    return Metric.described(summary.iloc[0].to_dict())
 
 
-def _with_interval(mean: float, high: float, sign: str = "", digits: int = 1) -> str:
-    """Format a mean ± half its interval. A narrow interval gets more digits, and an empty one is left out."""
+def _with_interval(mean: float, high: float, sign: str = "", digits: int = 1, least: float = 1e-5) -> str:
+    """Format a mean ± half its interval. A narrow interval gets more digits, and one below `least` is left out."""
     if math.isnan(mean):
         return ""
     half = high - mean
-    if math.isnan(half) or half <= 1e-5:
+    if math.isnan(half) or half <= least:
         return f"{mean:{sign}.{digits}f}"
     digits = max(digits, math.ceil(-math.log10(2 * half) + 1e-9))
     return f"{mean:{sign}.{digits}f} ± {half:.{digits}f}"
@@ -33,8 +33,9 @@ def _with_interval(mean: float, high: float, sign: str = "", digits: int = 1) ->
 
 def _cell(row: Mapping[str, Any], name: str, metric: Metric, sign: str = "") -> str:
     """Format the column `name` of a summary's row with its interval, in the digits that suit the `metric`."""
-    digits = 2 if metric.name in ("stops", "gridlock") else 1
-    return _with_interval(row[name], row[f"{name}_high"], sign, digits)
+    digits = metric.decimals(row[metric.name], 2 if metric.name in ("stops", "gridlock") else 1)
+    least = 1e-5 if metric.is_built_in else 10.0 ** -(digits + 4)
+    return _with_interval(row[name], row[f"{name}_high"], sign, digits, least)
 
 
 def _title(*parts: str) -> str:
@@ -54,8 +55,8 @@ def by_condition(table: pd.DataFrame, varied: Sequence[str]) -> Iterator[tuple[s
     return iter(table.groupby(words, sort=False))
 
 
-def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
-    """Format the summary of one case as a header and rows of text."""
+def cells(summary: pd.DataFrame, of_user: Sequence[Metric] = ()) -> tuple[list[str], list[list[str]]]:
+    """Format the summary of one case as a header and rows of text. Each metric `of_user` has a column."""
     metric = metric_of(summary)
     rows = summary.to_dict("records")
     columns = {
@@ -64,6 +65,7 @@ def cells(summary: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
         metric.with_unit("difference"): [_cell(row, "difference", metric, "+") for row in rows],
         "verdict": [row["verdict"] for row in rows],
         DELAY.label: [_cell(row, "delay", DELAY) for row in rows],
+        **{other.label: [_cell(row, other.name, other) for row in rows] for other in of_user},
         "gridlocks": [f"{row['gridlocks']}/{row['episodes']}" for row in rows],
     }
     headings = {
@@ -109,11 +111,11 @@ def caption(summary: pd.DataFrame) -> str:
     return " ".join(sentences)
 
 
-def case_tables(summary: pd.DataFrame, varied: Sequence[str]) -> list[TextTable]:
+def case_tables(summary: pd.DataFrame, varied: Sequence[str], of_user: Sequence[Metric] = ()) -> list[TextTable]:
     """Make a table for each scenario and condition, with every controller's means and verdict."""
     text = caption(summary)
     return [
-        TextTable(_title(scenario, words), *cells(part), text)
+        TextTable(_title(scenario, words), *cells(part, of_user), text)
         for scenario, rows in summary.groupby("scenario", sort=False)
         for words, part in by_condition(rows, varied)
     ]
@@ -177,7 +179,7 @@ def _paper_caption(summary: pd.DataFrame) -> str:
 
 def paper_rows(summary: pd.DataFrame, varied: Sequence[str], names: Mapping[str, str]) -> list[dict[str, Any]]:
     """Lay out the `paper_tables` for a spreadsheet: each scenario has a mean, half its interval, and its marks."""
-    metric = metric_of(summary).name
+    metric = metric_of(summary)
     keys = ("controller", *varied)
     headings = _distinct_headings(names, keys)
     rows: dict[tuple[str, str], dict[str, Any]] = {}
@@ -186,9 +188,10 @@ def paper_rows(summary: pd.DataFrame, varied: Sequence[str], names: Mapping[str,
             marks = [mark.replace("_", " ") for mark in ("best", "transfer", LOOKED_AHEAD) if result[mark]]
             if result["gridlocks"]:
                 marks.append(f"gridlock {result['gridlocks']}/{result['episodes']}")
-            half = round(result[f"{metric}_high"] - result[metric], 6)
+            mean = result[metric.name]
+            half = round(result[f"{metric.name}_high"] - mean, metric.decimals(mean, 2) + 4)
             row = rows.setdefault((words, result["controller"]), {key: result[key] for key in keys})
-            row.update(zip(headings[result["scenario"]], (result[metric], half, "; ".join(marks)), strict=True))
+            row.update(zip(headings[result["scenario"]], (mean, half, "; ".join(marks)), strict=True))
     return list(rows.values())
 
 
@@ -223,6 +226,8 @@ def overall_tables(overall: pd.DataFrame, varied: Sequence[str]) -> list[TextTab
         f"a better {metric.words} on the same scenario and seed. In brackets are {CONFIDENCE:.0%} bootstrap intervals "
         "over trainings and test seeds, each for itself."
     )
+    if overall["change_percent"].isna().any():
+        text += " There is no ratio where a mean is not above zero."
     tables = []
     for words, part in by_condition(overall, varied):
         rows = [

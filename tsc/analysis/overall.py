@@ -51,7 +51,7 @@ def overall(
             shared = [side for side, name in ((_ENTRY, controller), (_BASELINE, baseline)) if name in trained_once]
             row = {"controller": controller, **dict(zip(varied, condition, strict=True))}
             row |= _bootstrap(scores[controller], scores[baseline], shared, metric)
-            row |= {"baseline": baseline, "metric": metric.name, "scenarios": len(scenarios)}
+            row |= {"baseline": baseline, **metric.description, "scenarios": len(scenarios)}
             rows.append(row | {LOOKED_AHEAD: int(controller in unranked)})
     return pd.DataFrame(rows).round(6)
 
@@ -73,7 +73,7 @@ def _ratio_and_chance(entry: Array, baseline: Array, sign: int, weights: Sequenc
         logarithm = np.log(entry_mean / baseline_mean)
     wins = 0.5 - 0.5 * np.sign(sign * (entry[:, None] - baseline[None]))
     chance = np.einsum("ri,rj,ijs,rs->r", weights[_ENTRY], weights[_BASELINE], wins, weights[_SEEDS], optimize=True)
-    return np.array([np.where(np.isfinite(logarithm), logarithm, np.nan), chance])
+    return np.array([np.where((entry_mean > 0) & (baseline_mean > 0), logarithm, np.nan), chance])
 
 
 def _bootstrap(entry: list[Array], baseline: list[Array], shared: Collection[int], metric: Metric) -> dict[str, float]:

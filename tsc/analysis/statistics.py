@@ -13,7 +13,7 @@ from scipy.special import stdtrit
 
 from tsc.analysis.marks import LOOKED_AHEAD, entries_that_looked_ahead
 from tsc.arrays import Array
-from tsc.sim.metrics import DELAY, Metric
+from tsc.sim.metrics import DELAY, INTERVAL_ENDS, Metric
 
 CONFIDENCE = 0.95
 _EQUAL = 1e-9
@@ -63,6 +63,11 @@ def _training_samples(scores: Array) -> list[Array]:
     return [scores.mean(1)] if len(scores) > 1 else []
 
 
+def _tolerance(*scores: Array) -> float:
+    """Find the difference below which two means of such scores are equal. A user's metric may be tiny."""
+    return _EQUAL * min(max(float(np.abs(values).max()) for values in scores), 1.0)
+
+
 def _interval(scores: Array, name: str) -> dict[str, float]:
     """Give the mean of [trainings, test seeds] and the ends of its interval, as columns called `name`."""
     mean, half = scores.mean(), half_width([scores.mean(0), *_training_samples(scores)])
@@ -74,7 +79,9 @@ def _paired_difference(scores: Array, baseline: Array, metric: Metric, compariso
     paired = scores - baseline.mean(0)
     mean = paired.mean()
     half = half_width([paired.mean(0), *_training_samples(paired), *_training_samples(baseline)], comparisons)
-    if abs(mean) < _EQUAL and not half > _EQUAL:
+    tolerance = _tolerance(scores, baseline)
+    has_ratio = baseline.mean() > 0 and scores.mean() >= 0
+    if abs(mean) <= tolerance and not half > tolerance:
         verdict = "no difference"
     elif math.isnan(half):
         verdict = "too few runs"
@@ -86,19 +93,19 @@ def _paired_difference(scores: Array, baseline: Array, metric: Metric, compariso
         "difference": mean,
         "difference_low": mean - half,
         "difference_high": mean + half,
-        "difference_percent": 100 * mean / baseline.mean() if baseline.mean() else math.nan,
+        "difference_percent": 100 * mean / baseline.mean() if has_ratio else math.nan,
         "verdict": verdict,
     }
 
 
-def _other_columns(episodes: pd.DataFrame, metric: Metric) -> dict[str, Any]:
+def _other_columns(episodes: pd.DataFrame, metric: Metric, of_user: Sequence[Metric]) -> dict[str, Any]:
     """Count one entry's episodes in one case, and average what was measured in them besides the `metric`."""
     columns: dict[str, Any] = {
         "episodes": len(episodes),
         "trainings": int(episodes["train_seed"].nunique()),
         "gridlocks": int(episodes["gridlock"].sum()),
     }
-    for name in ("delay", "approach_time"):
+    for name in ("delay", "approach_time", *(other.name for other in of_user)):
         if name != metric.name and name in episodes and episodes[name].notna().all():
             columns |= _interval(scores_of(episodes, name), name)
     columns["wait_max"] = episodes["wait_max"].max()
@@ -108,7 +115,11 @@ def _other_columns(episodes: pd.DataFrame, metric: Metric) -> dict[str, Any]:
 
 
 def summarise(
-    episodes: pd.DataFrame, baseline: str, metric: Metric = DELAY, varied: Sequence[str] = ()
+    episodes: pd.DataFrame,
+    baseline: str,
+    metric: Metric = DELAY,
+    varied: Sequence[str] = (),
+    of_user: Sequence[Metric] = (),
 ) -> pd.DataFrame:
     """Summarise test episodes in a row per scenario, condition and controller, in the order that they come.
 
@@ -117,6 +128,7 @@ def summarise(
         baseline: The controller from which differences are taken.
         metric: What the differences, the verdicts and the column `best` are about.
         varied: The columns of the options that make up a condition.
+        of_user: A user's metrics, each of which gets a mean and an interval.
 
     Returns:
         The rows of summary.csv. `best` is 1 for the best mean of a case, whether or not its lead is beyond noise.
@@ -131,7 +143,7 @@ def summarise(
         entries = dict(iter(case.groupby("controller", sort=False)))
         scores = {controller: scores_of(rows, metric.name) for controller, rows in entries.items()}
         costs = {name: math.nan if name in unranked else metric.sign * scores[name].mean() for name in scores}
-        least_cost = np.fmin.reduce(list(costs.values()))
+        best_cost = np.fmin.reduce(list(costs.values())) + _tolerance(*scores.values())
         for controller, rows in entries.items():
             row = {"scenario": scenario, "controller": controller, **dict(zip(varied, condition, strict=True))}
             row |= _interval(scores[controller], metric.name)
@@ -144,6 +156,9 @@ def summarise(
                 row |= _paired_difference(scores[controller], scores[baseline], metric, comparisons)
                 if unranked & {controller, baseline}:
                     row["verdict"] = "not ranked"
-            row |= {"baseline": baseline, "metric": metric.name, "best": int(costs[controller] <= least_cost + _EQUAL)}
-            summary.append(row | _other_columns(rows, metric) | {LOOKED_AHEAD: int(controller in unranked)})
-    return pd.DataFrame(summary).round(6)
+            row |= {"baseline": baseline, **metric.description, "best": int(costs[controller] <= best_cost)}
+            summary.append(row | _other_columns(rows, metric, of_user) | {LOOKED_AHEAD: int(controller in unranked)})
+    table = pd.DataFrame(summary)
+    unrounded = [other.name for other in of_user] + ([] if metric.is_built_in else [metric.name, "difference"])
+    exact = {name + end for name in unrounded for end in ("", *INTERVAL_ENDS)}
+    return table.round({name: 6 for name in table if name not in exact})

@@ -28,16 +28,17 @@ def draw_condition(summary: pd.DataFrame, name: str, held: str, pens: Pens) -> D
     for at, (controller, rows) in enumerate(entries):
         rows = rows.assign(place=rows[name].map(places)).sort_values("place")
         aside = gap * min(0.06, (0.3 if numeric else 0.7) / len(entries)) * (at - (len(entries) - 1) / 2)
-        bars, _ = error_bars(rows, metric.name)
+        bars, _ = error_bars(rows, metric)
         look = {**pens[controller], "markevery": None}
         if not numeric:
             look["linestyle"] = "none"
         lines[controller] = axes.errorbar(rows["place"] + aside, rows[metric.name], bars, elinewidth=0.6, **look)[0]
-    axis_for_scores(axes, summary[metric.name], ends=error_bars(summary, metric.name)[1])
+    axis_for_scores(axes, summary[metric.name], ends=error_bars(summary, metric)[1])
     axes.set_xticks(list(places.values()), [f"{value:g}" if numeric else shorten(str(value), 14) for value in values])
     axes.set(xlabel=name.replace("_", " "), ylabel=metric.label)
     legend(figure, lines)
-    text = "Means with their intervals, cut at zero and set a little apart sideways."
+    cut = " cut at zero and" if metric.is_built_in else ""
+    text = f"Means with their intervals,{cut} set a little apart sideways."
     if held:
         text += f" At {held}."
     return Drawn(f"by-{name.replace('_', '-')}", f"By {name.replace('_', ' ')}", text, figure)

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from tsc import disks
 from tsc.analysis.fonts import give_fonts
 from tsc.errors import InputError
+from tsc.sim.metrics import Metric
 from tsc.store.files import write_atomically
 
 # Both sets are made for colour-blind readers.
@@ -108,7 +109,7 @@ def axis_for_scores(axes: Any, values: Any, axis: str = "y", ends: Any = ()) -> 
     set_limits = getattr(axes, f"set_{axis}lim")
     ticks = getattr(axes, f"{axis}axis")
     if not 0 < 6 * least < high:
-        set_limits(min(low * 1.08, 0), high * 1.08 or 1)
+        set_limits(min(low * 1.08, 0), max(high * 1.08, 0) if low < 0 else high * 1.08 or 1)
         return
     if high < 40 * least:
         per_decade = [1, 2, 5]
@@ -128,10 +129,11 @@ def axis_for_scores(axes: Any, values: Any, axis: str = "y", ends: Any = ()) -> 
     ticks.set_minor_formatter(matplotlib.ticker.NullFormatter())
 
 
-def error_bars(rows: Any, name: str) -> tuple[Any, list[float]]:
-    """Find the lengths of the bars below and above the means in the column `name`, and their ends, cut at 0."""
+def error_bars(rows: Any, metric: Metric) -> tuple[Any, list[float]]:
+    """Find the lengths of the bars below and above a metric's means, and their ends. A built-in one's are cut at 0."""
+    name, floor = metric.name, 0 if metric.is_built_in else None
     mean = rows[name]
-    low, high = rows[f"{name}_low"].clip(lower=0).fillna(mean), rows[f"{name}_high"].fillna(mean)
+    low, high = rows[f"{name}_low"].clip(lower=floor).fillna(mean), rows[f"{name}_high"].fillna(mean)
     return np.array([mean - low, high - mean]).clip(0), [*low, *high]
 
 

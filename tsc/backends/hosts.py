@@ -10,7 +10,7 @@ import threading
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cached_property, partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,7 +39,6 @@ class Hosts:
         self._stall_seconds = stall_seconds
         self._copies: dict[object, Code] = {}
         self._hosts: dict[Code, Child] = {}
-        self._scratch: Path | None = None
         self._stack = ExitStack()
 
     def __enter__(self) -> "Hosts":
@@ -52,6 +51,10 @@ class Hosts:
         self.end_processes()
         self._stack.__exit__(*error)
 
+    def close(self) -> None:
+        """End the hosts and remove the copies, as the end of a `with` block does."""
+        self.__exit__(None, None, None)
+
     def copy(self, files: Sequence[Path]) -> Code | None:
         """Give this command's version of the user's `files` and of what they read. Returns None for no files."""
         return self._made_once(tuple(files), partial(Code.of_files, files)) if files else None
@@ -62,12 +65,15 @@ class Hosts:
 
     def _made_once(self, key: object, make: Callable[[Path], Code]) -> Code:
         """Give the copy known by `key`. If there is none yet, `make` it in a new temporary folder."""
-        if self._scratch is None:
-            scratch = tempfile.TemporaryDirectory(prefix="tsc-", ignore_cleanup_errors=True)
-            self._scratch = Path(self._stack.enter_context(scratch)).resolve()
         if key not in self._copies:
             self._copies[key] = make(Path(tempfile.mkdtemp(dir=self._scratch)))
         return self._copies[key]
+
+    @cached_property
+    def _scratch(self) -> Path:
+        """The temporary folder, which a command without a user's code never needs."""
+        scratch = tempfile.TemporaryDirectory(prefix="tsc-", ignore_cleanup_errors=True)
+        return Path(self._stack.enter_context(scratch)).resolve()
 
     def call(self, code: Code | None, function: Callable[..., T], *arguments: Any) -> T:
         """Call a top-level function in the host of `code`, or here if that is None.

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from tsc import seeds
 from tsc.backends.hosts import Hosts
+from tsc.backends.measuring import Metrics
 from tsc.config.limits import MAX_EPISODES
+from tsc.config.metrics import metrics_of_run, parse_metrics
 from tsc.config.names import refuse_unknown
 from tsc.config.policy import (
     ControllerOption,
@@ -49,6 +51,9 @@ class EvaluateOptions:
         low=0,
         high=seeds.MAX_SEED,
     )
+    metric: tuple[str, ...] = option(
+        (), "more columns to show: of the score, or file.py:function (default: a run's function)", paths=True
+    )
     co2: bool = option(False, "also report CO2, which slows SUMO")
     time_series: bool = option(False, "write series.csv: each approach's vehicles, queue and longest wait over time")
     series_period: float = option(10.0, "seconds between its rows", above=0)
@@ -86,6 +91,7 @@ class Evaluation:
     subject: Subject
     options: EvaluateOptions  # with the first seed filled in
     workers: WorkerOptions
+    metrics: Metrics
 
     @property
     def seeds(self) -> range:
@@ -103,7 +109,12 @@ def parse_evaluation(settings: Settings, hosts: Hosts) -> Evaluation:
     if first + options.episodes - 1 > seeds.MAX_SEED:
         raise InputError(f"SUMO's seeds end at {seeds.MAX_SEED}. Lower --seed.")
     subject = parse_subject(settings, FLAGS, "evaluate", hosts, options.records_decisions)
-    return Evaluation(subject, replace(options, seed=first), settings.build(WorkerOptions))
+    if subject.run and "metric" not in settings:
+        metrics = metrics_of_run(subject.run, hosts)
+    else:
+        metrics = parse_metrics(options.metric, settings.origin("metric"), hosts)
+    options = replace(options, seed=first, metric=tuple(metric.source or metric.name for metric in metrics.listed))
+    return Evaluation(subject, options, settings.build(WorkerOptions), metrics)
 
 
 def parse_tested_policy(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
 from tsc.backends.hosts import Hosts
+from tsc.config.metrics import lasting_name, with_metric
 from tsc.config.names import refuse_unknown
 from tsc.config.policy import (
     ControllerOption,
@@ -33,7 +34,6 @@ from tsc.policies.config import PolicyConfig
 from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.runtime.rotation import SiteOptions
 from tsc.scenario import catalog
-from tsc.sim.metrics import Metric
 from tsc.store.runs import SavedRun
 from tsc.store.shipped import FOLDER, PRETRAINED, name_of_run
 
@@ -111,7 +111,9 @@ def parse_run(settings: Settings, hosts: Hosts) -> Run:
         names = ", ".join(plugins.built_in(ALGORITHMS))
         raise InputError(f"{spec} does not learn; use evaluate to score it. train takes one of {names}.")
     run = _assemble(parsed.defaults | settings, parsed.policy)
-    run = _with_validation(replace(run, sources=open_sources(settings)), given=settings)
+    with settings.origin("metric").blamed():
+        policy = with_metric(run.policy, run.training.metric, hosts)
+    run = _with_validation(replace(run, policy=policy, sources=open_sources(settings)), given=settings)
     if "validation_episodes" in settings and not run.training.validate_every:
         note = "Warning: --validation-episodes has no effect, since nothing is validated. Give --validate-every too."
         run = replace(run, notes=(note,))
@@ -165,14 +167,12 @@ def parse_training(settings: Settings) -> TrainOptions:
     """Check the options of a training, and make its paths mean the same from any working directory."""
     training = settings.build(TrainOptions)
     weights, replays = _source_folders(settings)
-    with settings.origin("metric").blamed():
-        metric = Metric.named(training.metric)
     return replace(
         training,
         load_weights=name_of_run(weights.resolve()) if weights else None,
         load_replay=tuple(name_of_run(folder.resolve()) for folder in replays),
         validate_on=_scenarios(training.validate_on, settings, "validate_on"),
-        metric=metric.name,
+        metric=lasting_name(training.metric, settings.origin("metric")),
         mix=tuple(with_absolute_inputs(words, settings.origin("mix")) for words in training.mix),
     )
 
@@ -234,6 +234,8 @@ def _parse_resumed(given: Settings, hosts: Hosts) -> Run:
     by_name = {file.name: file for file in before.policy.files}  # the command that began it may name them again
     given = with_absolute_files(given)
     given = with_files_replaced(given, {file: by_name.get(file.name, file) for file in files_named(given)})
+    if plugins.short(str(given.get("metric"))) == plugins.short(str(stored.get("metric"))):
+        given = given.without("metric")
     if given.get("backend", stored.get("backend")) != stored.get("backend"):
         actors = None if stored.get("actors") else 0
         stored |= Settings.of({TSC + "ray_address": None, TSC + "actors": actors, TSC + "learners": None}, STORED)
@@ -248,7 +250,7 @@ def _parse_resumed(given: Settings, hosts: Hosts) -> Run:
     if changed:
         name = next((name for name in changed if name in given), changed[0])
         raise _cannot_change(name, old.get(name))
-    return replace(run, resumed=saved)
+    return replace(run, policy=with_metric(run.policy, run.training.metric, hosts, saved), resumed=saved)
 
 
 def _cannot_change(name: str, value: object) -> InputError:

@@ -1,6 +1,8 @@
 """Read flags or keywords, and the TOML file that they name, into one `Settings`."""
 
+import inspect
 import itertools
+import sys
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -35,9 +37,25 @@ class CommonOptions:
 
 def gather(given: Mapping[str, Any]) -> Settings:
     """Lay the flags or keywords that are not None over the options in their `config` file."""
-    flags = Settings.of({name: value for name, value in given.items() if value is not None})
+    flags = Settings.of({name: _with_functions_named(value) for name, value in given.items() if value is not None})
     file = flags.only(["config"]).build(CommonOptions).config
     return flags if file is None else read_config(file) | flags
+
+
+def _with_functions_named(value: Any) -> Any:
+    """Write each function in a value from Python as `file.py:name`, by which other processes find it."""
+    if type(value) is dict:
+        return {key: _with_functions_named(item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(_with_functions_named, value))
+    if not inspect.isfunction(value):
+        return value
+    namespace = vars(sys.modules[value.__module__]) if value.__module__ in sys.modules else value.__globals__
+    file = Path(namespace.get("__file__") or "")
+    name = value.__name__
+    if namespace.get(name) is not value or file.suffix != ".py":
+        raise InputError(f"Other processes cannot import the function {name}. Put it at the top level of a .py file.")
+    return f"{file.resolve()}:{name}"
 
 
 def gather_for(command: str, options_classes: Iterable[type], given: Mapping[str, Any]) -> Settings:

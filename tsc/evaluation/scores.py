@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from tsc.arrays import Arrays
 from tsc.audit.findings import Finding, in_words, shortened
+from tsc.backends.hosts import Hosts
 from tsc.backends.team import Fault
 from tsc.config.evaluation import EvaluateOptions, Evaluation
 from tsc.config.records import stored_options
@@ -23,9 +25,9 @@ from tsc.mdp.task import Task
 from tsc.policies.trained import input_hashes
 from tsc.replay.buffer import pack, record_type, unpack
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
-from tsc.sim.metrics import EMISSIONS, LOOK_AHEADS
+from tsc.sim.metrics import DELAY, EMISSIONS, LOOK_AHEADS, Metric
 from tsc.store.checkpoints import write_checkpoint
-from tsc.store.code import CODE, keeping_outputs, save_code
+from tsc.store.code import CODE, METRIC_CODE, keeping_outputs, save_code
 from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs, fresh_path, writing_run
 from tsc.store.tables import Table
 
@@ -51,9 +53,12 @@ def run_evaluation(evaluation: Evaluation, out: Path | None, console: Console) -
     """Test a policy, in a process of its code. Returns its folder, which is `out` or a new one under runs/."""
     label = evaluation.subject.label
     site, policy, checkpoint = loaded = load_subject(evaluation.subject, console.say)
+    for metric in evaluation.metrics.listed:
+        metric.check(site)
     record = _record(evaluation, loaded)
     path = out or fresh_path(site.scenario.name, Path(label).name, "test")
-    with writing_run(path, record) as folder, keeping_outputs([policy.code], path, console.say), closing(console):
+    codes = [policy.code, evaluation.metrics.code]
+    with writing_run(path, record) as folder, keeping_outputs(codes, path, console.say), closing(console):
         lines = [f"Evaluating {label} on {site.scenario.name} in {path}"]
         lines += site.conditions_in_words([label] if policy.run_by_sumo else []) + site.notes()
         if checkpoint:
@@ -66,14 +71,14 @@ def run_evaluation(evaluation: Evaluation, out: Path | None, console: Console) -
 
         save_code(policy.code, path / CODE)
         episodes, count = _Episodes(folder, evaluation.options), len(evaluation.seeds)
-        for done, (seed, result) in enumerate(_results_in_order(evaluation, loaded, path), 1):
+        for done, (seed, result) in enumerate(_measured_results(evaluation, loaded, path), 1):
             save_code(policy.code, path / CODE)
             episodes.add(seed, result)
             console.progress(done / count, f"episode {done}/{count}", news=count > _MOST_SILENT_EPISODES)
         console.close()
         if evaluation.options.save_replay:
             episodes.save_replay(policy.task_at(site.layout))
-        episodes.show(console)
+        episodes.show(console, evaluation.metrics.listed)
     return path
 
 
@@ -101,6 +106,20 @@ def _record(evaluation: Evaluation, loaded: Loaded) -> dict[str, Any]:
     return record
 
 
+def _measured_results(evaluation: Evaluation, loaded: Loaded, path: Path) -> Iterator[tuple[int, EpisodeResult]]:
+    """Yield each episode with its seed, and with a user's metrics in its score."""
+    metrics = evaluation.metrics
+    with closing(Hosts(evaluation.workers.stall_timeout)) as hosts:
+        for seed, result in _results_in_order(evaluation, loaded, path):
+            score = result.metrics
+            if result.trips:
+                score = score | metrics.measure(result.trips, seed, hosts)[0]
+                save_code(metrics.code, path / METRIC_CODE)
+            for metric in metrics.listed:
+                metric.of(score)  # refuses one that the episode lacks
+            yield seed, replace(result, metrics=score)
+
+
 def _results_in_order(evaluation: Evaluation, loaded: Loaded, path: Path) -> Iterator[tuple[int, EpisodeResult]]:
     """Run the episodes side by side, and yield each with its seed, in the order of the seeds."""
     options, workers, seeds = evaluation.options, evaluation.workers, evaluation.seeds
@@ -113,7 +132,8 @@ def _results_in_order(evaluation: Evaluation, loaded: Loaded, path: Path) -> Ite
                 trace=options.trace,
                 replay=options.save_replay,
                 series_period=options.series_period if options.time_series else None,
-                sumo_options=EMISSIONS if options.co2 else {},
+                sumo_options=EMISSIONS if options.co2 else evaluation.metrics.sumo_options,
+                trips=bool(evaluation.metrics.of_user),
             )
             pool.add(seed, run_episode, loaded.site, loaded.policy, seed, recording, code=loaded.policy.code)
         early: dict[int, EpisodeResult] = {}
@@ -166,13 +186,18 @@ class _Episodes:
         parts = ((f"replay-{number:05d}", stored(part)) for number, part in enumerate(self._transitions))
         write_checkpoint(self._folder.path, parts, {})
 
-    def show(self, console: Console) -> None:
-        """Print the table of scores, what the audit found, and any warnings."""
-        rows = self._rows
-        names = [name for name in _HEADINGS if all(name in row for row in rows)]
-        body = [[row["seed"], *(_shown(row[name]) for name in names)] for row in rows]
-        means = ["mean", *(f"{np.mean([row[name] for row in rows]):.2f}" for name in names)]
-        console.table(["seed", *(_HEADINGS[name] for name in names)], [*body, means])
+    def show(self, console: Console, metrics: Sequence[Metric]) -> None:
+        """Print the table of scores with a column for each of the `metrics`, what the audit found, and any warnings."""
+        rows, asked_for = self._rows, {metric.name: metric for metric in metrics}
+        headings = {name: heading for name, heading in _HEADINGS.items() if all(name in row for row in rows)}
+        columns = [["seed", *(row["seed"] for row in rows), "mean"]]
+        for name in dict.fromkeys([DELAY.name, *asked_for, *headings]):
+            metric, values = asked_for.get(name, DELAY), [row[name] for row in rows]
+            decimals = metric.decimals(max(map(abs, values)), 2)
+            cells = [_shown(value, decimals) for value in [*values, float(np.mean(values))]]
+            columns.append([headings.get(name) or f"{metric.words} {metric.unit}".strip(), *cells])
+        header, *body = map(list, zip(*columns, strict=True))
+        console.table(header, body)
 
         faults, cuts = in_words(self._lamps)
         warnings = list(dict.fromkeys(self._warnings))
@@ -185,9 +210,11 @@ class _Episodes:
             console.say(line)
         self._folder.log("\n".join(faults + cuts + warnings))
         if refused := sum(row["refused"] for row in rows):
-            console.say(f"{refused} requests were out of range or against the timing limits, and were not followed.")
+            console.say(
+                f"{refused} requests were unreadable, out of range or against the timing limits, and were not followed."
+            )
         console.say(f"Time: {shares(self._seconds)}.")
 
 
-def _shown(value: float) -> str:
-    return str(value) if isinstance(value, int) else f"{value:.2f}"
+def _shown(value: float, decimals: int) -> str:
+    return str(value) if isinstance(value, int) else f"{value:.{decimals}f}"

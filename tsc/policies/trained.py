@@ -125,7 +125,8 @@ def _describe(run: SavedRun, is_best: bool) -> str:
     if not is_best:
         return f"last (after {facts['updates']} updates)"
     best = facts["best"]
-    metric = Metric.named(next((name for name in best if name not in _VALIDATION_FACTS), "delay"))
+    name = next((name for name in best if name not in _VALIDATION_FACTS), "delay")
+    metric = Metric.described(run.record.get("user_metric", {"metric": name}))
     return f"best (validation {metric.words} {metric.amount(best[metric.name])}, after {best['updates']} updates)"
 
 

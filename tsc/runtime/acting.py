@@ -17,6 +17,7 @@ from tsc.runtime.experience.pooled import pooled
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Assignment, EpisodeRecord, Experience, Weights
 from tsc.sim.episode import Episode, Setup
+from tsc.sim.measures.user_metrics import measure
 from tsc.store.folder import episode_outputs
 
 _LONGER_REPORTS = 3  # under `network` timing, about a third of the signals decide at each moment
@@ -129,8 +130,11 @@ class ActorEpisode:
         if job.folder:
             updates = validated.updates if validated else None
             outputs = episode_outputs(job.folder, assignment.kind, assignment.seed, updates)
-        outcome = self._episode.finish(outputs, pack=outputs is None)
+        outcome = self._episode.finish(outputs, pack=outputs is None, with_trips=bool(job.metric.source))
         metrics: dict[str, Any] = {**self._labels, **outcome.metrics, "version": (validated or self._weights).version}
+        if outcome.trips:  # a mistake shows in the first episode, and a rare NaN does not end a long training
+            is_first = validated is None and assignment.number == 0 and not job.launch
+            metrics[job.metric.name] = measure(job.metric, outcome.trips, assignment.seed, must_be_finite=is_first)
         if validated is not None or assignment.number == 0:
             job.metric.of(metrics)  # a metric that the scenario lacks is refused early, and not in the hub
         rewards = None

@@ -18,6 +18,7 @@ from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
 from tsc.sensing.sensors import ideal, install_sensors
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Observer, Setup
+from tsc.sim.measures.scoring import Trips
 from tsc.sim.site import Site
 
 
@@ -31,6 +32,7 @@ class RecordingOptions:
     series_period: float | None = None  # seconds between rows for each approach
     gui: bool = False
     sumo_options: Mapping[str, object] = field(default_factory=dict)
+    trips: bool = False  # the tables for a user's metric
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class EpisodeResult:
     transitions: Arrays | None
     warnings: list[str]  # about the controller
     lamps: list[Finding]  # what the audit found
+    trips: Trips | None
 
 
 class ControlLoop:
@@ -138,7 +141,7 @@ def _run(
         loop = ControlLoop(episode, policy, recorder)
         while loop.step():
             pass
-        outcome = episode.finish(recording.outputs)
+        outcome = episode.finish(recording.outputs, with_trips=recording.trips)
     result = EpisodeResult(
         outcome.metrics,
         outcome.messages,
@@ -148,5 +151,6 @@ def _run(
         recorder.transitions() if recorder and recording.replay else None,
         policy.warnings(),
         outcome.lamps,
+        outcome.trips,
     )
     return result, observers

@@ -14,7 +14,7 @@ from tsc.options import option
 from tsc.policies.config import PolicyConfig
 from tsc.runtime.rotation import Rotation
 from tsc.schedule import Schedule
-from tsc.sim.metrics import Metric, mean_over_scenarios
+from tsc.sim.metrics import DELAY, Metric, mean_over_scenarios
 from tsc.sim.site import Site
 
 DEFAULT_EPISODES = 30
@@ -40,7 +40,7 @@ class TrainOptions:
     publish_interval: int = option(40, "updates between new weights for the actors (replay algorithms)", low=1)
     validate_every: int = option(20, "training episodes between validations; 0 for none", low=0)
     validation_episodes: int = option(2, "episodes in each validation", low=1, high=1000)
-    metric: str = option("delay", "the column of the score by which validation picks the best weights")
+    metric: str = option("delay", "the column of the score, or file.py:function, by which validation picks the weights")
     scale_schedule: Schedule = option("1", "a further factor on the demand of training episodes", above=0, high=100)
     validate_on: tuple[str, ...] = option(
         (), "scenarios to validate on, and never train on (default: every tenth of --scenario, at most 20)", paths=True
@@ -76,6 +76,7 @@ class Job:
     folder: Path | None = None  # where actors leave a scenario's outputs; None if they cannot reach it
     launch: int = 0  # how often the run's workers were started before
     rotation: Rotation | None = None  # with one, `site` only gives the model its shape
+    metric: Metric = DELAY  # the one that `training` names
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """Leave the cached parts behind: they may be of classes from a user's file."""
@@ -99,10 +100,6 @@ class Job:
     @cached_property
     def durations(self) -> bool:
         return self.policy.durations
-
-    @property
-    def metric(self) -> Metric:
-        return Metric.named(self.training.metric)
 
     @property
     def actors(self) -> int:

@@ -20,7 +20,7 @@ from tsc.scenario.description import calibrators_refusal
 from tsc.sim.conditions.incidents import draw_incidents
 from tsc.sim.measures.approach_time import UNMEASURED
 from tsc.sim.measures.audit import audit
-from tsc.sim.measures.scoring import GRIDLOCK_SECONDS, People, score
+from tsc.sim.measures.scoring import GRIDLOCK_SECONDS, People, Trips, score
 from tsc.sim.metrics import EMISSIONS, LOOK_AHEADS
 from tsc.sim.reader import TruthReader
 from tsc.sim.readings import Readings
@@ -50,6 +50,7 @@ class Outcome:
     messages: str  # SUMO's warnings
     files: dict[str, bytes]  # the outputs that the scenario asked for, if they were to be packed
     lamps: list[Finding]  # where they were less safe than the signals' programs
+    trips: Trips | None  # if they were asked for
 
 
 @dataclass(frozen=True)
@@ -297,22 +298,25 @@ class Episode:
                 "route, or remove all such vehicles with SUMO's duarouter --ignore-errors."
             )
 
-    def finish(self, outputs: Path | None = None, pack: bool = False) -> Outcome:
+    def finish(self, outputs: Path | None = None, pack: bool = False, with_trips: bool = False) -> Outcome:
         """Close SUMO, score the episode and audit its lamps.
 
         Args:
             outputs: The folder to which the outputs that the scenario asked for are moved. None drops them.
             pack: Whether to return those outputs in the outcome instead.
+            with_trips: Whether to return the tables of trips, for a user's metric.
         """
         try:
             started = time.perf_counter()
             self._check_routes()
             classes = self.simulation.vehicle_classes()
+            route_ends = self.simulation.route_ends() if with_trips else None
             self.simulation.close()
             self._overhead += time.perf_counter() - started
             disks.require_room(self.launch.folder)
             people = People(classes, self.site.layout.occupancy)
-            metrics = score(self.launch, self._begin / 1000, self.time, self.site.signal_of_road, people)
+            begin = self._begin / 1000
+            metrics, trips = score(self.launch, begin, self.time, self.site.signal_of_road, people, route_ends)
             if not metrics:
                 raise InputError(
                     f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "
@@ -330,7 +334,7 @@ class Episode:
             if self.setup.audited:
                 findings = audit(self.site, self.launch.lamps_shown(), online=self._lamps is not None)
                 metrics |= totals(findings)
-            return Outcome(metrics, messages, files, findings)
+            return Outcome(metrics, messages, files, findings, trips)
         finally:
             self.close()
 

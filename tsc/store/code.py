@@ -17,7 +17,7 @@ from tsc.store.files import json_bytes, slug, write_atomically
 from tsc.store.migrate import upgrade_code
 from tsc.store.results import fingerprint
 
-CODE, OUTPUTS = "code", "code-output"
+CODE, METRIC_CODE, OUTPUTS = "code", "metric-code", "code-output"
 _MANIFEST = "snapshot.json"
 _RETURNED = "returned"
 

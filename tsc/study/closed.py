@@ -42,7 +42,7 @@ def show_closed_comparison(plan: Plan, path: Path, record: Mapping[str, Any], co
         raise _takes_no_more(path, record, lacking)
 
     episodes = read_frame(path / "episodes.csv", ("scenario", "controller", "train_seed", "seed"))
-    columns, metrics = ["scenario", "controller", *study.varied], [metric.name for metric in study.metrics]
+    columns, metrics = ["scenario", "controller", *study.varied], [metric.name for metric in study.metrics.listed]
     stored_columns = episodes.columns[: list(episodes).index("train_seed")]
     if set(stored_columns) != set(columns):
         raise _takes_no_more(path, record, ["--vary"])
@@ -60,7 +60,7 @@ def show_closed_comparison(plan: Plan, path: Path, record: Mapping[str, Any], co
     means = asked_for.groupby(columns, sort=False)[metrics].mean().reset_index()
     rows = [[*row[: len(columns)], *(f"{value:.2f}" for value in row[len(columns) :])] for row in means.to_numpy()]
     console.say(f"{len(wanted)} of {len(wanted)} test episodes were done before and are kept, in {path}.")
-    console.table([*columns, *(f"mean {metric.label}" for metric in study.metrics)], rows, left=len(columns))
+    console.table([*columns, *(f"mean {metric.label}" for metric in study.metrics.listed)], rows, left=len(columns))
     console.say(f"{record['closed']} Its tables and its report are as they were.")
 
 

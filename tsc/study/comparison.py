@@ -1,5 +1,6 @@
 """Carry out a `Study` in its folder: find what is done, run the rest, and report."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def run_study(study: Study, out: Path | None, hosts: Hosts, console: Console) ->
             console.say(f"{OTHER_SOFTWARE}. A run would keep them under {path / EARLIER}.")
         _list_work(Progress(plan, path), console)
     else:
-        _run(plan, path, stored, console)
+        _run(plan, path, stored, hosts, console)
     return path
 
 
@@ -46,7 +47,7 @@ def _list_work(progress: Progress, console: Console) -> None:
     )
 
 
-def _run(plan: Plan, path: Path, stored: dict[str, Any] | None, console: Console) -> None:
+def _run(plan: Plan, path: Path, stored: dict[str, Any] | None, hosts: Hosts, console: Console) -> None:
     """Run the missing jobs and write the report. `stored` is the record that the folder has, if any."""
     study = plan.study
     record = {
@@ -64,13 +65,13 @@ def _run(plan: Plan, path: Path, stored: dict[str, Any] | None, console: Console
         if progress.results:
             console.say(f"{len(progress.results)} of {plan.episodes} test episodes were done before and are kept.")
         if len(progress.results) < plan.episodes:
-            codes = [entry.policy.code for entry in study.entries]
+            codes = [*(entry.policy.code for entry in study.entries), study.metrics.code]
             with keeping_outputs(codes, path, console.say), study.backend.pool(study.workers, plan.episodes) as pool:
-                Work(progress, pool, folder, console).run()
+                Work(progress, pool, hosts, folder, console).run()
         console.close()
 
         episodes = progress.finished()
-        warnings = _check_demand(episodes)
+        warnings = _check_demand(episodes) + _refusals(episodes)
         warnings += [f"{cell.entry.label}: {line}" for cell, _, result in episodes for line in result["warnings"]]
         warnings = list(dict.fromkeys(warnings))
         for line in warnings:
@@ -116,6 +117,18 @@ def _check_demand(episodes: list[Episode]) -> list[str]:
             "boarded, or give them fixed departures."
         )
     return [f"{fact}. No case or seed differs by more."]
+
+
+def _refusals(episodes: list[Episode]) -> list[str]:
+    """Name the entries whose requests were not all followed."""
+    refused = Counter[str]()
+    for cell, _, result in episodes:
+        refused[cell.entry.label] += result["figures"]["refused"]
+    return [
+        f"{label}: {count} requests were not followed. See the column refused of episodes.csv."
+        for label, count in refused.items()
+        if count
+    ]
 
 
 def _raise_failures(progress: Progress) -> None:

@@ -14,6 +14,7 @@ from tsc import plugins
 from tsc.config.run import Run
 from tsc.config.study.search import Search
 from tsc.options import plain
+from tsc.plugins.code import Code
 from tsc.plugins.component import Component
 from tsc.plugins.files import digest
 from tsc.policies.config import PolicyConfig
@@ -123,6 +124,12 @@ def _installed_source(component: Component) -> list[str]:
     return []
 
 
+def of_metric(name: str, code: Code | None) -> Any:
+    """Describe a metric by its name or, for `file.py:function`, by the function's name and its file in `code`."""
+    parts = plugins.in_file(name)
+    return (code.hold(parts[0]), parts[1]) if parts and code else name
+
+
 def of_weights(run: SavedRun, site: Site) -> str:
     """Fingerprint what a trained run brings to a test at `site`, besides its policy."""
     code = sorted(run.code.ledger.copies.values()) if run.code else []
@@ -133,6 +140,7 @@ def of_training(run: Run, site: str) -> str:
     """Fingerprint a training at the site whose fingerprint is `site`."""
     options = {name: value for name, value in plain(run.training).items() if not name.startswith("load_")}
     options["scale_schedule"] = _schedule_or_text(options["scale_schedule"])
+    options["metric"] = of_metric(run.training.metric, run.policy.code)
     weights = run.sources.weights and run.sources.weights.checksums("weights", "best", "learner")
     replays = [source.checksums("replay") for source in run.sources.replays]
     return fingerprint(of_software(), site, of_policy(run.policy), options, weights, replays)
@@ -142,4 +150,5 @@ def of_trial(search: Search, policy: PolicyConfig, site: str) -> str:
     """Fingerprint the trial of a policy at the site whose fingerprint is `site`."""
     run = search.run_of(policy)
     training = of_training(run, site) if run else None
-    return fingerprint(of_software(), site, of_policy(policy), training, search.options.episodes, search.metric.name)
+    metric = of_metric(search.metric.source or search.metric.name, policy.code)
+    return fingerprint(of_software(), site, of_policy(policy), training, search.options.episodes, metric)

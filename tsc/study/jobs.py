@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from tsc.policies.trained import load_weights, with_trained_greens
 from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.runtime.recorder import LampSeries, QueueSeries
 from tsc.scenario.xmlfiles import elements, seconds
+from tsc.sim.measures.scoring import Trips
+from tsc.sim.measures.user_metrics import measure
 from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.sim.sumo.launch import Launch
@@ -68,7 +71,10 @@ def run_training(run: Run, site: Site, folder: Path) -> Result:
 
 
 def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool) -> Result:
-    """Run one test episode for its score, queues and audit. A detailed one adds lamps and each road's lost time."""
+    """Run one test episode for its score, queues and audit. A detailed one adds lamps and each road's lost time.
+
+    If a user's metrics need them, the result has the `trips` too, which are not for storing.
+    """
     site, policy, sumo_options = test.site, test.policy, test.sumo_options
     if test.run:
         policy = replace(policy, weights=load_weights(test.run, site, policy)[0])
@@ -79,7 +85,8 @@ def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool) -> Result:
         if is_mapped:
             sumo_options = {**sumo_options, "edgedata-output": roads_file}
         observers = (queues, lamps) if is_detailed else (queues,)
-        episode = run_episode(site, policy, seed, RecordingOptions(outputs, sumo_options=sumo_options), *observers)
+        recording = RecordingOptions(outputs, sumo_options=sumo_options, trips=test.needs_trips)
+        episode = run_episode(site, policy, seed, recording, *observers)
         roads = _time_lost_per_vehicle(roads_file) if is_mapped else {}
     result = {
         "figures": episode.metrics,
@@ -89,7 +96,14 @@ def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool) -> Result:
         "messages": episode.messages,
         **_provenance(policy),
     }
+    if episode.trips:
+        result["trips"] = episode.trips
     return result | {"lamps": lamps.record(), "roads": roads} if is_detailed else result
+
+
+def sample_trips(site: Site, policy: PolicyConfig, sumo_options: Mapping[str, object]) -> Trips | None:
+    """Run an episode on a validation seed, for trips to try a user's metrics on."""
+    return run_episode(site, policy, seeds.VALIDATION, RecordingOptions(sumo_options=sumo_options, trips=True)).trips
 
 
 def _time_lost_per_vehicle(file: Path) -> dict[str, float]:
@@ -110,10 +124,10 @@ def run_trial(policy: PolicyConfig, run: Run | None, site: Site, metric: Metric,
         site = with_trained_greens(site, trained)
         policy = replace(policy, weights=load_weights(trained, site, policy)[0])
         shutil.rmtree(folder / "checkpoints")
-    recording = RecordingOptions(sumo_options=metric.sumo_options)
-    done = [run_episode(site, policy, _FIRST_TRIAL_SEED + number, recording) for number in range(episodes)]
-    return {
-        "score": sum(metric.of(episode.metrics) for episode in done) / episodes,
-        "warnings": [warning for episode in done for warning in episode.warnings],
-        **_provenance(policy),
-    }
+    recording = RecordingOptions(sumo_options=metric.sumo_options, trips=bool(metric.source))
+    scores, warnings = [], []
+    for seed in range(_FIRST_TRIAL_SEED, _FIRST_TRIAL_SEED + episodes):
+        episode = run_episode(site, policy, seed, recording)
+        scores.append(measure(metric, episode.trips, seed) if episode.trips else metric.of(episode.metrics))
+        warnings += episode.warnings
+    return {"score": sum(scores) / episodes, "warnings": warnings, **_provenance(policy)}

@@ -1,12 +1,13 @@
 """Turn a `Study` into its cells: which policy is tested in which case, and which training that needs first."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from tsc.backends.hosts import Hosts
+from tsc.backends.measuring import Metrics
 from tsc.config.run import Run
 from tsc.config.study.cases import Case
 from tsc.config.study.comparison import Study, entries_on, train_seeds
@@ -16,7 +17,6 @@ from tsc.mdp.signature import require_match, signature
 from tsc.plugins.files import digest
 from tsc.policies.config import PolicyConfig
 from tsc.policies.trained import is_transfer, learned_on, note_on_network, with_trained_greens
-from tsc.sim.metrics import Metric
 from tsc.sim.site import Site, load_site
 from tsc.store.files import slug
 from tsc.store.results import fingerprint
@@ -86,21 +86,23 @@ class Test:
     policy: PolicyConfig
     run: SavedRun | None  # that has the weights
     sumo_options: Mapping[str, object]  # that the metrics need
+    needs_trips: bool  # for a user's metrics
     fingerprint: str  # of all but the seed
 
     @staticmethod
-    def of(cell: Cell, run: SavedRun | None, metrics: Sequence[Metric]) -> "Test":
+    def of(cell: Cell, run: SavedRun | None, metrics: Metrics) -> "Test":
         """Settle the test of a cell whose weights, if it needs any, are those of `run`."""
         site = with_trained_greens(cell.site, run) if run else cell.site
-        sumo_options = {name: value for metric in metrics for name, value in metric.sumo_options.items()}
         parts = [
             fingerprints.of_software(),
             cell.site_fingerprint if site is cell.site else fingerprints.of_site(site),
             fingerprints.of_policy(cell.entry.policy),
             fingerprints.of_weights(run, site) if run else None,
-            sumo_options,
+            metrics.sumo_options,
+            *sorted(fingerprints.of_metric(metric.source, metrics.code) for metric in metrics.of_user),
         ]
-        return Test(site, cell.entry.policy, run.without_replay() if run else None, sumo_options, fingerprint(*parts))
+        run = run.without_replay() if run else None
+        return Test(site, cell.entry.policy, run, metrics.sumo_options, bool(metrics.of_user), fingerprint(*parts))
 
     def key(self, seed: int) -> str:
         """Give the fingerprint of one episode."""
@@ -177,7 +179,7 @@ def make_plan(study: Study, hosts: Hosts) -> Plan:
     for case in study.cases:
         site = load_site(*case.site) if case.changes else sites[case.scenario]
         with study.metric_origin.blamed():
-            for metric in study.metrics:
+            for metric in study.metrics.listed:
                 metric.check(site)
         site_fingerprint, is_shown = fingerprints.of_site(site), case is shown_case(study, case.scenario)
         for entry in entries_on(case.scenario, study.entries):

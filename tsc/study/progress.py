@@ -67,7 +67,10 @@ class Progress:
                 self.results[cell, seed] = stored.content
 
     def _is_enough(self, cell: Cell, seed: int, result: Result) -> bool:
-        """Say whether an episode has the details that the figures need of it, if they need any."""
+        """Say whether an episode has the details that the figures need, and a user's metrics as they are now."""
+        code = self.plan.study.metrics.code
+        if code and not code.agrees_with(result["metric_reads"]):
+            return False
         return "lamps" in result or not self.plan.is_detailed(cell, seed)
 
     def missing(self, cell: Cell) -> list[int]:

@@ -37,7 +37,7 @@ def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], co
     """Write all of a comparison's tables and figures and its report, and print the main tables."""
     study, path = progress.plan.study, folder.path
     outputs = _Outputs(progress, path)
-    summary = outputs.summary(study.metrics[0])
+    summary = outputs.summary(study.metrics.listed[0])
     write_rows(path / "summary.csv", summary.to_dict("records"))
     case_tables = outputs.case_tables(summary)
     outputs.files += write_tables(case_tables, path, "summary")
@@ -45,7 +45,7 @@ def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], co
     tables = outputs.paper_tables(summary, "table")
     if len(case_tables) == 1:  # the paper's table would only repeat that one
         tables = []
-    for metric in study.metrics[1:]:
+    for metric in study.metrics.listed[1:]:
         tables += outputs.paper_tables(outputs.summary(metric), f"table-{metric.name}")
     overall_tables, pictures = outputs.across_scenarios()
     tables += overall_tables
@@ -104,14 +104,16 @@ class _Outputs:
 
     def case_tables(self, summary: pd.DataFrame) -> list[TextTable]:
         """Make the table of each scenario and condition."""
-        return self._with_footnote(export.case_tables(self._marked(summary), self._study.varied))
+        return self._with_footnote(
+            export.case_tables(self._marked(summary), self._study.varied, self._study.metrics.of_user)
+        )
 
     def summary(self, metric: Metric) -> pd.DataFrame:
         """Work out each entry's mean, interval and verdict in each case."""
         for episode in self.finished:
             metric.of(episode.result["figures"])  # refuses a metric that an episode lacks
         varied = self._study.varied
-        summary = summarise(self._episodes, self._baseline, metric, varied)
+        summary = summarise(self._episodes, self._baseline, metric, varied, self._study.metrics.of_user)
         cells = {
             (cell.case.scenario, cell.entry.label, *cell.case.condition.values()): cell for cell in self._plan.cells
         }
@@ -139,7 +141,7 @@ class _Outputs:
         trained_once = {
             entry.label for entry in study.entries if entry.terms.train_on or (entry.run and not entry.scenario)
         }
-        changes = overall(self._episodes, self._baseline, study.metrics[0], study.varied, trained_once)
+        changes = overall(self._episodes, self._baseline, study.metrics.listed[0], study.varied, trained_once)
         if changes.empty:
             return [], []
         write_rows(self._path / "overall.csv", changes.to_dict("records"))
@@ -160,7 +162,8 @@ class _Outputs:
             figures += draw_scene(self._scene(case), rows, self.pens)
         here = summary[summary["scenario"] == scenario]
         headlines = [report.headline(part) for _, part in export.by_condition(here, varied)]
-        tables = [table._replace(caption=export.caption(summary)) for table in export.case_tables(here, varied)]
+        tables = export.case_tables(here, varied, self._study.metrics.of_user)
+        tables = [table._replace(caption=export.caption(summary)) for table in tables]
         tables = self._with_footnote(tables)
         return report.Section(scenario, list(zip(headlines, tables, strict=True)), self._save(figures, slug(scenario)))
 
@@ -186,6 +189,8 @@ class _Outputs:
             if run and seed == self._study.seeds[0] and not cell.is_transfer and (run.path / "episodes.csv").is_file():
                 curve = read_frame(run.path / "episodes.csv", ("kind", "seed", "delay"), cell.training is not None)
                 scene.trainings.setdefault(label, []).append(curve)
+                ranked = self._study.metrics.listed[0]
+                scene.has_other_metrics |= not cell.training or cell.training.run.training.metric != ranked.source
         return scene
 
 

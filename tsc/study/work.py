@@ -3,14 +3,18 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tsc import seeds
+from tsc.backends.hosts import Hosts
 from tsc.backends.pool import Pool
 from tsc.backends.team import Fault
+from tsc.config.policy import parse_here
+from tsc.config.settings import STORED, Settings
 from tsc.console import Console
-from tsc.errors import DiskError
+from tsc.errors import DiskError, InputError, RunError
 from tsc.store.code import keep_version
 from tsc.store.folder import RunFolder
 from tsc.store.runs import SavedRun
-from tsc.study.jobs import Result, require_as_planned, run_test, run_training
+from tsc.study.jobs import Result, require_as_planned, run_test, run_training, sample_trips
 from tsc.study.plan import Cell, Training
 from tsc.study.progress import Progress
 
@@ -29,13 +33,16 @@ class _Job:
 class Work:
     """Hands a plan's missing jobs to a pool, and files their results."""
 
-    def __init__(self, progress: Progress, pool: Pool, folder: RunFolder, console: Console) -> None:
+    def __init__(self, progress: Progress, pool: Pool, hosts: Hosts, folder: RunFolder, console: Console) -> None:
         self._progress, self._pool, self._folder, self._console = progress, pool, folder, console
-        self._plan = progress.plan
+        self._plan, self._hosts = progress.plan, hosts
+        self._metrics = progress.plan.study.metrics
         self._under_way: dict[object, _Job] = {}
 
     def run(self) -> None:
         """Work until every cell has all its episodes or has failed."""
+        if self._metrics.of_user and len(self._progress.trained) < len(self._progress.trainings):
+            self._try_metrics()
         for cell in self._plan.cells:
             if cell in self._progress.tests:
                 self._add_episodes(cell)
@@ -49,6 +56,16 @@ class Work:
                 self._file_training(job, job.training, result)
             else:
                 self._file_episode(job, result)
+
+    def _try_metrics(self) -> None:
+        """Measure an episode of each scenario's own program, so that a mistake in a metric costs no training."""
+        program = parse_here(Settings.of({"controller": "program"}, STORED), ()).policy
+        for scenario in self._plan.study.scenarios:
+            self._pool.add(scenario, sample_trips, self._plan.sites[scenario], program, self._metrics.sumo_options)
+        for _, trips in self._pool:
+            if isinstance(trips, Fault):
+                raise trips.as_error()
+            self._metrics.measure(trips, seeds.VALIDATION, self._hosts)
 
     def _add_training(self, cell: Cell, training: Training) -> None:
         """Let a cell wait for its training, and start that unless another cell has."""
@@ -89,11 +106,19 @@ class Work:
         first = job.cells[0]
         require_as_planned(result, first.site, first.site_fingerprint)
         self._folder.log_sumo(job.seed, result.pop("messages"))
+        if trips := result.pop("trips", None):
+            try:
+                values, result["metric_reads"] = self._metrics.measure(trips, job.seed, self._hosts)
+            except (InputError, RunError) as error:
+                self._fail(job, Fault.of("The metric", error))
+                return
+            result["figures"] |= values
+            keep_version(self._metrics.code, result["metric_reads"], self._folder.path, "metric")
         keep_version(first.entry.policy.code, result["reads"], self._folder.path, first.entry.label)
         self._progress.stored_episodes.keep(job.place, job.fingerprint, result)
         for cell in job.cells:
             self._progress.results[cell, job.seed] = result
-        for metric in self._plan.study.metrics:
+        for metric in self._metrics.listed:
             metric.of(result["figures"])  # one that the scenario lacks is refused at once
         self._show(f"tested {first.words} on {first.case.title}", news=not self._progress.missing(first))
 

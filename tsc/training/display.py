@@ -43,7 +43,11 @@ class TrainingDisplay:
         now, rows = time.monotonic(), [event.row for event in status.events if isinstance(event, EpisodeRecord)]
         metric = self._job.metric
         if checks := [row[metric.name] for row in rows if row["kind"] == "validation"]:
-            self.say(f"Validation: {metric.words} {metric.amount(self._job.mean_score(checks))}")
+            mean = self._job.mean_score(checks)
+            if math.isnan(mean):
+                self.note(f"Warning: {metric.words} was not finite in a validation, so its weights cannot be the best.")
+            else:
+                self.say(f"Validation: {metric.words} {metric.amount(mean)}")
         trained = [row["delay"] for row in rows if row["kind"] == "train"]
         self._delay = trained[-1] if trained else self._delay
         if status.started and self._first is None:

@@ -89,6 +89,8 @@ def _record(run: Run, job: Job) -> dict[str, Any]:
         "uncontrolled": site.uncontrolled,
         "as_trained": site.as_trained,
     }
+    if job.metric.source:
+        record["user_metric"] = job.metric.description
     if rotation:
         groups = {"training": rotation.training, "held_out": rotation.held_out}
         record["rotation"] = {name: [member.name for member in members] for name, members in groups.items()}

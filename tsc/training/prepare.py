@@ -14,6 +14,7 @@ from tsc.policies.config import PolicyConfig
 from tsc.runtime.experience import experience_of
 from tsc.runtime.job import DEFAULT_EPISODES, Job, RuntimeOptions, cores
 from tsc.scenario.demand.change import check_changeable
+from tsc.sim.measures.user_metrics import load_metric
 from tsc.sim.site import Site
 from tsc.training.rotation import plan_rotation
 
@@ -29,7 +30,7 @@ def prepare(run: Run, site: Site) -> Job:
     policy = _with_update_ratio(run.policy, site, training.episodes)
     if rotation := plan_rotation(run):
         site = replace(site, padded_phases=rotation.phases)
-    job = Job(site, policy, training, runtime, rotation=rotation)
+    job = Job(site, policy, training, runtime, rotation=rotation, metric=load_metric(training.metric))
 
     job.metric.check(site)
     factors = {training.scale_schedule.start, training.scale_schedule.end}

@@ -7,7 +7,9 @@ from typing import Any
 
 from tsc import seeds
 from tsc.backends.hosts import Hosts
+from tsc.backends.measuring import Metrics
 from tsc.config.limits import MAX_CASES, MAX_EPISODES, MAX_TRAININGS, grid_size, require_at_most
+from tsc.config.metrics import parse_metrics
 from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import GuardOption, ParsedPolicy
 from tsc.config.settings import Origin, Settings
@@ -22,7 +24,7 @@ from tsc.errors import InputError, unknown
 from tsc.options import flag, flags_of, option, plain
 from tsc.runtime.rotation import SiteOptions
 from tsc.scenario.catalog import short_name
-from tsc.sim.metrics import DELAY, Metric
+from tsc.sim.metrics import DELAY
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,10 @@ class StudyOptions:
     seed: int = option(1, "SUMO seed of the first test episode", low=0, high=seeds.TRAINING)
     train_seeds: int = option(3, "trainings of each algorithm, with seeds from 0", low=1, high=MAX_TRAININGS)
     metric: tuple[str, ...] = option(
-        ("delay",), "the column of the score that is ranked, and that validation picks by; further ones get tables too"
+        ("delay",),
+        "the column of the score, or file.py:function, that is ranked and that validation picks by; further ones get "
+        "tables too",
+        paths=True,
     )
     dry_run: bool = option(False, "list the work and what is already done, and run nothing")
 
@@ -73,7 +78,7 @@ class Study:
     cases: tuple[Case, ...]
     sites: Mapping[str, SiteOptions]  # each scenario with nothing varied, as algorithms train on it
     varied: tuple[str, ...]  # the names of the options that the cases differ in
-    metrics: tuple[Metric, ...]  # the first is ranked
+    metrics: Metrics  # the first is ranked
     metric_origin: Origin  # to blame if a scenario lacks one
     budget: TrainingBudget
     workers: WorkerOptions
@@ -117,16 +122,15 @@ def parse_study(settings: Settings, hosts: Hosts) -> Study:
     """Check the input of `compare`."""
     options, budget = settings.build(StudyOptions), settings.build(TrainingBudget)
     workers, backend = settings.build(WorkerOptions), settings.build(BackendOptions)
-    with settings.origin("metric").blamed():
-        metrics = tuple(dict.fromkeys(map(Metric.named, options.metric))) or (DELAY,)
     vary = read_grid(settings, "vary")
+    metrics = parse_metrics(options.metric or [DELAY.name], settings.origin("metric"), hosts, columns=vary)
     scenarios = list(dict.fromkeys(options.scenario))
     fix = "Give fewer scenarios, or fewer values to --vary."
     require_at_most(MAX_CASES, max(len(scenarios), 1) * grid_size(vary), "cases (scenarios times conditions)", fix)
 
     parser = EntryParser(settings, FLAGS, hosts)
     drafts = _list_drafts(options, settings, parser, read_grid(settings, "sweep"))
-    entries = [parser.parse(draft, metrics[0], budget, workers.stall_timeout) for draft in drafts]
+    entries = [parser.parse(draft, metrics.listed[0], budget, workers.stall_timeout) for draft in drafts]
     _check_shared(settings, vary, parser.parsed)
     labels = list(dict.fromkeys(entry.label for entry in entries))
     if options.baseline and options.baseline not in labels:

@@ -8,6 +8,7 @@ from tsc.backends.hosts import Hosts
 from tsc.config import run as train_config
 from tsc.config.evaluation import parse_tested_policy
 from tsc.config.limits import MAX_TRAININGS, grid_size
+from tsc.config.metrics import with_metric
 from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import GuardOption, ParsedPolicy, require_scores
 from tsc.config.records import stored_options
@@ -172,8 +173,10 @@ class EntryParser:
         if needs_training:
             if terms.has_budget:
                 budget = TrainingBudget(terms.train_episodes, terms.updates, terms.minutes, budget.save_interval)
-            usual = parsed.defaults | Settings.of({TSC + "metric": metric.name}, STORED)
+            usual = parsed.defaults | Settings.of({TSC + "metric": metric.source or metric.name}, STORED)
             recipe = make_recipe(usual | draft.settings, budget, stall_timeout)
+            with draft.settings.origin("metric").blamed():
+                policy = with_metric(policy, recipe.training.metric, self._hosts)
         elif extra := draft.section.only(fields(EntryTerms)).typed():
             with draft.section.origin(extra[0]).blamed():
                 raise InputError(f"{flag(extra[0])} is for an algorithm that is still to be trained. Leave it out.")

@@ -7,6 +7,7 @@ from typing import Any
 
 from tsc.backends.hosts import Hosts
 from tsc.config.limits import MAX_EPISODES, MAX_TRIALS, require_at_most
+from tsc.config.metrics import parse_metrics, with_metric
 from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import (
     ControllerOption,
@@ -44,7 +45,7 @@ class TuneOptions:
     search: tuple[str, ...] = option(
         (), "what to search, as name, name=LOW:HIGH or name=a|b (default: the options with a range that are not given)"
     )
-    metric: str = option("delay", "the column of the score to search for, and that validation picks by")
+    metric: str = option("delay", "the column of the score, or file.py:function, to search and to validate by")
 
     def __post_init__(self) -> None:
         episodes = self.trials * self.episodes
@@ -74,7 +75,8 @@ class Search:
 
     def policy_at(self, point: Point, hosts: Hosts) -> PolicyConfig:
         """Parse the policy of one trial."""
-        return require_scores(parse_policy(self._settings | self._changes(point), FLAGS, hosts).policy)
+        policy = require_scores(parse_policy(self._settings | self._changes(point), FLAGS, hosts).policy)
+        return with_metric(policy, self.metric.source, hosts)
 
     def options_at(self, point: Point) -> dict[str, Any]:
         """Collect the options that repeat a trial from any folder, for best.toml."""
@@ -119,26 +121,26 @@ def parse_search(settings: Settings, hosts: Hosts) -> Search:
     options = settings.build(TuneOptions)
     budget = settings.build(TrainingBudget)
     workers = settings.build(WorkerOptions)
-    with settings.origin("metric").blamed():
-        metric = Metric.named(options.metric)
-    policy = require_scores(parsed.policy)
     site = parse_site(settings)
-    recipe = None
-    if policy.learns:
-        training = parsed.defaults | Settings.of({TSC + "metric": metric.name}, STORED)
-        recipe = make_recipe(training, budget, workers.stall_timeout)
-
     known, values = _policys_options(parsed)
     given = [name for name, field in known.items() if _is_given(name, field, parsed, settings)]
     with settings.origin("search").blamed():
         space = _space(options.search, parsed, known, given)
+
+    (metric,) = parse_metrics([options.metric], settings.origin("metric"), hosts, columns=space).listed
+    policy = with_metric(require_scores(parsed.policy), metric.source, hosts)
+    recipe = None
+    if policy.learns:
+        training = parsed.defaults | Settings.of({TSC + "metric": metric.source or metric.name}, STORED)
+        recipe = make_recipe(training, budget, workers.stall_timeout)
+
     claimed = {claim.field.name for claim in parsed.claims.values()}
     fixed = {"controller": policy.controller.name} | {name: values[name] for name in given}
     fixed |= {
         TSC + name if name in claimed else name: value for name, value in plain(*site).items() if name in settings
     }
     if policy.learns and metric != DELAY:
-        fixed[TSC + "metric" if "metric" in claimed else "metric"] = metric.name
+        fixed[TSC + "metric" if "metric" in claimed else "metric"] = metric.source or metric.name
     return Search(
         options=options,
         policy=policy,

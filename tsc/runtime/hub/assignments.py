@@ -1,11 +1,13 @@
 """Which actor runs which episode, and which weights have validated best."""
 
+import math
 from typing import Any
 
 from tsc import seeds
 from tsc.arrays import Arrays
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Assignment, EpisodeRecord, TrainingState, Weights
+from tsc.sim.metrics import DELAY
 
 
 class Assignments:
@@ -97,12 +99,16 @@ class Assignments:
         records = sorted(self._results, key=lambda record: record.row["seed"])
         self._results = []
         self._candidate = None
-        metric, sign = self._job.metric.name, self._job.metric.sign
-        means = {
-            name: round(self._job.mean_score([record.row[name] for record in records]), 4) for name in ("delay", metric)
-        }
-        self.validated = {"episodes": episodes, "updates": weights.updates, **means}
-        if self.best is None or sign * means[metric] < sign * self.best[metric]:
+        metric = self._job.metric
+        delay, mean = (
+            each.rounded(self._job.mean_score([record.row[each.name] for record in records]))
+            for each in (DELAY, metric)
+        )
+        self.validated = {"episodes": episodes, "updates": weights.updates, "delay": delay}
+        if math.isnan(mean):  # as a user's metric may be
+            return records
+        self.validated[metric.name] = mean
+        if self.best is None or metric.sign * mean < metric.sign * self.best[metric.name]:
             self.best = self.validated
             self.best_weights = weights.arrays
         return records

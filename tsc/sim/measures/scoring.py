@@ -9,7 +9,7 @@ from xml.parsers.expat import errors
 
 import numpy as np
 
-from tsc.arrays import Array
+from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
 from tsc.scenario.xmlfiles import seconds
 from tsc.sim.measures.approach_time import approach_time
@@ -18,8 +18,16 @@ from tsc.sim.sumo.launch import Launch, cut_short
 from tsc.sim.sumo.obstacles import OBSTACLE
 from tsc.sim.truth import CAR, PEDESTRIAN
 
+RouteEnds = Mapping[str, tuple[str, str]]  # the first and the last road of each vehicle that has not arrived
 GRIDLOCK_SECONDS = 300.0
 _ENDS_TOO_SOON = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN, errors.XML_ERROR_PARTIAL_CHAR)
+
+
+class Trips(NamedTuple):
+    """The columns of the tables that a user's metric gets. docs/guides/objectives.md explains each."""
+
+    vehicles: Arrays
+    pedestrians: Arrays
 
 
 class People(NamedTuple):
@@ -36,7 +44,7 @@ class People(NamedTuple):
             delay: The seconds of delay of each.
             pedestrians: The pedestrians' metrics, or nothing.
         """
-        classes = np.array([self._class_of(trip.attrib["vType"]) for trip in trips])
+        classes = self.classes_of(trips)
         means = {str(name): delay[classes == name].mean() for name in np.unique(classes)}
         people = {name: (classes == name).sum() * self.occupancy.get(name, 1) for name in means}
         if pedestrians:
@@ -45,6 +53,10 @@ class People(NamedTuple):
         if len(means) > 1:
             metrics |= {f"delay_{name}": mean for name, mean in means.items()}
         return metrics
+
+    def classes_of(self, trips: Sequence[Element]) -> Array:
+        """List the vehicle class of each of SUMO's trip records."""
+        return np.array([self._class_of(trip.attrib["vType"]) for trip in trips])
 
     def _class_of(self, kind: str) -> str:
         """Find the class of a vehicle type. SUMO names the type of one that is changed on its way TYPE@VEHICLE."""
@@ -112,13 +124,62 @@ def _check_complete(
     vanished.check_count(missing, launch.as_run, begin, log, recorded)
 
 
-def _pedestrians(records: Element) -> dict[str, float]:
+def _walks(records: Element) -> dict[str, list[Element]]:
+    """List the walks that each person has begun, by id. Those who have begun none are left out."""
+    persons = records.iter("personinfo")
+    walks = {person.attrib["id"]: list(filter(_has_departed, person.iter("walk"))) for person in persons}
+    return {person: begun for person, begun in walks.items() if begun}
+
+
+def _pedestrians(walks: Mapping[str, Sequence[Element]]) -> dict[str, float]:
     """Score the waits of the persons who have begun a walk."""
-    walks = [list(filter(_has_departed, person.iter("walk"))) for person in records.iter("personinfo")]
-    if not (count := sum(map(bool, walks))):
+    if not walks:
         return {}
-    waits = _column([walk for of_person in walks for walk in of_person], "waitingTime").clip(0)
-    return {"persons": count, "person_wait": waits.sum() / count, "person_wait_max": waits.max(initial=0)}
+    waits = _column([walk for of_person in walks.values() for walk in of_person], "waitingTime").clip(0)
+    return {"persons": len(walks), "person_wait": waits.sum() / len(walks), "person_wait_max": waits.max(initial=0)}
+
+
+def _pedestrians_table(walks: Mapping[str, Sequence[Element]]) -> Arrays:
+    """Make a row of each person who has begun a walk."""
+    return {
+        "id": np.array(list(walks), str),
+        "depart": _column([begun[0] for begun in walks.values()], "depart"),
+        "wait": np.array([_column(begun, "waitingTime").clip(0).sum() for begun in walks.values()], float),
+    }
+
+
+def _vehicles_table(trips: Sequence[Element], end: float, people: People, route_ends: RouteEnds) -> Arrays:
+    """Make a row of each vehicle that was due. `route_ends` say what the records of unfinished trips lack."""
+    entered = np.array([_has_departed(trip) for trip in trips])
+    depart, arrival = _column(trips, "depart"), _column(trips, "arrival")
+    wait_to_enter, classes = _column(trips, "departDelay"), people.classes_of(trips)
+    origins, destinations = [], []
+    for trip in trips:
+        first, last = route_ends.get(trip.attrib["id"], ("", ""))
+        origins.append(trip.attrib["departLane"].rpartition("_")[0] or first)
+        destinations.append(last or trip.attrib["arrivalLane"].rpartition("_")[0])
+    table = {
+        "id": np.array([trip.attrib["id"] for trip in trips]),
+        "vehicle_class": classes,
+        "people": np.array([people.occupancy.get(name, 1) for name in classes], float),
+        "origin": np.array(origins),
+        "destination": np.array(destinations),
+        "due": np.where(entered, depart, end) - wait_to_enter,
+        "depart": np.where(entered, depart, np.nan),
+        "arrival": np.where(arrival >= 0, arrival, np.nan),
+        "entered": entered,
+        "arrived": arrival >= 0,
+        "delay": _column(trips, "timeLoss") + wait_to_enter,
+        "wait_to_enter": wait_to_enter,
+        "travel_time": _column(trips, "duration") + wait_to_enter,
+        "wait": _column(trips, "waitingTime"),
+        "stops": _column(trips, "waitingCount").astype(int),
+        "distance": np.where(entered, _column(trips, "routeLength"), 0.0),
+    }
+    if _emissions(trips):
+        emitted = [list(trip.iter("emissions")) if _has_departed(trip) else [] for trip in trips]
+        table["co2_kg"] = np.array([_column(records, "CO2_abs").sum() / 1e6 for records in emitted])
+    return table
 
 
 def _emissions(trips: Sequence[Element]) -> dict[str, float]:
@@ -130,8 +191,13 @@ def _emissions(trips: Sequence[Element]) -> dict[str, float]:
 
 
 def score(
-    launch: Launch, begin: float, end: float, signal_of_road: Mapping[str, str], people: People
-) -> dict[str, float]:
+    launch: Launch,
+    begin: float,
+    end: float,
+    signal_of_road: Mapping[str, str],
+    people: People,
+    route_ends: RouteEnds | None = None,
+) -> tuple[dict[str, float], Trips | None]:
     """Score an episode after SUMO has closed.
 
     Args:
@@ -140,10 +206,11 @@ def score(
         end: Its end, in seconds.
         signal_of_road: The signal at the end of each road, for `approach_time`.
         people: The classes and occupancy of its vehicles.
+        route_ends: Those at its end, if its trips are wanted too.
 
     Returns:
         The metrics by name, or nothing if no vehicle was due. Those of routes, pedestrians and CO2 are there only if
-        all were recorded.
+        all were recorded. Then the trips, if they are wanted.
     """
     scenario = launch.scenario
     duration = end - begin
@@ -152,15 +219,16 @@ def score(
     trips = _without_untriggered(records.findall("tripinfo"), int(counters["vehicles"]["waiting"]), end, scenario.step)
     _check_complete(launch, trips, counters, begin)
     if not (trips := _without_obstacles(trips)):
-        return {}
+        return {}, None
     entered = sum(map(_has_departed, trips))
     wait_to_enter = _column(trips, "departDelay")
     delay = _column(trips, "timeLoss") + wait_to_enter
     waits = _column(trips, "waitingTime")
     arrived = int((_column(trips, "arrival") >= 0).sum())
-    pedestrians = {}
+    walks = {}
     if scenario.settings.get("pedestrian.model") != "nonInteracting":  # there nobody stops at a red
-        pedestrians = _pedestrians(records if launch.persons == launch.trips else _read(launch.persons))
+        walks = _walks(records if launch.persons == launch.trips else _read(launch.persons))
+    pedestrians = _pedestrians(walks)
     metrics = {
         "delay": delay.mean(),
         "travel_time": (_column(trips, "duration") + wait_to_enter).mean(),
@@ -183,4 +251,7 @@ def score(
     if launch.routes:
         routes = _without_obstacles(_read(launch.routes).findall("vehicle"))
         metrics |= approach_time(routes, entered, signal_of_road, end, scenario.step)
-    return {name: value if isinstance(value, int) else round(float(value), 4) for name, value in metrics.items()}
+    rounded = {name: value if isinstance(value, int) else round(float(value), 4) for name, value in metrics.items()}
+    if route_ends is None:
+        return rounded, None
+    return rounded, Trips(_vehicles_table(trips, end, people, route_ends), _pedestrians_table(walks))

@@ -94,6 +94,11 @@ class Simulation:
         """Map each vehicle type to its class."""
         return {kind: self.api.vehicletype.getVehicleClass(kind) for kind in self.api.vehicletype.getIDList()}
 
+    def route_ends(self) -> dict[str, tuple[str, str]]:
+        """Map each vehicle that is on its way, or waits to enter, to the first and the last road of its route."""
+        routes = {name: self.api.vehicle.getRoute(name) for name in self.api.vehicle.getLoadedIDList()}
+        return {name: (route[0], route[-1]) for name, route in routes.items() if route}
+
     def expected(self) -> int:
         """Count the vehicles and persons that are on their way or still to come."""
         return int(self.api.simulation.getMinExpectedNumber()) - self._obstacles.count()
