@@ -6,8 +6,10 @@ import pytest
 from scipy import stats
 
 from tsc.analysis.export import cells
+from tsc.analysis.overall import overall
 from tsc.analysis.statistics import summarise
-from tsc.sim.metrics import Metric
+from tsc.analysis.style import error_bars
+from tsc.sim.metrics import Metric, mean_over_scenarios
 
 
 def episodes(delays):
@@ -87,3 +89,22 @@ def test_no_interval_is_printed_as_zero():
     delays = {"narrow": np.array([[30.3, 30.301, 30.302]]), "fixed": np.full((1, 3), 20.0)}
     summary = summarise(episodes(delays).assign(undeparted=0, emergency_brakings=0, collisions=0), "narrow")
     assert [row[1] for row in cells(summary)[1]] == ["30.301 ± 0.002", "20.0"]
+
+
+@pytest.mark.parametrize(("factor", "percent"), [(1e-12, 100), (-1e-12, np.nan), (-1, np.nan)])
+def test_a_users_metric_may_be_tiny_or_negative(factor, percent):
+    rows = episodes({"base": np.array([[10, 11, 12]]), "more": np.array([[21, 22, 23]])})
+    rows["mine"] = factor * rows["delay"]
+    metric = Metric.of_user("mine", higher_is_better=factor > 0)
+    summary = summarise(rows, "base", metric)
+    assert summary["mine"].tolist() == pytest.approx([11 * factor, 22 * factor], abs=0)
+    assert summary[["verdict", "best"]].to_numpy().tolist() == [["baseline", 0], ["better", 1]]
+    assert summary["difference_percent"][1] == pytest.approx(percent, nan_ok=True)
+    assert overall(rows, "base", metric)["change_percent"][0] == pytest.approx(percent, nan_ok=True)
+    assert error_bars(summary, metric)[0] == pytest.approx(np.full((2, 2), abs(factor) * 2.4841), rel=1e-4, abs=0)
+
+
+def test_the_mean_over_scenarios_is_geometric_and_rises_with_every_score():
+    assert mean_over_scenarios([1, 7]) == pytest.approx(3)
+    assert mean_over_scenarios([-1, -7]) == pytest.approx(-3)
+    assert (np.diff([mean_over_scenarios([score, -2, 5]) for score in range(-9, 9)]) > 0).all()

@@ -24,7 +24,7 @@ _ENDS_TOO_SOON = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN,
 
 
 class Trips(NamedTuple):
-    """The columns of the tables that a user's metric gets. docs/guides/objectives.md explains each."""
+    """The columns of the tables that a user's metric gets. docs/reference/measurement.md explains each."""
 
     vehicles: Arrays
     pedestrians: Arrays

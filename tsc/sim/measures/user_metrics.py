@@ -20,7 +20,7 @@ _DECLARED = "tsc_metric"  # the attribute of a function that holds what `metric`
 def metric(*, unit: str = "", higher_is_better: bool = False, co2: bool = False) -> Callable[[F], F]:
     """Say how a function for `--metric` is shown and ranked. Without this, it has no unit and lower is better.
 
-    The function takes an episode's [table of trips](../guides/objectives.md#your-own-metric) and returns a number.
+    The function takes an episode's [table of trips](measurement.md#the-table-of-trips) and returns a number.
 
     Args:
         unit: What stands after its values, such as `s` or `%`.
