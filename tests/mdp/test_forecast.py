@@ -74,6 +74,7 @@ def test_the_reward_adds_up_to_the_delay_that_is_scored(sumo):
     site = site_of({"scenario": scenario("plain_cross"), "timing": "resco", "end": 600, "sumo": sumo})
     decisions = Decisions(task_of(site.layout, {"reward": "time-loss", **PLAIN}), durations=False)
     with Episode(site, Setup(1)) as episode:
+        decisions.follow(episode)
         for traffic in decisions_of(episode):
             decisions.accrue(episode.look())
             episode.request(traffic.next_in_cycle() if traffic.time % 30 == 0 else traffic.phase)

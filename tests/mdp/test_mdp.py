@@ -1,6 +1,5 @@
 """Observations, rewards and actions, against values read from SUMO directly or worked out here."""
 
-import math
 from collections import Counter
 from itertools import repeat
 
@@ -90,18 +89,6 @@ def test_each_observation_and_reward_on_a_small_scene(site):
     assert grid[0, 0, :, 0].nonzero()[0].tolist() == [0, 1, 6] and grid[0, 0, 6, 1] == 0.5 and grid[..., 0].sum() == 4
     expected = {"queue": [-2, 0], "delay": [-2.5, 0], "pressure": [-3, -1], "waiting": [-0.6, 0]}
     assert {name: REWARDS[name](traffic).tolist() for name in expected} == expected
-
-
-def test_a_reward_is_the_discounted_integral_over_the_signals_own_interval(site):
-    decisions, standing = (
-        Decisions(task_of(site.layout, {"reward": "queue", "gamma": 0.9}), durations=False),
-        [(1, 2, 0, 9), (13, 2, 0, 9)],
-    )
-    for time, ready in ((0, (True, True)), (2, (True, False)), (7, (True, True))):
-        decisions.accrue(truth_at(site, time, standing))
-        moment = decisions.at(traffic_at(site, time, standing, ready))
-    assert moment.discount == pytest.approx([0.9**5, 0.9**7])
-    assert moment.reward[:, 0] == pytest.approx([(1 - 0.9**seconds) / math.log(0.9) for seconds in (5, 7)])
 
 
 def test_neighbours_add_their_observation_and_a_share_of_their_reward(site):

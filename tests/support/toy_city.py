@@ -40,7 +40,7 @@ TASKS = {
 class ToyEpisode:
     """Its `delay` is the share of wrong answers."""
 
-    task = "own"
+    task, time = "own", 0.0
     sumo_seconds, reader = 0.0, SimpleNamespace(seconds=0.0)
 
     def __init__(self, site, setup, *observers):

@@ -44,6 +44,7 @@ class EnvironmentEpisode:
         self._decisions = Decisions(task, durations=False)
         self._episode = Episode(site, Setup(seed))
         self._sense = install_sensors(self._episode)
+        self._decisions.follow(self._episode)
 
     def begin(self) -> Seen:
         """Simulate until a signal can decide."""

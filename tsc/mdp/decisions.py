@@ -1,15 +1,15 @@
 """Follow one episode as agents see it: when each decides, on what, and what its last decision earned."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.kernels import compiled
 from tsc.mdp.actions import ChooseDuration, ChoosePhase
-from tsc.mdp.task import REWARDS, Task
-from tsc.sensing.traffic import Traffic, TrueTraffic
+from tsc.mdp.integral import RewardIntegral
+from tsc.mdp.task import Task
+from tsc.sensing.traffic import Traffic
+from tsc.sim.episode import Episode
 from tsc.sim.truth import Truth
 
 
@@ -21,39 +21,6 @@ class Moment(NamedTuple):
     mask: Array  # [S, P]
     reward: Array  # [S, rewards] since the signal's last decision, discounted to that decision
     discount: Array  # [S] over the same time
-
-
-@compiled
-def _accrue(
-    reward: Array,
-    discount: Array,
-    total: Array,
-    before: Array,
-    rate: Array,
-    sampled: Array,
-    seconds: float,
-    gamma: float,
-) -> None:
-    """Add the rewards of an interval to `reward` and `total`, and lower `discount` by its length, all in place.
-
-    Args:
-        reward: [S, rewards] discounted to each signal's last decision.
-        discount: [S] from that decision to the start of the interval.
-        total: [S, rewards] undiscounted.
-        before: [S, rewards] the rates at the start of the interval.
-        rate: [S, rewards] the rates at its end.
-        sampled: [rewards] whether a rate is that of a moment, and not already the interval's mean.
-        seconds: The interval's length.
-        gamma: The discount per second.
-    """
-    decay = math.pow(gamma, seconds)
-    worth = (decay - 1) / math.log(gamma)  # of a rate of 1 over these seconds, at their start
-    for signal in range(len(reward)):
-        for part in range(len(sampled)):
-            mean = (before[signal, part] + rate[signal, part]) / 2 if sampled[part] else rate[signal, part]
-            total[signal, part] += mean * seconds
-            reward[signal, part] += mean * (discount[signal] * worth)
-        discount[signal] *= decay
 
 
 class Decisions:
@@ -82,16 +49,10 @@ class Decisions:
         self._separate = separate
         self.actions = ChooseDuration(task.layout) if durations else ChoosePhase(task.layout)
         self._observations = task.parts("observation")
-        self._rewards = task.parts("reward") if rewards else None
-        self._sampled = np.array(
-            [not getattr(part, "since_last_call", False) for part in (self._rewards or {}).values()]
-        )
-        self._shares_arrays = set(task.options.reward) <= REWARDS.keys()  # a user's reward might write into them
+        self._integral = RewardIntegral(task) if rewards else None
         self._frames = np.zeros((count, task.spaces.inputs), np.float32)
         self._reward = np.zeros((count, len(task.options.reward)))
         self._discount = np.ones(count)
-        self._rate: Array | None = None
-        self._time = 0.0
         self.made = 0
         self.total = np.zeros_like(self._reward)
 
@@ -114,22 +75,18 @@ class Decisions:
             observation = np.concatenate([observation, self._frames[:, : -observation.shape[1]]], 1)
             self._frames[deciding] = observation[deciding]
         moment = Moment(deciding, observation, traffic.mask, self._reward, self._discount)
-        if self._rewards is not None:
+        if self._integral is not None:
             restarting = deciding | self._joint
             self._reward = np.where(restarting[:, None], 0.0, self._reward)
             self._discount = np.where(restarting, 1.0, self._discount)
         return moment
 
-    def accrue(self, truth: Truth, ideal: Traffic | None = None) -> None:
-        """Add the rewards since the last call.
+    def follow(self, episode: Episode) -> None:
+        """Have the rewards see each step of an `episode`. Call it before that advances."""
+        if self._integral is not None:
+            self._integral.follow(episode)
 
-        The rate in between is the mean of those at both calls, unless a reward has measured that mean itself.
-        `ideal` is what the signals see now, if that is the truth.
-        """
-        if self._rewards is None:
-            return
-        rate = self.task.rates(self._rewards, TrueTraffic(truth, ideal if self._shares_arrays else None))
-        if self._rate is not None:
-            seconds, gamma = float(truth.time - self._time), self.task.options.gamma
-            _accrue(self._reward, self._discount, self.total, self._rate, rate, self._sampled, seconds, gamma)
-        self._rate, self._time = rate, truth.time
+    def accrue(self, truth: Truth, ideal: Traffic | None = None) -> None:
+        """Add the rewards since the last call. `ideal` is what the signals see now, if that is the truth."""
+        if self._integral is not None:
+            self._integral.settle(truth, ideal, self._reward, self._discount, self.total)

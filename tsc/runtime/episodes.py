@@ -54,6 +54,8 @@ class ControlLoop:
         self._episode, self._policy, self._recorder = episode, policy, recorder
         self._sense = install_sensors(episode)
         self._decisions = recorder.decisions if recorder else policy.decisions
+        if self._decisions:
+            self._decisions.follow(episode)
 
     def step(self) -> bool:
         """Simulate to the next decision and make it. Returns False when the episode is over."""

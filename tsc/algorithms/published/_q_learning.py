@@ -3,7 +3,7 @@
 Their code simulates an hour, fixes targets for a sample of it from a model five such rounds old, and fits those for up
 to 100 epochs. Here updates follow the simulation step by step, with fresh batches, a target model 25 updates old, the
 Huber loss, and Adam at a falling rate. Forbidden phases are masked in the targets too. Exploration starts lower, with
-a coin for each signal, after a warm-up under `greedy`. Rewards are scaled by the run and sampled at decisions; the
+a coin for each signal, after a warm-up under `greedy`. Rewards are summed over time and scaled by the run; the
 discount, 0.8 per decision there, is 0.98 per second. The gradient is clipped over all signals together.
 """
 
