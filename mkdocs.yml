@@ -38,6 +38,7 @@ nav:
       - guides/city.md
       - guides/method.md
       - guides/algorithm.md
+      - guides/objectives.md
       - guides/look-ahead.md
       - guides/study.md
       - guides/cluster.md

@@ -13,6 +13,7 @@ from tsc.runtime.scaling import RewardScale
 
 pytestmark = pytest.mark.usefixtures("no_hosts")
 GAMMA, END = 0.9, 150
+EVEN = "time-loss"  # it gives one mean for a whole step, so its discounted sum follows from the plain one
 SPY = """
 import numpy as np, torch, tsc
 
@@ -38,13 +39,13 @@ class Trajectories(Steps):
 
 def train(kind, timing, **options):
     Path("spy.py").write_text(SPY)
-    known = {"end": END, "timing": timing, "gamma": GAMMA, "episodes": 1, "validate_every": 0}
+    known = {"end": END, "timing": timing, "reward": EVEN, "gamma": GAMMA, "episodes": 1, "validate_every": 0}
     return tsc.train("corridor", f"spy.py:{kind}", **known, **QUICK, **options).path
 
 
 def watched(run, timing):
     """The same episode, as columns with a row for each moment."""
-    env = ParallelEnv("corridor", end=END, timing=timing)
+    env = ParallelEnv("corridor", end=END, timing=timing, reward=EVEN)
     seen, infos = env.reset(seed=int(episodes(run)["seed"][0]))
     rows, phases = [], max(space.n for space in env.action_spaces.values())
     while env.agents:

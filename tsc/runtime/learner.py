@@ -15,7 +15,7 @@ from tsc.nn.lazy import torch
 from tsc.runtime.experience import experience_of
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Round, RoundResult, Step, TrainingState
-from tsc.runtime.scaling import RewardScale
+from tsc.runtime.scaling import RewardScale, unscaled
 
 _WRONG_SHAPE = (TypeError, ValueError, RuntimeError)  # NumPy's and torch's
 
@@ -102,6 +102,7 @@ class Learner:
         if self._job.policy.shared and not self._joint:
             arrays = {name: _as_one_signal(array) for name, array in arrays.items()}
         arrays, valid = self._kind.unpack(arrays)
+        arrays |= unscaled(arrays, self._job.task.options.gamma)
         with np.errstate(all="ignore"):  # anything not finite is caught below, with its signal
             rewards = (arrays["reward"] * self._job.task.options.weights(work.progress)).sum(-1)
             self._scale.observe(rewards, arrays["discount"], valid)

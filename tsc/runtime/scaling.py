@@ -1,14 +1,20 @@
-"""Each signal's reward scale."""
+"""Each signal's reward scale, and the rewards as they were before it."""
 
 import math
 
 import numpy as np
 
-from tsc.arrays import Array
+from tsc.arrays import Array, Arrays
 
 _SAMPLES = 1000
 _TYPICAL_VALUE = 3.0
 _LEAST_RATE = 0.1  # reward per second; keeps a signal that has seen no traffic from an enormous scale
+
+
+def unscaled(stored: Arrays, gamma: float) -> Arrays:
+    """Make a batch's entries `rewards` and `seconds` from the `stored` reward and discount."""
+    seconds = (1 - stored["discount"]) / -math.log(gamma)
+    return {"rewards": stored["reward"], "seconds": seconds * stored.get("valid", True)}
 
 
 class RewardScale:

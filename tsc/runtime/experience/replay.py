@@ -17,6 +17,7 @@ from tsc.replay.collector import Collector
 from tsc.runtime.experience.base import DECISIONS_PER_REPORT, Buffer, ExperienceKind, Writer, with_counts
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Experience, Weights
+from tsc.runtime.scaling import unscaled
 
 _DEFAULT_CAPACITY, _DEFAULT_BYTES = 50_000, 2**30
 _ROUND_UPDATES, _ROUND_BYTES = 40, 16 * 2**20
@@ -120,6 +121,7 @@ class ReplayWriter(Writer):
         starts = counts.cumsum() - counts
         padded = np.minimum(starts[:, None] + np.arange(counts.max()), len(signal) - 1)  # [S, B]; the excess is unused
         batch = {name: column[padded] for name, column in columns.items()}
+        batch |= unscaled(batch, self._job.task.options.gamma)
         rewards = batch["reward"] @ self._job.task.options.weights(weights.progress)
         batch["reward"] = rewards * weights.arrays["reward_scale"][:, None]
         errors = self._algorithm.errors(weights.arrays, batch)
