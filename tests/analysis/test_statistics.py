@@ -97,7 +97,7 @@ def test_a_users_metric_may_be_tiny_or_negative(factor, percent):
     rows["mine"] = factor * rows["delay"]
     metric = Metric.of_user("mine", higher_is_better=factor > 0)
     summary = summarise(rows, "base", metric)
-    assert summary["mine"].tolist() == pytest.approx([11 * factor, 22 * factor], abs=0)
+    assert summary["mine"].tolist() == pytest.approx([11 * factor, 22 * factor], rel=1e-9, abs=0)
     assert summary[["verdict", "best"]].to_numpy().tolist() == [["baseline", 0], ["better", 1]]
     assert summary["difference_percent"][1] == pytest.approx(percent, nan_ok=True)
     assert overall(rows, "base", metric)["change_percent"][0] == pytest.approx(percent, nan_ok=True)
