@@ -45,7 +45,8 @@ SECTIONS = {
     ],
     "Rules, observations and options": [
         _exported(
-            "Controller", "layout options rng reset decide programs look_ahead in_look_ahead make_rule needs_look_ahead"
+            "Controller",
+            "layout options rng NO_ANSWER reset decide programs look_ahead in_look_ahead make_rule needs_look_ahead",
         ),
         _exported("Future", "time_lost signal_time_lost pedestrian_wait traffic"),
         _exported("Features", "blocks version prior"),
@@ -60,7 +61,8 @@ SECTIONS = {
             """time layout phase elapsed ready due changing mask
             ids distance speed wait queued vehicle_class occupancy signal link approach onward_link onward_distance
             passes queue inside exit_queue room approach_wait raw
-            only per_signal per_link per_approach per_movement beyond per_phase served pressure best next_in_cycle""",
+            only per_signal per_link per_approach per_movement beyond per_phase served pressure best next_in_cycle
+            describe""",
         ),
         _exported("TrueTraffic", "time_lost"),
     ],

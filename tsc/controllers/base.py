@@ -29,10 +29,13 @@ class Controller:
         rng: Its random generator, seeded for the episode.
         needs_look_ahead: A class that uses `look_ahead` may set this, so that a run where that is not possible is
             refused before it starts. Tables mark what an episode did, whatever this says.
+        NO_ANSWER: What `decide` gives a signal for which it has no phase, as after a reply that cannot be read. That
+            counts in `refused`, and the signal keeps its green unless a limit ends it.
     """
 
     Options: ClassVar[Any] = NoOptions
     needs_look_ahead: ClassVar[bool] = False
+    NO_ANSWER: ClassVar[int] = -1
 
     def __init__(self, layout: Layout, options: Any, rng: np.random.Generator) -> None:
         """Keep the arguments as the attributes of the same names, and call `reset`."""

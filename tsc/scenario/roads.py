@@ -1,5 +1,6 @@
 """The road network of a .net.xml: lanes, connections and which of them cross."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,9 +8,11 @@ from typing import NamedTuple
 
 from tsc.errors import InputError
 from tsc.scenario.sumo_options import is_on
-from tsc.scenario.xmlfiles import Element, elements
+from tsc.scenario.xmlfiles import Element, elements, open_xml
 
 STOP_METRES = 1.0  # a driver stops so far before the line
+_NORTH_UP = re.compile(r"-|\+proj=(utm|tmerc|merc)\b(?!.*\+axis).*")  # projections, of which "-" is SUMO's simple one
+_HEADER_BYTES = 2**16
 
 
 class StopLine(NamedTuple):
@@ -73,6 +76,9 @@ class Roads:
     rail_devices: dict[str, str] = field(default_factory=dict)
     logic: list[Element] = field(default_factory=list)  # the elements of the signal programs
     lefthand: bool = False  # whether traffic keeps to the left
+    names: dict[str, str] = field(default_factory=dict)  # the street of each edge that has one
+    crossed: dict[str, list[str]] = field(default_factory=dict)  # the edges that each crossing's edge leads over
+    north: float | None = None  # in degrees clockwise from the top of the map, if its projection tells
 
     def connections(self) -> list[Connection]:
         """List the connections from all lanes."""
@@ -121,6 +127,13 @@ def _stop_line(values: dict[str, str]) -> StopLine:
     return StopLine(float(values["value"]), frozenset(classes.split()), "vClasses" in values)
 
 
+def _rotation(path: Path) -> float:
+    """Find by how many degrees netconvert has turned a map clockwise. Only the options in its header say so."""
+    with open_xml(path) as file:
+        found = re.search(rb'<proj\.rotate value="(-?\d+\.?\d*)"', file.read(_HEADER_BYTES))
+    return float(found[1]) if found else 0.0
+
+
 def read_roads(path: Path) -> Roads:
     """Read a .net.xml, plain or gzipped. A damaged one raises an InputError that names the line."""
     roads = Roads()
@@ -146,6 +159,12 @@ def read_roads(path: Path) -> Roads:
                 roads.edges[edge] = []
                 if function == "normal":
                     roads.ends[edge] = (values["from"], values["to"])
+                if values.get("name", "").strip():
+                    roads.names[edge] = values["name"]
+                if "crossingEdges" in values:
+                    roads.crossed[edge] = values["crossingEdges"].split()
+            elif tag == "location" and _NORTH_UP.fullmatch(values.get("projParameter", "")):
+                roads.north = _rotation(path)
             elif tag == "connection":
                 source = roads.edges[values["from"]][int(values["fromLane"])]
                 target = roads.edges[values["to"]][int(values["toLane"])]

@@ -10,6 +10,7 @@ from tsc.scenario.roads import Connection, Roads, StopLine
 from tsc.scenario.signals.links import Links
 from tsc.scenario.signals.plan import Plan, make_plan
 from tsc.scenario.signals.programs import Program
+from tsc.scenario.streets import LinkName, name_links
 
 EXIT_METRES = 100.0
 COUPLED_METRES = 60.0  # two stop lines this close cannot store a queue between them
@@ -60,6 +61,9 @@ class Intersection:
     distances: dict[str, float]  # the metres of road to each of them
     position: tuple[float, float]
     catchment: dict[str, float]  # on each lane from which a vehicle could count for it, from what position on
+    link_names: tuple[LinkName, ...]
+    lefthand: bool
+    has_true_north: bool  # whether the compass directions in those names are real, and not just the map's
 
 
 def _crossing_lane(roads: Roads, connection: Connection) -> str | None:
@@ -229,6 +233,9 @@ class Surveyor:
             distances=distances,
             position=(sum(x for x, _ in stops) / len(stops), sum(y for _, y in stops) / len(stops)),
             catchment=self._catchment(lanes),
+            link_names=tuple(name_links(roads, connections, crossings)),
+            lefthand=roads.lefthand,
+            has_true_north=roads.north is not None,
         )
 
     def _catchment(self, approach_lanes: Sequence[str]) -> dict[str, float]:

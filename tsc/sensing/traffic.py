@@ -7,6 +7,7 @@ import numpy as np
 from tsc.arrays import Array, Arrays, lazy
 from tsc.errors import InputError
 from tsc.scenario.topology import EXIT_METRES
+from tsc.sensing import text
 from tsc.sensing.traffic_kernels import highest, passes_of, room_after
 from tsc.sim.layout import Layout
 from tsc.sim.truth import Reading, SignalStates, Truth
@@ -294,6 +295,19 @@ class Traffic:
             return layout.exit_offset[0] + EXIT_METRES
         exits = np.array(self._reading.exits, float)
         return room_after(exits, len(layout.exit_lanes), layout.exit_lane, layout.exit_offset)
+
+    def describe(self, row: int) -> str:
+        """Describe one signal in plain words, for a person or a language model that must choose its phase.
+
+        Args:
+            row: The signal's number, from 0 to S - 1.
+
+        Returns:
+            Lines of text: what the sensors show on each road and crossing, and what each allowed phase lets go.
+        """
+        if not isinstance(row, int | np.integer) or not 0 <= row < self.layout.count:
+            raise InputError(f"traffic.describe needs a signal's row, from 0 to {self.layout.count - 1}, not {row!r}.")
+        return text.describe(self, int(row))
 
     def best(self, scores: Array) -> Array:
         """Find the allowed phase with the highest score. A tie keeps the current one.

@@ -5,7 +5,6 @@ from typing import NamedTuple
 # Degrees clockwise from north, and from straight on. L2 and R2 are the sharper of two turns to one side.
 HEADINGS = {"NB": 0, "SB": 180, "EB": 90, "WB": 270, "NE": 45, "NW": 315, "SE": 135, "SW": 225}
 TURNS = {"U": 180, "L2": -135, "L": -90, "T": 0, "R": 90, "R2": 135}
-_POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
 class Movement(NamedTuple):
@@ -24,8 +23,3 @@ MOVEMENTS = tuple(Movement(direction, turn) for direction in HEADINGS for turn i
 def turn_angle(before: float, after: float) -> float:
     """Find the turn from one heading to another: -180 to 180 degrees, and to the right above 0."""
     return (after - before + 180) % 360 - 180
-
-
-def point(heading: float) -> str:
-    """Name the point of the compass that is nearest to a heading, such as 'north-east'."""
-    return _POINTS[round(heading / 45) % 8]

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from tsc.importers.counts.compass import HEADINGS, Movement, point
+from tsc.importers.counts.compass import HEADINGS, Movement
 from tsc.importers.counts.junction.design import SPEED, YELLOW, Green, Junction, arm_of, roads
 from tsc.importers.report import Report
 from tsc.importers.tools import NETWORK, add, netconvert, write_xml
+from tsc.scenario.streets import point
 from tsc.scenario.xmlfiles import read_tree
 
 ARM_METRES, TAPER_METRES, LANE_METRES, CAR_METRES = 300, 8, 3.2, 6

@@ -8,7 +8,8 @@ import numpy as np
 
 from tsc.controllers.webster import START_UP, webster_greens
 from tsc.errors import InputError
-from tsc.importers.counts.compass import HEADINGS, MOVEMENTS, TURNS, Movement, point
+from tsc.importers.counts.compass import HEADINGS, MOVEMENTS, TURNS, Movement
+from tsc.scenario.streets import point
 
 SPEED = 13.89
 TRUCK_CARS = 2  # cars for which a truck or a bus counts

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from tsc.errors import InputError, unknown
-from tsc.importers.counts.compass import HEADINGS, TURNS, Movement, point, turn_angle
+from tsc.importers.counts.compass import HEADINGS, TURNS, Movement, turn_angle
 from tsc.importers.counts.network.geometry import Arm, Crossroads, Graph, Route
 from tsc.importers.counts.reading.names import words
 from tsc.importers.counts.reading.sheet import Sheet, plain_id
 from tsc.importers.counts.volumes.window import Key, Window
 from tsc.importers.report import Report, listed
+from tsc.scenario.streets import point
 
 NOTED_SKEW = 35.0  # degrees from where its name points, beyond which a direction or a turn is reported as a guess
 
