@@ -7,6 +7,7 @@ from tsc.backends.hosts import Hosts
 from tsc.commands.results import Result
 from tsc.config import evaluation as config
 from tsc.config.policy import ParsedPolicy
+from tsc.config.recording import parse_learners
 from tsc.config.settings import Settings
 from tsc.config.sources import CommonOptions, gather
 from tsc.config.workers import hosts_for
@@ -43,8 +44,11 @@ def evaluate(
 
 
 def policies(settings: Settings, hosts: Hosts) -> list[ParsedPolicy]:
-    """Parse the policy whose options `--help` shows."""
+    """Parse the policies whose options `--help` shows."""
     if "controller" not in settings:
         return []
-    recorded = settings.build(config.EvaluateOptions).records_decisions
-    return [config.parse_tested_policy(settings, config.FLAGS, hosts, recorded)[0]]
+    options = settings.build(config.EvaluateOptions)
+    parsed, run = config.parse_tested_policy(settings, config.FLAGS, hosts, options.trace)
+    if options.learners is None:
+        return [parsed]
+    return [parsed, *parse_learners(options.learners, settings, config.FLAGS, hosts, parsed, run)[0]]

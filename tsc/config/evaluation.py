@@ -1,9 +1,10 @@
 """From the input of `evaluate` or `watch` to the policy to test and its site."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tsc import seeds
+from tsc.algorithms import DEFAULT_LEARNER
 from tsc.backends.hosts import Hosts
 from tsc.config.limits import MAX_EPISODES
 from tsc.config.names import refuse_unknown
@@ -16,6 +17,7 @@ from tsc.config.policy import (
     require_scores,
     run_named,
 )
+from tsc.config.recording import parse_learners, require_order, site_defaults
 from tsc.config.settings import Settings
 from tsc.config.site import SITE_OPTIONS, parse_site, trained_site
 from tsc.config.sources import CommonOptions
@@ -53,12 +55,18 @@ class EvaluateOptions:
     time_series: bool = option(False, "write series.csv: each approach's vehicles, queue and longest wait over time")
     series_period: float = option(10.0, "seconds between its rows", above=0)
     trace: bool = option(False, "write trace.csv: each decision's observation, action and reward")
-    save_replay: bool = option(False, "store the experience, for train --load-replay")
+    save_replay: bool = option(False, "store the experience as a data set, for train --load-replay")
+    record_for: tuple[str, ...] = option(
+        (),
+        "replay algorithms to store it for, whose options it then takes; implies --save-replay "
+        f"(default: {DEFAULT_LEARNER}, and dqn or a trained run's)",
+        paths=True,
+    )
 
     @property
-    def records_decisions(self) -> bool:
-        """Whether a rule needs an observation and a reward too."""
-        return self.trace or self.save_replay
+    def learners(self) -> Sequence[str] | None:
+        """The names of the algorithms to record for. Empty for the default ones, and None if nothing is stored."""
+        return self.record_for if self.save_replay or self.record_for else None
 
 
 SUBJECT_OPTIONS = (ControllerOption, CheckpointOption, *SITE_OPTIONS)
@@ -77,6 +85,7 @@ class Subject:
     checkpoint: str = "best"
     chosen: frozenset[str] = frozenset()  # the site options that the user gave, and the run did not bring
     notes: tuple[str, ...] = ()
+    learners: tuple[PolicyConfig, ...] = ()  # the algorithms that its decisions are recorded for
 
 
 @dataclass(frozen=True)
@@ -97,12 +106,13 @@ class Evaluation:
 def parse_evaluation(settings: Settings, hosts: Hosts) -> Evaluation:
     """Check the input of `evaluate`."""
     options = settings.build(EvaluateOptions)
+    options = replace(options, save_replay=options.learners is not None)
     first = options.seed
     if first is None:
         first = seeds.RECORDING if options.save_replay else 1
     if first + options.episodes - 1 > seeds.MAX_SEED:
         raise InputError(f"SUMO's seeds end at {seeds.MAX_SEED}. Lower --seed.")
-    subject = parse_subject(settings, FLAGS, "evaluate", hosts, options.records_decisions)
+    subject = parse_subject(settings, FLAGS, "evaluate", hosts, options.trace, options.learners)
     return Evaluation(subject, replace(options, seed=first), settings.build(WorkerOptions))
 
 
@@ -124,26 +134,48 @@ def parse_tested_policy(
 
 
 def parse_subject(
-    settings: Settings, general: Mapping[str, Field], command: str, hosts: Hosts, recorded: bool = False
+    settings: Settings,
+    general: Mapping[str, Field],
+    command: str,
+    hosts: Hosts,
+    traced: bool = False,
+    record_for: Sequence[str] | None = None,
 ) -> Subject:
-    """Check what a `command` with the options `general` is to run. A trained run brings its site as a default."""
+    """Check what a `command` with the options `general` is to run. A trained run brings its site as a default.
+
+    A rule has a task only if it is `traced`. `record_for` is as `EvaluateOptions.learners`.
+    """
     spec = settings.build(ControllerOption).controller
     if not spec:
         refuse_unknown(settings, general, f"{command} with no --controller")
         raise InputError(f"{command} needs --controller: a name such as greedy, or a trained run's folder.")
     if spec.endswith(".toml"):
         raise InputError(f"{spec} holds options. Give it as --config {spec}.")
-    parsed, run = parse_tested_policy(settings, general, hosts, recorded)
-    label = str(run) if run else parsed.policy.label
-    refuse_unknown(settings, {**general, **parsed.general}, f"{command} with {label}", [parsed.claims])
-    policy = require_scores(parsed.policy)
-    if run is None:
-        if policy.learns:
-            raise InputError(
-                f"{spec} must be trained first. Give the folder that train wrote, as in ./{spec} or runs/{spec}."
-            )
-        return Subject(label, policy, parse_site(settings))
+    parsed, run = parse_tested_policy(settings, general, hosts, traced)
+    policy, learners = parsed.policy, list[ParsedPolicy]()
+    if record_for is not None:
+        learners, code = parse_learners(record_for, settings, general, hosts, parsed, run)
+        policy = replace(policy, code=code)
+    label = str(run) if run else policy.label
+    known = {name: field for each in (*learners, parsed) for name, field in each.general.items()}
+    refuse_unknown(
+        settings, {**general, **known}, f"{command} with {label}", [each.claims for each in (parsed, *learners)]
+    )
+    require_scores(policy)
+    if run is None and policy.learns:
+        raise InputError(
+            f"{spec} must be trained first. Give the folder that train wrote, as in ./{spec} or runs/{spec}."
+        )
 
+    settings = site_defaults(learners, settings) | settings
+    subject = _trained_subject(settings, policy, run) if run else Subject(label, policy, parse_site(settings))
+    subject = replace(subject, learners=tuple(learner.policy for learner in learners))
+    require_order(policy, subject.learners, subject.site.conditions.phase_order == "cyclic")
+    return subject
+
+
+def _trained_subject(settings: Settings, policy: PolicyConfig, run: SavedRun) -> Subject:
+    """Place a trained run at its site, or at the one that the `settings` make of that."""
     site = parse_site(trained_site(run, settings) | settings)
     chosen = frozenset(name for name in flags_of(*SITE_OPTIONS) if name in settings)
     scenario = site.scenario
@@ -154,4 +186,4 @@ def parse_subject(
         for name in ("scale", "sumo_args")
         if "scenario" in chosen and name not in chosen and getattr(scenario, name) != getattr(ScenarioOptions, name)
     ]
-    return Subject(label, policy, site, run, settings.build(CheckpointOption).checkpoint, chosen, tuple(notes))
+    return Subject(str(run), policy, site, run, settings.build(CheckpointOption).checkpoint, chosen, tuple(notes))

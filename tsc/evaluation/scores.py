@@ -16,17 +16,15 @@ from tsc.config.evaluation import EvaluateOptions, Evaluation
 from tsc.config.records import stored_options
 from tsc.config.workers import WorkerOptions
 from tsc.console import Console, shares
-from tsc.errors import InputError
 from tsc.evaluation.subject import Loaded, load_subject
 from tsc.mdp.signature import signature
-from tsc.mdp.task import Task
-from tsc.policies.trained import input_hashes
-from tsc.replay.buffer import pack, record_type, unpack
+from tsc.policies.trained import code_hashes, input_hashes
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
 from tsc.sim.metrics import EMISSIONS, LOOK_AHEADS
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.code import CODE, keeping_outputs, save_code
 from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs, fresh_path, writing_run
+from tsc.store.replays import stem_of
 from tsc.store.tables import Table
 
 _HEADINGS = {
@@ -72,7 +70,7 @@ def run_evaluation(evaluation: Evaluation, out: Path | None, console: Console) -
             console.progress(done / count, f"episode {done}/{count}", news=count > _MOST_SILENT_EPISODES)
         console.close()
         if evaluation.options.save_replay:
-            episodes.save_replay(policy.task_at(site.layout))
+            episodes.save_replays([learner.label for learner in evaluation.subject.learners], console)
         episodes.show(console)
     return path
 
@@ -80,7 +78,7 @@ def run_evaluation(evaluation: Evaluation, out: Path | None, console: Console) -
 def _record(evaluation: Evaluation, loaded: Loaded) -> dict[str, Any]:
     """Describe an evaluation for its run.json."""
     site, policy, checkpoint = loaded
-    record = {
+    record: dict[str, Any] = {
         "command": "evaluate",
         "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
         "options": stored_options(policy, *site.all_options, evaluation.options),
@@ -90,14 +88,15 @@ def _record(evaluation: Evaluation, loaded: Loaded) -> dict[str, Any]:
         "uncontrolled": site.uncontrolled,
         "as_trained": site.as_trained,
     }
-    if evaluation.options.records_decisions:
-        rule = policy.controller
-        if policy.run_by_sumo and rule.kind(site.layout, rule.options, np.random.default_rng(0)).programs() is not None:
-            raise InputError(
-                f"SUMO runs {evaluation.subject.label} itself, so it has no decisions for --trace or --save-replay. "
-                "Use another controller, or --time-series."
-            )
+    if evaluation.options.trace:
         record["signature"] = signature(policy.task_at(site.layout), policy.durations)
+    for learner in evaluation.subject.learners:
+        replay = {
+            "options": stored_options(learner),
+            "signature": signature(learner.task_at(site.layout), learner.durations),
+        }
+        record.setdefault("replays", []).append(replay)
+        record["inputs"] |= code_hashes(learner)
     return record
 
 
@@ -111,7 +110,7 @@ def _results_in_order(evaluation: Evaluation, loaded: Loaded, path: Path) -> Ite
             recording = RecordingOptions(
                 outputs=episode_outputs(path.resolve(), "test", seed),
                 trace=options.trace,
-                replay=options.save_replay,
+                learners=evaluation.subject.learners,
                 series_period=options.series_period if options.time_series else None,
                 sumo_options=EMISSIONS if options.co2 else {},
             )
@@ -136,7 +135,7 @@ class _Episodes:
         self._trace = Table(folder.path / "trace.csv", ("seed", "time")) if options.trace else None
         self._series = Table(folder.path / "series.csv", ("seed", "time")) if options.time_series else None
         self._rows: list[dict[str, Any]] = []
-        self._transitions: list[Arrays] = []
+        self._transitions: list[dict[str, Arrays]] = []  # of each episode, by the learner's label
         self._warnings: list[str] = []
         self._lamps: list[tuple[int, list[Finding]]] = []
         self._seconds = Counter[str]()
@@ -150,21 +149,21 @@ class _Episodes:
             self._trace.append([{"seed": seed, **row} for row in result.trace])
         if self._series:
             self._series.append([{"seed": seed, **row} for row in result.series])
-        if result.transitions:
-            self._transitions.append(result.transitions)
+        self._transitions.append(result.transitions)
         self._warnings += result.warnings
         self._lamps.append((seed, result.lamps))
         self._seconds.update(result.seconds)
 
-    def save_replay(self, task: Task) -> None:
-        """Write the transitions as a checkpoint, in the form that a training's replay has."""
-        record = record_type(task.spaces.inputs, task.spaces.phases, len(task.options.reward))
-
-        def stored(transitions: Arrays) -> Arrays:
-            return {"signal": transitions["signal"], **unpack(pack(record, {**transitions, "source": np.array(-1)}))}
-
-        parts = ((f"replay-{number:05d}", stored(part)) for number, part in enumerate(self._transitions))
+    def save_replays(self, labels: list[str], console: Console) -> None:
+        """Write the transitions for the learners with these `labels` as a checkpoint, and say how many there are."""
+        parts = (
+            (f"{stem_of(at)}-{number:05d}", episode[label])
+            for at, label in enumerate(labels)
+            for number, episode in enumerate(self._transitions)
+        )
         write_checkpoint(self._folder.path, parts, {})
+        counts = [f"{sum(len(each[label]['signal']) for each in self._transitions)} for {label}" for label in labels]
+        console.say(f"Transitions recorded: {', '.join(counts)}.")
 
     def show(self, console: Console) -> None:
         """Print the table of scores, what the audit found, and any warnings."""

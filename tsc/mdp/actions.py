@@ -1,5 +1,7 @@
 """What an agent's action means: the next phase, or the length of the current green."""
 
+import math
+
 import numpy as np
 
 from tsc.arrays import Array
@@ -41,9 +43,19 @@ class ChooseDuration:
         """Convert actions from -1 to 1 into seconds of green."""
         return self.shortest * (self.longest / self.shortest) ** ((np.clip(actions, -1, 1) + 1) / 2)
 
+    def action_for(self, seconds: float) -> float:
+        """Find the action that asks for a green of so many `seconds`, or for the nearest length that one can."""
+        if seconds <= self.shortest or seconds >= self.longest:
+            return -1.0 if seconds <= self.shortest else 1.0
+        return 2 * math.log(seconds / self.shortest, self.longest / self.shortest) - 1
+
     def deciding(self, traffic: Traffic) -> Array:
         """Say which signals [S] need an action now: those whose green has no length yet."""
-        return traffic.due & ~self._asked
+        return traffic.ready & ~self._asked
+
+    def note(self, deciding: Array, change: Array) -> None:
+        """Note that the signals [S] that are `deciding` have a length for their green, unless they now `change`."""
+        self._asked = (self._asked | deciding) & ~change
 
     def requests(self, traffic: Traffic, deciding: Array, actions: Array) -> tuple[Array, Array | None]:
         """Turn actions into the phases [S] to ask for, and their seconds [S], which are NaN where none are set now.
@@ -57,7 +69,7 @@ class ChooseDuration:
         over = ~deciding | (seconds < traffic.elapsed + layout.timing.step / 2)
         wanted = self._called_phases(traffic)
         change = traffic.due & (forced | (over & wanted.any(1)))
-        self._asked = (self._asked | deciding) & ~change
+        self.note(deciding, change)
         phases = np.where(change, traffic.next_in_cycle(wanted), traffic.phase)
         return phases, np.where(deciding & ~change, seconds, np.nan)
 

@@ -22,6 +22,11 @@ class Moment(NamedTuple):
     reward: Array  # [S, rewards] since the signal's last decision, discounted to that decision
     discount: Array  # [S] over the same time
 
+    def with_others_staying(self, phases: Array) -> "Moment":
+        """Allow each signal that is not deciding only its entry of `phases` [S], as in a step of the whole network."""
+        staying = np.arange(self.mask.shape[1]) == phases[:, None]
+        return self._replace(mask=np.where(self.deciding[:, None], self.mask, staying))
+
 
 @compiled
 def _accrue(

@@ -60,13 +60,6 @@ def _shown(value: Any) -> str:
     return ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def recording_flags(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> str:
-    """Write the flags of `evaluate --save-replay` that give the `wanted` task, where the `stored` one differs."""
-    old, new = {**stored, **stored["experience"]}, {**wanted, **wanted["experience"]}
-    names = [name for name in ("observation", "reward", "gamma") if old[name] != new[name]]
-    return " ".join(f"{flag(name)} {_shown(new[name])}" for name in names)
-
-
 def _require_signals(stored: Mapping[str, Any], wanted: Mapping[str, Any], source: str) -> None:
     """Refuse the first signal that is missing on one side, or has other approaches or greens."""
     fix = "Use the scenario and --signals that it was made with. Only weights from --share fit other networks."

@@ -59,11 +59,7 @@ class Agent(Policy):
         moment = self.decisions.at(traffic, settled=self._settled(traffic.mask))
         if moment is None:
             return Choice(*self.decisions.actions.requests(traffic, np.zeros_like(traffic.due), self._action))
-        if self._idle_signals_stay:
-            staying = np.arange(traffic.layout.phases) == traffic.phase[:, None]
-            seen = moment._replace(mask=np.where(moment.deciding[:, None], moment.mask, staying))
-        else:
-            seen = moment
+        seen = moment.with_others_staying(traffic.phase) if self._idle_signals_stay else moment
         act = self._act(seen, explore)
         self._remember(seen, act, traffic.phase)
         phases, durations = self.decisions.actions.requests(traffic, moment.deciding, act.action)

@@ -1,12 +1,13 @@
 """Fit a stored run's weights to a policy and a site, or refuse them with the reason."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from tsc import plugins
 from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.arrays import Arrays
 from tsc.errors import InputError
-from tsc.mdp.signature import recording_flags, require_match, signal_signature, signature
+from tsc.mdp.signature import require_match, signal_signature, signature
 from tsc.mdp.task import Task
 from tsc.nn.scorer import Scorer
 from tsc.nn.transfer import without_faint_inputs
@@ -93,7 +94,7 @@ def load_weights(run: SavedRun, site: Site, policy: PolicyConfig, which: str = "
     if not run.is_training:
         raise InputError(f"{run} holds no weights. Name the folder of a training run.")
     task = policy.task_at(site.layout)
-    require_same_task(run, task, policy, experience=False)
+    require_same_task(run, run.record["signature"], task, policy, experience=False)
     if policy.shared and not run.is_shared:
         raise InputError(f"{run} has a model for each signal, so it cannot start a shared one. Give --no-share.")
     is_best = which == "best" and run.checkpoint.has("best")
@@ -164,9 +165,11 @@ def _other_module(
     return InputError(f"The model of {run} has another shape: '{key}' is {there} there and {here} here. {fix}")
 
 
-def require_same_task(run: SavedRun, task: Task, policy: PolicyConfig, experience: bool) -> None:
-    """Refuse a run whose weights, or with `experience` whose replay, mean something else than they would here."""
-    stored, here = run.record["signature"], signature(task, policy.durations)
+def require_same_task(
+    run: SavedRun, stored: Mapping[str, Any], task: Task, policy: PolicyConfig, experience: bool
+) -> None:
+    """Refuse a run's weights, or with `experience` its replay, if their signature `stored` means something else."""
+    here = signature(task, policy.durations)
     if run.has_rotation and "outlook" in here["observation"]:  # it is told the range
         here["sensor_range"] = stored["sensor_range"]
     try:
@@ -174,6 +177,4 @@ def require_same_task(run: SavedRun, task: Task, policy: PolicyConfig, experienc
     except InputError as error:
         if run.is_training and run.option("controller") != policy.controller.name:
             raise InputError(f"{error} It was trained with --controller {run.option('controller')}.") from None
-        if not run.is_training and (flags := recording_flags(stored, here)):
-            raise InputError(f"{error} Or record it again with {flags}.") from None
         raise

@@ -1,6 +1,6 @@
 """Run an episode under a policy. Every command's episodes, and those of training, pass through this loop."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,16 +8,19 @@ from typing import Any
 
 from tsc.arrays import Arrays
 from tsc.audit.findings import Finding
+from tsc.errors import RunError
 from tsc.foresight.copies import deciding
 from tsc.mdp.decisions import Decisions
-from tsc.policies.base import Policy
+from tsc.policies.base import Choice, Policy
 from tsc.policies.build import build_policy
 from tsc.policies.config import PolicyConfig
 from tsc.residents.resident import settle
-from tsc.runtime.recorder import ApproachSeries, DecisionRecorder
+from tsc.runtime.recorder import ApproachSeries, Recorder, Trace
+from tsc.runtime.transcriber import Transcriber
 from tsc.sensing.sensors import ideal, install_sensors
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Observer, Setup
+from tsc.sim.signals.logged import LampLog
 from tsc.sim.site import Site
 
 
@@ -27,10 +30,16 @@ class RecordingOptions:
 
     outputs: Path | None = None  # the folder for the files that the scenario asks SUMO to write
     trace: bool = False  # a row for each decision
-    replay: bool = False  # transitions to learn from
+    learners: tuple[PolicyConfig, ...] = ()  # transitions for each of these to learn from
     series_period: float | None = None  # seconds between rows for each approach
     gui: bool = False
     sumo_options: Mapping[str, object] = field(default_factory=dict)
+    log: LampLog | None = None  # of an earlier run of this episode, whose signals SUMO ran
+
+    @property
+    def has_decisions(self) -> bool:
+        """Whether anything is kept of each decision."""
+        return self.trace or bool(self.learners)
 
 
 @dataclass(frozen=True)
@@ -42,18 +51,20 @@ class EpisodeResult:
     seconds: dict[str, float]  # of wall time, by activity
     trace: list[dict[str, Any]]
     series: list[dict[str, Any]]
-    transitions: Arrays | None
+    transitions: dict[str, Arrays]  # by the learner's label
     warnings: list[str]  # about the controller
     lamps: list[Finding]  # what the audit found
+    log: LampLog | None = None  # where SUMO ran the signals, if decisions are wanted
 
 
 class ControlLoop:
     """Lets a policy control an episode. The policy gets what the sensors saw, and rewards get the truth."""
 
-    def __init__(self, episode: Episode, policy: Policy, recorder: DecisionRecorder | None = None) -> None:
-        self._episode, self._policy, self._recorder = episode, policy, recorder
+    def __init__(self, episode: Episode, policy: Policy, recorders: Sequence[Recorder] = ()) -> None:
+        self._episode, self._policy, self._recorders = episode, policy, recorders
         self._sense = install_sensors(episode)
-        self._decisions = recorder.decisions if recorder else policy.decisions
+        views = [policy.decisions, *(recorder.decisions for recorder in recorders)]
+        self._views = [decisions for decisions in dict.fromkeys(views) if decisions]
 
     def step(self) -> bool:
         """Simulate to the next decision and make it. Returns False when the episode is over."""
@@ -62,49 +73,77 @@ class ControlLoop:
         if truth is None:
             truth = self._episode.look()
         traffic = self._sense(truth)
-        if self._decisions:
-            self._decisions.accrue(truth, traffic if self._sense is ideal else None)
+        for decisions in self._views:
+            decisions.accrue(truth, traffic if self._sense is ideal else None)
         if running:
             self._decide(traffic)
-        elif self._recorder:
-            self._recorder.add(traffic, self._recorder.decisions.at(traffic, final=True), None)
-        else:
-            self._policy.end(traffic)
-        return running
+            return True
+        for recorder in self._recorders:
+            recorder.end(traffic)
+        self._policy.end(traffic)
+        return False
 
     def _decide(self, traffic: Traffic) -> None:
-        """Pass the policy's choice on to the signals, and to the recorder."""
+        """Pass the policy's choice on to the signals, and to the recorders."""
         token = deciding.set(self._episode)
         try:
             choice = self._policy.decide(traffic)
         finally:
             deciding.reset(token)
         self._episode.request(choice.phases, choice.durations)
-        if self._recorder is None:
-            return
-        if self._policy.decisions is None:  # a rule, whose actions are the phases that the signals have accepted
-            self._recorder.add(traffic, self._recorder.decisions.at(traffic), self._episode.phases())
-        elif choice.duration_actions is None:
-            self._recorder.add(traffic, choice.moment, choice.phases)
-        else:
-            self._recorder.add(traffic, choice.moment, choice.duration_actions)
+        for recorder in self._recorders:
+            recorder.add(traffic, choice, self._episode.phases())
 
 
 def run_episode(
     site: Site, policy: PolicyConfig, seed: int, recording: RecordingOptions, *observers: Observer
 ) -> EpisodeResult:
-    """Run one test episode, without exploration, in SUMO's process. The `observers` hold what they saw afterwards."""
+    """Run one test episode, without exploration, in SUMO's process. The `observers` hold what they saw afterwards.
+
+    Where SUMO runs the signals, a decision shows only in the lamps that follow it. So an episode whose decisions are
+    wanted is run again, and that run stops wherever the lamps of the first show one.
+    """
     if recording.outputs:
         recording = replace(recording, outputs=recording.outputs.absolute())
+    result = _run_apart(site, policy, seed, recording, observers)
+    if result.log is None:
+        return result
+
+    # Signals that decide together can do so only on their common clock.
+    on_clock = tuple(learner for learner in recording.learners if learner.joint and site.timing.lockstep)
+    as_shown = tuple(learner for learner in recording.learners if learner not in on_clock)
+    repeats = [
+        RecordingOptions(trace=recording.trace, learners=as_shown, log=result.log),
+        RecordingOptions(learners=on_clock, log=result.log.on_clock(site.rules, site.scenario.begin)),
+    ]
+    trace, transitions = [], {}
+    for repeat in repeats:
+        if repeat.has_decisions:
+            again = _run_apart(site, policy, seed, replace(repeat, sumo_options=recording.sumo_options), ())
+            if again.log != result.log or again.metrics["delay"] != result.metrics["delay"]:
+                raise RunError(
+                    f"SUMO did not repeat the episode with seed {seed}, so its decisions cannot be recorded. Give "
+                    "--sumo traci, and leave out any of SUMO's options for threads."
+                )
+            trace += again.trace
+            transitions |= again.transitions
+    return replace(result, trace=trace, transitions=transitions, log=None)
+
+
+def _run_apart(
+    site: Site, policy: PolicyConfig, seed: int, recording: RecordingOptions, observers: tuple[Observer, ...]
+) -> EpisodeResult:
+    """Run the episode once, in a process for it alone where there can be one."""
     resident = settle(
         _Test,
         seed=seed,
         code=policy.code,
-        components=policy.components,
+        components=[component for each in (policy, *recording.learners) for component in each.components],
         in_place=site.options.sumo != "libsumo" or recording.gui,
-        compiles=not policy.run_by_sumo,
+        compiles=not policy.run_by_sumo or recording.log is not None,
     )
     with closing(resident):
+        result: EpisodeResult
         result, copies = resident.call("run", site, policy, seed, recording, observers)
     for observer, copy in zip(observers, copies, strict=True):
         vars(observer).update(vars(copy))
@@ -125,17 +164,18 @@ def _run(
     site: Site, config: PolicyConfig, seed: int, recording: RecordingOptions, observers: tuple[Observer, ...]
 ) -> tuple[EpisodeResult, tuple[Observer, ...]]:
     """Run the episode in this process. Also returns the observers, for a caller in another process."""
-    recorded = recording.trace or recording.replay
-    policy = build_policy(config, site, seed, rewards=recorded)
-    recorder = None
-    if recorded:
-        decisions = policy.decisions or Decisions(config.task_at(site.layout), durations=False)
-        recorder = DecisionRecorder(decisions, recording.trace)
+    policy, log = build_policy(config, site, seed, rewards=recording.trace), recording.log
+    setup = Setup(seed, policy.programs(), log, gui=recording.gui, settings=recording.sumo_options)
+    traces, transcribers = [], {}
+    if setup.programs is None or log:
+        if recording.trace:
+            decisions = policy.decisions or Decisions(config.task_at(site.layout), durations=False)
+            traces.append(Trace(decisions, config.learns, log))
+        transcribers = {learner.label: Transcriber(site, learner, log) for learner in recording.learners}
     series = [ApproachSeries(recording.series_period)] if recording.series_period else []
 
-    setup = Setup(seed, policy.programs(), gui=recording.gui, settings=recording.sumo_options)
     with Episode(site, setup, *series, *observers) as episode:
-        loop = ControlLoop(episode, policy, recorder)
+        loop = ControlLoop(episode, _Onlooker() if log else policy, [*traces, *transcribers.values()])
         while loop.step():
             pass
         outcome = episode.finish(recording.outputs)
@@ -143,10 +183,18 @@ def _run(
         outcome.metrics,
         outcome.messages,
         episode.seconds(),
-        recorder.rows if recorder else [],
+        traces[0].rows if traces else [],
         series[0].rows if series else [],
-        recorder.transitions() if recorder and recording.replay else None,
+        {label: transcriber.transitions() for label, transcriber in transcribers.items()},
         policy.warnings(),
         outcome.lamps,
+        LampLog.read(site.rules, outcome.shown) if setup.programs is not None and recording.has_decisions else None,
     )
     return result, observers
+
+
+class _Onlooker(Policy):
+    """The policy of an episode whose state machines follow a log, and so take no requests."""
+
+    def decide(self, traffic: Traffic) -> Choice:
+        return Choice(traffic.phase)

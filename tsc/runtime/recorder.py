@@ -1,56 +1,73 @@
 """Keep what happened in a test episode: each decision, or the traffic over time."""
 
-from typing import Any
+from typing import Any, Protocol
 
-import numpy as np
-
-from tsc.algorithms._options import ReplayOptions
-from tsc.arrays import Array, Arrays
+from tsc.arrays import Array
 from tsc.mdp.decisions import Decisions, Moment
-from tsc.options import fields
-from tsc.replay.collector import Collector
+from tsc.policies.base import Choice
 from tsc.sensing.traffic import Traffic, TrueTraffic
 from tsc.sim.episode import Episode
+from tsc.sim.signals.logged import LampLog
 from tsc.sim.site import Site
 
 
-class DecisionRecorder:
-    """Keeps an episode's decisions as transitions and, with `trace`, as `rows` for trace.csv."""
+class Recorder(Protocol):
+    """Follows the decisions of an episode.
 
-    def __init__(self, decisions: Decisions, trace: bool) -> None:
-        self.decisions, self._trace = decisions, trace
+    Attributes:
+        decisions: Its view of the episode, whose rewards the control loop keeps up to date.
+    """
+
+    decisions: Decisions
+
+    def add(self, traffic: Traffic, choice: Choice, phases: Array) -> None:
+        """Record the policy's `choice`, after which the signals show these `phases` [S] or change to them."""
+
+    def end(self, traffic: Traffic) -> None:
+        """Record the end of the episode."""
+
+
+class Trace(Recorder):
+    """Keeps an episode's decisions as `rows` for trace.csv."""
+
+    def __init__(self, decisions: Decisions, of_agent: bool, log: LampLog | None) -> None:
+        """Prepare to follow a rule, or the agent whose `decisions` these are. One that SUMO runs has a `log`."""
+        self.decisions, self._of_agent, self._log = decisions, of_agent, log
         self._task = decisions.task
-        self._log = Collector(self._task.layout.count)
         self.rows: list[dict[str, Any]] = []
         self._open: dict[int, dict[str, Any]] = {}  # each signal's last row, which awaits its reward
 
-    def add(self, traffic: Traffic, moment: Moment | None, action: Array | None) -> None:
-        """Record a moment, if any signal decided, with its `action` [S]. That is None at the episode's end."""
+    def add(self, traffic: Traffic, choice: Choice, phases: Array) -> None:
+        moment = choice.moment if self._of_agent else self.decisions.at(traffic)
         if moment is None:
             return
-        self._log.add(**moment._asdict(), action=np.zeros(len(moment.deciding)) if action is None else action)
-        if not self._trace:
-            return
-        rewards = moment.reward @ self._task.options.weights(1.0)
+        self._close_rows(moment)
+        action = choice.phases if self._of_agent else phases
+        if choice.duration_actions is not None:
+            action = choice.duration_actions
+        listed = moment.deciding & ~self._log.unexplained(traffic.time) if self._log else moment.deciding
         queues = traffic.queue.sum(1)
-        for row in moment.deciding.nonzero()[0].tolist():
-            if row in self._open:
-                self._open.pop(row)["reward"] = round(float(rewards[row]), 4)
-            if action is not None:
-                self._open[row] = {
-                    "time": traffic.time,
-                    "signal": self._task.layout.ids[row],
-                    "phase": int(traffic.phase[row]),
-                    "queue": int(queues[row]),
-                    "action": round(action[row].item(), 4),
-                    "reward": None,
-                    **{f"obs_{at}": round(value, 4) for at, value in enumerate(moment.observation[row].tolist())},
-                }
-                self.rows.append(self._open[row])
+        for row in listed.nonzero()[0].tolist():
+            self._open[row] = {
+                "time": traffic.time,
+                "signal": self._task.layout.ids[row],
+                "phase": int(traffic.phase[row]),
+                "queue": int(queues[row]),
+                "action": round(action[row].item(), 4),
+                "reward": None,
+                **{f"obs_{at}": round(value, 4) for at, value in enumerate(moment.observation[row].tolist())},
+            }
+            self.rows.append(self._open[row])
 
-    def transitions(self) -> Arrays:
-        """Turn the finished episode into transitions for a replay, with returns of the default length."""
-        return self._log.transitions(fields(ReplayOptions)["n_step"].default, final=True)
+    def end(self, traffic: Traffic) -> None:
+        if moment := self.decisions.at(traffic, final=True):
+            self._close_rows(moment)
+
+    def _close_rows(self, moment: Moment) -> None:
+        """Give the last row of each deciding signal its reward."""
+        rewards = moment.reward @ self._task.options.weights(1.0)
+        for row in self._open.keys() & moment.deciding.nonzero()[0].tolist():
+            self._open.pop(row)["reward"] = round(float(rewards[row]), 4)
 
 
 class ApproachSeries:

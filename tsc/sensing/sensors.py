@@ -107,9 +107,9 @@ class Sensors:
 def install_sensors(episode: Episode) -> Callable[[Truth], Traffic]:
     """Set up an episode's sensors, before it advances. Return the function from the truth to what they show.
 
-    Where SUMO runs the signals itself, nobody would read real sensors, so none are set up.
+    Where SUMO runs the signals itself, only a recording reads real sensors, so otherwise none are set up.
     """
-    if episode.site.conditions.is_ideal or episode.setup.programs is not None:
+    if episode.site.conditions.is_ideal or (episode.setup.programs is not None and not episode.setup.log):
         return ideal
     sensors = Sensors(episode.site, episode.setup.seed)
     episode.add(sensors)

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import chdir
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +25,7 @@ from tsc.sim.metrics import EMISSIONS, LOOK_AHEADS
 from tsc.sim.reader import TruthReader
 from tsc.sim.readings import Readings
 from tsc.sim.signals.lamps import Cabinet, Lamps
+from tsc.sim.signals.logged import LampLog
 from tsc.sim.site import Site
 from tsc.sim.sumo import connection, fresh
 from tsc.sim.sumo.launch import Launch
@@ -50,6 +51,7 @@ class Outcome:
     messages: str  # SUMO's warnings
     files: dict[str, bytes]  # the outputs that the scenario asked for, if they were to be packed
     lamps: list[Finding]  # where they were less safe than the signals' programs
+    shown: Sequence[tuple[str, str, str, str]] = ()  # each change of the lamps: time, signal, program and state
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Setup:
 
     seed: int
     programs: str | None = None  # SUMO runs the signals itself, with these programs added ("" for none)
+    log: LampLog | None = None  # what those programs will show, so that the episode can stop at their decisions
     skip: float = 0.0  # seconds of the demand to leave out at the start
     scale: float = 1.0  # a factor on the demand
     gui: bool = False
@@ -87,9 +90,16 @@ class Episode:
         self._overhead = time.perf_counter() - self._started  # seconds of starting and closing SUMO
         self._readings = Readings(site.layout, self.reader)
         self._lamps = None
-        if setup.programs is None:
+        if setup.programs is None or setup.log:
             self._lamps = Lamps(
-                site.layout, site.rules, self._now, self.simulation, self.reader, self._readings, scenario.state
+                site.layout,
+                site.rules,
+                self._now,
+                self.simulation,
+                self.reader,
+                self._readings,
+                scenario.state,
+                setup.log,
             )
         self.look_aheads = 0  # the copies in which the future has been simulated
         self._gridlock = False
@@ -326,11 +336,11 @@ class Episode:
             metrics |= {"gridlock": int(self._gridlock), "refused": refused}
             if self.look_aheads:
                 metrics[LOOK_AHEADS] = self.look_aheads
-            findings = []
+            findings, shown = [], self.launch.lamps_shown()
             if self.setup.audited:
-                findings = audit(self.site, self.launch.lamps_shown(), online=self._lamps is not None)
+                findings = audit(self.site, shown, online=self.setup.programs is None)
                 metrics |= totals(findings)
-            return Outcome(metrics, messages, files, findings)
+            return Outcome(metrics, messages, files, findings, shown)
         finally:
             self.close()
 

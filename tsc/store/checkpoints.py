@@ -18,6 +18,7 @@ from tsc.store.files import json_bytes, write_durably
 from tsc.store.migrate import CHECKPOINT_FORMAT, upgrade_replay
 
 KEPT = 2
+REPLAY = "replay"  # the stem of the files of a run's first replay
 _MANIFEST = "manifest.json"
 
 
@@ -37,9 +38,9 @@ class Checkpoint:
         """Load the arrays of one part."""
         return safetensors.numpy.load((self.path / f"{name}.safetensors").read_bytes())
 
-    def replay(self) -> Iterator[Arrays]:
-        """Load the replay, a few signals at a time."""
-        return (upgrade_replay(self.load(Path(name).stem)) for name in self.files if name.startswith("replay-"))
+    def replay(self, stem: str = REPLAY) -> Iterator[Arrays]:
+        """Load the replay whose files have this `stem`, a file at a time."""
+        return (upgrade_replay(self.load(Path(name).stem)) for name in self.files if name.startswith(f"{stem}-"))
 
 
 def _numbered(run: Path) -> list[Path]:

@@ -42,6 +42,7 @@ _NEW_IN_DQN: Record = {
     "action_gap": 0.0,
     "greedy_weight": 0.0,
 }
+_TASK_IN_3 = ("observation", "reward", "reward_weights", "frame_stack", "neighbours", "neighbour_reward", "gamma")
 _DEFAULTS_IN_1: dict[str, Record] = {
     "actuated": {"max_gap": 3.0, "detector_gap": 2.0},
     "delay-based": {"detector_range": 100.0, "min_time_loss": 1.0},
@@ -123,11 +124,21 @@ def _from_3(record: Record) -> None:
     is_bare = any(name and not catalog.is_named(name) and not name.endswith(".sumocfg") for name in scenarios)
     has_default_demand = is_bare and not options.get("routes") and options.get("demand_rate") is None
     options["even_demand"] = options.pop("demand_version", 1) == 1 and has_default_demand
+    if record["command"] == "evaluate" and options.get("save_replay"):
+        _describe_replay_in_3(record)
     if record["command"] in ("compare", "tune"):
         record["closed"] = (
             "An earlier release of tsc measured these results, with your code as it was then, and they do not compare "
             "with new ones."
         )
+
+
+def _describe_replay_in_3(record: Record) -> None:
+    """List the one replay that a recording had: each signal's transitions over three decisions."""
+    signature = record["signature"]
+    options = {name: value for name, value in record["options"].items() if name.removeprefix("tsc.") in _TASK_IN_3}
+    options |= {"controller": "ddpg" if signature["action"] == "duration" else "dqn", "n_step": 3}
+    record["replays"] = [{"options": options, "signature": signature}]
 
 
 def _mark_owners_in_3(record: Record) -> None:

@@ -11,9 +11,11 @@ from tsc.arrays import Array, Arrays
 from tsc.backends.supervisor import Origin
 from tsc.config.run import Sources
 from tsc.errors import InputError
+from tsc.mdp.signature import signature
 from tsc.policies.trained import code_hashes, load_weights, require_same_task
 from tsc.runtime.experience import experience_of
 from tsc.runtime.job import Job
+from tsc.store.replays import StoredReplay, replays_in
 from tsc.store.runs import SavedRun
 
 Say = Callable[[str], None]
@@ -25,32 +27,51 @@ def load_origin(job: Job, sources: Sources, say: Say) -> Origin:
     if sources.weights:
         weights, which = load_weights(sources.weights, job.site, job.policy)
         say(f"Starting from the weights of {sources.weights}: {which}.")
+    replays = [_fitting_replay(run, job) for run in sources.replays]
     for run in sources.replays:
-        _check_replay(run, job, say)
+        if not run.is_training and run.option("seed") < seeds.VALIDATION:
+            say(f"Warning: {run} was recorded on test seeds. Test what learns from it on other seeds.")
     for run in sources.runs:
         _warn_of_changed_code(run, job, say)
-    if not sources.replays:
+    if not replays:
         return Origin(weights, tuple)
-    sizes, capacity = _replay_sizes(sources.replays, len(job.site.signals)), experience_of(job).capacity
+    sizes, capacity = _replay_sizes(replays, len(job.site.signals)), experience_of(job).capacity
     if not sizes.any():
         raise InputError("The runs in --load-replay hold no transitions. Name runs that gathered some.")
     if sizes.max() > capacity:
         say(f"The replays are thinned from up to {sizes.max()} transitions per signal to --replay-size {capacity}.")
-    return Origin(weights, partial(_merged_replay, sources.replays, sizes, capacity))
+    return Origin(weights, partial(_merged_replay, replays, sizes, capacity))
 
 
-def _check_replay(run: SavedRun, job: Job, say: Say) -> None:
-    """Refuse a run that has no replay, or one that the job cannot learn from."""
-    first = next(run.checkpoint.replay(), None)
-    if first is None:
-        raise InputError(f"{run} holds no replay. Use a run of a replay algorithm, or evaluate --save-replay.")
-    if job.policy.joint != ("due" in first):
+def _fitting_replay(run: SavedRun, job: Job) -> StoredReplay:
+    """Find the replay of a run that the job can learn from. One that was recorded for its algorithm comes first."""
+    here = signature(job.task, job.durations)
+
+    def unlikeness(replay: StoredReplay) -> tuple[bool, bool]:
+        return replay.algorithm != job.policy.label, replay.signature["observation"] != here["observation"]
+
+    refusals = []
+    for replay in sorted(replays_in(run), key=unlikeness):
+        try:
+            _check_replay(replay, job)
+        except InputError as error:
+            refusals.append(error)
+        else:
+            return replay
+    if run.is_training:
+        raise refusals[0]
+    name = job.policy.label
+    raise InputError(f"{refusals[0]} Or record it again with --record-for {name}, and the options of this training.")
+
+
+def _check_replay(replay: StoredReplay, job: Job) -> None:
+    """Refuse a replay that the job cannot learn from."""
+    run = replay.run
+    if job.policy.joint != ("due" in next(replay.parts())):
         kinds = ["each signal's own transitions", "steps of the whole network"]
         held, needed = kinds if job.policy.joint else reversed(kinds)
         raise InputError(f"{run} holds {held}, and this algorithm learns from {needed}. Use a run of the same kind.")
-    require_same_task(run, job.task, job.policy, experience=True)
-    if not run.is_training and run.option("seed") < seeds.VALIDATION:
-        say(f"Warning: {run} was recorded on test seeds. Test what learns from it on other seeds.")
+    require_same_task(run, replay.signature, job.task, job.policy, experience=True)
 
 
 def _warn_of_changed_code(run: SavedRun, job: Job, say: Say) -> None:
@@ -69,20 +90,20 @@ def _warn_of_changed_code(run: SavedRun, job: Job, say: Say) -> None:
             say(f"Warning: {name} has changed since {run} was made. Check that it still means the same{remedy}.")
 
 
-def _replay_sizes(runs: Sequence[SavedRun], signals: int) -> Array:
-    """Count the transitions that the runs hold together, for each signal."""
+def _replay_sizes(replays: Sequence[StoredReplay], signals: int) -> Array:
+    """Count the transitions that the replays hold together, for each signal."""
     sizes = np.zeros(signals, int)
-    for run in runs:
-        for columns in run.checkpoint.replay():
+    for replay in replays:
+        for columns in replay.parts():
             sizes += np.bincount(columns["signal"], minlength=signals)
     return sizes
 
 
-def _merged_replay(runs: Sequence[SavedRun], sizes: Array, capacity: int) -> Iterator[Arrays]:
-    """Yield the runs' transitions, thinned evenly if they would not fit, so that no run displaces another."""
+def _merged_replay(replays: Sequence[StoredReplay], sizes: Array, capacity: int) -> Iterator[Arrays]:
+    """Yield the replays' transitions, thinned evenly if they would not fit, so that none displaces another."""
     seen = np.zeros_like(sizes)
-    for run in runs:
-        for columns in run.checkpoint.replay():
+    for replay in replays:
+        for columns in replay.parts():
             signal = columns["signal"]
             number = seen[signal] + np.arange(len(signal)) - signal.searchsorted(signal)  # among its signal's
             is_kept = (number + 1) * capacity // sizes[signal] > number * capacity // sizes[signal]

@@ -34,7 +34,7 @@ def by_signal(batches: Arrays) -> Arrays:
 class JointReplayKind(ReplayKind):
     """Transitions of the whole network, in one replay."""
 
-    def writer(self, algorithm: Algorithm, actor: int) -> Writer:
+    def writer(self, algorithm: Algorithm | None, actor: int) -> ReplayWriter:
         return JointReplayWriter(self, algorithm, actor)
 
     def unpack(self, batches: Arrays) -> tuple[Arrays, Array]:

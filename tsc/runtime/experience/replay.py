@@ -58,7 +58,7 @@ class ReplayKind(ExperienceKind):
                 f"{needed / 2**30:.1f} GiB of memory, and {free_bytes / 2**30:.1f} GiB are free. Lower --replay-size."
             )
 
-    def writer(self, algorithm: Algorithm, actor: int) -> Writer:
+    def writer(self, algorithm: Algorithm | None, actor: int) -> "ReplayWriter":
         return ReplayWriter(self, algorithm, actor)
 
     def buffer(self, counters: dict[str, Any]) -> Buffer:
@@ -86,9 +86,9 @@ class ReplayKind(ExperienceKind):
 
 
 class ReplayWriter(Writer):
-    """Turns an actor's decisions into transitions with n-step returns."""
+    """Turns an actor's decisions into transitions with n-step returns. A recording has no `algorithm`."""
 
-    def __init__(self, kind: ReplayKind, algorithm: Algorithm, actor: int) -> None:
+    def __init__(self, kind: ReplayKind, algorithm: Algorithm | None, actor: int) -> None:
         self._job, self._record = kind.job, kind.record
         self._algorithm, self._actor = algorithm, actor
         self._log = Collector(kind.replays)
@@ -96,14 +96,18 @@ class ReplayWriter(Writer):
     def add(self, moment: Moment, action: Array, state: Array, log_probability: Array | None) -> None:
         self._log.add(**moment._asdict(), action=action)
 
+    def transitions(self, final: bool) -> tuple[Arrays, Array]:
+        """Take the transitions that are ready, or all if `final`: as columns, and as the records that are stored."""
+        columns = self._log.transitions(self._job.options.n_step, final)
+        return columns, pack(self._record, {**columns, "source": np.array(self._actor)})
+
     def take(self, final: bool, weights: Weights) -> Experience | None:
         if not self._log.counts.any():
             return None
-        columns = self._log.transitions(self._job.options.n_step, final)
+        columns, records = self.transitions(final)
         signal = columns["signal"]
         if not len(signal):
             return None
-        records = pack(self._record, {**columns, "source": np.array(self._actor)})
         arrays = {"signal": signal, "bytes": records.view(np.uint8).reshape(len(signal), -1)}
         if self._job.options.actor_priorities and weights.updates > 0:
             arrays["error"] = self._errors(columns, weights)
@@ -115,6 +119,7 @@ class ReplayWriter(Writer):
 
     def _errors(self, columns: Arrays, weights: Weights) -> Array:
         """Have the algorithm compute each transition's error, which is its first priority."""
+        assert self._algorithm is not None
         signal = columns["signal"]
         counts = np.bincount(signal, minlength=len(self._job.site.signals))
         starts = counts.cumsum() - counts

@@ -13,6 +13,7 @@ from tsc.errors import InputError
 from tsc.scenario.saved_state import SavedState, SignalStart
 from tsc.sim.layout import Layout
 from tsc.sim.reader import TruthReader
+from tsc.sim.signals.logged import LampLog, LoggedSignal
 from tsc.sim.signals.rules import Rules
 from tsc.sim.signals.state_machine import Signal
 from tsc.sim.sumo.connection import Simulation
@@ -49,13 +50,19 @@ class Lamps:
         reader: TruthReader,
         cabinet: Cabinet,
         saved: SavedState | None,
+        log: LampLog | None = None,
     ) -> None:
-        """Take the signals over from their programs. An episode from a `saved` state goes on from its lamps."""
+        """Take the signals over from their programs. An episode from a `saved` state goes on from its lamps.
+
+        With a `log` of what the programs will show, the signals stay on them, and the state machines follow that.
+        """
         self.layout, self._simulation, self._reader = layout, simulation, reader
         self.cabinet = cabinet  # real sensors take its place
         self.signals = [
-            Signal(signal_rules, now, partial(simulation.show, signal_rules.signal.id), self._blocked)
-            for signal_rules in rules
+            LoggedSignal(signal_rules, now, log.greens[row])
+            if log
+            else Signal(signal_rules, now, partial(simulation.show, signal_rules.signal.id), self._blocked)
+            for row, signal_rules in enumerate(rules)
         ]
         self._begin = now
         timing = layout.timing
@@ -66,9 +73,11 @@ class Lamps:
         self._servable = [frozenset().union(*signal_rules.serves) for signal_rules in rules]
         self._phase = np.array([signal.phase for signal in self.signals])
         self._green_since = np.array([signal.green_since for signal in self.signals], float)
-        self._changing = np.zeros(len(rules), bool)
+        self._changing = np.array([signal.changing for signal in self.signals])
         self._due: set[int] = set()  # the rows of the ready signals that take a request
         self._on_program: set[int] = set()  # the rows of the signals that are not yet taken over
+        if log:
+            return
         for row, signal_rules in enumerate(rules):
             if saved:
                 self._on_program.add(row)
