@@ -51,4 +51,4 @@ def policies(settings: Settings, hosts: Hosts) -> list[ParsedPolicy]:
     parsed, run = config.parse_tested_policy(settings, config.FLAGS, hosts, options.trace)
     if options.learners is None:
         return [parsed]
-    return [parsed, *parse_learners(options.learners, settings, config.FLAGS, hosts, parsed, run)[0]]
+    return [parsed, *parse_learners(options.learners, settings, config.FLAGS, hosts, parsed, run)[0].values()]

@@ -1,7 +1,7 @@
 """From the input of `evaluate` or `watch` to the policy to test and its site."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tsc import seeds
 from tsc.algorithms import DEFAULT_LEARNER
@@ -85,7 +85,7 @@ class Subject:
     checkpoint: str = "best"
     chosen: frozenset[str] = frozenset()  # the site options that the user gave, and the run did not bring
     notes: tuple[str, ...] = ()
-    learners: tuple[PolicyConfig, ...] = ()  # the algorithms that its decisions are recorded for
+    learners: Mapping[str, PolicyConfig] = field(default_factory=dict)  # what it is recorded for, by name
 
 
 @dataclass(frozen=True)
@@ -152,25 +152,24 @@ def parse_subject(
     if spec.endswith(".toml"):
         raise InputError(f"{spec} holds options. Give it as --config {spec}.")
     parsed, run = parse_tested_policy(settings, general, hosts, traced)
-    policy, learners = parsed.policy, list[ParsedPolicy]()
+    policy, learners = parsed.policy, dict[str, ParsedPolicy]()
     if record_for is not None:
         learners, code = parse_learners(record_for, settings, general, hosts, parsed, run)
         policy = replace(policy, code=code)
     label = str(run) if run else policy.label
-    known = {name: field for each in (*learners, parsed) for name, field in each.general.items()}
-    refuse_unknown(
-        settings, {**general, **known}, f"{command} with {label}", [each.claims for each in (parsed, *learners)]
-    )
+    owners = [parsed, *learners.values()]
+    known = {name: flag_field for each in owners for name, flag_field in each.general.items()}
+    refuse_unknown(settings, {**general, **known}, f"{command} with {label}", [each.claims for each in owners])
     require_scores(policy)
     if run is None and policy.learns:
         raise InputError(
             f"{spec} must be trained first. Give the folder that train wrote, as in ./{spec} or runs/{spec}."
         )
 
-    settings = site_defaults(learners, settings) | settings
+    settings = site_defaults(learners.values(), settings) | settings
     subject = _trained_subject(settings, policy, run) if run else Subject(label, policy, parse_site(settings))
-    subject = replace(subject, learners=tuple(learner.policy for learner in learners))
-    require_order(policy, subject.learners, subject.site.conditions.phase_order == "cyclic")
+    subject = replace(subject, learners={name: learner.policy for name, learner in learners.items()})
+    require_order(policy, subject.learners.values(), subject.site.conditions.phase_order == "cyclic")
     return subject
 
 

@@ -1,6 +1,6 @@
 """From `--save-replay` and `--record-for` to the algorithms that an evaluation records for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from tsc import plugins
@@ -19,6 +19,7 @@ from tsc.policies.config import PolicyConfig
 from tsc.store.runs import SavedRun
 
 _PLAIN = "dqn"  # has no defaults for its task, so its data suit every algorithm that has none
+_TRAINED = "trained"  # names a run's algorithm, if that is the default learner with another task
 
 
 def parse_learners(
@@ -28,7 +29,7 @@ def parse_learners(
     hosts: Hosts,
     controller: ParsedPolicy,
     run: SavedRun | None,
-) -> tuple[list[ParsedPolicy], Code | None]:
+) -> tuple[dict[str, ParsedPolicy], Code | None]:
     """Parse the algorithms to record for, each as a new training of it would be.
 
     Args:
@@ -40,20 +41,23 @@ def parse_learners(
         run: Its training, if it has one.
 
     Returns:
-        The algorithms, and the version of the user's code that has both them and the controller.
+        The algorithms by name, and the version of the user's code that has both them and the controller.
     """
     origin = settings.origin("record_for")
     if run and not names:
         learners, code = _parse([DEFAULT_LEARNER], STORED, Settings(), general, hosts, controller.policy, run)
         trained = controller._replace(policy=hosts.call(code, _as_replay_learner, controller.policy))
-        others = [] if trained.policy.label == DEFAULT_LEARNER else learners
-        return [each._replace(claims={}, general={}) for each in (*others, trained)], code
+        label = trained.policy.label
+        is_other_task = label in learners and trained.policy.task != learners[label].policy.task
+        learners[_TRAINED if is_other_task else label] = trained
+        return {name: each._replace(claims={}, general={}) for name, each in learners.items()}, code
 
     guard = spellings(fields(GuardOption)["guard"])
+    taken = {name: claim for name, claim in controller.claims.items() if claim.role == "controller"}
     given = {
         key: setting
         for key, setting in settings.items()
-        if key not in guard and not meaning_of(key, controller.claims) and not key.startswith("controller.")
+        if key not in guard and not meaning_of(key, taken) and not key.startswith("controller.")
     }
     return _parse(names or [DEFAULT_LEARNER, _PLAIN], origin, Settings(given), general, hosts, controller.policy, run)
 
@@ -66,7 +70,7 @@ def _parse(
     hosts: Hosts,
     controller: PolicyConfig,
     run: SavedRun | None,
-) -> tuple[list[ParsedPolicy], Code | None]:
+) -> tuple[dict[str, ParsedPolicy], Code | None]:
     """Parse the algorithms with these `names`, in one version of the code with the `controller`."""
     given = given.without("controller")
     each = [with_absolute_files(given | Settings.of({"controller": name}, origin)) for name in names]
@@ -84,10 +88,12 @@ def _parse(
                     )
         else:
             code = hosts.copy([*dict.fromkeys([*controller.files, *files])])
-        learners = [hosts.call(code, _parse_learner, settings, [*general], code) for settings in each]
-        labels = [learner.policy.label for learner in learners]
-        if twice := next((label for label in labels if labels.count(label) > 1), None):
-            raise InputError(f"--record-for names '{twice}' twice. Name it once.")
+        learners = {}
+        for settings in each:
+            learner = hosts.call(code, _parse_learner, settings, [*general], code)
+            if learner.policy.label in learners:
+                raise InputError(f"--record-for names '{learner.policy.label}' twice. Name it once.")
+            learners[learner.policy.label] = learner
     return learners, code
 
 
@@ -115,7 +121,7 @@ def _as_replay_learner(policy: PolicyConfig) -> PolicyConfig:
     return replace(policy, controller=plain.controller, model=None, shared=False)
 
 
-def site_defaults(learners: Sequence[ParsedPolicy], given: Settings) -> Settings:
+def site_defaults(learners: Iterable[ParsedPolicy], given: Settings) -> Settings:
     """Collect the learners' defaults for the site. They share one, so they must agree on those that are not `given`."""
     defaults = Settings()
     for learner in learners:
@@ -131,7 +137,7 @@ def site_defaults(learners: Sequence[ParsedPolicy], given: Settings) -> Settings
     return defaults
 
 
-def require_order(controller: PolicyConfig, learners: Sequence[PolicyConfig], is_cyclic: bool) -> None:
+def require_order(controller: PolicyConfig, learners: Iterable[PolicyConfig], is_cyclic: bool) -> None:
     """Refuse to record lengths of green from a controller that may take the greens in any order."""
     for learner in learners:
         if learner.durations and controller.picks_phases and not is_cyclic:

@@ -70,7 +70,7 @@ def run_evaluation(evaluation: Evaluation, out: Path | None, console: Console) -
             console.progress(done / count, f"episode {done}/{count}", news=count > _MOST_SILENT_EPISODES)
         console.close()
         if evaluation.options.save_replay:
-            episodes.save_replays([learner.label for learner in evaluation.subject.learners], console)
+            episodes.save_replays([*evaluation.subject.learners], console)
         episodes.show(console)
     return path
 
@@ -90,12 +90,12 @@ def _record(evaluation: Evaluation, loaded: Loaded) -> dict[str, Any]:
     }
     if evaluation.options.trace:
         record["signature"] = signature(policy.task_at(site.layout), policy.durations)
-    for learner in evaluation.subject.learners:
-        replay = {
-            "options": stored_options(learner),
-            "signature": signature(learner.task_at(site.layout), learner.durations),
-        }
-        record.setdefault("replays", []).append(replay)
+    for name, learner in evaluation.subject.learners.items():
+        meaning = signature(learner.task_at(site.layout), learner.durations)
+        record.setdefault("signature", meaning)
+        record.setdefault("replays", []).append(
+            {"name": name, "options": stored_options(learner), "signature": meaning}
+        )
         record["inputs"] |= code_hashes(learner)
     return record
 
@@ -135,7 +135,7 @@ class _Episodes:
         self._trace = Table(folder.path / "trace.csv", ("seed", "time")) if options.trace else None
         self._series = Table(folder.path / "series.csv", ("seed", "time")) if options.time_series else None
         self._rows: list[dict[str, Any]] = []
-        self._transitions: list[dict[str, Arrays]] = []  # of each episode, by the learner's label
+        self._transitions: list[dict[str, Arrays]] = []  # of each episode, by the learner's name
         self._warnings: list[str] = []
         self._lamps: list[tuple[int, list[Finding]]] = []
         self._seconds = Counter[str]()
@@ -154,15 +154,15 @@ class _Episodes:
         self._lamps.append((seed, result.lamps))
         self._seconds.update(result.seconds)
 
-    def save_replays(self, labels: list[str], console: Console) -> None:
-        """Write the transitions for the learners with these `labels` as a checkpoint, and say how many there are."""
+    def save_replays(self, names: list[str], console: Console) -> None:
+        """Write the transitions for the learners with these `names` as a checkpoint, and say how many there are."""
         parts = (
-            (f"{stem_of(at)}-{number:05d}", episode[label])
-            for at, label in enumerate(labels)
+            (f"{stem_of(at)}-{number:05d}", episode[name])
+            for at, name in enumerate(names)
             for number, episode in enumerate(self._transitions)
         )
         write_checkpoint(self._folder.path, parts, {})
-        counts = [f"{sum(len(each[label]['signal']) for each in self._transitions)} for {label}" for label in labels]
+        counts = [f"{sum(len(each[name]['signal']) for each in self._transitions)} for {name}" for name in names]
         console.say(f"Transitions recorded: {', '.join(counts)}.")
 
     def show(self, console: Console) -> None:

@@ -30,7 +30,7 @@ class RecordingOptions:
 
     outputs: Path | None = None  # the folder for the files that the scenario asks SUMO to write
     trace: bool = False  # a row for each decision
-    learners: tuple[PolicyConfig, ...] = ()  # transitions for each of these to learn from
+    learners: Mapping[str, PolicyConfig] = field(default_factory=dict)  # transitions for each of these, by name
     series_period: float | None = None  # seconds between rows for each approach
     gui: bool = False
     sumo_options: Mapping[str, object] = field(default_factory=dict)
@@ -51,7 +51,7 @@ class EpisodeResult:
     seconds: dict[str, float]  # of wall time, by activity
     trace: list[dict[str, Any]]
     series: list[dict[str, Any]]
-    transitions: dict[str, Arrays]  # by the learner's label
+    transitions: dict[str, Arrays]  # by the learner's name
     warnings: list[str]  # about the controller
     lamps: list[Finding]  # what the audit found
     log: LampLog | None = None  # where SUMO ran the signals, if decisions are wanted
@@ -65,6 +65,8 @@ class ControlLoop:
         self._sense = install_sensors(episode)
         views = [policy.decisions, *(recorder.decisions for recorder in recorders)]
         self._views = [decisions for decisions in dict.fromkeys(views) if decisions]
+        for decisions in self._views:
+            decisions.follow(episode)
 
     def step(self) -> bool:
         """Simulate to the next decision and make it. Returns False when the episode is over."""
@@ -110,13 +112,14 @@ def run_episode(
         return result
 
     # Signals that decide together can do so only on their common clock.
-    on_clock = tuple(learner for learner in recording.learners if learner.joint and site.timing.lockstep)
-    as_shown = tuple(learner for learner in recording.learners if learner not in on_clock)
+    on_clock = {name: each for name, each in recording.learners.items() if each.joint and site.timing.lockstep}
+    as_shown = {name: each for name, each in recording.learners.items() if name not in on_clock}
     repeats = [
         RecordingOptions(trace=recording.trace, learners=as_shown, log=result.log),
         RecordingOptions(learners=on_clock, log=result.log.on_clock(site.rules, site.scenario.begin)),
     ]
-    trace, transitions = [], {}
+    trace: list[dict[str, Any]] = []
+    transitions: dict[str, Arrays] = {}
     for repeat in repeats:
         if repeat.has_decisions:
             again = _run_apart(site, policy, seed, replace(repeat, sumo_options=recording.sumo_options), ())
@@ -138,7 +141,7 @@ def _run_apart(
         _Test,
         seed=seed,
         code=policy.code,
-        components=[component for each in (policy, *recording.learners) for component in each.components],
+        components=[component for each in (policy, *recording.learners.values()) for component in each.components],
         in_place=site.options.sumo != "libsumo" or recording.gui,
         compiles=not policy.run_by_sumo or recording.log is not None,
     )
@@ -171,7 +174,7 @@ def _run(
         if recording.trace:
             decisions = policy.decisions or Decisions(config.task_at(site.layout), durations=False)
             traces.append(Trace(decisions, config.learns, log))
-        transcribers = {learner.label: Transcriber(site, learner, log) for learner in recording.learners}
+        transcribers = {name: Transcriber(site, learner, log) for name, learner in recording.learners.items()}
     series = [ApproachSeries(recording.series_period)] if recording.series_period else []
 
     with Episode(site, setup, *series, *observers) as episode:
@@ -185,7 +188,7 @@ def _run(
         episode.seconds(),
         traces[0].rows if traces else [],
         series[0].rows if series else [],
-        {label: transcriber.transitions() for label, transcriber in transcribers.items()},
+        {name: transcriber.transitions() for name, transcriber in transcribers.items()},
         policy.warnings(),
         outcome.lamps,
         LampLog.read(site.rules, outcome.shown) if setup.programs is not None and recording.has_decisions else None,

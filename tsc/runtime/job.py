@@ -18,6 +18,7 @@ from tsc.sim.metrics import Metric, mean_over_scenarios
 from tsc.sim.site import Site
 
 DEFAULT_EPISODES = 30
+DEFAULT_UPDATES = 10_000  # of a training without actors
 STALL_SECONDS = 300.0
 ALL_SIGNALS = "all"
 
@@ -32,11 +33,13 @@ class TrainOptions:
     """What a training does: its budget, where it starts from, and how it is validated."""
 
     episodes: int | None = option(None, f"episodes over all actors (default with no budget: {DEFAULT_EPISODES})", low=1)
-    updates: int | None = option(None, "updates per signal", low=0)
+    updates: int | None = option(None, f"updates per signal (default with --actors 0: {DEFAULT_UPDATES})", low=0)
     minutes: float | None = option(None, "wall time; the first budget reached ends the run", above=0)
     seed: int = option(0, "fixes initial weights, exploration and episode seeds", low=0)
     load_weights: str | None = option(None, "a run whose weights to start from, or pretrained", paths=True)
-    load_replay: tuple[str, ...] = option((), "runs whose experience to start with", paths=True)
+    load_replay: tuple[str, ...] = option(
+        (), "runs whose experience to start with; the first brings its scenario as a default", paths=True
+    )
     publish_interval: int = option(40, "updates between new weights for the actors (replay algorithms)", low=1)
     validate_every: int = option(20, "training episodes between validations; 0 for none", low=0)
     validation_episodes: int = option(2, "episodes in each validation", low=1, high=1000)

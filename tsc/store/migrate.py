@@ -42,7 +42,10 @@ _NEW_IN_DQN: Record = {
     "action_gap": 0.0,
     "greedy_weight": 0.0,
 }
-_TASK_IN_3 = ("observation", "reward", "reward_weights", "frame_stack", "neighbours", "neighbour_reward", "gamma")
+_TASK_IN_3 = (
+    *("observation", "reward", "reward_weights", "frame_stack", "neighbours", "neighbour_reward", "gamma"),
+    "forecast_version",
+)
 _DEFAULTS_IN_1: dict[str, Record] = {
     "actuated": {"max_gap": 3.0, "detector_gap": 2.0},
     "delay-based": {"detector_range": 100.0, "min_time_loss": 1.0},
@@ -136,9 +139,10 @@ def _from_3(record: Record) -> None:
 def _describe_replay_in_3(record: Record) -> None:
     """List the one replay that a recording had: each signal's transitions over three decisions."""
     signature = record["signature"]
-    options = {name: value for name, value in record["options"].items() if name.removeprefix("tsc.") in _TASK_IN_3}
-    options |= {"controller": "ddpg" if signature["action"] == "duration" else "dqn", "n_step": 3}
-    record["replays"] = [{"options": options, "signature": signature}]
+    algorithm = "ddpg" if signature["action"] == "duration" else "dqn"
+    task = {name: value for name, value in record["options"].items() if name in _TASK_IN_3}
+    options = {"controller": algorithm, "n_step": 3, **task}
+    record["replays"] = [{"name": algorithm, "options": options, "signature": signature}]
 
 
 def _mark_owners_in_3(record: Record) -> None:

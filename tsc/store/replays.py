@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from tsc import plugins
-from tsc.arrays import Arrays
+from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
 from tsc.store.checkpoints import REPLAY
 from tsc.store.runs import SavedRun
+from tsc.store.tables import read_frame
 
 
 @dataclass(frozen=True)
@@ -16,14 +17,10 @@ class StoredReplay:
     """The transitions that a run holds for one algorithm."""
 
     run: SavedRun
+    name: str  # the algorithm's, without any folder
     stem: str  # of its files in the checkpoint
     options: dict[str, Any]  # the algorithm's, with its task's
     signature: dict[str, Any]
-
-    @property
-    def algorithm(self) -> str:
-        """The name of the algorithm, without any folder."""
-        return plugins.short(self.options["controller"])
 
     def parts(self) -> Iterator[Arrays]:
         """Load the transitions, a file at a time. A recording has a file for each episode."""
@@ -39,5 +36,17 @@ def replays_in(run: SavedRun) -> list[StoredReplay]:
     """List the replays of a run. One that has none is refused."""
     if not any(name.startswith(REPLAY) for name in run.checkpoint.files):
         raise InputError(f"{run} holds no replay. Use a run of a replay algorithm, or evaluate --save-replay.")
-    described = [run.record] if run.is_training else run.record["replays"]
-    return [StoredReplay(run, stem_of(at), each["options"], each["signature"]) for at, each in enumerate(described)]
+    if run.is_training:
+        name = plugins.short(run.option("controller"))
+        return [StoredReplay(run, name, REPLAY, run.record["options"], run.record["signature"])]
+    return [
+        StoredReplay(run, each["name"], stem_of(at), each["options"], each["signature"])
+        for at, each in enumerate(run.record["replays"])
+    ]
+
+
+def scores_of(run: SavedRun) -> tuple[Array, Array]:
+    """Read the seed and the delay, in seconds, of each episode in which a run gathered experience."""
+    table = read_frame(run.path / "episodes.csv", ("kind", "seed", "delay"))
+    table = table[table["kind"] != "validation"]
+    return table["seed"].to_numpy(int), table["delay"].to_numpy(float)

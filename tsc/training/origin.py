@@ -15,7 +15,7 @@ from tsc.mdp.signature import signature
 from tsc.policies.trained import code_hashes, load_weights, require_same_task
 from tsc.runtime.experience import experience_of
 from tsc.runtime.job import Job
-from tsc.store.replays import StoredReplay, replays_in
+from tsc.store.replays import StoredReplay, replays_in, scores_of
 from tsc.store.runs import SavedRun
 
 Say = Callable[[str], None]
@@ -29,8 +29,8 @@ def load_origin(job: Job, sources: Sources, say: Say) -> Origin:
         say(f"Starting from the weights of {sources.weights}: {which}.")
     replays = [_fitting_replay(run, job) for run in sources.replays]
     for run in sources.replays:
-        if not run.is_training and run.option("seed") < seeds.VALIDATION:
-            say(f"Warning: {run} was recorded on test seeds. Test what learns from it on other seeds.")
+        if not run.is_training:
+            _describe_recording(run, say)
     for run in sources.runs:
         _warn_of_changed_code(run, job, say)
     if not replays:
@@ -48,7 +48,7 @@ def _fitting_replay(run: SavedRun, job: Job) -> StoredReplay:
     here = signature(job.task, job.durations)
 
     def unlikeness(replay: StoredReplay) -> tuple[bool, bool]:
-        return replay.algorithm != job.policy.label, replay.signature["observation"] != here["observation"]
+        return replay.name != job.policy.label, replay.signature["observation"] != here["observation"]
 
     refusals = []
     for replay in sorted(replays_in(run), key=unlikeness):
@@ -72,6 +72,14 @@ def _check_replay(replay: StoredReplay, job: Job) -> None:
         held, needed = kinds if job.policy.joint else reversed(kinds)
         raise InputError(f"{run} holds {held}, and this algorithm learns from {needed}. Use a run of the same kind.")
     require_same_task(run, replay.signature, job.task, job.policy, experience=True)
+
+
+def _describe_recording(run: SavedRun, say: Say) -> None:
+    """Say who made a recording and with what delay, which is what a learner has to beat."""
+    _, delays = scores_of(run)
+    say(f"Learning from {run}: {run.record['subject']}, whose mean delay was {delays.mean():.2f} s.")
+    if run.option("seed") < seeds.VALIDATION:
+        say(f"Warning: {run} was recorded on test seeds. Test what learns from it on other seeds.")
 
 
 def _warn_of_changed_code(run: SavedRun, job: Job, say: Say) -> None:

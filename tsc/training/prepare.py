@@ -12,7 +12,7 @@ from tsc.foresight.copies import check_site
 from tsc.nn.device import choose_device
 from tsc.policies.config import PolicyConfig
 from tsc.runtime.experience import experience_of
-from tsc.runtime.job import DEFAULT_EPISODES, Job, RuntimeOptions, cores
+from tsc.runtime.job import DEFAULT_EPISODES, DEFAULT_UPDATES, Job, RuntimeOptions, cores
 from tsc.scenario.demand.change import check_changeable
 from tsc.sim.site import Site
 from tsc.training.rotation import plan_rotation
@@ -24,8 +24,11 @@ _ACTORS_PER_LEARNER = 4
 def prepare(run: Run, site: Site) -> Job:
     """Fill in the defaults that depend on the site and on this machine, and refuse a run that cannot work."""
     runtime, training = _with_process_counts(run, site), run.training
-    if runtime.actors and (training.episodes, training.updates, training.minutes) == (None, None, None):
-        training = replace(training, episodes=DEFAULT_EPISODES)
+    if (training.episodes, training.updates, training.minutes) == (None, None, None):
+        if runtime.actors:
+            training = replace(training, episodes=DEFAULT_EPISODES)
+        else:
+            training = replace(training, updates=DEFAULT_UPDATES)
     policy = _with_update_ratio(run.policy, site, training.episodes)
     if rotation := plan_rotation(run):
         site = replace(site, padded_phases=rotation.phases)

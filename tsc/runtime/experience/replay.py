@@ -17,6 +17,7 @@ from tsc.replay.collector import Collector
 from tsc.runtime.experience.base import DECISIONS_PER_REPORT, Buffer, ExperienceKind, Writer, with_counts
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Experience, Weights
+from tsc.runtime.scaling import unscaled
 
 _DEFAULT_CAPACITY, _DEFAULT_BYTES = 50_000, 2**30
 _ROUND_UPDATES, _ROUND_BYTES = 40, 16 * 2**20
@@ -45,11 +46,8 @@ class ReplayKind(ExperienceKind):
     def check(self, free_bytes: int) -> None:
         training = self.job.training
         needed = self.capacity * self._slot_bytes
-        has_end = training.updates is not None or training.minutes
-        if not self.job.actors and (not training.load_replay or training.episodes or not has_end):
-            raise InputError(
-                "--actors 0 learns from saved experience: give --load-replay and --updates, and no --episodes."
-            )
+        if not self.job.actors and (not training.load_replay or training.episodes):
+            raise InputError("--actors 0 learns from saved experience: give --load-replay, and no --episodes.")
         if (self.job.options.warmup or 0) > self.capacity:
             raise InputError(f"--warmup exceeds the replay's size ({self.capacity}). Lower it, or raise --replay-size.")
         if needed > free_bytes:
@@ -125,6 +123,7 @@ class ReplayWriter(Writer):
         starts = counts.cumsum() - counts
         padded = np.minimum(starts[:, None] + np.arange(counts.max()), len(signal) - 1)  # [S, B]; the excess is unused
         batch = {name: column[padded] for name, column in columns.items()}
+        batch |= unscaled(batch, self._job.task.options.gamma)
         rewards = batch["reward"] @ self._job.task.options.weights(weights.progress)
         batch["reward"] = rewards * weights.arrays["reward_scale"][:, None]
         errors = self._algorithm.errors(weights.arrays, batch)
