@@ -113,7 +113,6 @@ def test_nothing_to_do(refused, command, name, expected):
         ("evaluate --scenario double --controller greedy --sumo-args=--step-lenght=1", "Did you mean 'step-length'?"),
         ("evaluate --scenario double --controller greedy --sumo-args --time-to-teleport=30", "scored alike"),
         ("evaluate --scenario double --controller greedy --demand-rate 100", "bare .net.xml"),
-        ("evaluate --scenario double --controller program --trace", "SUMO runs program itself"),
         ("evaluate --scenario double --controller dqn", "must be trained first"),
         ("evaluate --scenario double --controller mine.py:Rule", "mine.py does not exist"),
         ("evaluate --controller runs/none", "runs/none is not a folder"),

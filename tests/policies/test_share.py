@@ -168,8 +168,8 @@ def test_a_replay_for_another_task_is_refused_with_the_flags_that_record_a_fitti
     ground = ("--scenario", "single", "--end", 300)
     record = ("evaluate", *ground, "--controller", "greedy", "--save-replay", "--episodes", 1, "--out")
     learn = ("train", *ground, "--actors", 0, "--updates", 2, "--batch-size", 8, "--backend", "inline", "--load-replay")
-    cli(*record, "plain")
-    flags = refused(*learn, "plain").split("record it again with ")[1].strip().removesuffix(".")
+    cli(*record, "plain", "--record-for", "dqn")
+    flags = refused(*learn, "plain").split("record it again with ")[1].partition(",")[0]
     cli(*record, "fitting", *flags.split())
     assert "and 2 updates" in cli(*learn, "fitting").out
 

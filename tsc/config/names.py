@@ -124,7 +124,7 @@ def _hint(key: str, names: Collection[str], place: str) -> str:
     if choices and "reward" in names and fields(PART_OPTIONS[choices[0]])[key].is_flag:
         return f" It needs {' or '.join(choices)}."
     if (choices or key in fields(TaskOptions)) and "trace" in names and "reward" not in names:
-        return " A run keeps its own task, and a rule has one only with --trace or --save-replay."
+        return " A rule has a task only with --trace or --save-replay, and a run has another only with --record-for."
     if key == "entries" and "controllers" in names:
         return " Give each entry a section of its own, headed [entries.NAME]."
     if key in ("seeds", "test_seeds") and "episodes" in names:  # the nearest spelling, --seed, is something else

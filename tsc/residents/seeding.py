@@ -2,8 +2,6 @@
 
 import random
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
@@ -19,18 +17,6 @@ def seed_global_generators(seed: int) -> None:
         sys.modules["torch"].default_generator.manual_seed(seed)
     else:
         sys.meta_path.insert(0, _SeedsTorch(seed))
-
-
-@contextmanager
-def generators_kept() -> Iterator[None]:
-    """Put the global generators back after the block, as if it had drawn nothing."""
-    torch = sys.modules.get("torch")
-    states = random.getstate(), np.random.get_state(), torch and torch.get_rng_state()
-    yield
-    random.setstate(states[0])
-    np.random.set_state(states[1])
-    if torch:
-        torch.set_rng_state(states[2])
 
 
 class _SeedsTorch:

@@ -14,6 +14,7 @@ from tsc.mdp.decisions import Decisions
 from tsc.policies.base import Choice, Policy
 from tsc.policies.build import build_policy
 from tsc.policies.config import PolicyConfig
+from tsc.policies.undisturbed import Undisturbed
 from tsc.residents.resident import settle
 from tsc.runtime.recorder import ApproachSeries, Recorder, Trace
 from tsc.runtime.transcriber import Transcriber
@@ -169,6 +170,8 @@ def _run(
     """Run the episode in this process. Also returns the observers, for a caller in another process."""
     policy, log = build_policy(config, site, seed, rewards=recording.trace), recording.log
     setup = Setup(seed, policy.programs(), log, gui=recording.gui, settings=recording.sumo_options)
+    if recording.has_decisions:
+        policy = Undisturbed(policy)
     traces, transcribers = [], {}
     if setup.programs is None or log:
         if recording.trace:

@@ -1,7 +1,6 @@
 """Write what any controller does as the experience that an algorithm would have gathered in its place."""
 
 from collections import deque
-from contextlib import nullcontext
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from tsc.mdp.decisions import Decisions, Moment
 from tsc.policies.base import Choice
 from tsc.policies.config import PolicyConfig
 from tsc.replay.buffer import unpack
-from tsc.residents.seeding import generators_kept
 from tsc.runtime.experience.joint import JointReplayKind
 from tsc.runtime.experience.replay import ReplayKind
 from tsc.runtime.job import Job, RuntimeOptions, TrainOptions
@@ -33,14 +31,12 @@ class Transcriber(Recorder):
         self.decisions = Decisions(job.task, learner.durations, joint=learner.joint, separate=not learner.joint)
         self._writer = kind.writer(None, _NO_ACTOR)
         self._joint, self._log = learner.joint, log
-        # A user's observation may draw noise, which must not change what the controller draws.
-        self._apart = generators_kept if learner.files else nullcontext
         count = site.layout.count
         self._times: list[list[float]] = [[] for _ in range(kind.replays)]  # of the decisions in each replay
         self._unexplained = np.zeros(count, bool)  # whether no action explains the time since a signal's decision
         # The length of a green is known only at its end, so moments wait here with their actions.
         self._waiting: deque[tuple[Moment, Array]] = deque()
-        self._open: dict[int, Array] = {}  # by signal, the actions among which its own is still NaN
+        self._open: dict[int, Array] = {}  # by signal, the actions in which its entry is still NaN
 
     def add(self, traffic: Traffic, choice: Choice, phases: Array) -> None:
         actions = self.decisions.actions
@@ -78,8 +74,7 @@ class Transcriber(Recorder):
 
     def _moment(self, traffic: Traffic, final: bool) -> Moment | None:
         """Observe the traffic, if some signal decides. A time that no action explains gets NaN as its reward."""
-        with self._apart():
-            moment = self.decisions.at(traffic, final)
+        moment = self.decisions.at(traffic, final)
         if moment is None:
             return None
         for row in [0] if self._joint else moment.deciding.nonzero()[0].tolist():

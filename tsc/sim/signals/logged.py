@@ -176,10 +176,8 @@ class LoggedSignal(Signal):
         self._wake_by_end()
 
     def _wake_by_end(self) -> None:
-        """Put the next decision at the green's end, if that is within half an interval after it, or before it."""
-        import os
-
-        if self._end - self.wake_at < self.rules.interval / 2 * float(os.environ.get("HALF", 1)):
+        """Put the next decision at the green's end, unless it is due at least half an interval before that."""
+        if self._end - self.wake_at < self.rules.interval / 2:
             self.wake_at = self._end
 
     def wake(self, now: int) -> bool:
