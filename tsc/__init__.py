@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tsc.schedule import Schedule
     from tsc.sensing.traffic import Traffic, TrueTraffic
     from tsc.sim.layout import Layout, Signal
+    from tsc.sim.measures.user_metrics import metric
     from tsc.store.datasets import load_replay
 
 # Imported at first use, so that `tsc-run --help` starts at once.
@@ -48,6 +49,7 @@ _HOMES = {
     "TorchAlgorithm": "algorithms._torch_algorithm",
     "compiled": "kernels",
     "load_replay": "store.datasets",
+    "metric": "sim.measures.user_metrics",
     "option": "options",
 }
 __all__ = ["__version__", *_HOMES]

@@ -21,6 +21,7 @@ from tsc.runtime.transcriber import Transcriber
 from tsc.sensing.sensors import ideal, install_sensors
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Observer, Setup
+from tsc.sim.measures.scoring import Trips
 from tsc.sim.signals.logged import LampLog
 from tsc.sim.site import Site
 
@@ -35,6 +36,7 @@ class RecordingOptions:
     series_period: float | None = None  # seconds between rows for each approach
     gui: bool = False
     sumo_options: Mapping[str, object] = field(default_factory=dict)
+    trips: bool = False  # the tables for a user's metric
     log: LampLog | None = None  # of an earlier run of this episode, whose signals SUMO ran
 
     @property
@@ -55,6 +57,7 @@ class EpisodeResult:
     transitions: dict[str, Arrays]  # by the learner's name
     warnings: list[str]  # about the controller
     lamps: list[Finding]  # what the audit found
+    trips: Trips | None
     log: LampLog | None = None  # where SUMO ran the signals, if decisions are wanted
 
 
@@ -184,7 +187,7 @@ def _run(
         loop = ControlLoop(episode, _Onlooker() if log else policy, [*traces, *transcribers.values()])
         while loop.step():
             pass
-        outcome = episode.finish(recording.outputs)
+        outcome = episode.finish(recording.outputs, with_trips=recording.trips)
     result = EpisodeResult(
         outcome.metrics,
         outcome.messages,
@@ -194,6 +197,7 @@ def _run(
         {name: transcriber.transitions() for name, transcriber in transcribers.items()},
         policy.warnings(),
         outcome.lamps,
+        outcome.trips,
         LampLog.read(site.rules, outcome.shown) if setup.programs is not None and recording.has_decisions else None,
     )
     return result, observers
