@@ -177,7 +177,7 @@ def test_a_plain_recording_trains_the_default_learner_and_dqn_with_no_further_op
     said = cli("train", "--actors", 0, "--load-replay", "log", "--updates", 2, "--backend", "inline", "--out", "a").out
     assert f"program, whose mean delay was {tsc.load_replay('log').delays[0]:.2f} s" in said
     assert record("a")["options"]["timing"] == "resco"
-    assert np.array_equal(replay("a")["observation"], tsc.load_replay("log").arrays["observation"])
+    assert np.array_equal(replay("a")["observation"], tsc.load_replay("log", "phase-dqn").arrays["observation"])
     plain = tsc.train(controller="dqn", actors=0, load_replay="log", updates=2, **QUICK)
     assert np.array_equal(replay(plain)["reward"], tsc.load_replay("log", "dqn").arrays["reward"])
     assert tsc.load_replay("log").seeds.tolist() == [1_500_000]
@@ -216,14 +216,14 @@ def test_a_run_with_its_own_code_is_recorded_for_an_algorithm_in_another_file(re
 
 @pytest.mark.parametrize(
     ("algorithm", "names"),
-    [long("ppo", ["phase-dqn", "dqn"]), long("ddpg", ["phase-dqn", "ddpg"]), (None, ["phase-dqn", "trained"])],
+    [long("ppo", ["dqn", "phase-dqn"]), long("ddpg", ["ddpg", "phase-dqn"]), (None, ["trained", "phase-dqn"])],
 )
 def test_a_trained_run_is_recorded_for_the_default_learner_and_with_its_own_task(algorithm, names):
     trained = tsc.train("single", algorithm, updates=0, reward="queue", **QUICK) if algorithm else "pretrained"
     run = tsc.evaluate("single", trained, save_replay=True, **BRIEF)
     assert [each["name"] for each in record(run)["replays"]] == names
     assert (
-        tsc.load_replay(run, names[1]).task["reward"]
+        tsc.load_replay(run, names[0]).task["reward"]
         == record(trained if algorithm else Path(tsc.__file__).parent / "pretrained")["options"]["reward"]
     )
     assert tsc.train(actors=0, load_replay=run, updates=1, **QUICK).progress["replay_size"].iloc[-1] > 0

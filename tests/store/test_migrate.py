@@ -61,7 +61,8 @@ def test_every_released_format_opens_whole(cli, sample):
     if any(checkpoint("run").replay()):
         algorithm = "ddpg" if stored["signature"]["action"] == "duration" else "dqn"
         algorithm = "qmix" if "due" in replay("run") else algorithm
-        task = {name: stored["options"][name] for name in ("observation", "reward", "gamma")}
+        options = stored.get("replays", [stored])[0]["options"]
+        task = {name: options[name] for name in ("observation", "reward", "gamma")}
         run = tsc.train("single", algorithm, actors=0, updates=2, load_replay="run", **task, **QUICK)
         assert run.progress["replay_size"].iloc[-1] == len(replay("run")["signal"]) > 0
     if stored["command"] == "train":

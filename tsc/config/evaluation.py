@@ -64,7 +64,7 @@ class EvaluateOptions:
     record_for: tuple[str, ...] = option(
         (),
         "replay algorithms to store it for, whose options it then takes; implies --save-replay "
-        f"(default: {DEFAULT_LEARNER}, and dqn or a trained run's)",
+        f"(default: dqn or a trained run's, and {DEFAULT_LEARNER})",
         paths=True,
     )
 

@@ -33,7 +33,7 @@ def parse_learners(
     """Parse the algorithms to record for, each as a new training of it would be.
 
     Args:
-        names: Those of `--record-for`. With none, they are the default learner and `dqn`, or a run's algorithm.
+        names: Those of `--record-for`. With none, they are `dqn` or a run's algorithm, and the default learner.
         settings: The input of `evaluate`. An option that the controller has goes to no algorithm.
         general: The names of the command's options.
         hosts: Where a user's code is imported.
@@ -48,8 +48,9 @@ def parse_learners(
         learners, code = _parse([DEFAULT_LEARNER], STORED, Settings(), general, hosts, controller.policy, run)
         trained = controller._replace(policy=hosts.call(code, _as_replay_learner, controller.policy))
         label = trained.policy.label
-        is_other_task = label in learners and trained.policy.task != learners[label].policy.task
-        learners[_TRAINED if is_other_task else label] = trained
+        if label in learners and trained.policy.task != learners[label].policy.task:
+            label = _TRAINED
+        learners = {label: trained} | {name: each for name, each in learners.items() if name != label}
         return {name: each._replace(claims={}, general={}) for name, each in learners.items()}, code
 
     guard = spellings(fields(GuardOption)["guard"])
@@ -59,7 +60,7 @@ def parse_learners(
         for key, setting in settings.items()
         if key not in guard and not meaning_of(key, taken) and not key.startswith("controller.")
     }
-    return _parse(names or [DEFAULT_LEARNER, _PLAIN], origin, Settings(given), general, hosts, controller.policy, run)
+    return _parse(names or [_PLAIN, DEFAULT_LEARNER], origin, Settings(given), general, hosts, controller.policy, run)
 
 
 def _parse(
