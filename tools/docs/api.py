@@ -14,6 +14,7 @@ from tsc.nn.trainable import Trainable
 from tsc.sim.movements import Movements
 from tsc.sim.signals.changes import Change
 from tsc.sim.timing import Timing
+from tsc.store.datasets import DataSet
 
 
 class Public(NamedTuple):
@@ -40,6 +41,12 @@ SECTIONS = {
         Public("Result", Result, "path episodes"),
         Public("TrainingResult", TrainingResult, "progress"),
         Public("ComparisonResult", ComparisonResult, "summary report"),
+        _exported("load_replay"),
+        Public(
+            "DataSet",
+            DataSet,
+            "arrays features rewards signals controller scenario options inputs versions seeds delays algorithm task",
+        ),
         _exported("InputError"),
         _exported("RunError"),
     ],

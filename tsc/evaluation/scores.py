@@ -18,17 +18,15 @@ from tsc.config.evaluation import EvaluateOptions, Evaluation
 from tsc.config.records import stored_options
 from tsc.config.workers import WorkerOptions
 from tsc.console import Console, shares
-from tsc.errors import InputError
 from tsc.evaluation.subject import Loaded, load_subject
 from tsc.mdp.signature import signature
-from tsc.mdp.task import Task
-from tsc.policies.trained import input_hashes
-from tsc.replay.buffer import pack, record_type, unpack
+from tsc.policies.trained import code_hashes, input_hashes
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
 from tsc.sim.metrics import DELAY, EMISSIONS, LOOK_AHEADS, Metric
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.code import CODE, METRIC_CODE, keeping_outputs, save_code
 from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs, fresh_path, writing_run
+from tsc.store.replays import stem_of
 from tsc.store.tables import Table
 
 _HEADINGS = {
@@ -77,7 +75,7 @@ def run_evaluation(evaluation: Evaluation, out: Path | None, console: Console) -
             console.progress(done / count, f"episode {done}/{count}", news=count > _MOST_SILENT_EPISODES)
         console.close()
         if evaluation.options.save_replay:
-            episodes.save_replay(policy.task_at(site.layout))
+            episodes.save_replays([*evaluation.subject.learners], console)
         episodes.show(console, evaluation.metrics.listed)
     return path
 
@@ -85,7 +83,7 @@ def run_evaluation(evaluation: Evaluation, out: Path | None, console: Console) -
 def _record(evaluation: Evaluation, loaded: Loaded) -> dict[str, Any]:
     """Describe an evaluation for its run.json."""
     site, policy, checkpoint = loaded
-    record = {
+    record: dict[str, Any] = {
         "command": "evaluate",
         "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
         "options": stored_options(policy, *site.all_options, evaluation.options),
@@ -95,14 +93,15 @@ def _record(evaluation: Evaluation, loaded: Loaded) -> dict[str, Any]:
         "uncontrolled": site.uncontrolled,
         "as_trained": site.as_trained,
     }
-    if evaluation.options.records_decisions:
-        rule = policy.controller
-        if policy.run_by_sumo and rule.kind(site.layout, rule.options, np.random.default_rng(0)).programs() is not None:
-            raise InputError(
-                f"SUMO runs {evaluation.subject.label} itself, so it has no decisions for --trace or --save-replay. "
-                "Use another controller, or --time-series."
-            )
+    if evaluation.options.trace:
         record["signature"] = signature(policy.task_at(site.layout), policy.durations)
+    for name, learner in evaluation.subject.learners.items():
+        meaning = signature(learner.task_at(site.layout), learner.durations)
+        record.setdefault("signature", meaning)
+        record.setdefault("replays", []).append(
+            {"name": name, "options": stored_options(learner), "signature": meaning}
+        )
+        record["inputs"] |= code_hashes(learner)
     return record
 
 
@@ -130,7 +129,7 @@ def _results_in_order(evaluation: Evaluation, loaded: Loaded, path: Path) -> Ite
             recording = RecordingOptions(
                 outputs=episode_outputs(path.resolve(), "test", seed),
                 trace=options.trace,
-                replay=options.save_replay,
+                learners=evaluation.subject.learners,
                 series_period=options.series_period if options.time_series else None,
                 sumo_options=EMISSIONS if options.co2 else evaluation.metrics.sumo_options,
                 trips=bool(evaluation.metrics.of_user),
@@ -156,7 +155,7 @@ class _Episodes:
         self._trace = Table(folder.path / "trace.csv", ("seed", "time")) if options.trace else None
         self._series = Table(folder.path / "series.csv", ("seed", "time")) if options.time_series else None
         self._rows: list[dict[str, Any]] = []
-        self._transitions: list[Arrays] = []
+        self._transitions: list[dict[str, Arrays]] = []  # of each episode, by the learner's name
         self._warnings: list[str] = []
         self._lamps: list[tuple[int, list[Finding]]] = []
         self._seconds = Counter[str]()
@@ -170,21 +169,21 @@ class _Episodes:
             self._trace.append([{"seed": seed, **row} for row in result.trace])
         if self._series:
             self._series.append([{"seed": seed, **row} for row in result.series])
-        if result.transitions:
-            self._transitions.append(result.transitions)
+        self._transitions.append(result.transitions)
         self._warnings += result.warnings
         self._lamps.append((seed, result.lamps))
         self._seconds.update(result.seconds)
 
-    def save_replay(self, task: Task) -> None:
-        """Write the transitions as a checkpoint, in the form that a training's replay has."""
-        record = record_type(task.spaces.inputs, task.spaces.phases, len(task.options.reward))
-
-        def stored(transitions: Arrays) -> Arrays:
-            return {"signal": transitions["signal"], **unpack(pack(record, {**transitions, "source": np.array(-1)}))}
-
-        parts = ((f"replay-{number:05d}", stored(part)) for number, part in enumerate(self._transitions))
+    def save_replays(self, names: list[str], console: Console) -> None:
+        """Write the transitions for the learners with these `names` as a checkpoint, and say how many there are."""
+        parts = (
+            (f"{stem_of(at)}-{number:05d}", episode[name])
+            for at, name in enumerate(names)
+            for number, episode in enumerate(self._transitions)
+        )
         write_checkpoint(self._folder.path, parts, {})
+        counts = [f"{sum(len(each[name]['signal']) for each in self._transitions)} for {name}" for name in names]
+        console.say(f"Transitions recorded: {', '.join(counts)}.")
 
     def show(self, console: Console, metrics: Sequence[Metric]) -> None:
         """Print the table of scores with a column for each of the `metrics`, what the audit found, and any warnings."""
