@@ -40,6 +40,7 @@ nav:
       - guides/algorithm.md
       - guides/objectives.md
       - guides/look-ahead.md
+      - guides/language-models.md
       - guides/study.md
       - guides/cluster.md
       - guides/training.md

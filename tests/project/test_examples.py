@@ -121,3 +121,8 @@ def test_the_planner_example_is_short_and_beats_the_program():
 def test_the_planner_example_as_a_script(capfd):
     runpy.run_path(str(EXAMPLES / "own_planner.py"), run_name="__main__")
     assert "not ranked" in capfd.readouterr().out
+
+
+@pytest.mark.long
+def test_the_metric_example_as_a_script():
+    assert "worst_origin" in python(EXAMPLES / "own_metric.py")

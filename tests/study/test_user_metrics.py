@@ -167,6 +167,14 @@ def test_a_mistake_ends_a_training_with_its_first_episode():
 
 
 @pytest.mark.long
+def test_a_script_that_is_its_own_metric_needs_the_main_guard():
+    Path("script.py").write_text(f"{MINE}\ntsc.evaluate('single', 'program', metric=worst)")
+    with started("script.py", prefix=[sys.executable]) as process:
+        assert process.wait(60) == 1
+    assert "if __name__" in output()
+
+
+@pytest.mark.long
 def test_a_later_nan_does_not_end_a_training_and_is_never_the_best(capfd):
     run = tsc.train("single", "dqn", metric="mine.py:at_first", actors=1, **TRAINING | {"episodes": 6})
     assert episodes(run, "train")["at_first"].isna().tolist() == [False] + [True] * 5

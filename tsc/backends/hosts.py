@@ -22,7 +22,7 @@ from tsc.backends.team import START_SECONDS, AwakeClock
 from tsc.errors import InputError, RunError
 from tsc.plugins.code import Code
 from tsc.plugins.failures import with_original_paths
-from tsc.plugins.loading import enter
+from tsc.plugins.loading import enter, entered
 from tsc.residents.watchdog import GRACE_SECONDS, watchdog
 from tsc.store.code import StoredCode
 from tsc.streams import forward, tolerant
@@ -57,6 +57,12 @@ class Hosts:
 
     def copy(self, files: Sequence[Path]) -> Code | None:
         """Give this command's version of the user's `files` and of what they read. Returns None for no files."""
+        running = entered()
+        for file in files:
+            if running and (running.original_of(file) or file) in running.files:  # each import would start another
+                raise InputError(
+                    f'{file.name} runs a command that imports it again. Put that under if __name__ == "__main__":'
+                )
         return self._made_once(tuple(files), partial(Code.of_files, files)) if files else None
 
     def restore(self, stored: StoredCode, files: Sequence[Path]) -> Code:

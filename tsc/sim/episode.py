@@ -89,6 +89,7 @@ class Episode:
             self.launch.close()
             raise
         self._overhead = time.perf_counter() - self._started  # seconds of starting and closing SUMO
+        self._saved_routes = self.simulation.route_ends() if scenario.state else {}  # SUMO's records lack their origins
         self._readings = Readings(site.layout, self.reader)
         self._lamps = None
         if setup.programs is None or setup.log:
@@ -320,7 +321,7 @@ class Episode:
             started = time.perf_counter()
             self._check_routes()
             classes = self.simulation.vehicle_classes()
-            route_ends = self.simulation.route_ends() if with_trips else None
+            route_ends = self.simulation.route_ends() | self._saved_routes if with_trips else None
             self.simulation.close()
             self._overhead += time.perf_counter() - started
             disks.require_room(self.launch.folder)

@@ -18,7 +18,7 @@ from tsc.sim.sumo.launch import Launch, cut_short
 from tsc.sim.sumo.obstacles import OBSTACLE
 from tsc.sim.truth import CAR, PEDESTRIAN
 
-RouteEnds = Mapping[str, tuple[str, str]]  # the first and the last road of each vehicle that has not arrived
+RouteEnds = Mapping[str, tuple[str, str]]  # the first and the last road of vehicles' routes, by id
 GRIDLOCK_SECONDS = 300.0
 _ENDS_TOO_SOON = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN, errors.XML_ERROR_PARTIAL_CHAR)
 
@@ -149,7 +149,7 @@ def _pedestrians_table(walks: Mapping[str, Sequence[Element]]) -> Arrays:
 
 
 def _vehicles_table(trips: Sequence[Element], end: float, people: People, route_ends: RouteEnds) -> Arrays:
-    """Make a row of each vehicle that was due. `route_ends` say what the records of unfinished trips lack."""
+    """Make a row of each vehicle that was due. `route_ends` fill in the roads that a record lacks."""
     entered = np.array([_has_departed(trip) for trip in trips])
     depart, arrival = _column(trips, "depart"), _column(trips, "arrival")
     wait_to_enter, classes = _column(trips, "departDelay"), people.classes_of(trips)
@@ -157,7 +157,7 @@ def _vehicles_table(trips: Sequence[Element], end: float, people: People, route_
     for trip in trips:
         first, last = route_ends.get(trip.attrib["id"], ("", ""))
         origins.append(trip.attrib["departLane"].rpartition("_")[0] or first)
-        destinations.append(last or trip.attrib["arrivalLane"].rpartition("_")[0])
+        destinations.append(trip.attrib["arrivalLane"].rpartition("_")[0] or last)
     table = {
         "id": np.array([trip.attrib["id"] for trip in trips]),
         "vehicle_class": classes,
@@ -206,7 +206,7 @@ def score(
         end: Its end, in seconds.
         signal_of_road: The signal at the end of each road, for `approach_time`.
         people: The classes and occupancy of its vehicles.
-        route_ends: Those at its end, if its trips are wanted too.
+        route_ends: Those of its unfinished trips and of a saved state's, if the trips are wanted too.
 
     Returns:
         The metrics by name, or nothing if no vehicle was due. Those of routes, pedestrians and CO2 are there only if
