@@ -82,14 +82,14 @@ def test_a_program_gives_the_same_data_as_a_rule_that_shows_the_same_lamps(algor
     assert same_arrays(*map(replay, runs))
 
 
-def test_a_program_decides_on_the_learners_clock_from_each_switch_and_the_last_stay_is_rounded():
+def test_a_program_decides_on_the_learners_clock_from_each_switch_and_a_stay_that_it_cuts_short_is_left_out():
     config = with_program(logic_of((NORTH, 26), (NORTH_ENDS, 3), (EAST, 19), (EAST_ENDS, 3)))
-    data = tsc.load_replay(recorded(config, "program", timing="resco", n_step=1, end=70))
-    assert data.arrays["time"].tolist() == [0, 10, 20, 26, 36, 48, 58, 68]
-    assert data.arrays["action"].tolist() == [0, 0, 0, 1, 1, 0, 0, 0]
-    assert seconds_of(data).tolist() == [10, 10, 6, 10, 12, 10, 10, 2]
+    data = tsc.load_replay(recorded(config, "program", timing="resco", n_step=2, end=70))
+    assert data.arrays["time"].tolist() == [0, 10, 26, 36, 48, 58]
+    assert data.arrays["action"].tolist() == [0, 0, 1, 1, 0, 0]
+    assert seconds_of(data).tolist() == [20, 10, 20, 10, 20, 10]
     age = data.arrays["observation"][:, data.features.index("current green/age")]
-    assert (np.expm1(2 * age) * 10).round().tolist()[4:] == [7, 19, 7, 17]
+    assert (np.expm1(2 * age) * 10).round().tolist()[3:] == [7, 19, 7]
 
 
 def test_steps_of_the_whole_network_stay_on_the_common_clock():

@@ -38,10 +38,14 @@ class Collector:
         """Take a transition for each decision whose next `steps` are known, as rows sorted by signal.
 
         The `final` call of an episode gives the shorter ones too. An episode's end is a truncation, so every transition
-        bootstraps from its last observation.
+        bootstraps from its last observation. So is an interval whose discount is NaN: no transition covers it.
         """
         log, after = self._take(0 if final else steps)
-        first = (after >= (1 if final else steps)).nonzero()[0]
+        is_ready = final or after >= steps
+        if len(breaks := np.isnan(log["discount"]).nonzero()[0]):
+            rows = np.arange(len(after))
+            after = np.minimum(after, np.append(breaks, len(after))[breaks.searchsorted(rows, "right")] - rows - 1)
+        first = (is_ready & (after > 0)).nonzero()[0]
         length = np.minimum(after[first], steps)
         reward = np.zeros_like(log["reward"][first])
         discount = np.ones(len(first))

@@ -32,30 +32,42 @@ class Transcriber(Recorder):
         self._writer = kind.writer(None, _NO_ACTOR)
         self._joint, self._log = learner.joint, log
         count = site.layout.count
-        self._times: list[list[float]] = [[] for _ in range(kind.replays)]  # of the decisions in each replay
-        self._unexplained = np.zeros(count, bool)  # whether no action explains the time since a signal's decision
+        self._timing = site.timing
+        self._starts: list[list[float]] = [[] for _ in range(kind.replays)]  # of the transitions in each replay
+        self._decided_at = np.zeros(count)
+        self._explained = np.zeros(count, bool)  # whether a signal's last action explains what it has shown since
+        self._stays_until = np.full(count, -np.inf)  # the time to which that action would bind a learner
         # The length of a green is known only at its end, so moments wait here with their actions.
         self._waiting: deque[tuple[Moment, Array]] = deque()
         self._open: dict[int, Array] = {}  # by signal, the actions in which its entry is still NaN
 
     def add(self, traffic: Traffic, choice: Choice, phases: Array) -> None:
-        actions = self.decisions.actions
-        if moment := self._moment(traffic, final=False):
-            if isinstance(actions, ChooseDuration):
-                action = np.where(moment.deciding, np.nan, 0.0)
-                self._open |= dict.fromkeys(moment.deciding.nonzero()[0].tolist(), action)
-            else:
-                action = phases
-                if self._joint:
-                    moment = moment.with_others_staying(traffic.phase)
-            self._waiting.append((moment, action))
+        moment, actions = self._moment(traffic, final=False), self.decisions.actions
         if isinstance(actions, ChooseDuration):
-            ending = phases != traffic.phase
-            if self._log:
-                ending |= self._log.unexplained(traffic.time)
-            actions.note(traffic.ready, ending)
-            self._settle_lengths(traffic, ending | (traffic.elapsed >= actions.longest))
+            self._add_lengths(traffic, moment, actions, phases)
+        elif moment:
+            self._add_phases(traffic, moment, phases)
         self._write()
+
+    def _add_phases(self, traffic: Traffic, moment: Moment, phases: Array) -> None:
+        """Take the `phases` [S] as the actions of a moment."""
+        self._waiting.append((moment.with_others_staying(traffic.phase) if self._joint else moment, phases))
+        if self._log and self._timing.lockstep and not self._joint:
+            # A program may end a green sooner than a learner could. Staying would then seem cheaper than it is.
+            until = traffic.time + self._timing.interval - self._timing.step / 2
+            self._stays_until[moment.deciding] = np.where(phases == traffic.phase, until, -np.inf)[moment.deciding]
+
+    def _add_lengths(self, traffic: Traffic, moment: Moment | None, actions: ChooseDuration, phases: Array) -> None:
+        """Leave the actions of any `moment` open, and fill in those of the greens that end with these `phases` [S]."""
+        if moment:
+            lengths = np.where(moment.deciding, np.nan, 0.0)
+            self._open |= dict.fromkeys(moment.deciding.nonzero()[0].tolist(), lengths)
+            self._waiting.append((moment, lengths))
+        ending = phases != traffic.phase
+        if self._log:
+            ending |= self._log.unexplained(traffic.time)
+        actions.note(traffic.ready, ending)
+        self._settle_lengths(traffic, ending | (traffic.elapsed >= actions.longest))
 
     def end(self, traffic: Traffic) -> None:
         """Record the last observation. A green that is still shown counts with the length that it has reached."""
@@ -65,25 +77,25 @@ class Transcriber(Recorder):
         self._write()
 
     def transitions(self) -> Arrays:
-        """Give the columns of a replay, and the `time` of each transition, after `end`."""
+        """Give the columns of a replay, and the `time` at which each transition starts, after `end`."""
         made, records = self._writer.transitions(final=True)
-        times = np.array([time for times in self._times for time in times[:-1]], float)
-        columns = {"signal": made["signal"], "time": times, **unpack(records)}
-        is_explained = ~np.isnan(columns["reward"]).any(tuple(range(1, columns["reward"].ndim)))
-        return {name: column[is_explained] for name, column in columns.items()}
+        return {"signal": made["signal"], "time": np.concatenate(self._starts, dtype=float), **unpack(records)}
 
     def _moment(self, traffic: Traffic, final: bool) -> Moment | None:
-        """Observe the traffic, if some signal decides. A time that no action explains gets NaN as its reward."""
+        """Observe the traffic, if some signal decides. An interval that is not to be learned gets a discount of NaN."""
         moment = self.decisions.at(traffic, final)
         if moment is None:
             return None
+        is_void = ~self._explained | (traffic.time < self._stays_until)
+        if self._joint:
+            is_void[:] = is_void.any()
         for row in [0] if self._joint else moment.deciding.nonzero()[0].tolist():
-            self._times[row].append(traffic.time)
-        if self._log:
-            moment = moment._replace(reward=np.where(self._unexplained[:, None], np.nan, moment.reward))
-            restarting = moment.deciding | self._joint
-            self._unexplained = np.where(restarting, self._log.unexplained(traffic.time), self._unexplained)
-        return moment
+            if not is_void[row]:
+                self._starts[row].append(self._decided_at[row])
+        restarting = moment.deciding | self._joint
+        self._decided_at[restarting] = traffic.time
+        self._explained[restarting] = ~self._log.unexplained(traffic.time)[restarting] if self._log else True
+        return moment._replace(discount=np.where(is_void, np.nan, moment.discount))
 
     def _settle_lengths(self, traffic: Traffic, known: Array) -> None:
         """Fill in the open actions of the signals [S] whose green's length is `known` by now."""

@@ -173,12 +173,7 @@ class LoggedSignal(Signal):
         self._end = max(self._coming.pop().end, now)
         self._target = self._coming[-1].phase if self._coming else self.phase
         self._begin_green(since)
-        self._wake_by_end()
-
-    def _wake_by_end(self) -> None:
-        """Put the next decision at the green's end, unless it is due at least half an interval before that."""
-        if self._end - self.wake_at < self.rules.interval / 2:
-            self.wake_at = self._end
+        self.wake_at = min(self.wake_at, self._end)
 
     def wake(self, now: int) -> bool:
         if not self._between:
@@ -196,7 +191,7 @@ class LoggedSignal(Signal):
         """Do what the log says, whatever is asked for."""
         if now < self._end:
             self._stay(now, 0)
-            self._wake_by_end()
+            self.wake_at = min(self.wake_at, self._end)
         else:
             self._begin = now  # under lockstep, the following decisions are whole intervals after this one
             self._await_green(now)
