@@ -39,6 +39,7 @@ nav:
       - guides/method.md
       - guides/algorithm.md
       - guides/objectives.md
+      - guides/logs.md
       - guides/look-ahead.md
       - guides/language-models.md
       - guides/study.md
@@ -101,6 +102,7 @@ nav:
       - reference/guard.md
       - reference/measurement.md
       - reference/runs.md
+      - reference/data-sets.md
   - Development:
       - Contributing: contributing.md
       - Architecture: architecture.md

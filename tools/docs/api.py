@@ -100,7 +100,7 @@ SECTIONS = {
         ),
         _exported(
             "Algorithm",
-            """Options run_defaults options spaces state_size trainables updates progress
+            """Options run_defaults offline_defaults options spaces state_size trainables updates progress
             build act update model step picks_durations warm_up_phases""",
         ),
         Public("Trainable", Trainable, "parameters frozen target follow"),

@@ -63,7 +63,10 @@ def controller_options(name: str) -> str:
     preset = parse_here(Settings.of({"controller": name}), ()).defaults
     defaults = {key.rpartition(".")[2]: setting.value for key, setting in preset.items()}
     words = [_as_flag(key, value) for key, value in defaults.items() if key not in fields(controller.Options)]
-    return f"{table}\n\nIt also sets these defaults: `{' '.join(words)}`."
+    text = f"{table}\n\nIt also sets these defaults: `{' '.join(words)}`."
+    if offline := [_as_flag(key, value) for key, value in controller.offline_defaults.items()]:
+        text += f" With `--actors 0` it adds `{' '.join(offline)}`."
+    return text
 
 
 def pretrained_options(folder: Path) -> str:

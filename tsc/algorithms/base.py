@@ -63,6 +63,7 @@ class Algorithm:
         Options: The dataclass of its options. The class that this derives from decides what a batch holds.
         uses_targets: Whether each model has a target copy.
         run_defaults: Defaults of a new run, for any of `train`'s options.
+        offline_defaults: Further such defaults, which count with `--actors 0`.
         options: The values of its options.
         spaces: The sizes of observations and actions, and the layout of the signals.
         models: What `build` returned.
@@ -75,6 +76,7 @@ class Algorithm:
     Options: ClassVar[Any] = ReplayOptions
     uses_targets: ClassVar[bool] = True
     run_defaults: ClassVar[Mapping[str, Any]] = {}
+    offline_defaults: ClassVar[Mapping[str, Any]] = {}
 
     def __init__(self, options: Any, spaces: Spaces) -> None:
         self.options, self.spaces = options, spaces

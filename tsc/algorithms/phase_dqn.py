@@ -58,6 +58,8 @@ class PhaseDQN(DQN):
         "validate_every": 0,
         "guard": True,
     }
+    # Logs hold long queues, whose errors would drown out the small gaps between phases in well-run traffic.
+    offline_defaults: ClassVar[Mapping[str, Any]] = {"calm_weight": 1, "action_gap": 0.8}
 
     @staticmethod
     def greedy_weight(options: Any) -> float:

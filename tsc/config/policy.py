@@ -249,6 +249,8 @@ def _model_setting(settings: Settings, default: object) -> object:
 def _algorithms_defaults(method: Method, settings: Settings, may_share: bool) -> Settings:
     """Work out the defaults that follow from an algorithm: its task, its model, and the input which that needs."""
     preset: dict[str, Any] = dict(method.kind.run_defaults)
+    if settings.only(["actors"]).build(RuntimeOptions).actors == 0:
+        preset |= method.kind.offline_defaults
     for role in preset.keys() & _PARTS:
         parts = preset[role] if isinstance(preset[role], list | tuple) else [preset[role]]
         preset[role] = [name_of_part(part, method.name, method.kind) for part in parts]

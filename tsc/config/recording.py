@@ -30,7 +30,7 @@ def parse_learners(
     controller: ParsedPolicy,
     run: SavedRun | None,
 ) -> tuple[dict[str, ParsedPolicy], Code | None]:
-    """Parse the algorithms to record for, each as a new training of it would be.
+    """Parse the algorithms to record for, each as a new training of it without actors would be.
 
     Args:
         names: Those of `--record-for`. With none, they are `dqn` or a run's algorithm, and the default learner.
@@ -73,7 +73,7 @@ def _parse(
     run: SavedRun | None,
 ) -> tuple[dict[str, ParsedPolicy], Code | None]:
     """Parse the algorithms with these `names`, in one version of the code with the `controller`."""
-    given = given.without("controller")
+    given = given.without("controller") | Settings.of({TSC + "actors": 0}, STORED)
     each = [with_absolute_files(given | Settings.of({"controller": name}, origin)) for name in names]
     files = [file for settings in each for file in files_named(settings)]
     with origin.blamed():
