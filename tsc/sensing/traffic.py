@@ -10,6 +10,7 @@ from tsc.scenario.topology import EXIT_METRES
 from tsc.sensing.traffic_kernels import highest, passes_of, room_after
 from tsc.sim.layout import Layout
 from tsc.sim.truth import Reading, SignalStates, Truth
+from tsc.sim.vehicles import AllVehicles
 
 
 class Traffic:
@@ -329,7 +330,7 @@ class Traffic:
 
 
 class TrueTraffic(Traffic):
-    """The `Traffic` that a reward gets: the truth, whatever the sensors saw, with each vehicle's time loss."""
+    """The `Traffic` that a reward gets: the truth, whatever the sensors saw, with what each vehicle loses and emits."""
 
     __slots__ = ("_truth",)  # outside the `__dict__`, which may be shared
 
@@ -345,3 +346,8 @@ class TrueTraffic(Traffic):
     def time_lost(self) -> dict[str, float]:
         """The seconds that each vehicle on the road has lost so far, by id. No sensor knows it."""
         return self._truth.time_lost
+
+    @property
+    def vehicles(self) -> AllVehicles:
+        """Every vehicle on the road, with its CO2, fuel, stops and hard braking, as `AllVehicles`."""
+        return self._truth.vehicles

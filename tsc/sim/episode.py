@@ -223,6 +223,7 @@ class Episode:
             lambda: unless_moved_on().reading(),
             lambda: unless_moved_on().reader.losses(),
             lambda signals: unless_moved_on()._readings.at(signals),
+            lambda name: unless_moved_on().reader.of_each(name),
         )
         if self._lamps:
             truth.signals = self._lamps.states(now)

@@ -4,10 +4,12 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tsc.scenario.topology import COUPLED_METRES
+from tsc.sim.stretches import Stretches
 from tsc.sim.sumo.connection import Simulation, Vehicles
+from tsc.sim.sumo.obstacles import OBSTACLE
 from tsc.sim.truth import PEDESTRIAN, Reading, Row, Spotted, Traveller
 from tsc.sim.wiring import EVERY_SIGNAL, Wiring, signal_set
 
@@ -43,6 +45,7 @@ class TruthReader:
         self.seconds = 0.0  # spent reading
         self._classes = _ByVehicle[str](simulation.api.vehicle.getVehicleClass)
         self._driver_gaps = _ByVehicle(self._driver_gap)
+        self._stretches = Stretches(wiring, simulation)
         self._entering: dict[str, tuple[int, float] | None] = {}  # those outside: the link that is near, and how near
 
     def read(self, signals: Sequence[int] | None = None) -> Reading:
@@ -214,6 +217,16 @@ class TruthReader:
         losses = self.simulation.losses()
         self.seconds += time.perf_counter() - started
         return losses
+
+    def of_each(self, name: str) -> Sequence[Any]:
+        """Read each vehicle's `signal`, or what `Simulation.of_each` does. The obstacles of incidents are left out."""
+        started = time.perf_counter()
+        simulation = self.simulation
+        values = self._stretches.signals() if name == "signal" else simulation.of_each(name)
+        if simulation.has_obstacles():
+            values = list(compress(values, (not vehicle.startswith(OBSTACLE) for vehicle in simulation.of_each("ids"))))
+        self.seconds += time.perf_counter() - started
+        return values
 
     def blocked(self, lanes: Sequence[str]) -> bool:
         """Say whether a vehicle on these lanes inside a junction is too slow to be gone when others arrive."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from tsc.arrays import Array, lazy
 from tsc.sim.layout import Layout
+from tsc.sim.vehicles import AllVehicles
 
 CAR, PEDESTRIAN = "passenger", "pedestrian"  # SUMO's names for these classes
 
@@ -106,10 +107,14 @@ class Truth:
         read: Callable[[], Reading] = Reading,
         losses: Callable[[], dict[str, float]] = dict,
         read_at: Callable[[list[int]], Reading] | None = None,
+        of_each: Callable[[str], Sequence[Any]] = lambda name: (),
     ) -> None:
-        """Keep the functions that ask SUMO. `read_at` is a faster way to what `Reading.at` gives for some signals."""
+        """Keep the functions that ask SUMO.
+
+        `read_at` is a faster way to what `Reading.at` gives for some signals, and `of_each` serves `AllVehicles`.
+        """
         self.layout, self.time, self._read, self._losses = layout, time, read, losses
-        self.read_at = read_at
+        self.read_at, self._of_each = read_at, of_each
 
     @lazy
     def signals(self) -> SignalStates:
@@ -125,3 +130,8 @@ class Truth:
     def time_lost(self) -> dict[str, float]:
         """The seconds that each vehicle on the road has lost so far, by id."""
         return self._losses()
+
+    @lazy
+    def vehicles(self) -> AllVehicles:
+        """Every vehicle on the road."""
+        return AllVehicles(self.layout, self._of_each)

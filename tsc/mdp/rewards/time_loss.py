@@ -1,4 +1,4 @@
-"""The `time-loss` reward: the score's measure, charged to the signals that cause it."""
+"""The `time-loss` reward and its kin: what vehicles lose, charged to the signals that cause it."""
 
 import math
 from dataclasses import dataclass
@@ -11,13 +11,14 @@ from tsc.mdp._flow import Flow
 from tsc.mdp._ramp import ramp
 from tsc.mdp._register import Register, ones
 
-__all__ = ["TimeLoss", "PersonDelay"]  # noqa: RUF022  # in the order of the help
+__all__ = ["TimeLoss", "PersonDelay", "Co2"]  # noqa: RUF022  # in the order of the help
 
 _SPEEDING_UP = 10.0  # seconds after its last sighting in which a vehicle still loses time to a signal
 _CLOSE = (40.0, 120.0)  # metres between two stop lines over which they cease to share a vehicle's loss
 _SPACING, _SHORTEST = 7.5, 60.0  # metres per vehicle in a queue, and the least that an approach counts as
 _FILLING = (0.4, 0.8)  # shares of an approach between which it comes to count as full
 _OVERDUE = (60.0, 210.0)  # seconds stood over which a signal's longest wait comes to cost its full extra
+_IDLING = 1.5  # grams of CO2 per second from SUMO's default car while it stands
 # The columns of a traveller's last sighting.
 _TIME, _SIGNAL = 0, 1  # when, and at which signal
 _AHEAD, _AHEAD_CLOSENESS = 2, 3  # the next signal on its way or -1, and how close the two are, from 0 to 1
@@ -175,17 +176,22 @@ class TimeLoss:
         """Return how much each traveller [n] counts."""
         return ones(len(traffic.link))
 
+    def _lost(self, traffic: TrueTraffic) -> tuple[Array, Array]:
+        """Find the rows in the register of all vehicles on the road, and the seconds that each has lost so far."""
+        lost = traffic.time_lost
+        return self._register.rows(lost), np.fromiter(lost.values(), float, len(lost))
+
     def __call__(self, traffic: TrueTraffic) -> Array:
-        layout, lost, time = traffic.layout, traffic.time_lost, float(traffic.time)
+        layout, time = traffic.layout, float(traffic.time)
         if math.isnan(self._time):
             self._room = np.maximum(layout.reach, _SHORTEST) / _SPACING
             self._full = np.zeros(self._room.shape)
             self._flow = Flow((self._room.size,))
             self._time = time
-        on_the_road, in_sight = self._register.rows(lost), self._register.rows(traffic.ids)
+        on_the_road, so_far = self._lost(traffic)
+        in_sight = self._register.rows(traffic.ids)
         table = self._register.table
         seconds = time - self._time
-        so_far = np.fromiter(lost.values(), float, len(lost))
         costs = _losses(table, on_the_road, so_far, self._time, layout.count, self._weights[0])
         travellers = _Travellers(
             rows=in_sight,
@@ -209,3 +215,34 @@ class PersonDelay(TimeLoss):
 
     def _people(self, traffic: TrueTraffic) -> Array:
         return traffic.occupancy
+
+
+class Co2(TimeLoss):
+    """Charges the grams of CO2 that a signal's vehicles emit, per second, with the corrections of `time-loss`.
+
+    A vehicle emits most when it is let go, so under a discount it would pay to hold it. Two credits undo that. Each
+    depends only on a trip's length and on its first and last speed, so neither changes which control emits least.
+    One is for the metres driven. The other is for kinetic energy, so a stop is paid for on braking and not on starting.
+    """
+
+    since_last_call = False  # SUMO keeps no running count of emissions
+
+    @dataclass(frozen=True)
+    class Options(TimeLoss.Options):
+        distance_credit: float = option(0.14, "grams of CO2 that a metre of driving needs anyway", low=0)
+        energy_credit: float = option(0.27, "grams of CO2 for each J/kg of kinetic energy that a vehicle gains", low=0)
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self._per_metre, self._per_energy = options.distance_credit, options.energy_credit
+
+    def _lost(self, traffic: TrueTraffic) -> tuple[Array, Array]:
+        """Count each vehicle's CO2 beyond its credits, in seconds of idling, which is the unit of the corrections."""
+        vehicles, seconds = traffic.vehicles, traffic.time - self._time
+        power = vehicles.acceleration * (vehicles.speed - vehicles.acceleration * seconds / 2)  # W/kg
+        excess = vehicles.co2 - self._per_metre * vehicles.speed - self._per_energy * power
+        rows = self._register.rows(vehicles.ids)
+        return rows, self._register.table[rows, _LOST] + excess * seconds / _IDLING
+
+    def __call__(self, traffic: TrueTraffic) -> Array:
+        return _IDLING * super().__call__(traffic)

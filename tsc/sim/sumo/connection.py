@@ -23,6 +23,17 @@ REPLY_SECONDS = 600
 _FOR_EVER = 1e9  # seconds
 ONLINE = "online"  # SUMO's name for the program that is set from outside
 _WALKING = 2  # a stage of a person's plan
+_OF_EACH = {  # what can be read of all vehicles at once: libsumo's function, and traci's variable
+    "lane": ("getLaneID", "VAR_LANE_ID"),
+    "position": ("getLanePosition", "VAR_LANEPOSITION"),
+    "route": ("getRouteID", "VAR_ROUTE_ID"),
+    "route_index": ("getRouteIndex", "VAR_ROUTE_INDEX"),
+    "speed": ("getSpeed", "VAR_SPEED"),
+    "acceleration": ("getAcceleration", "VAR_ACCELERATION"),
+    "wait": ("getWaitingTime", "VAR_WAITING_TIME"),
+    "co2": ("getCO2Emission", "VAR_CO2EMISSION"),
+    "fuel": ("getFuelConsumption", "VAR_FUELCONSUMPTION"),
+}
 
 
 class Vehicles(NamedTuple):
@@ -90,6 +101,10 @@ class Simulation:
         """Look after the blocked lanes, and return the seconds until that is needed again."""
         return self._obstacles.tend()
 
+    def has_obstacles(self) -> bool:
+        """Say whether some vehicles on the road are the obstacles of incidents."""
+        return self._obstacles.count() > 0
+
     def vehicle_classes(self) -> dict[str, str]:
         """Map each vehicle type to its class."""
         return {kind: self.api.vehicletype.getVehicleClass(kind) for kind in self.api.vehicletype.getIDList()}
@@ -116,6 +131,10 @@ class Simulation:
 
     def vehicles(self) -> Vehicles:
         """Give access to the vehicles on the road, until the next step."""
+        raise NotImplementedError
+
+    def of_each(self, name: str) -> Sequence[Any]:
+        """List the `ids` of the vehicles on the road, or in the same order their values that `_OF_EACH` names."""
         raise NotImplementedError
 
     def pending(self) -> Sequence[str]:
@@ -196,6 +215,10 @@ class InProcess(Simulation):
         if self._ids is None:
             self._ids = self._raw.vehicle_getIDList()
         return Vehicles(self._ids, *self._getters)
+
+    def of_each(self, name: str) -> Sequence[Any]:
+        ids = self.vehicles().ids
+        return ids if name == "ids" else list(map(getattr(self._raw, f"vehicle_{_OF_EACH[name][0]}"), ids))
 
     def tend_obstacles(self) -> float:
         self._ids = None
@@ -278,6 +301,11 @@ class OverSocket(Simulation):
             tc.VAR_LANE_ID, tc.VAR_LANEPOSITION, tc.VAR_SPEED, tc.VAR_WAITING_TIME, tc.VAR_STOPSTATE, tc.VAR_NEXT_TLS
         )
         return Vehicles(list(columns[0]), *(column.__getitem__ for column in columns))
+
+    def of_each(self, name: str) -> Sequence[Any]:
+        if name == "ids":
+            return list(self._columns(self._constants.VAR_SPEED)[0])
+        return list(self._columns(getattr(self._constants, _OF_EACH[name][1]))[0].values())
 
     def losses(self) -> dict[str, float]:
         return self._columns(self._constants.VAR_TIMELOSS)[0]

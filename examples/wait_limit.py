@@ -1,0 +1,78 @@
+"""A constrained method: the least delay at which nobody waits longer than a limit, with a learned multiplier.
+
+tsc-run train --scenario cologne1 --timing resco --controller examples/wait_limit.py:WaitLimit --limit 90
+"""
+
+import copy
+from dataclasses import dataclass
+
+import torch
+from torch import nn
+
+import tsc
+
+
+def longest_wait(traffic):
+    return -traffic.approach_wait.max(1)  # seconds, for each signal
+
+
+class Scorer(nn.Module):
+    """Values each phase by its block of the `forecast` observation, beside the other phases."""
+
+    def __init__(self, spaces, width):
+        super().__init__()
+        self.served, self.shown, self.phases = spaces.columns("served"), spaces.columns("shown"), spaces.phases
+        self.embed = nn.Sequential(nn.Linear(len(spaces.prior) + 1, width), nn.ReLU())
+        self.head = nn.Sequential(nn.Linear(2 * width, width), nn.ReLU(), nn.Linear(width, 1))
+
+    def forward(self, observation):
+        blocks = observation[..., self.served].unflatten(-1, (self.phases, -1))
+        each = self.embed(torch.cat([blocks, observation[..., self.shown, None]], -1))
+        return self.head(torch.cat([each, each.mean(-2, keepdim=True).expand_as(each)], -1))[..., 0]
+
+
+class WaitLimit(tsc.TorchAlgorithm):
+    """Q-learning on a Lagrangian. Its multiplier rises while waits come near the limit, and falls while none do."""
+
+    @dataclass(frozen=True)
+    class Options(tsc.ReplayOptions):
+        n_step: int = 1
+        batch_size: int = 64
+        update_ratio: float = 0.5
+        limit: float = tsc.option(90.0, "seconds that nobody should have to wait", above=0)
+        margin: float = tsc.option(40.0, "seconds before the limit from which a wait counts against it", low=0)
+        tolerance: float = tsc.option(0.02, "seconds by which the longest wait may enter the margin, on average", low=0)
+        multiplier_lr: float = tsc.option(1e-4, "learning rate of the multiplier; 0 drops the constraint", low=0)
+
+    run_defaults = {  # noqa: RUF012
+        "observation": "forecast",
+        "reward": ("delay", longest_wait),
+        "reward_weights": (1, 0),  # so batch["reward"] is the delay alone
+        "lr": "linear:0.002:0.00002",
+        "validate_every": 0,
+    }
+
+    def build(self):
+        self.q = Scorer(self.spaces, self.options.hidden[0])
+        self.target = copy.deepcopy(self.q).requires_grad_(False)
+        self.optimiser = torch.optim.Adam(self.q.parameters())
+        self.multiplier = torch.zeros(())  # a tensor, so that it is saved and resumed
+
+    def choose(self, observation, mask, state, explore):
+        values = self.q(observation)
+        noise = -0.03 * torch.empty_like(values).exponential_().log() if explore else 0
+        return tsc.Act((values + noise).masked_fill(~mask, -1e9).argmax(1), scores=values)
+
+    def update(self, batch):  # [S, B, ...]
+        options = self.options
+        wait = -batch["rewards"][..., 1] / batch["seconds"]  # the mean of longest_wait, in seconds
+        excess = (wait - (options.limit - options.margin)).relu()
+        self.multiplier.add_(options.multiplier_lr * (excess.mean() - options.tolerance)).clamp_(min=0)
+
+        taken = self.q(batch["observation"]).gather(-1, batch["action"].long()[..., None])[..., 0]
+        onward = self.target(batch["next_observation"]).masked_fill(~batch["next_mask"], -1e9).amax(-1)
+        loss = nn.functional.huber_loss(taken, batch["reward"] - self.multiplier * excess + batch["discount"] * onward)
+        self.descend(self.optimiser, loss)
+        if self.updates % 50 == 0:
+            self.target.load_state_dict(self.q.state_dict())
+        return {"loss": loss, "excess": excess.mean(), "multiplier": self.multiplier.clone()}
