@@ -1,6 +1,6 @@
 """A constrained method: the least delay at which nobody waits longer than a limit, with a learned multiplier.
 
-tsc-run train --scenario cologne1 --timing resco --controller examples/wait_limit.py:WaitLimit --limit 90
+tsc-run train --scenario cologne1 --timing resco --controller examples/wait_limit.py:WaitLimit --limit 60
 """
 
 import copy
@@ -38,11 +38,12 @@ class WaitLimit(tsc.TorchAlgorithm):
     class Options(tsc.ReplayOptions):
         n_step: int = 1
         batch_size: int = 64
+        warmup: int | None = 1000
         update_ratio: float = 0.5
-        limit: float = tsc.option(90.0, "seconds that nobody should have to wait", above=0)
-        margin: float = tsc.option(40.0, "seconds before the limit from which a wait counts against it", low=0)
-        tolerance: float = tsc.option(0.02, "seconds by which the longest wait may enter the margin, on average", low=0)
-        multiplier_lr: float = tsc.option(1e-4, "learning rate of the multiplier; 0 drops the constraint", low=0)
+        limit: float = tsc.option(60.0, "seconds for which nobody should have to stand at a signal", above=0)
+        margin: float = tsc.option(25.0, "seconds before the limit over which a wait's cost rises from 0 to 1", above=0)
+        tolerance: float = tsc.option(0.01, "the mean cost that is allowed", low=0)
+        multiplier_lr: float = tsc.option(0.01, "learning rate of the multiplier; 0 drops the constraint", low=0)
 
     run_defaults = {  # noqa: RUF012
         "observation": "forecast",
@@ -66,7 +67,7 @@ class WaitLimit(tsc.TorchAlgorithm):
     def update(self, batch):  # [S, B, ...]
         options = self.options
         wait = -batch["rewards"][..., 1] / batch["seconds"]  # the mean of longest_wait, in seconds
-        excess = (wait - (options.limit - options.margin)).relu()
+        excess = (wait - (options.limit - options.margin)).clamp(0, options.margin) / options.margin
         self.multiplier.add_(options.multiplier_lr * (excess.mean() - options.tolerance)).clamp_(min=0)
 
         taken = self.q(batch["observation"]).gather(-1, batch["action"].long()[..., None])[..., 0]

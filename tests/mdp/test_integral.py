@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import QUICK, copy_of, decisions_of, edit, episodes, long, replay, site_of, task_of
 
@@ -29,6 +30,11 @@ class Clock:
 
 def clock(traffic):
     return traffic.time + 0 * traffic.phase
+
+def of_vehicles(name):
+    return lambda traffic: traffic.vehicles.per_signal(getattr(traffic.vehicles, name))
+
+co2, fuel, stops, braking = map(of_vehicles, ("co2", "fuel", "stops", "hard_braking"))
 """
 # Nobody turns, so nobody stands inside the junction, where `queue` does not count.
 STRAIGHT_ON = "".join(
@@ -43,12 +49,17 @@ def rewards():
     Path("mine.py").write_text(REWARDS)
 
 
-def driven(config, reward, **options):
-    """Run an episode in which each green lasts some 20 s. Returns its totals, its moments, its lamps and its trips."""
+def driven(config, reward, settings=None, records=False, **options):
+    """Run an episode in which each green lasts some 20 s. Returns its totals, its moments, its lamps and its trips.
+
+    The `settings` are the reward's options. With `records`, SUMO writes down each vehicle at each step.
+    """
     site = site_of({"scenario": config, "end": 300, "sensor_range": 500, **options})
-    decisions = Decisions(task_of(site.layout, {"reward": reward, "gamma": 0.9}), durations=False)
+    decisions = Decisions(task_of(site.layout, {"reward": reward, "gamma": 0.9, **(settings or {})}), durations=False)
     moments = {}
-    with Episode(site, Setup(1)) as episode:
+    outputs = {"emission-output": Path("emitted.xml").absolute(), "fcd-output": Path("moved.xml").absolute()}
+    outputs |= {"fcd-output.attributes": "speed,acceleration", "precision": 6}
+    with Episode(site, Setup(1, settings=outputs if records else {})) as episode:
         decisions.follow(episode)
         for traffic in decisions_of(episode):
             decisions.accrue(episode.look())
@@ -58,6 +69,14 @@ def driven(config, reward, **options):
         episode.simulation.close()
         trips = ElementTree.parse(episode.launch.trips).findall("tripinfo")
         return decisions.total, moments, episode.launch.lamps_shown(), trips
+
+
+def recorded(file):
+    """The vehicles in one of SUMO's outputs of each step, each with its `time`, and without the obstacles."""
+    steps = ElementTree.parse(file).iter("timestep")
+    rows = pd.DataFrame([step.attrib | vehicle.attrib for step in steps for vehicle in step])
+    numbers = {"time", "CO2", "fuel", "acceleration"} & set(rows)
+    return rows[~rows["id"].str.startswith("tsc-")].astype(dict.fromkeys(numbers, float))
 
 
 def crossing(step=1):
@@ -77,6 +96,46 @@ def test_the_integrals_are_those_of_sumos_records(timing, step):
     changing = sum(end - start for (start, state), (end, _) in pairwise(shown) if state not in greens)
     assert min(stood, changing) > 20
     assert total[0] == pytest.approx([-stood, -changing])
+
+
+@pytest.mark.parametrize(
+    ("step", "options"),
+    [
+        (1, {"timing": "network", "incidents": 3}),
+        (0.5, {"timing": "resco"}),
+        long(1, {"timing": "cityflow"}),
+        long(1, {"timing": "resco", "sumo": "traci"}),
+    ],
+)
+def test_what_vehicles_emit_and_how_they_drive_adds_up_to_sumos_records(step, options):
+    rewards = "mine.py:co2,mine.py:fuel,mine.py:stops,mine.py:braking"
+    total, _, _, trips = driven(crossing(step), rewards, records=True, **options)
+    grams = recorded("emitted.xml")[["CO2", "fuel"]].sum() * step / 1000
+    stops = sum(int(trip.get("waitingCount")) for trip in trips if not trip.get("id").startswith("tsc-"))
+    braking = (recorded("moved.xml")["acceleration"] < -3.4).sum() * step
+    assert min(stops, braking) > 10
+    # An incident that begins slows down those just behind it, after SUMO has written its record.
+    assert total[0] == pytest.approx([*grams, stops, braking], rel=1e-3 if "incidents" in options else 1e-6)
+
+
+def test_the_co2_reward_charges_a_vehicle_until_it_has_pulled_away():
+    plain = ("cooperation", "spill_weight", "overdue_weight", "entry_bonus", "distance_credit", "energy_credit")
+    total, _, _, _ = driven(crossing(), "co2", dict.fromkeys(plain, 0), records=True, timing="resco")
+    emitted = recorded("emitted.xml")
+    last_seen = emitted[emitted["lane"].str.contains("_C_")].groupby("id")["time"].max()
+    charged = emitted[emitted["time"] <= emitted["id"].map(last_seen) + 11]
+    assert charged["lane"].str.startswith("C_").any()
+    assert -total[0, 0] == pytest.approx(charged["CO2"].sum() / 1000)
+
+
+def test_the_credits_of_the_co2_reward_are_for_metres_and_kinetic_energy():
+    config, plain = crossing(), {"cooperation": 0, "spill_weight": 0, "overdue_weight": 0, "entry_bonus": 0}
+    flow = '<flow id="a" from="W_C" to="C_E" number="9" end="100" departPos="0" departSpeed="3" arrivalPos="30"/>'
+    (config.parent / "scenario.rou.xml").write_text(f"<routes>{flow}</routes>")
+    total, _, _, _ = driven(config, "co2", plain, records=True, timing="resco")
+    speeds = recorded("moved.xml").astype({"speed": float}).groupby("id")["speed"]
+    credits = 0.14 * speeds.sum().sum() + 0.27 * (speeds.last() ** 2 - speeds.first() ** 2).sum() / 2
+    assert -total[0, 0] == pytest.approx(recorded("emitted.xml")["CO2"].sum() / 1000 - credits)
 
 
 def test_each_step_is_discounted_to_the_signals_last_decision():

@@ -14,6 +14,7 @@ from tsc.nn.trainable import Trainable
 from tsc.sim.movements import Movements
 from tsc.sim.signals.changes import Change
 from tsc.sim.timing import Timing
+from tsc.sim.vehicles import AllVehicles
 
 
 class Public(NamedTuple):
@@ -62,7 +63,8 @@ SECTIONS = {
             passes queue inside exit_queue room approach_wait raw
             only per_signal per_link per_approach per_movement beyond per_phase served pressure best next_in_cycle""",
         ),
-        _exported("TrueTraffic", "time_lost"),
+        _exported("TrueTraffic", "time_lost vehicles"),
+        Public("AllVehicles", AllVehicles, "ids signal speed acceleration mass co2 fuel stops hard_braking per_signal"),
     ],
     "The signals": [
         _exported(

@@ -46,6 +46,11 @@ class AllVehicles:
         return np.array(self._read("acceleration"), float)
 
     @lazy
+    def mass(self) -> Array:
+        """[v] each vehicle's mass, in kilograms."""
+        return np.array(self._read("mass"), float)
+
+    @lazy
     def co2(self) -> Array:
         """[v] the grams of CO2 that each vehicle emits per second, by its type's `emissionClass`."""
         return np.array(self._read("co2"), float) / _MILLIGRAMS

@@ -18,7 +18,7 @@ _CLOSE = (40.0, 120.0)  # metres between two stop lines over which they cease to
 _SPACING, _SHORTEST = 7.5, 60.0  # metres per vehicle in a queue, and the least that an approach counts as
 _FILLING = (0.4, 0.8)  # shares of an approach between which it comes to count as full
 _OVERDUE = (60.0, 210.0)  # seconds stood over which a signal's longest wait comes to cost its full extra
-_IDLING = 1.5  # grams of CO2 per second from SUMO's default car while it stands
+_IDLING, _CAR_MASS = 1.5, 1500.0  # of SUMO's default car: grams of CO2 per second while it stands, and kilograms
 # The columns of a traveller's last sighting.
 _TIME, _SIGNAL = 0, 1  # when, and at which signal
 _AHEAD, _AHEAD_CLOSENESS = 2, 3  # the next signal on its way or -1, and how close the two are, from 0 to 1
@@ -223,14 +223,15 @@ class Co2(TimeLoss):
     A vehicle emits most when it is let go, so under a discount it would pay to hold it. Two credits undo that. Each
     depends only on a trip's length and on its first and last speed, so neither changes which control emits least.
     One is for the metres driven. The other is for kinetic energy, so a stop is paid for on braking and not on starting.
+    Both grow with the vehicle's mass.
     """
 
     since_last_call = False  # SUMO keeps no running count of emissions
 
     @dataclass(frozen=True)
     class Options(TimeLoss.Options):
-        distance_credit: float = option(0.14, "grams of CO2 that a metre of driving needs anyway", low=0)
-        energy_credit: float = option(0.27, "grams of CO2 for each J/kg of kinetic energy that a vehicle gains", low=0)
+        distance_credit: float = option(0.22, "grams of CO2 that a car needs anyway for a metre", low=0)
+        energy_credit: float = option(0.27, "grams of CO2 for each J/kg of kinetic energy that a car gains", low=0)
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
@@ -240,9 +241,9 @@ class Co2(TimeLoss):
         """Count each vehicle's CO2 beyond its credits, in seconds of idling, which is the unit of the corrections."""
         vehicles, seconds = traffic.vehicles, traffic.time - self._time
         power = vehicles.acceleration * (vehicles.speed - vehicles.acceleration * seconds / 2)  # W/kg
-        excess = vehicles.co2 - self._per_metre * vehicles.speed - self._per_energy * power
+        credit = (self._per_metre * vehicles.speed + self._per_energy * power) * vehicles.mass / _CAR_MASS
         rows = self._register.rows(vehicles.ids)
-        return rows, self._register.table[rows, _LOST] + excess * seconds / _IDLING
+        return rows, self._register.table[rows, _LOST] + (vehicles.co2 - credit) * seconds / _IDLING
 
     def __call__(self, traffic: TrueTraffic) -> Array:
         return _IDLING * super().__call__(traffic)

@@ -30,6 +30,7 @@ _OF_EACH = {  # what can be read of all vehicles at once: libsumo's function, an
     "route_index": ("getRouteIndex", "VAR_ROUTE_INDEX"),
     "speed": ("getSpeed", "VAR_SPEED"),
     "acceleration": ("getAcceleration", "VAR_ACCELERATION"),
+    "mass": ("getMass", "VAR_MASS"),
     "wait": ("getWaitingTime", "VAR_WAITING_TIME"),
     "co2": ("getCO2Emission", "VAR_CO2EMISSION"),
     "fuel": ("getFuelConsumption", "VAR_FUELCONSUMPTION"),
