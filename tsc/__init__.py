@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from tsc.sensing.traffic import Traffic, TrueTraffic
     from tsc.sim.layout import Layout, Signal
     from tsc.sim.measures.user_metrics import metric
+    from tsc.store.datasets import load_replay
 
 # Imported at first use, so that `tsc-run --help` starts at once.
 _HOMES = {
@@ -47,6 +48,7 @@ _HOMES = {
     "Spaces": "mdp.task",
     "TorchAlgorithm": "algorithms._torch_algorithm",
     "compiled": "kernels",
+    "load_replay": "store.datasets",
     "metric": "sim.measures.user_metrics",
     "option": "options",
 }

@@ -15,6 +15,7 @@ from tsc.sim.movements import Movements
 from tsc.sim.signals.changes import Change
 from tsc.sim.timing import Timing
 from tsc.sim.vehicles import AllVehicles
+from tsc.store.datasets import DataSet
 
 
 class Public(NamedTuple):
@@ -41,12 +42,19 @@ SECTIONS = {
         Public("Result", Result, "path episodes"),
         Public("TrainingResult", TrainingResult, "progress"),
         Public("ComparisonResult", ComparisonResult, "summary report"),
+        _exported("load_replay"),
+        Public(
+            "DataSet",
+            DataSet,
+            "arrays features rewards signals controller scenario options inputs versions seeds delays algorithm task",
+        ),
         _exported("InputError"),
         _exported("RunError"),
     ],
     "Rules, observations and options": [
         _exported(
-            "Controller", "layout options rng reset decide programs look_ahead in_look_ahead make_rule needs_look_ahead"
+            "Controller",
+            "layout options rng NO_ANSWER reset decide programs look_ahead in_look_ahead make_rule needs_look_ahead",
         ),
         _exported("Future", "time_lost signal_time_lost pedestrian_wait traffic"),
         _exported("Features", "blocks version prior"),
@@ -61,7 +69,8 @@ SECTIONS = {
             """time layout phase elapsed ready due changing mask
             ids distance speed wait queued vehicle_class occupancy signal link approach onward_link onward_distance
             passes queue inside exit_queue room approach_wait raw
-            only per_signal per_link per_approach per_movement beyond per_phase served pressure best next_in_cycle""",
+            only per_signal per_link per_approach per_movement beyond per_phase served pressure best next_in_cycle
+            describe""",
         ),
         _exported("TrueTraffic", "time_lost vehicles"),
         Public("AllVehicles", AllVehicles, "ids signal speed acceleration mass co2 fuel stops hard_braking per_signal"),

@@ -24,7 +24,14 @@ from tsc.config.policy import (
 )
 from tsc.config.records import stored_options
 from tsc.config.settings import STORED, TSC, Settings
-from tsc.config.site import SITE_OPTIONS, parse_mixed_site, parse_site, scenario_place, with_absolute_inputs
+from tsc.config.site import (
+    SITE_OPTIONS,
+    parse_mixed_site,
+    parse_site,
+    scenario_place,
+    trained_site,
+    with_absolute_inputs,
+)
 from tsc.config.sources import CommonOptions
 from tsc.config.workers import check_backend
 from tsc.errors import InputError
@@ -110,10 +117,13 @@ def parse_run(settings: Settings, hosts: Hosts) -> Run:
     if not parsed.policy.learns:
         names = ", ".join(plugins.built_in(ALGORITHMS))
         raise InputError(f"{spec} does not learn; use evaluate to score it. train takes one of {names}.")
-    run = _assemble(parsed.defaults | settings, parsed.policy)
+    sources, defaults = open_sources(settings), parsed.defaults
+    if sources.replays and not settings.get("scenario"):
+        defaults |= trained_site(sources.replays[0], settings)
+    run = _assemble(defaults | settings, parsed.policy)
     with settings.origin("metric").blamed():
         policy = with_metric(run.policy, run.training.metric, hosts)
-    run = _with_validation(replace(run, policy=policy, sources=open_sources(settings)), given=settings)
+    run = _with_validation(replace(run, policy=policy, sources=sources), given=settings)
     if "validation_episodes" in settings and not run.training.validate_every:
         note = "Warning: --validation-episodes has no effect, since nothing is validated. Give --validate-every too."
         run = replace(run, notes=(note,))
@@ -155,7 +165,8 @@ def with_sources_options(settings: Settings) -> Settings:
     settings = with_absolute_files(settings)
     for folder in [*replays, weights] if weights else replays:
         source = SavedRun.without_checkpoint(folder)
-        settings = Settings.of(source.record["options"], STORED).only(_INHERITED) | settings
+        for stored in source.record.get("replays", [source.record]):
+            settings = Settings.of(stored["options"], STORED).only(_INHERITED) | settings
         gone = [file for file in files_named(settings) if not file.is_file()]
         if source.code:
             copies = {file: copy.resolve() for file in gone if (copy := source.code.copy_named(file.name))}
