@@ -1,4 +1,4 @@
-"""A constrained method: the least delay at which nobody waits longer than a limit, with a learned multiplier.
+"""A constrained method: the least delay at which nobody stands longer than a limit, with a learned multiplier.
 
 tsc-run train --scenario cologne1 --timing resco --controller examples/wait_limit.py:WaitLimit --limit 60
 """
@@ -42,8 +42,8 @@ class WaitLimit(tsc.TorchAlgorithm):
         update_ratio: float = 0.5
         limit: float = tsc.option(60.0, "seconds for which nobody should have to stand at a signal", above=0)
         margin: float = tsc.option(25.0, "seconds before the limit over which a wait's cost rises from 0 to 1", above=0)
-        tolerance: float = tsc.option(0.01, "the mean cost that is allowed", low=0)
-        multiplier_lr: float = tsc.option(0.01, "learning rate of the multiplier; 0 drops the constraint", low=0)
+        tolerance: float = tsc.option(0.001, "mean cost that is allowed", low=0)
+        multiplier_lr: float = tsc.option(0.1, "learning rate of the multiplier; 0 drops the constraint", low=0)
 
     run_defaults = {  # noqa: RUF012
         "observation": "forecast",
@@ -67,13 +67,13 @@ class WaitLimit(tsc.TorchAlgorithm):
     def update(self, batch):  # [S, B, ...]
         options = self.options
         wait = -batch["rewards"][..., 1] / batch["seconds"]  # the mean of longest_wait, in seconds
-        excess = (wait - (options.limit - options.margin)).clamp(0, options.margin) / options.margin
-        self.multiplier.add_(options.multiplier_lr * (excess.mean() - options.tolerance)).clamp_(min=0)
+        cost = (1 - (options.limit - wait) / options.margin).clamp(0, 1)
+        self.multiplier.add_(options.multiplier_lr * (cost.mean() - options.tolerance)).clamp_(min=0)
 
         taken = self.q(batch["observation"]).gather(-1, batch["action"].long()[..., None])[..., 0]
         onward = self.target(batch["next_observation"]).masked_fill(~batch["next_mask"], -1e9).amax(-1)
-        loss = nn.functional.huber_loss(taken, batch["reward"] - self.multiplier * excess + batch["discount"] * onward)
+        loss = nn.functional.huber_loss(taken, batch["reward"] - self.multiplier * cost + batch["discount"] * onward)
         self.descend(self.optimiser, loss)
         if self.updates % 50 == 0:
             self.target.load_state_dict(self.q.state_dict())
-        return {"loss": loss, "excess": excess.mean(), "multiplier": self.multiplier.clone()}
+        return {"loss": loss, "cost": cost.mean(), "multiplier": self.multiplier.clone()}

@@ -130,11 +130,12 @@ def test_the_co2_reward_charges_a_vehicle_until_it_has_pulled_away():
 
 def test_the_credits_of_the_co2_reward_are_for_metres_and_kinetic_energy():
     config, plain = crossing(), {"cooperation": 0, "spill_weight": 0, "overdue_weight": 0, "entry_bonus": 0}
-    flow = '<flow id="a" from="W_C" to="C_E" number="9" end="100" departPos="0" departSpeed="3" arrivalPos="30"/>'
-    (config.parent / "scenario.rou.xml").write_text(f"<routes>{flow}</routes>")
+    flow = '<flow id="a" type="van" from="W_C" to="C_E" number="9" end="100" departSpeed="3" arrivalPos="30"/>'
+    (config.parent / "scenario.rou.xml").write_text(f"<routes><vType id='van' mass='3000'/>{flow}</routes>")
     total, _, _, _ = driven(config, "co2", plain, records=True, timing="resco")
     speeds = recorded("moved.xml").astype({"speed": float}).groupby("id")["speed"]
-    credits = 0.14 * speeds.sum().sum() + 0.27 * (speeds.last() ** 2 - speeds.first() ** 2).sum() / 2
+    credits = 0.22 * speeds.sum().sum() + 0.27 * (speeds.last() ** 2 - speeds.first() ** 2).sum() / 2
+    credits *= 3000 / 1500
     assert -total[0, 0] == pytest.approx(recorded("emitted.xml")["CO2"].sum() / 1000 - credits)
 
 

@@ -4,8 +4,9 @@ import runpy
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
-from helpers import ROOT, episodes, progress, python, record
+from helpers import QUICK, ROOT, episodes, progress, python, record, weights
 
 import tsc
 
@@ -90,6 +91,23 @@ def test_the_graph_attention_example_trains_resumes_and_is_compared(cli):
     tests = tsc.compare("double", ["program", "run"], end=900, episodes=2, quiet=True).episodes
     delays = tests.groupby("controller")["delay"].mean()
     assert delays["run"] < delays["program"]
+
+
+@pytest.mark.usefixtures("no_hosts")
+@pytest.mark.parametrize(("limit", "binds"), [(20, True), (1000, False)])
+def test_the_multiplier_of_the_constrained_example_rises_only_if_waits_come_near_the_limit(limit, binds):
+    options = {"timing": "resco", "end": 300, "episodes": 1, "warmup": 10, **QUICK}
+    run = tsc.train("single", f"{EXAMPLES}/wait_limit.py:WaitLimit", limit=limit, **options)
+    assert (weights(run.path)["multiplier"].item() > 0) == binds
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("options", "keeps"), [({}, True), ({"multiplier_lr": 0}, False)])
+def test_the_constrained_example_keeps_its_limit_by_its_multiplier(options, keeps):
+    method = f"{EXAMPLES}/wait_limit.py:WaitLimit"
+    run = tsc.train("cologne1", method, timing="resco", episodes=20, **options, **QUICK)
+    tests = tsc.evaluate(controller=run, time_series=True, series_period=1, quiet=True)
+    assert (pd.read_csv(tests.path / "series.csv")["longest_wait"].max() <= 60) == keeps
 
 
 @pytest.mark.long
