@@ -7,9 +7,23 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, copy_of, edit, logic_of, long, record, replay, same_arrays, with_program
+from helpers import (
+    DATA,
+    QUICK,
+    copy_of,
+    edit,
+    job_of,
+    logic_of,
+    long,
+    policy_of,
+    record,
+    replay,
+    same_arrays,
+    with_program,
+)
 
 import tsc
+from tsc.runtime.job import DEFAULT_UPDATES
 from tsc.scenario.xmlfiles import seconds
 
 NORTH, EAST = "GGgrrrGGgrrr", "rrrGGgrrrGGg"
@@ -193,14 +207,16 @@ class Mine(DQN):
 """
 
 
-def test_a_users_algorithm_brings_its_task_and_timing_and_then_trains():
+@pytest.mark.parametrize("trains", [False, long(True)])
+def test_a_users_algorithm_brings_its_task_and_timing_and_then_trains(trains):
     Path("mine.py").write_text(MINE)
     run = recorded("single", "greedy", "mine.py:Mine")
     data = tsc.load_replay(run)
     assert data.arrays["observation"][:, 0].tolist() == list(range(0, 200, 10))
     assert data.arrays["discount"][0] == pytest.approx(0.9**20)
-    trained = tsc.train("single", "mine.py:Mine", actors=0, load_replay=run, updates=2, **QUICK)
-    assert trained.progress["replay_size"].iloc[-1] == 20
+    if trains:
+        trained = tsc.train("single", "mine.py:Mine", actors=0, load_replay=run, updates=2, **QUICK)
+        assert trained.progress["replay_size"].iloc[-1] == 20
 
 
 @pytest.mark.long
@@ -255,3 +271,13 @@ def test_an_option_that_the_rule_has_too_goes_to_the_rule_and_a_prefix_reaches_t
 def test_what_cannot_be_recorded_is_refused_before_any_episode(refused, words, expected):
     assert expected in refused("evaluate", "--scenario", "single", *words.split())
     assert not Path("runs").exists()
+
+
+def test_the_default_learner_takes_its_defaults_for_logs_only_without_actors():
+    offline, online = (policy_of({"controller": "phase-dqn", "actors": actors}) for actors in ("0", 1))
+    assert (offline.controller.options.action_gap, online.controller.options.action_gap) == (0.8, 0)
+
+
+def test_a_training_without_actors_has_a_default_budget():
+    job = job_of({"actors": 0, "load_replay": str(DATA / "formats" / "4" / "replay")})
+    assert (job.training.updates, job.training.episodes) == (DEFAULT_UPDATES, None)

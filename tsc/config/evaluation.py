@@ -32,6 +32,8 @@ from tsc.scenario import catalog
 from tsc.scenario.description import ScenarioOptions
 from tsc.store.runs import SavedRun
 
+_RECORDED_EPISODES = 20  # a learner needs more than a score does
+
 
 @dataclass(frozen=True)
 class CheckpointOption:
@@ -46,7 +48,9 @@ class CheckpointOption:
 class EvaluateOptions:
     """The episodes of an evaluation, and what is kept of them."""
 
-    episodes: int = option(5, "test episodes", low=1, high=MAX_EPISODES)
+    episodes: int = option(
+        5, f"test episodes; with --save-replay the default is {_RECORDED_EPISODES}", low=1, high=MAX_EPISODES
+    )
     seed: int | None = option(
         None,
         f"SUMO seed of the first episode (default: 1; with --save-replay: {seeds.RECORDING})",
@@ -112,6 +116,8 @@ class Evaluation:
 def parse_evaluation(settings: Settings, hosts: Hosts) -> Evaluation:
     """Check the input of `evaluate`."""
     options = settings.build(EvaluateOptions)
+    if options.learners is not None and "episodes" not in settings:
+        options = replace(options, episodes=_RECORDED_EPISODES)
     options = replace(options, save_replay=options.learners is not None)
     first = options.seed
     if first is None:

@@ -18,7 +18,7 @@ from tsc.sim.metrics import DELAY, Metric, mean_over_scenarios
 from tsc.sim.site import Site
 
 DEFAULT_EPISODES = 30
-DEFAULT_UPDATES = 10_000  # of a training without actors
+DEFAULT_UPDATES = 4000  # of a training without actors
 STALL_SECONDS = 300.0
 ALL_SIGNALS = "all"
 
