@@ -1,11 +1,12 @@
 """A constrained method: the least delay at which nobody stands longer than a limit, with a learned multiplier.
 
-tsc-run train --scenario cologne1 --timing resco --controller examples/wait_limit.py:WaitLimit --limit 60
+tsc-run train --scenario cologne1 --timing resco --controller examples/wait_limit.py:WaitLimit --limit 70
 """
 
 import copy
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import nn
 
@@ -16,19 +17,26 @@ def longest_wait(traffic):
     return -traffic.approach_wait.max(1)  # seconds, for each signal
 
 
+@tsc.Features({"wait": ["phase"]})
+def waits(traffic):  # the longest that each phase would end, in minutes
+    longest = np.zeros(traffic.mask.shape)
+    np.maximum.at(longest, traffic.signal, traffic.wait[:, None] * traffic.layout.flat_service[traffic.link])
+    return np.minimum(longest / 60, 2)
+
+
 class Scorer(nn.Module):
-    """Values each phase by its block of the `forecast` observation, beside the other phases."""
+    """Values each phase by its part of the observation, beside the other phases."""
 
     def __init__(self, spaces, width):
         super().__init__()
-        self.served, self.shown, self.phases = spaces.columns("served"), spaces.columns("shown"), spaces.phases
-        self.embed = nn.Sequential(nn.Linear(len(spaces.prior) + 1, width), nn.ReLU())
+        self.columns = [spaces.columns(name) for name in ("served", "wait", "shown")]
+        self.phases = spaces.phases
+        self.embed = nn.Sequential(nn.Linear(len(spaces.prior) + 2, width), nn.ReLU())
         self.head = nn.Sequential(nn.Linear(2 * width, width), nn.ReLU(), nn.Linear(width, 1))
 
     def forward(self, observation):
-        blocks = observation[..., self.served].unflatten(-1, (self.phases, -1))
-        each = self.embed(torch.cat([blocks, observation[..., self.shown, None]], -1))
-        return self.head(torch.cat([each, each.mean(-2, keepdim=True).expand_as(each)], -1))[..., 0]
+        each = self.embed(torch.cat([observation[..., at].unflatten(-1, (self.phases, -1)) for at in self.columns], -1))
+        return self.head(torch.cat([each, each.amax(-2, keepdim=True).expand_as(each)], -1))[..., 0]
 
 
 class WaitLimit(tsc.TorchAlgorithm):
@@ -40,13 +48,13 @@ class WaitLimit(tsc.TorchAlgorithm):
         batch_size: int = 64
         warmup: int | None = 1000
         update_ratio: float = 0.5
-        limit: float = tsc.option(60.0, "seconds for which nobody should have to stand at a signal", above=0)
-        margin: float = tsc.option(25.0, "seconds before the limit over which a wait's cost rises from 0 to 1", above=0)
+        limit: float = tsc.option(70.0, "seconds for which nobody should have to stand at a signal", above=0)
+        margin: float = tsc.option(35.0, "seconds before the limit over which a wait's cost rises from 0 to 1", above=0)
         tolerance: float = tsc.option(0.001, "mean cost that is allowed", low=0)
         multiplier_lr: float = tsc.option(0.1, "learning rate of the multiplier; 0 drops the constraint", low=0)
 
     run_defaults = {  # noqa: RUF012
-        "observation": "forecast",
+        "observation": ("forecast", waits),
         "reward": ("delay", longest_wait),
         "reward_weights": (1, 0),  # so batch["reward"] is the delay alone
         "lr": "linear:0.002:0.00002",

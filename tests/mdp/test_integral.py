@@ -31,6 +31,9 @@ class Clock:
 def clock(traffic):
     return traffic.time + 0 * traffic.phase
 
+def outside(traffic):
+    return traffic.vehicles.outside
+
 def of_vehicles(name):
     return lambda traffic: traffic.vehicles.per_signal(getattr(traffic.vehicles, name))
 
@@ -120,23 +123,35 @@ def test_what_vehicles_emit_and_how_they_drive_adds_up_to_sumos_records(step, op
 
 def test_the_co2_reward_charges_a_vehicle_until_it_has_pulled_away():
     plain = ("cooperation", "spill_weight", "overdue_weight", "entry_bonus", "distance_credit", "energy_credit")
-    total, _, _, _ = driven(crossing(), "co2", dict.fromkeys(plain, 0), records=True, timing="resco")
+    total, _, _, trips = driven(crossing(), "co2", dict.fromkeys(plain, 0), records=True, timing="resco")
+    outside = sum(float(trip.get("departDelay")) for trip in trips)
     emitted = recorded("emitted.xml")
     last_seen = emitted[emitted["lane"].str.contains("_C_")].groupby("id")["time"].max()
     charged = emitted[emitted["time"] <= emitted["id"].map(last_seen) + 11]
     assert charged["lane"].str.startswith("C_").any()
-    assert -total[0, 0] == pytest.approx(charged["CO2"].sum() / 1000)
+    assert -total[0, 0] == pytest.approx(charged["CO2"].sum() / 1000 + 1.5 * outside)
 
 
 def test_the_credits_of_the_co2_reward_are_for_metres_and_kinetic_energy():
     config, plain = crossing(), {"cooperation": 0, "spill_weight": 0, "overdue_weight": 0, "entry_bonus": 0}
-    flow = '<flow id="a" type="van" from="W_C" to="C_E" number="9" end="100" departSpeed="3" arrivalPos="30"/>'
+    flow = '<flow id="a" type="van" from="W_C" to="C_E" period="11" end="100" departSpeed="3" arrivalPos="30"/>'
     (config.parent / "scenario.rou.xml").write_text(f"<routes><vType id='van' mass='3000'/>{flow}</routes>")
     total, _, _, _ = driven(config, "co2", plain, records=True, timing="resco")
     speeds = recorded("moved.xml").astype({"speed": float}).groupby("id")["speed"]
-    credits = 0.22 * speeds.sum().sum() + 0.27 * (speeds.last() ** 2 - speeds.first() ** 2).sum() / 2
+    credits = 0.22 * speeds.sum().sum() + 0.27 * (speeds.last() ** 2).sum() / 2
     credits *= 3000 / 1500
     assert -total[0, 0] == pytest.approx(recorded("emitted.xml")["CO2"].sum() / 1000 - credits)
+
+
+def test_the_co2_reward_counts_those_who_wait_to_enter_as_idling():
+    config, plain = crossing(), {"cooperation": 0, "spill_weight": 0, "overdue_weight": 0, "entry_bonus": 0}
+    kind = '<vType id="clean" emissionClass="Zero"/>'
+    flow = '<flow id="a" type="clean" from="W_C" to="C_E" number="20" period="1"/>'
+    (config.parent / "scenario.rou.xml").write_text(f"<routes>{kind}{flow}</routes>")
+    total, _, _, trips = driven(config, "co2,mine.py:outside", plain | {"distance_credit": 0, "energy_credit": 0})
+    seconds = sum(float(trip.get("departDelay")) for trip in trips)
+    assert seconds > 20
+    assert total[0] == pytest.approx([-1.5 * seconds, seconds])
 
 
 def test_each_step_is_discounted_to_the_signals_last_decision():

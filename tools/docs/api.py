@@ -73,7 +73,11 @@ SECTIONS = {
             describe""",
         ),
         _exported("TrueTraffic", "time_lost vehicles"),
-        Public("AllVehicles", AllVehicles, "ids signal speed acceleration mass co2 fuel stops hard_braking per_signal"),
+        Public(
+            "AllVehicles",
+            AllVehicles,
+            "ids signal speed acceleration mass co2 fuel stops hard_braking outside per_signal",
+        ),
     ],
     "The signals": [
         _exported(

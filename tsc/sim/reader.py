@@ -219,9 +219,14 @@ class TruthReader:
         return losses
 
     def of_each(self, name: str) -> Sequence[Any]:
-        """Read each vehicle's `signal`, or what `Simulation.of_each` does. The obstacles of incidents are left out."""
-        started = time.perf_counter()
+        """Read each vehicle's `signal`, or what `Simulation.of_each` does. The obstacles of incidents are left out.
+
+        `outside` lists instead the first signal of each vehicle that waits to enter the network.
+        """
         simulation = self.simulation
+        if name == "outside":
+            return self._stretches.first_signals(simulation.pending())
+        started = time.perf_counter()
         values = self._stretches.signals() if name == "signal" else simulation.of_each(name)
         if simulation.has_obstacles():
             values = list(compress(values, (not vehicle.startswith(OBSTACLE) for vehicle in simulation.of_each("ids"))))

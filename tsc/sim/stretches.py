@@ -1,6 +1,7 @@
 """Say which signal answers for each vehicle, wherever on its route that is."""
 
 from bisect import bisect
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class Stretches:
     def __init__(self, wiring: Wiring, simulation: Simulation) -> None:
         self._wiring, self._simulation = wiring, simulation
         self._routes: dict[str, _Route] = {}  # by id; a vehicle that is rerouted gets a new one
+        self._first: dict[str, int] = {}  # of those outside
 
     def signals(self) -> list[int]:
         """Find the signal in whose stretch of its route each vehicle on the road is."""
@@ -37,6 +39,13 @@ class Stretches:
             metres = starts[index + 1] if lane.startswith(":") else starts[index] + max(position, 0.0)
             found.append(signals[bisect(borders, metres)])
         return found
+
+    def first_signals(self, vehicles: Sequence[str]) -> list[int]:
+        """Find the first signal on the route of each of these vehicles, which wait to enter the network."""
+        self._first = {
+            name: self._first[name] if name in self._first else self._route_of(name).signals[0] for name in vehicles
+        }
+        return list(self._first.values())
 
     def _route_of(self, vehicle: str) -> _Route:
         """Find the stop lines on a vehicle's route, and draw the borders between them."""

@@ -74,6 +74,11 @@ class AllVehicles:
         """[v] 1 for a vehicle that slows by more than 3.4 m/s², or else 0. It adds up to seconds of hard braking."""
         return (self.acceleration < -_HARD_BRAKING).astype(float)
 
+    @lazy
+    def outside(self) -> Array:
+        """[S] the number of further vehicles that wait to enter the network, by the first signal on their routes."""
+        return np.bincount(np.array(self._read("outside"), np.intp) + 1, minlength=self._layout.count + 1)[1:]
+
     def per_signal(self, values: Array | None = None) -> Array:
         """Add up a value over the vehicles that each signal answers for.
 

@@ -25,7 +25,8 @@ _AHEAD, _AHEAD_CLOSENESS = 2, 3  # the next signal on its way or -1, and how clo
 _BEHIND, _BEHIND_CLOSENESS = 4, 5  # the same for the signal that it came from
 _LOST, _LOSS = 6, 7  # the seconds that it had lost by the last call, and those lost since that nobody has paid for
 _PEOPLE = 8  # how much it counts
-_NEVER_SEEN = (-math.inf, -1, -1, 0, -1, 0, 0, 0, 1)
+_EMITTED = 9  # grams of CO2 so far, less the credit for its metres
+_NEVER_SEEN = (-math.inf, -1, -1, 0, -1, 0, 0, 0, 1, 0)
 
 
 class _Travellers(NamedTuple):
@@ -221,9 +222,11 @@ class Co2(TimeLoss):
     """Charges the grams of CO2 that a signal's vehicles emit, per second, with the corrections of `time-loss`.
 
     A vehicle emits most when it is let go, so under a discount it would pay to hold it. Two credits undo that. Each
-    depends only on a trip's length and on its first and last speed, so neither changes which control emits least.
+    depends only on a trip's length and on its last speed, so neither changes which control emits least.
     One is for the metres driven. The other is for kinetic energy, so a stop is paid for on braking and not on starting.
     Both grow with the vehicle's mass.
+
+    In SUMO a vehicle that waits to enter the network emits nothing. Here it idles, or it would pay to keep it out.
     """
 
     since_last_call = False  # SUMO keeps no running count of emissions
@@ -240,10 +243,11 @@ class Co2(TimeLoss):
     def _lost(self, traffic: TrueTraffic) -> tuple[Array, Array]:
         """Count each vehicle's CO2 beyond its credits, in seconds of idling, which is the unit of the corrections."""
         vehicles, seconds = traffic.vehicles, traffic.time - self._time
-        power = vehicles.acceleration * (vehicles.speed - vehicles.acceleration * seconds / 2)  # W/kg
-        credit = (self._per_metre * vehicles.speed + self._per_energy * power) * vehicles.mass / _CAR_MASS
-        rows = self._register.rows(vehicles.ids)
-        return rows, self._register.table[rows, _LOST] + (vehicles.co2 - credit) * seconds / _IDLING
+        rows, cars = self._register.rows(vehicles.ids), vehicles.mass / _CAR_MASS
+        table = self._register.table
+        table[rows, _EMITTED] += (vehicles.co2 - cars * self._per_metre * vehicles.speed) * seconds
+        # One that enters at speed is credited for that. Otherwise it would pay to keep its road too full for it.
+        return rows, (table[rows, _EMITTED] - cars * self._per_energy * vehicles.speed**2 / 2) / _IDLING
 
     def __call__(self, traffic: TrueTraffic) -> Array:
-        return _IDLING * super().__call__(traffic)
+        return _IDLING * (super().__call__(traffic) - traffic.vehicles.outside)
