@@ -123,7 +123,7 @@ def _per_update(update: Callable[[], object]) -> float:
 
 def our_updates(signals: int, together: bool) -> float:
     from tsc.algorithms.dqn import DQN
-    from tsc.mdp.task import Spaces
+    from tsc.mdp.spaces import Spaces
     from tsc.options import build
 
     agents = []

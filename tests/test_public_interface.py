@@ -166,6 +166,8 @@ def test_a_copy_of_an_observation_or_reward_gives_the_same_to_the_same_models(ro
         task = task_of(layout, {role: spec})
         parts, sense = task.parts(role), task.observe if role == "observation" else task.rates
         names = [feature.partition("/")[2] for feature in task.spaces.features]
-        return task.spaces._replace(features=names), [sense(parts, traffic).tolist() for traffic in scenes(layout)]
+        rows = [columns.tolist() for columns in task.spaces.entity_columns]
+        spaces = task.spaces._replace(features=names, entity_columns=rows)
+        return spaces, [sense(parts, traffic).tolist() for traffic in scenes(layout)]
 
     assert results(copied((OBSERVATIONS if role == "observation" else REWARDS)[name])) == results(name)

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from tsc.errors import InputError, RunError
     from tsc.foresight.future import Future
     from tsc.kernels import compiled
+    from tsc.mdp.entities import Entities
     from tsc.mdp.features import Features
-    from tsc.mdp.task import Spaces
+    from tsc.mdp.spaces import Spaces
     from tsc.options import option
     from tsc.schedule import Schedule
     from tsc.sensing.traffic import Traffic, TrueTraffic
@@ -40,10 +41,11 @@ _HOMES = {
     **{name: f"commands.{name}" for name in ("compare", "evaluate", "generate", "import_scenario", "train")},
     "Array": "arrays",
     "Controller": "controllers.base",
+    "Entities": "mdp.entities",
     "Features": "mdp.features",
     "Future": "foresight.future",
     "Schedule": "schedule",
-    "Spaces": "mdp.task",
+    "Spaces": "mdp.spaces",
     "TorchAlgorithm": "algorithms._torch_algorithm",
     "compiled": "kernels",
     "option": "options",

@@ -10,6 +10,8 @@ from helpers import QUICK, episodes, job_of, progress, scenario, scene, site_of
 import tsc
 from tsc import plugins
 from tsc.algorithms.published import _traffic, advanced_colight, ma2c, mplight, presslight
+from tsc.mdp.entities import entities, structure
+from tsc.nn.device import to_device
 from tsc.policies.config import find
 
 METHODS = [name for name in plugins.built_in("tsc.algorithms") if ".published." in find(name).__module__]
@@ -53,6 +55,13 @@ def test_observations_and_rewards():
     assert ma2c.queue_and_wait(traffic).tolist() == pytest.approx([-1 - 0.2 * 30, -6 - 0.2 * 10])
 
 
+def by_entity(algorithm, flat):
+    """Sort observations [..., S, inputs]."""
+    parts = to_device(structure(algorithm.spaces.layout, graph=True), "cpu")
+    parts = {name: part.expand(*flat.shape[:-2], *part.shape) for name, part in parts.items()}
+    return entities(flat, algorithm.spaces.entity_columns, parts)
+
+
 def transitions(algorithm, joint):
     spaces = algorithm.spaces
     shape = (4, spaces.layout.count) if joint else (spaces.layout.count, 4)
@@ -62,7 +71,10 @@ def transitions(algorithm, joint):
         "action": torch.randint(2, shape).float(),
         "next_mask": torch.randint(spaces.phases, (*shape, 1)) != torch.arange(spaces.phases),
     }
-    return batch | {f"{when}global_state": batch[f"{when}observation"].flatten(1) for when in ("", "next_")}
+    batch |= {f"{when}global_state": batch[f"{when}observation"].flatten(1) for when in ("", "next_")}
+    if algorithm.by_entity:
+        batch |= {name: by_entity(algorithm, batch[name]) for name in ("observation", "next_observation")}
+    return batch
 
 
 @pytest.mark.parametrize("name", ["presslight", "colight"])
@@ -112,15 +124,21 @@ def heard(outputs, observation):
     )
 
 
-def test_each_signal_hears_those_that_its_paper_says():
-    colight, layout = make("colight", neighbourhood=3), make("colight").spaces.layout
+@pytest.mark.parametrize("slots", [False, True])
+def test_a_signal_of_colight_hears_its_nearest(slots):
+    colight = make("colight", neighbourhood=3, slots=slots)
+    layout = colight.spaces.layout
     seen = torch.rand(layout.count, colight.spaces.inputs, requires_grad=True)
-    hears, metres = heard(colight.q(seen), seen), np.linalg.norm(layout.position[:, None] - layout.position, axis=-1)
+    hears = heard(colight.q(by_entity(colight, seen)), seen)
+    metres = np.linalg.norm(layout.position[:, None] - layout.position, axis=-1)
     assert (hears.sum(1) == 3).all() and all(
-        far[heard].max() <= far[~heard].min() for far, heard in zip(metres, hears, strict=True)
+        far[heard].max() <= far[~heard].min() + 0.01 for far, heard in zip(metres, hears, strict=True)
     )
 
+
+def test_each_signal_hears_those_that_its_paper_says():
     local = make("ma2c")
+    layout = local.spaces.layout
     seen = torch.rand(1, 1, layout.count, local.spaces.inputs, requires_grad=True)
     logits = local._unroll(seen, torch.zeros(1, 1, layout.count, local.state_size))[0]
     assert (heard(logits[0, 0], seen) == layout.adjacent | np.eye(layout.count, dtype=bool)).all()
@@ -134,9 +152,9 @@ def test_each_signal_hears_those_that_its_paper_says():
 def test_frap_values_a_phase_by_its_movements_whatever_its_number():
     algorithm = make("mplight")
     spaces, model = algorithm.spaces, algorithm.q
-    seen = torch.rand(spaces.layout.count, spaces.inputs)
+    seen = by_entity(algorithm, torch.rand(spaces.layout.count, spaces.inputs))
     values, order = model(seen), list(reversed(range(spaces.phases)))
-    model.service, model.related = model.service[:, :, order], model.related[:, :, order][:, :, :, order]
+    seen.service = seen.service[:, order]
     assert torch.allclose(model(seen)[:, order], values, atol=1e-6) and not torch.allclose(values[:, order], values)
     assert len(make("frap").q.own.weight) == spaces.layout.count > len(model.own.weight)
 

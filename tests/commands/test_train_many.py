@@ -36,6 +36,7 @@ from hypothesis import strategies as st
 import tsc
 from tsc.analysis.curves import run_figures
 from tsc.runtime.rotation import Rotation
+from tsc.sim.layout import Sizes
 from tsc.sim.site import load_site
 from tsc.training.rotation import plan_rotation
 
@@ -51,12 +52,12 @@ def cities(count):
 
 def rotation_of(**given):
     run = run_of(given)
-    return plan_rotation(run), run.training
+    return plan_rotation(run, load_site(*run.site)), run.training
 
 
 @given(st.integers(1, 12), st.integers(1, 12))
 def test_every_scenario_meets_every_condition_equally_often(scenarios, conditions):
-    rotation = Rotation(tuple(range(scenarios)), (), ("",) * conditions, 2, 1, {})
+    rotation = Rotation(tuple(range(scenarios)), (), ("",) * conditions, Sizes(), 1, 1, {})
     turns = [rotation.turn(number, validating=False) for number in range(scenarios * conditions)]
     assert len(set(turns)) == len(turns) and [member for member, _ in turns[:scenarios]] == [*range(scenarios)]
 
@@ -152,7 +153,7 @@ def test_other_algorithms_learn_from_them_too(algorithm):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (("--controller", "dqn"), "give --share --model scorer"),
+        (("--controller", "dqn"), "dqn has a model for each signal. Give --share"),
         (("--signals", "A1"), "--signals belongs to one network"),
         (("--validate-on", "single", "double"), "holds out every scenario"),
         (("--validate-on", "corridor", "grid", "--validation-episodes", 1), "Give at least 2"),
@@ -183,7 +184,7 @@ def test_an_observation_whose_width_depends_on_the_network_is_refused(refused):
         "--episodes",
         2,
     )
-    assert "another width on corridor" in refused("train", *words)
+    assert "The tensor 'q.context0.weight' of phase-dqn" in refused("train", *words)
 
 
 @pytest.mark.long

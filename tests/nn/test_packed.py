@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from tsc.algorithms.phase_dqn import PhaseDQN
-from tsc.mdp.task import Spaces
+from tsc.mdp.spaces import Spaces
 from tsc.nn.device import to_device
 from tsc.options import build
 

@@ -175,12 +175,14 @@ def test_a_replay_for_another_task_is_refused_with_the_flags_that_record_a_fitti
 
 
 def test_what_cannot_transfer_is_refused(refused, trained):
-    assert "Only weights from --share" in refused("evaluate", "--controller", trained, "--scenario", "corridor")
+    assert "Give --share" in refused("evaluate", "--controller", trained, "--scenario", "corridor")
     assert "with --controller dqn" in refused("train", "--scenario", "double", "--load-weights", trained)
     own = tsc.train("double", share=False, updates=0, **QUICK)
     assert "Give --no-share" in refused("train", "--scenario", "double", "--load-weights", own)
     wide = tsc.train("double", observation="forecast,counts", updates=0, **QUICK)
-    assert "forecast alone" in refused("evaluate", "--controller", wide, "--scenario", scenario("plain_cross"))
+    assert "forecast or outlook alone" in refused(
+        "evaluate", "--controller", wide, "--scenario", scenario("plain_cross")
+    )
     assert "--share cannot change" in refused("train", "--resume", own, "--share")
 
 

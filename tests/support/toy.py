@@ -4,7 +4,7 @@ import numpy as np
 
 from tsc.algorithms._options import ReplayOptions
 from tsc.algorithms.base import Exploration
-from tsc.mdp.task import Spaces
+from tsc.mdp.spaces import Spaces
 from tsc.nn.device import to_device
 from tsc.options import build
 from tsc.policies.config import find

@@ -10,6 +10,7 @@ import griffe
 import tsc
 from tsc.commands.results import ComparisonResult, Result, TrainingResult
 from tsc.envs import ParallelEnv, SingleSignalEnv
+from tsc.mdp.entities import Widths
 from tsc.nn.trainable import Trainable
 from tsc.sim.movements import Movements
 from tsc.sim.signals.changes import Change
@@ -86,7 +87,8 @@ SECTIONS = {
     "Algorithms": [
         _exported(
             "TorchAlgorithm",
-            "Options run_defaults options spaces state_size updates progress build choose update descend advantages",
+            """Options by_entity run_defaults options spaces state_size updates progress
+            build choose update descend advantages""",
         ),
         _exported(
             "Algorithm",
@@ -96,7 +98,13 @@ SECTIONS = {
         Public("Trainable", Trainable, "parameters frozen target follow"),
         _exported("Act", "action state log_probability scores"),
         _exported("Exploration", "rng progress rank"),
-        _exported("Spaces", "inputs phases features layout columns"),
+        _exported("Spaces", "inputs phases features layout columns widths row_columns"),
+        _exported(
+            "Entities",
+            """movements phases approaches signal movement_mask phase_mask approach_mask signal_mask
+            service approach_service adjacent position next_signal flat map""",
+        ),
+        Public("Widths", Widths, "movement phase approach signal"),
         _exported(
             "ReplayOptions",
             """batch_size n_step replay_size warmup warmup_rule update_ratio

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,7 +13,9 @@ from tsc.algorithms._unsaved import refuse_unsaved, saved_ids
 from tsc.algorithms.base import Act, Algorithm, Exploration
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError, RunError
-from tsc.mdp.task import Spaces
+from tsc.mdp.entities import entities, structure
+from tsc.mdp.spaces import Spaces
+from tsc.nn.device import to_device
 from tsc.nn.lazy import torch
 from tsc.nn.module import seeded
 from tsc.nn.ops import Tensor
@@ -45,6 +48,7 @@ class TorchAlgorithm(Algorithm):
 
     Attributes:
         Options: The dataclass of its options. The class that this derives from decides what a batch holds.
+        by_entity: Whether `choose` and `update` get observations as `Entities`, and not as flat rows.
         options: The values of those options.
         spaces: The sizes of observations and actions, and the layout of the signals.
         state_size: How many numbers `choose` carries between a signal's decisions. `build` may set it.
@@ -52,6 +56,7 @@ class TorchAlgorithm(Algorithm):
         progress: The share of the training's budget that is spent, from 0 to 1.
     """
 
+    by_entity: ClassVar[bool] = False
     state_size: int = 0
     _acts_by: ClassVar[str] = "choose"
 
@@ -81,7 +86,7 @@ class TorchAlgorithm(Algorithm):
         """Choose an action for every signal. The modules are in evaluation mode, and record no gradients.
 
         Args:
-            observation: What each signal sees, [S, inputs].
+            observation: What each signal sees: [S, inputs], or `Entities` with `by_entity`.
             mask: The phases that each signal may choose, [S, P].
             state: The state that the last call returned, [S, state_size]. It is 0 at the start of an episode.
             explore: How to explore, or None in validation and tests.
@@ -146,7 +151,7 @@ class TorchAlgorithm(Algorithm):
             for module in self._parts(torch.nn.Module).values():
                 module.eval()
         with torch.no_grad(), seeded(explore.rng if explore else self._test_rng):
-            act = self.choose(torch.tensor(observation), torch.tensor(mask), torch.tensor(state), explore)
+            act = self.choose(self._as_seen(observation), torch.tensor(mask), torch.tensor(state), explore)
         if not isinstance(act, Act):
             raise wrong_return(self, "choose", "tsc.Act(action)", describe(act))
         if self.state_size and act.state is None:
@@ -154,6 +159,18 @@ class TorchAlgorithm(Algorithm):
         if explore and isinstance(self.options, TrajectoryOptions) and act.log_probability is None:
             raise wrong_return(self, "choose", "a log_probability, since it learns from trajectories", "none")
         return Act(*(part.numpy() if torch.is_tensor(part) else part for part in act))
+
+    def _as_seen(self, observation: Array) -> Tensor:
+        """Turn all signals' observations into what `choose` takes. Each call gets tensors that it may change."""
+        if not self.by_entity:
+            return torch.tensor(observation)
+        assert self.spaces.entity_columns is not None
+        junctions = to_device({name: part.copy() for name, part in self._structure.items()}, "cpu")
+        return entities(torch.tensor(observation), self.spaces.entity_columns, junctions)
+
+    @cached_property
+    def _structure(self) -> Arrays:
+        return structure(self.spaces.layout, graph=True)
 
     def initial_weights(self, seed: int, signals: range) -> Arrays:
         """Build the modules anew under `seed`, and return their weights. They serve all signals together."""

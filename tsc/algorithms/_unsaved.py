@@ -8,7 +8,7 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from tsc.errors import InputError
-from tsc.mdp.task import Spaces
+from tsc.mdp.spaces import Spaces
 from tsc.nn.lazy import torch
 from tsc.nn.models import Model
 

@@ -12,7 +12,7 @@ from tsc.algorithms._options import ReplayOptions
 from tsc.algorithms._unsaved import refuse_unsaved
 from tsc.arrays import Array, Arrays
 from tsc.errors import InputError
-from tsc.mdp.task import Spaces
+from tsc.mdp.spaces import Spaces
 from tsc.nn.models import Convolution, Model
 from tsc.nn.module import ModuleModel
 from tsc.nn.ops import Tensor

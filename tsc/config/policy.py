@@ -32,6 +32,7 @@ from tsc.store.shipped import FOLDER, PRETRAINED
 C = TypeVar("C", bound=Component)
 _RULES, _ALGORITHMS = plugins.built_in(RULES), plugins.built_in(ALGORITHMS)
 _OBSERVATION_FOR = {"conv": "cells,counts", "scorer": "forecast"}  # by the model that needs it
+_OBSERVATION_BY_ENTITY = "movements,phases,counts,changing"  # some features for every kind of row
 _PARTS = ("observation", "reward")
 _MAY_NAME_FILES = (
     *("controller", "tsc.controller", "model", "controller.model"),
@@ -262,6 +263,8 @@ def _algorithms_defaults(method: Method, settings: Settings, may_share: bool) ->
         implied["tsc.observation"] = _OBSERVATION_FOR[str(model)]
     if str(model) == "scorer" and "person-delay" in chosen.build(TaskOptions).reward:
         implied["tsc.observation"] = "person-forecast"  # or it could not tell a bus from a car
+    if not may_share and method.kind.by_entity:
+        implied["tsc.observation"] = _OBSERVATION_BY_ENTITY
     return Settings.of(implied, STORED) | stated | _fine_tuning(method, settings)
 
 

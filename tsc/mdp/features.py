@@ -5,7 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from tsc.errors import InputError, unknown
+from tsc.mdp.entities import KINDS, Place
 from tsc.sim.layout import Layout
 
 Axis = str | int | Sequence[str]  # "phase", "approach", "link" or "movement"; a length; or a name for each place
@@ -75,6 +78,16 @@ class Features:
             for place in itertools.product([block], *(_labels(axis, layout) for axis in axes)):
                 names.append("/".join(map(str, place)))
         return names
+
+    def places(self, layout: Layout) -> list[Place]:
+        """Say for each column which entity it describes. A block needs exactly one axis of entities to have any."""
+        places: list[Place] = []
+        for axes in self.blocks.values():
+            named = [(at, axis) for at, axis in enumerate(axes) if isinstance(axis, str)]
+            has_rows = len(named) == 1 and named[0][1] in KINDS
+            for index in np.ndindex(*(len(_labels(axis, layout)) for axis in axes)):
+                places.append((named[0][1], index[named[0][0]]) if has_rows else None)
+        return places
 
 
 def _labels(axis: Axis, layout: Layout) -> Sequence[object]:

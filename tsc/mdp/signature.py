@@ -67,9 +67,9 @@ def recording_flags(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> str
     return " ".join(f"{flag(name)} {_shown(new[name])}" for name in names)
 
 
-def _require_signals(stored: Mapping[str, Any], wanted: Mapping[str, Any], source: str) -> None:
+def require_signals(stored: Mapping[str, Any], wanted: Mapping[str, Any], source: str) -> None:
     """Refuse the first signal that is missing on one side, or has other approaches or greens."""
-    fix = "Use the scenario and --signals that it was made with. Only weights from --share fit other networks."
+    fix = "Use the scenario and --signals that it was made with."
     for signal in {**wanted, **stored}:
         if signal not in stored:
             raise InputError(f"{source} has nothing for signal '{signal}' of this network. {fix}")
@@ -108,7 +108,7 @@ def require_match(
     if portable:
         skipped.append("inputs")
     else:
-        _require_signals(stored["signals"], wanted["signals"], source)
+        require_signals(stored["signals"], wanted["signals"], source)
     pairs = {name: (stored[name], wanted[name]) for name in wanted if name not in skipped}
     if experience:
         pairs |= {name: (stored["experience"].get(name, new), new) for name, new in wanted["experience"].items()}

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,8 +12,10 @@ from tsc.arrays import Array
 from tsc.errors import InputError, RunError, unknown
 from tsc.mdp import observations, rewards
 from tsc.mdp.catalogue import parts_in
+from tsc.mdp.entities import EntityColumns, Place
 from tsc.mdp.features import Features
 from tsc.mdp.observations.basic import lamps
+from tsc.mdp.spaces import Spaces
 from tsc.options import option
 from tsc.plugins.component import Component
 from tsc.plugins.registry import load_algorithms_part
@@ -66,52 +68,6 @@ class TaskOptions:
     def weights(self, progress: float) -> Array:
         """Give each reward's weight when the share `progress` of a training is done."""
         return np.array([weight(progress) for weight in self.reward_weights] or [1] * len(self.reward), np.float32)
-
-
-class Spaces(NamedTuple):
-    """All that an algorithm knows of its task.
-
-    Attributes:
-        inputs: The width of a signal's observation, with its neighbours and older frames.
-        phases: P, the most phases that any signal has.
-        layout: The graph of signals and the structure of their junctions.
-        frames: The number of decisions whose observations are stacked, the newest first.
-        grid: Approaches and cells, if each frame starts with a grid of two channels.
-        phase_at: The column at which the current phase, one-hot, starts.
-        prior: If the observation starts with a block for each phase, its features' weights before any learning.
-        features: The names of the first columns, which describe the signal itself. Neighbours and older frames
-            repeat them.
-        make_module: With `--model file.py:Net`, builds that module from its numbers of inputs and outputs.
-    """
-
-    inputs: int
-    phases: int
-    layout: Layout
-    frames: int = 1
-    grid: tuple[int, int] | None = None
-    phase_at: int | None = None
-    prior: tuple[float, ...] | None = None
-    features: tuple[str, ...] = ()
-    make_module: Callable[[int, int], Any] | None = None
-
-    def columns(self, name: str) -> slice:
-        """Find a block of the observation among the inputs.
-
-        Args:
-            name: The block's name in `tsc.Features`.
-
-        Returns:
-            Its columns for the signal itself, in the newest frame.
-
-        Raises:
-            InputError: If not exactly one observation has a block of that name.
-        """
-        found = [at for at, feature in enumerate(self.features) if feature.split("/")[1] == name]
-        if not found or len({self.features[at].split("/")[0] for at in found}) > 1:
-            raise InputError(
-                f"This algorithm needs exactly one observation with a block named '{name}'. Leave out --observation."
-            )
-        return slice(found[0], found[-1] + 1)
 
 
 class Part(Component):
@@ -205,10 +161,15 @@ class Task:
         self.rates(self.parts("reward"), TrueTraffic(empty))
         self._selective = {spec for spec, part in parts.items() if _takes_needed(part)}
         self.declared = {spec: _declared(part) for spec, part in parts.items()}
-        names = tuple(name for spec, part in parts.items() for name in self._names(spec, part, sensors.ideal(empty)))
+        named = {spec: self._names(spec, part, sensors.ideal(empty)) for spec, part in parts.items()}
+        names = tuple(name for of_part in named.values() for name in of_part)
+        places: list[Place] = []
+        for spec, of_part in named.items():
+            places += self.declared[spec].places(layout) or [None] * len(of_part)
+        places += [None] * len(names) * self.options.neighbours
         first = features[self.observation_names[0]]
         self.spaces = Spaces(
-            inputs=len(names) * (1 + self.options.neighbours) * self.options.frame_stack,
+            inputs=len(places) * self.options.frame_stack,
             phases=layout.phases,
             layout=layout,
             frames=self.options.frame_stack,
@@ -216,6 +177,7 @@ class Task:
             phase_at=names.index(f"{_LAMPS}/shown/phase 0"),
             prior=first.prior,
             features=names,
+            entity_columns=EntityColumns.of(places * self.options.frame_stack, layout),
         )
 
     def parts(self, role: str) -> dict[str, Sense]:

@@ -3,7 +3,7 @@
 import inspect
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn, cast
 
 from tsc import plugins
 from tsc.algorithms._options import is_joint
@@ -78,6 +78,21 @@ class UserModel(Component):
         return kind(inputs, outputs, self.options) if hasattr(kind, "Options") else kind(inputs, outputs)
 
 
+class _NoLayout:
+    """Stands in for the layout where there are several, since any one would be wrong for most of a batch."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._names = {name for name in dir(layout) if not name.startswith("_")}
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name not in vars(self).get("_names", ()):
+            raise AttributeError(name)
+        raise InputError(
+            f"With several scenarios there is no one spaces.layout, but the algorithm reads its '{name}'. Set "
+            "by_entity = True in its class, and read the structure from each observation."
+        )
+
+
 @dataclass(frozen=True)
 class PolicyConfig:
     """All that is needed to build a policy, as plain values that mean the same in every process.
@@ -112,9 +127,14 @@ class PolicyConfig:
         return plugins.short(self.controller.name)
 
     @property
-    def portable(self) -> bool:
-        """Whether its weights fit other networks."""
-        return self.shared and dict(self.controller.settings)["model"] == "scorer"
+    def in_plain_torch(self) -> bool:
+        """Whether it is an algorithm that builds its torch modules itself."""
+        return issubclass(self.controller.kind, TorchAlgorithm)
+
+    @property
+    def by_entity(self) -> bool:
+        """Whether it is an algorithm that sees `Entities`."""
+        return self.in_plain_torch and bool(self.controller.kind.by_entity)
 
     @property
     def run_by_sumo(self) -> bool:
@@ -134,7 +154,7 @@ class PolicyConfig:
     @property
     def central(self) -> bool:
         """Whether its signals learn as one: in one learner, and with one reward scale."""
-        return self.shared or self.joint or issubclass(self.controller.kind, TorchAlgorithm)
+        return self.shared or self.joint or self.in_plain_torch
 
     def check_site(self, site: Site, gui: bool = False) -> None:
         """Refuse a site at which it could not look ahead, if it needs to."""
@@ -146,8 +166,10 @@ class PolicyConfig:
         assert self.task is not None
         return Task(layout, self.task)
 
-    def algorithm(self, task: Task) -> Algorithm:
-        """Build its algorithm for a task."""
+    def algorithm(self, task: Task, many_networks: bool = False) -> Algorithm:
+        """Build its algorithm for a task. One in plain torch that learns from `many_networks` gets no layout."""
         spaces = task.spaces._replace(make_module=self.model.make) if self.model else task.spaces
+        if many_networks and self.in_plain_torch:
+            spaces = spaces._replace(layout=cast(Layout, _NoLayout(task.layout)))
         algorithm: Algorithm = self.controller.kind(self.controller.options, spaces)
         return algorithm

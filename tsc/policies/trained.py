@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from tsc import plugins
-from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.arrays import Arrays
 from tsc.errors import InputError
-from tsc.mdp.signature import recording_flags, require_match, signal_signature, signature
+from tsc.mdp.signature import recording_flags, require_match, require_signals, signal_signature, signature
 from tsc.mdp.task import Task
 from tsc.nn.scorer import Scorer
 from tsc.nn.transfer import without_faint_inputs
 from tsc.policies.config import PolicyConfig
+from tsc.policies.portability import first_misfit, tie_to_network, weight_shapes
 from tsc.scenario.topology import NOT_CHOSEN
 from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
@@ -93,18 +93,19 @@ def load_weights(run: SavedRun, site: Site, policy: PolicyConfig, which: str = "
     if not run.is_training:
         raise InputError(f"{run} holds no weights. Name the folder of a training run.")
     task = policy.task_at(site.layout)
+    _require_network(run, site, policy)
     require_same_task(run, task, policy, experience=False)
     if policy.shared and not run.is_shared:
         raise InputError(f"{run} has a model for each signal, so it cannot start a shared one. Give --no-share.")
     is_best = which == "best" and run.checkpoint.has("best")
     weights, algorithm = run.checkpoint.load("best" if is_best else "weights"), policy.algorithm(task)
-    wanted = {key: value.shape[1:] for key, value in algorithm.initial_weights(0, range(1)).items()}
     found = {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}
-    if wanted != found:
-        has_modules = policy.model and plugins.in_file(str(run.option("model", "controller")))
-        if has_modules or isinstance(algorithm, TorchAlgorithm):
-            raise _other_module(run, policy, found, wanted)
-        raise _other_model(run, policy, site)
+    if misfit := first_misfit(found, weight_shapes(algorithm)):
+        name, there, here = misfit
+        raise InputError(
+            f"The model of {run} has another shape: '{name}' is {there} there and {here} here. "
+            f"{_misfit_fix(run, policy, site)}"
+        )
 
     description = _describe(run, is_best)
     if is_transfer(run, site):
@@ -117,6 +118,19 @@ def load_weights(run: SavedRun, site: Site, policy: PolicyConfig, which: str = "
     if run.is_shared and not policy.shared:
         weights = {key: value.repeat(len(site.signals), 0) for key, value in weights.items()}
     return weights, description
+
+
+def _require_network(run: SavedRun, site: Site, policy: PolicyConfig) -> None:
+    """Refuse a run whose weights belong to other signals, and say what ties them to those."""
+    if run.is_portable:
+        return
+    here = {signal.id: signal_signature(signal) for signal in site.signals}
+    try:
+        require_signals(run.record["signature"]["signals"], here, str(run))
+    except InputError as error:
+        is_its_policy = run.option("controller") == policy.controller.name and run.is_shared == policy.shared
+        tie = tie_to_network(policy, site) if is_its_policy else None
+        raise InputError(f"{error} Or train weights that fit any network. {tie or ''}".strip()) from None
 
 
 def _describe(run: SavedRun, is_best: bool) -> str:
@@ -142,26 +156,16 @@ def _trained_with(run: SavedRun, policy: PolicyConfig, every_option: bool) -> st
     return f"It was trained with {', '.join(differences)}. Give the same options." if differences else ""
 
 
-def _other_model(run: SavedRun, policy: PolicyConfig, site: Site) -> InputError:
-    """Explain why the weights of a built-in model have other shapes than the policy needs."""
-    if fix := _trained_with(run, policy, every_option=False):
-        return InputError(
-            f"The model of {run} has another shape, for signal '{site.signals[0].id}' and all others. {fix}"
-        )
-    return InputError(
-        f"The model of {run} does not fit this network, since the width of its observation depends on the network. "
-        "Train it with --observation forecast alone, no --neighbours and no --frame-stack."
+def _misfit_fix(run: SavedRun, policy: PolicyConfig, site: Site) -> str:
+    """Say what to do about weights that have other shapes than the policy needs."""
+    has_modules = policy.in_plain_torch or bool(
+        policy.model and plugins.in_file(str(run.option("model", "controller")))
     )
-
-
-def _other_module(
-    run: SavedRun, policy: PolicyConfig, found: Mapping[str, tuple[int, ...]], wanted: Mapping[str, tuple[int, ...]]
-) -> InputError:
-    """Name the first tensor of a torch module whose shape is not the one that the policy needs."""
-    key = min(key for key in (*wanted, *found) if wanted.get(key) != found.get(key))
-    there, here = (f"of shape {list(shapes[key])}" if key in shapes else "missing" for shapes in (found, wanted))
-    fix = _trained_with(run, policy, every_option=True) or f"Name the copy of the model in {run.path / CODE}."
-    return InputError(f"The model of {run} has another shape: '{key}' is {there} there and {here} here. {fix}")
+    if fix := _trained_with(run, policy, every_option=has_modules):
+        return fix
+    if is_transfer(run, site) and (tie := tie_to_network(policy, site)):
+        return tie
+    return f"Name the copy of the model in {run.path / CODE}."
 
 
 def require_same_task(run: SavedRun, task: Task, policy: PolicyConfig, experience: bool) -> None:

@@ -12,10 +12,11 @@ PRIORITY_FLOOR = 1e-3
 _HALF_MAX = float(np.finfo(np.float16).max)
 
 
-def record_type(inputs: int, phases: int, rewards: int, *signals: int) -> np.dtype:
+def record_type(inputs: int, phases: int, rewards: int, *signals: int, like: Arrays | None = None) -> np.dtype:
     """Make the dtype of one transition or, given a number of `signals`, of one step of them all.
 
     The `rewards` are kept apart and unscaled, so that a change of their weights or scale applies to all transitions.
+    It also has a column `like` each of those arrays.
     """
     columns: list[tuple[Any, ...]] = [
         ("reward", np.float32, (*signals, rewards)),
@@ -29,6 +30,7 @@ def record_type(inputs: int, phases: int, rewards: int, *signals: int) -> np.dty
     ]
     if signals:
         columns += [("due", bool, signals), ("next_due", bool, signals)]
+    columns += [(name, array.dtype, array.shape) for name, array in (like or {}).items()]
     return np.dtype(columns, align=True)
 
 

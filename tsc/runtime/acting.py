@@ -13,7 +13,6 @@ from tsc.runtime.carrying import Carried
 from tsc.runtime.episodes import ControlLoop
 from tsc.runtime.experience import experience_of
 from tsc.runtime.experience.base import DECISIONS_PER_REPORT, Writer
-from tsc.runtime.experience.pooled import pooled
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Assignment, EpisodeRecord, Experience, Weights
 from tsc.sim.episode import Episode, Setup
@@ -45,7 +44,7 @@ class ActorEpisode:
     def __init__(self, job: Job, actor: int, assignment: Assignment, weights: Weights, memory: Memory) -> None:
         """Start SUMO and an agent for the actor with this number."""
         self._assignment, self._weights, self._rng = assignment, weights, memory.rng
-        self._is_pooled = job.rotation is not None
+        self._pool = experience_of(job) if job.rotation else None
         self._labels: dict[str, str] = {}  # of an episode in a rotation
         job = self._job = self._rotate(job)
         training = assignment.weights is None
@@ -84,8 +83,8 @@ class ActorEpisode:
         moved = replace(job, site=rotation.site(member, conditions), rotation=None)
         if moved.task.spaces.inputs != job.task.spaces.inputs:
             raise InputError(
-                f"The observation has another width on {member.name}, so one model cannot serve all the scenarios. "
-                "Give --observation forecast or outlook."
+                f"The observation has another width on {member.name}, so one replay cannot hold all the scenarios. "
+                "Size it by the layout's phases, movements, approaches and links, which are padded to the largest."
             )
         return moved
 
@@ -107,8 +106,8 @@ class ActorEpisode:
             if over or agent.decisions.made >= enough or (writer and writer.full()):
                 break
         experience = writer.take(over, weights) if writer else None
-        if experience and self._is_pooled:
-            experience = pooled(experience)
+        if experience and self._pool:
+            experience = self._pool.pool(experience, self._job)
         result = self._finish() if over else None
         return Stretch(experience, result, episode.sumo_seconds, episode.reader.seconds)
 
@@ -139,6 +138,6 @@ class ActorEpisode:
             metrics["reward"] = round(float(rewards.sum()), 2)
             metrics["scale"] = round(self._scale, 4)
             metrics["warm_up"] = int(self._advised)
-            if self._is_pooled:
+            if self._pool:
                 rewards = rewards.sum(keepdims=True)
         return EpisodeRecord(metrics, rewards, outcome.messages, outcome.files)

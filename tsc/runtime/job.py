@@ -92,7 +92,7 @@ class Job:
 
     def algorithm(self) -> Algorithm:
         """Build a new instance of the algorithm."""
-        algorithm = self.policy.algorithm(self.task)
+        algorithm = self.policy.algorithm(self.task, many_networks=self.rotation is not None)
         algorithm.offline = not self.actors
         return algorithm
 
@@ -112,6 +112,11 @@ class Job:
     def signals(self) -> list[str]:
         """The ids of the signals that the hub and the learners keep apart."""
         return [ALL_SIGNALS] if self.rotation else self.site.layout.ids
+
+    @property
+    def most_signals(self) -> int:
+        """How many signals a step of the whole network has room for."""
+        return self.rotation.most_signals if self.rotation else self.site.layout.count
 
     def mean_score(self, scores: list[float]) -> float:
         """Average the scores of a validation's episodes."""

@@ -12,6 +12,7 @@ from tsc.arrays import Array, Arrays
 from tsc.errors import RunError
 from tsc.nn.device import batches_on, choose_device
 from tsc.nn.lazy import torch
+from tsc.runtime.entity_batches import EntityBatches
 from tsc.runtime.experience import experience_of
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Round, RoundResult, Step, TrainingState
@@ -50,6 +51,7 @@ class Learner:
         start: TrainingState = self._hub.join_learner(self._number)
         algorithm = self._algorithm = job.algorithm()
         self._kind = experience_of(job)
+        self._by_entity = EntityBatches(job, self._device) if job.policy.by_entity else None
         self._joint, self._central = job.policy.joint, job.policy.central
         models = range(1) if job.policy.shared else self._signals
         first = start.weights or algorithm.initial_weights(job.training.seed, models)
@@ -111,7 +113,7 @@ class Learner:
         torch.manual_seed(int(seed.generate_state(1)[0]))  # for dropout
         series = defaultdict(list)
         for batch in batches_on(self._device, arrays):
-            returned = algorithm.update(batch)
+            returned = algorithm.update(self._by_entity(batch) if self._by_entity else batch)
             if not hasattr(returned, "items"):
                 raise wrong_return(algorithm, "update", 'a dict of metrics, such as {"loss": loss}', describe(returned))
             for name, value in returned.items():
@@ -126,7 +128,7 @@ class Learner:
         }
         if tickets is None or errors is None:
             return metrics, None
-        return metrics, (tickets, self._errors(errors, tickets))
+        return metrics, (tickets, self._errors(errors, tickets, valid))
 
     def _metric(self, name: str, values: list[Any]) -> Array:
         """Average a metric over the round's updates, into a value for each signal."""
@@ -136,12 +138,12 @@ class Learner:
             expected = f"as '{name}' a number, or a tensor with one number per signal"
             raise wrong_return(self._algorithm, "update", expected, describe(values[0])) from None
 
-    def _errors(self, values: list[Any], tickets: Array) -> Array:
-        """Stack the errors of the round's updates in the shape of their tickets."""
+    def _errors(self, values: list[Any], tickets: Array, valid: Array) -> Array:
+        """Stack the errors of the round's updates in the shape of their tickets. Signals that are `valid` count."""
         try:
             errors = _stack(values)
             if self._joint and errors.ndim == 3:
-                errors = np.abs(errors).mean(2)
+                errors = np.abs(errors).mean(2, where=valid[..., : errors.shape[2]])
             return errors.reshape(tickets.shape)
         except _WRONG_SHAPE:
             expected = "as 'errors', each time, a tensor with the shape of batch['weight']"

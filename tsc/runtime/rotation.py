@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tsc.scenario.description import ScenarioOptions
 from tsc.sim.conditions.options import ConditionOptions
+from tsc.sim.layout import Sizes
 from tsc.sim.site import Site, load_site
 from tsc.sim.timing import TimingOptions
 
@@ -44,7 +45,8 @@ class Rotation:
     training: tuple[Member, ...]
     held_out: tuple[Member, ...]
     conditions: tuple[tuple[str, SiteOptions], ...]  # each with its words in --mix
-    phases: int  # the most that any signal has; all are padded to this
+    sizes: Sizes  # of the largest signals; all are padded to these
+    most_signals: int  # in any scenario
     signals: float  # the mean number in a training scenario
     hashes: Mapping[str, str]  # of all files; those held out are marked, so that none passes for trained on
 
@@ -56,4 +58,4 @@ class Rotation:
 
     def site(self, member: Member, conditions: int) -> Site:
         """Load one scenario under the conditions with that number."""
-        return replace(site_with(member.scenario, self.conditions[conditions][1]), padded_phases=self.phases)
+        return replace(site_with(member.scenario, self.conditions[conditions][1]), padding=self.sizes)

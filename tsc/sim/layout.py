@@ -106,6 +106,18 @@ class SensorFacts(NamedTuple):
     share: float = 1.0
 
 
+class Sizes(NamedTuple):
+    """The most phases, links, approaches and movements that any signal has, or that arrays are padded to."""
+
+    phases: int = 0
+    links: int = 0
+    approaches: int = 0
+    movements: int = 0
+
+
+NO_PADDING = Sizes()
+
+
 class Layout:
     """What does not change in an episode: all controlled signals, as arrays that are padded to the largest.
 
@@ -154,9 +166,9 @@ class Layout:
         sensor_range: float,
         occupancy: Mapping[str, float] | None = None,
         sensors: SensorFacts | None = None,
-        padded_phases: int = 0,
+        padding: Sizes = NO_PADDING,
     ) -> None:
-        """Arrange the `signals`. P is at least `padded_phases`, for a model that also serves other scenarios."""
+        """Arrange the `signals`. No axis is shorter than in `padding`, for a model that also serves other sites."""
         self.signals = tuple(signals)
         self.timing = timing
         self.sensor_range = sensor_range
@@ -164,9 +176,10 @@ class Layout:
         self.occupancy = dict(occupancy or {})
         self.ids = [signal.id for signal in signals]
         count = self.count = len(signals)
-        phases = self.phases = max(padded_phases, *(len(signal.plan.greens) for signal in signals))
-        links = self.links = max(len(signal.links) for signal in signals)
-        approaches = self.approaches = max(len(signal.approaches) for signal in signals)
+        phases = self.phases = max(padding.phases, *(len(signal.plan.greens) for signal in signals))
+        links = self.links = max(padding.links, *(len(signal.links) for signal in signals))
+        approaches = self.approaches = max(padding.approaches, *(len(signal.approaches) for signal in signals))
+        self._padding = padding
         self.rows: Array = np.arange(count)
         self.phase_count = np.array([len(signal.plan.greens) for signal in signals])
         self.valid = np.arange(phases) < self.phase_count[:, None]
@@ -213,7 +226,12 @@ class Layout:
     @cached_property
     def movements(self) -> Movements:
         """The junctions' movements: all the links from one road to another, taken together."""
-        return Movements(self.signals, self.service, self.foes)
+        return Movements(self.signals, self.service, self.foes, self._padding.movements)
+
+    @property
+    def sizes(self) -> Sizes:
+        """The lengths of its axes, but for that of signals."""
+        return Sizes(self.phases, self.links, self.approaches, self.movements.count)
 
     @cached_property
     def position(self) -> Array:

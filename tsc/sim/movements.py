@@ -33,15 +33,15 @@ class Movements:
         flat_road: [S * K] each flat link's flat road.
     """
 
-    def __init__(self, signals: Sequence[Intersection], service: Array, foes: Array) -> None:
-        """Group the links of the `signals`. `service` [S, P, K] and `foes` [S, K, K] are those of their layout."""
+    def __init__(self, signals: Sequence[Intersection], service: Array, foes: Array, least: int) -> None:
+        """Group the links of the `signals` into at `least` M movements. `service` and `foes` are their layout's."""
         # For each signal, the roads before and after each of its movements.
         road_pairs = [list(dict.fromkeys(link.roads for link in signal.links)) for signal in signals]
         incoming = dict.fromkeys(before for pairs in road_pairs for before, _ in pairs)
         flat_roads = {road: number for number, road in enumerate(incoming, 1)}
         fed_by_signal = {link.next_stop for signal in signals for link in signal.links}
 
-        self.count = max(map(len, road_pairs))
+        self.count = max(least, *map(len, road_pairs))
         shape = (len(signals), self.count)
         self.of_link = np.zeros(foes.shape[:2], int)
         self.turn = np.full(shape, "", "U8")

@@ -14,7 +14,7 @@ from tsc.scenario.topology import Intersection, Surveyor, choose_signals
 from tsc.sim.conditions.coverage import Coverage, dead_approaches
 from tsc.sim.conditions.incidents import Road, busy_roads
 from tsc.sim.conditions.options import ROADSIDE, ConditionOptions
-from tsc.sim.layout import Layout, SensorFacts
+from tsc.sim.layout import NO_PADDING, Layout, SensorFacts, Sizes
 from tsc.sim.measures.approach_time import signal_of_road, why_unmeasurable
 from tsc.sim.signals.rules import Rules
 from tsc.sim.sumo.launch import active_programs
@@ -42,7 +42,7 @@ class Site:
     as_trained: bool = False  # whether its signals have a stored run's greens, which differ from their programs'
     coverage: Coverage | None = None  # unless controllers see the truth
     busy_roads: tuple[Road, ...] = ()  # if there are incidents
-    padded_phases: int = 0  # the least number of phases in arrays, where one model also serves other sites
+    padding: Sizes = NO_PADDING  # of its arrays, where one model also serves other sites
 
     @property
     def all_options(self) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
@@ -56,7 +56,7 @@ class Site:
         metres = _true_range(self.options, conditions)
         share = (conditions.connected_share or 1) * (1 - conditions.sensor_miss)
         sensors = SensorFacts(conditions.sensors, self.options.sensor_range, share)
-        return Layout(self.signals, self.timing, metres, conditions.people(), sensors, self.padded_phases)
+        return Layout(self.signals, self.timing, metres, conditions.people(), sensors, self.padding)
 
     @cached_property
     def wiring(self) -> Wiring:

@@ -114,6 +114,7 @@ def _from_3(record: Record) -> None:
     options = record["options"]
     if record["command"] == "train":
         _mark_owners_in_3(record)
+        _mark_transfer_in_3(record)
     for name, value in (_NEW_IN_TSC | _NEW_IN_DQN if _is_dqn(options) else _NEW_IN_TSC).items():
         if record["command"] != "tune" or name not in ("guard", "share"):  # a search may leave them to its algorithm
             options.setdefault(name, value)
@@ -145,6 +146,15 @@ def _mark_owners_in_3(record: Record) -> None:
         if name in taken:
             options.setdefault(f"tsc.{name}", value)
     record["shared"] = bool(options.get("tsc.share", options.get("share")))
+
+
+def _mark_transfer_in_3(record: Record) -> None:
+    """Say whether a training's weights fit other networks. CoLight's did not, as each movement's place had its own."""
+    options = record["options"]
+    is_scorer = record["shared"] and options.get("controller.model", options.get("model")) == "scorer"
+    record["portable"] = is_scorer or options["controller"] == "mplight"
+    if options["controller"] in ("colight", "advanced-colight"):
+        options["controller.slots" if "slots" in options else "slots"] = True
 
 
 _STEPS: dict[int, Callable[[Record], None]] = {1: _from_1, 2: _from_2, 3: _from_3}

@@ -62,7 +62,7 @@ class SavedRun:
     @property
     def is_portable(self) -> bool:
         """Whether its weights fit other networks."""
-        return self.is_shared and self.option("model", "controller") == "scorer"
+        return bool(self.record.get("portable"))
 
     @property
     def has_rotation(self) -> bool:

@@ -15,6 +15,7 @@ from tsc.errors import InputError
 from tsc.mdp.signature import require_match, signature
 from tsc.plugins.files import digest
 from tsc.policies.config import PolicyConfig
+from tsc.policies.portability import tie_to_network
 from tsc.policies.trained import is_transfer, learned_on, note_on_network, with_trained_greens
 from tsc.sim.metrics import Metric
 from tsc.sim.site import Site, load_site
@@ -213,11 +214,12 @@ class _Trainings:
             warnings = self._hosts.call(code, check_training, run, self._sites[home]) if seed == 0 else ()
             label = Path(slug(home), slug(entry.label), f"seed-{seed}")
             self._made[key, code] = Training(run, self._sites[home], site_fingerprint, home, key, label, warnings)
-        if home != scenario and seed == 0 and not self._hosts.call(code, _fits, entry.policy, self._sites[home], site):
-            raise InputError(
-                f"{entry.label} trains on {home}, and its model would not fit {scenario}. "
-                "Give it share = true, or leave train-on out."
-            )
+        if (
+            home != scenario
+            and seed == 0
+            and (tie := self._hosts.call(code, _misfit, entry.policy, self._sites[home], site))
+        ):
+            raise InputError(f"{entry.label} trains on {home}, and its model would not fit {scenario}. {tie}")
         return self._made[key, code]
 
 
@@ -228,11 +230,12 @@ def check_training(run: Run, site: Site) -> tuple[str, ...]:
     return tuple(line for line in said if line.startswith("Warning"))
 
 
-def _fits(policy: PolicyConfig, home: Site, site: Site) -> bool:
-    """Say whether weights that are trained at `home` can act at `site`."""
+def _misfit(policy: PolicyConfig, home: Site, site: Site) -> str | None:
+    """Say why weights that are trained at `home` cannot act at `site`. Returns None if they can."""
     there, here = (signature(policy.task_at(place.layout), policy.durations) for place in (home, site))
+    tie = tie_to_network(policy, home)
     try:
-        require_match(json.loads(json.dumps(there)), here, "It", experience=False, portable=policy.portable)
-    except InputError:
-        return False
-    return True
+        require_match(json.loads(json.dumps(there)), here, "It", experience=False, portable=not tie)
+    except InputError as error:
+        return f"{tie or error} Or leave train-on out."
+    return None

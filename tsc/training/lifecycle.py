@@ -13,6 +13,7 @@ from tsc.console import Console
 from tsc.errors import InputError
 from tsc.mdp.signature import require_versions, signature
 from tsc.options import flag
+from tsc.policies.portability import tie_to_network
 from tsc.policies.trained import changed_inputs, code_hashes, with_trained_greens
 from tsc.residents.watchdog import watchdog
 from tsc.runtime.job import Job
@@ -86,6 +87,7 @@ def _record(run: Run, job: Job) -> dict[str, Any]:
         "inputs": dict(rotation.hashes if rotation else site.scenario.hashes()) | code_hashes(job.policy),
         "signature": signature(job.task, job.durations),
         "shared": job.policy.shared,
+        "portable": bool(rotation) or not tie_to_network(job.policy, site),
         "uncontrolled": site.uncontrolled,
         "as_trained": site.as_trained,
     }

@@ -27,8 +27,8 @@ def prepare(run: Run, site: Site) -> Job:
     if runtime.actors and (training.episodes, training.updates, training.minutes) == (None, None, None):
         training = replace(training, episodes=DEFAULT_EPISODES)
     policy = _with_update_ratio(run.policy, site, training.episodes)
-    if rotation := plan_rotation(run):
-        site = replace(site, padded_phases=rotation.phases)
+    if rotation := plan_rotation(run, site):
+        site = replace(site, padding=rotation.sizes)
     job = Job(site, policy, training, runtime, rotation=rotation)
 
     job.metric.check(site)

@@ -10,27 +10,30 @@ from tsc.backends.threads import map_in_threads
 from tsc.config.run import Run
 from tsc.errors import InputError
 from tsc.options import flag
+from tsc.policies.portability import tie_to_network
 from tsc.runtime.rotation import Member, Rotation, SiteOptions, site_with
 from tsc.scenario import catalog
 from tsc.scenario.description import ScenarioOptions
 from tsc.scenario.xmlfiles import located
+from tsc.sim.layout import Sizes
 from tsc.sim.metrics import Metric
+from tsc.sim.site import Site
 
 
 class _Survey(NamedTuple):
     """What is kept of a scenario once it has been checked."""
 
     member: Member
-    phases: int  # the most that any signal has
+    sizes: Sizes
     signals: int
     hashes: dict[str, str]
 
 
-def plan_rotation(run: Run) -> Rotation | None:
-    """Load and check each of a run's scenarios. Returns None if it has one, under one set of conditions."""
+def plan_rotation(run: Run, site: Site) -> Rotation | None:
+    """Load and check a run's scenarios, of which `site` is the first. Returns None if it has no other, and no mix."""
     if len(run.scenarios) == 1 and not run.training.validate_on and not run.mix:
         return None
-    _refuse_unfit(run)
+    _refuse_unfit(run, site)
     trained, held_out = _split(run)
     conditions = run.mix or (("", run.site),)
     # The first scenario is checked under all conditions, and the others under those that ask something different.
@@ -52,18 +55,22 @@ def plan_rotation(run: Run) -> Rotation | None:
         training=tuple(found.member for found in of_trained),
         held_out=tuple(found.member for found in of_held_out),
         conditions=conditions,
-        phases=max(found.phases for found in surveys),
+        sizes=_largest([found.sizes for found in surveys]),
+        most_signals=max(found.signals for found in surveys),
         signals=sum(found.signals for found in of_trained) / len(of_trained),
         hashes=hashes,
     )
 
 
-def _refuse_unfit(run: Run) -> None:
+def _refuse_unfit(run: Run, site: Site) -> None:
     """Refuse whatever belongs to one network."""
     what = "Several scenarios, --validate-on and --mix"
-    if not run.policy.portable:
+    if tie := tie_to_network(run.policy, site):
+        raise InputError(f"{what} need weights that fit any network. {tie}")
+    if run.policy.joint and not run.policy.by_entity:
         raise InputError(
-            f"{what} need one model that fits every signal. Leave out --controller, or give --share --model scorer."
+            f"{what} pad steps of the whole network, and {run.policy.label} could not tell padding from signals. "
+            "Set by_entity = True in its class, and read signal_mask."
         )
     if run.training.load_replay:
         raise InputError(f"{what} cannot start from a replay, which belongs to one network. Leave out --load-replay.")
@@ -98,7 +105,7 @@ def _demands(options: SiteOptions) -> tuple[object, ...]:
 
 def _survey(scenario: str, name: str, conditions: Sequence[tuple[str, SiteOptions]], metric: Metric) -> _Survey:
     """Load one scenario under each of the `conditions`, and let it go."""
-    phases = 0
+    sizes = []
     for words, options in dict(conditions).items():
         try:
             site = site_with(scenario, options)
@@ -106,9 +113,14 @@ def _survey(scenario: str, name: str, conditions: Sequence[tuple[str, SiteOption
         except InputError as error:
             subject = f"{name} under --mix '{words}'" if words else name
             raise InputError(f"{subject}: {error}") from None
-        phases = max(phases, site.layout.phases)
+        sizes.append(site.layout.sizes)
     files = {} if catalog.is_named(scenario) else site.scenario.relative_names()
-    return _Survey(Member(name, scenario, files), phases, len(site.signals), site.scenario.hashes())
+    return _Survey(Member(name, scenario, files), _largest(sizes), len(site.signals), site.scenario.hashes())
+
+
+def _largest(sizes: Sequence[Sizes]) -> Sizes:
+    """Take the greatest length of each axis."""
+    return Sizes(*map(max, zip(*sizes, strict=True)))
 
 
 def _names(scenarios: Sequence[str]) -> list[str]:

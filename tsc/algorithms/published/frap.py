@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tsc import InputError, ReplayOptions, Spaces
+from tsc import Entities, InputError, ReplayOptions, Spaces
 from tsc.algorithms.published._layers import Dense
 from tsc.algorithms.published._q_learning import DEFAULTS, QLearning, QOptions
 from tsc.algorithms.published._traffic import vehicles
@@ -20,35 +19,19 @@ _EMBEDDING, _MOVEMENT = 4, 16  # widths
 
 
 class PhaseCompetition(nn.Module):
-    """A model that values each phase by scoring it against every other, from [S, ..., inputs] to [S, ..., P].
+    """A model that values each phase by scoring it against every other, from entities [S, ...] to [S, ..., P].
 
     The same weights serve every movement and every pair of phases.
     """
 
-    service: Tensor
-    related: Tensor
-    rivals: Tensor
-
     def __init__(self, spaces: Spaces, hidden: Sequence[int], copies: int) -> None:
         super().__init__()
-        layout = spaces.layout
-        self.columns = (spaces.columns("demand"), spaces.columns("green"))
-        if spaces.inputs != 2 * layout.movements.count + layout.phases + 1:  # the rest is the green and its age
+        self.columns = (spaces.row_columns("demand"), spaces.row_columns("green"))
+        if spaces.widths != (2, 1, 0, 1):  # the rest is the green and its age
             raise InputError(
                 "FRAP reads only each movement's demand and green. Leave out --frame-stack, --neighbours and any "
                 "further --observation."
             )
-        service = layout.movements.service
-        # A movement that every phase serves alike, such as a free right turn, takes no part.
-        service = service * ((service != service[:, :1]) & layout.valid[..., None]).any(1, keepdims=True)
-        rivals = layout.valid[:, None] & ~np.eye(layout.phases, dtype=bool)
-        constants = {
-            "service": service,  # [S, P, M]
-            "related": (service @ service.swapaxes(1, 2) > 0)[..., None],  # [S, P, P, 1]
-            "rivals": rivals / rivals.sum(2, keepdims=True),  # [S, P, P]
-        }
-        for name, array in constants.items():
-            self.register_buffer(name, torch.tensor(array, dtype=torch.float32)[:, None], persistent=False)
         self.demand, self.green = Dense(copies, 1, _EMBEDDING), Dense(copies, 1, _EMBEDDING)
         self.movement = Dense(copies, 2 * _EMBEDDING, _MOVEMENT)
         # One layer on a pair of phases, as the sum of its two halves. Their names are keys of stored weights.
@@ -57,14 +40,18 @@ class PhaseCompetition(nn.Module):
         layers = [layer for pair in itertools.pairwise(hidden) for layer in (Dense(copies, *pair), nn.ReLU())]
         self.score = nn.Sequential(*layers, Dense(copies, hidden[-1], 1))
 
-    def forward(self, observation: Tensor) -> Tensor:
-        rows = observation.reshape(len(observation), -1, observation.shape[-1])
-        demand, shown = (rows[..., columns, None] for columns in self.columns)  # [S, B, M, 1]
+    def forward(self, observation: Entities) -> Tensor:
+        demand, shown = (observation.movements[..., columns] for columns in self.columns)  # [..., M, 1]
         movements = self.movement(torch.cat([self.demand(demand), self.green(shown)], -1).sigmoid() - 0.5).relu()
-        phases = self.service @ movements  # [S, B, P, width]
-        pairs = (self.own(phases)[:, :, :, None] + self.rival(phases)[:, :, None]).relu()
-        wins = self.score(pairs * (1 + self.relation(self.related)))[..., 0]  # [S, B, P, P]
-        return (wins * self.rivals).sum(-1).reshape(*observation.shape[:-1], -1)
+        service, exists = observation.service, observation.phase_mask
+        # A movement that every phase serves alike, such as a free right turn, takes no part.
+        service = service * ((service != service[..., :1, :]) & exists[..., None]).any(-2, keepdim=True)
+        phases = service @ movements  # [..., P, width]
+        pairs = (self.own(phases)[..., :, None, :] + self.rival(phases)[..., None, :, :]).relu()
+        related = (service @ service.mT > 0).float()[..., None]
+        wins = self.score(pairs * (1 + self.relation(related)))[..., 0]  # [..., P, P]
+        rivals = exists[..., None, :] & ~torch.eye(exists.shape[-1], dtype=torch.bool, device=exists.device)
+        return (wins * rivals).sum(-1) / rivals.sum(-1)
 
 
 class FRAP(QLearning):
@@ -82,6 +69,7 @@ class FRAP(QLearning):
     class Options(QOptions, ReplayOptions):
         hidden: tuple[int, ...] = (20, 20)
 
+    by_entity = True
     run_defaults: ClassVar[Mapping[str, Any]] = {**DEFAULTS, "observation": vehicles, "reward": "queue"}
 
     def network(self) -> nn.Module:

@@ -6,11 +6,12 @@ import numpy as np
 
 from tsc import Array, Features, Traffic, compiled
 
-__all__ = ["cells", "changing", "counts", "phases", "pressure", "waiting"]
+__all__ = ["cells", "changing", "counts", "movements", "phases", "pressure", "waiting"]
 
 CELLS, CELL_METRES = 16, 7.5
 _BAND_EDGES = np.array([30.0, 80.0])  # metres
 _KINDS = ("near", "middle", "far", "queued")
+_TURNS = ("left", "straight", "right", "back", "crossing")
 
 
 def _squash(values: Array) -> Array:
@@ -29,6 +30,25 @@ def counts(traffic: Traffic) -> Array:
     layout = traffic.layout
     found = np.bincount(traffic.approach * 4 + _kinds(traffic), minlength=layout.count * layout.approaches * 4)
     return _squash(found.reshape(layout.count, -1))
+
+
+@Features(
+    {
+        "arriving": ["movement", _KINDS],
+        "queued beyond": ["movement"],
+        "green": ["movement"],
+        "lanes": ["movement"],
+        "turn": ["movement", _TURNS],
+    }
+)
+def movements(traffic: Traffic) -> Array:
+    """Give for each movement the four kinds of `counts`, the queue per lane beyond, its light, lanes and turn."""
+    layout, described = traffic.layout, traffic.layout.movements
+    movement = traffic.signal * described.count + described.of_link.take(traffic.link)
+    found = np.bincount(movement * 4 + _kinds(traffic), minlength=described.valid.size * 4).reshape(layout.count, -1)
+    green = described.service[layout.rows, traffic.phase]
+    turns = (described.turn[..., None] == np.array(_TURNS)).reshape(layout.count, -1)
+    return np.hstack([_squash(found), _squash(traffic.beyond(traffic.queued)), green, described.lanes / 2, turns])
 
 
 @Features({"served": ["phase", _KINDS], "served now": [_KINDS]})

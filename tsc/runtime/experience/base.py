@@ -92,6 +92,9 @@ class ExperienceKind(Protocol):
     def buffer(self, counters: dict[str, Any]) -> Buffer:
         """Make the hub's buffer, which goes on from the `counters` of a checkpoint."""
 
+    def pool(self, experience: Experience, source: Job) -> Experience:
+        """Prepare for the hub of a rotation what a writer made at one of its scenarios, as the job `source`."""
+
     def warm_up_rule(self, rng: np.random.Generator) -> Controller | None:
         """Make the rule that picks phases until the buffer is warm, if there is one."""
         return None

@@ -25,6 +25,8 @@ def by_signal(batches: Arrays) -> Arrays:
     arrays = {name: array[:, 0] for name, array in batches.items()}
     for name in arrays.keys() & {"discount", "weight", "valid"}:
         arrays[name] = arrays[name][..., None].repeat(arrays["action"].shape[-1], -1)
+        if name != "discount" and "signal_mask" in arrays:  # padding counts for nothing
+            arrays[name] *= arrays["signal_mask"]
     for prefix in ("", "next_"):
         if (seen := arrays.get(f"{prefix}observation")) is not None:
             arrays[f"{prefix}global_state"] = seen.reshape(*seen.shape[:-2], -1)

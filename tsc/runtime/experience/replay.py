@@ -15,6 +15,7 @@ from tsc.policies.config import Method
 from tsc.replay.buffer import Replay, pack, record_type, unpack
 from tsc.replay.collector import Collector
 from tsc.runtime.experience.base import DECISIONS_PER_REPORT, Buffer, ExperienceKind, Writer, with_counts
+from tsc.runtime.experience.pooled import junctions, pool_transitions, pooled
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Experience, Weights
 
@@ -24,6 +25,11 @@ _FILE_BYTES = 32 * 2**20
 _WARM_ENOUGH = 1000  # transitions per signal, if an episode has more than that
 
 
+def _signals_pooled(job: Job) -> float:
+    """Count the signals whose replays one stands for, on average over the scenarios."""
+    return job.rotation.signals if job.rotation and not job.policy.joint else 1
+
+
 class ReplayKind(ExperienceKind):
     """Transitions in a replay for each signal, each kept as the bytes of one `record`."""
 
@@ -31,14 +37,15 @@ class ReplayKind(ExperienceKind):
         self.job = job
         self._signals = len(job.signals)
         widths = (job.task.spaces.inputs, job.task.spaces.phases, len(job.task.options.reward))
+        junction = junctions(job, job.most_signals) if job.rotation else {}
         if job.policy.joint:
             self.replays = 1
-            self.record = record_type(*widths, self._signals)
+            self.record = record_type(*widths, job.most_signals, like=junction)
         else:
             self.replays = self._signals
-            self.record = record_type(*widths)
+            self.record = record_type(*widths, like={name: part[0] for name, part in junction.items()})
         self._slot_bytes = Replay.bytes_needed(self.replays, 1, self.record, job.options.prioritised)
-        usual = int(_DEFAULT_CAPACITY * job.rotation.signals) if job.rotation else _DEFAULT_CAPACITY
+        usual = int(_DEFAULT_CAPACITY * _signals_pooled(job))
         self.capacity = job.options.replay_size or max(min(usual, _DEFAULT_BYTES // self._slot_bytes), 1)
         self.single = bool(job.policy.joint or job.rotation)  # one long replay, which is saved a stretch at a time
 
@@ -63,6 +70,13 @@ class ReplayKind(ExperienceKind):
 
     def buffer(self, counters: dict[str, Any]) -> Buffer:
         return ReplayBuffer(self, counters)
+
+    def pool(self, experience: Experience, source: Job) -> Experience:
+        arrays = experience.arrays
+        columns = unpack(arrays["bytes"].view(ReplayKind(source).record)[:, 0]) | {"signal": arrays["signal"]}
+        columns = pool_transitions(columns, source, self.job.most_signals)
+        rows = pack(self.record, columns).view(np.uint8).reshape(len(arrays["signal"]), -1)
+        return pooled(experience, arrays | {"signal": columns["signal"], "bytes": rows})
 
     def warm_up_rule(self, rng: np.random.Generator) -> Controller | None:
         job = self.job
@@ -144,8 +158,10 @@ class ReplayBuffer(Buffer):
         sharing = kind.replays if job.policy.shared else 1
         self._batch_size = math.ceil(options.batch_size / sharing)
         self._ratio = options.update_ratio * sharing**0.5
-        if job.rotation:
-            self._ratio /= job.rotation.signals**0.5  # its one replay counts for so many
+        if job.rotation:  # it learns as it would on one network of the mean size
+            self._ratio /= job.rotation.signals ** (0.5 if job.policy.shared else 1)
+            if not job.policy.shared:
+                self._batch_size *= round(_signals_pooled(job))
         self._rngs = [job.rng(0, learner) for learner in range(len(job.shares))]
         self.warm = counters.get("warm", False)
         self.publish_interval = job.training.publish_interval

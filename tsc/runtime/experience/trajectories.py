@@ -13,6 +13,7 @@ from tsc.errors import InputError
 from tsc.mdp.decisions import Moment
 from tsc.replay.collector import Collector
 from tsc.runtime.experience.base import Buffer, ExperienceKind, Writer, with_counts
+from tsc.runtime.experience.pooled import pool_trajectories, pooled
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Experience, Weights
 
@@ -35,6 +36,9 @@ class TrajectoryKind(ExperienceKind):
 
     def buffer(self, counters: dict[str, Any]) -> Buffer:
         return TrajectoryBuffer(self.job, counters)
+
+    def pool(self, experience: Experience, source: Job) -> Experience:
+        return pooled(experience, pool_trajectories(experience.arrays, source, self.job.most_signals))
 
     def unpack(self, batches: Arrays) -> tuple[Arrays, Array]:
         return batches, batches["valid"]
