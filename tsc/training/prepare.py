@@ -31,8 +31,8 @@ def prepare(run: Run, site: Site) -> Job:
         else:
             training = replace(training, updates=DEFAULT_UPDATES)
     policy = _with_update_ratio(run.policy, site, training.episodes)
-    if rotation := plan_rotation(run):
-        site = replace(site, padded_phases=rotation.phases)
+    if rotation := plan_rotation(run, site):
+        site = replace(site, padding=rotation.sizes)
     job = Job(site, policy, training, runtime, rotation=rotation, metric=load_metric(training.metric))
 
     job.metric.check(site)
