@@ -35,6 +35,17 @@ def test_a_data_set_says_who_made_it_on_what_and_with_what_delay():
     assert np.array_equal(data.arrays["next_observation"][first, older], data.arrays["observation"][first, newest])
 
 
+def test_a_recording_has_the_structure_of_its_junctions_and_the_columns_of_each_movement():
+    options = {"timing": "resco", "end": 100, "episodes": 1, "quiet": True}
+    data = tsc.load_replay(tsc.evaluate("double", "uniform", record_for="dqn,mplight", **options), "mplight")
+    observation, structure = data.arrays["observation"], data.structure
+    phase = observation[:, structure["phase_columns"]][..., -1].argmax(1)
+    light = observation[:, structure["movement_columns"]][..., 1]
+    assert len(set(phase)) > 1
+    assert np.array_equal(light, structure["service"][data.arrays["signal"], phase])
+    assert structure["adjacent"].tolist() == [[False, True], [True, False]]
+
+
 def test_it_opens_without_torch_and_sumo():
     blocked = "torch", "libsumo", "traci", "sumolib", "sumo", "numba"
     code = f"import sys; sys.modules.update(dict.fromkeys({blocked})); import tsc; print(tsc.load_replay(sys.argv[1]))"

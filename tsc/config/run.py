@@ -29,7 +29,7 @@ from tsc.config.site import (
     parse_mixed_site,
     parse_site,
     scenario_place,
-    trained_site,
+    site_of_replays,
     with_absolute_inputs,
 )
 from tsc.config.sources import CommonOptions
@@ -41,6 +41,7 @@ from tsc.policies.config import PolicyConfig
 from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.runtime.rotation import SiteOptions
 from tsc.scenario import catalog
+from tsc.store.replays import replays_in
 from tsc.store.runs import SavedRun
 from tsc.store.shipped import FOLDER, PRETRAINED, name_of_run
 
@@ -95,9 +96,9 @@ class Run:
 
     @property
     def held_out(self) -> tuple[str, ...]:
-        """The scenarios to validate on: those that were named, or else every tenth."""
+        """The scenarios to validate on: those that were named, or else every tenth unless data are loaded."""
         every_tenth = self.scenarios[_HOLD_OUT_EVERY - 1 :: _HOLD_OUT_EVERY][:_MOST_HELD_OUT]
-        return self.training.validate_on or every_tenth
+        return self.training.validate_on or (() if self.training.load_replay else every_tenth)
 
     def stored_options(self) -> dict[str, Any]:
         """Write its options down, as run.json has them."""
@@ -119,7 +120,7 @@ def parse_run(settings: Settings, hosts: Hosts) -> Run:
         raise InputError(f"{spec} does not learn; use evaluate to score it. train takes one of {names}.")
     sources, defaults = open_sources(settings), parsed.defaults
     if sources.replays and not settings.get("scenario"):
-        defaults |= trained_site(sources.replays[0], settings)
+        defaults |= site_of_replays(sources.replays, settings)
     run = _assemble(defaults | settings, parsed.policy)
     with settings.origin("metric").blamed():
         policy = with_metric(run.policy, run.training.metric, hosts)
@@ -156,7 +157,13 @@ def open_sources(settings: Settings) -> Sources:
     with settings.origin("load_weights").blamed():
         first = SavedRun.open(weights.resolve()) if weights else None
     with settings.origin("load_replay").blamed():
-        return Sources(first, tuple(SavedRun.open(folder.resolve()) for folder in replays))
+        runs = tuple(SavedRun.open(folder.resolve()) for folder in replays)
+        if pooled := next((run for run in runs if replays_in(run) and run.has_rotation), None):
+            raise InputError(
+                f"The replay of {pooled} mixes several scenarios or conditions, and cannot be loaded. Continue that "
+                "run with --resume, or start from it with --load-weights."
+            )
+    return Sources(first, runs)
 
 
 def with_sources_options(settings: Settings) -> Settings:

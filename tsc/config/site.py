@@ -1,6 +1,7 @@
 """From settings to the options of a site: its scenario, its timing and its conditions."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from tsc.store.runs import SavedRun
 SITE_OPTIONS = (ScenarioOptions, TimingOptions, ConditionOptions)
 SITE_NAMES = [name for options_class in SITE_OPTIONS for name in fields(options_class)]
 _NOT_MIXED = ("scenario", "routes", "signals", "sumo")
+_OF_ONE_SCENARIO = ("routes", "demand_rate", "even_demand", "end")
 
 
 def scenario_place(name: str, origin: Origin) -> str:
@@ -65,7 +67,7 @@ def trained_site(run: SavedRun, given: Settings) -> Settings:
     if given.get("timing", stored.get("timing")) != stored.get("timing"):
         dropped += fields(TimingOptions)
     if "scenario" in given and parse_site(given.only(["scenario"])).scenario.scenario != stored.get("scenario"):
-        dropped += ["routes", "demand_rate", "even_demand", "end"]
+        dropped += _OF_ONE_SCENARIO
         if run.is_portable:
             dropped.append("signals")
     before = stored.get("sensors", ConditionOptions.sensors)
@@ -76,6 +78,17 @@ def trained_site(run: SavedRun, given: Settings) -> Settings:
         if sensors == "connected":
             dropped.append("sensor_failures")
     return stored.without(*dropped)
+
+
+def site_of_replays(runs: Sequence[SavedRun], given: Settings) -> Settings:
+    """Give the first run's site options as defaults. Runs with different signals bring all their scenarios."""
+    defaults = trained_site(runs[0], given)
+    signals = [run.record["signature"]["signals"] for run in runs]
+    scenarios = list(dict.fromkeys(run.option("scenario") for run in runs))
+    if len(scenarios) == 1 or all(each == signals[0] for each in signals):
+        return defaults
+    kept = defaults.without(*_OF_ONE_SCENARIO, "signals", "sumo_args")
+    return kept | Settings.of({"scenario": scenarios}, STORED)
 
 
 def trained_timings(run: SavedRun) -> list[str]:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -19,14 +19,17 @@ from tsc.config.records import stored_options
 from tsc.config.workers import WorkerOptions
 from tsc.console import Console, shares
 from tsc.evaluation.subject import Loaded, load_subject
+from tsc.mdp.entities import structure
 from tsc.mdp.signature import signature
+from tsc.policies.config import PolicyConfig
 from tsc.policies.trained import code_hashes, input_hashes
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
+from tsc.sim.layout import Layout
 from tsc.sim.metrics import DELAY, EMISSIONS, LOOK_AHEADS, Metric
 from tsc.store.checkpoints import write_checkpoint
 from tsc.store.code import CODE, METRIC_CODE, keeping_outputs, save_code
 from tsc.store.folder import EPISODE_COLUMNS, RunFolder, episode_outputs, fresh_path, writing_run
-from tsc.store.replays import stem_of
+from tsc.store.replays import stem_of, structure_of
 from tsc.store.tables import Table
 
 _HEADINGS = {
@@ -75,7 +78,7 @@ def run_evaluation(evaluation: Evaluation, out: Path | None, console: Console) -
             console.progress(done / count, f"episode {done}/{count}", news=count > _MOST_SILENT_EPISODES)
         console.close()
         if evaluation.options.save_replay:
-            episodes.save_replays([*evaluation.subject.learners], console)
+            episodes.save_replays(evaluation.subject.learners, site.layout, console)
         episodes.show(console, evaluation.metrics.listed)
     return path
 
@@ -174,15 +177,17 @@ class _Episodes:
         self._lamps.append((seed, result.lamps))
         self._seconds.update(result.seconds)
 
-    def save_replays(self, names: list[str], console: Console) -> None:
-        """Write the transitions for the learners with these `names` as a checkpoint, and say how many there are."""
-        parts = (
-            (f"{stem_of(at)}-{number:05d}", episode[name])
-            for at, name in enumerate(names)
-            for number, episode in enumerate(self._transitions)
-        )
+    def save_replays(self, learners: Mapping[str, PolicyConfig], layout: Layout, console: Console) -> None:
+        """Write the transitions for the `learners` as a checkpoint, and say how many there are."""
+        parts, junctions = [], structure(layout, graph=True)
+        for at, (name, learner) in enumerate(learners.items()):
+            columns = learner.task_at(layout).spaces.entity_columns
+            assert columns is not None
+            of_entities = {f"{kind}_columns": places for kind, places in columns._asdict().items()}
+            parts.append((structure_of(stem_of(at)), junctions | of_entities))
+            parts += [(f"{stem_of(at)}-{number:05d}", each[name]) for number, each in enumerate(self._transitions)]
         write_checkpoint(self._folder.path, parts, {})
-        counts = [f"{sum(len(each[name]['signal']) for each in self._transitions)} for {name}" for name in names]
+        counts = [f"{sum(len(each[name]['signal']) for each in self._transitions)} for {name}" for name in learners]
         console.say(f"Transitions recorded: {', '.join(counts)}.")
 
     def show(self, console: Console, metrics: Sequence[Metric]) -> None:

@@ -37,11 +37,15 @@ def changed_inputs(before: Mapping[str, str], now: Mapping[str, str]) -> list[st
     return [name for name in {**before, **now} if before.get(name) != now.get(name)]
 
 
+def network_hash(site: Site) -> str:
+    """Give the SHA-256 of the site's road network."""
+    scenario = site.scenario
+    return scenario.hashes()[scenario.relative_names()[scenario.inputs["net-file"][0]]]
+
+
 def has_network(run: SavedRun, site: Site) -> bool:
     """Say whether the site's road network is one that the run trained on."""
-    scenario = site.scenario
-    network = scenario.relative_names()[scenario.inputs["net-file"][0]]
-    return scenario.hashes()[network] in run.record["inputs"].values()
+    return network_hash(site) in run.record["inputs"].values()
 
 
 def with_trained_greens(site: Site, run: SavedRun) -> Site:

@@ -38,7 +38,7 @@ class TrainOptions:
     seed: int = option(0, "fixes initial weights, exploration and episode seeds", low=0)
     load_weights: str | None = option(None, "a run whose weights to start from, or pretrained", paths=True)
     load_replay: tuple[str, ...] = option(
-        (), "runs whose experience to start with; the first brings its scenario as a default", paths=True
+        (), "runs whose experience to start with; they bring their scenarios as a default", paths=True
     )
     publish_interval: int = option(40, "updates between new weights for the actors (replay algorithms)", low=1)
     validate_every: int = option(20, "training episodes between validations; 0 for none", low=0)

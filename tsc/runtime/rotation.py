@@ -32,6 +32,7 @@ class Member(NamedTuple):
     name: str
     scenario: str  # as --scenario takes it
     files: dict[Path, str]  # by their paths from the folder that they share; none for a scenario that has a name
+    network: str  # the SHA-256 of its road network
 
     def moved_to(self, folder: Path) -> "Member":
         """Give the same scenario with its files in another folder."""

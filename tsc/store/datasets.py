@@ -29,6 +29,10 @@ class DataSet:
         rewards: The name of each column of a reward. They are unweighted and unscaled.
         signals: By each signal's id, in the order of their numbers, SUMO's state for each of its phases. It is empty
             for a training on several scenarios, whose transitions have no `signal`.
+        structure: What [`Entities`](#tscentities) has beside the observation, with a row for each of the S signals:
+            `service` [S, P, M], `movement_mask` [S, M], `adjacent` [S, S] and the others. An observation's rows for
+            movements are `observation[..., structure["movement_columns"]]`, and likewise for `phase`, `approach` and
+            `signal`. It is empty for a training, and for a recording of an earlier release.
         controller: What chose the actions: a rule, a trained run, or the algorithm of a training.
         scenario: The scenario's name or path, or a list of several.
         options: Every option of the command that made it: the controller's, the scenario's, the timing and the
@@ -45,6 +49,7 @@ class DataSet:
     features: list[str] = field(repr=False)
     rewards: list[str]
     signals: dict[str, list[str]] = field(repr=False)
+    structure: Arrays = field(repr=False)
     controller: str
     scenario: str | list[str]
     options: dict[str, Any] = field(repr=False)
@@ -84,6 +89,7 @@ def load_replay(folder: str | os.PathLike[str], algorithm: str | None = None) ->
         features=_features(replay.signature),
         rewards=replay.signature["reward"],
         signals={signal: known["greens"] for signal, known in signals.items()},
+        structure=replay.structure(),
         controller=record.get("subject", name),
         scenario=run.option("scenario"),
         options=record["options"],

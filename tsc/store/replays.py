@@ -26,6 +26,16 @@ class StoredReplay:
         """Load the transitions, a file at a time. A recording has a file for each episode."""
         return self.run.checkpoint.replay(self.stem)
 
+    def structure(self) -> Arrays:
+        """Load the junctions' structure and the entities' columns. Only a recording of this release has them."""
+        name = structure_of(self.stem)
+        return self.run.checkpoint.load(name) if self.run.checkpoint.has(name) else {}
+
+
+def structure_of(stem: str) -> str:
+    """Name the file with the structure that goes with a recording's replay."""
+    return f"structure{stem.removeprefix(REPLAY)}"
+
 
 def stem_of(number: int) -> str:
     """Name the files of a recording's replay, by its place among the `replays` in run.json."""

@@ -29,7 +29,9 @@ from tsc.training.prepare import prepare
 
 def check(run: Run, site: Site, say: Say) -> tuple[Job, Origin]:
     """Refuse all that can be refused before a new training starts. Returns its job, and what it starts from."""
-    for source in run.sources.runs:
+    # With several scenarios, a replay may be of another network than the first.
+    sources = run.sources if len(run.scenarios) == 1 else run.sources._replace(replays=())
+    for source in sources.runs:
         site = with_trained_greens(site, source)
     job = prepare(run, site)
     return job, load_origin(job, run.sources, say)

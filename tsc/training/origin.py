@@ -1,8 +1,10 @@
 """The weights and replays of other runs that a new training starts from."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,11 +16,25 @@ from tsc.errors import InputError
 from tsc.mdp.signature import signature
 from tsc.policies.trained import code_hashes, load_weights, require_same_task
 from tsc.runtime.experience import experience_of
+from tsc.runtime.experience.pooled import pool_stored
 from tsc.runtime.job import Job
+from tsc.runtime.rotation import site_with
 from tsc.store.replays import StoredReplay, replays_in, scores_of
 from tsc.store.runs import SavedRun
 
 Say = Callable[[str], None]
+
+
+class _Loaded(NamedTuple):
+    """A stored replay that a job can learn from."""
+
+    replay: StoredReplay
+    source: Job  # that job at the replay's network, without padding
+
+    def parts(self, job: Job) -> Iterator[Arrays]:
+        """Load the transitions as the job's replay holds them, a file at a time."""
+        for columns in self.replay.parts():
+            yield pool_stored(columns, self.source, job) if job.rotation else columns
 
 
 def load_origin(job: Job, sources: Sources, say: Say) -> Origin:
@@ -35,33 +51,51 @@ def load_origin(job: Job, sources: Sources, say: Say) -> Origin:
         _warn_of_changed_code(run, job, say)
     if not replays:
         return Origin(weights, tuple)
-    sizes, capacity = _replay_sizes(replays, len(job.site.signals)), experience_of(job).capacity
+    sizes, capacity = _replay_sizes(replays, job), experience_of(job).capacity
     if not sizes.any():
         raise InputError("The runs in --load-replay hold no transitions. Name runs that gathered some.")
     if sizes.max() > capacity:
-        say(f"The replays are thinned from up to {sizes.max()} transitions per signal to --replay-size {capacity}.")
-    return Origin(weights, partial(_merged_replay, replays, sizes, capacity))
+        held = f"{sizes.max()} transitions" if job.rotation else f"up to {sizes.max()} transitions per signal"
+        say(f"The replays are thinned from {held} to --replay-size {capacity}.")
+    return Origin(weights, partial(_merged_replay, replays, job, sizes, capacity))
 
 
-def _fitting_replay(run: SavedRun, job: Job) -> StoredReplay:
+def _fitting_replay(run: SavedRun, job: Job) -> _Loaded:
     """Find the replay of a run that the job can learn from. One that was recorded for its algorithm comes first."""
     here = signature(job.task, job.durations)
 
     def unlikeness(replay: StoredReplay) -> tuple[bool, bool]:
         return replay.name != job.policy.label, replay.signature["observation"] != here["observation"]
 
-    refusals = []
-    for replay in sorted(replays_in(run), key=unlikeness):
-        try:
-            _check_replay(replay, job)
-        except InputError as error:
-            refusals.append(error)
-        else:
-            return replay
+    replays, refusals = sorted(replays_in(run), key=unlikeness), []
+    for source in _jobs_at_network(run, job):
+        for replay in replays:
+            try:
+                _check_replay(replay, source)
+            except InputError as error:
+                refusals.append(error)
+            else:
+                return _Loaded(replay, source)
+    if not refusals:
+        raise InputError(
+            f"{run} was made on {run.option('scenario')}, and no scenario to train on has that road network. Name it "
+            "in --scenario and not in --validate-on, or leave that run out."
+        )
     if run.is_training:
         raise refusals[0]
     name = job.policy.label
     raise InputError(f"{refusals[0]} Or record it again with --record-for {name}, and the options of this training.")
+
+
+def _jobs_at_network(run: SavedRun, job: Job) -> Iterator[Job]:
+    """Place the job at each site that a run's replay could be from. In a rotation, those have its road network."""
+    if not job.rotation:
+        yield job
+        return
+    for member in job.rotation.training:
+        if member.network in run.record["inputs"].values():
+            for _, options in job.rotation.conditions:
+                yield replace(job, site=site_with(member.scenario, options))
 
 
 def _check_replay(replay: StoredReplay, job: Job) -> None:
@@ -98,20 +132,20 @@ def _warn_of_changed_code(run: SavedRun, job: Job, say: Say) -> None:
             say(f"Warning: {name} has changed since {run} was made. Check that it still means the same{remedy}.")
 
 
-def _replay_sizes(replays: Sequence[StoredReplay], signals: int) -> Array:
-    """Count the transitions that the replays hold together, for each signal."""
-    sizes = np.zeros(signals, int)
+def _replay_sizes(replays: Sequence[_Loaded], job: Job) -> Array:
+    """Count the transitions that the replays hold together, for each of the job's signals."""
+    sizes = np.zeros(len(job.signals), int)
     for replay in replays:
-        for columns in replay.parts():
-            sizes += np.bincount(columns["signal"], minlength=signals)
+        for columns in replay.parts(job):
+            sizes += np.bincount(columns["signal"], minlength=len(sizes))
     return sizes
 
 
-def _merged_replay(replays: Sequence[StoredReplay], sizes: Array, capacity: int) -> Iterator[Arrays]:
+def _merged_replay(replays: Sequence[_Loaded], job: Job, sizes: Array, capacity: int) -> Iterator[Arrays]:
     """Yield the replays' transitions, thinned evenly if they would not fit, so that none displaces another."""
     seen = np.zeros_like(sizes)
     for replay in replays:
-        for columns in replay.parts():
+        for columns in replay.parts(job):
             signal = columns["signal"]
             number = seen[signal] + np.arange(len(signal)) - signal.searchsorted(signal)  # among its signal's
             is_kept = (number + 1) * capacity // sizes[signal] > number * capacity // sizes[signal]

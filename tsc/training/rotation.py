@@ -11,6 +11,7 @@ from tsc.config.run import Run
 from tsc.errors import InputError
 from tsc.options import flag
 from tsc.policies.portability import tie_to_network
+from tsc.policies.trained import network_hash
 from tsc.runtime.rotation import Member, Rotation, SiteOptions, site_with
 from tsc.scenario import catalog
 from tsc.scenario.description import ScenarioOptions
@@ -65,6 +66,8 @@ def plan_rotation(run: Run, site: Site) -> Rotation | None:
 def _refuse_unfit(run: Run, site: Site) -> None:
     """Refuse whatever belongs to one network."""
     what = "Several scenarios, --validate-on and --mix"
+    if run.training.load_replay and len(run.scenarios) > 1:
+        what = "Data sets of several networks"
     if tie := tie_to_network(run.policy, site):
         raise InputError(f"{what} need weights that fit any network. {tie}")
     if run.policy.joint and not run.policy.by_entity:
@@ -72,8 +75,6 @@ def _refuse_unfit(run: Run, site: Site) -> None:
             f"{what} pad steps of the whole network, and {run.policy.label} could not tell padding from signals. "
             "Set by_entity = True in its class, and read signal_mask."
         )
-    if run.training.load_replay:
-        raise InputError(f"{what} cannot start from a replay, which belongs to one network. Leave out --load-replay.")
     if len(run.scenarios) > 1 or run.training.validate_on:
         for name in ("routes", "signals"):
             if getattr(run.site.scenario, name):
@@ -115,7 +116,8 @@ def _survey(scenario: str, name: str, conditions: Sequence[tuple[str, SiteOption
             raise InputError(f"{subject}: {error}") from None
         sizes.append(site.layout.sizes)
     files = {} if catalog.is_named(scenario) else site.scenario.relative_names()
-    return _Survey(Member(name, scenario, files), _largest(sizes), len(site.signals), site.scenario.hashes())
+    member = Member(name, scenario, files, network_hash(site))
+    return _Survey(member, _largest(sizes), len(site.signals), site.scenario.hashes())
 
 
 def _largest(sizes: Sequence[Sizes]) -> Sizes:

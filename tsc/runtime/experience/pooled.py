@@ -4,6 +4,8 @@ Each entry brings the structure of its junction, if the algorithm sees entities.
 to the most signals that any scenario has.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from tsc.arrays import Array, Arrays
@@ -11,7 +13,7 @@ from tsc.mdp.entities import structure
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Experience
 
-_OF_ALL_SIGNALS = ("signal", "discount", "source", "error", "valid")  # in a step of the whole network
+_OF_ALL_SIGNALS = ("signal", "discount", "source", "error", "valid", "time")  # in a step of the whole network
 
 
 def pooled(experience: Experience, arrays: Arrays) -> Experience:
@@ -44,6 +46,22 @@ def pool_transitions(columns: Arrays, job: Job, signals: int) -> Arrays:
     return columns | parts | {"signal": np.zeros_like(signal)}
 
 
+def pool_stored(columns: Arrays, source: Job, job: Job) -> Arrays:
+    """Prepare for the rotation of `job` the transitions that were stored at the unpadded site of `source`."""
+    narrow, wide = source.task.spaces, job.task.spaces
+    place_of = {name: at for at, name in enumerate(wide.features)}
+    starts = np.arange(0, wide.inputs, len(wide.features))  # neighbours and older frames repeat the features
+    places = (starts[:, None] + [place_of[name] for name in narrow.features]).ravel()
+    columns = dict(columns)
+    for prefix in ("", "next_"):
+        seen = columns[f"{prefix}observation"]
+        columns[f"{prefix}observation"] = np.zeros((*seen.shape[:-1], wide.inputs), seen.dtype)
+        columns[f"{prefix}observation"][..., places] = seen
+        columns[f"{prefix}mask"] = _padded(columns[f"{prefix}mask"], -1, wide.phases, blank=True)
+    padded = replace(source, site=replace(source.site, padding=job.site.padding))
+    return pool_transitions(columns, padded, job.most_signals)
+
+
 def pool_trajectories(arrays: Arrays, job: Job, signals: int) -> Arrays:
     """Prepare the trajectories [S, B, ...] from a job's site as those of one signal. Their structure has one step."""
     parts, count = junctions(job, signals), arrays["valid"].shape[1]
@@ -63,8 +81,8 @@ def _padded_steps(arrays: Arrays, axes: dict[str, int], signals: int) -> Arrays:
     }
 
 
-def _padded(array: Array, axis: int, signals: int, blank: bool) -> Array:
-    """Lengthen an axis of signals with zeros if `blank`, or else with copies, on which no model can give NaN."""
+def _padded(array: Array, axis: int, length: int, blank: bool) -> Array:
+    """Lengthen an axis with zeros if `blank`, or else with copies, on which no model can give NaN."""
     widths = [(0, 0)] * array.ndim
-    widths[axis] = (0, signals - array.shape[axis])
+    widths[axis] = (0, length - array.shape[axis])
     return np.pad(array, widths) if blank else np.pad(array, widths, "edge")
