@@ -17,7 +17,8 @@ from dataclasses import dataclass
 import tsc
 
 TASK = "Which of these phases would delay people least? Think briefly, and end with a line of the form 'Phase N'."
-ANSWER = re.compile(r"(?:^|(?:^|\n|:)[ *#]*phase[ *:]*)(\d{1,3})[*.]*$", re.IGNORECASE)  # at the end, or a bare number
+# "Phase N" as the last line or after the last colon, perhaps in quotes or bold. Or else nothing but a number.
+ANSWER = re.compile(r"""(?:^|(?:^|\n|:)[ *#'"`]*phase[ *:]*)(\d{1,3})[*.'"`]*$""", re.IGNORECASE)
 URL = re.compile(r"(https?)://([^/@?\s]+)([^@?\s]*)")  # it is stored with the run, so it may hold no password
 
 

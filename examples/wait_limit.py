@@ -74,7 +74,7 @@ class WaitLimit(tsc.TorchAlgorithm):
 
     def update(self, batch):  # [S, B, ...]
         options = self.options
-        wait = -batch["rewards"][..., 1] / batch["seconds"]  # the mean of longest_wait, in seconds
+        wait = -batch["rewards"][..., 1] / batch["seconds"].clamp(min=0.01)  # the mean of longest_wait, in seconds
         cost = (1 - (options.limit - wait) / options.margin).clamp(0, 1)
         self.multiplier.add_(options.multiplier_lr * (cost.mean() - options.tolerance)).clamp_(min=0)
 

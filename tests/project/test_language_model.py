@@ -68,7 +68,8 @@ def test_answers_are_followed_and_unreadable_ones_are_refused_and_keep_the_phase
         if signals[-1] == "A1":
             return chat(unreadable[signals.count("A1") % len(unreadable)])
         other = re.search(r"Phase (\d+), after", prompt)[1]
-        return chat(f"Phase 0 serves 2 vehicles, but so be it.\n**Phase {other}**")
+        ending = ("**Phase {}**", "'Phase {}'.", "Answer: phase {}")[signals.count(signals[-1]) % 3]
+        return chat(f"Phase 0 serves 2 vehicles, but so be it.\n{ending.format(other)}")
 
     server.reply = reply
     run(cli, server.address, "--model-name", "small", "--trace", "--timing", "resco")

@@ -104,7 +104,7 @@ class Learner:
         if self._job.policy.shared and not self._joint:
             arrays = {name: _as_one_signal(array) for name, array in arrays.items()}
         arrays, valid = self._kind.unpack(arrays)
-        arrays |= unscaled(arrays, self._job.task.options.gamma)
+        arrays |= unscaled(arrays, self._job.task.options.gamma, valid)
         with np.errstate(all="ignore"):  # anything not finite is caught below, with its signal
             rewards = (arrays["reward"] * self._job.task.options.weights(work.progress)).sum(-1)
             self._scale.observe(rewards, arrays["discount"], valid)

@@ -11,10 +11,10 @@ _TYPICAL_VALUE = 3.0
 _LEAST_RATE = 0.1  # reward per second; keeps a signal that has seen no traffic from an enormous scale
 
 
-def unscaled(stored: Arrays, gamma: float) -> Arrays:
-    """Make a batch's entries `rewards` and `seconds` from the `stored` reward and discount."""
+def unscaled(stored: Arrays, gamma: float, valid: Array | bool = True) -> Arrays:
+    """Make a batch's `rewards` and `seconds` from the `stored` reward and discount. Only `valid` steps take time."""
     seconds = (1 - stored["discount"]) / -math.log(gamma)
-    return {"rewards": stored["reward"], "seconds": seconds * stored.get("valid", True)}
+    return {"rewards": stored["reward"], "seconds": seconds * valid}
 
 
 class RewardScale:
