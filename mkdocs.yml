@@ -38,6 +38,7 @@ nav:
       - guides/city.md
       - guides/method.md
       - guides/algorithm.md
+      - guides/any-network.md
       - guides/objectives.md
       - guides/logs.md
       - guides/look-ahead.md

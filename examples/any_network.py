@@ -1,8 +1,8 @@
 """One policy for any city: phases attend to movements, and signals to their neighbours.
 
-tsc-run generate --count 40 --out cities
-tsc-run train --scenario cities --timing resco --controller examples/any_network.py:Anywhere --minutes 8 --out runs/any
-tsc-run compare --scenario cologne8 ingolstadt7 --controllers program,actuated,runs/any
+tsc-run generate --count 60 --end 900 --out cities
+tsc-run train --scenario cities --timing resco --controller examples/any_network.py:Anywhere --minutes 5 --out any
+tsc-run compare --scenario cologne8 ingolstadt7 --timing resco --controllers program,actuated,any
 """
 
 import copy

@@ -93,6 +93,19 @@ def test_the_graph_attention_example_trains_resumes_and_is_compared(cli):
     assert delays["run"] < delays["program"]
 
 
+@pytest.mark.long
+def test_the_method_in_the_guide_learns_on_two_networks_to_beat_the_program_of_a_third():
+    Path("mine.py").write_text(
+        (ROOT / "docs/guides/any-network.md").read_text("utf-8").split("```")[3][len("python") :]
+    )
+    run = tsc.train(["single", "double"], "mine.py:Mine", timing="resco", end=900, episodes=12, **QUICK)
+    mine, program = (
+        tsc.evaluate("corridor", name, timing="resco", end=900, episodes=1, quiet=True).episodes["delay"][0]
+        for name in (run, "program")
+    )
+    assert mine < program
+
+
 @pytest.mark.usefixtures("no_hosts")
 @pytest.mark.parametrize(("limit", "binds"), [(20, True), (1000, False)])
 def test_the_multiplier_of_the_constrained_example_rises_only_if_waits_come_near_the_limit(limit, binds):
