@@ -11,6 +11,7 @@ import tsc
 from tsc import plugins
 from tsc.algorithms.published import _traffic, advanced_colight, ma2c, mplight, presslight
 from tsc.mdp.entities import entities, structure
+from tsc.mdp.observations import basic
 from tsc.nn.device import to_device
 from tsc.policies.config import find
 
@@ -20,6 +21,26 @@ METHODS = [name for name in plugins.built_in("tsc.algorithms") if ".published." 
 def make(name, place="grid", **options):
     torch.manual_seed(0)
     return job_of({"scenario": place, "controller": name, **options}).algorithm()
+
+
+def test_turners_behind_a_vehicle_that_goes_elsewhere_count_for_its_movement():
+    """A green for them alone would move nobody, and a model that transfers would hold it for ever."""
+    layout = site_of({"scenario": "cologne8"}).layout
+    links = layout.signals[0].links
+    first, behind = next(
+        (one, other)
+        for one, other in itertools.combinations(range(len(links)), 2)
+        if links[one].approach == links[other].approach and links[one].direction != links[other].direction
+    )
+    apart = next(n for n, link in enumerate(links) if link.roads[0] != links[first].roads[0])
+    travellers = {"b": (behind, 9, 0, 5), "a": (first, 2, 0, 5), "c": (behind, 16, 0, 5), "d": (apart, 1, 0, 5)}
+    traffic, at = scene(layout, 0, travellers), layout.movements.of_link[0, [first, behind, apart]]
+    assert traffic.per_movement()[0, at].tolist() == [1, 2, 1]
+    state = advanced_colight.LaneState(advanced_colight.LaneState.Options())
+    for observation in (_traffic.lane_vehicles, mplight.lane_pressures, state):
+        assert observation(traffic)[0, at] * 5 == pytest.approx([3, 0, 1])
+    assert (basic.movements(traffic)[0, 4 * at + 3] > 0).tolist() == [True, False, True]
+    assert not scene(layout, 0, {}).per_movement(by_lane=True).any()
 
 
 def test_observations_and_rewards():

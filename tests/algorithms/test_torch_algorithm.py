@@ -210,7 +210,7 @@ def test_a_tensor_that_changes_its_shape_is_not_published():
 def test_a_published_method_can_be_extended_and_its_weights_name_the_option_that_differs(cli, refused):
     Path("mine.py").write_text("from tsc.algorithms.published.colight import CoLight\nclass Mine(CoLight): pass")
     cli(*TRAIN, "--episodes", 1, "--backend", "inline", "--out", "colight")
-    assert record("colight")["options"]["observation"] == ["colight:vehicles", "changing"]
+    assert record("colight")["options"]["observation"] == ["colight:lane_vehicles", "changing"]
     assert "trained with heads 5" in refused(*TRAIN, "--load-weights", "colight", "--heads", 1)
     Path("mine.py").write_text("")
     assert "goes on with its own copy" in cli("train", "--resume", "colight").out

@@ -229,9 +229,9 @@ def test_replays_merge_and_train_without_actors(cli, trained):
         ("--scenario double --hidden 8 --load-weights", "hidden [64, 64]"),
     ],
 )
-def test_a_mismatch_is_refused_with_the_signal_and_the_difference(refused, trained, flags, expected):
+def test_a_mismatch_is_refused_with_the_signal_or_tensor_and_the_difference(refused, trained, flags, expected):
     message = refused("train", "--controller", "dqn", *flags.split(), trained)
-    assert "signal '" in message and not Path("runs").exists()
+    assert ("'q." if "--hidden" in flags else "signal '") in message and not Path("runs").exists()
     assert expected in message
 
 

@@ -69,7 +69,7 @@ SECTIONS = {
             "Traffic",
             """time layout phase elapsed ready due changing mask
             ids distance speed wait queued vehicle_class occupancy signal link approach onward_link onward_distance
-            passes queue inside exit_queue room approach_wait raw
+            leading_link passes queue inside exit_queue room approach_wait raw
             only per_signal per_link per_approach per_movement beyond per_phase served pressure best next_in_cycle
             describe""",
         ),

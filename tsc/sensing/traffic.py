@@ -159,6 +159,13 @@ class Traffic:
         return self.wait > 0
 
     @lazy
+    def leading_link(self) -> Array:
+        """[n] the flat link of whoever is first in each traveller's lane."""
+        nearest_first = np.argsort(self.distance, kind="stable")
+        lanes, first = np.unique(self.approach[nearest_first], return_index=True)
+        return self.link[nearest_first[first]][lanes.searchsorted(self.approach)]
+
+    @lazy
     def passes(self) -> Array:
         """[n, P] whether each could cross under a phase: it has a green, and nobody ahead in its lane has a red."""
         layout = self.layout
@@ -224,18 +231,19 @@ class Traffic:
         layout = self.layout
         return np.bincount(self.approach, values, layout.count * layout.approaches).reshape(layout.count, -1)
 
-    def per_movement(self, values: Array | None = None) -> Array:
+    def per_movement(self, values: Array | None = None, by_lane: bool = False) -> Array:
         """Add up a value over the travellers who will make each of `layout.movements`.
 
         Args:
             values: [n] a number for each traveller. Without it, travellers are counted.
+            by_lane: Whether all in a lane count for the movement of its first, whose green they all wait for.
 
         Returns:
             [S, M] the sums.
         """
-        count = self.layout.count
-        movements = self.layout.movements
-        return np.bincount(movements.flat_movement[self.link], values, count * movements.count).reshape(count, -1)
+        count, movements = self.layout.count, self.layout.movements
+        link = self.leading_link if by_lane else self.link
+        return np.bincount(movements.flat_movement[link], values, count * movements.count).reshape(count, -1)
 
     def beyond(self, values: Array | None = None) -> Array:
         """Add up a value on the road by which each movement, going as straight as it can, reaches the next signal.

@@ -14,13 +14,19 @@ def green(traffic: Traffic) -> Array:
 
 @Features({"demand": ["movement"], "green": ["movement"]})
 def vehicles(traffic: Traffic) -> Array:
-    """Observe each movement's vehicles and its light, as FRAP and CoLight do."""
+    """Observe each movement's vehicles and its light, as FRAP does."""
     return np.hstack([traffic.per_movement() / VEHICLES, green(traffic)])
 
 
-def movement_pressure(traffic: Traffic, counted: Array | None = None) -> Array:
+@Features({"demand": ["movement"], "green": ["movement"]})
+def lane_vehicles(traffic: Traffic) -> Array:
+    """Observe the same, with all in a shared lane counted for the movement of its first vehicle."""
+    return np.hstack([traffic.per_movement(by_lane=True) / VEHICLES, green(traffic)])
+
+
+def movement_pressure(traffic: Traffic, counted: Array | None = None, by_lane: bool = False) -> Array:
     """Count [S, M] the vehicles before each movement, less those on as many lanes of the road that it leads to."""
-    return traffic.per_movement(counted) - traffic.layout.movements.lanes * traffic.beyond(counted)
+    return traffic.per_movement(counted, by_lane) - traffic.layout.movements.lanes * traffic.beyond(counted)
 
 
 def imbalance(traffic: Traffic) -> Array:

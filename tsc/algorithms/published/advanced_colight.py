@@ -23,13 +23,22 @@ class TrafficState:
             15.0, "seconds of driving within which a running vehicle counts", above=0, search=(5, 20)
         )
 
+    by_lane = False
+
     def __init__(self, options: Options) -> None:
         self.horizon = options.horizon
 
     def __call__(self, traffic: Traffic) -> Array:
         near = traffic.distance <= traffic.layout.link_speed.take(traffic.link) * self.horizon
-        counts = np.hstack([movement_pressure(traffic, traffic.queued), traffic.per_movement(near & ~traffic.queued)])
-        return np.hstack([counts / VEHICLES, green(traffic)])
+        pressure = movement_pressure(traffic, traffic.queued, self.by_lane)
+        running = traffic.per_movement(near & ~traffic.queued, self.by_lane)
+        return np.hstack([pressure / VEHICLES, running / VEHICLES, green(traffic)])
+
+
+class LaneState(TrafficState):
+    """The same, with all in a shared lane counted for the movement of its first vehicle."""
+
+    by_lane = True
 
 
 class AdvancedCoLight(CoLight):
@@ -39,4 +48,4 @@ class AdvancedCoLight(CoLight):
     where the authors' code loses up to 30 m of it to the junctions' widths.
     """
 
-    run_defaults: ClassVar[Mapping[str, Any]] = {**CoLight.run_defaults, "observation": (TrafficState, "changing")}
+    run_defaults: ClassVar[Mapping[str, Any]] = {**CoLight.run_defaults, "observation": (LaneState, "changing")}

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from tsc import Entities, InputError, JointReplayOptions, Spaces, option
 from tsc.algorithms.published._q_learning import DEFAULTS, QLearning, QOptions
-from tsc.algorithms.published._traffic import vehicles
+from tsc.algorithms.published._traffic import lane_vehicles, vehicles  # noqa: F401 (stored runs name it)
 
 __all__ = ["CoLight"]
 
@@ -114,7 +114,11 @@ class CoLight(QLearning):
 
     Options = CoLightOptions
     by_entity = True
-    run_defaults: ClassVar[Mapping[str, Any]] = {**DEFAULTS, "observation": (vehicles, "changing"), "reward": "queue"}
+    run_defaults: ClassVar[Mapping[str, Any]] = {
+        **DEFAULTS,
+        "observation": (lane_vehicles, "changing"),
+        "reward": "queue",
+    }
 
     def network(self) -> nn.Module:
         return (SlotAttention if self.options.slots else MovementAttention)(self.spaces, self.options)

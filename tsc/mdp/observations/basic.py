@@ -42,9 +42,12 @@ def counts(traffic: Traffic) -> Array:
     }
 )
 def movements(traffic: Traffic) -> Array:
-    """Give for each movement the four kinds of `counts`, the queue per lane beyond, its light, lanes and turn."""
+    """Give for each movement the four kinds of `counts`, the queue per lane beyond, its light, lanes and turn.
+
+    All in a lane count for the movement of its first, since a green for any other would move nobody.
+    """
     layout, described = traffic.layout, traffic.layout.movements
-    movement = traffic.signal * described.count + described.of_link.take(traffic.link)
+    movement = traffic.signal * described.count + described.of_link.take(traffic.leading_link)
     found = np.bincount(movement * 4 + _kinds(traffic), minlength=described.valid.size * 4).reshape(layout.count, -1)
     green = described.service[layout.rows, traffic.phase]
     turns = (described.turn[..., None] == np.array(_TURNS)).reshape(layout.count, -1)
