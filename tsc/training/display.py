@@ -29,7 +29,7 @@ class TrainingDisplay:
             f"Training {job.policy.label} on {place} ({signals}, actors: {job.actors}, "
             f"learners: {len(job.shares)}, backend: {job.runtime.backend}) in {folder.path}",
             *job.site.conditions_in_words(),
-            *(_rotation_notes(job.rotation, bool(job.training.validate_every)) if job.rotation else job.site.notes()),
+            *(_rotation_notes(job, job.rotation) if job.rotation else job.site.notes()),
         )
 
     def note(self, *lines: str) -> None:
@@ -92,14 +92,14 @@ class TrainingDisplay:
         self.note(*time_report(spent, self._job))
 
 
-def _rotation_notes(rotation: Rotation, validated: bool) -> Iterator[str]:
+def _rotation_notes(job: Job, rotation: Rotation) -> Iterator[str]:
     """Say how the episodes take their turns, and which scenarios are held out."""
     if len(rotation.conditions) > 1:
         yield f"Episodes take turns with the {len(rotation.conditions)} entries of --mix."
     if rotation.held_out:
-        purpose = " for validation" if validated else ""
+        purpose = " for validation" if job.training.validate_every and job.actors else ""
         yield f"Held out{purpose}: {', '.join(member.name for member in rotation.held_out)}."
-    elif len(rotation.training) > 1:
+    elif len(rotation.training) > 1 and job.actors:
         yield "No scenario is held out. To validate on others than it trains on, give --validate-on."
 
 

@@ -50,8 +50,8 @@ def pool_stored(columns: Arrays, source: Job, job: Job) -> Arrays:
     """Prepare for the rotation of `job` the transitions that were stored at the unpadded site of `source`."""
     narrow, wide = source.task.spaces, job.task.spaces
     place_of = {name: at for at, name in enumerate(wide.features)}
-    starts = np.arange(0, wide.inputs, len(wide.features))  # neighbours and older frames repeat the features
-    places = (starts[:, None] + [place_of[name] for name in narrow.features]).ravel()
+    starts = range(0, wide.inputs, len(wide.features))  # neighbours and older frames repeat the features
+    places = [start + place_of[name] for start in starts for name in narrow.features]
     columns = dict(columns)
     for prefix in ("", "next_"):
         seen = columns[f"{prefix}observation"]
