@@ -117,7 +117,7 @@ def test_trajectories_hold_the_same_steps_and_the_state_at_each():
 @pytest.mark.long
 def test_a_replay_serves_only_its_own_kind(refused, trained):
     run = train("Steps", "network", warmup=10_000)
-    offline = {"end": END, "gamma": GAMMA, "actors": 0, "updates": 1, "load_replay": run}
+    offline = {"end": END, "reward": EVEN, "gamma": GAMMA, "actors": 0, "updates": 1, "load_replay": run}
     again = tsc.train("corridor", "spy.py:Steps", **offline, **QUICK)
     assert set(again.progress["replay_size"]) == {len(replay(run)["due"])}
     words = ("train", "--episodes", 1, "--load-replay")
