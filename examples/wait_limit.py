@@ -1,4 +1,4 @@
-"""A constrained method: the least delay at which nobody stands longer than a limit, with a learned multiplier.
+"""A constrained method: the least delay at which no unbroken stand exceeds a limit, with a learned multiplier.
 
 tsc-run train --scenario cologne1 --timing resco --controller examples/wait_limit.py:WaitLimit --limit 70
 """
