@@ -27,7 +27,7 @@ class AlgorithmOptions:
     )
     hidden: tuple[int, ...] = option((64, 64), "widths of the hidden layers", low=1, high=8192)
     lr: Schedule = option("0.001", "learning rate, or its schedule", low=0, search=(1e-4, 3e-3))
-    max_grad_norm: float = option(10.0, "limit on each signal's gradient norm", above=0)
+    max_grad_norm: float = option(10.0, "limit on the gradient's norm, for each signal that has its own model", above=0)
 
     def __post_init__(self) -> None:
         if not self.hidden:
@@ -100,8 +100,8 @@ class TrajectoryOptions(AlgorithmOptions):
     """
 
     rollout: int = option(32, "decisions per signal in a trajectory", low=1, high=65536)
-    trajectories: int = option(1, "trajectories that an actor gathers before it sends them", low=1, high=1024)
-    asynchronous: bool = option(False, "let actors go on with older weights; learners correct for that with V-trace")
+    trajectories: int = option(1, "trajectories that an actor gathers; an episode's end sends fewer", low=1, high=1024)
+    asynchronous: bool = option(False, "let actors go on with older weights; only a2c and ppo correct for that")
     backlog: int = option(
         8, "actors' deliveries that may wait when asynchronous (at least one per actor); older ones are dropped", low=1
     )

@@ -1,5 +1,6 @@
 """Figures of training and test runs, from their CSV files. Each mapping goes from a run's name to a table."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,10 +14,16 @@ from tsc.sim.metrics import mean_over_scenarios
 Tables = Mapping[str, pd.DataFrame]
 _PER_SIGNAL = {
     "updates": ("updates", "updates"),
-    "replay_size": ("replay_size", "transitions in the replay"),
+    "replay_size": ("replay_size", "transitions that are held"),
     "experience": ("transitions", "transitions gathered"),
     "loss": ("loss", "loss"),
 }
+# The columns of progress.csv that are not an algorithm's metrics, or that have a figure to themselves.
+_NO_METRIC = re.compile(
+    r"seconds|signal|updates|replay_size|transitions|transitions_per_second|episodes|episode_reward|action_\d+"
+    r"|reward_scale|version|dropped|loss"
+)
+_MOST_METRICS = 16
 _MOST_NAMED_SIGNALS = 20
 _MOST_TRACED_SIGNALS = 4
 _MOST_QUEUES = 10
@@ -30,6 +37,9 @@ def run_figures(episodes: Tables, progress: Tables, trace: Tables, series: Table
     for name, (column, label) in _PER_SIGNAL.items():
         if known := {run: rows for run, rows in progress.items() if column in rows and rows[column].notna().any()}:
             figures.append((name, _draw_per_signal(known, column, label)))
+    columns = dict.fromkeys(column for rows in progress.values() for column in rows.select_dtypes("number"))
+    if metrics := [column for column in columns if not _NO_METRIC.fullmatch(column)]:
+        figures.append(("metrics", _draw_metrics(progress, metrics[:_MOST_METRICS])))
     for name, tables, draw in (("trace", trace, _draw_trace), ("queues", series, _draw_queues)):
         for number, (run, rows) in enumerate(tables.items(), 1):
             figures.append((name if number == 1 else f"{name}-{number}", draw(run, rows)))
@@ -53,7 +63,14 @@ def _draw_delays(runs: Tables) -> Figure:
                 trained["episode"] if "episode" in trained else pd.Series(range(1, len(trained) + 1), trained.index)
             )
             delays = after_warm_up(trained)
-            (lines[f"{run}: training"],) = axes.plot(numbers, delays, marker=".", markersize=4, **pen)
+            turns = len(trained.drop_duplicates(["scenario", "mix"])) if "mix" in trained else 1
+            if turns > 1:  # a line through the episodes would only show whose turn it was
+                lines[f"{run}: training"] = axes.scatter(numbers, delays, s=9, color=pen["color"], alpha=0.5)
+                rounds = delays.rolling(turns).apply(mean_over_scenarios, raw=True)
+                if rounds.notna().any():
+                    (lines[f"{run}: geometric mean of the last {turns}"],) = axes.plot(numbers, rounds, **pen)
+            else:
+                (lines[f"{run}: training"],) = axes.plot(numbers, delays, marker=".", markersize=4, **pen)
             if len(warm_up := trained["delay"][delays.isna()].dropna()):
                 hollow = {"facecolors": "none", "edgecolors": pen["color"]}
                 lines[f"{run}: warm-up under a rule"] = axes.scatter(numbers[warm_up.index], warm_up, **hollow)
@@ -90,11 +107,27 @@ def _draw_per_signal(runs: Tables, column: str, label: str) -> Figure:
             (lines[signal],) = axes.plot(
                 reports["seconds"], reports[column], marker="." if len(reports) < 3 else None, **look
             )
-        axes.set(ylabel=label, title=f"{run}: {label}, for each of {rows['signal'].nunique()} signals")
+        count = rows["signal"].nunique()
+        axes.set(ylabel=label, title=f"{run}: {label}" + (f", for each of {count} signals" if count > 1 else ""))
         if rows[column].min() >= 0:
             axes.set_ylim(bottom=0)
     panels[-1].set_xlabel("time since the start of training (s)")
     legend(figure, lines if named else {})
+    return figure
+
+
+def _draw_metrics(runs: Tables, columns: list[str]) -> Figure:
+    """Draw what the algorithms' updates report, as the mean over signals, with a panel for each column."""
+    figure, panels = new_figure(1.4 + 1.4 * len(columns), len(columns), sharex=True)
+    lines = {}
+    for axes, column in zip(panels, columns, strict=True):
+        axes.set_title(shorten(column, 60))
+        for (run, rows), pen in zip(runs.items(), pens(runs).values(), strict=True):
+            if column in rows:
+                means = rows.groupby("updates")[column].mean().dropna()
+                (lines[run],) = axes.plot(means.index, means, marker="." if len(means) < 3 else None, **pen)
+    panels[-1].set_xlabel("updates")
+    legend(figure, lines)
     return figure
 
 

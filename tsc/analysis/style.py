@@ -125,6 +125,7 @@ def axis_for_scores(axes: Any, values: Any, axis: str = "y", ends: Any = ()) -> 
     else:
         set_scale("log")
         ticks.set_major_locator(steps)
+        set_limits(max(tick for tick in steps.tick_values(low / 10, high) if tick < low), high * 1.15)
     ticks.set_major_formatter("{x:g}")
     ticks.set_minor_formatter(matplotlib.ticker.NullFormatter())
 

@@ -21,7 +21,7 @@ class TrainingDisplay:
         self._job, self._folder, self._console, self.say = job, folder, console, console.say
         self._began = self._printed = time.monotonic()
         self._first: tuple[float, float] | None = None  # the time and progress when work started
-        self._delay: float | None = None
+        self._delay = ""  # that of the latest training episode
         place, signals = job.site.scenario.name, f"signals: {len(job.site.signals)}"
         if job.rotation and len(job.rotation.training) > 1:
             place, signals = f"{len(job.rotation.training)} scenarios", f"mean signals: {job.rotation.signals:.1f}"
@@ -48,14 +48,16 @@ class TrainingDisplay:
                 self.note(f"Warning: {metric.words} was not finite in a validation, so its weights cannot be the best.")
             else:
                 self.say(f"Validation: {metric.words} {metric.amount(mean)}")
-        trained = [row["delay"] for row in rows if row["kind"] == "train"]
-        self._delay = trained[-1] if trained else self._delay
+        trained = [row for row in rows if row["kind"] == "train"]
+        if trained:
+            last = trained[-1]
+            self._delay = f"delay {last['delay']:.1f} s" + (f" on {last['scenario']}" if "scenario" in last else "")
         if status.started and self._first is None:
             self._first = (now, status.progress)
         budget = self._job.training.episodes
         parts = [f"episode {status.episodes}{f'/{budget}' if budget else ''}", f"{status.updates} updates"]
-        if self._delay is not None:
-            parts.append(f"delay {self._delay:.1f} s")
+        if self._delay:
+            parts.append(self._delay)
         if self._first and status.progress > self._first[1]:
             pace = (now - self._first[0]) / (status.progress - self._first[1])
             parts.append(f"{clock(pace * (1 - status.progress))} left")
