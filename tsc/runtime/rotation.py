@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tsc.scenario.description import ScenarioOptions
 from tsc.sim.conditions.options import ConditionOptions
-from tsc.sim.layout import Sizes
+from tsc.sim.layout import NO_PADDING, Sizes
 from tsc.sim.site import Site, load_site
 from tsc.sim.timing import TimingOptions
 
@@ -21,9 +21,9 @@ class SiteOptions(NamedTuple):
     conditions: ConditionOptions
 
 
-def site_with(scenario: str, options: SiteOptions) -> Site:
+def site_with(scenario: str, options: SiteOptions, padding: Sizes = NO_PADDING) -> Site:
     """Load the site that `options` describe, with another scenario."""
-    return load_site(replace(options.scenario, scenario=scenario), options.timing, options.conditions)
+    return load_site(replace(options.scenario, scenario=scenario), options.timing, options.conditions, padding=padding)
 
 
 class Member(NamedTuple):
@@ -47,7 +47,7 @@ class Rotation:
     held_out: tuple[Member, ...]
     conditions: tuple[tuple[str, SiteOptions], ...]  # each with its words in --mix
     sizes: Sizes  # of the largest signals; all are padded to these
-    most_signals: int  # in any scenario
+    most_signals: int  # in any training scenario
     signals: float  # the mean number in a training scenario
     hashes: Mapping[str, str]  # of all files; those held out are marked, so that none passes for trained on
 
@@ -59,4 +59,4 @@ class Rotation:
 
     def site(self, member: Member, conditions: int) -> Site:
         """Load one scenario under the conditions with that number."""
-        return replace(site_with(member.scenario, self.conditions[conditions][1]), padding=self.sizes)
+        return site_with(member.scenario, self.conditions[conditions][1], self.sizes)

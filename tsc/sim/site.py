@@ -42,7 +42,7 @@ class Site:
     as_trained: bool = False  # whether its signals have a stored run's greens, which differ from their programs'
     coverage: Coverage | None = None  # unless controllers see the truth
     busy_roads: tuple[Road, ...] = ()  # if there are incidents
-    padding: Sizes = NO_PADDING  # of its arrays, where one model also serves other sites
+    padding: Sizes = NO_PADDING  # where one model also serves other sites; `coverage` is numbered by it
 
     @property
     def all_options(self) -> tuple[ScenarioOptions, TimingOptions, ConditionOptions]:
@@ -141,7 +141,7 @@ class Site:
         current = {signal.id: signal.plan.greens for signal in self.signals}
         if all(current.get(signal, ()) == tuple(stored) for signal, stored in greens.items()):
             return self
-        site, _ = survey(*self.all_options, greens, self.limits_give_way)
+        site, _ = survey(*self.all_options, greens, self.limits_give_way, self.padding)
         return replace(site, as_trained={signal.id: signal.plan.greens for signal in site.signals} != current)
 
     def too_slow(self) -> dict[str, str]:
@@ -170,6 +170,7 @@ def survey(
     conditions: ConditionOptions,
     greens: Mapping[str, Sequence[str]],
     limits_give_way: bool = False,
+    padding: Sizes = NO_PADDING,
 ) -> tuple[Site, Roads]:
     """Load and check all files, and find the signals to control.
 
@@ -179,6 +180,7 @@ def survey(
         conditions: The sensors, incidents and other conditions.
         greens: The greens that a stored run was trained on, by signal. Empty if there is no such run.
         limits_give_way: Whether `--max-green` and `--max-wait` yield where a program's times need more.
+        padding: The least lengths of the layout's axes.
 
     Returns:
         The site, which may still have `problems`, and its roads.
@@ -208,6 +210,7 @@ def survey(
         unmeasured,
         frozenset(programs),
         limits_give_way,
+        padding=padding,
     )
     return _with_conditions(site, roads), roads
 
@@ -236,10 +239,14 @@ def _with_conditions(site: Site, roads: Roads) -> Site:
 
 
 def load_site(
-    options: ScenarioOptions, timing_options: TimingOptions, conditions: ConditionOptions, limits_give_way: bool = False
+    options: ScenarioOptions,
+    timing_options: TimingOptions,
+    conditions: ConditionOptions,
+    limits_give_way: bool = False,
+    padding: Sizes = NO_PADDING,
 ) -> Site:
     """Make a site as `survey` does, and raise `InputError` if nothing can be run there."""
-    site, _ = survey(options, timing_options, conditions, {}, limits_give_way)
+    site, _ = survey(options, timing_options, conditions, {}, limits_give_way, padding)
     if problems := site.problems():
         raise InputError(problems[0])
     return site

@@ -57,7 +57,7 @@ def plan_rotation(run: Run, site: Site) -> Rotation | None:
         held_out=tuple(found.member for found in of_held_out),
         conditions=conditions,
         sizes=_largest([found.sizes for found in surveys]),
-        most_signals=max(found.signals for found in surveys),
+        most_signals=max(found.signals for found in of_trained),
         signals=sum(found.signals for found in of_trained) / len(of_trained),
         hashes=hashes,
     )
