@@ -3,9 +3,23 @@
 from pathlib import Path
 
 import pytest
-from helpers import QUICK, ROOT, checkpoint, episodes, long, progress, record, replay, same_arrays, scenario, weights
+from helpers import (
+    QUICK,
+    ROOT,
+    checkpoint,
+    episodes,
+    job_of,
+    long,
+    progress,
+    record,
+    replay,
+    same_arrays,
+    scenario,
+    weights,
+)
 
 import tsc
+from tsc.policies.portability import tie_to_network
 
 # It checks in each call that an observation comes with the structure of the junction that it was made at.
 METHODS = """
@@ -80,6 +94,30 @@ class Graph(Replay):
 
 class Flat(JointReplay):
     by_entity = False
+
+class Named(Replay):
+    def build(self):
+        self.nets = torch.nn.ModuleDict({name: torch.nn.Linear(2, 1) for name in self.spaces.layout.ids})
+
+class Indexed(Hidden):
+    def build(self):
+        super().build()
+        self.age_at = torch.tensor(self.spaces.columns("age").start)
+
+class Unseeded(Replay):
+    def build(self):
+        print("Building for", self.spaces.layout.count)
+        self.noise = torch.tensor(np.random.default_rng().random(3))
+
+class Local(Hidden):
+    def build(self):
+        super().build()
+        if self.spaces.layout.count != 2:
+            raise SystemExit
+
+class Busiest(Replay):
+    def build(self):
+        self.net = torch.nn.Linear(int(self.spaces.layout.adjacent.sum(1).max()), 1)
 """
 PLACES = [scenario("plain_cross"), "corridor"]
 SHORT = {"end": 60, "timing": "resco", "validate_every": 0, **QUICK}
@@ -126,6 +164,41 @@ def test_many_networks_resume_in_processes_with_their_replay(kind):
 def test_a_method_that_is_tied_to_its_network_is_refused_several(refused, name, message):
     assert message in refused("train", "--scenario", *PLACES, "--controller", name, "--out", "run")
     assert not Path("run").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("Named", "is missing here, and of shape [1, 2] on a larger network"),
+        ("Indexed", "'age_at' of mine.py:Indexed is built with other values"),
+        ("Local", "cannot be built for a larger network"),
+    ],
+)
+def test_weights_that_keep_their_shapes_may_still_belong_to_one_network(name, message):
+    job = job_of({"scenario": "double", "controller": f"mine.py:{name}"})
+    assert message in tie_to_network(job.policy, job.site)
+
+
+def test_the_trial_on_a_larger_network_is_silent_and_allows_for_unseeded_weights(capsys):
+    job = job_of({"scenario": "double", "controller": "mine.py:Unseeded"})
+    capsys.readouterr()
+    assert tie_to_network(job.policy, job.site) is None
+    assert not capsys.readouterr().out
+
+
+def test_conditions_can_be_mixed_for_a_shared_model_of_one_network():
+    run = tsc.train("double", frame_stack=2, mix=["", "scale=1.2"], updates=0, **SHORT).path
+    assert not record(run)["portable"]
+
+
+def test_held_out_networks_add_no_signals_to_a_step():
+    assert job_of({"scenario": "double", "validate_on": "corridor", "controller": "colight"}).most_signals == 2
+
+
+@pytest.mark.long
+def test_a_study_tries_the_model_on_each_network_before_it_trains(refused):
+    Path("study.toml").write_text("[entries.Mine]\ncontroller = 'mine.py:Busiest'\ntrain-on = 'double'\n")
+    assert "[1, 2] on corridor" in refused("compare", "--scenario", "corridor", "--config", "study.toml")
 
 
 @pytest.mark.long

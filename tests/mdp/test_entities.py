@@ -29,11 +29,28 @@ def test_each_row_holds_the_columns_that_name_it_and_no_column_is_lost(frames):
     seen, names = numbered(task)[0], task.spaces.features * frames
     for kind, rows in (("movement", seen.movements), ("phase", seen.phases), ("approach", seen.approaches)):
         for number, row in enumerate(rows):
-            assert row.tolist() == [at for at, name in enumerate(names) if f"{kind} {number}" in name.split("/")]
+            assert sorted(row) == [at for at, name in enumerate(names) if f"{kind} {number}" in name.split("/")]
     everything = np.concatenate([part.ravel() for part in (seen.movements, seen.phases, seen.approaches, seen.signal)])
     assert sorted(everything) == list(range(task.spaces.inputs))
     assert task.spaces.widths[::2] == (12 * frames, 4 * frames)
     assert names[seen.movements[2, task.spaces.row_columns("lanes")].item()] == "movements/lanes/movement 2"
+
+
+@pytest.mark.parametrize("more", [{}, {"frame_stack": 3}, {"neighbours": 1}])
+def test_rows_end_with_the_green_that_the_signal_itself_shows_now(more):
+    task = task_of(site_of({"scenario": "double"}).layout, {"observation": "phases,changing", **more})
+    seen, spaces = numbered(task)[0], task.spaces
+    assert seen.phases[:, -1].tolist() == list(range(spaces.inputs)[spaces.columns("shown")])
+    assert seen.signal[-1] == spaces.columns("age").start
+    assert seen.phases[:, spaces.row_columns("shown")].tolist() == seen.phases[:, -1:].tolist()
+    assert seen.phases[0, spaces.row_columns("served")].tolist() == [0, 1, 2, 3]
+
+
+def test_an_index_keeps_a_tensor_that_was_replaced():
+    seen = numbered(task_of(site_of({"scenario": "double"}).layout, {}))
+    seen.phases = -seen.phases
+    assert seen[1].phases.tolist() == seen.phases[1].tolist()
+    assert seen[1].adjacent.tolist() == [True, False]
 
 
 def test_an_axis_of_entities_may_come_last_and_a_block_with_two_belongs_to_the_signal():

@@ -41,14 +41,14 @@ class EntityColumns(NamedTuple):
     signal: Array  # [features]
 
     @staticmethod
-    def of(places: Sequence[Place], layout: Layout) -> "EntityColumns":
-        """Sort columns by their `places`."""
+    def of(places: Sequence[Place], layout: Layout, last: range) -> "EntityColumns":
+        """Sort columns by their `places`. They keep their order in a row, but the columns `last` end it."""
         counts = (layout.movements.count, layout.phases, layout.approaches)
         rows: dict[Place, list[int]] = {None: []}
         for kind, count in zip(KINDS, counts, strict=True):
             rows |= {(kind, row): [] for row in range(count)}
-        for column, place in enumerate(places):
-            rows[place].append(column)
+        for column in sorted(range(len(places)), key=lambda column: column in last):
+            rows[places[column]].append(column)
         tables = [[rows[kind, row] for row in range(count)] for kind, count in zip(KINDS, counts, strict=True)]
         return EntityColumns(*(np.array(table, np.intp) for table in (*tables, rows[None])))
 
@@ -112,7 +112,7 @@ class Entities:
     flat: Tensor
 
     def __init__(self, parts: Mapping[str, Tensor]) -> None:
-        self._parts = parts
+        self._graph = {name: part for name, part in parts.items() if name in GRAPH}
         vars(self).update({name: part for name, part in parts.items() if name not in GRAPH})
 
     @property
@@ -139,7 +139,8 @@ class Entities:
         Returns:
             The changed entities.
         """
-        return Entities({name: change(part) for name, part in self._parts.items()})
+        parts = {name: part for name, part in vars(self).items() if name != "_graph"} | self._graph
+        return Entities({name: change(part) for name, part in parts.items()})
 
     def __getitem__(self, index: Any) -> "Entities":
         if any(part is Ellipsis for part in (index if isinstance(index, tuple) else [index])):
@@ -150,12 +151,12 @@ class Entities:
         return len(self.flat)
 
     def _of_graph(self, name: str) -> Tensor:
-        if name not in self._parts:
+        if name not in self._graph:
             raise RunError(
                 f"A batch of each signal's experience holds no other signals, so it has no '{name}'. Derive your "
                 "Options from tsc.JointReplayOptions or tsc.JointTrajectoryOptions."
             )
-        return self._parts[name]
+        return self._graph[name]
 
 
 def entities(flat: Tensor, columns: EntityColumns, junctions: Mapping[str, Tensor]) -> Entities:

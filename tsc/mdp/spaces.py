@@ -79,4 +79,5 @@ class Spaces(NamedTuple):
         block = self.columns(name)
         rows = [np.atleast_2d(columns)[0] for columns in self.entity_columns]
         row = next(row for row in rows if block.start in row)
-        return slice(*row.searchsorted([block.start, block.stop]).tolist())
+        found = np.flatnonzero((block.start <= row) & (row < block.stop)).tolist()
+        return slice(found[0], found[-1] + 1)

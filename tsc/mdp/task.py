@@ -168,16 +168,17 @@ class Task:
             places += self.declared[spec].places(layout) or [None] * len(of_part)
         places += [None] * len(names) * self.options.neighbours
         first = features[self.observation_names[0]]
+        phase_at = names.index(f"{_LAMPS}/shown/phase 0")
         self.spaces = Spaces(
             inputs=len(places) * self.options.frame_stack,
             phases=layout.phases,
             layout=layout,
             frames=self.options.frame_stack,
             grid=first.grid(layout),
-            phase_at=names.index(f"{_LAMPS}/shown/phase 0"),
+            phase_at=phase_at,
             prior=first.prior,
             features=names,
-            entity_columns=EntityColumns.of(places * self.options.frame_stack, layout),
+            entity_columns=EntityColumns.of(places * self.options.frame_stack, layout, range(phase_at, len(names))),
         )
 
     def parts(self, role: str) -> dict[str, Sense]:

@@ -88,8 +88,8 @@ class _NoLayout:
         if name not in vars(self).get("_names", ()):
             raise AttributeError(name)
         raise InputError(
-            f"With several scenarios there is no one spaces.layout, but the algorithm reads its '{name}'. Set "
-            "by_entity = True in its class, and read the structure from each observation."
+            f"With several scenarios or --mix there is no one spaces.layout, but the algorithm reads its '{name}'. "
+            "Read the structure from each observation, which has it if the class sets by_entity = True."
         )
 
 

@@ -16,7 +16,7 @@ from tsc.errors import InputError
 from tsc.mdp.signature import require_match, signature
 from tsc.plugins.files import digest
 from tsc.policies.config import PolicyConfig
-from tsc.policies.portability import tie_to_network
+from tsc.policies.portability import tie_between, tie_to_network
 from tsc.policies.trained import is_transfer, learned_on, note_on_network, with_trained_greens
 from tsc.sim.site import Site, load_site
 from tsc.store.files import slug
@@ -240,4 +240,6 @@ def _misfit(policy: PolicyConfig, home: Site, site: Site) -> str | None:
         require_match(json.loads(json.dumps(there)), here, "It", experience=False, portable=not tie)
     except InputError as error:
         return f"{tie or error} Or leave train-on out."
+    if not tie and (tie := tie_between(policy, home, site, site.scenario.name)):
+        return f"{tie} Or leave train-on out."
     return None

@@ -52,6 +52,7 @@ def start(run: Run, out: Path | None, console: Console, site: Site | None = None
     job, origin = check(run, site or load_site(*run.site), console.say)
     path = out or fresh_path("several" if len(run.scenarios) > 1 else job.site.scenario.name, job.policy.label)
     record = {"command": "train", "created": time.strftime("%Y-%m-%dT%H:%M:%S%z"), **_record(run, job)}
+    record["portable"] = not tie_to_network(job.policy, job.site)
     _supervise(job, path, record, lambda: origin, console, existing=False)
     return path
 
@@ -89,7 +90,6 @@ def _record(run: Run, job: Job) -> dict[str, Any]:
         "inputs": dict(rotation.hashes if rotation else site.scenario.hashes()) | code_hashes(job.policy),
         "signature": signature(job.task, job.durations),
         "shared": job.policy.shared,
-        "portable": bool(rotation) or not tie_to_network(job.policy, site),
         "uncontrolled": site.uncontrolled,
         "as_trained": site.as_trained,
     }

@@ -32,9 +32,11 @@ class _Survey(NamedTuple):
 
 def plan_rotation(run: Run, site: Site) -> Rotation | None:
     """Load and check a run's scenarios, of which `site` is the first. Returns None if it has no other, and no mix."""
-    if len(run.scenarios) == 1 and not run.training.validate_on and not run.mix:
+    if not _has_several(run) and not run.mix:
         return None
-    _refuse_unfit(run, site)
+    if not run.resumed:
+        _refuse_tied(run, site)
+    _refuse_unfit(run)
     trained, held_out = _split(run)
     conditions = run.mix or (("", run.site),)
     # The first scenario is checked under all conditions, and the others under those that ask something different.
@@ -63,8 +65,10 @@ def plan_rotation(run: Run, site: Site) -> Rotation | None:
     )
 
 
-def _refuse_unfit(run: Run, site: Site) -> None:
-    """Refuse whatever belongs to one network."""
+def _refuse_tied(run: Run, site: Site) -> None:
+    """Refuse a policy that cannot learn from the experience of all signals and networks as from that of one."""
+    if run.policy.shared and not run.policy.joint and not _has_several(run):
+        return
     what = "Several scenarios, --validate-on and --mix"
     if run.training.load_replay and len(run.scenarios) > 1:
         what = "Data sets of several networks"
@@ -75,7 +79,16 @@ def _refuse_unfit(run: Run, site: Site) -> None:
             f"{what} pad steps of the whole network, and {run.policy.label} could not tell padding from signals. "
             "Set by_entity = True in its class, and read signal_mask."
         )
-    if len(run.scenarios) > 1 or run.training.validate_on:
+
+
+def _has_several(run: Run) -> bool:
+    """Say whether a run has several scenarios, and not only several conditions."""
+    return len(run.scenarios) > 1 or bool(run.training.validate_on)
+
+
+def _refuse_unfit(run: Run) -> None:
+    """Refuse the options that belong to one network."""
+    if _has_several(run):
         for name in ("routes", "signals"):
             if getattr(run.site.scenario, name):
                 raise InputError(f"{flag(name)} belongs to one network, and several scenarios are named. Leave it out.")
