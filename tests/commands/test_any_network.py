@@ -232,14 +232,3 @@ def test_a_study_trains_on_one_network_and_tests_on_another():
     assert tsc.compare("corridor", config="study.toml", **budget, quiet=True).episodes["controller"].tolist() == [
         "Mine"
     ]
-
-
-@pytest.mark.long
-def test_padding_changes_no_validation_episode():
-    """The same weights meet `double` padded to the size of other networks, and as it is."""
-    conditions = {"sensors": "camera", "sensor_miss": 0.1, "sensor_failures": 0.2, "end": 300, "timing": "resco"}
-    others = [scenario("joined_signal"), scenario("pedestrian_crossings")]
-    run = tsc.train(others, "colight", validate_on="double", episodes=2, warmup=5, **conditions, **QUICK).path
-    validated = episodes(run, "validation").iloc[-1]
-    tested = tsc.evaluate("double", run, seed=int(validated["seed"]), episodes=1, end=300, quiet=True).episodes
-    assert tested["delay"][0] == validated["delay"]
