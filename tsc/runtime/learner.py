@@ -136,7 +136,8 @@ class Learner:
         try:
             return np.broadcast_to(_stack(values).mean(0), len(self._signals))
         except _WRONG_SHAPE:
-            expected = f"as '{name}' a number, or a tensor with one number per signal"
+            per_signal = "" if self._job.rotation else ", or a tensor with one number per signal"
+            expected = f"as '{name}' a number{per_signal}"
             raise wrong_return(self._algorithm, "update", expected, describe(values[0])) from None
 
     def _errors(self, values: list[Any], tickets: Array, valid: Array) -> Array:
