@@ -54,7 +54,7 @@ def assert_contract(count):
         and rows["seed"].is_unique
     )
     assert last.updates == last.transitions == len(replay("run")["signal"]) == checkpoint("run").facts["updates"]
-    assert set(rows["reward"]) == {-2 * (100 - 5)} and checkpoint("run").has("best")
+    assert set(rows["reward"]) == {-2 * 100} and checkpoint("run").has("best")
     assert all(Path(f"run/sumo/train-{seed}/run1_loop.xml").exists() for seed in rows["seed"])
 
 

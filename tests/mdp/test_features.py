@@ -32,6 +32,8 @@ def test_a_name_leads_to_its_value(layout):
     ones = {
         "counts/count/approach 2/queued",
         "counts/count/approach 0/middle",
+        "movements/arriving/movement 4/queued",
+        "movements/arriving/movement 1/middle",
         "phases/served/phase 1/queued",
         "phases/served/phase 0/middle",
         "phases/served now/middle",

@@ -64,7 +64,7 @@ class ToyEpisode:
         self.right.append(right)
         self.payoff = dict(zip(self.site.layout.ids, right[payers] - 1.0, strict=True))
 
-    def finish(self, outputs=None, pack=False):
+    def finish(self, outputs=None, pack=False, with_trips=False):
         return Outcome({"delay": 1 - np.mean(self.right), "gridlock": 0}, "", {}, [])
 
     def seconds(self):
