@@ -65,7 +65,7 @@ class ToyEpisode:
         self.payoff = dict(zip(self.site.layout.ids, right[payers] - 1.0, strict=True))
 
     def finish(self, outputs=None, pack=False, with_trips=False):
-        return Outcome({"delay": 1 - np.mean(self.right), "gridlock": 0}, "", {}, [])
+        return Outcome({"delay": 1 - np.mean(self.right), "gridlock": 0}, "", {}, [], None, None)
 
     def seconds(self):
         return {}
