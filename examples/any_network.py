@@ -22,23 +22,25 @@ def attend(query, key, value, allowed):
 class Net(nn.Module):
     """Values each phase. Its layers are sized by the widths of rows, never by how many rows there are."""
 
-    def __init__(self, widths, width):
+    def __init__(self, spaces, width):
         super().__init__()
+        widths, self.arriving = spaces.widths, spaces.row_columns("arriving")
         self.movement = nn.Sequential(nn.Linear(widths.movement, width), nn.ReLU())
         self.phase = nn.Sequential(nn.Linear(width + widths.phase + widths.signal, width), nn.ReLU())
         self.to_movements, self.to_neighbours = nn.Linear(width, width), nn.Linear(width, width)
-        self.head = nn.Sequential(nn.Linear(4 * width, width), nn.ReLU(), nn.Linear(width, 1))
+        self.value = nn.Sequential(nn.Linear(2 * width, width), nn.ReLU(), nn.Linear(width, 1))
+        self.advantage = nn.Sequential(nn.Linear(2 * width, width), nn.ReLU(), nn.Linear(width, 1))
 
     def forward(self, seen):  # tsc.Entities, [..., S]
-        movements = self.movement(seen.movements) * seen.movement_mask[..., None]  # [..., S, M, width]
+        busy = seen.movements[..., self.arriving].sum(-1) > 0  # so neither padding nor an empty movement counts
+        movements = self.movement(seen.movements) * busy[..., None] / 4  # [..., S, M, width]
         signal = seen.signal[..., None, :].expand(*seen.phase_mask.shape, -1)
-        phases = self.phase(torch.cat([seen.service @ movements / 4, seen.phases, signal], -1))  # [..., S, P, width]
-        rivals = attend(self.to_movements(phases), movements, movements, seen.movement_mask[..., None, :])
-        junction = (phases * seen.phase_mask[..., None]).amax(-2)  # [..., S, width]
+        phases = self.phase(torch.cat([seen.service @ movements, seen.phases, signal], -1))  # [..., S, P, width]
+        rivals = attend(self.to_movements(phases), movements, movements, busy[..., None, :])
+        junction = movements.sum(-2)  # [..., S, width]
         near = seen.adjacent | torch.eye(junction.shape[-2], dtype=torch.bool, device=junction.device)
         around = attend(self.to_neighbours(junction), junction, junction, near)
-        context = torch.cat([junction, around], -1)[..., None, :].expand(*seen.phase_mask.shape, -1)
-        return self.head(torch.cat([phases, rivals, context], -1))[..., 0]
+        return self.value(torch.cat([junction, around], -1)) + self.advantage(torch.cat([phases, rivals], -1))[..., 0]
 
 
 class Anywhere(tsc.TorchAlgorithm):
@@ -52,7 +54,7 @@ class Anywhere(tsc.TorchAlgorithm):
     run_defaults = {"observation": "movements,changing", "reward": "queue", "lr": "linear:0.002:0.0001"}  # noqa: RUF012
 
     def build(self):
-        self.net = Net(self.spaces.widths, width=32)
+        self.net = Net(self.spaces, width=32)
         self.target = copy.deepcopy(self.net).requires_grad_(False)
         self.optimiser = torch.optim.Adam(self.net.parameters(), fused=True)
 

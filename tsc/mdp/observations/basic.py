@@ -11,7 +11,7 @@ __all__ = ["cells", "changing", "counts", "movements", "phases", "pressure", "wa
 CELLS, CELL_METRES = 16, 7.5
 _BAND_EDGES = np.array([30.0, 80.0])  # metres
 _KINDS = ("near", "middle", "far", "queued")
-_TURNS = ("left", "straight", "right", "back", "crossing")
+_TURNS = ("left", "straight", "right", "crossing")
 
 
 def _squash(values: Array) -> Array:
@@ -50,7 +50,8 @@ def movements(traffic: Traffic) -> Array:
     movement = traffic.signal * described.count + described.of_link.take(traffic.leading_link)
     found = np.bincount(movement * 4 + _kinds(traffic), minlength=described.valid.size * 4).reshape(layout.count, -1)
     green = described.service[layout.rows, traffic.phase]
-    turns = (described.turn[..., None] == np.array(_TURNS)).reshape(layout.count, -1)
+    turn = np.where(described.turn == "back", "left", described.turn)  # or cities with no U-turn would not teach it
+    turns = (turn[..., None] == np.array(_TURNS)).reshape(layout.count, -1)
     return np.hstack([_squash(found), _squash(traffic.beyond(traffic.queued)), green, described.lanes / 2, turns])
 
 
