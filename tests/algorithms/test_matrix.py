@@ -57,5 +57,14 @@ def test_repeats_with_a_seed_and_resumes(name, monkeypatch):
 def test_only_working_together_solves_a_task_that_needs_it(task, name, solves, monkeypatch):
     toy_city.install(monkeypatch, task)
     seeds = range(1 if solves else 3)  # one that cannot learn it guesses, and may guess well once
-    share = sum(toy_city.mistakes(toy_city.train(name, 8, seed=seed).path) for seed in seeds) / len(seeds)
+    options = {"slots": True} if task == "other's cue" and solves else {}
+    share = sum(toy_city.mistakes(toy_city.train(name, 8, seed=seed, **options).path) for seed in seeds) / len(seeds)
     assert share < 0.03 if solves else share > 0.2
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("name", "hears"), [("colight", True), ("frap", False)])
+def test_weights_that_fit_any_network_hear_how_much_traffic_a_neighbour_has(name, hears, monkeypatch):
+    toy_city.install(monkeypatch, "other's load")
+    share = sum(toy_city.mistakes(toy_city.train(name, 20, seed=seed).path) for seed in range(3)) / 3
+    assert share < 0.25 if hears else share > 0.4  # one that does not hear is wrong half of the time

@@ -33,6 +33,8 @@ OTHER = [1, 0]
 TASKS = {
     "own": lambda cues, taken: (taken == cues, [0, 1]),
     "other's cue": lambda cues, taken: (taken == cues[OTHER], [0, 1]),
+    # The cue 1 has a longer queue. So a model that tells no direction from another can hear it.
+    "other's load": lambda cues, taken: ((taken == cues) == cues[OTHER], [0, 1]),
     "other's reward": lambda cues, taken: (taken == cues, OTHER),
 }
 
@@ -52,7 +54,8 @@ class ToyEpisode:
     def look(self):
         layout, self.cues = self.site.layout, self.rng.integers(2, size=2)
         own = layout.service[layout.rows, self.cues] > layout.service[layout.rows, 1 - self.cues]
-        queues = {f"{link}.{n}": (link, 5 + 7 * n, 0, 20) for link in np.flatnonzero(own) for n in range(3)}
+        lengths = (1 + 5 * self.cues if self.task == "other's load" else np.full(2, 3)).repeat(layout.links)
+        queues = {f"{link}.{n}": (link, 5 + 7 * n, 0, 20) for link in np.flatnonzero(own) for n in range(lengths[link])}
         truth = truth_of(layout, len(self.right), queues, self.payoff)
         mask = layout.valid & (np.arange(layout.phases) < 2)
         truth.signals = truth.signals._replace(phase=self.rng.integers(2, size=2), mask=mask)
