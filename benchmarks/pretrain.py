@@ -43,7 +43,7 @@ def ship(run: Path, fine_tuning: dict, target: Path) -> None:
     of_training = {*fields(TrainOptions), *fields(RuntimeOptions)} - {"mix"}
     options = {name: value for name, value in record["options"].items() if name not in of_training}
     networks = {f"{name}: network.net.xml" for name in record["rotation"]["training"]}  # no transfer is claimed there
-    kept = {name: record[name] for name in ("format", "versions", "command", "created", "status", "shared")}
+    kept = {name: record[name] for name in ("format", "versions", "command", "created", "status", "shared", "portable")}
     kept |= {
         "options": options | plain(*parse_site(Settings())),
         "signature": record["signature"] | {"signals": {}},

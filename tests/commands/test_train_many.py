@@ -212,9 +212,9 @@ def test_a_ray_node_needs_no_shared_folder(monkeypatch):
 def test_memory_does_not_grow_with_the_number_of_scenarios(monkeypatch):
     """Garbage is collected before each site loads, or the peak would tell only when the collector happened to run."""
 
-    def load_after_collecting(*options):
+    def load_after_collecting(*options, **keywords):
         gc.collect()
-        return load_site(*options)
+        return load_site(*options, **keywords)
 
     monkeypatch.setattr("tsc.runtime.rotation.load_site", load_after_collecting)
     monkeypatch.setattr("tsc.sim.sumo.fresh.AVAILABLE", False)  # as an actor in a lasting process runs its episodes

@@ -55,7 +55,7 @@ def test_a_name_that_is_given_twice_is_refused(refused, flag, names):
 
 
 def rates(run):
-    return list(episodes(run, "train")["reward"] / 45)
+    return list(episodes(run, "train")["reward"] / 50)
 
 
 @pytest.mark.long
