@@ -1,6 +1,6 @@
 """A constrained method: the least delay at which no unbroken stand exceeds a limit, with a learned multiplier.
 
-tsc-run train --scenario cologne1 --timing resco --controller examples/wait_limit.py:WaitLimit --limit 70
+tsc-run train --scenario cologne8 --timing resco --controller examples/wait_limit.py:WaitLimit --limit 70
 """
 
 import copy
@@ -50,8 +50,8 @@ class WaitLimit(tsc.TorchAlgorithm):
         update_ratio: float = 0.5
         limit: float = tsc.option(70.0, "seconds for which nobody should have to stand at a signal", above=0)
         margin: float = tsc.option(35.0, "seconds before the limit over which a wait's cost rises from 0 to 1", above=0)
-        tolerance: float = tsc.option(0.001, "mean cost that is allowed", low=0)
-        multiplier_lr: float = tsc.option(0.1, "learning rate of the multiplier; 0 drops the constraint", low=0)
+        tolerance: float = tsc.option(0.0001, "mean cost that is allowed", low=0)
+        multiplier_lr: float = tsc.option(1.0, "learning rate of the multiplier; 0 drops the constraint", low=0)
 
     run_defaults = {  # noqa: RUF012
         "observation": ("forecast", waits),
@@ -67,19 +67,27 @@ class WaitLimit(tsc.TorchAlgorithm):
         self.optimiser = torch.optim.Adam(self.q.parameters())
         self.multiplier = torch.zeros(())  # a tensor, so that it is saved and resumed
 
+    def cost(self, wait):  # 0 until the margin, and 1 at the limit
+        return (1 - (self.options.limit - wait) / self.options.margin).clamp(min=0)
+
+    def values(self, network, observation):
+        """Charge each phase for the wait that it leaves. Long waits are too rare to learn that from."""
+        ended = self.cost(60 * observation[..., self.spaces.columns("wait")])
+        return network(observation) - self.multiplier * (ended.amax(-1, keepdim=True) - ended)
+
     def choose(self, observation, mask, state, explore):
-        values = self.q(observation)
+        values = self.values(self.q, observation)
         noise = -0.03 * torch.empty_like(values).exponential_().log() if explore else 0
         return tsc.Act((values + noise).masked_fill(~mask, -1e9).argmax(1), scores=values)
 
     def update(self, batch):  # [S, B, ...]
         options = self.options
         wait = -batch["rewards"][..., 1] / batch["seconds"].clamp(min=0.01)  # the mean of longest_wait, in seconds
-        cost = (1 - (options.limit - wait) / options.margin).clamp(0, 1)
+        cost = self.cost(wait).clamp(max=1)
         self.multiplier.add_(options.multiplier_lr * (cost.mean() - options.tolerance)).clamp_(min=0)
 
-        taken = self.q(batch["observation"]).gather(-1, batch["action"].long()[..., None])[..., 0]
-        onward = self.target(batch["next_observation"]).masked_fill(~batch["next_mask"], -1e9).amax(-1)
+        taken = self.values(self.q, batch["observation"]).gather(-1, batch["action"].long()[..., None])[..., 0]
+        onward = self.values(self.target, batch["next_observation"]).masked_fill(~batch["next_mask"], -1e9).amax(-1)
         loss = nn.functional.huber_loss(taken, batch["reward"] - self.multiplier * cost + batch["discount"] * onward)
         self.descend(self.optimiser, loss)
         if self.updates % 50 == 0:

@@ -115,11 +115,12 @@ def test_the_multiplier_of_the_constrained_example_rises_only_if_waits_come_near
 
 
 @pytest.mark.long
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize(("options", "keeps"), [({}, True), ({"multiplier_lr": 0}, False)])
 def test_the_constrained_example_keeps_its_limit_by_its_multiplier(options, keeps):
     method = f"{EXAMPLES}/wait_limit.py:WaitLimit"
-    run = tsc.train("cologne1", method, timing="resco", episodes=30, **options, **QUICK)
-    tests = tsc.evaluate(controller=run, time_series=True, series_period=1, quiet=True)
+    run = tsc.train("cologne8", method, timing="resco", episodes=30, **options, **QUICK)
+    tests = tsc.evaluate(controller=run, episodes=10, time_series=True, series_period=1, quiet=True)
     assert (pd.read_csv(tests.path / "series.csv")["longest_wait"].max() <= 70) == keeps
 
 
