@@ -32,7 +32,7 @@ class Net(nn.Module):
         self.advantage = nn.Sequential(nn.Linear(2 * width, width), nn.ReLU(), nn.Linear(width, 1))
 
     def forward(self, seen):  # tsc.Entities, [..., S]
-        busy = seen.movements[..., self.arriving].sum(-1) > 0  # so neither padding nor an empty movement counts
+        busy = seen.movement_mask & (seen.movements[..., self.arriving].sum(-1) > 0)  # neither padding nor empty
         movements = self.movement(seen.movements) * busy[..., None] / 4  # [..., S, M, width]
         signal = seen.signal[..., None, :].expand(*seen.phase_mask.shape, -1)
         phases = self.phase(torch.cat([seen.service @ movements, seen.phases, signal], -1))  # [..., S, P, width]

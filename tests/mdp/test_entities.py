@@ -32,7 +32,7 @@ def test_each_row_holds_the_columns_that_name_it_and_no_column_is_lost(frames):
             assert sorted(row) == [at for at, name in enumerate(names) if f"{kind} {number}" in name.split("/")]
     everything = np.concatenate([part.ravel() for part in (seen.movements, seen.phases, seen.approaches, seen.signal)])
     assert sorted(everything) == list(range(task.spaces.inputs))
-    assert task.spaces.widths[::2] == (12 * frames, 4 * frames)
+    assert task.spaces.widths[::2] == (11 * frames, 4 * frames)
     assert names[seen.movements[2, task.spaces.row_columns("lanes")].item()] == "movements/lanes/movement 2"
 
 
@@ -98,7 +98,7 @@ def test_the_observation_of_movements():
     row = movements(scene(layout, 0, travellers))[0, task.spaces.entity_columns.movement[at]]
     lanes_beyond = len({other.approach for other in layout.signals[1].links if other.roads[0] == link.next_stop})
     assert row[:5] == pytest.approx(np.log1p([0, 0, 1, 1, 1 / lanes_beyond]) / 2)
-    assert row[7:].tolist() == [link.direction == turn for turn in "lsrt-"]
+    assert row[7:].tolist() == [link.direction in turn for turn in ("lt", "s", "r", "-")]
 
 
 def test_misuse_names_its_fix():
