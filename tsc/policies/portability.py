@@ -25,7 +25,7 @@ def weight_shapes(algorithm: Algorithm) -> Shapes:
 
 def first_misfit(one: Shapes, other: Shapes) -> tuple[str, str, str] | None:
     """Name the first tensor that differs between two models, and say what it is in each. None if they agree."""
-    for name in (*other, *sorted(one)):  # stored tensors come in no fixed order
+    for name in other | one:
         if one.get(name) != other.get(name):
             first, second = (f"of shape {list(each[name])}" if name in each else "missing" for each in (one, other))
             return name, first, second

@@ -35,8 +35,9 @@ class Checkpoint:
         return f"{name}.safetensors" in self.files
 
     def load(self, name: str) -> Arrays:
-        """Load the arrays of one part."""
-        return safetensors.numpy.load((self.path / f"{name}.safetensors").read_bytes())
+        """Load the arrays of one part, sorted by name: safetensors gives them in no fixed order."""
+        arrays = safetensors.numpy.load((self.path / f"{name}.safetensors").read_bytes())
+        return dict(sorted(arrays.items()))
 
     def replay(self, stem: str = REPLAY) -> Iterator[Arrays]:
         """Load the replay whose files have this `stem`, a file at a time."""
