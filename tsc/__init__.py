@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tsc.commands.evaluate import evaluate
     from tsc.commands.generate import generate
     from tsc.commands.import_scenario import import_scenario
+    from tsc.commands.retime import retime
     from tsc.commands.train import train
     from tsc.controllers.base import Controller
     from tsc.errors import InputError, RunError
@@ -40,7 +41,7 @@ _HOMES = {
     **dict.fromkeys(("InputError", "RunError"), "errors"),
     **dict.fromkeys(("Layout", "Signal"), "sim.layout"),
     **dict.fromkeys(("Traffic", "TrueTraffic"), "sensing.traffic"),
-    **{name: f"commands.{name}" for name in ("compare", "evaluate", "generate", "import_scenario", "train")},
+    **{name: f"commands.{name}" for name in ("compare", "evaluate", "generate", "import_scenario", "retime", "train")},
     "Array": "arrays",
     "Controller": "controllers.base",
     "Entities": "mdp.entities",

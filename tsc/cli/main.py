@@ -25,6 +25,7 @@ COMMANDS = {
     "plot": "draw one or more runs, finished or not",
     "compare": "test several controllers on the same seeds and write a report",
     "tune": "search a controller's or an algorithm's options on validation seeds",
+    "retime": "optimise the cycles, splits and offsets of the signals, and write the plan with timing sheets",
     "watch": "show a controller in sumo-gui, or record an animation",
 }
 _OVERVIEW = "\n".join(

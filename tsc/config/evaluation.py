@@ -16,11 +16,12 @@ from tsc.config.policy import (
     ParsedPolicy,
     parse_policy,
     parse_trained_policy,
+    plan_named,
     require_scores,
     run_named,
 )
 from tsc.config.recording import parse_learners, require_order, site_defaults
-from tsc.config.settings import Settings
+from tsc.config.settings import STORED, Settings
 from tsc.config.site import SITE_OPTIONS, parse_site, trained_site
 from tsc.config.sources import CommonOptions
 from tsc.config.workers import WorkerOptions
@@ -140,6 +141,9 @@ def parse_tested_policy(
 
     Of a run's options, only `--guard` can be given.
     """
+    if plan := plan_named(settings):
+        parsed = parse_policy(settings | Settings.of({"controller": "program"}, STORED), general, hosts, recorded)
+        return parsed._replace(policy=replace(parsed.policy, plan=plan)), None
     if not (folder := run_named(settings)):
         return parse_policy(settings, general, hosts, recorded), None
     with settings.origin("controller").blamed():

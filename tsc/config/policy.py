@@ -24,6 +24,8 @@ from tsc.plugins.loading import with_lasting_paths, with_paths_in_copy
 from tsc.plugins.registry import ALGORITHMS, RULES, name_of_part, refuse_second_meaning
 from tsc.policies.config import Method, PolicyConfig, UserModel
 from tsc.runtime.job import RuntimeOptions, TrainOptions
+from tsc.scenario.signals import program_file
+from tsc.scenario.signals.program_file import PLAN, ProgramFile, read_program_file
 from tsc.store.folder import read_record
 from tsc.store.results import with_fingerprint
 from tsc.store.runs import SavedRun
@@ -46,8 +48,8 @@ class ControllerOption:
 
     controller: str | None = option(
         None,
-        f"a rule ({', '.join(_RULES)}), an algorithm ({', '.join(_ALGORITHMS)}), {PRETRAINED}, a run's folder, or "
-        f"file.py:Class; train defaults to {DEFAULT_LEARNER}, which presets the task too",
+        f"a rule ({', '.join(_RULES)}), an algorithm ({', '.join(_ALGORITHMS)}), {PRETRAINED}, a run's folder, "
+        f"a file of signal programs, or file.py:Class; train defaults to {DEFAULT_LEARNER}, which presets the task too",
     )
 
 
@@ -90,10 +92,30 @@ def locate_run(name: str, origin: Origin) -> Path:
     return beside if os.path.exists(beside) else with_fingerprint(Path(origin.locate(name)))
 
 
+def _names_programs(spec: str) -> bool:
+    return spec.lower().endswith(program_file.SUFFIXES)
+
+
+def plan_named(settings: Settings) -> ProgramFile | None:
+    """Read the file of signal programs that `--controller` names, itself or by the folder that `retime` wrote."""
+    spec, origin = settings.build(ControllerOption).controller or "", settings.origin("controller")
+    with origin.blamed():
+        if _names_programs(spec):
+            return read_program_file(Path(origin.locate(spec)).absolute())
+        folder = run_named(settings)
+        if folder and (folder / "run.json").is_file() and read_record(folder)["command"] == "retime":
+            if not (folder / PLAN).is_file():
+                raise InputError(f"The retiming in {spec} is not finished. Repeat its command.")
+            return read_program_file((folder / PLAN).absolute())
+    return None
+
+
 def run_named(settings: Settings) -> Path | None:
     """Find the run folder that `--controller` names, if it names one. A rule or algorithm wins over a folder."""
     spec, origin = settings.build(ControllerOption).controller, settings.origin("controller")
     if not spec or spec in (*_RULES, *_ALGORITHMS) or plugins.in_file(spec) or spec.endswith((".py", ".toml")):
+        return None
+    if _names_programs(spec):
         return None
     if spec == PRETRAINED:
         refuse_second_meaning(spec, RULES, ALGORITHMS)
@@ -148,6 +170,11 @@ def parse_policy(settings: Settings, general: Collection[str], hosts: Hosts, rec
         hosts: Where a user's code is imported.
         recorded: Whether a rule needs a task too, since its decisions are recorded.
     """
+    if plan := plan_named(settings):
+        raise InputError(
+            f"{plan.path} holds signal programs, which neither learn nor have options. Give it to evaluate, compare or "
+            "watch, or search for better times with tsc-run retime."
+        )
     settings = with_absolute_files(settings)
     is_plain_rule = settings.get("controller") in _RULES and not recorded
     with settings.origin("controller").blamed():

@@ -13,7 +13,7 @@ def stored_options(policy: PolicyConfig, *others: Any) -> dict[str, Any]:
 
     `others` are instances of tsc's option classes. A name that two owners have is stored with its owner's prefix.
     """
-    first: dict[str, Any] = {"controller": policy.controller.name}
+    first: dict[str, Any] = {"controller": policy.plan.path if policy.plan else policy.controller.name}
     if policy.learns:
         first["share"] = policy.shared
     if policy.guard is not None:

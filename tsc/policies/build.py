@@ -7,13 +7,14 @@ from tsc.policies.base import Policy
 from tsc.policies.blend import Blend
 from tsc.policies.config import PolicyConfig
 from tsc.policies.guard import Guard
+from tsc.policies.plan import FixedPrograms
 from tsc.policies.rule import Rule
 from tsc.sim.layout import Layout
 from tsc.sim.site import Site
 
 
 def build_policy(config: PolicyConfig, site: Site, seed: int, rewards: bool = False) -> Policy:
-    """Build the policy for one test episode: the rule or the trained agent, inside its wrappers.
+    """Build the policy for one test episode: the plan, the rule or the trained agent, inside its wrappers.
 
     Args:
         config: The policy's description. An algorithm's must have weights.
@@ -22,7 +23,9 @@ def build_policy(config: PolicyConfig, site: Site, seed: int, rewards: bool = Fa
         rewards: Whether an agent computes its rewards, as a recording needs.
     """
     policy: Policy
-    if config.weights is None:
+    if config.plan:
+        policy = FixedPrograms(config.plan, site)
+    elif config.weights is None:
         rule = config.controller
         policy = Rule(rule.kind(site.layout_for(seed), rule.options, np.random.default_rng(seed)))
     else:

@@ -18,6 +18,8 @@ from tsc.options import fields
 from tsc.plugins.code import Code
 from tsc.plugins.component import Component
 from tsc.plugins.registry import ALGORITHMS, RULES
+from tsc.policies.plan import check_fit
+from tsc.scenario.signals.program_file import ProgramFile
 from tsc.sim.layout import Layout
 from tsc.sim.site import Site
 
@@ -108,6 +110,7 @@ class PolicyConfig:
     shared: bool = False  # whether one model serves all signals
     guard: bool | None = None  # None if nobody said
     needs_look_ahead: bool = False  # whether it is a rule that says so
+    plan: ProgramFile | None = None  # what the rule `program` runs in place of the scenario's programs
     code: Code | None = field(default=None, compare=False)  # the version of the user's files that it names
     weights: Arrays | None = field(default=None, compare=False)
 
@@ -124,7 +127,7 @@ class PolicyConfig:
     @property
     def label(self) -> str:
         """The controller's name, without any folder."""
-        return plugins.short(self.controller.name)
+        return Path(self.plan.path).name if self.plan else plugins.short(self.controller.name)
 
     @property
     def in_plain_torch(self) -> bool:
@@ -157,7 +160,9 @@ class PolicyConfig:
         return self.shared or self.joint or self.in_plain_torch
 
     def check_site(self, site: Site, gui: bool = False) -> None:
-        """Refuse a site at which it could not look ahead, if it needs to."""
+        """Refuse a site at which it could not look ahead, if it needs to, and one that its plan does not fit."""
+        if self.plan:
+            check_fit(self.plan, site)
         if self.needs_look_ahead:
             copies.check_site(site, gui)
 

@@ -10,6 +10,7 @@ from tsc.mdp.signature import require_match, require_signals, signal_signature, 
 from tsc.mdp.task import Task
 from tsc.nn.scorer import Scorer
 from tsc.nn.transfer import without_faint_inputs
+from tsc.plugins.files import digest
 from tsc.policies.config import PolicyConfig
 from tsc.policies.portability import first_misfit, tie_to_network, weight_shapes
 from tsc.scenario.topology import NOT_CHOSEN
@@ -24,7 +25,12 @@ _SHAPING_OPTIONS = ("model", "hidden", "dueling")
 
 def input_hashes(site: Site, policy: PolicyConfig) -> dict[str, str]:
     """Give the SHA-256 of the scenario's files and of the user's files that the policy names."""
-    return site.scenario.hashes() | code_hashes(policy)
+    return site.scenario.hashes() | code_hashes(policy) | plan_hash(policy)
+
+
+def plan_hash(policy: PolicyConfig) -> dict[str, str]:
+    """Give the SHA-256 of the policy's file of signal programs, if it has one."""
+    return {policy.plan.path: digest(policy.plan.path)} if policy.plan else {}
 
 
 def code_hashes(policy: PolicyConfig) -> dict[str, str]:

@@ -27,7 +27,7 @@ from tsc.store.runs import SavedRun
 from tsc.version import source_digest
 
 _RESOLVED_BY_SCENARIO = ("scenario", "routes", "end", "sumo_args")  # these count by what the scenario makes of them
-_COUNTED_APART = ("controller", "task", "model", "code", "weights")  # any other field of a policy counts by its value
+_COUNTED_APART = ("controller", "task", "model", "plan", "code", "weights")  # other fields count by their values
 
 
 def of_software() -> str:
@@ -66,6 +66,7 @@ def of_policy(policy: PolicyConfig) -> str:
         [_describe(component, policy) for component in policy.components],
         {name: value for name, value in task.items() if name not in ("observation", "reward")},
         {name: value or False for name, value in vars(policy).items() if name not in _COUNTED_APART},
+        policy.plan and policy.plan.text,
     )
 
 

@@ -1,0 +1,1 @@
+"""Retime a scenario's signals: measure its flows, draft plans from them, and improve the best in SUMO."""

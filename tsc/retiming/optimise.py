@@ -1,0 +1,132 @@
+"""From flows to the final plan: race the drafts, search from the best, and check what came of it."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from tsc import seeds
+from tsc.retiming.drafts import draft_plans
+from tsc.retiming.flows import Approach, Flows
+from tsc.retiming.groups import find_groups, partners
+from tsc.retiming.scheme import TimingPlan
+from tsc.retiming.scores import STARVED_SECONDS, Score, Simulator
+from tsc.retiming.search import Search
+from tsc.retiming.signals import Schemes
+from tsc.retiming.splits import SignalModel
+
+SURVEY_SEED = seeds.VALIDATION + 2000  # the search goes on from here; the final check has the first validation seeds
+_HEATS = ((10, 1), (4, 2), (2, 3))  # of the race: the drafts that stay in it, and the seeds that they run on
+_FINALISTS = 4  # with the scenario's programs
+_FINAL_SEEDS = (3, 10)  # the fewest and the most
+_FINAL_SHARE = 0.15  # of the budget
+
+
+class Checked(NamedTuple):
+    """A plan with its scores on the seeds of the final check. The scenario's programs are the empty plan."""
+
+    plan: TimingPlan
+    scores: Sequence[Score]
+
+    @property
+    def delay(self) -> float:
+        """The mean delay per vehicle."""
+        return fmean(score.delay for score in self.scores)
+
+    @property
+    def waits(self) -> dict[Approach, float]:
+        """The mean delay on each approach."""
+        return {at: fmean(score.waits[at] for score in self.scores) for at in self.scores[0].waits}
+
+    @property
+    def starved(self) -> dict[Approach, float]:
+        """The approaches that it starves, each with its delay."""
+        return {approach: wait for approach, wait in self.waits.items() if wait > STARVED_SECONDS}
+
+    @property
+    def gridlocks(self) -> int:
+        """The number of its episodes in which somebody stood for very long."""
+        return sum(score.gridlock for score in self.scores)
+
+
+class Outcome(NamedTuple):
+    """The scenario's programs, and the plan that was chosen."""
+
+    before: Checked
+    after: Checked
+
+
+def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple[float, float], seed: int) -> Outcome:
+    """Make the best plan that the simulator's budget allows, with `cycles` from the first to the second."""
+    groups = find_groups(schemes, flows)
+    current = {signal: scheme.fit(scheme.current) for signal, scheme in schemes.items()}
+    drafts = []
+    for group in groups:
+        drafts.append(draft_plans([SignalModel(schemes[signal], flows) for signal in group], flows, *cycles))
+        if all(cycles[0] <= current[signal].cycle <= cycles[1] for signal in group):
+            drafts[-1].insert(1, {signal: current[signal] for signal in group})
+    search_seeds = itertools.cycle(range(SURVEY_SEED + 1, seeds.RECORDING))
+    plans = [_race(drafts, simulator, search_seeds)]
+
+    search = Search(schemes, plans[0], groups, partners(schemes, flows), cycles, seed)
+    rounds = search.rounds(simulator, search_seeds)
+    while _spare(simulator) >= simulator.batch:
+        next(rounds)
+        plans.append(search.plan)
+    return _choose([plans[-1], plans[len(plans) * 2 // 3], plans[len(plans) // 4]], [plans[0], current], simulator)
+
+
+def _final_seeds(simulator: Simulator) -> range:
+    """List the seeds that the budget can afford for the final check."""
+    fewest, most = _FINAL_SEEDS
+    count = min(max(int(simulator.affordable()[1] * _FINAL_SHARE / _FINALISTS), fewest), most)
+    return range(seeds.VALIDATION, seeds.VALIDATION + count)
+
+
+def _spare(simulator: Simulator) -> float:
+    """Estimate the episodes that are left besides those of the final check."""
+    return simulator.affordable()[0] - _FINALISTS * len(_final_seeds(simulator))
+
+
+def _race(drafts: Sequence[Sequence[TimingPlan]], simulator: Simulator, search_seeds: Iterator[int]) -> TimingPlan:
+    """Pick each group's best draft in SUMO. The groups race side by side, each judged by the time lost at it."""
+    runners: list[list[tuple[TimingPlan, list[float]]]] = [[(plan, []) for plan in of_group] for of_group in drafts]
+    for staying, count in _HEATS:
+        staying = min(staying, max(map(len, runners)), int(_spare(simulator) // count))
+        if staying < 2:
+            break
+        runners = [of_group[:staying] for of_group in runners]
+        entries = [[of_group[min(at, len(of_group) - 1)] for of_group in runners] for at in range(staying)]
+        heat_seeds = list(itertools.islice(search_seeds, count))
+        trials = [(_joined([plan for plan, _ in entry]), seed) for entry in entries for seed in heat_seeds]
+        for number, score in enumerate(simulator.run(trials, "trying cycles")):
+            for plan, costs in entries[number // count]:
+                costs.append(sum(score.costs[signal] for signal in plan))
+        for of_group in runners:
+            of_group.sort(key=lambda runner: fmean(runner[1]))
+    return _joined([of_group[0][0] for of_group in runners])
+
+
+def _joined(plans: Sequence[TimingPlan]) -> TimingPlan:
+    return {signal: timing for plan in plans for signal, timing in plan.items()}
+
+
+def _choose(finalists: Sequence[TimingPlan], reserves: Sequence[TimingPlan], simulator: Simulator) -> Outcome:
+    """Check plans on seeds that the search has not seen, and take the best of those that are fit to run.
+
+    A plan is fit if its lamps have no fault and it has no more delay than the programs. Those that starve the fewest
+    approaches come first. The `reserves` are checked only if no finalist is fit, and the programs are the last resort.
+    """
+    final_seeds = _final_seeds(simulator)
+
+    def check(plans: Sequence[TimingPlan]) -> list[Checked]:
+        scores = iter(simulator.run([(plan, seed) for plan in plans for seed in final_seeds], "checking"))
+        return [Checked(plan, [next(scores) for _ in final_seeds]) for plan in plans]
+
+    def fit(plans: Sequence[Checked]) -> list[Checked]:
+        safe = (plan for plan in plans if not any(score.lamp_faults for score in plan.scores))
+        return [plan for plan in safe if plan.delay <= before.delay]
+
+    before, *checked = check([{}, *finalists])
+    candidates = fit(checked) or fit(check(reserves))
+    return Outcome(before, min(candidates, key=lambda plan: (len(plan.starved), plan.delay), default=before))

@@ -1,0 +1,2 @@
+def write_sheets(folder, *a):
+    return [folder / "timing.html"]

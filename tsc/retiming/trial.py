@@ -1,0 +1,81 @@
+"""Run one episode of a plan in SUMO, and find where its time was lost."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from tsc.policies.config import Method, PolicyConfig
+from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
+from tsc.scenario.signals.program_file import ProgramFile
+from tsc.scenario.xmlfiles import elements, seconds
+from tsc.sim.site import Site
+from tsc.sim.sumo.launch import Launch
+from tsc.sim.sumo.obstacles import OBSTACLE
+
+_PROGRAM = PolicyConfig(Method("controller", "program"), learns=False, picks_phases=False)
+_NO_COLLISION_CHECK = {"collision.check-junctions": "false"}  # it changes no trajectory, and takes time
+_ROUTES = {"vehroute-output.write-unfinished": "true", "vehroute-output.last-route": "true"}
+
+
+def _episode(site: Site, policy: PolicyConfig, seed: int, sumo_options: Mapping[str, object]) -> EpisodeResult:
+    """Run an episode for its trips, without the outputs that the scenario asks for."""
+    settings = {name: value for name, value in site.scenario.settings.items() if not name.startswith("vehroute-output")}
+    bare = replace(site, scenario=replace(site.scenario, outputs={}, settings=settings))
+    recording = RecordingOptions(sumo_options={**_NO_COLLISION_CHECK, **sumo_options}, trips=True)
+    return run_episode(bare, policy, seed, recording)
+
+
+def survey_routes(site: Site, seed: int) -> dict[str, Any]:
+    """Run the scenario's programs, and list the `routes` that were taken, each with its number of vehicles.
+
+    A vehicle that never got into the network has no route yet. It counts for the routes of others from its road.
+    """
+    with tempfile.TemporaryDirectory(prefix="tsc-", dir=Launch.scratch) as scratch:
+        file = Path(scratch, "routes.xml")
+        trips = _episode(site, _PROGRAM, seed, {"vehroute-output": file, **_ROUTES}).trips
+        taken, vehicle = Counter[tuple[str, ...]](), ""
+        for tag, values, parent, _ in elements(file):
+            vehicle = values["id"] if tag == "vehicle" else vehicle
+            if (tag, parent) == ("route", "vehicle") and not vehicle.startswith(OBSTACLE):
+                taken[tuple(values["edges"].split())] += 1
+    assert trips is not None
+    due, recorded = Counter(trips.vehicles["origin"].tolist()), Counter[str]()
+    for route, vehicles in taken.items():
+        recorded[route[0]] += vehicles
+    routes = [(route, vehicles * max(due[route[0]] / recorded[route[0]], 1)) for route, vehicles in taken.items()]
+    return {"routes": routes}
+
+
+def try_plan(site: Site, programs: str, seed: int, shares: Mapping[str, Mapping[int, float]]) -> dict[str, Any]:
+    """Run the `programs` of a plan.
+
+    Args:
+        site: Where they run.
+        programs: The text of their additional file.
+        seed: SUMO's seed.
+        shares: For each road, the share of its lost time that counts for each approach, by that approach's number.
+
+    Returns:
+        The episode's `delay`, `vehicles`, `gridlock` and `lamp_faults`, and the seconds `lost` on each approach.
+    """
+    with tempfile.TemporaryDirectory(prefix="tsc-", dir=Launch.scratch) as scratch:
+        file, root = Path(scratch, "roads.xml"), ElementTree.fromstring(programs)
+        look = {"withInternal": "true", "excludeEmpty": "true", "writeAttributes": "timeLoss"}
+        ElementTree.SubElement(root, "edgeData", look, id="tsc-retime", file=str(file))
+        plan = ProgramFile("", ElementTree.tostring(root, encoding="unicode"))
+        episode = _episode(site, replace(_PROGRAM, plan=plan), seed, {})
+        on_roads = [
+            (road["id"], seconds(road.get("timeLoss", "0"))) for tag, road, *_ in elements(file) if tag == "edge"
+        ]
+    assert episode.trips is not None
+    vehicles = episode.trips.vehicles
+    lost = [0.0] * (max((number for parts in shares.values() for number in parts), default=-1) + 1)
+    for road, time in (*on_roads, *zip(vehicles["origin"].tolist(), vehicles["wait_to_enter"].tolist(), strict=True)):
+        for number, share in shares.get(road, {}).items():
+            lost[number] += share * time
+    figures = {name: episode.metrics[name] for name in ("delay", "vehicles", "gridlock", "lamp_faults")}
+    return figures | {"lost": [round(time, 1) for time in lost]}
