@@ -12,6 +12,7 @@ from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.algorithms.base import Algorithm
 from tsc.backends.hosts import Hosts
 from tsc.config.names import Claim, claims_of, owners_of, refuse_ambiguous
+from tsc.config.retiming import RETIMED
 from tsc.config.settings import STORED, TSC, Origin, Setting, Settings
 from tsc.config.site import SITE_OPTIONS
 from tsc.controllers.base import Controller
@@ -175,6 +176,8 @@ def parse_policy(settings: Settings, general: Collection[str], hosts: Hosts, rec
             f"{plan.path} holds signal programs, which neither learn nor have options. Give it to evaluate, compare or "
             "watch, or search for better times with tsc-run retime."
         )
+    if settings.get("controller") == RETIMED:
+        raise InputError(f"{RETIMED} is an entry of compare. Here, run tsc-run retime first and give its {PLAN}.")
     settings = with_absolute_files(settings)
     is_plain_rule = settings.get("controller") in _RULES and not recorded
     with settings.origin("controller").blamed():

@@ -13,7 +13,7 @@ class ActuatedScheme(Scheme):
     """A program whose greens last from their `minDur` to their `maxDur`, as its detectors decide."""
 
     kind = "actuated"
-    is_coordinated = False
+    is_coordinated = was_coordinated = False
 
     def __init__(self, signal: Intersection, min_green: float | None, step: float) -> None:
         super().__init__(signal, step)

@@ -32,6 +32,11 @@ class _Stage(NamedTuple):
     def change_seconds(self) -> float:
         return sum(time for _, time in self.change)
 
+    @property
+    def split(self) -> Split:
+        yellow = sum(time for state, time in self.change if not set(YELLOW).isdisjoint(state))
+        return Split(self.name, self.state, self.green, self.change_seconds, yellow)
+
 
 class FixedScheme(Scheme):
     """A program that shows each of its states for a fixed time."""
@@ -61,7 +66,7 @@ class FixedScheme(Scheme):
         stages = []
         for first, following in zip(numbers, [*numbers[1:], *(at + len(in_order) for at in numbers[:1])], strict=True):
             green, *between = (in_order * 2)[first:following]
-            change = tuple((spell.state, self._whole_steps(spell.duration)) for spell in between)
+            change = tuple((spell.state, spell.duration) for spell in between)
             promised = sum(phases[at].minimum for at in green.phases)
             stages.append(_Stage(str(len(stages) + 1), green.state, green.duration, promised, change))
         start = _first_of(in_order[numbers[0]].phases, len(phases)) if numbers else 0
@@ -72,13 +77,11 @@ class FixedScheme(Scheme):
         return math.ceil(seconds / self._step - _ROUNDING) * self._step
 
     def blocks(self, choices: Choices) -> Sequence[Block] | None:
-        if not (stages := self._variant(choices)):
-            return None
-        blocks = []
-        for stage in stages:
-            yellow = sum(time for state, time in stage.change if not set(YELLOW).isdisjoint(state))
-            blocks.append([[Split(stage.name, stage.state, stage.green, stage.change_seconds, yellow)]])
-        return blocks
+        stages = self._variant(choices)
+        return [[[stage.split]] for stage in stages] if stages else None
+
+    def current_blocks(self) -> Sequence[Block]:
+        return [[[stage.split]] for stage in self._stages]
 
     def _variant(self, choices: Choices) -> list[_Stage] | None:
         """Give the stages that are left under these `choices`, each with its shortest green, or None if unsafe."""
@@ -105,7 +108,9 @@ class FixedScheme(Scheme):
                 change = plan_change(self.signal, *numbers, self._clearances)
                 steps = tuple((state, time / 1000) for state, time in (*change.clearing, *change.starting))
                 stage = stage._replace(change=steps)
-            stages.append(stage)
+            stages.append(
+                stage._replace(change=tuple((state, self._whole_steps(time)) for state, time in stage.change))
+            )
         return stages
 
     def _shortened(self, stages: list[_Stage]) -> list[_Stage] | None:

@@ -15,6 +15,7 @@ from tsc.retiming.scheme import (
     Split,
     as_text,
 )
+from tsc.scenario.sumo_options import is_on
 from tsc.scenario.topology import Intersection
 from tsc.scenario.xmlfiles import seconds
 
@@ -34,7 +35,10 @@ class NemaScheme(Scheme):
         program = signal.plan.program
         self._parameters = program.parameters
         self._rings = [self._listed(key) for key in _RINGS]
-        self._coordinated = self._listed("coordinatePhases") or self._listed("barrier2Phases")
+        self.coordinated_phases = self._listed("coordinatePhases") or self._listed("barrier2Phases")
+        self.was_coordinated = is_on(program.parameters.get("coordinate-mode", "false"))
+        self._is_type_170 = "170" in program.parameters.get("controllerType", "")
+        self.offset_words = f"the {'end' if self._is_type_170 else 'start'} of the first coordinated split"
         named = {str(int(re.findall(r"\d+|$", phase.get("name", ""))[0] or 0)): phase for phase in program.phases[::-1]}
         self._phases = {name: named[name] for name in sorted({*self._rings[0], *self._rings[1]} - {_NO_PHASE})}
         self._splits, longest = {}, {}
@@ -43,7 +47,7 @@ class NemaScheme(Scheme):
             shortest = max(seconds(phase.get("minDur", phase["duration"])), min_green or 0)
             self._splits[name] = Split(name, phase["state"], shortest, yellow + red, yellow)
             longest[name] = seconds(phase.get("maxDur", phase["duration"])) + yellow + red
-        minor = [name for name in self._phases if name not in self._coordinated]
+        minor = [name for name in self._phases if name not in self.coordinated_phases]
         recalls = {(name, kind) for kind, key in _RECALLS.items() for name in self._listed(*key) if name in minor}
         cycle = max(sum(longest.get(name, 0) for name in ring) for ring in self._rings)
         self.current = SignalTiming(round(cycle, 3), offset, longest, frozenset(recalls))
@@ -80,16 +84,16 @@ class NemaScheme(Scheme):
 
     def offset_point(self, timing: SignalTiming) -> float:
         starts = self.starts(timing)
-        if "170" in self._parameters.get("controllerType", ""):  # it counts from the end of a coordinated split
-            return min(starts[name] + timing.splits[name] for name in self._coordinated)
-        return min(starts[name] for name in self._coordinated)
+        if self._is_type_170:
+            return min(starts[name] + timing.splits[name] for name in self.coordinated_phases)
+        return min(starts[name] for name in self.coordinated_phases)
 
     def logic(self, timing: SignalTiming) -> Element:
         running = [name for name in self._phases if name in timing.splits]
         changes = {"coordinate-mode": "true", "total-cycle-length": as_text(timing.cycle)}
         changes |= {key: ",".join(ring) for key, ring in zip(_RINGS, self._rings_under(timing.choices), strict=True)}
         for kind, (key, default) in _RECALLS.items():
-            kept = set(self._listed(key, default)) & set(self._coordinated)
+            kept = set(self._listed(key, default)) & set(self.coordinated_phases)
             changes[key] = ",".join(name for name in running if name in kept or (name, kind) in timing.choices)
         # SUMO looks up the partner of a cross-phase switch, which may have been dropped.
         parameters = {

@@ -59,12 +59,17 @@ class Scheme(ABC):
         signal: The intersection.
         kind: The kind of program, in words.
         is_coordinated: Whether it keeps a cycle and an offset. If not, its splits hold maximum greens.
+        was_coordinated: Whether the scenario's program does.
+        offset_words: The moment of the cycle that its offset refers to.
+        coordinated_phases: The splits that get whatever time the others leave.
         current: The times that the scenario gives it.
         open_choices: What a plan may choose besides the times.
     """
 
     kind: str
-    is_coordinated = True
+    is_coordinated = was_coordinated = True
+    offset_words = "the start of phase 1"
+    coordinated_phases: Sequence[str] = ()
     current: SignalTiming
     open_choices: Sequence[Choice] = ()
 
@@ -79,6 +84,10 @@ class Scheme(ABC):
     @abstractmethod
     def logic(self, timing: SignalTiming) -> Element:
         """Write the <tlLogic> that runs a timing from `fit`."""
+
+    def current_blocks(self) -> Sequence[Block]:
+        """List the blocks as the scenario's program has them."""
+        return self.blocks(self.current.choices) or ()
 
     def splits(self, choices: Choices) -> list[Split]:
         """List the splits that run under these `choices`, each once."""

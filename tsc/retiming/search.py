@@ -150,7 +150,7 @@ class Search:
         return {signal: moved[signal] for signal in self._wishes}
 
     def _try_choices(self, simulator: Simulator, seeds: Sequence[int], turn: int) -> None:
-        """Try each signal with one of its choices turned round. Keep that where it gains more than its standard error."""
+        """Try each signal with one of its choices turned round. Keep it if the gain exceeds its standard error."""
         others = {}
         for signal, scheme in self._schemes.items():
             if scheme.open_choices and (
@@ -175,7 +175,7 @@ class Search:
                 self._wishes[signal] = other
 
     def _turned(self, signal: str, choice: Choice) -> SignalTiming | None:
-        """Give a signal's wish with a choice made or taken back, unless that changes nothing or needs a longer cycle."""
+        """Give a signal's wish with a choice made or taken back, unless that is idle or needs a longer cycle."""
         wish = self._wishes[signal]
         choices = wish.choices ^ {choice}
         is_idle = choice[1] != DROPPED and (choice[0], DROPPED) in choices

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tsc.backends.hosts import Hosts
+from tsc.config.limits import MAX_EPISODES
 from tsc.config.study.comparison import Study
 from tsc.console import Console
 from tsc.errors import RunError
@@ -42,9 +43,9 @@ def _list_work(progress: Progress, console: Console) -> None:
     for note in progress.plan.notes() + progress.notes_on_damage():
         console.say(note)
     trainings = len(progress.trainings) - len(progress.trained)
-    console.say(
-        f"Still to run: {trainings} trainings and {progress.plan.episodes - len(progress.results)} test episodes."
-    )
+    episodes = progress.plan.episodes - len(progress.results)
+    retimings = f"{count} retimings, " if (count := len({cell.retimer for cell in progress.unplanned()})) else ""
+    console.say(f"Still to run: {retimings}{trainings} trainings and {episodes} test episodes.")
 
 
 def _run(plan: Plan, path: Path, stored: dict[str, Any] | None, hosts: Hosts, console: Console) -> None:
@@ -66,7 +67,8 @@ def _run(plan: Plan, path: Path, stored: dict[str, Any] | None, hosts: Hosts, co
             console.say(f"{len(progress.results)} of {plan.episodes} test episodes were done before and are kept.")
         if len(progress.results) < plan.episodes:
             codes = [*(entry.policy.code for entry in study.entries), study.metrics.code]
-            with keeping_outputs(codes, path, console.say), study.backend.pool(study.workers, plan.episodes) as pool:
+            tasks = MAX_EPISODES if progress.unplanned() else plan.episodes
+            with keeping_outputs(codes, path, console.say), study.backend.pool(study.workers, tasks) as pool:
                 Work(progress, pool, hosts, folder, console).run()
         console.close()
 

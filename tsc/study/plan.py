@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from tsc.backends.hosts import Hosts
 from tsc.backends.measuring import Metrics
+from tsc.config.retiming import PlanOptions, RetimeOptions, Retiming
 from tsc.config.run import Run
 from tsc.config.study.cases import Case
 from tsc.config.study.comparison import Study, entries_on, train_seeds
@@ -17,12 +18,17 @@ from tsc.mdp.signature import require_match, signature
 from tsc.plugins.files import digest
 from tsc.policies.config import PolicyConfig
 from tsc.policies.portability import tie_between, tie_to_network
-from tsc.policies.trained import is_transfer, learned_on, note_on_network, with_trained_greens
+from tsc.policies.trained import is_transfer, learned_on, note_on_network, plan_hash, with_trained_greens
+from tsc.runtime.rotation import SiteOptions
+from tsc.scenario.signals.program_file import ProgramFile
+from tsc.sim.conditions.options import ConditionOptions
 from tsc.sim.site import Site, load_site
+from tsc.sim.timing import TimingOptions
 from tsc.store.files import slug
 from tsc.store.results import fingerprint
 from tsc.store.runs import SavedRun
 from tsc.study import fingerprints
+from tsc.study.retiming import Retimer
 from tsc.training.lifecycle import check
 
 
@@ -50,6 +56,7 @@ class Cell:
     train_seed: int | None
     training: Training | None
     is_shown: bool  # whether its first episode gets the detailed figures
+    retimer: Retimer | None = None  # that makes the signal programs which it runs
 
     @property
     def words(self) -> str:
@@ -91,19 +98,20 @@ class Test:
     fingerprint: str  # of all but the seed
 
     @staticmethod
-    def of(cell: Cell, run: SavedRun | None, metrics: Metrics) -> "Test":
-        """Settle the test of a cell whose weights, if it needs any, are those of `run`."""
+    def of(cell: Cell, run: SavedRun | None, metrics: Metrics, programs: ProgramFile | None = None) -> "Test":
+        """Settle the test of a cell, with the weights of its `run` or the `programs` of its retimer if it has one."""
+        policy = replace(cell.entry.policy, plan=programs) if programs else cell.entry.policy
         site = with_trained_greens(cell.site, run) if run else cell.site
         parts = [
             fingerprints.of_software(),
             cell.site_fingerprint if site is cell.site else fingerprints.of_site(site),
-            fingerprints.of_policy(cell.entry.policy),
+            fingerprints.of_policy(policy),
             fingerprints.of_weights(run, site) if run else None,
             metrics.sumo_options,
             *sorted(fingerprints.of_metric(metric.source, metrics.code) for metric in metrics.of_user),
         ]
         run = run.without_replay() if run else None
-        return Test(site, cell.entry.policy, run, metrics.sumo_options, bool(metrics.of_user), fingerprint(*parts))
+        return Test(site, policy, run, metrics.sumo_options, bool(metrics.of_user), fingerprint(*parts))
 
     def key(self, seed: int) -> str:
         """Give the fingerprint of one episode."""
@@ -132,6 +140,8 @@ class Plan:
         found: dict[str, str] = {}
         for scenario, site in self.sites.items():
             found |= {f"{scenario}: {name}": sha256 for name, sha256 in site.scenario.hashes().items()}
+        for entry in self.study.entries:
+            found |= plan_hash(entry.policy)
         for case, site in {cell.case: cell.site for cell in self.cells}.items():
             usual = self.sites[case.scenario].scenario.files
             found |= {f"{file}: varied": digest(file) for file in site.scenario.files if file not in usual}
@@ -143,6 +153,8 @@ class Plan:
         notes = next(iter(self.sites.values())).conditions_in_words()
         if study.varied:
             notes.append(f"Tests vary {', '.join(study.varied)}, and trainings do not.".replace("_", "-"))
+            if any(entry.retiming for entry in study.entries):
+                notes.append("Each scenario has one retimed plan, made with nothing varied.")
         run_by_sumo = [entry.label for entry in study.entries if entry.policy.run_by_sumo]
         for site in {cell.case: cell.site for cell in self.cells}.values():
             notes += site.conditions_in_words(run_by_sumo)[1:]
@@ -167,7 +179,11 @@ def _notes_on_entry(entry: Entry, scenario: str, site: Site) -> list[str]:
             notes.append(f"{scenario}: {entry.label} {known}")
         if site.as_trained:
             notes.append(f"{scenario}: {entry.label} keeps the greens that it was trained on, unlike the others.")
-    if entry.terms.has_budget:
+    if entry.retiming:
+        options = entry.retiming[0]
+        budget = f"{options.minutes:g} min" if options.minutes else f"{options.episodes} episodes"
+        notes.append(f"{entry.label} is a plan that was retimed for {budget} on validation seeds. See plans/.")
+    elif entry.terms.has_budget:
         notes.append(f"{entry.label} has a training budget of its own.")
     return notes
 
@@ -176,6 +192,7 @@ def make_plan(study: Study, hosts: Hosts) -> Plan:
     """Load a study's sites, refuse what cannot work on them, and list its cells."""
     sites = {scenario: load_site(*options) for scenario, options in study.sites.items()}
     trainings = _Trainings(study, sites, hosts)
+    retimers: dict[tuple[str, object], Retimer] = {}
     cells = []
     for case in study.cases:
         site = load_site(*case.site) if case.changes else sites[case.scenario]
@@ -188,8 +205,19 @@ def make_plan(study: Study, hosts: Hosts) -> Plan:
                 with entry.origin.blamed():
                     entry.policy.check_site(site)
                     training = trainings.for_test(entry, case.scenario, site, seed or 0) if entry.recipe else None
-                cells.append(Cell(case, site, site_fingerprint, entry, seed, training, is_shown and not seed))
+                    if entry.retiming and (case.scenario, entry.retiming) not in retimers:
+                        retimers[case.scenario, entry.retiming] = _retimer(study, case.scenario, *entry.retiming)
+                retimer = retimers.get((case.scenario, entry.retiming))
+                cells.append(Cell(case, site, site_fingerprint, entry, seed, training, is_shown and not seed, retimer))
     return Plan(study, sites, tuple(cells))
+
+
+def _retimer(study: Study, scenario: str, options: RetimeOptions, limits: PlanOptions) -> Retimer:
+    """Prepare the retiming of a scenario. Of the study's timing and conditions, it takes those that a plan meets."""
+    scenario_options, timing, conditions = study.sites[scenario]
+    traffic = ConditionOptions(incidents=conditions.incidents, vary_demand=conditions.vary_demand)
+    site = SiteOptions(scenario_options, TimingOptions(), traffic)
+    return Retimer(Retiming(site, replace(options, min_green=timing.min_green), limits, study.workers, study.backend))
 
 
 def shown_case(study: Study, scenario: str) -> Case:

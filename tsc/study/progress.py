@@ -9,6 +9,8 @@ from tsc.backends.team import Fault
 from tsc.config.run import BUDGETS, Run
 from tsc.errors import InputError
 from tsc.policies.trained import input_hashes
+from tsc.scenario.signals.program_file import PLAN, read_program_file
+from tsc.store.files import slug
 from tsc.store.results import Results
 from tsc.store.runs import SavedRun
 from tsc.study.jobs import Result
@@ -37,6 +39,7 @@ class Progress:
         self.plan = plan
         self.stored_trainings = Results(path.resolve() / "trainings", "*/*/*")
         self.stored_episodes = Results(path.resolve() / "episodes", "**/*.json")
+        self._plans = path / "plans"
         self.trained: dict[Training, SavedRun] = {}
         self.tests: dict[Cell, Test] = {}
         self.results: dict[tuple[Cell, int], Result] = {}
@@ -56,11 +59,25 @@ class Progress:
         """Give the run that has a cell's weights, or None for a rule and for a training that is not done."""
         return self.trained.get(cell.training) if cell.training else cell.entry.run
 
+    def plan_folder(self, cell: Cell) -> Path:
+        """Name the folder in which a cell's retimer works."""
+        assert cell.retimer is not None
+        return self._plans / f"{slug(cell.case.scenario)}-{cell.retimer.fingerprint}"
+
+    def unplanned(self) -> list[Cell]:
+        """List the cells that wait for a retimed plan."""
+        return [cell for cell in self.plan.cells if cell.retimer and cell not in self.tests]
+
     def look_up(self, cell: Cell) -> None:
-        """Settle a cell's test and take its stored episodes, unless it still waits for its training."""
+        """Settle a cell's test and take its stored episodes, unless it still waits for its training or its plan."""
         if cell.training and cell.training not in self.trained:
             return
-        test = self.tests[cell] = Test.of(cell, self.run_of(cell), self.plan.study.metrics)
+        programs = None
+        if cell.retimer:
+            if not (file := self.plan_folder(cell) / PLAN).is_file():
+                return
+            programs = read_program_file(file)
+        test = self.tests[cell] = Test.of(cell, self.run_of(cell), self.plan.study.metrics, programs)
         for seed in self.plan.study.seeds:
             stored = self.stored_episodes.find(test.key(seed), test.policy.code, partial(self._is_enough, cell, seed))
             if stored:

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from tsc.backends.pool import Pool
+from tsc.config.limits import MAX_EPISODES
 from tsc.config.retiming import Retiming
 from tsc.console import Console, clock
 from tsc.errors import InputError, RunError
+from tsc.options import plain
 from tsc.plugins.files import digest
 from tsc.retiming.flows import count_flows
 from tsc.retiming.optimise import SURVEY_SEED, Outcome, optimise
@@ -32,7 +34,7 @@ class Retimer:
     """A retiming whose scenario is loaded and checked.
 
     Attributes:
-        site_fingerprint: Of the scenario with its options.
+        fingerprint: Of all that decides its plan, but for the speed of the machine.
     """
 
     def __init__(self, retiming: Retiming) -> None:
@@ -48,7 +50,9 @@ class Retimer:
             )
         if problems := self._site.problems():
             raise InputError(problems[0])
-        self.site_fingerprint = fingerprints.of_site(self._site)
+        self._site_fingerprint = fingerprints.of_site(self._site)
+        options = plain(retiming.options, retiming.limits)
+        self.fingerprint = fingerprint(fingerprints.of_software(), self._site_fingerprint, options)
 
     def run(self, out: Path | None, console: Console, pool: Pool | None = None) -> Path:
         """Make the plan, on a `pool` that is open or else on a new one. Returns its folder."""
@@ -69,7 +73,7 @@ class Retimer:
             for line in (*scenario.notes, *left):
                 console.say(line)
             if pool is None:
-                with retiming.backend.pool(retiming.workers, retiming.options.episodes or 2**31) as new_pool:
+                with retiming.backend.pool(retiming.workers, MAX_EPISODES) as new_pool:
                     self._search(folder, record, new_pool, console)
             else:
                 self._search(folder, record, pool, console)
@@ -96,7 +100,7 @@ class Retimer:
         if "batch" not in folder.record:  # a later call with other workers must make the same moves
             waves = math.ceil(_SMALLEST_BATCH / pool.size)
             folder.update(batch=waves * pool.size // 2 * 2)
-        context = fingerprint(fingerprints.of_software(), self.site_fingerprint)
+        context = fingerprint(fingerprints.of_software(), self._site_fingerprint)
         episodes = Episodes(site, context, options, pool, folder.path, console)
 
         routes = episodes.run([Job(survey_routes, (SURVEY_SEED,), "survey")], "counting the flows")[0]["routes"]
@@ -110,7 +114,7 @@ class Retimer:
         trials = PlanTrials(episodes, self._schemes, flows, folder.record["batch"])
         outcome = optimise(self._schemes, flows, trials, (limits.min_cycle, limits.max_cycle), options.seed)
         console.close()
-        if fingerprints.of_site(site) != self.site_fingerprint:
+        if fingerprints.of_site(site) != self._site_fingerprint:
             raise RunError(f"The files of {scenario.name} changed while they were in use. Give another --out.")
 
         from tsc.retiming.sheets import write_sheets  # jinja2 is slow to import

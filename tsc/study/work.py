@@ -43,6 +43,7 @@ class Work:
         """Work until every cell has all its episodes or has failed."""
         if self._metrics.of_user and len(self._progress.trained) < len(self._progress.trainings):
             self._try_metrics()
+        self._retime()
         for cell in self._plan.cells:
             if cell in self._progress.tests:
                 self._add_episodes(cell)
@@ -66,6 +67,15 @@ class Work:
             if isinstance(trips, Fault):
                 raise trips.as_error()
             self._metrics.measure(trips, seeds.VALIDATION, self._hosts)
+
+    def _retime(self) -> None:
+        """Make the plans that are missing. Each has the whole pool for its minutes."""
+        progress = self._progress
+        for cell in progress.unplanned():
+            progress.look_up(cell)  # an earlier cell may have had the same plan
+            if cell.retimer and cell not in progress.tests:
+                cell.retimer.run(progress.plan_folder(cell), self._console, self._pool)
+                progress.look_up(cell)
 
     def _add_training(self, cell: Cell, training: Training) -> None:
         """Let a cell wait for its training, and start that unless another cell has."""

@@ -10,8 +10,9 @@ from tsc.config.evaluation import parse_tested_policy
 from tsc.config.limits import MAX_TRAININGS, grid_size
 from tsc.config.metrics import with_metric
 from tsc.config.names import meaning_of, refuse_unknown
-from tsc.config.policy import GuardOption, ParsedPolicy, require_scores
+from tsc.config.policy import GuardOption, ParsedPolicy, parse_policy, require_scores, run_named
 from tsc.config.records import stored_options
+from tsc.config.retiming import FEWEST_EPISODES, RETIMED, PlanOptions, RetimeOptions, with_budget
 from tsc.config.run import Run, Sources, open_sources, parse_training, with_sources_options
 from tsc.config.settings import STORED, TSC, Origin, Settings
 from tsc.config.site import SITE_NAMES, trained_timings
@@ -88,6 +89,7 @@ class Entry:
     scenario: str | None = None  # the only one that it is for, if its label has another entry on each
     chosen: frozenset[str] = frozenset()  # the options of its policy that the user gave
     origin: Origin = STORED  # where it was written
+    retiming: tuple[RetimeOptions, PlanOptions] | None = None  # if its plan is still to be made for each scenario
 
     @property
     def key(self) -> str:
@@ -102,6 +104,9 @@ class Entry:
 
     def stored_options(self) -> dict[str, Any]:
         """Write its options down, for run.json and the report."""
+        if self.retiming:
+            options = {name: value for name, value in plain(*self.retiming).items() if value is not None}
+            return {"controller": RETIMED, **options}
         if self.run:
             controller = str(self.run) if self.run.is_shipped else str(self.run.path.resolve())
             return {"controller": controller, "guard": bool(self.policy.guard), **self.run.checksums("weights", "best")}
@@ -138,7 +143,10 @@ class EntryParser:
         """Parse a draft's policy, and open its run if it has one. What is written for it wins over the study."""
         with draft.named.origin("controller").blamed():
             settings = self._shared.without("controller") | with_sources_options(draft.settings)
-        return parse_tested_policy(settings, self._general, self._hosts)
+        if not _is_retimed(draft):
+            return parse_tested_policy(settings, self._general, self._hosts)
+        parsed = parse_policy(settings | Settings.of({"controller": "program"}, STORED), self._general, self._hosts)
+        return parsed._replace(general=parsed.general | flags_of(PlanOptions)), None
 
     def sweep(self, entries: Sequence[Drafts], grid: Grid) -> list[Drafts]:
         """Sweep each entry over those options of the `grid` that it has."""
@@ -169,7 +177,11 @@ class EntryParser:
         with draft.settings.origin("guard").blamed():
             require_scores(policy)
 
-        terms, recipe = draft.section.build(EntryTerms), None
+        terms, recipe, retiming = draft.section.build(EntryTerms), None, None
+        of_training = draft.section.only(fields(EntryTerms))
+        if _is_retimed(draft):
+            retiming = _retiming_budget(draft, terms, budget), (self._shared | draft.settings).build(PlanOptions)
+            of_training = of_training.without("minutes", "train_episodes")
         if needs_training:
             if terms.has_budget:
                 budget = TrainingBudget(terms.train_episodes, terms.updates, terms.minutes, budget.save_interval)
@@ -177,13 +189,15 @@ class EntryParser:
             recipe = make_recipe(usual | draft.settings, budget, stall_timeout)
             with draft.settings.origin("metric").blamed():
                 policy = with_metric(policy, recipe.training.metric, self._hosts)
-        elif extra := draft.section.only(fields(EntryTerms)).typed():
+        elif extra := of_training.typed():
             with draft.section.origin(extra[0]).blamed():
                 raise InputError(f"{flag(extra[0])} is for an algorithm that is still to be trained. Leave it out.")
         typed = (self._shared | draft.settings).typed()
         chosen = {meaning_of(key, parsed.claims) or key for key in typed}
         origin = draft.named.origin("controller")
-        return Entry(draft.label, policy, run, recipe, terms, draft.number, draft.scenario, frozenset(chosen), origin)
+        return Entry(
+            draft.label, policy, run, recipe, terms, draft.number, draft.scenario, frozenset(chosen), origin, retiming
+        )
 
     def _check_names(self, draft: Draft, parsed: ParsedPolicy, run: SavedRun | None) -> None:
         """Refuse unknown options. A file may be that of a training, but a section holds nothing that is ignored."""
@@ -198,6 +212,22 @@ class EntryParser:
         if parsed.policy.learns and run is None:
             general |= _TRAINING_FLAGS
         refuse_unknown(draft.section, general, subject, [parsed.claims])
+
+
+def _is_retimed(draft: Draft) -> bool:
+    """Say whether a draft asks for a plan to be made. A run or a plan in a folder of that name wins."""
+    if draft.settings.get("controller") != RETIMED:
+        return False
+    folder = run_named(draft.settings)
+    return folder is None or not (folder / "run.json").is_file()
+
+
+def _retiming_budget(draft: Draft, terms: EntryTerms, budget: TrainingBudget) -> RetimeOptions:
+    """Give a retiming its entry's budget, or else the study's minutes. A learner's few episodes would not do for it."""
+    if terms.train_episodes is not None and terms.train_episodes < FEWEST_EPISODES:
+        with draft.section.origin("train_episodes").blamed():
+            raise InputError(f"A retiming needs at least {FEWEST_EPISODES} episodes. Raise --train-episodes.")
+    return with_budget(RetimeOptions(terms.minutes if terms.has_budget else budget.minutes, terms.train_episodes))
 
 
 def _nothing_to_sweep(key: str, known: Sequence[str]) -> InputError:

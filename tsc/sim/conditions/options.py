@@ -57,8 +57,8 @@ class ConditionOptions:
                 raise InputError(f"--occupancy gives '{name}' two values. Keep one.")
         return found
 
-    def describe(self, sensor_range: float) -> str:
-        """Put the conditions that differ from the defaults into words. The text is empty if none does."""
+    def describe_sensors(self, sensor_range: float) -> list[str]:
+        """List the ways in which the sensors are not ideal, in words."""
         parts = []
         if self.sensors == "camera":
             parts.append(f"cameras that see {sensor_range:g} m")
@@ -72,6 +72,11 @@ class ConditionOptions:
             parts.append(f"readings {self.sensor_delay:g} s late")
         if self.sensor_failures:
             parts.append(f"{self.sensor_failures * 100:g}% of sensors dead")
+        return parts
+
+    def describe(self, sensor_range: float) -> str:
+        """Put the conditions that differ from the defaults into words. The text is empty if none does."""
+        parts = self.describe_sensors(sensor_range)
         if self.incidents:
             parts.append("1 incident" if self.incidents == 1 else f"{self.incidents} incidents")
         if self.vary_demand:
