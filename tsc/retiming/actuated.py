@@ -32,7 +32,7 @@ class ActuatedScheme(Scheme):
         }
         self.current = SignalTiming(sum(longest.values()), 0.0, longest)
 
-    def blocks(self, choices: Choices) -> Sequence[Block] | None:
+    def _make_blocks(self, choices: Choices) -> Sequence[Block] | None:
         return [[[split]] for split in self._splits] or None
 
     def logic(self, timing: SignalTiming) -> Element:

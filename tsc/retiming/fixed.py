@@ -76,7 +76,7 @@ class FixedScheme(Scheme):
         """Round a time up to whole steps. SUMO would show a yellow of 3.5 s for three steps or for four."""
         return math.ceil(seconds / self._step - _ROUNDING) * self._step
 
-    def blocks(self, choices: Choices) -> Sequence[Block] | None:
+    def _make_blocks(self, choices: Choices) -> Sequence[Block] | None:
         stages = self._variant(choices)
         return [[[stage.split]] for stage in stages] if stages else None
 

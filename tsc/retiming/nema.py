@@ -1,7 +1,9 @@
 """The scheme of a NEMA program, which a plan runs in coordination. Its rings and its clearances stay."""
 
+import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
 
 from tsc.retiming.scheme import (
@@ -29,6 +31,7 @@ class NemaScheme(Scheme):
     """A dual-ring controller. A split is the most that a phase gets, and what it leaves goes to later ones."""
 
     kind = "NEMA"
+    starts_out_of_step = True
 
     def __init__(self, signal: Intersection, offset: float, min_green: float | None, step: float) -> None:
         super().__init__(signal, step)
@@ -62,7 +65,7 @@ class NemaScheme(Scheme):
     def _rings_under(self, choices: Choices) -> list[list[str]]:
         return [[_NO_PHASE if (name, DROPPED) in choices else name for name in ring] for ring in self._rings]
 
-    def blocks(self, choices: Choices) -> Sequence[Block] | None:
+    def _make_blocks(self, choices: Choices) -> Sequence[Block] | None:
         states = [split.state for name, split in self._splits.items() if (name, DROPPED) not in choices]
         dropped = [self._splits[name] for name, kind in choices if kind == DROPPED]
         if not all(self.only_protects_turns(split.state, states) for split in dropped):
@@ -82,6 +85,22 @@ class NemaScheme(Scheme):
             return None
         return [[[self._splits[name] for name in ring] for ring in block] for block in blocks if all(block)]
 
+    def least(self, split: Split) -> float:
+        """Leave a step to spare. SUMO rounds each time up to steps, and cuts a coordinated green that starts late."""
+        green, change = (math.ceil(time / self._step) * self._step for time in (split.min_green, split.change))
+        return super().least(split._replace(min_green=green + self._step, change=change))
+
+    def fit(self, wish: SignalTiming) -> SignalTiming:
+        """Also make each ring cross the barrier, where it could else go back to a turn and trap the oncoming one."""
+        choices = wish.choices
+        for ring, barrier in zip(self._rings_under(choices), self._listed("barrierPhases"), strict=False):
+            side = ring.index(barrier) // _SIDE
+            across = [name for at, name in enumerate(ring) if at // _SIDE == side and name != _NO_PHASE]
+            can_go_back = len(set(ring) - {_NO_PHASE, *across}) > 1
+            if can_go_back and not any((name, kind) in choices for name in across for kind in _RECALLS):
+                choices |= {(barrier, MIN_RECALL)}
+        return super().fit(replace(wish, choices=choices))
+
     def offset_point(self, timing: SignalTiming) -> float:
         starts = self.starts(timing)
         if self._is_type_170:
@@ -92,9 +111,10 @@ class NemaScheme(Scheme):
         running = [name for name in self._phases if name in timing.splits]
         changes = {"coordinate-mode": "true", "total-cycle-length": as_text(timing.cycle)}
         changes |= {key: ",".join(ring) for key, ring in zip(_RINGS, self._rings_under(timing.choices), strict=True)}
-        for kind, (key, default) in _RECALLS.items():
-            kept = set(self._listed(key, default)) & set(self.coordinated_phases)
-            changes[key] = ",".join(name for name in running if name in kept or (name, kind) in timing.choices)
+        # Without a call on the coordinated phases, SUMO keeps a side street's green past its force-off.
+        recalls = timing.choices | {(name, MIN_RECALL) for name in self.coordinated_phases}
+        for kind, (key, _) in _RECALLS.items():
+            changes[key] = ",".join(name for name in running if (name, kind) in recalls)
         # SUMO looks up the partner of a cross-phase switch, which may have been dropped.
         parameters = {
             key: value

@@ -1,7 +1,7 @@
 """From flows to the final plan: race the drafts, search from the best, and check what came of it."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -14,10 +14,11 @@ from tsc.retiming.scores import STARVED_SECONDS, Score, Simulator
 from tsc.retiming.search import Search
 from tsc.retiming.signals import Schemes
 from tsc.retiming.splits import SignalModel
+from tsc.retiming.start_up import SHIFTS, STARTS_PER_EPISODE, with_safe_start
 
 SURVEY_SEED = seeds.VALIDATION + 2000  # the search goes on from here; the final check has the first validation seeds
 _HEATS = ((10, 1), (4, 2), (2, 3))  # of the race: the drafts that stay in it, and the seeds that they run on
-_FINALISTS = 4  # with the scenario's programs
+_FINALISTS = 2
 _FINAL_SEEDS = (3, 10)  # the fewest and the most
 _FINAL_SHARE = 0.15  # of the budget
 
@@ -66,33 +67,42 @@ def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple
         if all(cycles[0] <= current[signal].cycle <= cycles[1] for signal in group):
             drafts[-1].insert(1, {signal: current[signal] for signal in group})
     search_seeds = itertools.cycle(range(SURVEY_SEED + 1, seeds.RECORDING))
-    plans = [_race(drafts, simulator, search_seeds)]
+    has_start_up = any(scheme.starts_out_of_step for scheme in schemes.values())
+    start_ups = SHIFTS // STARTS_PER_EPISODE if has_start_up else 0
+
+    def spare() -> float:
+        """Estimate the episodes that are left besides those of the final check."""
+        return simulator.affordable()[0] - (_FINALISTS + 1) * len(_final_seeds(simulator)) - _FINALISTS * start_ups
+
+    plans = [_race(drafts, simulator, search_seeds, spare)]
 
     search = Search(schemes, plans[0], groups, partners(schemes, flows), cycles, seed)
     rounds = search.rounds(simulator, search_seeds)
-    while _spare(simulator) >= simulator.batch:
+    while spare() >= simulator.batch:
         next(rounds)
         plans.append(search.plan)
-    return _choose([plans[-1], plans[len(plans) * 2 // 3], plans[len(plans) // 4]], [plans[0], current], simulator)
+    return _choose(
+        [plans[-1], plans[len(plans) * 2 // 3]], [plans[len(plans) // 3], plans[0], current], schemes, simulator
+    )
 
 
 def _final_seeds(simulator: Simulator) -> range:
     """List the seeds that the budget can afford for the final check."""
     fewest, most = _FINAL_SEEDS
-    count = min(max(int(simulator.affordable()[1] * _FINAL_SHARE / _FINALISTS), fewest), most)
+    count = min(max(int(simulator.affordable()[1] * _FINAL_SHARE / (_FINALISTS + 1)), fewest), most)
     return range(seeds.VALIDATION, seeds.VALIDATION + count)
 
 
-def _spare(simulator: Simulator) -> float:
-    """Estimate the episodes that are left besides those of the final check."""
-    return simulator.affordable()[0] - _FINALISTS * len(_final_seeds(simulator))
-
-
-def _race(drafts: Sequence[Sequence[TimingPlan]], simulator: Simulator, search_seeds: Iterator[int]) -> TimingPlan:
+def _race(
+    drafts: Sequence[Sequence[TimingPlan]],
+    simulator: Simulator,
+    search_seeds: Iterator[int],
+    spare: Callable[[], float],
+) -> TimingPlan:
     """Pick each group's best draft in SUMO. The groups race side by side, each judged by the time lost at it."""
     runners: list[list[tuple[TimingPlan, list[float]]]] = [[(plan, []) for plan in of_group] for of_group in drafts]
     for staying, count in _HEATS:
-        staying = min(staying, max(map(len, runners)), int(_spare(simulator) // count))
+        staying = min(staying, max(map(len, runners)), int(spare() // count))
         if staying < 2:
             break
         runners = [of_group[:staying] for of_group in runners]
@@ -111,7 +121,9 @@ def _joined(plans: Sequence[TimingPlan]) -> TimingPlan:
     return {signal: timing for plan in plans for signal, timing in plan.items()}
 
 
-def _choose(finalists: Sequence[TimingPlan], reserves: Sequence[TimingPlan], simulator: Simulator) -> Outcome:
+def _choose(
+    finalists: Sequence[TimingPlan], reserves: Sequence[TimingPlan], schemes: Schemes, simulator: Simulator
+) -> Outcome:
     """Check plans on seeds that the search has not seen, and take the best of those that are fit to run.
 
     A plan is fit if its lamps have no fault and it has no more delay than the programs. Those that starve the fewest
@@ -120,6 +132,7 @@ def _choose(finalists: Sequence[TimingPlan], reserves: Sequence[TimingPlan], sim
     final_seeds = _final_seeds(simulator)
 
     def check(plans: Sequence[TimingPlan]) -> list[Checked]:
+        plans = [with_safe_start(plan, schemes, simulator) for plan in plans]
         scores = iter(simulator.run([(plan, seed) for plan in plans for seed in final_seeds], "checking"))
         return [Checked(plan, [next(scores) for _ in final_seeds]) for plan in plans]
 

@@ -8,6 +8,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -60,6 +61,7 @@ class Scheme(ABC):
         kind: The kind of program, in words.
         is_coordinated: Whether it keeps a cycle and an offset. If not, its splits hold maximum greens.
         was_coordinated: Whether the scenario's program does.
+        starts_out_of_step: Whether SUMO needs a cycle or two to bring it into step.
         offset_words: The moment of the cycle that its offset refers to.
         coordinated_phases: The splits that get whatever time the others leave.
         current: The times that the scenario gives it.
@@ -68,6 +70,7 @@ class Scheme(ABC):
 
     kind: str
     is_coordinated = was_coordinated = True
+    starts_out_of_step = False
     offset_words = "the start of phase 1"
     coordinated_phases: Sequence[str] = ()
     current: SignalTiming
@@ -76,10 +79,17 @@ class Scheme(ABC):
     def __init__(self, signal: Intersection, step: float) -> None:
         self.signal, self._step = signal, step
         self._unit = step if step > 1 else 1.0  # every split is a whole number of these
+        self._blocks: dict[Choices, Sequence[Block] | None] = {}
+        self._ranks = cache(ranks)
 
-    @abstractmethod
     def blocks(self, choices: Choices) -> Sequence[Block] | None:
         """List the blocks of the cycle under these `choices`. Returns None if they do not go together."""
+        if choices not in self._blocks:
+            self._blocks[choices] = self._make_blocks(choices)
+        return self._blocks[choices]
+
+    @abstractmethod
+    def _make_blocks(self, choices: Choices) -> Sequence[Block] | None: ...
 
     @abstractmethod
     def logic(self, timing: SignalTiming) -> Element:
@@ -124,8 +134,9 @@ class Scheme(ABC):
                 begin, end = starts[split.name], starts[split.name] + timing.splits[split.name]
                 green = slice(round(begin), round(end - split.change))
                 change = slice(green.stop, round(end))
-                table[green] = np.maximum(table[green], ranks(split.state))
-                table[change] = np.maximum(table[change], np.minimum(ranks(split.state), ranks(following.state)))
+                shown = self._ranks(split.state)
+                table[green] = np.maximum(table[green], shown)
+                table[change] = np.maximum(table[change], np.minimum(shown, self._ranks(following.state)))
         return np.roll(table, -round(self.offset_point(timing)), 0)
 
     def least(self, split: Split) -> float:

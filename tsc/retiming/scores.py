@@ -10,6 +10,8 @@ from tsc.retiming.scheme import TimingPlan
 STARVED_SECONDS = 120.0  # of mean delay on one approach
 _WARNING_SHARE = 0.8  # of that, from which the search steers away
 _PENALTY = 3.0
+_FAULT_SHARE = 0.5  # by which a fault of its lamps raises a signal's cost
+START_UP_SECONDS = 300.0  # a fault so early is left to `with_safe_start`
 
 
 class Score(NamedTuple):
@@ -19,7 +21,7 @@ class Score(NamedTuple):
     gridlock: bool
     lamp_faults: int
     waits: Mapping[Approach, float]  # the mean delay on each approach
-    costs: Mapping[str, float]  # the seconds lost at each signal, with a penalty on approaches that come near starving
+    costs: Mapping[str, float]  # the seconds lost at each signal, with penalties for starving and for faults
 
 
 class Simulator(Protocol):
@@ -33,6 +35,9 @@ class Simulator(Protocol):
 
     def run(self, trials: Sequence[tuple[TimingPlan, int]], activity: str) -> list[Score]:
         """Score each plan on its seed. The `activity` is for the progress line."""
+
+    def faulty_at_start(self, plans: Sequence[TimingPlan]) -> list[list[str]]:
+        """Run only the start of each plan, and list the signals at which the audit finds a fault."""
 
     def affordable(self) -> tuple[float, float]:
         """Estimate how many episodes the budget has left, and how many it has in all."""
@@ -64,4 +69,7 @@ class Scorer:
                 waits[approach] = lost / vehicles
                 excess = max(waits[approach] - _WARNING_SHARE * STARVED_SECONDS, 0)
                 costs[approach.signal] += _PENALTY * excess * self._usual
-        return Score(result["delay"], bool(result["gridlock"]), result["lamp_faults"], waits, costs)
+        faults = result["faults"]
+        for signal in {signal for signal, times, first in faults if times > 1 or first > START_UP_SECONDS}:
+            costs[signal] += _FAULT_SHARE * costs[signal] + 1
+        return Score(result["delay"], bool(result["gridlock"]), sum(times for _, times, _ in faults), waits, costs)

@@ -2,16 +2,19 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from tsc import lifetime
 from tsc.policies.config import Method, PolicyConfig
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
 from tsc.scenario.signals.program_file import ProgramFile
 from tsc.scenario.xmlfiles import elements, seconds
+from tsc.sim.measures.audit import audit
 from tsc.sim.site import Site
 from tsc.sim.sumo.launch import Launch
 from tsc.sim.sumo.obstacles import OBSTACLE
@@ -50,6 +53,19 @@ def survey_routes(site: Site, seed: int) -> dict[str, Any]:
     return {"routes": routes}
 
 
+def try_starts(site: Site, plans: Sequence[str], seconds: float, seed: int) -> dict[str, Any]:
+    """Run the first `seconds` of some plans, each on a seed from `seed` on. List for each the signals `faulty` then."""
+    scenario = site.scenario
+    start = replace(scenario, end=min(scenario.begin + seconds, scenario.end), open_ended=False, outputs={})
+    faulty = []
+    for number, programs in enumerate(plans):
+        with closing(Launch(start, extra=programs, lamps=True)) as launch:
+            launch.run(seed + number)
+            faulty.append(sorted({finding.signal for finding in audit(site, launch.lamps_shown(), online=False)}))
+        lifetime.beat()
+    return {"faulty": faulty}
+
+
 def try_plan(site: Site, programs: str, seed: int, shares: Mapping[str, Mapping[int, float]]) -> dict[str, Any]:
     """Run the `programs` of a plan.
 
@@ -60,7 +76,8 @@ def try_plan(site: Site, programs: str, seed: int, shares: Mapping[str, Mapping[
         shares: For each road, the share of its lost time that counts for each approach, by that approach's number.
 
     Returns:
-        The episode's `delay`, `vehicles`, `gridlock` and `lamp_faults`, and the seconds `lost` on each approach.
+        The episode's `delay` and `gridlock`, the seconds `lost` on each approach, and the audit's `faults`. Each of
+        those has its signal, its count, and the seconds from the begin to the first.
     """
     with tempfile.TemporaryDirectory(prefix="tsc-", dir=Launch.scratch) as scratch:
         file, root = Path(scratch, "roads.xml"), ElementTree.fromstring(programs)
@@ -77,5 +94,9 @@ def try_plan(site: Site, programs: str, seed: int, shares: Mapping[str, Mapping[
     for road, time in (*on_roads, *zip(vehicles["origin"].tolist(), vehicles["wait_to_enter"].tolist(), strict=True)):
         for number, share in shares.get(road, {}).items():
             lost[number] += share * time
-    figures = {name: episode.metrics[name] for name in ("delay", "vehicles", "gridlock", "lamp_faults")}
-    return figures | {"lost": [round(time, 1) for time in lost]}
+    return {
+        "delay": episode.metrics["delay"],
+        "gridlock": episode.metrics["gridlock"],
+        "lost": [round(time, 1) for time in lost],
+        "faults": [(finding.signal, finding.times, finding.first - site.scenario.begin) for finding in episode.lamps],
+    }

@@ -16,10 +16,12 @@ from tsc.backends.team import Fault
 from tsc.config.retiming import RetimeOptions
 from tsc.console import Console, clock
 from tsc.retiming.flows import Flows
+from tsc.retiming.optimise import SURVEY_SEED
 from tsc.retiming.scheme import TimingPlan
-from tsc.retiming.scores import Score, Scorer
+from tsc.retiming.scores import START_UP_SECONDS, Score, Scorer
 from tsc.retiming.signals import Schemes, plan_text
-from tsc.retiming.trial import try_plan
+from tsc.retiming.start_up import STARTS_PER_EPISODE
+from tsc.retiming.trial import try_plan, try_starts
 from tsc.sim.site import Site
 from tsc.store.results import Results, fingerprint
 
@@ -128,3 +130,12 @@ class PlanTrials:
         scores = [self._scorer.score(result) for result in self._episodes.run(jobs, activity + self._lately)]
         self._lately = f", delay lately {sum(score.delay for score in scores) / len(scores):.1f} s"
         return scores
+
+    def faulty_at_start(self, plans: Sequence[TimingPlan]) -> list[list[str]]:
+        """Run only the start of each plan, and list the signals at which the audit finds a fault."""
+        texts = [plan_text(self._schemes, plan) for plan in plans]
+        jobs = []
+        for first in range(0, len(texts), STARTS_PER_EPISODE):
+            arguments = (texts[first : first + STARTS_PER_EPISODE], START_UP_SECONDS, SURVEY_SEED + first)
+            jobs.append(Job(try_starts, arguments, fingerprint(*arguments)))
+        return [signals for result in self._episodes.run(jobs, "checking") for signals in result["faulty"]]
