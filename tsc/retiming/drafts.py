@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,3 +34,12 @@ def draft_plans(models: Sequence[SignalModel], flows: Flows, shortest: float, lo
             drafts.append(alone | (with_offsets(together, by_signal, flows) if len(together) > 1 else together))
     drafts.sort(key=lambda plan: sum(by_signal[signal].delay(timing) for signal, timing in plan.items()))
     return drafts or [alone]
+
+
+def with_new_splits(plan: TimingPlan, models: Sequence[SignalModel]) -> TimingPlan:
+    """Draft a plan for a group that keeps each signal's cycle and offset in a `plan`, and changes only its splits."""
+    drafted = {}
+    for model in models:
+        timing = plan[model.scheme.signal.id]
+        drafted[model.scheme.signal.id] = replace(model.best_at(timing.cycle) or timing, offset=timing.offset)
+    return drafted

@@ -63,7 +63,7 @@ class FixedScheme(Scheme):
         greens = find_greens(phases, plan.links.used, plan.links.crossings)
         in_order = sorted(spells(phases), key=lambda spell: _first_of(spell.phases, len(phases)))
         numbers = [at for at, spell in enumerate(in_order) if greens.get(spell) == spell.state]
-        stages = []
+        stages: list[_Stage] = []
         for first, following in zip(numbers, [*numbers[1:], *(at + len(in_order) for at in numbers[:1])], strict=True):
             green, *between = (in_order * 2)[first:following]
             change = tuple((spell.state, spell.duration) for spell in between)

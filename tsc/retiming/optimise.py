@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from tsc import seeds
-from tsc.retiming.drafts import draft_plans
+from tsc.retiming.drafts import draft_plans, with_new_splits
 from tsc.retiming.flows import Approach, Flows
 from tsc.retiming.groups import find_groups, partners
 from tsc.retiming.scheme import TimingPlan
@@ -17,7 +17,8 @@ from tsc.retiming.splits import SignalModel
 from tsc.retiming.start_up import SHIFTS, STARTS_PER_EPISODE, with_safe_start
 
 SURVEY_SEED = seeds.VALIDATION + 2000  # the search goes on from here; the final check has the first validation seeds
-_HEATS = ((10, 1), (4, 2), (2, 3))  # of the race: the drafts that stay in it, and the seeds that they run on
+_HEATS = ((11, 1), (4, 2), (2, 3))  # of the race: the drafts that stay in it, and the seeds that they run on
+_HEAT_SHARE = 0.06  # of the budget, for each heat at most. The first always has three drafts.
 _FINALISTS = 2
 _FINAL_SEEDS = (3, 10)  # the fewest and the most
 _FINAL_SHARE = 0.15  # of the budget
@@ -45,6 +46,11 @@ class Checked(NamedTuple):
         return {approach: wait for approach, wait in self.waits.items() if wait > STARVED_SECONDS}
 
     @property
+    def starvation(self) -> float:
+        """The seconds by which the starved approaches exceed the limit, added up."""
+        return sum(wait - STARVED_SECONDS for wait in self.starved.values())
+
+    @property
     def gridlocks(self) -> int:
         """The number of its episodes in which somebody stood for very long."""
         return sum(score.gridlock for score in self.scores)
@@ -63,9 +69,10 @@ def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple
     current = {signal: scheme.fit(scheme.current) for signal, scheme in schemes.items()}
     drafts = []
     for group in groups:
-        drafts.append(draft_plans([SignalModel(schemes[signal], flows) for signal in group], flows, *cycles))
+        models = [SignalModel(schemes[signal], flows) for signal in group]
+        drafts.append(draft_plans(models, flows, *cycles))
         if all(cycles[0] <= current[signal].cycle <= cycles[1] for signal in group):
-            drafts[-1].insert(1, {signal: current[signal] for signal in group})
+            drafts[-1][1:1] = [{signal: current[signal] for signal in group}, with_new_splits(current, models)]
     search_seeds = itertools.cycle(range(SURVEY_SEED + 1, seeds.RECORDING))
     has_start_up = any(scheme.starts_out_of_step for scheme in schemes.values())
     start_ups = SHIFTS // STARTS_PER_EPISODE if has_start_up else 0
@@ -102,7 +109,8 @@ def _race(
     """Pick each group's best draft in SUMO. The groups race side by side, each judged by the time lost at it."""
     runners: list[list[tuple[TimingPlan, list[float]]]] = [[(plan, []) for plan in of_group] for of_group in drafts]
     for staying, count in _HEATS:
-        staying = min(staying, max(map(len, runners)), int(spare() // count))
+        allowed = min(max(_HEAT_SHARE * simulator.affordable()[1], 3), spare())
+        staying = min(staying, max(map(len, runners)), int(allowed // count))
         if staying < 2:
             break
         runners = [of_group[:staying] for of_group in runners]
@@ -126,8 +134,8 @@ def _choose(
 ) -> Outcome:
     """Check plans on seeds that the search has not seen, and take the best of those that are fit to run.
 
-    A plan is fit if its lamps have no fault and it has no more delay than the programs. Those that starve the fewest
-    approaches come first. The `reserves` are checked only if no finalist is fit, and the programs are the last resort.
+    A plan is fit if its lamps have no fault, and it has no more delay or starvation than the programs. One that starves
+    nobody comes first. The `reserves` are checked only if no finalist is fit, and the programs are the last resort.
     """
     final_seeds = _final_seeds(simulator)
 
@@ -138,8 +146,8 @@ def _choose(
 
     def fit(plans: Sequence[Checked]) -> list[Checked]:
         safe = (plan for plan in plans if not any(score.lamp_faults for score in plan.scores))
-        return [plan for plan in safe if plan.delay <= before.delay]
+        return [plan for plan in safe if plan.delay <= before.delay and plan.starvation <= before.starvation]
 
     before, *checked = check([{}, *finalists])
     candidates = fit(checked) or fit(check(reserves))
-    return Outcome(before, min(candidates, key=lambda plan: (len(plan.starved), plan.delay), default=before))
+    return Outcome(before, min(candidates, key=lambda plan: (bool(plan.starved), plan.delay), default=before))

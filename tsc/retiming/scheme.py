@@ -164,7 +164,7 @@ class Scheme(ABC):
             return max(wish.splits.get(split.name, 0), self.least(split))
 
         lengths = [float(np.mean([sum(map(wished, ring)) for ring in block])) for block in blocks]
-        splits = {}
+        splits: dict[str, float] = {}
         for block, length in zip(
             blocks, self._share(cycle, lengths, list(map(self._least_of_block, blocks))), strict=True
         ):

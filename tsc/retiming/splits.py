@@ -1,9 +1,11 @@
 """Splits for one signal at a given cycle, from its flows alone.
 
-The splits give the critical lanes equal degrees of saturation (Webster, 1958). Delay is the uniform and the
-incremental delay of the Highway Capacity Manual, and a turn that yields takes gaps as in Harders's formula.
+They start with equal degrees of saturation on the critical lanes (Webster, 1958), and then climb to the least delay.
+That is the uniform and the incremental delay of the Highway Capacity Manual. A turn that yields takes gaps as in
+Harders's formula.
 """
 
+import itertools
 import math
 from collections import defaultdict
 from dataclasses import replace
@@ -21,6 +23,7 @@ _STOP_FIRST_SHARE = 0.3  # of a yielding green's capacity, since others in the l
 _SNEAKERS = 1.0  # vehicles of a yielding turn that clear in each change
 _PERIOD = 900.0  # seconds over which an overflow builds up
 _ROUNDS = 8
+_CLIMBING_STEPS = (10, 4, 2)  # seconds
 _TINY = 1e-6
 
 
@@ -98,17 +101,30 @@ class SignalModel:
         def cost(timing: SignalTiming) -> tuple[float, float]:
             return timing.cycle, self.delay(timing)
 
-        best = self._equalised(cycle, choices)
+        best = self.equalised(cycle, choices)
         for choice in scheme.open_choices:
             if choice[1] == DROPPED and scheme.blocks(best.choices | {choice}):
-                best = min(best, self._equalised(cycle, best.choices | {choice}), key=cost)
-        return best if best.cycle <= math.ceil(cycle) else None
+                best = min(best, self.equalised(cycle, best.choices | {choice}), key=cost)
+        return self._climbed(best) if best.cycle <= math.ceil(cycle) else None
+
+    def _climbed(self, timing: SignalTiming) -> SignalTiming:
+        """Lengthen or shorten one split after another for as long as that lowers the delay, in ever smaller steps."""
+        delay = self.delay(timing)
+        for seconds in _CLIMBING_STEPS:
+            for name, step in itertools.product(list(timing.splits), (seconds, -seconds)):
+                while True:
+                    wish = replace(timing, splits={**timing.splits, name: timing.splits[name] + step})
+                    other = self.scheme.fit(wish)
+                    if other == timing or (other_delay := self.delay(other)) >= delay:
+                        break
+                    timing, delay = other, other_delay
+        return timing
 
     def _served(self, split: Split) -> list[int]:
         """List the links that have a green in a split."""
         return [number for number, position in enumerate(self._positions) if rank(split.state[position]) >= YIELDING]
 
-    def _equalised(self, cycle: float, choices: Choices) -> SignalTiming:
+    def equalised(self, cycle: float, choices: Choices) -> SignalTiming:
         """Move time between the splits until the fullest lanes of all are about equally full."""
         scheme, splits = self.scheme, self.scheme.splits(choices)
         timing = scheme.fit(SignalTiming(cycle, 0, {}, choices))

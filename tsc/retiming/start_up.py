@@ -31,7 +31,7 @@ def with_safe_start(plan: TimingPlan, schemes: Schemes, simulator: Simulator) ->
     by_cycle = defaultdict(list)
     for signal, timing in plan.items():
         by_cycle[timing.cycle].append(signal)
-    shifts = {}
+    shifts: dict[str, int] = {}
     for signals in by_cycle.values():
         shifts |= nearest_safe_shifts({signal: _safe_shifts(signal, faulty) for signal in signals})
     return {signal: shifted(signal, shifts[signal]) for signal in plan}
