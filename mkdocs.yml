@@ -36,6 +36,7 @@ nav:
   - Tutorial: tutorial.md
   - Guides:
       - guides/city.md
+      - guides/retiming.md
       - guides/method.md
       - guides/algorithm.md
       - guides/any-network.md
@@ -102,6 +103,8 @@ nav:
       - reference/lamps.md
       - reference/guard.md
       - reference/measurement.md
+      - reference/movements.md
+      - reference/jams.md
       - reference/runs.md
       - reference/data-sets.md
   - Development:

@@ -105,9 +105,10 @@ def test_any_scenario_gets_a_safe_plan_or_a_reason(config):
     assert tsc.evaluate(config, result, episodes=2, quiet=True).episodes["lamp_faults"].sum() == 0
 
 
-@pytest.mark.parametrize("name", ["no_signals", "single_green"])
-def test_a_scenario_with_nothing_to_retime_is_refused(refused, name):
-    assert "has nothing to retime" in refused("retime", "--scenario", scenario(name), "--out", "plan")
+@pytest.mark.parametrize("reason", ["no signals", "only one green"])
+def test_a_scenario_with_nothing_to_retime_is_refused(refused, reason):
+    config = scenario("no_signals") if reason == "no signals" else with_program(logic_of(*STARVING[:2]))
+    assert re.search(f"has nothing to retime.*{reason}", refused("retime", "--scenario", config, "--out", "plan"))
     assert not Path("plan").exists()
 
 
@@ -189,7 +190,7 @@ def test_a_study_retimes_each_scenario_once(cli, no_workers, no_figures):
 
     (folder,) = Path("study/plans").iterdir()
     assert sum(float(phase.get("duration")) for phase in logics(folder)[0]) == 50
-    tested = [row for row in read_rows("study/episodes.csv", ()) if (row["controller"], row["scale"]) == ("retimed", 1)]
+    tested = [row for row in read_rows(Path("study/episodes.csv"), ()) if (row["controller"], row["scale"]) == ("retimed", 1)]
     alone = tsc.evaluate(config, folder, end=200, episodes=2, quiet=True)
     assert [row["delay"] for row in tested] == [row["delay"] for row in episodes(alone)]
     assert "Still to run: 0 trainings and 0 test episodes" in cli(*words, "--dry-run").out

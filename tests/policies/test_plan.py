@@ -91,7 +91,7 @@ def test_only_the_chosen_signals_get_its_programs(cli):
         "run",
     ).out
     assert "not used for signals 'B1', 'C1', 'D1' and 1 more" in said
-    assert read_rows("run/episodes.csv", ())[0]["delay"] == first_row("one.xml", "corridor")["delay"]
+    assert read_rows(Path("run/episodes.csv"), ())[0]["delay"] == first_row("one.xml", "corridor")["delay"]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_an_edited_file_is_tested_again(cli, no_figures):
     for phases in (PHASES, [(state, time + 9 * (time > 3)) for state, time in PHASES]):
         Path("plan.add.xml").write_text(text_of(*phases))
         cli(*words)
-        assert read_rows("study/episodes.csv", ())[0]["delay"] == in_plain_sumo(text_of(*phases))
+        assert read_rows(Path("study/episodes.csv"), ())[0]["delay"] == in_plain_sumo(text_of(*phases))
     assert record("study")["entries"]["Plan"]["controller"] == str(Path("plan.add.xml").absolute())
 
 

@@ -38,7 +38,8 @@ def compare(
 
     Args:
         scenario: One scenario or a list. Without one, it is that of the first trained run.
-        controllers: The entries: names of rules and algorithms, trained runs, `file.py:Class` or files of options.
+        controllers: The entries: names of rules and algorithms, trained runs, `file.py:Class`, files of options or of
+            signal programs, or `"retimed"`.
         **options: The flags of `compare`, with underscores. The sections of a study file are dictionaries, as in
             `entries={"Ours": {"controller": "dqn"}}, vary={"scale": [1, 2]}`.
 

@@ -17,7 +17,7 @@ from tsc.store.tables import read_frame
 if TYPE_CHECKING:
     import pandas as pd
 
-_ELSEWHERE = {"compare": "report.html and figures/", "tune": "trials.csv"}
+_ELSEWHERE = {"compare": "report.html and figures/", "tune": "trials.csv", "retime": "timing.html"}
 _REQUIRED = {
     "episodes": ("kind", "seed", "delay"),
     "progress": ("seconds", "signal", "updates", "replay_size", "transitions"),
