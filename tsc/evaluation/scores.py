@@ -24,6 +24,7 @@ from tsc.mdp.signature import signature
 from tsc.policies.config import PolicyConfig
 from tsc.policies.trained import code_hashes, input_hashes
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
+from tsc.sim.jams.records import Jam, in_a_line
 from tsc.sim.layout import Layout
 from tsc.sim.metrics import DELAY, EMISSIONS, LOOK_AHEADS, Metric
 from tsc.store.checkpoints import write_checkpoint
@@ -155,18 +156,21 @@ class _Episodes:
     def __init__(self, folder: RunFolder, options: EvaluateOptions) -> None:
         self._folder = folder
         self._table = Table(folder.path / "episodes.csv", EPISODE_COLUMNS)
+        self._jam_table = Table(folder.path / "jams.csv", ("seed", *Jam._fields))
         self._trace = Table(folder.path / "trace.csv", ("seed", "time")) if options.trace else None
         self._series = Table(folder.path / "series.csv", ("seed", "time")) if options.time_series else None
         self._rows: list[dict[str, Any]] = []
         self._transitions: list[dict[str, Arrays]] = []  # of each episode, by the learner's name
         self._warnings: list[str] = []
         self._lamps: list[tuple[int, list[Finding]]] = []
+        self._jams: list[tuple[int, list[Jam]]] = []
         self._seconds = Counter[str]()
 
     def add(self, seed: int, result: EpisodeResult) -> None:
         """Write one episode."""
         self._rows.append({"kind": "test", "seed": seed, **result.metrics})
         self._table.append(self._rows[-1:])
+        self._jam_table.append([{"seed": seed, **jam._asdict()} for jam in result.jams])
         self._folder.log_sumo(seed, result.messages)
         if self._trace:
             self._trace.append([{"seed": seed, **row} for row in result.trace])
@@ -175,6 +179,7 @@ class _Episodes:
         self._transitions.append(result.transitions)
         self._warnings += result.warnings
         self._lamps.append((seed, result.lamps))
+        self._jams.append((seed, result.jams))
         self._seconds.update(result.seconds)
 
     def save_replays(self, learners: Mapping[str, PolicyConfig], layout: Layout, console: Console) -> None:
@@ -191,7 +196,7 @@ class _Episodes:
         console.say(f"Transitions recorded: {', '.join(counts)}.")
 
     def show(self, console: Console, metrics: Sequence[Metric]) -> None:
-        """Print the table of scores with a column for each of the `metrics`, what the audit found, and any warnings."""
+        """Print the table of scores with a column for each of the `metrics`, the audit's findings, jams and warnings."""
         rows, asked_for = self._rows, {metric.name: metric for metric in metrics}
         headings = {name: heading for name, heading in _HEADINGS.items() if all(name in row for row in rows)}
         columns = [["seed", *(row["seed"] for row in rows), "mean"]]
@@ -205,6 +210,8 @@ class _Episodes:
 
         faults, cuts = in_words(self._lamps)
         warnings = list(dict.fromkeys(self._warnings))
+        if jams := in_a_line(self._jams):
+            warnings.insert(0, f"Gridlock: {jams} See jams.csv.")
         if copies := sum(row.get(LOOK_AHEADS, 0) for row in rows):
             warnings.append(
                 f"The controller looked ahead in {copies} copies of the simulation. It knew the future, so do not rank "

@@ -21,6 +21,7 @@ from tsc.runtime.transcriber import Transcriber
 from tsc.sensing.sensors import ideal, install_sensors
 from tsc.sensing.traffic import Traffic
 from tsc.sim.episode import Episode, Observer, Setup
+from tsc.sim.jams.records import Jam
 from tsc.sim.measures.scoring import Trips
 from tsc.sim.signals.logged import LampLog
 from tsc.sim.site import Site
@@ -59,6 +60,7 @@ class EpisodeResult:
     lamps: list[Finding]  # what the audit found
     trips: Trips | None
     log: LampLog | None = None  # where SUMO ran the signals, if decisions are wanted
+    jams: list[Jam] = field(default_factory=list)  # at least one if there was gridlock, and else none
 
 
 class ControlLoop:
@@ -172,7 +174,7 @@ def _run(
 ) -> tuple[EpisodeResult, tuple[Observer, ...]]:
     """Run the episode in this process. Also returns the observers, for a caller in another process."""
     policy, log = build_policy(config, site, seed, rewards=recording.trace), recording.log
-    setup = Setup(seed, policy.programs(), log, gui=recording.gui, settings=recording.sumo_options)
+    setup = Setup(seed, policy.programs(), log, gui=recording.gui, diagnosed=log is None, settings=recording.sumo_options)
     if recording.has_decisions:
         policy = Undisturbed(policy)
     traces, transcribers = [], {}
@@ -199,6 +201,7 @@ def _run(
         outcome.lamps,
         outcome.trips,
         LampLog.read(site.rules, outcome.shown) if setup.programs is not None and recording.has_decisions else None,
+        list(outcome.jams),
     )
     return result, observers
 

@@ -18,6 +18,8 @@ from tsc.scenario import install, sumo_options
 from tsc.scenario.demand.change import changed_demand
 from tsc.scenario.description import calibrators_refusal
 from tsc.sim.conditions.incidents import draw_incidents
+from tsc.sim.jams.records import Jam
+from tsc.sim.jams.watch import GridlockWatch
 from tsc.sim.measures.approach_time import UNMEASURED
 from tsc.sim.measures.audit import audit
 from tsc.sim.measures.scoring import GRIDLOCK_SECONDS, People, Trips, score
@@ -32,7 +34,6 @@ from tsc.sim.sumo.launch import Launch
 from tsc.sim.truth import Reading, Truth
 
 _LONGEST_STEP = 30.0  # seconds; each step shows that the episode is alive, and a jam can make SUMO very slow
-_NEVER = 1e9  # seconds
 
 
 class Observer(Protocol):
@@ -53,6 +54,7 @@ class Outcome:
     lamps: list[Finding]  # where they were less safe than the signals' programs
     trips: Trips | None  # if they were asked for
     shown: Sequence[tuple[str, str, str, str]]  # each change of the lamps: time, signal, program and state
+    jams: Sequence[Jam] = ()  # if they were diagnosed
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Setup:
     gui: bool = False
     junction_collisions: bool = True  # looking for them changes no trajectory, but takes time
     audited: bool = True  # whether the lamps are recorded and checked
+    diagnosed: bool = False  # whether the cause of each jam is found, which needs that record
     settings: Mapping[str, object] = field(default_factory=dict)  # more SUMO options
 
 
@@ -104,9 +107,9 @@ class Episode:
                 setup.log,
             )
         self.look_aheads = 0  # the copies in which the future has been simulated
-        self._gridlock = False
+        self._watch = GridlockWatch(scenario, self.reader, self.time, setup.diagnosed and setup.audited)
         # Each alarm is a time and a function that returns the seconds until its next call.
-        self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, self._watch_for_gridlock)]
+        self._alarms: list[tuple[int, Callable[[], float]]] = [(self._now, lambda: self._watch.check(self.time))]
         self._observing: list[Callable[[], float]] = []  # the alarms of observers
         self._next_alarm = self._now
         self._incidents = draw_incidents(scenario, site.busy_roads, site.conditions.incidents, setup.seed)
@@ -194,6 +197,7 @@ class Episode:
         """
         assert self._lamps is not None
         self._end = min(self._end, self._now + self.site.timing.ticks(seconds))
+        self._watch.diagnoses = False
         self._alarms = [(at, alarm) for at, alarm in self._alarms if alarm not in self._observing]
         for observer in observers:
             self.add(observer)
@@ -285,16 +289,6 @@ class Episode:
             seconds = min(seconds, self._incidents[0].start - self.time)
         return seconds
 
-    def _watch_for_gridlock(self) -> float:
-        """Note whether someone has stood for `GRIDLOCK_SECONDS`. Return the seconds until the next look.
-
-        Nobody can reach the limit sooner than whoever has stood longest, so looking only then misses nothing.
-        """
-        on_foot = self.simulation.stands_on_foot() if self.site.scenario.demand.persons else []
-        left = GRIDLOCK_SECONDS - max([self.reader.longest_stand(), *on_foot])
-        self._gridlock |= left < 1e-3
-        return _NEVER if self._gridlock else left
-
     def _watch_for_the_end(self) -> float:
         """End an open-ended episode once everyone has arrived. Return the seconds until the next look."""
         if self._now > self._begin and not self.simulation.expected():
@@ -304,7 +298,7 @@ class Episode:
     def _check_routes(self) -> None:
         """Fail if a route that SUMO was told to accept has blocked a road. With teleports on, that would not show."""
         lenient = sumo_options.is_on(self.site.scenario.settings.get("ignore-route-errors", "false"))
-        if lenient and self._gridlock and (vehicle := self.simulation.stranded(GRIDLOCK_SECONDS)):
+        if lenient and self._watch.gridlock and (vehicle := self.simulation.stranded(GRIDLOCK_SECONDS)):
             raise InputError(
                 f"Vehicle '{vehicle}' has no route to its destination, and blocks its road for good. Correct its "
                 "route, or remove all such vehicles with SUMO's duarouter --ignore-errors."
@@ -321,6 +315,7 @@ class Episode:
         try:
             started = time.perf_counter()
             self._check_routes()
+            self._watch.end(self.time)
             classes = self.simulation.vehicle_classes()
             route_ends = self.simulation.route_ends() | self._saved_routes if with_trips else None
             self.simulation.close()
@@ -339,14 +334,14 @@ class Episode:
             messages = self.launch.messages()
             if self.launch.routes and "approach_time" not in metrics:
                 messages += UNMEASURED
-            metrics |= {"gridlock": int(self._gridlock), "refused": refused}
+            metrics |= {"gridlock": int(self._watch.gridlock), "refused": refused}
             if self.look_aheads:
                 metrics[LOOK_AHEADS] = self.look_aheads
             findings, shown = [], self.launch.lamps_shown()
             if self.setup.audited:
                 findings = audit(self.site, shown, online=self.setup.programs is None)
                 metrics |= totals(findings)
-            return Outcome(metrics, messages, files, findings, trips, shown)
+            return Outcome(metrics, messages, files, findings, trips, shown, self._watch.jams(shown))
         finally:
             self.close()
 

@@ -119,11 +119,11 @@ class Simulation:
         """Count the vehicles and persons that are on their way or still to come."""
         return int(self.api.simulation.getMinExpectedNumber()) - self._obstacles.count()
 
-    def stands_on_foot(self) -> list[float]:
-        """List the seconds for which each walker who stands has now stood on end."""
+    def stands_on_foot(self) -> dict[str, float]:
+        """Map each walker who stands to the seconds for which they have now stood on end."""
         person = self.api.person
         waits = ((person.getWaitingTime(name), name) for name in person.getIDList())
-        return [wait for wait, name in waits if wait and person.getStage(name).type == _WALKING]
+        return {name: wait for wait, name in waits if wait and person.getStage(name).type == _WALKING}
 
     def stranded(self, seconds: float) -> str:
         """Name a vehicle that has stood so long and whose route leads nowhere, if there is one."""

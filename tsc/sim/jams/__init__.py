@@ -1,0 +1,1 @@
+"""Notice gridlock, and find where each jam began and why."""
