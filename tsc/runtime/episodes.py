@@ -174,7 +174,9 @@ def _run(
 ) -> tuple[EpisodeResult, tuple[Observer, ...]]:
     """Run the episode in this process. Also returns the observers, for a caller in another process."""
     policy, log = build_policy(config, site, seed, rewards=recording.trace), recording.log
-    setup = Setup(seed, policy.programs(), log, gui=recording.gui, diagnosed=log is None, settings=recording.sumo_options)
+    setup = Setup(
+        seed, policy.programs(), log, gui=recording.gui, diagnosed=log is None, settings=recording.sumo_options
+    )
     if recording.has_decisions:
         policy = Undisturbed(policy)
     traces, transcribers = [], {}

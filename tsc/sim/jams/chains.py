@@ -13,9 +13,9 @@ _RING_SECONDS = 60.0  # that all of a ring must have stood, since a younger one 
 class Root(NamedTuple):
     """The end of a chain of waits."""
 
-    heads: tuple[str, ...]  # one traveller or, in a ring, the first of each of its queues in their order
+    head: str  # the traveller at that end or, in a ring, the first of a queue who has stood longest
     seconds: float  # for which it has held its queue
-    is_ring: bool = False
+    ring: tuple[str, ...] = ()  # all who are in the ring, from its head on
 
 
 def find_roots(seconds: Mapping[str, float], wait_of: Callable[[str], Wait]) -> dict[Root, list[str]]:
@@ -44,10 +44,10 @@ def find_roots(seconds: Mapping[str, float], wait_of: Callable[[str], Wait]) -> 
         for member in reversed(names):
             root = roots[member] = root or _own_root(member, seconds, wait_of)
 
-    groups: dict[tuple[str, ...], tuple[Root, list[str]]] = {}
+    groups: dict[str, tuple[Root, list[str]]] = {}
     for name, root in roots.items():
         if root and seconds[name]:
-            groups.setdefault(root.heads, (root, []))[1].append(name)
+            groups.setdefault(root.head, (root, []))[1].append(name)
     return dict(groups.values())
 
 
@@ -59,7 +59,7 @@ def _own_root(name: str, seconds: Mapping[str, float], wait_of: Callable[[str], 
     while wait_of(head).cause == QUEUED and head not in passed:
         passed.add(head)
         head = wait_of(head).blocker
-    return Root((head,), seconds[name])
+    return Root(head, seconds[name])
 
 
 def _roots_of_cycle(
@@ -69,8 +69,9 @@ def _roots_of_cycle(
     newest = min(cycle, key=seconds.__getitem__)
     if seconds[newest] >= _RING_SECONDS:
         heads = [name for name in cycle if wait_of(name).cause != QUEUED] or cycle
-        oldest = heads.index(max(heads, key=seconds.__getitem__))
-        return dict.fromkeys(cycle, Root((*heads[oldest:], *heads[:oldest]), seconds[heads[oldest]], is_ring=True))
+        head = max(heads, key=seconds.__getitem__)
+        at = cycle.index(head)
+        return dict.fromkeys(cycle, Root(head, seconds[head], (*cycle[at:], *cycle[:at])))
     # It is no ring yet, but a chain that ends before the one who stopped last.
     at = cycle.index(newest)
     roots: dict[str, Root | None] = {}

@@ -10,12 +10,14 @@ from tsc.scenario.xmlfiles import seconds as seconds_of
 from tsc.sim.jams.chains import LONG_SECONDS, Root, find_roots
 from tsc.sim.jams.places import Place, Places
 from tsc.sim.jams.records import FULL_EXIT, LANE_CHANGE, NO_GREEN, OTHER, RING, Jam
-from tsc.sim.jams.waits import MAY_GO, QUEUED, WALKER, Waits, may_pass
+from tsc.sim.jams.snapshot import WALKER, Snapshot
+from tsc.sim.jams.waits import MAY_GO, QUEUED, Waits, may_pass
 from tsc.sim.measures.scoring import GRIDLOCK_SECONDS
 from tsc.sim.sumo.connection import Simulation
 
 STUCK_SECONDS = GRIDLOCK_SECONDS - 1e-3  # allows for rounding
 Shown = Sequence[tuple[str, str, str, str]]  # each change of the lamps: time, signal, program and state
+_LASTING_SECONDS = 45.0  # after which a new head of old queues is no longer taken for a sign of their clearing
 _SYMPTOMS = (FULL_EXIT, LANE_CHANGE, OTHER)  # that may turn out to be the tail of a jam further on
 
 
@@ -53,60 +55,58 @@ class Ledger:
         self._simulation, self._places, self._begin = simulation, places, begin
         self._entries: list[_Entry] = []
         self._holder: dict[str, _Entry] = {}  # of each traveller who stood in a jam at the last look
+        self._head_since: dict[str, float] = {}  # the time from which each head of the last look has been one
         self._first_roads: dict[str, str] = {}  # of the vehicles that wait to enter
         self._last_look = begin
         self.awaited: list[Connection] = []  # red links, at whose green a look may find a cause that is still unknown
 
     def look(self, time: float, walkers: dict[str, float]) -> float:
         """Find the jams of this moment. Returns the most seconds for which anyone outside them has stood."""
-        waits = Waits(self._simulation, self._places, walkers)
+        now = Snapshot(self._simulation, self._places, walkers)
+        waits = Waits(now)
         members: dict[_Entry, list[str]] = defaultdict(list)
-        roots = find_roots(waits.seconds, waits.of)
+        roots = find_roots(now.seconds, waits.of)
+        self._head_since = {root.head: self._head_since.get(root.head, time) for root in roots}
         for root in sorted(roots, key=lambda root: -root.seconds):
-            if entry := self._entry_for(root, roots[root], waits, time):
+            if entry := self._entry_for(root, roots[root], now, waits, time):
                 members[entry] += roots[root]
         self._holder = {name: entry for entry, names in members.items() for name in names}
-        self._absorb_tails(time, waits, members)
+        self._absorb_tails(time, now, members)
 
         outside = self._outside()
         for entry, names in members.items():
             vehicles = [name for name in names if not name.startswith(WALKER)]
-            roads = {self._places.roads.lanes[waits.lanes[name]].edge for name in vehicles}
+            roads = {self._places.roads.lanes[now.lanes[name]].edge for name in vehicles}
             kept_out = sum(outside.pop(road, 0) for road in roads)
             entry.most |= Counter(vehicles=len(vehicles), outside=kept_out, walkers=len(names) - len(vehicles))
             entry.seen = time
         links = [entry.sightings[-1].link for entry in members if not entry.has_cause]
         self.awaited = [link for link in links if link and link.signal and not may_pass(self._simulation.api, link)]
         self._last_look = time
-        return max((seconds for name, seconds in waits.seconds.items() if name not in self._holder), default=0.0)
+        return max((seconds for name, seconds in now.seconds.items() if name not in self._holder), default=0.0)
 
-    def _entry_for(self, root: Root, names: list[str], waits: Waits, time: float) -> _Entry | None:
+    def _entry_for(self, root: Root, names: list[str], now: Snapshot, waits: Waits, time: float) -> _Entry | None:
         """Find the jam of a root and of the `names` that it holds, or enter a new one. None if they are no jam yet."""
-        head = root.heads[0]
-        wait = waits.of(head)
-        place = self._place_of(head, waits)
-        ring = tuple(dict.fromkeys(self._place_of(name, waits).junction for name in root.heads)) if root.is_ring else ()
-        stuck = [name for name in names if waits.seconds[name] >= STUCK_SECONDS]
-        began = max(time - max(waits.seconds[name] for name in names), self._begin)
+        wait = waits.of(root.head)
+        place = self._places.of_lane(wait.link.source if wait.link else now.lanes[root.head])
+        ring = tuple(dict.fromkeys(self._places.of_lane(now.lanes[name]).junction for name in root.ring))
+        began = max(time - max(now.seconds[name] for name in names), self._begin)
         entry = self._known(place, ring, began)
         if entry is None:
+            stuck = [name for name in names if now.seconds[name] >= STUCK_SECONDS]
             if not stuck:
                 return None
-            holders = [self._holder[name] for name in stuck if name in self._holder]
-            if holders and root.seconds < STUCK_SECONDS:
-                return holders[0]  # the rest of a jam whose head has moved
-            if holders:  # it began when its own head stopped, and not with the jam whose vehicles it has taken over
-                began = max(time - root.seconds, self._begin)
-            position = self._simulation.api.junction.getPosition(place.junction)
-            entry = _Entry(place, (position[0], position[1]), head, ring, began, time)
+            if holders := [self._holder[name] for name in stuck if name in self._holder]:
+                has_lasted = root.seconds >= STUCK_SECONDS and time - self._head_since[root.head] >= _LASTING_SECONDS
+                if not (ring or has_lasted):
+                    return holders[0]  # what is left of a jam that is clearing
+                began = max(time - root.seconds, self._begin)  # and not with the jam that held them before
+            x, y, *_ = self._simulation.api.junction.getPosition(place.junction)
+            entry = _Entry(place, (x, y), root.head, ring, began, time)
             self._entries.append(entry)
         cause = RING if ring else wait.cause
         entry.sightings.append(_Sighting(time, root.seconds, OTHER if cause == QUEUED else cause, wait.link))
         return entry
-
-    def _place_of(self, name: str, waits: Waits) -> Place:
-        link = waits.of(name).link
-        return self._places.of_lane(link.source if link else waits.lanes[name])
 
     def _known(self, place: Place, ring: tuple[str, ...], began: float) -> _Entry | None:
         """Find the jam at a place or on a `ring`, unless it had long been over when this one `began`."""
@@ -116,13 +116,13 @@ class Ledger:
                 return entry
         return None
 
-    def _absorb_tails(self, time: float, waits: Waits, members: dict[_Entry, list[str]]) -> None:
+    def _absorb_tails(self, time: float, now: Snapshot, members: dict[_Entry, list[str]]) -> None:
         """Merge each new jam that turns out to be the tail of another, whose head stopped a little later."""
         for entry in list(self._entries):
             first, holder = entry.sightings[0], self._holder.get(entry.head)
             if holder is None or entry in members or first.cause not in _SYMPTOMS:
                 continue
-            has_not_moved = waits.seconds[entry.head] > time - first.time
+            has_not_moved = now.seconds[entry.head] > time - first.time
             if has_not_moved and entry.seen - first.time < GRIDLOCK_SECONDS:
                 holder.began = min(holder.began, entry.began)
                 self._entries.remove(entry)

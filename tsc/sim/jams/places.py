@@ -1,8 +1,12 @@
 """Say to which junction and road a lane belongs, and which ways lead on from it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from tsc.arrays import Array
 from tsc.scenario.roads import Connection, Roads
 
 
@@ -31,6 +35,9 @@ class Places:
         for link in roads.connections():
             if link.signal:
                 self.signals[self.of_lane(link.source).junction] = link.signal
+        self.lanes_at: dict[str, list[str]] = defaultdict(list)  # that lead to each junction, or lie in it
+        for lane in roads.lanes:
+            self.lanes_at[self.of_lane(lane).junction].append(lane)
 
     def of_lane(self, lane: str) -> Place:
         """Find the junction that a lane leads to or lies in. A crossing's road is the one that it leads over."""
@@ -61,8 +68,17 @@ class Places:
                 if not link.via:
                     break
 
-    def link_over(self, crossing: str, walking_area: str) -> Connection | None:
-        """Find the link whose lamp a walker on a `walking_area` obeys at a `crossing`. None if it has no signal."""
+    def link_over(self, crossing: str, walking_area: str) -> Connection:
+        """Make a link that starts on a `crossing`, with the lamp that a walker on a `walking_area` obeys, if any."""
         links = [link for link in self._crossing_links.get(crossing, ()) if link.signal]
         from_this_side = [link for link in links if walking_area in (link.source, link.target)]
-        return next(iter(from_this_side or links), None)
+        signal, position = next(((link.signal, link.position) for link in from_this_side or links), ("", -1))
+        return Connection(crossing, crossing, "", signal, position, "")
+
+    def points(self, lane: str, start: float = 0.0) -> Array:
+        """List points [P, 2] about a metre apart along a lane, from `start` metres to its end."""
+        corners, length = np.array(self.roads.lanes[lane].points()), self.roads.lanes[lane].length
+        along = np.append(0.0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum())
+        share = start / length if length else 0.0  # a lane's length need not be that of its shape
+        wanted = np.linspace(share * along[-1], along[-1], int(along[-1]) + 2)
+        return np.column_stack([np.interp(wanted, along, axis) for axis in corners.T])
