@@ -59,7 +59,7 @@ def test_an_entry_that_jammed_gets_one_line_on_its_largest_jam():
 def test_the_map_has_one_mark_for_each_junction_and_cause():
     (drawn,) = jam_maps(EPISODES, roads(), SHOWN)
     (axes,) = drawn.figure.axes
-    assert [marks.get_offsets().tolist() for marks in axes.collections[1:]] == [[[30, 40]], [[70, 40]]]
+    assert [marks.get_offsets().tolist() for marks in axes.collections[-2:]] == [[[30, 40]], [[70, 40]]]
     assert "held 52, in 2 episodes" in axes.get_xlabel()
     assert drawn.caption.endswith("Never jammed: greedy*.")
 

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from tsc.analysis.maps import ROAD, aspect, draw_lanes
+from tsc.analysis.maps import ROAD, aspect, draw_lanes, driven_lanes
 from tsc.analysis.style import COLOURS, WIDTH, legend, new_figure, shorten, styled
 from tsc.scenario.roads import Roads
 from tsc.sim.jams import records
@@ -55,13 +56,15 @@ def draw_jams(roads: Roads, jams: Mapping[str, Sequence[Sequence[Jam]]]) -> Figu
     columns = min(len(jams), 2)
     rows = -(-len(jams) // columns)
     listed = min(max(map(len, spots.values())), MOST_NAMED)
-    height = min(WIDTH / columns * aspect(roads), 3.4) + 0.4 + listed * _LINE_INCHES
+    height = min(WIDTH / columns * aspect(roads), 3.4) + 0.5 + listed * _LINE_INCHES
     figure, panels = new_figure(rows * height, rows, columns)
+    figure.set_layout_engine("constrained", h_pad=0.1)
     most = max(spot.largest.held for its_spots in spots.values() for spot in its_spots)
     for axes in panels[len(jams) :]:
         axes.set_axis_off()
     for axes, (label, episodes) in zip(panels, jams.items(), strict=False):
-        draw_lanes(axes, roads, (roads.edges[edge][0] for edge in roads.ends), color=ROAD, linewidth=0.8)
+        draw_lanes(axes, roads, driven_lanes(roads), color=ROAD, linewidth=0.5)
+        draw_lanes(axes, roads, _ring_lanes(roads, spots[label]), color=_MARKS[records.RING][2], linewidth=1.4)
         _mark(axes, spots[label], most)
         jammed = sum(1 for its_jams in episodes if its_jams)
         axes.set_title(f"{shorten(label)}: {jammed} of {len(episodes)} episodes jammed", fontsize=8)
@@ -75,6 +78,13 @@ def draw_jams(roads: Roads, jams: Mapping[str, Sequence[Sequence[Jam]]]) -> Figu
     marks = [mark for cause, mark in _MARKS.items() if cause in shown]
     legend(figure, {words: Line2D([], [], marker=shape, color=colour, **look) for words, shape, colour in marks})
     return figure
+
+
+def _ring_lanes(roads: Roads, spots: Sequence[_Spot]) -> list[str]:
+    """List the lanes of the roads that join one junction of a ring to the next."""
+    rings = [spot.largest.ring.split() for spot in spots]
+    pairs = {pair for ring in rings for pair in pairwise(ring + ring[:1])}
+    return [lane for road, ends in roads.ends.items() if ends in pairs for lane in roads.edges[road]]
 
 
 def _mark(axes: Any, spots: Sequence[_Spot], most: int) -> None:
@@ -101,8 +111,7 @@ def _mark(axes: Any, spots: Sequence[_Spot], most: int) -> None:
 def _in_words(number: int, spot: _Spot) -> str:
     """Write a spot's line of the list below its map."""
     jam = spot.largest
-    place = shorten(jam.street or f"junction {jam.junction}", 24)
+    place = shorten(jam.street or jam.junction, 20)
     control = "signal" if jam.has_signal else "no signal"
-    return (
-        f"{number}  {place} ({control}): held {jam.held}, in {spot.episodes} episode{'s' if spot.episodes > 1 else ''}"
-    )
+    episodes = "1 episode" if spot.episodes == 1 else f"{spot.episodes} episodes"
+    return f"{number}  {place} ({control}): {jam.cause}, held {jam.held}, in {episodes}"

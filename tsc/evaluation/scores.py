@@ -196,7 +196,7 @@ class _Episodes:
         console.say(f"Transitions recorded: {', '.join(counts)}.")
 
     def show(self, console: Console, metrics: Sequence[Metric]) -> None:
-        """Print the table of scores with a column for each of the `metrics`, the audit's findings, jams and warnings."""
+        """Print the table of scores with a column for each of the `metrics`, and then findings, jams and warnings."""
         rows, asked_for = self._rows, {metric.name: metric for metric in metrics}
         headings = {name: heading for name, heading in _HEADINGS.items() if all(name in row for row in rows)}
         columns = [["seed", *(row["seed"] for row in rows), "mean"]]

@@ -60,7 +60,8 @@ def jam_maps(episodes: Sequence[Episode], roads: Roads, shown: Mapping[str, str]
         return []
     caption = (
         "A mark is at the junction where a jam began. Its shape gives the cause, and its size the most travellers "
-        f"that it held in any test episode. The {MOST_NAMED} worst are named, and jams.csv has them all."
+        f"that it held in any test episode. A ring's roads are coloured. Up to {MOST_NAMED} are named by their street "
+        "or junction, and jams.csv has them all."
     )
     if free := [label for label in by_entry if label not in jammed]:
         caption += f" Never jammed: {', '.join(free)}."

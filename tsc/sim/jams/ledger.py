@@ -88,7 +88,7 @@ class Ledger:
     def _entry_for(self, root: Root, names: list[str], now: Snapshot, waits: Waits, time: float) -> _Entry | None:
         """Find the jam of a root and of the `names` that it holds, or enter a new one. None if they are no jam yet."""
         wait = waits.of(root.head)
-        place = self._places.of_lane(wait.link.source if wait.link else now.lanes[root.head])
+        place = self._places.of_lane(wait.link.source if wait.link and not root.ring else now.lanes[root.head])
         ring = tuple(dict.fromkeys(self._places.of_lane(now.lanes[name]).junction for name in root.ring))
         began = max(time - max(now.seconds[name] for name in names), self._begin)
         entry = self._known(place, ring, began)
@@ -117,13 +117,13 @@ class Ledger:
         return None
 
     def _absorb_tails(self, time: float, now: Snapshot, members: dict[_Entry, list[str]]) -> None:
-        """Merge each new jam that turns out to be the tail of another, whose head stopped a little later."""
+        """Merge each jam that turns out to be the tail of one whose head stopped a little later, or to be a ring."""
         for entry in list(self._entries):
             first, holder = entry.sightings[0], self._holder.get(entry.head)
             if holder is None or entry in members or first.cause not in _SYMPTOMS:
                 continue
             has_not_moved = now.seconds[entry.head] > time - first.time
-            if has_not_moved and entry.seen - first.time < GRIDLOCK_SECONDS:
+            if has_not_moved and (entry.seen - first.time < GRIDLOCK_SECONDS or holder.head == entry.head):
                 holder.began = min(holder.began, entry.began)
                 self._entries.remove(entry)
 
@@ -150,7 +150,9 @@ class Ledger:
         cause = max(dict.fromkeys(causes), key=lambda cause: 0 if cause == OTHER else causes.count(cause))
         link = entry.sightings[causes.index(cause)].link
         roads, signal = self._places.roads, self._places.signals.get(entry.place.junction, "")
-        next_road = roads.lanes[link.target].edge if link and roads.lanes[link.target].function == "normal" else ""
+        next_road = ""
+        if link and roads.lanes[link.target].function == "normal" and self._places.of_lane(link.source) == entry.place:
+            next_road = roads.lanes[link.target].edge
         return Jam(
             began=round(entry.began, 3),
             ended=None if entry.seen == self._last_look else entry.seen,

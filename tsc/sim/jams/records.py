@@ -23,6 +23,7 @@ CAUSES = {
     INCIDENT: "a lane blocked by an incident",
     OTHER: "cause not found",
 }
+_MOST_LETTERS = 40
 
 
 class Jam(NamedTuple):
@@ -51,13 +52,18 @@ class Jam(NamedTuple):
         return self.vehicles + self.outside + self.walkers
 
 
+def _named(name: str) -> str:
+    """Quote a name, and cut a very long one, such as the id of many joined junctions."""
+    return quoted(name if len(name) <= _MOST_LETTERS else f"{name[: _MOST_LETTERS - 3]}...")
+
+
 def describe(jam: Jam) -> str:
     """Put a jam into words: where and when it began, why, and whom it held."""
     control = "with a signal" if jam.has_signal else "no signal"
-    road = quoted(jam.street) if jam.street else f"road {quoted(jam.road)}"
+    road = _named(jam.street) if jam.street else f"road {_named(jam.road)}"
     counts = [(jam.vehicles + jam.outside, "vehicle"), (jam.walkers, "walker")]
     held = " and ".join(f"{count} {noun}{'' if count == 1 else 's'}" for count, noun in counts if count)
-    place = f"at junction {quoted(jam.junction)} ({control}), on {road}"
+    place = f"at junction {_named(jam.junction)} ({control}), on {road}"
     return f"{place} from {jam.began:.0f} s: {CAUSES[jam.cause]}. It held {held}"
 
 

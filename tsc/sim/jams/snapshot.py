@@ -151,21 +151,25 @@ class Snapshot:
             is_road = self._roads.lanes[lane].function == "normal"  # nobody may count on room inside a junction
             for other in self.on(lane):
                 if self.stands(other):
-                    back = self.positions[other] - self.api.vehicle.getLength(other)
-                    return other if room + (back if is_road else min(back, 0.0)) < plan.metres else ""
+                    if is_road:
+                        room += self.positions[other] - self.api.vehicle.getLength(other)
+                    else:  # SUMO keeps room for all who stand in the next junction
+                        room -= sum(map(self.metres, self.on(lane)))
+                    return other if room < plan.metres else ""
                 room -= self.metres(other)
             if is_road:
                 room += self._roads.lanes[lane].length
         return ""
 
-    def across_way(self, name: str, plan: Plan) -> list[str]:
-        """List the vehicles that stand with some part in a vehicle's way through the junction."""
+    def across_way(self, name: str, plan: Plan, margin: float = 0.0) -> list[str]:
+        """List the vehicles that stand in a vehicle's way through the junction, or within `margin` metres of it."""
         parts = [self.places.points(link.via) for link in plan.way if link.via]
         if self.is_inside(name):
             parts.append(self.places.points(self.lanes[name], self.positions[name]))
         if not parts:
             return []
-        return [other for other in self.over(np.concatenate(parts), self.api.vehicle.getWidth(name)) if other != name]
+        width = self.api.vehicle.getWidth(name) + 2 * margin
+        return [other for other in self.over(np.concatenate(parts), width) if other != name]
 
     def over(self, points: Array, width: float) -> list[str]:
         """List the vehicles that stand in a junction on a path of this `width`, along `points` [P, 2]."""

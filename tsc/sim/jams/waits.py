@@ -13,6 +13,7 @@ _YIELDING = "gsom=wZ"  # the states of a link without the right of way
 _CLOSE_METRES = 8.0  # a wider gap to the vehicle ahead is not a queue's
 _AT_LINE_METRES = 3.0  # from the stop line; one who must change lanes stops further back
 _NEAR_LINE_METRES = 12.0  # from the stop line, within which the first of a lane may be waiting for the junction
+_MARGIN_METRES = 2.0  # in a bend, a vehicle's body is not where the line from its front says
 _FLOWING_SECONDS = 30.0  # one who has stood for less is a part of traffic that still moves
 
 
@@ -104,7 +105,7 @@ class Waits:
             return Wait(OTHER, blocker, link)
         if any(map(self._must_yield, plan.way)):
             return Wait(NO_GAP if self._has_traffic(name, plan) else OTHER, blocker or self._standing_foe(plan), link)
-        return Wait(OTHER, blocker or now.longest_standing(self._on_foe_lanes(name, plan)), link)
+        return Wait(OTHER, blocker or self._likely_blocker(name, plan), link)
 
     def _deciding_link(self, plan: Plan) -> Connection | None:
         """Pick the first link ahead that is red, or else that has a signal, or else the first of all."""
@@ -144,13 +145,21 @@ class Waits:
         at_line = [first for first in firsts if now.to_line(first) < _NEAR_LINE_METRES]
         return now.longest_standing(foe for foe in at_line if not self._is_red(self._deciding_link(now.plan(foe))))
 
-    def _on_foe_lanes(self, name: str, plan: Plan) -> list[str]:
-        """List the vehicles on the lanes inside a junction that cross a vehicle's way, or merge with it."""
+    def _likely_blocker(self, name: str, plan: Plan) -> str:
+        """Name the blocker of a vehicle that has the right of way, and whose way looks clear.
+
+        It is on a lane that crosses that way or merges with it, or else it stopped first and stands close to the way.
+        """
+        now = self._now
         lanes = [link.via for link in plan.way if link.via]
-        if self._now.is_inside(name):
-            lanes.append(self._now.lanes[name])
+        if now.is_inside(name):
+            lanes.append(now.lanes[name])
         foes = [foe for lane in lanes for foe in self._api.lane.getInternalFoes(lane)]
-        return [other for foe in foes for other in self._now.on(foe) if other != name]
+        crossing = [other for foe in foes for other in now.on(foe) if other != name]
+        close = [
+            other for other in now.across_way(name, plan, _MARGIN_METRES) if now.seconds[other] > now.seconds[name]
+        ]
+        return now.longest_standing(crossing) or now.longest_standing(close)
 
     def _of_walker(self, name: str) -> Wait:
         """Find what a walker waits for: a crossing, or someone who has waited longer at the same junction."""
