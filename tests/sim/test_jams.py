@@ -2,6 +2,7 @@
 
 import csv
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -14,7 +15,8 @@ from tsc.sim.jams.records import Jam
 END = 420
 CROSS = {"W": (-150, 0), "C": (0, 0), "E": (150, 0), "Z": (300, 0), "N": (0, 150), "S": (0, -150)}
 CROSS_ROADS = ("W-C", "C-E", "E-Z", "N-C", "C-S")
-NETWORKS = [(), ("--lefthand", "--no-internal-links"), long(("--lefthand",)), long(("--no-internal-links",))]
+NETWORKS = [(), long(("--lefthand",)), long(("--no-internal-links",))]
+AWKWARD = ("--lefthand", "--no-internal-links")
 
 
 def build(nodes, roads, signals, demand, *flags, road_options="", joined=False):
@@ -120,7 +122,7 @@ def test_queues_through_other_junctions_belong_to_the_jam_at_their_head():
     assert outcome.jams[0].outside == outcome.metrics["undeparted"] > 0
 
 
-@pytest.mark.parametrize("joined", [False, True])
+@pytest.mark.parametrize("joined", [long(False), True])
 def test_separate_jams_are_separate_rows(joined):
     nodes = CROSS | {"M": (150, 150)}
     demand = flow("W-C C-E E-Z", 10) + flow("N-C C-S", 10) + flow("M-E E-Z", 10, begin=70)
@@ -130,18 +132,31 @@ def test_separate_jams_are_separate_rows(joined):
     assert [jam.signal for jam in outcome.jams] == (["both", "both"] if joined else ["C", "E"])
 
 
-def without_a_gap(*flags):
+def without_a_gap(*flags, signals=None):
     demand = (
         '<vType id="DEFAULT_VEHTYPE" sigma="0" speedDev="0" impatience="off"/>'
         + flow("W-C C-E E-Z", 2)
         + flow("N-C C-S", 30, 20)
     )
-    return build(CROSS, ("E-C", "C-W", *CROSS_ROADS), {}, demand, *flags)
+    return build(CROSS, ("E-C", "C-W", *CROSS_ROADS), signals or {}, demand, *flags)
 
 
-@pytest.mark.parametrize("flags", NETWORKS)
+@pytest.mark.parametrize("flags", [*NETWORKS, AWKWARD])
 def test_no_gap_to_cross(flags):
     assert found(run(without_a_gap(*flags))) == [("C", 0, "N-C", "no gap")]
+
+
+def test_a_red_lamp_is_not_blamed_where_the_greens_had_no_gap():
+    """The side road has red when gridlock is reached, a minute later, and at the end."""
+    config = without_a_gap(signals={"C": [("W-C N-C", 15), ("W-C", 89)]})
+    programs = ElementTree.parse("a.xml")
+    side_road = [link.position for link in read_roads(Path("net.xml")).connections() if link.source == "N-C_0"]
+    for phase in programs.find("tlLogic[@id='C']"):
+        lamps = enumerate(phase.get("state"))
+        phase.set("state", "".join(lamp.lower() if at in side_road else "G" for at, lamp in lamps))
+    programs.write("a.xml")
+    outcome = run(config, end="500")
+    assert found(outcome) == [("C", 1, "N-C", "no gap")]
 
 
 def with_a_full_exit(*flags):
@@ -166,7 +181,7 @@ def in_a_ring(*flags):
     return build(nodes, (*entries, *sides), {}, demand, *flags)
 
 
-@pytest.mark.parametrize("flags", NETWORKS)
+@pytest.mark.parametrize("flags", [*NETWORKS, AWKWARD])
 def test_a_ring(flags):
     (jam,) = run(in_a_ring(*flags)).jams
     assert (jam.cause, jam.has_signal, sorted(jam.ring.split())) == ("ring", 0, ["a", "b", "c", "d"])
@@ -222,6 +237,15 @@ def test_the_diagnosis_changes_no_score():
 
 def test_an_episode_that_is_not_audited_notes_gridlock_and_no_more():
     outcome = run(starved(), setup=Setup(1, programs="", audited=False, diagnosed=True))
+    assert (outcome.metrics["gridlock"], outcome.jams) == (1, [])
+
+
+def test_the_window_of_a_look_ahead_notes_gridlock_and_no_more():
+    site = site_of({"scenario": starved(seconds=30), "max_wait": 1000, "max_green": 1000})
+    with Episode(site, Setup(1, diagnosed=True)) as episode:
+        for _ in episode.window(END):
+            episode.request(np.zeros(len(site.signals), int))
+        outcome = episode.finish()
     assert (outcome.metrics["gridlock"], outcome.jams) == (1, [])
 
 

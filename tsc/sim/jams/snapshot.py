@@ -163,6 +163,9 @@ class Snapshot:
 
     def across_way(self, name: str, plan: Plan, margin: float = 0.0) -> list[str]:
         """List the vehicles that stand in a vehicle's way through the junction, or within `margin` metres of it."""
+        front = self.api.vehicle.getPosition(name)
+        if not (np.abs(self._bodies.fronts - front).max(axis=1) < _LOOK_METRES).any():
+            return []
         parts = [self.places.points(link.via) for link in plan.way if link.via]
         if self.is_inside(name):
             parts.append(self.places.points(self.lanes[name], self.positions[name]))
