@@ -190,7 +190,9 @@ def test_a_study_retimes_each_scenario_once(cli, no_workers, no_figures):
 
     (folder,) = Path("study/plans").iterdir()
     assert sum(float(phase.get("duration")) for phase in logics(folder)[0]) == 50
-    tested = [row for row in read_rows(Path("study/episodes.csv"), ()) if (row["controller"], row["scale"]) == ("retimed", 1)]
+    tested = [
+        row for row in read_rows(Path("study/episodes.csv"), ()) if (row["controller"], row["scale"]) == ("retimed", 1)
+    ]
     alone = tsc.evaluate(config, folder, end=200, episodes=2, quiet=True)
     assert [row["delay"] for row in tested] == [row["delay"] for row in episodes(alone)]
     assert "Still to run: 0 trainings and 0 test episodes" in cli(*words, "--dry-run").out

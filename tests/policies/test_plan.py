@@ -5,7 +5,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from helpers import logic_of, mean_delay, plain_sumo, read_rows, record, scenario
+from helpers import DATA, logic_of, mean_delay, plain_sumo, read_rows, record, scenario
+from lamp_check import recorded_states, spells
 
 import tsc
 
@@ -60,6 +61,13 @@ def test_a_signal_that_a_file_leaves_out_keeps_its_timetable_of_programs():
     Path("day.add.xml").write_text(programs)
     assert first_row("empty.add.xml", sumo_args="-a day.add.xml")["delay"] == in_plain_sumo(programs)
     assert first_row("day.add.xml")["delay"] == in_plain_sumo(programs)
+
+
+def test_a_plan_keeps_its_offset_after_a_saved_state():
+    Path("plan.add.xml").write_text(text_of(*PHASES, offset="7"))
+    states = recorded_states(DATA / "awkward" / "saved_state", "plan.add.xml", end=450)["C"]
+    starts = [start for state, start, _ in spells(states, str)[1:] if state == PHASES[0][0]]
+    assert {start % 38 for start in starts} == {7}
 
 
 def test_the_audit_holds_a_file_to_the_scenarios_limits():

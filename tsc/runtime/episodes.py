@@ -174,8 +174,15 @@ def _run(
 ) -> tuple[EpisodeResult, tuple[Observer, ...]]:
     """Run the episode in this process. Also returns the observers, for a caller in another process."""
     policy, log = build_policy(config, site, seed, rewards=recording.trace), recording.log
+    untouched = frozenset(site.layout.ids).difference(config.plan.states()) if config.plan else frozenset()
     setup = Setup(
-        seed, policy.programs(), log, gui=recording.gui, diagnosed=log is None, settings=recording.sumo_options
+        seed,
+        policy.programs(),
+        log,
+        untouched,
+        gui=recording.gui,
+        diagnosed=log is None,
+        settings=recording.sumo_options,
     )
     if recording.has_decisions:
         policy = Undisturbed(policy)

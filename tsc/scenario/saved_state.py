@@ -54,7 +54,8 @@ class SavedState:
 
         snapshot[:] = filter(stays, snapshot)
         for signal, logic in programs.items():
-            if saved := self.signals.get(signal):
+            keeps_time = logic.get("offset", "begin") != "begin"  # or a plan would lose its coordination
+            if (saved := self.signals.get(signal)) and not keeps_time:
                 phases = [phase.attrib for phase in logic.findall("phase")]
                 number = _closest_phase(phases, saved)
                 left = seconds(phases[number].get("minDur", phases[number].get("duration", "0"))) - saved.spent

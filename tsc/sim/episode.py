@@ -64,6 +64,7 @@ class Setup:
     seed: int
     programs: str | None = None  # SUMO runs the signals itself, with these programs added ("" for none)
     log: LampLog | None = None  # what those programs will show, so that the episode can stop at their decisions
+    untouched: frozenset[str] = frozenset()  # signals that those programs leave on their timetable of programs
     skip: float = 0.0  # seconds of the demand to leave out at the start
     scale: float = 1.0  # a factor on the demand
     gui: bool = False
@@ -131,7 +132,7 @@ class Episode:
         return Launch(
             scenario,
             extra=setup.programs or "",
-            released=() if as_written else site.layout.ids,
+            released=() if as_written else set(site.layout.ids) - setup.untouched,
             routes=bool(site.signal_of_road),
             travellers=changed_demand(scenario, scale, site.conditions.vary_demand, setup.seed, skip),
             lamps=setup.audited,

@@ -16,6 +16,7 @@ from tsc.retiming.optimise import SURVEY_SEED, Outcome, optimise
 from tsc.retiming.scores import STARVED_SECONDS
 from tsc.retiming.signals import find_schemes, plan_text
 from tsc.retiming.trial import survey_routes
+from tsc.scenario.description import calibrators_refusal
 from tsc.scenario.signals.program_file import PLAN
 from tsc.scenario.topology import NOT_CHOSEN
 from tsc.sim.site import survey
@@ -48,6 +49,8 @@ class Retimer:
                 f"{self._site.scenario.files[0]} has nothing to retime.{reasons or ' It has no signals.'} Give a "
                 "scenario with fixed, actuated or NEMA programs, or add some with netconvert --tls.guess."
             )
+        if self._site.scenario.calibrators:
+            raise InputError(calibrators_refusal(self._site.scenario))
         if problems := self._site.problems():
             raise InputError(problems[0])
         self._site_fingerprint = fingerprints.of_site(self._site)
