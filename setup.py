@@ -9,6 +9,7 @@ setup(
     package_data={
         "tsc": ["py.typed", "pretrained/run.json", "pretrained/checkpoints/*/*"],
         "tsc.analysis": ["*.jinja"],
+        "tsc.analysis.junctions": ["*.jinja"],
         "tsc.networks": ["*.xml", "*.sumocfg"],
     },
     include_package_data=False,

@@ -15,6 +15,7 @@ from tsc.analysis.curves import after_warm_up
 from tsc.analysis.export import metric_of
 from tsc.analysis.maps import draw_delays
 from tsc.analysis.style import COLUMN, axis_for_scores, error_bars, legend, new_figure, shorten, styled
+from tsc.scenario.junctions import CROSSING, list_movements
 from tsc.scenario.roads import Roads
 from tsc.scenario.signals.programs import YIELDING, going
 from tsc.sim.metrics import DELAY, Metric
@@ -82,8 +83,9 @@ def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
     if scene.lost:
         drawn.append(Drawn("map", "Where time is lost", first, draw_delays(scene.roads, scene.lost)))
     if scene.lamps:
-        signal = next(iter(scene.lamps.values()))["signal"]
-        text = f"The greens of signal {signal}, which has the most approaches. {first}"
+        record = next(iter(scene.lamps.values()))
+        text = f"The greens of signal {record['signal']}, which has the most approaches. {first}"
+        text += _phases_in_words(scene.roads, record["signal"], record["greens"])
         drawn.append(Drawn("phases", "Phase timeline", text, _draw_timeline(scene, pens)))
     if scene.condition:
         return [item._replace(caption=f"{item.caption} Tests are at {scene.condition}.") for item in drawn]
@@ -151,6 +153,22 @@ def _draw_queues(scene: Scene, pens: Pens) -> Figure:
     axes.set(xlabel="time in the episode (min)", ylabel="queue (vehicles)", ylim=(0, None))
     legend(figure, lines)
     return figure
+
+
+def _phases_in_words(roads: Roads, signal: str, greens: list[str]) -> str:
+    """Say which movements each green of a signal serves, in a sentence for each."""
+    movements = [movement for movement in list_movements(roads) if movement.signal == signal]
+    text = ""
+    for phase, state in enumerate(greens):
+        turns: dict[str, list[str]] = {}
+        for movement in movements:
+            lamps = {state[position] for position in movement.positions}
+            if movement.turn not in ("back", CROSSING) and lamps & {"G", "g"}:
+                turn = movement.turn if "G" in lamps else f"yielding {movement.turn}"
+                turns.setdefault(movement.approach, []).append(turn)
+        served = [f"{approach}, {' and '.join(dict.fromkeys(its_turns))}" for approach, its_turns in turns.items()]
+        text += f" Phase {phase}: {'; '.join(served) or 'no road'}."
+    return text
 
 
 def _phase_of(state: str, greens: list[str]) -> int | None:

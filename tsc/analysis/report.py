@@ -10,6 +10,7 @@ import pandas as pd
 
 from tsc.analysis.comparison_figures import Drawn, Pens
 from tsc.analysis.export import metric_of
+from tsc.analysis.junctions.chapter import Chapter
 from tsc.analysis.marks import LOOKED_AHEAD
 from tsc.analysis.style import COLUMN, save
 from tsc.analysis.typesetting import Bold, TextTable
@@ -42,6 +43,7 @@ class Section(NamedTuple):
     label: str
     tables: Sequence[tuple[str, TextTable]]
     pictures: Sequence[Picture]
+    chapter: Chapter | None = None  # on who gains and who loses
 
 
 class Lamps(NamedTuple):

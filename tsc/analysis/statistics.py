@@ -74,7 +74,7 @@ def _interval(scores: Array, name: str) -> dict[str, float]:
     return {name: mean, f"{name}_low": mean - half, f"{name}_high": mean + half}
 
 
-def _paired_difference(scores: Array, baseline: Array, metric: Metric, comparisons: int) -> dict[str, Any]:
+def paired_difference(scores: Array, baseline: Array, metric: Metric, comparisons: int) -> dict[str, Any]:
     """Compare an entry with the baseline seed by seed, and give the columns of the difference and its verdict."""
     paired = scores - baseline.mean(0)
     mean = paired.mean()
@@ -153,7 +153,7 @@ def summarise(
             elif baseline not in scores:
                 row["verdict"] = "baseline failed"
             else:
-                row |= _paired_difference(scores[controller], scores[baseline], metric, comparisons)
+                row |= paired_difference(scores[controller], scores[baseline], metric, comparisons)
                 if unranked & {controller, baseline}:
                     row["verdict"] = "not ranked"
             row |= {"baseline": baseline, **metric.description, "best": int(costs[controller] <= best_cost)}

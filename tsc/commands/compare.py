@@ -43,7 +43,7 @@ def compare(
             `entries={"Ours": {"controller": "dqn"}}, vary={"scale": [1, 2]}`.
 
     Returns:
-        The comparison's folder, with the tables `episodes` and `summary`, and the path `report`.
+        The comparison's folder, with the tables `episodes`, `summary` and `movements`, and the path `report`.
 
     Raises:
         InputError: A file, name or option is wrong.

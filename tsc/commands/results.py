@@ -50,6 +50,12 @@ class ComparisonResult(Result):
         return read_frame(self.path / "summary.csv", ("scenario", "controller", "delay"))
 
     @property
+    def movements(self) -> "pd.DataFrame":
+        """The table of volumes, delays and queues, with a row for each scenario, controller, signal and movement."""
+        names = ("movement", "turn", "from_street", "to_street", "from_edge", "to_edge", "los")
+        return read_frame(self.path / "movements.csv", ("scenario", "controller", "signal", "volume"), text=names)
+
+    @property
     def report(self) -> Path:
         """The path of report.html."""
         return self.path / "report.html"

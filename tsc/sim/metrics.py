@@ -71,7 +71,7 @@ class Metric(NamedTuple):
         name = text.strip().lower().replace("-", "_")
         if name in _KNOWN:
             return Metric(name, *_KNOWN[name], name in _HIGHER_IS_BETTER, needs_co2=name == "co2_kg")
-        if _is_delay_of_class(name):
+        if is_delay_of_class(name):
             return Metric(name, f"{name.removeprefix('delay_')} delay", "s")
         if name in _SAME_FOR_ALL:
             raise InputError(f"--metric {name} is the same under every controller. Choose another, such as delay.")
@@ -99,7 +99,7 @@ class Metric(NamedTuple):
     @property
     def is_built_in(self) -> bool:
         """Whether it is one of tsc's. Those are never negative, and four decimals are enough for them."""
-        return self.name in _KNOWN or _is_delay_of_class(self.name)
+        return self.name in _KNOWN or is_delay_of_class(self.name)
 
     @property
     def sign(self) -> int:
@@ -165,7 +165,7 @@ def mean_over_scenarios(scores: Collection[float]) -> float:
     return math.copysign(math.expm1(abs(mean)), mean)
 
 
-def _is_delay_of_class(name: str) -> bool:
+def is_delay_of_class(name: str) -> bool:
     """Say whether a name is that of one vehicle class's delay, such as delay_bus."""
     if not name.startswith("delay_"):
         return False
@@ -176,7 +176,7 @@ def _is_delay_of_class(name: str) -> bool:
 
 def _is_taken(name: str) -> bool:
     """Say whether tsc's tables or figures use a name."""
-    return name in (*_KNOWN, *_SAME_FOR_ALL, *_TAKEN) or _is_delay_of_class(name)
+    return name in (*_KNOWN, *_SAME_FOR_ALL, *_TAKEN) or is_delay_of_class(name)
 
 
 def _classes(site: Site) -> set[str]:

@@ -17,6 +17,7 @@ from tsc.policies.trained import load_weights, with_trained_greens
 from tsc.runtime.episodes import RecordingOptions, run_episode
 from tsc.runtime.recorder import LampSeries, QueueSeries
 from tsc.scenario.xmlfiles import elements, seconds
+from tsc.sim.measures.movements.survey import Survey
 from tsc.sim.measures.scoring import Trips
 from tsc.sim.measures.user_metrics import measure
 from tsc.sim.metrics import Metric
@@ -71,9 +72,10 @@ def run_training(run: Run, site: Site, folder: Path) -> Result:
 
 
 def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool) -> Result:
-    """Run one test episode for its score, queues and audit. A detailed one adds lamps and each road's lost time.
+    """Run one test episode for its score, queues, movements and audit.
 
-    If a user's metrics need them, the result has the `trips` too, which are not for storing.
+    A detailed one adds lamps, each road's lost time and the paths along the corridor. If a user's metrics need them,
+    the result has the `trips` too, which are not for storing.
     """
     site, policy, sumo_options = test.site, test.policy, test.sumo_options
     if test.run:
@@ -84,13 +86,16 @@ def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool) -> Result:
         is_mapped = is_detailed and "edgedata-output" not in site.scenario.outputs
         if is_mapped:
             sumo_options = {**sumo_options, "edgedata-output": roads_file}
+        survey = Survey(site.scenario, test.corridor, is_detailed, Path(scratch).resolve())
         observers = (queues, lamps) if is_detailed else (queues,)
         recording = RecordingOptions(outputs, sumo_options=sumo_options, trips=test.needs_trips)
-        episode = run_episode(site, policy, seed, recording, *observers)
+        episode = run_episode(site, policy, seed, recording, *observers, *survey.observers)
+        movements = survey.result()
         roads = _time_lost_per_vehicle(roads_file) if is_mapped else {}
     result = {
         "figures": episode.metrics,
         "queues": queues.values,
+        "movements": movements,
         "audit": [finding._asdict() for finding in episode.lamps],
         "warnings": episode.warnings,
         "messages": episode.messages,

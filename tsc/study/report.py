@@ -19,18 +19,19 @@ from tsc.audit.findings import Finding, in_words, shortened
 from tsc.config.study.cases import Case
 from tsc.console import Console
 from tsc.scenario.catalog import short_name
-from tsc.scenario.roads import read_roads
+from tsc.scenario.road_graph import graph_of
 from tsc.sim.metrics import Metric
 from tsc.store.files import slug
 from tsc.store.folder import RunFolder
 from tsc.store.tables import read_frame, write_rows
 from tsc.study.folder import replace_outputs
+from tsc.study.movements import MovementResults
 from tsc.study.plan import shown_case
 from tsc.study.progress import Episode, Progress
 
 _MOST_PRINTED_CASES = 3
 _FEW_SEEDS = 5
-_ALWAYS_WRITTEN = ("episodes.csv", "summary.csv", "report.html")
+_ALWAYS_WRITTEN = ("episodes.csv", "summary.csv", "movements.csv", "report.html")
 
 
 def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], console: Console) -> None:
@@ -71,10 +72,10 @@ def _row(episode: Episode) -> dict[str, Any]:
 
 
 class _Outputs:
-    """Writes episodes.csv, and then each table and figure that is asked for.
+    """Writes episodes.csv and movements.csv, and then each table and figure that is asked for.
 
     Attributes:
-        files: The tables and figures that have been written so far, episodes.csv aside.
+        files: The tables and figures that have been written so far, those two aside.
     """
 
     def __init__(self, progress: Progress, path: Path) -> None:
@@ -83,6 +84,8 @@ class _Outputs:
         rows = [_row(episode) for episode in self.finished]
         write_rows(path / "episodes.csv", rows)
         self._episodes = pd.DataFrame(rows)
+        self._movements = MovementResults(self.finished, len(self._study.seeds))
+        self._movements.write(path / "movements.csv")
         labels = self._study.labels
         self._unranked = marks.entries_that_looked_ahead(self._episodes)
         self._shown = {label: marks.marked(label) if label in self._unranked else label for label in labels}
@@ -165,7 +168,9 @@ class _Outputs:
         tables = export.case_tables(here, varied, self._study.metrics.of_user)
         tables = [table._replace(caption=export.caption(summary)) for table in tables]
         tables = self._with_footnote(tables)
-        return report.Section(scenario, list(zip(headlines, tables, strict=True)), self._save(figures, slug(scenario)))
+        pictures = self._save(figures, slug(scenario))
+        chapter = self._movements.chapter(case, self._shown, self._baseline)
+        return report.Section(scenario, list(zip(headlines, tables, strict=True)), pictures, chapter)
 
     def _save(self, figures: list[Drawn], stem: str) -> list[report.Picture]:
         """Write figures to figures/, under names that begin with `stem`."""
@@ -179,7 +184,7 @@ class _Outputs:
     def _scene(self, case: Case) -> Scene:
         """Collect what the detailed figures of one case show."""
         episodes = [episode for episode in self.finished if episode.cell.case is case]
-        roads = read_roads(episodes[0].cell.site.scenario.inputs["net-file"][0])
+        roads = graph_of(episodes[0].cell.site.scenario).roads
         condition = export.condition_in_words(case.condition, self._study.varied)
         scene = Scene(self._marked(_rows_of(self._episodes, case)), roads, condition)
         for cell, seed, result in episodes:

@@ -50,6 +50,11 @@ class StudyOptions:
         "tables too",
         paths=True,
     )
+    corridor: tuple[str, ...] = option(
+        (),
+        "the road whose travel times and time-space diagram the report shows: signal ids in order, just its two ends, "
+        "or a street name (default: the row of signals that most traffic follows)",
+    )
     dry_run: bool = option(False, "list the work and what is already done, and run nothing")
 
 

@@ -23,7 +23,8 @@ from tsc.sim.sumo.outputs import Outputs
 
 # This output is not XML, and no parser takes it: SUMO writes ids into it unescaped, as in id="Main&5th".
 _SIGNAL_STATE = re.compile(r'<tlsState time="([^"]*)" id="(.*?)" programID="(.*?)" phase="[^"]*" state="([^"]*)"')
-_RECORD_LAMPS = '<additional><timedEvent type="SaveTLSSwitchStates" dest="lamps.xml"/></additional>'
+TRIPS, LAMPS = "trips.xml", "lamps.xml"  # SUMO's records of an episode
+_RECORD_LAMPS = f'<additional><timedEvent type="SaveTLSSwitchStates" dest="{LAMPS}"/></additional>'
 _NEVER_SHOWN = re.compile(r"Warning: .* in tlLogic '.*', program 'online'.*\n")  # about `take_over`'s second phase
 _BESIDE_AN_OBSTACLE = re.compile(f"^(?=.*collision with)(?=.*'{OBSTACLE}).*\n", re.MULTILINE)
 _FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
@@ -35,6 +36,21 @@ _EXIT_TIMES = {
 def cut_short(output: Path) -> DiskError:
     """Make the error for an output that lacks its end. SUMO ignores a write that fails."""
     return disks.cannot_write(output, "SUMO could not finish a file")
+
+
+def recorded_seconds(text: str) -> float:
+    """Read a time that SUMO wrote. This is several times as fast as `seconds`, which checks a user's."""
+    return seconds(text) if ":" in text else float(text)
+
+
+def read_lamps(record: Path) -> list[tuple[str, str, str, str]]:
+    """List each change in SUMO's record of the lamps as its time, signal, program and state. There may be no record."""
+    if not record.exists():
+        return []
+    text = record.read_text(encoding="utf-8", errors="replace")
+    if not text.rstrip().endswith("</tlsStates>"):
+        raise cut_short(record)
+    return _SIGNAL_STATE.findall(text)
 
 
 class Launch:
@@ -71,7 +87,7 @@ class Launch:
         self.folder = Path(self._temporary.name).resolve()
         self.working_folder = self.folder / "working"  # for files that SUMO names itself, such as ssm_VEHICLE.xml
         self.working_folder.mkdir()
-        self.trips = self.folder / "trips.xml"
+        self.trips = self.folder / TRIPS
         self.persons = self.folder / "persons.xml" if "personinfo-output" in scenario.outputs else self.trips
         self.statistics = self.folder / "statistics.xml"
         self.log = self.folder / "messages.txt"
@@ -85,6 +101,7 @@ class Launch:
         self.ended_before_begin = 0  # vehicles that SUMO's counters include; `arguments` sets it
         self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
         self.output_folders = (self.folder / "outputs", self.working_folder)  # where SUMO may make files as it runs
+        self._keep_in: Path | None = None
         self._extra = extra
         self._released = released
         self._replaces_travellers = travellers is not None
@@ -197,13 +214,7 @@ class Launch:
 
     def lamps_shown(self) -> list[tuple[str, str, str, str]]:
         """List each change of a signal's lamps as its time, signal, program and state, after SUMO has closed."""
-        record = self.folder / "lamps.xml"
-        if not record.exists():
-            return []
-        text = record.read_text(encoding="utf-8", errors="replace")
-        if not text.rstrip().endswith("</tlsStates>"):
-            raise cut_short(record)
-        return _SIGNAL_STATE.findall(text)
+        return read_lamps(self.folder / LAMPS)
 
     def finished_outputs(self) -> dict[str, Path]:
         """Collect the outputs that the scenario asked for, by their names, after SUMO has closed."""
@@ -225,8 +236,15 @@ class Launch:
             f"Correct that in the scenario's {files} or in --sumo-args."
         )
 
+    def keep_records_in(self, folder: Path) -> None:
+        """Have `close` move the records of the trips and the lamps to a `folder`."""
+        self._keep_in = folder
+
     def close(self) -> None:
         """Remove the folder."""
+        for name in (TRIPS, LAMPS):
+            if self._keep_in and self._keep_in.is_dir() and (self.folder / name).exists():
+                shutil.move(self.folder / name, self._keep_in / name)
         self._temporary.cleanup()
 
 

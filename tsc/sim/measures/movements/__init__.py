@@ -1,0 +1,1 @@
+"""Measure each movement of each signal, and a corridor, from where the vehicles are every few seconds."""
