@@ -9,6 +9,7 @@ from helpers import scenario, site_of
 
 import tsc
 from tsc.scenario.corridor import settle_corridor, settle_corridors
+from tsc.scenario.road_graph import graph_of
 
 pytestmark = pytest.mark.usefixtures("no_workers", "no_figures")
 
@@ -60,6 +61,7 @@ def test_a_wrong_corridor_is_refused_before_any_episode(refused, config, named, 
     assert not Path("x").exists()
 
 
+@pytest.mark.long
 def test_the_report_names_those_who_lose_beyond_noise(config):
     """Long greens for the main street cost the buses of a side street."""
     Path("main.py").write_text(
@@ -72,3 +74,10 @@ def test_the_report_names_those_who_lose_beyond_noise(config):
     assert [who.split(" on ")[0] for who in worse] == ["class bus, whole trips", "from the north"]
     assert page.count('<svg class="diagram"') == 4
     assert "nobody drove some part of it" in page
+
+
+def test_a_corridor_ends_with_a_turn_if_nobody_goes_straight_on(street):
+    eastwards, westwards = settle_corridor(street, ())
+    movements = graph_of(street).movements
+    assert movements[westwards.stop_lines[-1].movement].roads == ("CB", "Bn")
+    assert movements[eastwards.stop_lines[-1].movement].roads == ("BC", "CE")

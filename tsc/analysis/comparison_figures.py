@@ -166,7 +166,7 @@ def _phases_in_words(roads: Roads, signal: str, greens: list[str]) -> str:
             if movement.turn not in ("back", CROSSING) and lamps & {"G", "g"}:
                 turn = movement.turn if "G" in lamps else f"yielding {movement.turn}"
                 turns.setdefault(movement.approach, []).append(turn)
-        served = [f"{approach}, {' and '.join(dict.fromkeys(its_turns))}" for approach, its_turns in turns.items()]
+        served = [f"{approach} ({', '.join(dict.fromkeys(its_turns))})" for approach, its_turns in turns.items()]
         text += f" Phase {phase}: {'; '.join(served) or 'no road'}."
     return text
 

@@ -12,7 +12,7 @@ from tsc.analysis.comparison_figures import Drawn, Pens
 from tsc.analysis.export import metric_of
 from tsc.analysis.junctions.chapter import Chapter
 from tsc.analysis.marks import LOOKED_AHEAD
-from tsc.analysis.style import COLUMN, save
+from tsc.analysis.style import COLUMN, keep_layout, save
 from tsc.analysis.typesetting import Bold, TextTable
 from tsc.store.files import write_atomically
 
@@ -28,7 +28,9 @@ class Picture(NamedTuple):
     @staticmethod
     def of(drawn: Drawn, stem: Path) -> "Picture":
         """Save a figure as PNG and PDF, under names that begin with `stem`."""
-        files = [save(drawn.figure, Path(f"{stem}-{drawn.name}.{kind}")) for kind in ("png", "pdf")]
+        files = [save(drawn.figure, Path(f"{stem}-{drawn.name}.png"))]
+        keep_layout(drawn.figure)
+        files.append(save(drawn.figure, Path(f"{stem}-{drawn.name}.pdf")))
         return Picture(drawn.title, drawn.caption, drawn.figure.get_figwidth() <= COLUMN, files)
 
     @property

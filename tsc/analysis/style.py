@@ -149,6 +149,12 @@ def render(figure: Figure, kind: str = "png") -> bytes:
     return buffer.getvalue()
 
 
+def keep_layout(figure: Figure) -> None:
+    """Keep the panels of a figure that has been rendered where they are. Placing them takes half of a rendering."""
+    with matplotlib.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
+
+
 def save(figure: Figure, path: Path) -> Path:
     """Write a figure in the format that the path's suffix names, and return the path."""
     try:

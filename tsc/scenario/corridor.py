@@ -1,20 +1,17 @@
 """A corridor: a row of signals along a road. A user names it, or it is the row that most traffic follows."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from tsc.errors import InputError, suggestion
-from tsc.scenario.demand.departures import VEHICLES, Window, milliseconds
-from tsc.scenario.demand.sources import read_sources
 from tsc.scenario.description import Scenario
+from tsc.scenario.main_roads import Ways, busiest_rows, sample_ways
 from tsc.scenario.road_graph import RoadGraph, graph_of
 
-_MOST_ROUTED = 300  # trips and flows from which the main corridor is found
-_LEAST_SHARE = 0.25  # of the vehicles between two signals, that must go on to a third for the corridor to do so
-_SEEDS = 20  # the busiest pairs of signals, from each of which a corridor is grown
+_STRAIGHT = 4  # a turn at an end must have so many times the vehicles of the straight movement to replace it
 _OFF_THE_STREET = 10.0  # how much more another road costs than the street that was named
 _DETOUR = 1.5  # a way back that is so many times as long is not the same corridor
 _TURNING_METRES = 100.0  # more that it may need to get round at the ends
@@ -24,7 +21,7 @@ class StopLine(NamedTuple):
     """Where one direction of a corridor passes a signal."""
 
     signal: str
-    movements: tuple[int, ...]  # their numbers in the graph; several only at an end where nothing goes straight on
+    movement: int  # its number in the graph
     metres: float  # from the direction's first stop line
 
 
@@ -65,23 +62,33 @@ def settle_corridor(scenario: Scenario, named: Sequence[str]) -> Corridor:
         named: Signals in their order, of which the two ends are enough, or one street. Empty for the main corridor.
     """
     graph = graph_of(scenario)
+    if not named and len(graph.turns_by_signal()) < 2:
+        return ()
+    ways = sample_ways(graph, scenario)
+    if named:
+        corridor = _as_named(graph, named, scenario.name)
+    else:
+        cost = graph.car_seconds()
+        corridor = next(filter(None, (_both_ways(graph, row, cost) for row in busiest_rows(graph, ways))), ())
+    return tuple(_with_through_ends(graph, direction, ways) for direction in corridor)
+
+
+def _as_named(graph: RoadGraph, named: Sequence[str], scenario: str) -> Corridor:
+    """Find the corridor along the street or the signals that a user has `named`."""
     signals = graph.turns_by_signal()
-    cost = graph.car_seconds()
-    if not named:
-        return _both_ways(graph, _main_signals(graph, scenario), cost) if len(signals) > 1 else ()
     if len(named) == 1 and named[0] not in signals:
-        return _along_street(graph, named[0], scenario.name)
+        return _along_street(graph, named[0], scenario)
     for signal in named:
         if signal not in signals:
             raise InputError(
-                f"--corridor: {scenario.name} has no signal '{signal}'.{suggestion(signal, signals)} Give ids that "
+                f"--corridor: {scenario} has no signal '{signal}'.{suggestion(signal, signals)} Give ids that "
                 "tsc-run inspect lists, or the name of one street."
             )
     if len(set(named)) < max(len(named), 2):
         raise InputError("--corridor needs two or more different signals, each once. Name at least its two ends.")
-    if not (corridor := _both_ways(graph, named, cost)):
+    if not (corridor := _both_ways(graph, named, graph.car_seconds())):
         raise InputError(
-            f"--corridor: in {scenario.name} no road for cars leads past {', '.join(named)} in that order. List the "
+            f"--corridor: in {scenario} no road for cars leads past {', '.join(named)} in that order. List the "
             "signals as a driver meets them, or name just the two ends."
         )
     return corridor
@@ -153,63 +160,35 @@ def _direction(graph: RoadGraph, signals: Sequence[str], cost: Mapping[str, floa
     if [signal for signal in passed if signal in signals] != list(signals) or signals[-1] != list(passed)[-1]:
         return None
 
-    def at_end(choices: list[tuple[str, str]]) -> tuple[int, ...]:
-        straight = [turn for turn in choices if turn in graph.straight]
-        return tuple(graph.movement_of[turn] for turn in straight or choices)
-
-    entries = at_end([turn for turn in turns[signals[0]] if turn[1] == way[0]])
-    lines = [StopLine(signals[0], entries, 0.0)]
-    metres = graph.onward[graph.movements[entries[0]].roads[0]][way[0]]
+    first = max((turn for turn in turns[signals[0]] if turn[1] == way[0]), key=graph.straight.__contains__)
+    last = next(turn for turn in turns[signals[-1]] if turn[0] == way[-1])
+    lines = [StopLine(signals[0], graph.movement_of[first], 0.0)]
+    metres = graph.onward[first[0]][way[0]]
     for before, after in pairwise(way):
         metres += graph.length[before]
         if (number := graph.movement_of.get((before, after))) is not None:
-            lines.append(StopLine(graph.movements[number].signal, (number,), metres))
+            lines.append(StopLine(graph.movements[number].signal, number, metres))
         metres += graph.onward[before][after]
-    exits = at_end([turn for turn in turns[signals[-1]] if turn[0] == way[-1]])
-    return Direction(tuple(way), (*lines, StopLine(signals[-1], exits, metres + graph.length[way[-1]])))
+    lines.append(StopLine(signals[-1], graph.movement_of[last], metres + graph.length[way[-1]]))
+    return Direction(tuple(way), tuple(lines))
 
 
-def _main_signals(graph: RoadGraph, scenario: Scenario) -> list[str]:
-    """Find the row of signals with the most traffic from each to the next, in both directions together."""
-    pairs: dict[tuple[str, str], float] = defaultdict(float)
-    onward: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)  # where the vehicles of a pair go next
-    for signals, vehicles in _trips_past_signals(graph, scenario):
-        for order in (signals, signals[::-1]):
-            for pair in pairwise(order):
-                pairs[pair] += vehicles
-            for first, second, third in zip(order, order[1:], order[2:], strict=False):
-                onward[first, second][third] += vehicles
+def _with_through_ends(graph: RoadGraph, direction: Direction, ways: Ways) -> Direction:
+    """Choose the movement at each end of a direction: that which goes straight on, unless far more vehicles turn."""
+    vehicles = Counter[tuple[int, int]]()  # that make one movement and then another
+    for way, count in ways.items():
+        for pair in pairwise(graph.movement_of[turn] for turn in pairwise(way) if turn in graph.movement_of):
+            vehicles[pair] += count
+    lines = list(direction.stop_lines)
 
-    def grown(row: list[str]) -> list[str]:
-        for following, vehicles in onward[row[-2], row[-1]].most_common(1):
-            if following not in row and vehicles >= _LEAST_SHARE * pairs[row[-2], row[-1]]:
-                return grown([*row, following])
-        return row
+    def busiest(use: Mapping[int, int]) -> int:
+        weights = {number: _STRAIGHT if graph.movements[number].roads in graph.straight else 1 for number in use}
+        return max(use, key=lambda number: (use[number] * weights[number], weights[number]))
 
-    busiest = sorted(pairs, key=lambda pair: (-pairs[pair], pair))[:_SEEDS]
-    rows = [grown(grown(list(pair))[::-1]) for pair in busiest]
-    rows.sort(key=lambda row: -sum(pairs[pair] for pair in pairwise(row)))
-    cost = graph.car_seconds()
-    return next((min(row, row[::-1]) for row in rows if _both_ways(graph, row, cost)), [])
-
-
-def _trips_past_signals(graph: RoadGraph, scenario: Scenario) -> list[tuple[list[str], int]]:
-    """List the signals on the ways of a sample of the demand, each way with its number of vehicles.
-
-    Where the demand names no roads, as with districts, the ways from each signal to each other stand in for it.
-    """
-    window, cost = Window(milliseconds(scenario.begin), milliseconds(scenario.end)), graph.car_seconds()
-    demand = Counter[tuple[str, ...]]()  # by the roads that the vehicles must take
-    for source in read_sources(scenario):
-        if source.element.tag in VEHICLES and (vehicles := math.ceil(source.departures.expected(window))):
-            route = source.element.find("route[@edges]")
-            roads = source.places if route is None else tuple(route.attrib["edges"].split())
-            if all(road in cost for road in roads):
-                demand[roads] += vehicles
-    if not demand:
-        starts = [turns[0][0] for turns in graph.turns_by_signal().values()]
-        demand.update(permutations(starts, 2))
-    listed = list(demand.elements())
-    sample = Counter(listed[:: max(len(listed) // _MOST_ROUTED, 1)])
-    ways = (roads if len(roads) != 2 else graph.cheapest_way(roads[:1], roads[1:], cost) for roads in sample)
-    return [(graph.signals_along(way), vehicles) for way, vehicles in zip(ways, sample.values(), strict=True)]
+    entries = [number for (_, after), number in graph.movement_of.items() if after == direction.roads[0]]
+    exits = [number for (before, _), number in graph.movement_of.items() if before == direction.roads[-1]]
+    seconds = [lines[1].movement] if len(lines) > 2 else exits
+    first = busiest({entry: sum(vehicles[entry, second] for second in seconds) for entry in entries})
+    lines[0] = lines[0]._replace(movement=first)
+    lines[-1] = lines[-1]._replace(movement=busiest({last: vehicles[lines[-2].movement, last] for last in exits}))
+    return direction._replace(stop_lines=tuple(lines))

@@ -166,23 +166,26 @@ def _read_cells(path: Path, required: Collection[str], count: int) -> tuple[list
     return header, lines
 
 
-def read_frame(path: Path, required: Collection[str], finished: bool = False) -> "pd.DataFrame":
+def read_frame(
+    path: Path, required: Collection[str], finished: bool = False, text: Collection[str] = ()
+) -> "pd.DataFrame":
     """Read a table that tsc wrote. Ids are text, and an empty cell among numbers is NaN.
 
     Args:
         path: The CSV file.
         required: The columns that it must have.
         finished: Whether its run has ended. A cut last line then shows damage. Until then, it is left out.
+        text: More columns that hold text, even where it looks like a number.
     """
     import pandas as pd
 
-    text, unended = _read_lines(path, finished)
+    lines, unended = _read_lines(path, finished)
 
     def parse(count: int | None) -> "pd.DataFrame":
         """Split so many lines into text cells, header included. pandas would make an index of a surplus cell."""
         try:
             return pd.read_csv(
-                io.StringIO(text),
+                io.StringIO(lines),
                 header=None,
                 nrows=count,
                 dtype=object,
@@ -204,7 +207,11 @@ def read_frame(path: Path, required: Collection[str], finished: bool = False) ->
         )
     cells = parse(None).iloc[1:]
     cells = cells[(cells != "").any(axis=1)]
-    columns = {name: _column(path, name, cells[at], name in required) for at, name in enumerate(header) if name}
+    columns = {
+        name: cells[at].map(_unescape) if name in text else _column(path, name, cells[at], name in required)
+        for at, name in enumerate(header)
+        if name
+    }
     return pd.DataFrame(columns).reset_index(drop=True)
 
 

@@ -13,6 +13,7 @@ from tsc.scenario.junctions import CROSSING
 from tsc.sim.metrics import DELAY, is_delay_of_class
 
 LEAST_SECONDS = 1.0  # of a difference that is worth a row
+_RANKS = {"worse": 0, "likely worse": 1}
 
 
 class Loser(NamedTuple):
@@ -24,8 +25,8 @@ class Loser(NamedTuple):
     before: float
     after: float
     difference: float
-    margin: float  # half its interval, or NaN
-    verdict: str  # worse, within noise or too few runs
+    margin: float  # half its own interval, or NaN
+    verdict: str  # worse, likely worse, within noise or too few runs
 
 
 class Balance(NamedTuple):
@@ -55,19 +56,28 @@ def balances(entries: Mapping[str, Measured], baseline: str) -> dict[str, Balanc
 
 
 def _balance(entry: Measured, baseline: Measured) -> Balance:
-    """Compare one entry with the baseline. All its comparisons share the chance of an error."""
+    """Compare one entry with the baseline.
+
+    Among many comparisons, some intervals exclude zero by chance. So a difference is only `likely` unless it also
+    holds when they all share the chance of an error (Bonferroni).
+    """
     groups = [group for group in map(_on_common_seeds, _groups(entry, baseline)) if group.before.size]
     losers, better = [], 0
     for _, signal, who, volume, before, after in groups:
         if abs(after.mean() - before.mean()) < LEAST_SECONDS:
             continue
-        found = paired_difference(after, before, DELAY, len(groups))
-        difference, verdict = found["difference"], found["verdict"]
+        alone = paired_difference(after, before, DELAY, 1)
+        difference, verdict = alone["difference"], alone["verdict"]
+        if (
+            verdict in ("better", "worse")
+            and paired_difference(after, before, DELAY, len(groups))["verdict"] != verdict
+        ):
+            verdict = f"likely {verdict}"
         better += verdict == "better"
         if difference > 0:
-            margin = found["difference_high"] - difference
+            margin = alone["difference_high"] - difference
             losers.append(Loser(signal, who, volume, before.mean(), after.mean(), difference, margin, verdict))
-    losers.sort(key=lambda each: (each.verdict != "worse", -each.difference * np.nan_to_num(each.volume, nan=1e9)))
+    losers.sort(key=lambda each: (_RANKS.get(each.verdict, 2), -each.difference * np.nan_to_num(each.volume, nan=1e9)))
     worse = sum(loser.verdict == "worse" for loser in losers)
     return Balance(Counter(group.kind for group in groups), better, worse, losers)
 

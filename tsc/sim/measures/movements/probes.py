@@ -9,6 +9,7 @@ from tsc.sim.episode import Episode
 
 SAMPLE_SECONDS = 5.0
 _WALKER_SECONDS = 2.0  # nobody gets over a lane in less
+PATH_SECONDS = 2.0
 _NEVER = 1e9  # seconds
 
 
@@ -114,18 +115,20 @@ class PathProbe:
         paths: For each direction and vehicle, pairs of the time and its metres along that direction.
     """
 
-    period = 2.0
     _SECONDS = 300.0
 
     def __init__(self, begin: float, last_departure: float, directions: Sequence[Mapping[str, float]]) -> None:
         """Prepare to follow some `directions`, each of which has the metres at which each of its lanes starts."""
         self.start = self.end = begin + max((last_departure - begin - self._SECONDS) // 2, 0)
+        self.period = PATH_SECONDS
         self._directions = directions
         self.paths: list[dict[str, list[tuple[float, float]]]] = [{} for _ in directions]
 
     def observe(self, episode: Episode) -> None:
-        if not self.start <= episode.time <= self.start + self._SECONDS:
+        if episode.time < self.start:
+            self.period = self.start - episode.time
             return
+        self.period = PATH_SECONDS if episode.time < self.start + self._SECONDS else _NEVER
         self.end = episode.time
         columns = [episode.simulation.of_each(name) for name in ("ids", "lane", "position")]
         for starts, paths in zip(self._directions, self.paths, strict=True):

@@ -14,7 +14,7 @@ from tsc.scenario.road_graph import RoadGraph, graph_of
 from tsc.sim.episode import Observer
 from tsc.sim.measures.movements.greens import LampRecord
 from tsc.sim.measures.movements.passages import Passages, Queued, find_passages
-from tsc.sim.measures.movements.probes import PathProbe, VehicleProbe, WalkerProbe
+from tsc.sim.measures.movements.probes import PATH_SECONDS, PathProbe, VehicleProbe, WalkerProbe
 from tsc.sim.measures.movements.tallies import tally_legs, tally_movements, tally_queues
 from tsc.sim.measures.movements.tracks import join_tracks
 from tsc.sim.sumo.launch import LAMPS, read_lamps
@@ -65,12 +65,11 @@ class Survey:
         for direction, paths in zip(self._corridor, probe.paths, strict=True):
             colours = []
             for line in direction.stop_lines:
-                positions = [at for number in line.movements for at in self._graph.movements[number].positions]
-                times, shown = lamps.aspects(line.signal, positions)
+                times, shown = lamps.aspects(line.signal, self._graph.movements[line.movement].positions)
                 first = max(int(np.searchsorted(times, probe.start, "right")) - 1, 0)
                 changes = zip(times[first:].clip(probe.start).tolist(), shown[first:].tolist(), strict=True)
                 colours.append([(time - probe.start, colour) for time, colour in changes if time < probe.end])
-            pieces = [piece for path in paths.values() for piece in _unbroken(path, probe.period)]
+            pieces = [piece for path in paths.values() for piece in _unbroken(path)]
             lines = [" ".join(f"{time - probe.start:g},{metres:.0f}" for time, metres in piece) for piece in pieces]
             diagrams.append({"start": probe.start, "end": probe.end, "colours": colours, "paths": lines})
         return diagrams
@@ -78,7 +77,7 @@ class Survey:
 
 def _lane_starts(graph: RoadGraph, direction: Direction) -> dict[str, float]:
     """Find where each lane of a direction starts, in metres from its first stop line. The roads at its ends count."""
-    first, last = (graph.movements[direction.stop_lines[at].movements[0]].roads for at in (0, -1))
+    first, last = (graph.movements[direction.stop_lines[at].movement].roads for at in (0, -1))
     way, metres = [first[0], *direction.roads, last[1]], -graph.length[first[0]]
     straight_into = {after: before for before, after in sorted(graph.straight)}
     while metres > -LEAD_IN_METRES and (before := straight_into.get(way[0], way[0])) not in way:
@@ -94,12 +93,12 @@ def _lane_starts(graph: RoadGraph, direction: Direction) -> dict[str, float]:
     return starts | {lane: stop_lines[turn] + at for lane, (turn, at) in graph.inner.items() if turn in stop_lines}
 
 
-def _unbroken(path: Sequence[tuple[float, float]], period: float) -> list[list[tuple[float, float]]]:
+def _unbroken(path: Sequence[tuple[float, float]]) -> list[list[tuple[float, float]]]:
     """Split a path where the vehicle left the corridor, and drop the points that lie on a straight line."""
     pieces: list[list[tuple[float, float]]] = []
     speed = None  # with which the last piece left its last bend
     for time, metres in path:
-        if not pieces or time - pieces[-1][-1][0] > 2 * period or metres < pieces[-1][-1][1] - _BEND_METRES:
+        if not pieces or time - pieces[-1][-1][0] > 2 * PATH_SECONDS or metres < pieces[-1][-1][1] - _BEND_METRES:
             pieces.append([(time, metres)])
             speed = None
             continue

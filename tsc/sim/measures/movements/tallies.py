@@ -93,7 +93,7 @@ def tally_legs(direction: Direction, passages: Passages) -> list[dict[str, Any]]
     is_same_vehicle = passages.vehicle[:-1] == passages.vehicle[1:]
     legs: list[dict[str, Any]] = []
     for line, following in pairwise(direction.stop_lines):
-        is_leg = np.isin(passages.movement[:-1], line.movements) & np.isin(passages.movement[1:], following.movements)
+        is_leg = (passages.movement[:-1] == line.movement) & (passages.movement[1:] == following.movement)
         starts = np.flatnonzero(is_same_vehicle & is_leg)
         since, stops = (departure, passages.stops_after) if legs else (passages.arrival, passages.stops_before)
         legs.append(
