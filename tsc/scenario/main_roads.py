@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from itertools import pairwise, permutations
+from statistics import geometric_mean
 
 from tsc.scenario.demand.departures import VEHICLES, Window, milliseconds
 from tsc.scenario.demand.sources import read_sources
@@ -39,7 +40,10 @@ def sample_ways(graph: RoadGraph, scenario: Scenario) -> Ways:
 
 
 def busiest_rows(graph: RoadGraph, ways: Ways) -> list[tuple[str, ...]]:
-    """List rows of signals, first that with the most traffic from each to the next in both directions together."""
+    """List rows of signals, first that with the most traffic from each to the next in both directions together.
+
+    A row counts with the geometric mean of its stretches, so that a side road between two busy ones makes no corridor.
+    """
     vehicles = Counter[tuple[str, ...]]()  # that pass a few signals in a row
     onward: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)  # and the signals that they pass next
     for way, count in ways.items():
@@ -59,5 +63,5 @@ def busiest_rows(graph: RoadGraph, ways: Ways) -> list[tuple[str, ...]]:
 
     pairs = sorted((row for row in vehicles if len(row) == 2), key=lambda pair: (-vehicles[pair], pair))
     rows = [grown(grown(pair)[::-1]) for pair in pairs[:_STARTS]]
-    rows.sort(key=lambda row: -sum(vehicles[pair] for pair in pairwise(row)))
+    rows.sort(key=lambda row: -(len(row) - 1) * geometric_mean(vehicles[pair] for pair in pairwise(row)))
     return [min(row, row[::-1]) for row in rows]
