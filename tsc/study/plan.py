@@ -18,6 +18,7 @@ from tsc.plugins.files import digest
 from tsc.policies.config import PolicyConfig
 from tsc.policies.portability import tie_between, tie_to_network
 from tsc.policies.trained import is_transfer, learned_on, note_on_network, with_trained_greens
+from tsc.scenario.corridor import Corridor, settle_corridors
 from tsc.sim.site import Site, load_site
 from tsc.store.files import slug
 from tsc.store.results import fingerprint
@@ -50,6 +51,7 @@ class Cell:
     train_seed: int | None
     training: Training | None
     is_shown: bool  # whether its first episode gets the detailed figures
+    corridor: Corridor
 
     @property
     def words(self) -> str:
@@ -88,6 +90,7 @@ class Test:
     run: SavedRun | None  # that has the weights
     sumo_options: Mapping[str, object]  # that the metrics need
     needs_trips: bool  # for a user's metrics
+    corridor: Corridor
     fingerprint: str  # of all but the seed
 
     @staticmethod
@@ -100,10 +103,12 @@ class Test:
             fingerprints.of_policy(cell.entry.policy),
             fingerprints.of_weights(run, site) if run else None,
             metrics.sumo_options,
+            cell.corridor,
             *sorted(fingerprints.of_metric(metric.source, metrics.code) for metric in metrics.of_user),
         ]
         run = run.without_replay() if run else None
-        return Test(site, cell.entry.policy, run, metrics.sumo_options, bool(metrics.of_user), fingerprint(*parts))
+        needs_trips = bool(metrics.of_user)
+        return Test(site, cell.entry.policy, run, metrics.sumo_options, needs_trips, cell.corridor, fingerprint(*parts))
 
     def key(self, seed: int) -> str:
         """Give the fingerprint of one episode."""
@@ -175,6 +180,7 @@ def _notes_on_entry(entry: Entry, scenario: str, site: Site) -> list[str]:
 def make_plan(study: Study, hosts: Hosts) -> Plan:
     """Load a study's sites, refuse what cannot work on them, and list its cells."""
     sites = {scenario: load_site(*options) for scenario, options in study.sites.items()}
+    corridors = settle_corridors({name: sites[name].scenario for name in study.scenarios}, study.options.corridor)
     trainings = _Trainings(study, sites, hosts)
     cells = []
     for case in study.cases:
@@ -182,13 +188,15 @@ def make_plan(study: Study, hosts: Hosts) -> Plan:
         with study.metric_origin.blamed():
             for metric in study.metrics.listed:
                 metric.check(site)
+        has_same_roads = site.scenario.inputs["net-file"] == sites[case.scenario].scenario.inputs["net-file"]
+        corridor = corridors[case.scenario] if has_same_roads else ()
         site_fingerprint, is_shown = fingerprints.of_site(site), case is shown_case(study, case.scenario)
         for entry in entries_on(case.scenario, study.entries):
             for seed in train_seeds(entry, study.options):
                 with entry.origin.blamed():
                     entry.policy.check_site(site)
                     training = trainings.for_test(entry, case.scenario, site, seed or 0) if entry.recipe else None
-                cells.append(Cell(case, site, site_fingerprint, entry, seed, training, is_shown and not seed))
+                cells.append(Cell(case, site, site_fingerprint, entry, seed, training, is_shown and not seed, corridor))
     return Plan(study, sites, tuple(cells))
 
 
