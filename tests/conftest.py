@@ -92,7 +92,7 @@ def no_pictures(monkeypatch):
 @pytest.fixture
 def no_figures(monkeypatch, no_pictures):
     """A comparison does not even build most of its figures."""
-    for name in ("draw_scene", "draw_overall"):
+    for name in ("draw_scene", "draw_overall", "jam_maps"):
         monkeypatch.setattr(f"tsc.study.report.{name}", lambda *_: [])
 
 

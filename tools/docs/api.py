@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import griffe
 
 import tsc
-from tsc.commands.results import ComparisonResult, Result, TrainingResult
+from tsc.commands.results import ComparisonResult, Result, RetimingResult, TrainingResult
 from tsc.envs import ParallelEnv, SingleSignalEnv
 from tsc.mdp.entities import Widths
 from tsc.nn.trainable import Trainable
@@ -39,10 +39,12 @@ def _exported(name: str, members: str = "") -> Public:
 
 SECTIONS = {
     "Commands": [
-        *map(_exported, ("train", "evaluate", "compare", "import_scenario", "generate")),
+        *map(_exported, ("train", "evaluate", "compare", "retime", "import_scenario", "generate")),
         Public("Result", Result, "path episodes"),
         Public("TrainingResult", TrainingResult, "progress"),
-        Public("ComparisonResult", ComparisonResult, "summary report"),
+        Public("ComparisonResult", ComparisonResult, "summary movements report"),
+        Public("RetimingResult", RetimingResult, "plan sheets timing"),
+        Public("RetimingResult", RetimingResult, "plan sheets timing"),
         _exported("load_replay"),
         Public(
             "DataSet",

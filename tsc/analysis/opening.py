@@ -16,11 +16,9 @@ class Terms(NamedTuple):
     """The terms of one case of a study."""
 
     conventional: Collection[str]  # the entries that a city could run without new methods
-    plans: Collection[str]  # those of them that are retimed plans
     keep_order: Collection[str]  # those of them that run the scenario's programs or a plan
     conditions: ConditionOptions
     sensor_range: float
-    retime_command: str
 
 
 def opening(episodes: pd.DataFrame, metric: Metric, terms: Terms) -> str:
@@ -55,13 +53,7 @@ def opening(episodes: pd.DataFrame, metric: Metric, terms: Terms) -> str:
     else:
         sensors = "SUMO's own detectors" if compared[0] in terms.conventional else _sensors(terms)
         text += f"; it ran with {_phase_order(terms)} and {sensors}"
-    text += f", and {_audit(ranked, compared)}."
-    if not any(label in entries for label in terms.plans):
-        text += (
-            " No retimed plan was tested, and a gain over an outdated plan says little. Add the entry retimed, or make "
-            f"a plan with: {terms.retime_command}"
-        )
-    return text
+    return f"{text}, and {_audit(ranked, compared)}."
 
 
 def _gain(difference: dict[str, Any], base: float, metric: Metric) -> str:

@@ -10,8 +10,9 @@ import pandas as pd
 
 from tsc.analysis.comparison_figures import Drawn, Pens
 from tsc.analysis.export import metric_of
+from tsc.analysis.junctions.chapter import Chapter
 from tsc.analysis.marks import LOOKED_AHEAD
-from tsc.analysis.style import COLUMN, save
+from tsc.analysis.style import COLUMN, keep_layout, save
 from tsc.analysis.typesetting import Bold, TextTable
 from tsc.store.files import write_atomically
 
@@ -27,7 +28,9 @@ class Picture(NamedTuple):
     @staticmethod
     def of(drawn: Drawn, stem: Path) -> "Picture":
         """Save a figure as PNG and PDF, under names that begin with `stem`."""
-        files = [save(drawn.figure, Path(f"{stem}-{drawn.name}.{kind}")) for kind in ("png", "pdf")]
+        files = [save(drawn.figure, Path(f"{stem}-{drawn.name}.png"))]
+        keep_layout(drawn.figure)
+        files.append(save(drawn.figure, Path(f"{stem}-{drawn.name}.pdf")))
         return Picture(drawn.title, drawn.caption, drawn.figure.get_figwidth() <= COLUMN, files)
 
     @property
@@ -42,6 +45,7 @@ class Section(NamedTuple):
     label: str
     tables: Sequence[tuple[str, TextTable]]
     pictures: Sequence[Picture]
+    chapter: Chapter | None = None  # on who gains and who loses
 
 
 class Lamps(NamedTuple):
@@ -55,12 +59,14 @@ class Lamps(NamedTuple):
 class Context(NamedTuple):
     """What the report tells besides the results: how to repeat them, what failed, and what the audit found."""
 
+    opening: Sequence[str]  # the paragraphs that stand first
     command: str
     record: dict[str, Any]  # run.json
     failures: Sequence[tuple[str, str, str]]  # controller, case, cause
     notes: Sequence[str]
     varied: Sequence[str]
     lamps: Lamps
+    jams: Sequence[str]  # a line for each entry and case that has any
 
 
 def headline(summary: pd.DataFrame) -> str:

@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from tsc.commands.results import Result as RetimingResult
+from tsc.commands.results import RetimingResult
 from tsc.config import retiming as config
 from tsc.config.sources import CommonOptions, gather
 from tsc.console import Console

@@ -19,18 +19,21 @@ from tsc.audit.findings import Finding, in_words, shortened
 from tsc.config.study.cases import Case
 from tsc.console import Console
 from tsc.scenario.catalog import short_name
-from tsc.scenario.roads import read_roads
+from tsc.scenario.road_graph import graph_of
 from tsc.sim.metrics import Metric
 from tsc.store.files import slug
 from tsc.store.folder import RunFolder
 from tsc.store.tables import read_frame, write_rows
 from tsc.study.folder import replace_outputs
+from tsc.study.jams import jam_lines, jam_maps, write_jams
+from tsc.study.movements import MovementResults
+from tsc.study.openings import openings
 from tsc.study.plan import shown_case
 from tsc.study.progress import Episode, Progress
 
 _MOST_PRINTED_CASES = 3
 _FEW_SEEDS = 5
-_ALWAYS_WRITTEN = ("episodes.csv", "summary.csv", "report.html")
+_ALWAYS_WRITTEN = ("episodes.csv", "summary.csv", "movements.csv", "jams.csv", "report.html")
 
 
 def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], console: Console) -> None:
@@ -39,6 +42,7 @@ def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], co
     outputs = _Outputs(progress, path)
     summary = outputs.summary(study.metrics.listed[0])
     write_rows(path / "summary.csv", summary.to_dict("records"))
+    write_jams(outputs.finished, path / "jams.csv")
     case_tables = outputs.case_tables(summary)
     outputs.files += write_tables(case_tables, path, "summary")
 
@@ -53,14 +57,16 @@ def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], co
 
     hints, lamps = _hints(summary, study.labels, len(study.seeds)), _lamps(outputs.finished)
     failures = [(label, case, fault.cause) for (case, label), fault in progress.failures.items()]
-    context = report.Context(study.command, folder.record, failures, notes + hints, study.varied, lamps)
+    opening, jams = openings(study, outputs.finished), jam_lines(outputs.finished)
+    context = report.Context(opening, study.command, folder.record, failures, notes + hints, study.varied, lamps, jams)
     report.write_report(path, tables, pictures, sections, outputs.pens, context)
     replace_outputs(folder, [*(path / name for name in _ALWAYS_WRITTEN), *outputs.files])
 
     _print(case_tables + tables if len(case_tables) <= _MOST_PRINTED_CASES else tables, console)
-    folder.log("\n".join(lamps.faults + lamps.cuts))
-    for line in (lamps.verdict, *shortened(lamps.faults + lamps.cuts), *hints, f"Report: {path / 'report.html'}"):
+    folder.log("\n".join(lamps.faults + lamps.cuts + jams + opening))
+    for line in (lamps.verdict, *shortened(lamps.faults + lamps.cuts), *shortened(jams), *hints, *shortened(opening)):
         console.say(line)
+    console.say(f"Report: {path / 'report.html'}")
 
 
 def _row(episode: Episode) -> dict[str, Any]:
@@ -71,10 +77,10 @@ def _row(episode: Episode) -> dict[str, Any]:
 
 
 class _Outputs:
-    """Writes episodes.csv, and then each table and figure that is asked for.
+    """Writes episodes.csv and movements.csv, and then each table and figure that is asked for.
 
     Attributes:
-        files: The tables and figures that have been written so far, episodes.csv aside.
+        files: The tables and figures that have been written so far, those two aside.
     """
 
     def __init__(self, progress: Progress, path: Path) -> None:
@@ -83,6 +89,8 @@ class _Outputs:
         rows = [_row(episode) for episode in self.finished]
         write_rows(path / "episodes.csv", rows)
         self._episodes = pd.DataFrame(rows)
+        self._movements = MovementResults(self.finished, len(self._study.seeds))
+        self._movements.write(path / "movements.csv")
         labels = self._study.labels
         self._unranked = marks.entries_that_looked_ahead(self._episodes)
         self._shown = {label: marks.marked(label) if label in self._unranked else label for label in labels}
@@ -159,13 +167,17 @@ class _Outputs:
                 others = export.condition_in_words(case.condition, [other for other in varied if other != name])
                 figures.append(draw_condition(rows, name, others, self.pens))
         if len(rows := _rows_of(summary, case)):
-            figures += draw_scene(self._scene(case), rows, self.pens)
+            scene = self._scene(case)
+            figures += draw_scene(scene, rows, self.pens)
+            figures += jam_maps([each for each in self.finished if each.cell.case is case], scene.roads, self._shown)
         here = summary[summary["scenario"] == scenario]
         headlines = [report.headline(part) for _, part in export.by_condition(here, varied)]
         tables = export.case_tables(here, varied, self._study.metrics.of_user)
         tables = [table._replace(caption=export.caption(summary)) for table in tables]
         tables = self._with_footnote(tables)
-        return report.Section(scenario, list(zip(headlines, tables, strict=True)), self._save(figures, slug(scenario)))
+        pictures = self._save(figures, slug(scenario))
+        chapter = self._movements.chapter(case, self._shown, self._baseline)
+        return report.Section(scenario, list(zip(headlines, tables, strict=True)), pictures, chapter)
 
     def _save(self, figures: list[Drawn], stem: str) -> list[report.Picture]:
         """Write figures to figures/, under names that begin with `stem`."""
@@ -179,7 +191,7 @@ class _Outputs:
     def _scene(self, case: Case) -> Scene:
         """Collect what the detailed figures of one case show."""
         episodes = [episode for episode in self.finished if episode.cell.case is case]
-        roads = read_roads(episodes[0].cell.site.scenario.inputs["net-file"][0])
+        roads = graph_of(episodes[0].cell.site.scenario).roads
         condition = export.condition_in_words(case.condition, self._study.varied)
         scene = Scene(self._marked(_rows_of(self._episodes, case)), roads, condition)
         for cell, seed, result in episodes:

@@ -22,7 +22,7 @@ def command_line(settings: Settings) -> str:
     words = []
     for name, value in typed.items():
         if name not in ("out", "quiet", "config", *tables):
-            words += _words_for(name, value)
+            words += words_for(name, value)
 
     file = settings.build(CommonOptions).config
     text = decode(Path(file).read_bytes()) if file else ""
@@ -35,7 +35,7 @@ def command_line(settings: Settings) -> str:
     return shlex.join(["tsc-run", "compare", "--config", file, *words]) + f"\n\n# {file}\n{text}"
 
 
-def _words_for(name: str, value: Any) -> list[str]:
+def words_for(name: str, value: Any) -> list[str]:
     """Write one option as it would be typed."""
     if isinstance(value, Words):
         return [word for following in value.occurrences for word in (flag(name), *following)]

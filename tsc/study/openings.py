@@ -1,0 +1,60 @@
+"""The paragraphs with which a comparison's report opens."""
+
+import shlex
+from collections.abc import Sequence
+
+import pandas as pd
+
+from tsc import plugins
+from tsc.analysis.opening import Terms, opening
+from tsc.config.retiming import RETIMED
+from tsc.config.study.cases import Case
+from tsc.config.study.command_line import words_for
+from tsc.config.study.comparison import Study
+from tsc.options import plain
+from tsc.plugins.registry import RULES
+from tsc.scenario.description import ScenarioOptions
+from tsc.study.progress import Episode
+
+_OF_THE_TRAFFIC = ("scenario", "routes", "demand_rate", "signals", "end", "scale", "sumo_args")
+
+
+def openings(study: Study, episodes: Sequence[Episode]) -> list[str]:
+    """Sum up each case in a sentence, and then say where no retimed plan was tested."""
+    by_case: dict[Case, list[Episode]] = {}
+    for episode in episodes:
+        by_case.setdefault(episode.cell.case, []).append(episode)
+    paragraphs, unplanned = [], []
+    for case, of_case in by_case.items():
+        entries = [episode.cell.entry for episode in of_case]
+        by_sumo = [entry for entry in entries if entry.policy.run_by_sumo]
+        terms = Terms(
+            conventional={entry.label for entry in by_sumo if entry.policy.controller.name in plugins.built_in(RULES)},
+            keep_order={entry.label for entry in by_sumo if entry.policy.controller.name == "program"},
+            conditions=case.site.conditions,
+            sensor_range=case.site.scenario.sensor_range,
+        )
+        rows = [
+            {"controller": cell.entry.label, "train_seed": cell.train_seed, "seed": seed, **result["figures"]}
+            for cell, seed, result in of_case
+        ]
+        sentence = opening(pd.DataFrame(rows), study.metrics.listed[0], terms)
+        paragraphs.append(f"{case.title}: {sentence}" if len(by_case) > 1 else sentence)
+        if not any(entry.retiming or entry.policy.plan for entry in entries):
+            unplanned.append(case)
+    if unplanned:
+        where = "" if len(unplanned) == len(by_case) else f" on {', '.join(case.title for case in unplanned)}"
+        paragraphs.append(
+            f"No retimed plan was tested{where}, and a gain over an outdated plan says little. Add the entry {RETIMED}, "
+            f"or add plan/plan.add.xml after running: {_retime_command(study.sites[unplanned[0].scenario].scenario)}"
+        )
+    return paragraphs
+
+
+def _retime_command(options: ScenarioOptions) -> str:
+    """Write the command that retimes a scenario for this traffic."""
+    words, values, defaults = ["tsc-run", "retime"], plain(options), plain(ScenarioOptions())
+    for name in _OF_THE_TRAFFIC:
+        if values[name] != defaults[name]:
+            words += words_for(name, values[name])
+    return shlex.join([*words, "--out", "plan"])
