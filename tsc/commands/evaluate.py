@@ -25,7 +25,8 @@ def evaluate(
 
     Args:
         scenario: A bundled name, or a `.sumocfg` or `.net.xml` file. A trained run brings its own as the default.
-        controller: A rule's name, `file.py:Class`, `"pretrained"`, a trained run's folder, or a file of signal programs.
+        controller: A rule's name, `file.py:Class`, `"pretrained"`, a trained run's folder, or a file of signal
+            programs.
         **options: The flags of `evaluate`, with underscores, as in `episodes=10, trace=True`.
 
     Returns:

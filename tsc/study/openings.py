@@ -45,8 +45,9 @@ def openings(study: Study, episodes: Sequence[Episode]) -> list[str]:
     if unplanned:
         where = "" if len(unplanned) == len(by_case) else f" on {', '.join(case.title for case in unplanned)}"
         paragraphs.append(
-            f"No retimed plan was tested{where}, and a gain over an outdated plan says little. Add the entry {RETIMED}, "
-            f"or add plan/plan.add.xml after running: {_retime_command(study.sites[unplanned[0].scenario].scenario)}"
+            f"No retimed plan was tested{where}, and a gain over an outdated plan says little. Add the entry "
+            f"{RETIMED}, or add plan/plan.add.xml after running: "
+            f"{_retime_command(study.sites[unplanned[0].scenario].scenario)}"
         )
     return paragraphs
 
