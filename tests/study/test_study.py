@@ -120,7 +120,7 @@ def test_each_metric_is_ranked_in_its_own_direction(cli):
     cli(*words, "--metric", "throughput")
     summary, first = pd.read_csv("c/summary.csv").iloc[1], episodes("c")
     assert summary.difference > 0 and summary.verdict != "worse" and summary.best
-    assert "greedy has the highest mean throughput" in Path("c/report.html").read_text()
+    assert "greedy has a mean throughput of" in Path("c/report.html").read_text()
     cli(*words, "--metric", "co2_kg,stops")
     rows, summary = episodes("c"), pd.read_csv("c/summary.csv").iloc[1]
     alone = tsc.evaluate("single", "greedy", co2=True, **SHORT | {"end": 300}).episodes

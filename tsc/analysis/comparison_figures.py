@@ -85,6 +85,7 @@ def draw_scene(scene: Scene, summary: pd.DataFrame, pens: Pens) -> list[Drawn]:
     if scene.lamps:
         record = next(iter(scene.lamps.values()))
         text = f"The greens of signal {record['signal']}, which has the most approaches. {first}"
+        text += " They are numbered as in tsc-run inspect, and not as NEMA phases."
         text += _phases_in_words(scene.roads, record["signal"], record["greens"])
         drawn.append(Drawn("phases", "Phase timeline", text, _draw_timeline(scene, pens)))
     if scene.condition:

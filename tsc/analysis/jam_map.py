@@ -111,7 +111,7 @@ def _mark(axes: Any, spots: Sequence[_Spot], most: int) -> None:
 def _in_words(number: int, spot: _Spot) -> str:
     """Write a spot's line of the list below its map."""
     jam = spot.largest
-    place = shorten(jam.street or jam.junction, 20)
+    place = shorten(jam.street, 20) or f"junction {shorten(jam.junction, 14)}"
     control = "signal" if jam.has_signal else "no signal"
     episodes = "1 episode" if spot.episodes == 1 else f"{spot.episodes} episodes"
-    return f"{number}  {place} ({control}): {jam.cause}, held {jam.held}, in {episodes}"
+    return f"{number}: {place} ({control}): {jam.cause}, held {jam.held}, in {episodes}"

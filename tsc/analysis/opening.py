@@ -40,13 +40,14 @@ def opening(episodes: pd.DataFrame, metric: Metric, terms: Terms) -> str:
         pairs = len(others) * len(conventional) or math.comb(len(conventional), 2)
         scores = [scores_of(entries[label], metric.name) for label in (subject, rival)]
         gain = _gain(paired_difference(scores[0], scores[1], metric, pairs), float(scores[1].mean()), metric)
-        which = "best conventional entry" if others else "next best; all entries are conventional"
-        text = f"{subject} has a mean {metric.words} of {mean(subject)} against {mean(rival)} for {rival} (the {which})"
-        text += f", {gain}"
+        which = "the best conventional entry" if others else "the next best of these conventional entries"
+        text = f"{subject} is {gain} {rival}, {which}, with a mean {metric.words} of {mean(subject)}"
+        text += f" against {mean(rival)}"
         compared = [subject, rival]
     else:
         text = f"{order[0]} has a mean {metric.words} of {mean(order[0])}"
-        text += "" if conventional else ", but no conventional entry was tested to set it against"
+        if not conventional:
+            text += f"{', the best here' if len(order) > 1 else ''}, but no conventional entry was tested"
         compared = order[:1]
     if compared[0] in terms.keep_order:
         text += "; it ran with the phase order kept and no sensors but its programs' detectors"
@@ -57,9 +58,9 @@ def opening(episodes: pd.DataFrame, metric: Metric, terms: Terms) -> str:
 
 
 def _gain(difference: dict[str, Any], base: float, metric: Metric) -> str:
-    """Put a paired difference from the mean `base` into words, with its interval."""
+    """Put a paired difference from the mean `base` into words, with its interval, up to the rival's name."""
     if difference["verdict"] == "no difference":
-        return "which is no difference"
+        return "no different from"
     mean, ends = difference["difference"], (difference["difference_low"], difference["difference_high"])
     has_ratio = not math.isnan(difference["difference_percent"])
 
@@ -68,12 +69,12 @@ def _gain(difference: dict[str, Any], base: float, metric: Metric) -> str:
         value *= math.copysign(1, mean)
         return f"{100 * value / base:.1f}%" if has_ratio else metric.amount(value)
 
-    text = f"which is {amount(mean)} {'better' if metric.sign * mean < 0 else 'worse'}"
+    text = f"{amount(mean)} {'better' if metric.sign * mean < 0 else 'worse'}"
     if difference["verdict"] == "too few runs":
-        return f"{text} (too few runs for an interval)"
+        return f"{text} (too few runs for an interval) than"
     low, high = ends if mean > 0 else ends[::-1]
     noise = ", so within noise" if difference["verdict"] == "within noise" else ""
-    return f"{text} ({CONFIDENCE:.0%} interval {amount(low)} to {amount(high)}{noise})"
+    return f"{text} ({CONFIDENCE:.0%} interval {amount(low)} to {amount(high)}{noise}) than"
 
 
 def _sensors(terms: Terms) -> str:

@@ -6,12 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
-import pandas as pd
 
 from tsc.analysis.comparison_figures import Drawn, Pens
-from tsc.analysis.export import metric_of
 from tsc.analysis.junctions.chapter import Chapter
-from tsc.analysis.marks import LOOKED_AHEAD
 from tsc.analysis.style import COLUMN, keep_layout, save
 from tsc.analysis.typesetting import Bold, TextTable
 from tsc.store.files import write_atomically
@@ -40,10 +37,10 @@ class Picture(NamedTuple):
 
 
 class Section(NamedTuple):
-    """The part of the report about one scenario. Each table comes with its headline."""
+    """The part of the report about one scenario."""
 
     label: str
-    tables: Sequence[tuple[str, TextTable]]
+    tables: Sequence[TextTable]
     pictures: Sequence[Picture]
     chapter: Chapter | None = None  # on who gains and who loses
 
@@ -67,24 +64,6 @@ class Context(NamedTuple):
     varied: Sequence[str]
     lamps: Lamps
     jams: Sequence[str]  # a line for each entry and case that has any
-
-
-def headline(summary: pd.DataFrame) -> str:
-    """Say in a sentence which controller has the best mean in one case, and whether it beats the baseline."""
-    metric = metric_of(summary)
-    ranked = summary[summary[LOOKED_AHEAD] == 0]
-    if ranked.empty:
-        return "Every controller looked ahead, so none is ranked."
-    best = ranked.loc[(metric.sign * ranked[metric.name]).idxmin()]
-    end, side = ("lowest", "below") if metric.sign > 0 else ("highest", "above")
-    text = f"{best.controller} has the {end} mean {metric.words}, {metric.amount(best[metric.name])}"
-    if len(ranked) < len(summary):
-        text = f"Of those that do not look ahead, {text}"
-    if best.verdict == "better" and pd.notna(best.difference_percent):
-        return f"{text}: {abs(best.difference_percent):.0f}% {side} {best.baseline}."
-    if best.verdict == "within noise":
-        return f"{text}, but its difference from {best.baseline} is within noise."
-    return f"{text}."
 
 
 def write_report(

@@ -171,13 +171,12 @@ class _Outputs:
             figures += draw_scene(scene, rows, self.pens)
             figures += jam_maps([each for each in self.finished if each.cell.case is case], scene.roads, self._shown)
         here = summary[summary["scenario"] == scenario]
-        headlines = [report.headline(part) for _, part in export.by_condition(here, varied)]
         tables = export.case_tables(here, varied, self._study.metrics.of_user)
         tables = [table._replace(caption=export.caption(summary)) for table in tables]
         tables = self._with_footnote(tables)
         pictures = self._save(figures, slug(scenario))
         chapter = self._movements.chapter(case, self._shown, self._baseline)
-        return report.Section(scenario, list(zip(headlines, tables, strict=True)), pictures, chapter)
+        return report.Section(scenario, tables, pictures, chapter)
 
     def _save(self, figures: list[Drawn], stem: str) -> list[report.Picture]:
         """Write figures to figures/, under names that begin with `stem`."""
