@@ -47,7 +47,8 @@ def test_the_gain_is_over_the_best_conventional_entry_with_an_interval_for_all_p
         ({"plan": [40], "mine": [30]}, "25.0% better (too few runs for an interval) than plan"),
         ({"mine": MINE, "other": PLAN}, "mine has a mean delay of 36.0 s, the best here, but no conventional entry"),
         ({"program": PLAN, "plan": MINE}, "than program, the next best of these conventional entries"),
-        ({"program": PLAN, "plan": MINE}, "it ran with the phase order kept"),
+        ({"program": PLAN, "plan": MINE}, "it ran with its programs' phase order"),
+        ({"plan": [40, 40], "mine": [20, 40]}, "mine is 10.0 s better (95% interval -117.1 s to 137.1 s"),
         ({"program": PLAN}, "program has a mean delay of 40.0 s; it ran"),
     ],
 )
@@ -69,6 +70,11 @@ def test_it_names_real_sensors_and_a_kept_order():
 def test_it_gives_the_audits_verdict_on_both():
     text = sentence({"plan": PLAN, "mine": MINE}, changes={"plan": {"lamp_faults": 2}, "mine": {"lamp_cuts": 1}})
     assert text.endswith("found faults: 8 under plan, though the chosen timing let mine cut the programs' own limits.")
+
+
+def test_a_plan_with_lamp_faults_is_no_opponent_while_there_is_a_safe_one():
+    text = sentence({"program": [80, 81, 82, 83], "plan": PLAN, "mine": MINE}, changes={"plan": {"lamp_faults": 2}})
+    assert "than program, the best conventional entry without lamp faults" in text
 
 
 def test_an_entry_that_looked_ahead_is_left_out():

@@ -136,8 +136,10 @@ def test_a_name_stays_text_in_the_report():
         "entries": {name: {name: name}},
         "inputs": {name: name},
     }
-    context = report.Context(name, record, [(name,) * 3], [name], [], report.Lamps(name, [name], [name]))
-    sections = [report.Section(name, [(name, table)], [])]
+    context = report.Context(
+        [name], name, record, [(name,) * 3], [name], [], report.Lamps(name, [name], [name]), [name]
+    )
+    sections = [report.Section(name, [table], [])]
     report.write_report(Path(), [table], [], sections, marked_pens([name]), context)
     page = Path("report.html").read_text(encoding="utf-8")
     assert "<script>" not in page

@@ -10,7 +10,6 @@ from helpers import (
     DATA,
     copy_of,
     edit,
-    episodes,
     logic_of,
     mean_delay,
     namespace,
@@ -23,8 +22,11 @@ from helpers import (
     until,
     with_program,
 )
+from retimed import schemes_of
 
 import tsc
+from tsc.retiming.scheme import SignalTiming
+from tsc.retiming.signals import plan_text
 
 STARVING = [("GGgrrrGGgrrr", 90), ("yyyrrryyyrrr", 3), ("rrrGGgrrrGGg", 6), ("rrryyyrrryyy", 3)]
 SHORT = ("--scenario", "double", "--end", 200, "--episodes", 40, "--workers", 2, "--out")
@@ -71,8 +73,12 @@ def test_a_starving_program_gets_a_plan_that_plain_sumo_runs_and_its_timing_shee
     assert "Warning" not in " ".join(record("plan")["summary"])
 
 
+@pytest.mark.long
 def test_nema_stays_nema_and_is_coordinated(no_workers):
     config = copy_of("nema")
+    schemes = schemes_of(config)[1]
+    (config.parent / "slow.add.xml").write_text(plan_text(schemes, {"C": schemes["C"].fit(SignalTiming(150, 0, {}))}))
+    edit(config, "</configuration>", '<additional-files value="slow.add.xml"/></configuration>')
     tsc.retime(config, end=400, episodes=40, min_cycle=60, max_cycle=60, out="plan", quiet=True)
     (logic,) = logics("plan")
     parameters = {parameter.get("key"): parameter.get("value") for parameter in logic.iter("param")}
@@ -142,7 +148,9 @@ def test_it_goes_on_from_its_stored_episodes_and_replaces_no_other_plan(cli, ref
     assert Path("plan/plan.add.xml").read_text() == plan
     assert trials("plan") == len(stored) + 1
 
-    assert "of other traffic" in refused(*words, 120)
+    assert "with another --end" in refused(*words, 120)
+    assert "with another --min-cycle" in refused(*words, 100, "--min-cycle", 50)
+    assert "for another scenario" in refused(*words, 100, "--scenario", "double")
     Path("plan/plan.add.xml").write_text(plan + "<!-- mine -->")
     assert "has been edited" in refused(*words, 100)
 
@@ -161,13 +169,14 @@ def test_a_retiming_that_is_killed_and_interrupted_ends_as_an_undisturbed_one(cl
 
 
 @pytest.mark.long
-def test_more_minutes_go_on_from_the_time_that_was_spent(cli):
+def test_more_minutes_go_on_from_the_time_that_was_spent(cli, refused):
     words = ("retime", "--scenario", "double", "--end", 300, "--out", "plan", "--minutes")
     cli(*words, 0.2)
     first = trials("plan")
     cli(*words, 0.2)
     assert trials("plan") == first
     cli(*words, 0.4)
+    assert "with another --minutes" in refused(*words, 0.2)
     assert trials("plan") > first
     assert record("plan")["episodes"] > trials("plan") - first
 
@@ -194,7 +203,7 @@ def test_a_study_retimes_each_scenario_once(cli, no_workers, no_figures):
         row for row in read_rows(Path("study/episodes.csv"), ()) if (row["controller"], row["scale"]) == ("retimed", 1)
     ]
     alone = tsc.evaluate(config, folder, end=200, episodes=2, quiet=True)
-    assert [row["delay"] for row in tested] == [row["delay"] for row in episodes(alone)]
+    assert [row["delay"] for row in tested] == alone.episodes["delay"].tolist()
     assert "Still to run: 0 trainings and 0 test episodes" in cli(*words, "--dry-run").out
 
 

@@ -1,23 +1,21 @@
 """The drafts, against the classical formulas worked by hand."""
 
+from types import SimpleNamespace
+
 import pytest
-from helpers import logic_of, with_program
-from test_schemes import schemes_of
+from helpers import logic_of, scenario, with_program
+from retimed import EASTWARDS, flows_of, schemes_of
 
 from tsc.retiming.flows import Movement, count_flows
 from tsc.retiming.groups import find_groups
 from tsc.retiming.offsets import with_offsets
+from tsc.retiming.scheme import SignalTiming
 from tsc.retiming.splits import SignalModel
-from tsc.retiming.start_up import nearest_safe_shifts
+from tsc.retiming.start_up import nearest_safe_shifts, with_safe_start
 from tsc.retiming.trial import survey_routes
 from tsc.scenario.roads import read_roads
 
 TWO_STAGES = [("GGgrrrGGgrrr", 30), ("yyyrrryyyrrr", 4), ("rrrGGgrrrGGg", 30), ("rrryyyrrryyy", 4)]
-EASTWARDS = ["W1-A1", "A1-B1", "B1-C1", "C1-D1", "D1-E1", "E1-F1"]
-
-
-def flows_of(site, hourly):
-    return count_flows(hourly, 3600, site.signals, read_roads(site.scenario.inputs["net-file"][0]))
 
 
 @pytest.fixture
@@ -79,6 +77,21 @@ def test_the_survey_counts_the_demand_of_a_road_that_the_program_starves():
     assert flows.movements == {Movement("C", "E_C", "C_W"): pytest.approx(150 / 400, rel=0.01)}
 
 
+def test_flows_are_per_hour_of_traffic_however_long_the_scenario_waits_for_it():
+    routes = '<flow id="f" from="E_C" to="C_W" begin="3600" end="4200" number="100"/>'
+    site, _, _ = schemes_of(with_program(logic_of(*TWO_STAGES), routes), end="9000")
+    assert survey_routes(site, 1)["period"] == pytest.approx(600, rel=0.02)
+
+
 def test_signals_shift_alike_where_that_is_safe_and_else_as_little_as_they_can():
     assert nearest_safe_shifts({"a": [0, 1, 7, 8], "b": [8, 9], "c": list(range(24))}) == {"a": 8, "b": 8, "c": 8}
     assert nearest_safe_shifts({"a": [23, 10], "b": [1, 16], "c": list(range(24))}) == {"a": 23, "b": 1, "c": 0}
+
+
+def test_a_nema_plan_moves_away_from_offsets_at_which_sumo_starts_it_unsafely():
+    schemes = schemes_of(scenario("nema"))[1]
+    simulator = SimpleNamespace(
+        faulty_at_start=lambda plans: [["C"] * (12 <= plan["C"].offset <= 28) for plan in plans]
+    )
+    plan = {"C": schemes["C"].fit(SignalTiming(96, 24, {}))}
+    assert with_safe_start(plan, schemes, simulator)["C"].offset == 36

@@ -11,26 +11,13 @@ import pytest
 from audited import findings
 from helpers import DATA, logic_of, long, scenario, with_program
 from random_programs import KINDS
+from retimed import TURN_STAGES, schemes_of
 
-from tsc.retiming.scheme import DROPPED, MAX_RECALL, SignalTiming
-from tsc.retiming.signals import find_schemes, plan_text
-from tsc.scenario.description import ScenarioOptions
+from tsc.retiming.scheme import DROPPED, FREE, MAX_RECALL, SignalTiming
+from tsc.retiming.signals import plan_text
 from tsc.scenario.signals.programs import ranks
-from tsc.sim.conditions.options import ConditionOptions
 from tsc.sim.measures.audit import audit
-from tsc.sim.site import survey
 from tsc.sim.sumo.launch import Launch
-from tsc.sim.timing import TimingOptions
-
-TURN_STAGES = [
-    *(("GGgrrrGGgrrr", 30), ("yygrrryygrrr", 3), ("rrGrrrrrGrrr", 8), ("rryrrrrryrrr", 3), ("r" * 12, 2)),
-    *(("rrrGGgrrrGGg", 30), ("rrryyyrrryyy", 3.5), ("r" * 12, 1)),
-]
-
-
-def schemes_of(config, min_green=None, **options):
-    site, roads = survey(ScenarioOptions(str(config), **options), TimingOptions(), ConditionOptions(), {})
-    return site, *find_schemes(site, roads, min_green)
 
 
 def drawn_config(kind, seed):
@@ -133,3 +120,45 @@ def test_the_shortest_walk_leaves_time_to_cross():
 def test_the_users_minimum_green_holds(name):
     scheme = schemes_of(scenario(name), min_green=21)[1]["C"]
     assert {split.min_green for split in scheme.splits(frozenset())} == {21}
+
+
+def test_a_scenario_that_has_adopted_a_plan_can_be_retimed_again():
+    logic = logic_of(*TURN_STAGES)
+    logic.set("programID", "retimed")
+    site, schemes, _ = schemes_of(with_program(logic), end="10")
+    plan = {"C": schemes["C"].fit(schemes["C"].current)}
+    assert {program for _, _, program, _ in shown_by(site, schemes, plan)} == {"retimed-2"}
+
+
+def test_nema_stays_nema_with_its_main_street_coordinated_and_on_recall():
+    scheme = schemes_of(scenario("nema"))[1]["C"]
+    logic = scheme.logic(scheme.fit(SignalTiming(80, 5, {})))
+    parameters = {parameter.get("key"): parameter.get("value") for parameter in logic.iter("param")}
+    assert (logic.get("type"), parameters["coordinate-mode"], parameters["total-cycle-length"]) == (
+        "NEMA",
+        "true",
+        "80",
+    )
+    assert FREE in scheme.current.choices
+    assert scheme.logic(scheme.fit(scheme.current)).find("param[@key='coordinate-mode']").get("value") == "false"
+    assert {"2", "6"} <= set(parameters["minRecall"].split(","))
+
+
+def actuated_with(**limits):
+    stages = [(state, time, limits if time > 5 else {}) for state, time in TURN_STAGES]
+    logic = logic_of(*stages, kind="actuated")
+    logic.set("offset", "17")
+    return schemes_of(with_program(logic))
+
+
+def test_an_actuated_program_changes_only_its_maximum_greens():
+    scheme = actuated_with(minDur="6", maxDur="50")[1]["C"]
+    logic = scheme.logic(scheme.fit(SignalTiming(120, 3, {})))
+    assert (logic.get("type"), logic.get("offset")) == ("actuated", "17")
+    assert [phase.get("state") for phase in logic] == [state for state, _ in TURN_STAGES]
+    assert {phase.get("minDur") for phase in logic} == {"6", None}
+    assert sum(float(phase.get("maxDur", phase.get("duration"))) for phase in logic) == 120
+
+
+def test_a_green_without_a_maximum_is_left_alone():
+    assert "no maximum green" in actuated_with(minDur="6")[2]["C"]

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 from helpers import logic_of, with_program
-from test_drafts import EASTWARDS, flows_of
-from test_schemes import TURN_STAGES, schemes_of
+from retimed import EASTWARDS, TURN_STAGES, flows_of, schemes_of
 
 from tsc import seeds
 from tsc.retiming.flows import Approach
@@ -95,3 +94,16 @@ def test_a_faster_plan_that_starves_a_side_street_is_not_taken(corridor):
     outcome = optimise(*corridor, World(score, 100), (30, 150), seed=0)
     assert outcome.after.plan == current
     assert outcome.after.starved == {}
+
+
+def test_the_present_times_are_no_plan_if_they_break_the_users_limits(corridor):
+    world = World(lambda plan, rng: score_of({at: plan[at].cycle if plan else 46 for at in corridor[0]}), 60)
+    assert optimise(*corridor, world, (100, 150), seed=0).after.plan == {}
+
+
+def test_starvation_is_not_moved_to_another_approach(corridor):
+    def score(plan, rng):
+        waits = {SIDE_STREET: 20 if plan else 500, Approach("B1", "B0-B1"): 300 if plan else 20}
+        return score_of(dict.fromkeys(corridor[0], 1 if plan else 2))._replace(waits=waits)
+
+    assert optimise(*corridor, World(score, 60), (30, 150), seed=0).after.plan == {}

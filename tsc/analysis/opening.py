@@ -29,18 +29,21 @@ def opening(episodes: pd.DataFrame, metric: Metric, terms: Terms) -> str:
     entries = {str(label): rows for label, rows in ranked.groupby("controller", sort=False)}
     order = sorted(entries, key=lambda label: metric.sign * entries[label][metric.name].mean())
     conventional = [label for label in order if label in terms.conventional]
+    safe = [label for label in conventional if not entries[label]["lamp_faults"].any()]
     others = [label for label in order if label not in terms.conventional]
 
     def mean(label: str) -> str:
         return metric.amount(entries[label][metric.name].mean())
 
     if conventional and len(order) > 1:
-        subject, rival = (others[0], conventional[0]) if others else conventional[:2]
+        subject, rival = (others[0], (safe or conventional)[0]) if others else conventional[:2]
         # Either could have been another, so the interval is wide enough for all such pairs.
         pairs = len(others) * len(conventional) or math.comb(len(conventional), 2)
         scores = [scores_of(entries[label], metric.name) for label in (subject, rival)]
         gain = _gain(paired_difference(scores[0], scores[1], metric, pairs), float(scores[1].mean()), metric)
         which = "the best conventional entry" if others else "the next best of these conventional entries"
+        if others and rival != conventional[0]:
+            which += " without lamp faults"
         text = f"{subject} is {gain} {rival}, {which}, with a mean {metric.words} of {mean(subject)}"
         text += f" against {mean(rival)}"
         compared = [subject, rival]
@@ -50,7 +53,7 @@ def opening(episodes: pd.DataFrame, metric: Metric, terms: Terms) -> str:
             text += f"{', the best here' if len(order) > 1 else ''}, but no conventional entry was tested"
         compared = order[:1]
     if compared[0] in terms.keep_order:
-        text += "; it ran with the phase order kept and no sensors but its programs' detectors"
+        text += "; it ran with its programs' phase order and no sensors but their detectors"
     else:
         sensors = "SUMO's own detectors" if compared[0] in terms.conventional else _sensors(terms)
         text += f"; it ran with {_phase_order(terms)} and {sensors}"
@@ -62,7 +65,7 @@ def _gain(difference: dict[str, Any], base: float, metric: Metric) -> str:
     if difference["verdict"] == "no difference":
         return "no different from"
     mean, ends = difference["difference"], (difference["difference_low"], difference["difference_high"])
-    has_ratio = not math.isnan(difference["difference_percent"])
+    has_ratio = not math.isnan(difference["difference_percent"]) and not ends[0] < -base  # nothing falls by over 100%
 
     def amount(value: float) -> str:
         """Write a difference so that it is positive on the side of the mean."""

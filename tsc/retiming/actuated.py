@@ -13,9 +13,9 @@ class ActuatedScheme(Scheme):
     """A program whose greens last from their `minDur` to their `maxDur`, as its detectors decide."""
 
     kind = "actuated"
-    is_coordinated = was_coordinated = False
+    is_coordinated = False
 
-    def __init__(self, signal: Intersection, min_green: float | None, step: float) -> None:
+    def __init__(self, signal: Intersection, offset: float, min_green: float | None, step: float) -> None:
         super().__init__(signal, step)
         phases = signal.plan.program.phases
         extended = [at for at, phase in enumerate(phases) if _limit(phase, "minDur") < _limit(phase, "maxDur")]
@@ -30,14 +30,14 @@ class ActuatedScheme(Scheme):
         longest = {
             split.name: _limit(phases[self._numbers[split.name]], "maxDur") + split.change for split in self._splits
         }
-        self.current = SignalTiming(sum(longest.values()), 0.0, longest)
+        self.current = SignalTiming(sum(longest.values()), offset, longest)
 
     def _make_blocks(self, choices: Choices) -> Sequence[Block] | None:
         return [[[split]] for split in self._splits] or None
 
     def logic(self, timing: SignalTiming) -> Element:
         program = self.signal.plan.program
-        logic = self._new_logic(program.kind, 0, program.parameters)
+        logic = self._new_logic(program.kind, timing.offset, program.parameters)
         phases = [SubElement(logic, "phase", phase) for phase in program.phases]
         for split in self._splits:
             phase, longest = phases[self._numbers[split.name]], timing.splits[split.name] - split.change

@@ -1,4 +1,4 @@
-"""The scheme of a NEMA program, which a plan runs in coordination. Its rings and its clearances stay."""
+"""The scheme of a NEMA program. Its rings and its clearances stay, and only one that runs free may go on so."""
 
 import math
 import re
@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from tsc.retiming.scheme import (
     DROPPED,
+    FREE,
     MAX_RECALL,
     MIN_RECALL,
     Block,
@@ -39,7 +40,7 @@ class NemaScheme(Scheme):
         self._parameters = program.parameters
         self._rings = [self._listed(key) for key in _RINGS]
         self.coordinated_phases = self._listed("coordinatePhases") or self._listed("barrier2Phases")
-        self.was_coordinated = is_on(program.parameters.get("coordinate-mode", "false"))
+        free = [] if is_on(program.parameters.get("coordinate-mode", "false")) else [FREE]
         self._is_type_170 = "170" in program.parameters.get("controllerType", "")
         self.offset_words = f"the {'end' if self._is_type_170 else 'start'} of the first coordinated split"
         named = {str(int(re.findall(r"\d+|$", phase.get("name", ""))[0] or 0)): phase for phase in program.phases[::-1]}
@@ -53,9 +54,9 @@ class NemaScheme(Scheme):
         minor = [name for name in self._phases if name not in self.coordinated_phases]
         recalls = {(name, kind) for kind, key in _RECALLS.items() for name in self._listed(*key) if name in minor}
         cycle = max(sum(longest.get(name, 0) for name in ring) for ring in self._rings)
-        self.current = SignalTiming(round(cycle, 3), offset, longest, frozenset(recalls))
+        self.current = SignalTiming(round(cycle, 3), offset, longest, frozenset([*recalls, *free]))
         drops = [(name, DROPPED) for name in minor if name not in self._listed("barrierPhases")]
-        self.open_choices = [drop for drop in drops if self.blocks(frozenset([drop]))]
+        self.open_choices = free + [drop for drop in drops if self.blocks(frozenset([drop]))]
         self.open_choices += [(name, kind) for name in minor for kind in _RECALLS]
 
     def _listed(self, key: str, default: str = "") -> list[str]:
@@ -86,8 +87,13 @@ class NemaScheme(Scheme):
         return [[[self._splits[name] for name in ring] for ring in block] for block in blocks if all(block)]
 
     def least(self, split: Split) -> float:
-        """Leave a step to spare. SUMO rounds each time up to steps, and cuts a coordinated green that starts late."""
-        green, change = (math.ceil(time / self._step) * self._step for time in (split.min_green, split.change))
+        """Leave time to spare, since SUMO cuts a coordinated green that starts late.
+
+        It rounds each time up to steps, and the rings cross a barrier after the later green and the longer clearance.
+        """
+        changes = [other.change for other in self._splits.values()]
+        late = max(changes) - min(changes) if split.name in self.coordinated_phases else 0
+        green, change = (math.ceil(time / self._step) * self._step for time in (split.min_green + late, split.change))
         return super().least(split._replace(min_green=green + self._step, change=change))
 
     def fit(self, wish: SignalTiming) -> SignalTiming:
@@ -109,7 +115,10 @@ class NemaScheme(Scheme):
 
     def logic(self, timing: SignalTiming) -> Element:
         running = [name for name in self._phases if name in timing.splits]
-        changes = {"coordinate-mode": "true", "total-cycle-length": as_text(timing.cycle)}
+        changes = {
+            "coordinate-mode": str(self.keeps_cycle(timing)).lower(),
+            "total-cycle-length": as_text(timing.cycle),
+        }
         changes |= {key: ",".join(ring) for key, ring in zip(_RINGS, self._rings_under(timing.choices), strict=True)}
         # Without a call on the coordinated phases, SUMO keeps a side street's green past its force-off.
         recalls = timing.choices | {(name, MIN_RECALL) for name in self.coordinated_phases}

@@ -1,7 +1,7 @@
 """From flows to the final plan: race the drafts, search from the best, and check what came of it."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from tsc.retiming.drafts import draft_plans, with_new_splits
 from tsc.retiming.flows import Approach, Flows
 from tsc.retiming.groups import find_groups, partners
 from tsc.retiming.scheme import TimingPlan
-from tsc.retiming.scores import STARVED_SECONDS, Score, Simulator
+from tsc.retiming.scores import NEARLY_STARVED_SECONDS, STARVED_SECONDS, Score, Simulator
 from tsc.retiming.search import Search
 from tsc.retiming.signals import Schemes
 from tsc.retiming.splits import SignalModel
@@ -50,6 +50,16 @@ class Checked(NamedTuple):
         """The seconds by which the starved approaches exceed the limit, added up."""
         return sum(wait - STARVED_SECONDS for wait in self.starved.values())
 
+    def is_fit_after(self, before: "Checked") -> bool:
+        """Say whether it may replace the programs: with safe lamps, no more delay, and no more or new starvation."""
+        waits_before = before.waits
+        return (
+            not any(score.lamp_faults for score in self.scores)
+            and self.delay <= before.delay
+            and self.starvation <= before.starvation
+            and all(waits_before[approach] > NEARLY_STARVED_SECONDS for approach in self.starved)
+        )
+
     @property
     def gridlocks(self) -> int:
         """The number of its episodes in which somebody stood for very long."""
@@ -67,11 +77,15 @@ def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple
     """Make the best plan that the simulator's budget allows, with `cycles` from the first to the second."""
     groups = find_groups(schemes, flows)
     current = {signal: scheme.fit(scheme.current) for signal, scheme in schemes.items()}
+
+    def is_within_limits(signals: Iterable[str]) -> bool:
+        return all(cycles[0] <= current[signal].cycle <= cycles[1] for signal in signals)
+
     drafts = []
     for group in groups:
         models = [SignalModel(schemes[signal], flows) for signal in group]
         drafts.append(draft_plans(models, flows, *cycles))
-        if all(cycles[0] <= current[signal].cycle <= cycles[1] for signal in group):
+        if is_within_limits(group):
             drafts[-1][1:1] = [{signal: current[signal] for signal in group}, with_new_splits(current, models)]
     search_seeds = itertools.cycle(range(SURVEY_SEED + 1, seeds.RECORDING))
     has_start_up = any(scheme.starts_out_of_step for scheme in schemes.values())
@@ -88,9 +102,8 @@ def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple
     while spare() >= simulator.batch:
         next(rounds)
         plans.append(search.plan)
-    return _choose(
-        [plans[-1], plans[len(plans) * 2 // 3]], [plans[len(plans) // 3], plans[0], current], schemes, simulator
-    )
+    reserves = [plans[len(plans) // 3], plans[0], *([current] if is_within_limits(schemes) else [])]
+    return _choose([plans[-1], plans[len(plans) * 2 // 3]], reserves, schemes, simulator)
 
 
 def _final_seeds(simulator: Simulator) -> range:
@@ -134,8 +147,8 @@ def _choose(
 ) -> Outcome:
     """Check plans on seeds that the search has not seen, and take the best of those that are fit to run.
 
-    A plan is fit if its lamps have no fault, and it has no more delay or starvation than the programs. One that starves
-    nobody comes first. The `reserves` are checked only if no finalist is fit, and the programs are the last resort.
+    One that starves nobody comes first. The `reserves` are checked in turn while none is fit, and the programs are the
+    last resort.
     """
     final_seeds = _final_seeds(simulator)
 
@@ -144,10 +157,8 @@ def _choose(
         scores = iter(simulator.run([(plan, seed) for plan in plans for seed in final_seeds], "checking"))
         return [Checked(plan, [next(scores) for _ in final_seeds]) for plan in plans]
 
-    def fit(plans: Sequence[Checked]) -> list[Checked]:
-        safe = (plan for plan in plans if not any(score.lamp_faults for score in plan.scores))
-        return [plan for plan in safe if plan.delay <= before.delay and plan.starvation <= before.starvation]
-
     before, *checked = check([{}, *finalists])
-    candidates = fit(checked) or fit(check(reserves))
+    candidates = [plan for plan in checked if plan.is_fit_after(before)]
+    for reserve in reserves:
+        candidates = candidates or [plan for plan in check([reserve]) if plan.is_fit_after(before)]
     return Outcome(before, min(candidates, key=lambda plan: (bool(plan.starved), plan.delay), default=before))

@@ -18,12 +18,12 @@ from tsc.arrays import Array
 from tsc.scenario.signals.programs import PROTECTED, YIELDING, ranks
 from tsc.scenario.topology import Intersection
 
-PROGRAM_ID = "retimed"
 DROPPED, MIN_RECALL, MAX_RECALL = "dropped", "minimum recall", "maximum recall"
 _ROUNDING = 1e-6
 
-Choice = tuple[str, str]  # a split's name, and one of the three words above
+Choice = tuple[str, str]  # a split's name, and one of the three words above; or else `FREE`
 Choices = frozenset[Choice]
+FREE: Choice = ("", "free")  # a controller that could keep a cycle runs by its detectors alone
 
 
 class Split(NamedTuple):
@@ -58,9 +58,9 @@ class Scheme(ABC):
 
     Attributes:
         signal: The intersection.
+        program_id: The id of its new program, which none of the scenario's has.
         kind: The kind of program, in words.
-        is_coordinated: Whether it keeps a cycle and an offset. If not, its splits hold maximum greens.
-        was_coordinated: Whether the scenario's program does.
+        is_coordinated: Whether it can keep a cycle and an offset. If not, its splits hold maximum greens.
         starts_out_of_step: Whether SUMO needs a cycle or two to bring it into step.
         offset_words: The moment of the cycle that its offset refers to.
         coordinated_phases: The splits that get whatever time the others leave.
@@ -68,8 +68,9 @@ class Scheme(ABC):
         open_choices: What a plan may choose besides the times.
     """
 
+    program_id = "retimed"
     kind: str
-    is_coordinated = was_coordinated = True
+    is_coordinated = True
     starts_out_of_step = False
     offset_words = "the start of phase 1"
     coordinated_phases: Sequence[str] = ()
@@ -94,6 +95,10 @@ class Scheme(ABC):
     @abstractmethod
     def logic(self, timing: SignalTiming) -> Element:
         """Write the <tlLogic> that runs a timing from `fit`."""
+
+    def keeps_cycle(self, timing: SignalTiming) -> bool:
+        """Say whether a timing's cycle and offset hold. If not, only its maximum greens do."""
+        return self.is_coordinated and FREE not in timing.choices
 
     def current_blocks(self) -> Sequence[Block]:
         """List the blocks as the scenario's program has them."""
@@ -171,7 +176,11 @@ class Scheme(ABC):
             for ring in block:
                 times = self._share(length, list(map(wished, ring)), list(map(self.least, ring)))
                 splits |= {split.name: time for split, time in zip(ring, times, strict=True)}
-        offset = round(wish.offset % cycle / self._unit) * self._unit % cycle if self.is_coordinated else 0.0
+        offset = (
+            round(wish.offset % cycle / self._unit) * self._unit % cycle
+            if self.keeps_cycle(wish)
+            else self.current.offset
+        )
         return replace(wish, cycle=cycle, offset=offset, splits=splits)
 
     def _share(self, total: float, wishes: Sequence[float], leasts: Sequence[float]) -> list[float]:
@@ -195,7 +204,7 @@ class Scheme(ABC):
 
     def _new_logic(self, kind: str, offset: float, parameters: Mapping[str, str]) -> Element:
         """Make a <tlLogic> without phases. It writes no file, as a program's detectors might."""
-        logic = Element("tlLogic", id=self.signal.id, type=kind, programID=PROGRAM_ID, offset=as_text(offset))
+        logic = Element("tlLogic", id=self.signal.id, type=kind, programID=self.program_id, offset=as_text(offset))
         logic.extend(Element("param", key=key, value=value) for key, value in parameters.items() if key != "file")
         return logic
 

@@ -58,9 +58,9 @@ def write_sheets(
     waits, hourly = (outcome.before.waits, outcome.after.waits), flows.approaches()
     sheets = []
     for name, scheme in schemes.items():
-        before = after = _times(scheme, scheme.current, scheme.current_blocks(), scheme.was_coordinated)
+        before = after = _times(scheme, scheme.current, scheme.current_blocks())
         if timing := outcome.after.plan.get(name):
-            after = _times(scheme, timing, scheme.blocks(timing.choices) or (), scheme.is_coordinated)
+            after = _times(scheme, timing, scheme.blocks(timing.choices) or ())
         signal = scheme.signal
         words = {
             Approach(name, link.roads[0]): its.road for link, its in zip(signal.links, signal.link_names, strict=True)
@@ -79,8 +79,9 @@ def write_sheets(
     return [folder / SHEETS, folder / TIMING]
 
 
-def _times(scheme: Scheme, timing: SignalTiming, blocks: Sequence[Block], is_coordinated: bool) -> _Times:
+def _times(scheme: Scheme, timing: SignalTiming, blocks: Sequence[Block]) -> _Times:
     """Lay out a timing by phase and by ring."""
+    is_coordinated = scheme.keeps_cycle(timing)
     lines, rings = {}, defaultdict(list)
     for block in blocks:
         for number, ring in enumerate(block):

@@ -1,5 +1,6 @@
 """Find the scheme of each signal that can be retimed, and write a plan for them as a file for SUMO."""
 
+import itertools
 from collections.abc import Mapping
 from xml.etree import ElementTree
 
@@ -14,6 +15,7 @@ from tsc.scenario.xmlfiles import Element, elements, seconds
 from tsc.sim.site import Site
 
 Schemes = Mapping[str, Scheme]  # by signal
+_ACTUATED = ("actuated", "delay_based")
 _SWITCHING_RULES = ("earlyTarget", "finalTarget", "earliestEnd", "latestEnd")
 
 
@@ -35,7 +37,13 @@ def find_schemes(site: Site, roads: Roads, min_green: float | None) -> tuple[dic
             tag not in ("tlLogic", "phase", "param") or values.keys() & _SWITCHING_RULES for tag, values, *_ in parts
         ):
             left[signal.id] = "its program has switching rules"
+        elif signal.plan.program.kind in _ACTUATED and any(
+            "minDur" in phase and "maxDur" not in phase for phase in signal.plan.program.phases
+        ):
+            left[signal.id] = "a phase has a minDur but no maxDur, and so no maximum green"
         elif (scheme := _scheme(signal, parts, site, min_green)) and scheme.blocks(frozenset()):
+            names = (f"{scheme.program_id}{f'-{number}' if number > 1 else ''}" for number in itertools.count(1))
+            scheme.program_id = next(name for name in names if (signal.id, name) not in programs)
             schemes[signal.id] = scheme
         else:
             left[signal.id] = "its program has no cycle of greens whose lengths can change"
@@ -61,11 +69,9 @@ def _scheme(signal: Intersection, parts: list[Element], site: Site, min_green: f
     kind, step = signal.plan.program.kind, site.scenario.step
     if kind == "NEMA":
         return NemaScheme(signal, offset, min_green, step)
-    if kind in ("actuated", "delay_based") and (scheme := ActuatedScheme(signal, min_green, step)).blocks(frozenset()):
+    if kind in _ACTUATED and (scheme := ActuatedScheme(signal, offset, min_green, step)).blocks(frozenset()):
         return scheme
-    if kind in ("static", "actuated", "delay_based") and not any(
-        " " in phase.get("next", "") for phase in signal.plan.program.phases
-    ):
+    if kind in ("static", *_ACTUATED) and not any(" " in phase.get("next", "") for phase in signal.plan.program.phases):
         return FixedScheme(signal, offset, min_green, site.timing.clearances)
     return None
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+import numpy as np
+
 from tsc import lifetime
 from tsc.policies.config import Method, PolicyConfig
 from tsc.runtime.episodes import EpisodeResult, RecordingOptions, run_episode
@@ -21,6 +23,8 @@ from tsc.sim.sumo.obstacles import OBSTACLE
 
 _PROGRAM = PolicyConfig(Method("controller", "program"), learns=False, picks_phases=False)
 _NO_COLLISION_CHECK = {"collision.check-junctions": "false"}  # it changes no trajectory, and takes time
+_STRAGGLERS = 0.05  # the share of the first and of the last vehicles, such as night buses, who do not set the period
+_SHORTEST_PERIOD = 60.0  # seconds
 _ROUTES = {"vehroute-output.write-unfinished": "true", "vehroute-output.last-route": "true"}
 
 
@@ -36,6 +40,7 @@ def survey_routes(site: Site, seed: int) -> dict[str, Any]:
     """Run the scenario's programs, and list the `routes` that were taken, each with its number of vehicles.
 
     A vehicle that never got into the network has no route yet. It counts for the routes of others from its road.
+    The `period` is the seconds over which they were due, whatever time passes before and after.
     """
     with tempfile.TemporaryDirectory(prefix="tsc-", dir=Launch.scratch) as scratch:
         file = Path(scratch, "routes.xml")
@@ -50,7 +55,8 @@ def survey_routes(site: Site, seed: int) -> dict[str, Any]:
     for route, vehicles in taken.items():
         recorded[route[0]] += vehicles
     routes = [(route, vehicles * max(due[route[0]] / recorded[route[0]], 1)) for route, vehicles in taken.items()]
-    return {"routes": routes}
+    first, last = np.quantile(trips.vehicles["due"], [_STRAGGLERS, 1 - _STRAGGLERS])
+    return {"routes": routes, "period": max(float(last - first) / (1 - 2 * _STRAGGLERS), _SHORTEST_PERIOD)}
 
 
 def try_starts(site: Site, plans: Sequence[str], seconds: float, seed: int) -> dict[str, Any]:

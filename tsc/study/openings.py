@@ -16,7 +16,7 @@ from tsc.plugins.registry import RULES
 from tsc.scenario.description import ScenarioOptions
 from tsc.study.progress import Episode
 
-_OF_THE_TRAFFIC = ("scenario", "routes", "demand_rate", "signals", "end", "scale", "sumo_args")
+_OF_THE_TRAFFIC = ("scenario", "routes", "demand_rate", "even_demand", "signals", "end", "scale", "sumo_args")
 
 
 def openings(study: Study, episodes: Sequence[Episode]) -> list[str]:
@@ -40,12 +40,15 @@ def openings(study: Study, episodes: Sequence[Episode]) -> list[str]:
         ]
         sentence = opening(pd.DataFrame(rows), study.metrics.listed[0], terms)
         paragraphs.append(f"{case.title}: {sentence}" if len(by_case) > 1 else sentence)
-        if not any(entry.retiming or entry.policy.plan for entry in entries):
+        plans = {entry.label for entry in entries if entry.retiming or entry.policy.plan}
+        if plans <= {row["controller"] for row in rows if row["lamp_faults"]}:
             unplanned.append(case)
     if unplanned:
         where = "" if len(unplanned) == len(by_case) else f" on {', '.join(case.title for case in unplanned)}"
+        has_files = any(episode.cell.entry.policy.plan for case in unplanned for episode in by_case[case])
+        unsafe = " (a file of programs with lamp faults does not count)" if has_files else ""
         paragraphs.append(
-            f"No retimed plan was tested{where}, and a gain over an outdated plan says little. Add the entry "
+            f"No retimed plan was tested{where}{unsafe}, and a gain over an outdated plan says little. Add the entry "
             f"{RETIMED}, or add plan/plan.add.xml after running: "
             f"{_retime_command(study.sites[unplanned[0].scenario].scenario)}"
         )

@@ -9,7 +9,7 @@ from tsc.config.limits import MAX_EPISODES
 from tsc.config.retiming import Retiming
 from tsc.console import Console, clock
 from tsc.errors import InputError, RunError
-from tsc.options import plain
+from tsc.options import flag, plain
 from tsc.plugins.files import digest
 from tsc.retiming.flows import count_flows
 from tsc.retiming.optimise import SURVEY_SEED, Outcome, optimise
@@ -29,6 +29,8 @@ from tsc.study.plan_trials import Episodes, Job, PlanTrials
 
 _SMALLEST_BATCH = 8
 _MOST_LISTED = 5
+_BUDGETS = ("minutes", "episodes")
+_WITHOUT_EFFECT = ("scenario", "routes", "sumo", "sensor_range")  # the first two count by their files
 
 
 class Retimer:
@@ -62,7 +64,7 @@ class Retimer:
         retiming, scenario = self._retiming, self._site.scenario
         path = out or fresh_path(scenario.name, "plan")
         stored = continued_record(path, "retime")
-        if stored:
+        if stored and (path / PLAN).exists():
             self._require_same_work(path, stored)
         record = {"command": "retime", "options": retiming.stored_options(), "inputs": scenario.hashes()}
         with writing_study(path, record, stored, console) as folder:
@@ -83,18 +85,16 @@ class Retimer:
         return path
 
     def _require_same_work(self, path: Path, stored: dict[str, Any]) -> None:
-        """Refuse to replace a plan for other traffic, or one that the user has edited."""
-        scenario_options = self._retiming.stored_options().keys() & vars(self._site.options).keys() - {
-            "scenario",
-            "routes",
-        }
-        same_options = all(
-            stored["options"].get(name) == self._retiming.stored_options()[name] for name in scenario_options
-        )
-        if not same_options or sorted(stored["inputs"].values()) != sorted(self._site.scenario.hashes().values()):
-            raise InputError(f"{path} holds a retiming of another scenario, or of other traffic. Give another --out.")
-        if (path / PLAN).exists() and digest(path / PLAN) != stored.get("plan"):
+        """Refuse to replace a plan that the user has edited, or that is for other terms or from a larger budget."""
+        if digest(path / PLAN) != stored.get("plan", digest(path / PLAN)):
             raise InputError(f"{path / PLAN} has been edited, and would be replaced. Move it, or give another --out.")
+        if sorted(stored["inputs"].values()) != sorted(self._site.scenario.hashes().values()):
+            raise InputError(f"{path} holds a plan for another scenario, or for other files. Give another --out.")
+        for name, value in self._retiming.stored_options().items():
+            earlier = stored["options"].get(name)
+            is_lower = name in _BUDGETS and value is not None and earlier is not None and value < earlier
+            if is_lower or (value != earlier and name not in (*_BUDGETS, *_WITHOUT_EFFECT)):
+                raise InputError(f"{path} holds a plan that was made with another {flag(name)}. Give another --out.")
 
     def _search(self, folder: RunFolder, record: dict[str, Any], pool: Pool, console: Console) -> None:
         """Count the flows, find the plan, and write it with its timing sheets."""
@@ -106,9 +106,9 @@ class Retimer:
         context = fingerprint(fingerprints.of_software(), self._site_fingerprint)
         episodes = Episodes(site, context, options, pool, folder.path, console)
 
-        routes = episodes.run([Job(survey_routes, (SURVEY_SEED,), "survey")], "counting the flows")[0]["routes"]
-        seconds = max(min(scenario.demand.last, scenario.end) - scenario.begin, 0) or scenario.end - scenario.begin
-        flows = count_flows(routes, seconds, [scheme.signal for scheme in self._schemes.values()], self._roads)
+        (counted,) = episodes.run([Job(survey_routes, (SURVEY_SEED,), "survey")], "counting the flows")
+        signals = [scheme.signal for scheme in self._schemes.values()]
+        flows = count_flows(counted["routes"], counted["period"], signals, self._roads)
         if not flows.movements:
             raise InputError(
                 f"{scenario.files[0]} has nothing to retime: no vehicle's route passes its signals. Give --routes "
@@ -139,15 +139,16 @@ def _in_words(outcome: Outcome) -> list[str]:
     """Say what the final check found."""
     before, after = outcome
     seeds = len(before.scores)
-    if after.plan:
+    if not after.plan or after.delay == before.delay:
+        kept = "The plan repeats their times" if after.plan else "The plan is empty, so every signal keeps its program"
         lines = [
-            f"On {seeds} validation seeds, delay is {after.delay:.1f} s under the plan and {before.delay:.1f} s under "
-            "the scenario's programs. The audit of the plan's lamps found no fault."
+            f"On {seeds} validation seeds, delay is {before.delay:.1f} s under the scenario's programs. Nothing better "
+            f"was found that has safe lamps and starves no more. {kept}. More --minutes or wider cycle limits may help."
         ]
     else:
         lines = [
-            f"On {seeds} validation seeds, no plan with safe lamps matched the {before.delay:.1f} s of delay under the "
-            "scenario's programs. So the plan is empty, and every signal keeps its program."
+            f"On {seeds} validation seeds, delay is {after.delay:.1f} s under the plan and {before.delay:.1f} s under "
+            "the scenario's programs. The audit of the plan's lamps found no fault."
         ]
     if after.starved:
         (signal, road), wait = max(after.starved.items(), key=lambda item: item[1])
