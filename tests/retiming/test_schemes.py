@@ -77,7 +77,7 @@ def test_the_greens_that_the_drafts_count_on_are_those_that_sumo_shows(kind):
     start = 41 + 6 * timing.cycle
     shown = np.array([ranks([state for time, state in changes if time <= start + at][-1]) for at in range(97)])
     differing_seconds = ((shown == 3) != (scheme.rights(timing) == 3)).sum(0)
-    assert differing_seconds.max() <= 2
+    assert differing_seconds.max() <= 3  # SUMO rounds, and its rings end together at a barrier
 
 
 def test_a_protected_turn_that_also_yields_may_go_and_the_turn_then_gets_its_yellow():

@@ -51,6 +51,7 @@ class NemaScheme(Scheme):
             shortest = max(seconds(phase.get("minDur", phase["duration"])), min_green or 0)
             self._splits[name] = Split(name, phase["state"], shortest, yellow + red, yellow)
             longest[name] = seconds(phase.get("maxDur", phase["duration"])) + yellow + red
+        self._lateness = {name: self._lateness_of(name) for name in self._phases}
         minor = [name for name in self._phases if name not in self.coordinated_phases]
         recalls = {(name, kind) for kind, key in _RECALLS.items() for name in self._listed(*key) if name in minor}
         cycle = max(sum(longest.get(name, 0) for name in ring) for ring in self._rings)
@@ -62,6 +63,16 @@ class NemaScheme(Scheme):
     def _listed(self, key: str, default: str = "") -> list[str]:
         """Read the phases in a parameter. As in SUMO, each digit is one."""
         return re.findall(r"\d", self._parameters.get(key, default))
+
+    def _lateness_of(self, name: str) -> float:
+        """Find by how much the clearances differ with which the rings come to a phase's side of the barrier."""
+        side = next(ring.index(name) // _SIDE for ring in self._rings if name in ring)
+        across = [
+            [other for at, other in enumerate(ring) if at // _SIDE != side and other != _NO_PHASE]
+            for ring in self._rings
+        ]
+        changes = [self._splits[names[-1]].change for names in across if names]
+        return max(changes, default=0) - min(changes, default=0)
 
     def _rings_under(self, choices: Choices) -> list[list[str]]:
         return [[_NO_PHASE if (name, DROPPED) in choices else name for name in ring] for ring in self._rings]
@@ -87,12 +98,11 @@ class NemaScheme(Scheme):
         return [[[self._splits[name] for name in ring] for ring in block] for block in blocks if all(block)]
 
     def least(self, split: Split) -> float:
-        """Leave time to spare, since SUMO cuts a coordinated green that starts late.
+        """Leave time to spare, since SUMO cuts a green that starts late and is held to its force-off.
 
         It rounds each time up to steps, and the rings cross a barrier after the later green and the longer clearance.
         """
-        changes = [other.change for other in self._splits.values()]
-        late = max(changes) - min(changes) if split.name in self.coordinated_phases else 0
+        late = self._lateness[split.name]
         green, change = (math.ceil(time / self._step) * self._step for time in (split.min_green + late, split.change))
         return super().least(split._replace(min_green=green + self._step, change=change))
 

@@ -17,8 +17,8 @@ from tsc.retiming.splits import SignalModel
 from tsc.retiming.start_up import SHIFTS, STARTS_PER_EPISODE, with_safe_start
 
 SURVEY_SEED = seeds.VALIDATION + 2000  # the search goes on from here; the final check has the first validation seeds
-_HEATS = ((11, 1), (4, 2), (2, 3))  # of the race: the drafts that stay in it, and the seeds that they run on
-_HEAT_SHARE = 0.06  # of the budget, for each heat at most. The first always has three drafts.
+_HEATS = ((16, 1), (6, 2), (3, 3))  # of the race: the drafts that stay in it, and the seeds that they run on
+_HEAT_SHARE = 0.07  # of the budget, for each heat at most. The first always has three drafts.
 _FINALISTS = 2
 _FINAL_SEEDS = (3, 10)  # the fewest and the most
 _FINAL_SHARE = 0.15  # of the budget

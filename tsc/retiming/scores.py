@@ -9,7 +9,6 @@ from tsc.retiming.scheme import TimingPlan
 
 STARVED_SECONDS = 120.0  # of mean delay on one approach
 NEARLY_STARVED_SECONDS = 0.8 * STARVED_SECONDS  # from which the search steers away
-_PENALTY = 3.0
 _FAULT_SHARE = 0.5  # by which a fault of its lamps raises a signal's cost
 START_UP_SECONDS = 300.0  # a fault so early is left to `with_safe_start`
 
@@ -68,7 +67,7 @@ class Scorer:
             if vehicles := self._vehicles.get(approach):
                 waits[approach] = lost / vehicles
                 excess = max(waits[approach] - NEARLY_STARVED_SECONDS, 0)
-                costs[approach.signal] += _PENALTY * excess * self._usual
+                costs[approach.signal] += excess * self._usual
         faults = result["faults"]
         for signal in {signal for signal, times, first in faults if times > 1 or first > START_UP_SECONDS}:
             costs[signal] += _FAULT_SHARE * costs[signal] + 1

@@ -87,8 +87,8 @@ class SignalModel:
         overflow = _PERIOD / 4 * (degree - 1 + np.sqrt((degree - 1) ** 2 + 4 * degree / (capacity * _PERIOD)))
         return float(self._flow @ (uniform + overflow))
 
-    def best_at(self, cycle: float) -> SignalTiming | None:
-        """Choose the splits for a cycle, and drop the protected turns that do not pay. None if it is too short.
+    def best_at(self, cycle: float, may_drop: bool = False) -> SignalTiming | None:
+        """Choose the splits for a cycle, and perhaps drop protected turns that do not pay. None if it is too short.
 
         A phase that has traffic is on recall, since a controller's detectors may not see all who need it.
         """
@@ -103,7 +103,7 @@ class SignalModel:
 
         best = self.equalised(cycle, choices)
         for choice in scheme.open_choices:
-            if choice[1] == DROPPED and scheme.blocks(best.choices | {choice}):
+            if may_drop and choice[1] == DROPPED and scheme.blocks(best.choices | {choice}):
                 best = min(best, self.equalised(cycle, best.choices | {choice}), key=cost)
         return self._climbed(best) if best.cycle <= math.ceil(cycle) else None
 
