@@ -16,7 +16,8 @@ import psutil
 import pytest
 
 from tsc.config.environment import parse_environment
-from tsc.config.policy import parse_here, with_absolute_files
+from tsc.config.files import with_absolute_files
+from tsc.config.policy import parse_here
 from tsc.config.run import FLAGS, parse_run
 from tsc.config.settings import Settings
 from tsc.config.site import parse_site

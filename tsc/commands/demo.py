@@ -10,7 +10,7 @@ from tsc.commands.compare import compare
 from tsc.commands.plot import plot
 from tsc.commands.train import train
 from tsc.commands.watch import watch
-from tsc.config.policy import with_absolute_files
+from tsc.config.files import with_absolute_files
 from tsc.config.settings import TSC
 from tsc.config.site import locate_scenario
 from tsc.config.sources import CommonOptions, gather_for

@@ -1,7 +1,8 @@
 """From the keywords of a PettingZoo or Gymnasium environment to its site and its task."""
 
+from tsc.config.files import with_absolute_files
 from tsc.config.names import refuse_unknown
-from tsc.config.policy import parts_named, settle, with_absolute_files
+from tsc.config.policy import parts_named, settle
 from tsc.config.settings import Settings
 from tsc.config.site import SITE_OPTIONS, parse_site
 from tsc.mdp.task import TaskConfig, TaskOptions

@@ -1,7 +1,7 @@
 """From `--controller`, and the options that it brings with it, to a `PolicyConfig`."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -11,9 +11,10 @@ from tsc.algorithms import DEFAULT_LEARNER
 from tsc.algorithms._torch_algorithm import TorchAlgorithm
 from tsc.algorithms.base import Algorithm
 from tsc.backends.hosts import Hosts
+from tsc.config.files import PARTS, files_named, with_absolute_files
 from tsc.config.names import Claim, claims_of, owners_of, refuse_ambiguous
 from tsc.config.retiming import RETIMED
-from tsc.config.settings import STORED, TSC, Origin, Setting, Settings
+from tsc.config.settings import STORED, TSC, Origin, Settings
 from tsc.config.site import SITE_OPTIONS
 from tsc.controllers.base import Controller
 from tsc.errors import InputError
@@ -36,11 +37,6 @@ C = TypeVar("C", bound=Component)
 _RULES, _ALGORITHMS = plugins.built_in(RULES), plugins.built_in(ALGORITHMS)
 _OBSERVATION_FOR = {"conv": "cells,counts", "scorer": "forecast"}  # by the model that needs it
 _OBSERVATION_BY_ENTITY = "movements,phases,counts,changing"  # some features for every kind of row
-_PARTS = ("observation", "reward")
-_MAY_NAME_FILES = (
-    *("controller", "tsc.controller", "model", "controller.model"),
-    *("observation", "tsc.observation", "reward", "tsc.reward"),
-)
 
 
 @dataclass(frozen=True)
@@ -122,44 +118,6 @@ def run_named(settings: Settings) -> Path | None:
         refuse_second_meaning(spec, RULES, ALGORITHMS)
     path = locate_run(spec, origin)
     return path if os.path.isdir(path) or Path(spec).name != spec else None
-
-
-def with_absolute_files(settings: Settings) -> Settings:
-    """Rewrite each `file.py:Name` so that it means the same in any process."""
-
-    def absolute(file: Path, origin: Origin) -> Path:
-        return file if origin.is_stored else Path(origin.locate(str(file))).resolve()
-
-    return _with_files_changed(settings, absolute)
-
-
-def with_files_replaced(settings: Settings, replacements: Mapping[Path, Path]) -> Settings:
-    """Point each `file.py:Name` to the replacement of its file, if that has one."""
-    return _with_files_changed(settings, lambda file, _: replacements.get(file, file))
-
-
-def _with_files_changed(settings: Settings, change: Callable[[Path, Origin], Path]) -> Settings:
-    items = dict(settings.items())
-    for key in items.keys() & _MAY_NAME_FILES:
-        specs, origin = _specs_in(key, items[key]), items[key].origin
-        for at, spec in enumerate(specs):
-            if parts := plugins.in_file(spec):
-                specs[at] = f"{change(parts[0], origin)}:{parts[1]}"
-                items[key] = Setting(specs if key.endswith(_PARTS) else specs[0], origin)
-    return Settings(items)
-
-
-def _specs_in(key: str, setting: Setting) -> list[str]:
-    """List the names in a value of `--controller`, `--model`, `--observation` or `--reward`."""
-    if not key.endswith(_PARTS) or not isinstance(setting.value, str | list | tuple):
-        return [str(setting.value)]
-    return list(fields(TaskOptions)["reward"].parse(setting.value, setting.origin.folder))
-
-
-def files_named(settings: Settings) -> list[Path]:
-    """List the user's files that settings from `with_absolute_files` name, the controller's first."""
-    items = dict(settings.items())
-    return plugins.files_named(spec for key in _MAY_NAME_FILES if key in items for spec in _specs_in(key, items[key]))
 
 
 def parse_policy(settings: Settings, general: Collection[str], hosts: Hosts, recorded: bool = False) -> ParsedPolicy:
@@ -282,7 +240,7 @@ def _algorithms_defaults(method: Method, settings: Settings, may_share: bool) ->
     preset: dict[str, Any] = dict(method.kind.run_defaults)
     if settings.only(["actors"]).build(RuntimeOptions).actors == 0:
         preset |= method.kind.offline_defaults
-    for role in preset.keys() & _PARTS:
+    for role in preset.keys() & PARTS:
         parts = preset[role] if isinstance(preset[role], list | tuple) else [preset[role]]
         preset[role] = [name_of_part(part, method.name, method.kind) for part in parts]
     stated = with_absolute_files(Settings.of(_with_owners(preset, method)))

@@ -7,8 +7,9 @@ from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
 from tsc.algorithms._options import ReplayOptions
 from tsc.backends.hosts import Hosts
+from tsc.config.files import files_named, with_absolute_files
 from tsc.config.names import meaning_of
-from tsc.config.policy import GuardOption, ParsedPolicy, files_named, parse_here, with_absolute_files
+from tsc.config.policy import GuardOption, ParsedPolicy, parse_here
 from tsc.config.settings import STORED, TSC, Origin, Settings, spellings
 from tsc.config.site import SITE_NAMES
 from tsc.errors import InputError

@@ -8,19 +8,17 @@ from typing import Any, NamedTuple
 from tsc import plugins
 from tsc.algorithms import DEFAULT_LEARNER
 from tsc.backends.hosts import Hosts
+from tsc.config.files import files_named, with_absolute_files, with_files_replaced
 from tsc.config.metrics import lasting_name, with_metric
 from tsc.config.names import refuse_unknown
 from tsc.config.policy import (
     ControllerOption,
     ParsedPolicy,
-    files_named,
     locate_run,
     parse_policy,
     parse_trained_policy,
     require_scores,
     run_named,
-    with_absolute_files,
-    with_files_replaced,
 )
 from tsc.config.records import stored_options
 from tsc.config.settings import STORED, TSC, Settings

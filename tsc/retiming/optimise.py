@@ -79,7 +79,7 @@ def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple
     current = {signal: scheme.fit(scheme.current) for signal, scheme in schemes.items()}
 
     def is_within_limits(signals: Iterable[str]) -> bool:
-        return all(cycles[0] <= current[signal].cycle <= cycles[1] for signal in signals)
+        return all(cycles[0] <= current[at].cycle <= cycles[1] for at in signals if schemes[at].is_coordinated)
 
     drafts = []
     for group in groups:

@@ -137,7 +137,7 @@ class Search:
         moved = {}
         for signals in self._in_step:
             needed = max(self._schemes[signal].shortest_cycle(self._wishes[signal].choices) for signal in signals)
-            shortest, longest = self._cycles
+            shortest, longest = self._cycles if self._schemes[signals[0]].is_coordinated else (0, math.inf)
             cycle = self._wishes[signals[0]].cycle * math.exp(factor * steps[signals[0]].cycle)
             cycle = max(min(cycle, longest), shortest, needed)
             for signal in signals:

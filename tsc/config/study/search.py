@@ -6,17 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from tsc.backends.hosts import Hosts
+from tsc.config.files import with_absolute_files
 from tsc.config.limits import MAX_EPISODES, MAX_TRIALS, require_at_most
 from tsc.config.metrics import parse_metrics, with_metric
 from tsc.config.names import meaning_of, refuse_unknown
-from tsc.config.policy import (
-    ControllerOption,
-    ParsedPolicy,
-    parse_policy,
-    require_scores,
-    run_named,
-    with_absolute_files,
-)
+from tsc.config.policy import ControllerOption, ParsedPolicy, parse_policy, require_scores, run_named
 from tsc.config.records import stored_options
 from tsc.config.run import Run
 from tsc.config.settings import STORED, TSC, Settings, spellings
