@@ -51,7 +51,11 @@ def test_the_demo_works_when_installed_outside_the_checkout(source):
     done = subprocess.run(["env/bin/tsc-run", "demo"], capture_output=True, text=True, timeout=400, check=True)
     assert "less delay than the program" in done.stdout
     write_map("town.osm")
-    for words in ("import town.osm --out town", "evaluate --scenario town --controller pretrained --episodes 1"):
+    for words in (
+        "import town.osm --out town",
+        "evaluate --scenario town --controller pretrained --episodes 1",
+        "retime --scenario single --end 60 --episodes 20",
+    ):
         subprocess.run(["env/bin/tsc-run", *words.split()], check=True, timeout=120)
     subprocess.run(
         ["env/bin/tsc-run", "compare", "--scenario", "grid", "--controllers", "program", "--end", "60"],

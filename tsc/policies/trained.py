@@ -30,7 +30,7 @@ def input_hashes(site: Site, policy: PolicyConfig) -> dict[str, str]:
 
 def plan_hash(policy: PolicyConfig) -> dict[str, str]:
     """Give the SHA-256 of the policy's file of signal programs, if it has one."""
-    return {policy.plan.path: digest(policy.plan.path)} if policy.plan else {}
+    return {policy.label: digest(policy.plan.path)} if policy.plan else {}
 
 
 def code_hashes(policy: PolicyConfig) -> dict[str, str]:

@@ -146,7 +146,7 @@ class Plan:
         for scenario, site in self.sites.items():
             found |= {f"{scenario}: {name}": sha256 for name, sha256 in site.scenario.hashes().items()}
         for entry in self.study.entries:
-            found |= plan_hash(entry.policy)
+            found |= {f"{entry.key}: {name}": sha256 for name, sha256 in plan_hash(entry.policy).items()}
         for case, site in {cell.case: cell.site for cell in self.cells}.items():
             usual = self.sites[case.scenario].scenario.files
             found |= {f"{file}: varied": digest(file) for file in site.scenario.files if file not in usual}
