@@ -74,7 +74,7 @@ def test_a_run_keeps_its_model_and_its_options(cli, refused):
     assert (options["width"], options["model.hidden"], options["controller.hidden"]) == (7, 5, [64, 64])
 
     again = (*TRAIN, "--config", "work/a.toml", "--load-weights", "run", "--updates", 0)
-    assert "[7] there and of shape [16] here. It was trained with width 7." in refused(*again)
+    assert "[7, 55] there and of shape [16, 55] here. It was trained with width 7." in refused(*again)
     edit("work/mine.py", "nn.LayerNorm(one)", "nn.Tanh()")
     assert "'q.1.bias' is of shape [7] there and missing here. Name the copy" in refused(*again, "--width", 7)
     shutil.rmtree("work")
