@@ -18,6 +18,7 @@ from tsc.retiming.scheme import (
     Split,
     as_text,
 )
+from tsc.scenario.signals.dual_ring import phase_number
 from tsc.scenario.sumo_options import is_on
 from tsc.scenario.topology import Intersection
 from tsc.scenario.xmlfiles import seconds
@@ -43,7 +44,7 @@ class NemaScheme(Scheme):
         free = [] if is_on(program.parameters.get("coordinate-mode", "false")) else [FREE]
         self._is_type_170 = "170" in program.parameters.get("controllerType", "")
         self.offset_words = f"the {'end' if self._is_type_170 else 'start'} of the first coordinated split"
-        named = {str(int(re.findall(r"\d+|$", phase.get("name", ""))[0] or 0)): phase for phase in program.phases[::-1]}
+        named = {str(phase_number(phase.get("name", ""))): phase for phase in program.phases[::-1]}
         self._phases = {name: named[name] for name in sorted({*self._rings[0], *self._rings[1]} - {_NO_PHASE})}
         self._splits, longest = {}, {}
         for name, phase in self._phases.items():

@@ -19,8 +19,7 @@ STARTS_PER_EPISODE = 4  # so many short runs count as one in the budget
 
 def with_safe_start(plan: TimingPlan, schemes: Schemes, simulator: Simulator) -> TimingPlan:
     """Shift the offsets of each cycle's signals alike. One for which that is unsafe gets the nearest safe shift."""
-    at_risk = [signal for signal in plan if schemes[signal].starts_out_of_step]
-    if not at_risk:
+    if not any(schemes[signal].starts_out_of_step for signal in plan):
         return plan
 
     def shifted(signal: str, shift: int) -> SignalTiming:

@@ -32,7 +32,7 @@ def _episode(site: Site, policy: PolicyConfig, seed: int, sumo_options: Mapping[
     """Run an episode for its trips, without the outputs that the scenario asks for."""
     settings = {name: value for name, value in site.scenario.settings.items() if not name.startswith("vehroute-output")}
     bare = replace(site, scenario=replace(site.scenario, outputs={}, settings=settings))
-    recording = RecordingOptions(sumo_options={**_NO_COLLISION_CHECK, **sumo_options}, trips=True)
+    recording = RecordingOptions(sumo_options={**_NO_COLLISION_CHECK, **sumo_options}, trips=True, jams=False)
     return run_episode(bare, policy, seed, recording)
 
 
@@ -96,13 +96,13 @@ def try_plan(site: Site, programs: str, seed: int, shares: Mapping[str, Mapping[
         ]
     assert episode.trips is not None
     vehicles = episode.trips.vehicles
-    lost = [0.0] * (max((number for parts in shares.values() for number in parts), default=-1) + 1)
+    lost = {number: 0.0 for parts in shares.values() for number in parts}
     for road, time in (*on_roads, *zip(vehicles["origin"].tolist(), vehicles["wait_to_enter"].tolist(), strict=True)):
         for number, share in shares.get(road, {}).items():
             lost[number] += share * time
     return {
         "delay": episode.metrics["delay"],
         "gridlock": episode.metrics["gridlock"],
-        "lost": [round(time, 1) for time in lost],
+        "lost": [round(lost[number], 1) for number in sorted(lost)],
         "faults": [(finding.signal, finding.times, finding.first - site.scenario.begin) for finding in episode.lamps],
     }

@@ -38,6 +38,7 @@ class RecordingOptions:
     gui: bool = False
     sumo_options: Mapping[str, object] = field(default_factory=dict)
     trips: bool = False  # the tables for a user's metric
+    jams: bool = True  # the cause of each jam
     log: LampLog | None = None  # of an earlier run of this episode, whose signals SUMO ran
 
     @property
@@ -60,7 +61,7 @@ class EpisodeResult:
     lamps: list[Finding]  # what the audit found
     trips: Trips | None
     log: LampLog | None = None  # where SUMO ran the signals, if decisions are wanted
-    jams: list[Jam] = field(default_factory=list)  # at least one if there was gridlock, and else none
+    jams: list[Jam] = field(default_factory=list)  # if they were asked for: at least one after gridlock
 
 
 class ControlLoop:
@@ -181,7 +182,7 @@ def _run(
         log,
         untouched,
         gui=recording.gui,
-        diagnosed=log is None,
+        diagnosed=recording.jams and log is None,
         settings=recording.sumo_options,
     )
     if recording.has_decisions:

@@ -16,22 +16,15 @@ def _jams_of(episode: Episode) -> list[Jam]:
     return [Jam(**jam) for jam in episode.result["jams"]]
 
 
-def _names(episode: Episode) -> dict[str, Any]:
-    """Give the cells that say which episode a row is of."""
-    cell = episode.cell
-    names = {"scenario": cell.case.scenario, "controller": cell.entry.label, **cell.case.condition}
-    return names | {"train_seed": cell.train_seed, "seed": episode.seed}
-
-
 def jam_rows(episodes: Sequence[Episode]) -> list[dict[str, Any]]:
     """List the rows of jams.csv, one for each jam."""
-    return [_names(episode) | jam._asdict() for episode in episodes for jam in _jams_of(episode)]
+    return [episode.names | {"seed": episode.seed} | jam._asdict() for episode in episodes for jam in _jams_of(episode)]
 
 
 def write_jams(episodes: Sequence[Episode], path: Path) -> None:
     """Write jams.csv to the file `path`. Without a jam, it has only its header."""
-    names = dict.fromkeys(name for episode in episodes for name in _names(episode))
-    write_rows(path, jam_rows(episodes), [*names, *Jam._fields])
+    names = dict.fromkeys(name for episode in episodes for name in episode.names)
+    write_rows(path, jam_rows(episodes), [*names, "seed", *Jam._fields])
 
 
 def jam_lines(episodes: Sequence[Episode]) -> list[str]:

@@ -34,10 +34,7 @@ def openings(study: Study, episodes: Sequence[Episode]) -> list[str]:
             conditions=case.site.conditions,
             sensor_range=case.site.scenario.sensor_range,
         )
-        rows = [
-            {"controller": cell.entry.label, "train_seed": cell.train_seed, "seed": seed, **result["figures"]}
-            for cell, seed, result in of_case
-        ]
+        rows = [episode.row for episode in of_case]
         sentence = opening(pd.DataFrame(rows), study.metrics.listed[0], terms)
         paragraphs.append(f"{case.title}: {sentence}" if len(by_case) > 1 else sentence)
         plans = {entry.label for entry in entries if entry.retiming or entry.policy.plan}

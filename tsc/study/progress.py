@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tsc.backends.team import Fault
 from tsc.config.run import BUDGETS, Run
@@ -23,6 +23,18 @@ class Episode(NamedTuple):
     cell: Cell
     seed: int
     result: Result
+
+    @property
+    def names(self) -> dict[str, Any]:
+        """The cells that say which policy in which case a row of a table is of."""
+        cell = self.cell
+        names = {"scenario": cell.case.scenario, "controller": cell.entry.label, **cell.case.condition}
+        return names | {"train_seed": cell.train_seed}
+
+    @property
+    def row(self) -> dict[str, Any]:
+        """Its row of episodes.csv."""
+        return self.names | {"kind": "test", "seed": self.seed} | dict(self.result["figures"])
 
 
 class Progress:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -69,13 +68,6 @@ def write_comparison(progress: Progress, folder: RunFolder, notes: list[str], co
     console.say(f"Report: {path / 'report.html'}")
 
 
-def _row(episode: Episode) -> dict[str, Any]:
-    """Give an episode's row of episodes.csv."""
-    cell, seed, result = episode
-    names = {"scenario": cell.case.scenario, "controller": cell.entry.label, **cell.case.condition}
-    return names | {"train_seed": cell.train_seed, "kind": "test", "seed": seed} | dict(result["figures"])
-
-
 class _Outputs:
     """Writes episodes.csv and movements.csv, and then each table and figure that is asked for.
 
@@ -86,7 +78,7 @@ class _Outputs:
     def __init__(self, progress: Progress, path: Path) -> None:
         self._progress, self._plan, self._study, self._path = progress, progress.plan, progress.plan.study, path
         self.finished = progress.finished()
-        rows = [_row(episode) for episode in self.finished]
+        rows = [episode.row for episode in self.finished]
         write_rows(path / "episodes.csv", rows)
         self._episodes = pd.DataFrame(rows)
         self._movements = MovementResults(self.finished, len(self._study.seeds))

@@ -34,7 +34,7 @@ class DualRing:
     """The pairs of phases that a NEMA program can run, with their order and their times."""
 
     def __init__(self, program: Program) -> None:
-        named = {_number(phase.get("name", "")): phase for phase in reversed(program.phases)}
+        named = {phase_number(phase.get("name", "")): phase for phase in reversed(program.phases)}
         rings = [list(map(int, re.findall(r"\d", program.parameters.get(key, "")))) for key in ("ring1", "ring2")]
         self._phases = {name: named[name] for ring in rings for name in ring if name and name in named}
         sides = [
@@ -141,7 +141,7 @@ class DualRing:
         return tuple(self._phases[name]["state"] for name in sorted(names))
 
 
-def _number(name: str) -> int:
+def phase_number(name: str) -> int:
     """Read the number that a phase's name starts with, by which SUMO knows it, or 0."""
     digits = re.match(r"\s*(\d+)", name)
     return int(digits[1]) if digits else 0
