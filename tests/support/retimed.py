@@ -3,7 +3,7 @@
 from tsc.retiming.flows import count_flows
 from tsc.retiming.signals import find_schemes
 from tsc.scenario.description import ScenarioOptions
-from tsc.scenario.roads import read_roads
+from tsc.scenario.road_graph import graph_of
 from tsc.sim.conditions.options import ConditionOptions
 from tsc.sim.site import survey
 from tsc.sim.timing import TimingOptions
@@ -21,4 +21,4 @@ def schemes_of(config, min_green=None, **options):
 
 
 def flows_of(site, hourly):
-    return count_flows(hourly, 3600, site.signals, read_roads(site.scenario.inputs["net-file"][0]))
+    return count_flows(hourly, 3600, site.layout.ids, graph_of(site.scenario))

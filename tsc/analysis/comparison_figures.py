@@ -15,7 +15,7 @@ from tsc.analysis.curves import after_warm_up
 from tsc.analysis.export import metric_of
 from tsc.analysis.maps import draw_delays
 from tsc.analysis.style import COLUMN, axis_for_scores, error_bars, legend, new_figure, shorten, styled
-from tsc.scenario.junctions import CROSSING, list_movements
+from tsc.scenario.junctions import list_movements, served_in_words
 from tsc.scenario.roads import Roads
 from tsc.scenario.signals.programs import YIELDING, going
 from tsc.sim.metrics import DELAY, Metric
@@ -158,18 +158,9 @@ def _draw_queues(scene: Scene, pens: Pens) -> Figure:
 
 def _phases_in_words(roads: Roads, signal: str, greens: list[str]) -> str:
     """Say which movements each green of a signal serves, in a sentence for each."""
-    movements = [movement for movement in list_movements(roads) if movement.signal == signal]
-    text = ""
-    for phase, state in enumerate(greens):
-        turns: dict[str, list[str]] = {}
-        for movement in movements:
-            lamps = {state[position] for position in movement.positions}
-            if movement.turn not in ("back", CROSSING) and lamps & {"G", "g"}:
-                turn = movement.turn if "G" in lamps else f"yielding {movement.turn}"
-                turns.setdefault(movement.approach, []).append(turn)
-        served = [f"{approach} ({', '.join(dict.fromkeys(its_turns))})" for approach, its_turns in turns.items()]
-        text += f" Phase {phase}: {'; '.join(served) or 'no road'}."
-    return text
+    movements = [each for each in list_movements(roads) if each.signal == signal and each.turn != "back"]
+    served = ("; ".join(served_in_words(movements, state)) or "no road" for state in greens)
+    return "".join(f" Phase {phase}: {words}." for phase, words in enumerate(served))
 
 
 def _phase_of(state: str, greens: list[str]) -> int | None:

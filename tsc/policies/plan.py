@@ -1,15 +1,13 @@
 """A file of signal programs as a policy, and whether it fits a site."""
 
 from contextlib import closing
-from dataclasses import replace
 
 from tsc.errors import InputError
 from tsc.policies.base import Choice, Policy
-from tsc.scenario import install
 from tsc.scenario.signals.program_file import ProgramFile
 from tsc.sensing.traffic import Traffic
 from tsc.sim.site import Site
-from tsc.sim.sumo.launch import Launch
+from tsc.sim.sumo.launch import Launch, first_step
 
 _MOST_NAMED = 3
 
@@ -62,9 +60,6 @@ def check_fit(file: ProgramFile, site: Site) -> None:
                     f"{file.path} is for other signals: it gives '{signal.id}' {len(state)} links, and in "
                     f"{scenario.name} that has {most}. {fix}"
                 )
-    one_step = replace(scenario, end=scenario.begin + scenario.step, open_ended=False)
-    with closing(Launch(one_step, extra=file.text_for(site.layout.ids))) as launch:
-        done = install.run("sumo", *launch.arguments(seed=0), folder=launch.working_folder)
-    if done.returncode:
-        reason = install.errors_in(done.stderr) or f"it crashed with status {done.returncode}."
-        raise InputError(f"SUMO cannot load {file.path}: {reason} Correct that file.")
+    with closing(Launch(first_step(scenario), extra=file.text_for(site.layout.ids))) as launch:
+        if reason := launch.try_run(seed=0):
+            raise InputError(f"SUMO cannot load {file.path}: {reason} Correct that file.")

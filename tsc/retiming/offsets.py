@@ -11,9 +11,10 @@ from dataclasses import replace
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.retiming.flows import Flows, Movement
+from tsc.retiming.flows import Flows
 from tsc.retiming.scheme import SignalTiming, TimingPlan
 from tsc.retiming.splits import SignalModel
+from tsc.scenario.junctions import Movement
 
 _START_SECONDS = 3.0  # that a platoon loses in getting up to speed
 _LEADERS = 0.9  # the share of the mean travel time that the first of a platoon take

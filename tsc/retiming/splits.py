@@ -13,8 +13,9 @@ from dataclasses import replace
 import numpy as np
 
 from tsc.arrays import Array
-from tsc.retiming.flows import Flows, Movement
+from tsc.retiming.flows import Flows
 from tsc.retiming.scheme import DROPPED, MIN_RECALL, Choices, Scheme, SignalTiming, Split
+from tsc.scenario.junctions import Movement
 from tsc.scenario.signals.programs import PROTECTED, STOP_FIRST, YIELDING, going, rank
 
 SATURATION = 0.5  # vehicles per second of green, on one lane
@@ -39,8 +40,9 @@ class SignalModel:
         self.scheme = scheme
         links = scheme.signal.links
         self.movements: dict[Movement, list[int]] = defaultdict(list)
+        used = {movement.roads: movement for movement in flows.movements}
         for number, link in enumerate(links):
-            if (movement := Movement(scheme.signal.id, *link.roads)) in flows.movements:
+            if movement := used.get(link.roads):
                 self.movements[movement].append(number)
         self._positions = [link.position for link in links]
         self._same_lane = np.equal.outer(*[[link.approach for link in links]] * 2).astype(float)

@@ -38,6 +38,7 @@ class RecordingOptions:
     gui: bool = False
     sumo_options: Mapping[str, object] = field(default_factory=dict)
     trips: bool = False  # the tables for a user's metric
+    shown: bool = False  # each change of the lamps
     jams: bool = True  # the cause of each jam
     log: LampLog | None = None  # of an earlier run of this episode, whose signals SUMO ran
 
@@ -62,6 +63,7 @@ class EpisodeResult:
     trips: Trips | None
     log: LampLog | None = None  # where SUMO ran the signals, if decisions are wanted
     jams: list[Jam] = field(default_factory=list)  # if they were asked for: at least one after gridlock
+    shown: Sequence[tuple[str, str, str, str]] = ()  # if it was asked for: each change of the lamps
 
 
 class ControlLoop:
@@ -212,6 +214,7 @@ def _run(
         outcome.trips,
         LampLog.read(site.rules, outcome.shown) if setup.programs is not None and recording.has_decisions else None,
         list(outcome.jams),
+        outcome.shown if recording.shown else (),
     )
     return result, observers
 

@@ -7,6 +7,7 @@ from tsc.mdp.decisions import Decisions, Moment
 from tsc.policies.base import Choice
 from tsc.sensing.traffic import Traffic, TrueTraffic
 from tsc.sim.episode import Episode
+from tsc.sim.measures.movements.probes import CLOSE_LOOK_SECONDS, close_look_start
 from tsc.sim.signals.logged import LampLog
 from tsc.sim.site import Site
 
@@ -113,16 +114,15 @@ class LampSeries:
     """An observer of the signal with the most approaches: what it shows each second, for five minutes mid-demand."""
 
     period = 1.0
-    _SECONDS = 300
 
     def __init__(self, site: Site) -> None:
         self._signal = max(site.signals, key=lambda signal: len(signal.approaches))
         self._begin = site.scenario.begin
-        self._start = max((site.scenario.demand.last - self._begin - self._SECONDS) // 2, 0)
+        self._start = close_look_start(site.scenario)
         self._states: list[str] = []
 
     def observe(self, episode: Episode) -> None:
-        last = min(episode.time - self._begin - self._start, self._SECONDS - 1)
+        last = min(episode.time - self._begin - self._start, CLOSE_LOOK_SECONDS - 1)
         while len(self._states) <= last:  # whole steps can make the calls more than a second apart
             self._states.append(episode.reader.lamps(self._signal.id))
 

@@ -86,30 +86,31 @@ def run_test(test: Test, seed: int, outputs: Path, is_detailed: bool) -> Result:
         is_mapped = is_detailed and "edgedata-output" not in site.scenario.outputs
         if is_mapped:
             sumo_options = {**sumo_options, "edgedata-output": roads_file}
-        survey = Survey(site.scenario, test.corridor, is_detailed, Path(scratch).resolve())
+        survey = Survey(site.scenario, test.corridor, is_detailed)
         observers = (queues, lamps) if is_detailed else (queues,)
-        recording = RecordingOptions(outputs, sumo_options=sumo_options, trips=test.needs_trips)
+        recording = RecordingOptions(outputs, sumo_options=sumo_options, trips=True, shown=True)
         episode = run_episode(site, policy, seed, recording, *observers, *survey.observers)
-        movements = survey.result()
         roads = _time_lost_per_vehicle(roads_file) if is_mapped else {}
+    assert episode.trips is not None
     result = {
         "figures": episode.metrics,
         "queues": queues.values,
-        "movements": movements,
+        "movements": survey.result(episode.trips, episode.shown),
         "jams": [jam._asdict() for jam in episode.jams],
         "audit": [finding._asdict() for finding in episode.lamps],
         "warnings": episode.warnings,
         "messages": episode.messages,
         **_provenance(policy),
     }
-    if episode.trips:
+    if test.needs_trips:
         result["trips"] = episode.trips
     return result | {"lamps": lamps.record(), "roads": roads} if is_detailed else result
 
 
 def sample_trips(site: Site, policy: PolicyConfig, sumo_options: Mapping[str, object]) -> Trips | None:
     """Run an episode on a validation seed, for trips to try a user's metrics on."""
-    return run_episode(site, policy, seeds.VALIDATION, RecordingOptions(sumo_options=sumo_options, trips=True)).trips
+    recording = RecordingOptions(sumo_options=sumo_options, trips=True, jams=False)
+    return run_episode(site, policy, seeds.VALIDATION, recording).trips
 
 
 def _time_lost_per_vehicle(file: Path) -> dict[str, float]:
@@ -130,7 +131,7 @@ def run_trial(policy: PolicyConfig, run: Run | None, site: Site, metric: Metric,
         site = with_trained_greens(site, trained)
         policy = replace(policy, weights=load_weights(trained, site, policy)[0])
         shutil.rmtree(folder / "checkpoints")
-    recording = RecordingOptions(sumo_options=metric.sumo_options, trips=bool(metric.source))
+    recording = RecordingOptions(sumo_options=metric.sumo_options, trips=bool(metric.source), jams=False)
     scores, warnings = [], []
     for seed in range(_FIRST_TRIAL_SEED, _FIRST_TRIAL_SEED + episodes):
         episode = run_episode(site, policy, seed, recording)

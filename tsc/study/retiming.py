@@ -17,6 +17,7 @@ from tsc.retiming.scores import STARVED_SECONDS
 from tsc.retiming.signals import find_schemes, plan_text
 from tsc.retiming.trial import survey_routes
 from tsc.scenario.description import calibrators_refusal
+from tsc.scenario.road_graph import RoadGraph
 from tsc.scenario.signals.program_file import PLAN
 from tsc.scenario.topology import NOT_CHOSEN
 from tsc.sim.site import survey
@@ -107,8 +108,7 @@ class Retimer:
         episodes = Episodes(site, context, options, pool, folder.path, console)
 
         (counted,) = episodes.run([Job(survey_routes, (SURVEY_SEED,), "survey")], "counting the flows")
-        signals = [scheme.signal for scheme in self._schemes.values()]
-        flows = count_flows(counted["routes"], counted["period"], signals, self._roads)
+        flows = count_flows(counted["routes"], counted["period"], self._schemes, RoadGraph(self._roads))
         if not flows.movements:
             raise InputError(
                 f"{scenario.files[0]} has nothing to retime: no vehicle's route passes its signals. Give --routes "

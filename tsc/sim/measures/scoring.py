@@ -28,6 +28,7 @@ class Trips(NamedTuple):
 
     vehicles: Arrays
     pedestrians: Arrays
+    places: Arrays  # not for metrics: the lane and the position at which each of the vehicles entered and arrived
 
 
 class People(NamedTuple):
@@ -182,6 +183,16 @@ def _vehicles_table(trips: Sequence[Element], end: float, people: People, route_
     return table
 
 
+def _places_table(trips: Sequence[Element]) -> Arrays:
+    """Make a row of each vehicle's first and last lane, with its metres along each. A lane not yet known is empty."""
+    return {
+        "depart_lane": np.array([trip.attrib["departLane"] for trip in trips]),
+        "depart_position": _column(trips, "departPos"),
+        "arrival_lane": np.array([trip.attrib["arrivalLane"] for trip in trips]),
+        "arrival_position": _column(trips, "arrivalPos"),
+    }
+
+
 def _emissions(trips: Sequence[Element]) -> dict[str, float]:
     """Add up the CO2, but only if every vehicle that entered has a record of it."""
     found = [record for trip in trips if _has_departed(trip) for record in trip.iter("emissions")]
@@ -254,4 +265,5 @@ def score(
     rounded = {name: value if isinstance(value, int) else round(float(value), 4) for name, value in metrics.items()}
     if route_ends is None:
         return rounded, None
-    return rounded, Trips(_vehicles_table(trips, end, people, route_ends), _pedestrians_table(walks))
+    vehicles = _vehicles_table(trips, end, people, route_ends)
+    return rounded, Trips(vehicles, _pedestrians_table(walks), _places_table(trips))

@@ -23,8 +23,8 @@ from tsc.sim.sumo.outputs import Outputs
 
 # This output is not XML, and no parser takes it: SUMO writes ids into it unescaped, as in id="Main&5th".
 _SIGNAL_STATE = re.compile(r'<tlsState time="([^"]*)" id="(.*?)" programID="(.*?)" phase="[^"]*" state="([^"]*)"')
-TRIPS, LAMPS = "trips.xml", "lamps.xml"  # SUMO's records of an episode
-_RECORD_LAMPS = f'<additional><timedEvent type="SaveTLSSwitchStates" dest="{LAMPS}"/></additional>'
+_LAMPS = "lamps.xml"
+_RECORD_LAMPS = f'<additional><timedEvent type="SaveTLSSwitchStates" dest="{_LAMPS}"/></additional>'
 _NEVER_SHOWN = re.compile(r"Warning: .* in tlLogic '.*', program 'online'.*\n")  # about `take_over`'s second phase
 _BESIDE_AN_OBSTACLE = re.compile(f"^(?=.*collision with)(?=.*'{OBSTACLE}).*\n", re.MULTILINE)
 _FIRST_AND_LAST = 10**9  # seconds between the steps in a summary
@@ -41,16 +41,6 @@ def cut_short(output: Path) -> DiskError:
 def recorded_seconds(text: str) -> float:
     """Read a time that SUMO wrote. This is several times as fast as `seconds`, which checks a user's."""
     return seconds(text) if ":" in text else float(text)
-
-
-def read_lamps(record: Path) -> list[tuple[str, str, str, str]]:
-    """List each change in SUMO's record of the lamps as its time, signal, program and state. There may be no record."""
-    if not record.exists():
-        return []
-    text = record.read_text(encoding="utf-8", errors="replace")
-    if not text.rstrip().endswith("</tlsStates>"):
-        raise cut_short(record)
-    return _SIGNAL_STATE.findall(text)
 
 
 class Launch:
@@ -87,7 +77,7 @@ class Launch:
         self.folder = Path(self._temporary.name).resolve()
         self.working_folder = self.folder / "working"  # for files that SUMO names itself, such as ssm_VEHICLE.xml
         self.working_folder.mkdir()
-        self.trips = self.folder / TRIPS
+        self.trips = self.folder / "trips.xml"
         self.persons = self.folder / "persons.xml" if "personinfo-output" in scenario.outputs else self.trips
         self.statistics = self.folder / "statistics.xml"
         self.log = self.folder / "messages.txt"
@@ -101,7 +91,6 @@ class Launch:
         self.ended_before_begin = 0  # vehicles that SUMO's counters include; `arguments` sets it
         self._outputs = Outputs(self.folder / "outputs", scenario.prefix, scenario.suffix)
         self.output_folders = (self.folder / "outputs", self.working_folder)  # where SUMO may make files as it runs
-        self._keep_in: Path | None = None
         self._extra = extra
         self._released = released
         self._replaces_travellers = travellers is not None
@@ -166,9 +155,15 @@ class Launch:
 
     def run(self, seed: int, **settings: object) -> None:
         """Run SUMO to its end in a separate process, with no controller, and fail if it does."""
+        if reason := self.try_run(seed, **settings):
+            raise self.refusal(reason)
+
+    def try_run(self, seed: int, **settings: object) -> str | None:
+        """Run SUMO as `run` does. If it fails, give its reason."""
         done = install.run("sumo", *self.arguments(seed, False, **settings), folder=self.working_folder)
         if done.returncode:
-            raise self.refusal(install.errors_in(done.stderr) or f"it crashed with status {done.returncode}.")
+            return install.errors_in(done.stderr) or f"it crashed with status {done.returncode}."
+        return None
 
     def _staged(self, path: Path) -> Path:
         """Give the path from which SUMO is to read an input file.
@@ -214,7 +209,13 @@ class Launch:
 
     def lamps_shown(self) -> list[tuple[str, str, str, str]]:
         """List each change of a signal's lamps as its time, signal, program and state, after SUMO has closed."""
-        return read_lamps(self.folder / LAMPS)
+        record = self.folder / _LAMPS
+        if not record.exists():
+            return []
+        text = record.read_text(encoding="utf-8", errors="replace")
+        if not text.rstrip().endswith("</tlsStates>"):
+            raise cut_short(record)
+        return _SIGNAL_STATE.findall(text)
 
     def finished_outputs(self) -> dict[str, Path]:
         """Collect the outputs that the scenario asked for, by their names, after SUMO has closed."""
@@ -236,16 +237,14 @@ class Launch:
             f"Correct that in the scenario's {files} or in --sumo-args."
         )
 
-    def keep_records_in(self, folder: Path) -> None:
-        """Have `close` move the records of the trips and the lamps to a `folder`."""
-        self._keep_in = folder
-
     def close(self) -> None:
         """Remove the folder."""
-        for name in (TRIPS, LAMPS):
-            if self._keep_in and self._keep_in.is_dir() and (self.folder / name).exists():
-                shutil.move(self.folder / name, self._keep_in / name)
         self._temporary.cleanup()
+
+
+def first_step(scenario: Scenario) -> Scenario:
+    """Cut a scenario down to one step, in which SUMO loads and checks its files."""
+    return replace(scenario, end=scenario.begin + scenario.step, open_ended=False)
 
 
 def active_programs(scenario: Scenario) -> dict[str, str]:
@@ -253,7 +252,6 @@ def active_programs(scenario: Scenario) -> dict[str, str]:
 
     This is also where SUMO first checks the files, before a run folder is made.
     """
-    one_step = replace(scenario, end=scenario.begin + scenario.step, open_ended=False)
-    with closing(Launch(one_step, lamps=True)) as launch:
+    with closing(Launch(first_step(scenario), lamps=True)) as launch:
         launch.run(seed=0)
         return {signal: program for _, signal, program, _ in launch.lamps_shown()}

@@ -3,14 +3,20 @@
 from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
+from tsc.scenario.description import Scenario
 from tsc.sim.episode import Episode
 
 SAMPLE_SECONDS = 5.0
 _WALKER_SECONDS = 2.0  # nobody gets over a lane in less
 PATH_SECONDS = 2.0
+CLOSE_LOOK_SECONDS = 300  # that a report shows second by second
 _NEVER = 1e9  # seconds
+
+
+def close_look_start(scenario: Scenario) -> float:
+    """Find the seconds after the begin at which the close look starts, so that it lies in the middle of the demand."""
+    return max((scenario.demand.last - scenario.begin - CLOSE_LOOK_SECONDS) // 2, 0)
 
 
 class Numbering(dict[str, int]):
@@ -35,9 +41,7 @@ class VehicleProbe:
         outside: Those that wait to enter at the end.
     """
 
-    def __init__(self, records: Path) -> None:
-        """Prepare to sample, and to keep SUMO's records of the trips and the lamps in the folder `records`."""
-        self.records = records
+    def __init__(self) -> None:
         self.period = SAMPLE_SECONDS
         self.vehicles, self.lanes = Numbering(), Numbering()
         self.times: list[float] = []
@@ -49,8 +53,6 @@ class VehicleProbe:
 
     def observe(self, episode: Episode) -> None:
         simulation = episode.simulation
-        if not self.times:
-            episode.launch.keep_records_in(self.records)
         losses = simulation.losses()
         self.times.append(episode.time)
         self.counts.append(len(losses))
@@ -115,11 +117,9 @@ class PathProbe:
         paths: For each direction and vehicle, pairs of the time and its metres along that direction.
     """
 
-    _SECONDS = 300.0
-
-    def __init__(self, begin: float, last_departure: float, directions: Sequence[Mapping[str, float]]) -> None:
+    def __init__(self, scenario: Scenario, directions: Sequence[Mapping[str, float]]) -> None:
         """Prepare to follow some `directions`, each of which has the metres at which each of its lanes starts."""
-        self.start = self.end = begin + max((last_departure - begin - self._SECONDS) // 2, 0)
+        self.start = self.end = scenario.begin + close_look_start(scenario)
         self.period = PATH_SECONDS
         self._directions = directions
         self.paths: list[dict[str, list[tuple[float, float]]]] = [{} for _ in directions]
@@ -128,7 +128,7 @@ class PathProbe:
         if episode.time < self.start:
             self.period = self.start - episode.time
             return
-        self.period = PATH_SECONDS if episode.time < self.start + self._SECONDS else _NEVER
+        self.period = PATH_SECONDS if episode.time < self.start + CLOSE_LOOK_SECONDS else _NEVER
         self.end = episode.time
         columns = [episode.simulation.of_each(name) for name in ("ids", "lane", "position")]
         for starts, paths in zip(self._directions, self.paths, strict=True):

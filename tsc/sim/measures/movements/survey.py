@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from tsc.sim.measures.movements.passages import Passages, Queued, find_passages
 from tsc.sim.measures.movements.probes import PATH_SECONDS, PathProbe, VehicleProbe, WalkerProbe
 from tsc.sim.measures.movements.tallies import tally_legs, tally_movements, tally_queues
 from tsc.sim.measures.movements.tracks import join_tracks
-from tsc.sim.sumo.launch import LAMPS, read_lamps
+from tsc.sim.measures.scoring import Trips
 
 LEAD_IN_METRES = 150.0  # of the road before a corridor's first stop line, in its diagram
 _BEND_METRES = 2.0  # by which a point of a path must leave the line of those before it to be kept
@@ -26,30 +25,33 @@ _BEND_METRES = 2.0  # by which a point of a path must leave the line of those be
 class Survey:
     """Measures the movements and the corridor in one episode. Pass its `observers` to that, and then call `result`."""
 
-    def __init__(self, scenario: Scenario, corridor: Corridor, with_paths: bool, folder: Path) -> None:
-        """Prepare the observers. `with_paths` adds what a time-space diagram needs, and `folder` takes their files."""
+    def __init__(self, scenario: Scenario, corridor: Corridor, with_paths: bool) -> None:
+        """Prepare the observers. `with_paths` adds what a time-space diagram needs."""
         self._scenario, self._corridor = scenario, corridor
         self._graph = graph = graph_of(scenario)
         crossings = (movement.roads[0] for movement in graph.movements if movement.turn == CROSSING)
-        self._vehicles = VehicleProbe(folder)
+        self._vehicles = VehicleProbe()
         self._walkers = WalkerProbe(frozenset(crossings if scenario.demand.persons else ()))
         self._paths = None
         self.observers: list[Observer] = [self._vehicles, self._walkers]
         if with_paths and corridor:
             lanes = [_lane_starts(graph, direction) for direction in corridor]
-            self._paths = PathProbe(scenario.begin, scenario.demand.last, lanes)
+            self._paths = PathProbe(scenario, lanes)
             self.observers.append(self._paths)
 
-    def result(self) -> dict[str, Any]:
-        """Give the sums by movement, the legs of each direction of the corridor, and perhaps their diagrams."""
+    def result(self, trips: Trips, shown: Sequence[tuple[str, str, str, str]]) -> dict[str, Any]:
+        """Give the sums by movement, the legs of each direction of the corridor, and perhaps their diagrams.
+
+        The `trips` and the lamps that were `shown` are those of the finished episode.
+        """
         graph, probe = self._graph, self._vehicles
-        tracks = join_tracks(probe, graph, self._scenario.step)
+        tracks = join_tracks(probe, trips, graph, self._scenario.step)
         if len(tracks.stop_lines.movement):
             passages, queued = find_passages(tracks, graph)
         else:
             nothing = np.zeros(0, int)
             passages, queued = Passages(*[nothing] * len(Passages._fields)), Queued(nothing, nothing, nothing)
-        lamps = LampRecord(read_lamps(probe.records / LAMPS))
+        lamps = LampRecord(shown)
         end = float(tracks.points.time.max(initial=probe.times[-1]))  # an open-ended episode ends between two looks
         result = {
             "seconds": end - probe.times[0],

@@ -3,9 +3,8 @@
 All tracks lie end to end on one axis of metres, so that one NumPy call serves all vehicles.
 """
 
-import html
-import re
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,15 +13,12 @@ import numpy as np
 from tsc.arrays import Array
 from tsc.scenario.road_graph import RoadGraph
 from tsc.sim.measures.movements.probes import SAMPLE_SECONDS, VehicleProbe
-from tsc.sim.sumo.launch import TRIPS, recorded_seconds
+from tsc.sim.measures.scoring import Trips
 from tsc.sim.sumo.obstacles import OBSTACLE
 
 BETWEEN_LOOKS = -1  # the `look` of a point that is known from a trip's record
 _FARTHEST_METRES = 60 * SAMPLE_SECONDS  # that a vehicle gets between two looks
 _APART_METRES = 1e6  # between the tracks of two vehicles
-# The score has checked these records. An XML parser would take as long for them as all else here.
-_ATTRIBUTES = "id depart departLane departPos departDelay arrival arrivalLane arrivalPos timeLoss"
-_TRIP = re.compile("<tripinfo" + r'(?: \w+="[^"]*")*?'.join(f' {name}="([^"]*)"' for name in _ATTRIBUTES.split()))
 
 
 class Points(NamedTuple):
@@ -66,9 +62,24 @@ class _Place(NamedTuple):
     metres: float  # from the start of `before` to its own
 
 
-def join_tracks(probe: VehicleProbe, graph: RoadGraph, step: float) -> Tracks:
+class _Trip(NamedTuple):
+    """One vehicle's row of `Trips`."""
+
+    id: str
+    origin: str
+    wait_to_enter: float
+    delay: float
+    depart: float
+    depart_lane: str
+    depart_position: float
+    arrival: float
+    arrival_lane: str
+    arrival_position: float
+
+
+def join_tracks(probe: VehicleProbe, trips: Trips, graph: RoadGraph, step: float) -> Tracks:
     """Make the tracks of a finished episode, whose simulation `step` was so many seconds."""
-    points = _all_points(probe, graph, step)
+    points = _all_points(probe, trips, graph, step)
     places = [_place(graph, lane) for lane in probe.lanes]
     points = _on_their_way(points, places, graph)
     is_first = np.diff(points.vehicle, prepend=-1) != 0
@@ -99,7 +110,12 @@ def join_tracks(probe: VehicleProbe, graph: RoadGraph, step: float) -> Tracks:
     return Tracks(points, metres, StopLines(table[:, 0].astype(int), line_metres, before, table[:, 3] > 0))
 
 
-def _all_points(probe: VehicleProbe, graph: RoadGraph, step: float) -> Points:
+def _each_trip(trips: Trips) -> Iterator[_Trip]:
+    columns = {**trips.vehicles, **trips.places}
+    return map(_Trip._make, zip(*(columns[name].tolist() for name in _Trip._fields), strict=True))
+
+
+def _all_points(probe: VehicleProbe, trips: Trips, graph: RoadGraph, step: float) -> Points:
     """Add the two ends of each trip to the probe's samples, and each wait to enter to the time lost."""
     begin, end = probe.times[0], probe.times[-1]
     first: list[tuple[float, ...]] = []
@@ -107,22 +123,20 @@ def _all_points(probe: VehicleProbe, graph: RoadGraph, step: float) -> Points:
     waits: dict[int, float] = {}
     entrances: dict[str, float] = {}  # where some vehicle has entered each road; those outside would do so there
     outside = set(probe.outside)
-    for record in _TRIP.findall((probe.records / TRIPS).read_text(encoding="utf-8")):
-        name, depart, depart_lane, depart_position, depart_delay, arrival, arrival_lane, arrival_position, lost = record
-        name = html.unescape(name)
-        vehicle = probe.vehicles[name]
-        wait = (recorded_seconds(depart_delay) + 1e-6) // step * step  # the rest is the wait for the next step
-        if name in outside:
+    for trip in _each_trip(trips):
+        vehicle = probe.vehicles[trip.id]
+        wait = (trip.wait_to_enter + 1e-6) // step * step  # the rest is the wait for the next step
+        if trip.id in outside:
             waits[vehicle] = wait
-        elif not depart.startswith("-") and (entered := recorded_seconds(depart) + step) > begin:
-            lane, position = probe.lanes[depart_lane], float(depart_position)
+        elif not math.isnan(trip.depart) and (entered := trip.depart + step) > begin:
+            lane, position = probe.lanes[trip.depart_lane], trip.depart_position
             first.append((vehicle, entered - wait, BETWEEN_LOOKS, lane, position, -wait, 0.0))
             first.append((vehicle, entered, BETWEEN_LOOKS, lane, position, 0.0, 0.0))
-            waits[vehicle], entrances[depart_lane.rpartition("_")[0]] = wait, position
-        if not arrival.startswith("-"):
-            lane, position = probe.lanes[arrival_lane], float(arrival_position)
-            arrived = recorded_seconds(arrival) + step  # a record bears the time at which its step began
-            last.append((vehicle, arrived, BETWEEN_LOOKS, lane, position, recorded_seconds(lost), 0.0))
+            waits[vehicle], entrances[trip.origin] = wait, position
+        if not math.isnan(trip.arrival):
+            lane, position = probe.lanes[trip.arrival_lane], trip.arrival_position
+            arrived = trip.arrival + step  # a record bears the time at which its step began
+            last.append((vehicle, arrived, BETWEEN_LOOKS, lane, position, trip.delay - trip.wait_to_enter, 0.0))
     for name in probe.outside:
         vehicle, road = probe.vehicles[name], next((road for road in probe.ahead[name] if road in graph.length), "")
         if road and vehicle in waits:
