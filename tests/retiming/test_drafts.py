@@ -6,13 +6,15 @@ import pytest
 from helpers import logic_of, scenario, with_program
 from retimed import EASTWARDS, flows_of, schemes_of
 
-from tsc.retiming.flows import Movement, count_flows
+from tsc.retiming.drafts import draft_plans
+from tsc.retiming.flows import count_flows
 from tsc.retiming.groups import find_groups
 from tsc.retiming.offsets import with_offsets
 from tsc.retiming.scheme import SignalTiming
 from tsc.retiming.splits import SignalModel
 from tsc.retiming.start_up import nearest_safe_shifts, with_safe_start
 from tsc.retiming.trial import survey_routes
+from tsc.scenario.road_graph import graph_of
 from tsc.scenario.roads import read_roads
 
 TWO_STAGES = [("GGgrrrGGgrrr", 30), ("yyyrrryyyrrr", 4), ("rrrGGgrrrGGg", 30), ("rrryyyrrryyy", 4)]
@@ -47,6 +49,25 @@ def test_a_cycle_that_the_minimum_greens_do_not_fit_has_no_draft(cross):
     assert cross.best_at(18).cycle == 18
 
 
+def drafted_cycles(longest):
+    """Three linked signals, of which B1 needs a cycle of 80 s or more for its minimum greens."""
+    site, schemes, _ = schemes_of("corridor")
+    schemes["B1"] = schemes_of("corridor", min_green=40)[1]["B1"]
+    flows = flows_of(site, [(EASTWARDS[:4], 800)])
+    plans = draft_plans([SignalModel(schemes[signal], flows) for signal in ("A1", "B1", "C1")], flows, 30, longest)
+    return [{signal: timing.cycle for signal, timing in plan.items()} for plan in plans]
+
+
+def test_a_group_waits_for_the_signal_with_the_longest_minimum_greens():
+    assert {len(set(cycles.values())) for cycles in drafted_cycles(longest=300)} == {1}
+
+
+def test_only_a_signal_that_needs_more_than_the_longest_cycle_runs_by_itself():
+    drafts = drafted_cycles(longest=75)
+    assert min(cycles["B1"] for cycles in drafts) > 80
+    assert all(cycles["A1"] == cycles["C1"] <= 75 for cycles in drafts)
+
+
 @pytest.mark.parametrize("westwards", [False, True])
 def test_one_way_traffic_gets_a_green_wave_at_its_travel_time(westwards):
     site, schemes, _ = schemes_of("corridor")
@@ -71,10 +92,9 @@ def test_the_survey_counts_the_demand_of_a_road_that_the_program_starves():
     starving = [("GGgrrrGGgrrr", 500), *TWO_STAGES[1:]]
     routes = '<flow id="f" from="E_C" to="C_W" begin="0" end="400" number="150"/>'
     site, _, _ = schemes_of(with_program(logic_of(*starving), routes), end="400")
-    flows = count_flows(
-        survey_routes(site, 1)["routes"], 400, site.signals, read_roads(site.scenario.inputs["net-file"][0])
-    )
-    assert flows.movements == {Movement("C", "E_C", "C_W"): pytest.approx(150 / 400, rel=0.01)}
+    flows = count_flows(survey_routes(site, 1)["routes"], 400, ["C"], graph_of(site.scenario))
+    by_turn = {movement.roads: flow for movement, flow in flows.movements.items()}
+    assert by_turn == {("E_C", "C_W"): pytest.approx(150 / 400, rel=0.01)}
 
 
 def test_flows_are_per_hour_of_traffic_however_long_the_scenario_waits_for_it():

@@ -1,5 +1,8 @@
 """The search and the final choice, in a made-up world whose best plan is known."""
 
+import itertools
+from functools import cache
+
 import numpy as np
 import pytest
 from helpers import logic_of, with_program
@@ -8,8 +11,10 @@ from retimed import EASTWARDS, TURN_STAGES, flows_of, schemes_of
 from tsc import seeds
 from tsc.retiming.flows import Approach
 from tsc.retiming.optimise import optimise
-from tsc.retiming.scheme import DROPPED
+from tsc.retiming.scheme import DROPPED, SignalTiming
 from tsc.retiming.scores import Score
+from tsc.retiming.search import Search
+from tsc.retiming.splits import SignalModel
 
 SIDE_STREET = Approach("A1", "A0-A1")
 
@@ -59,6 +64,23 @@ def test_it_finds_the_best_cycle_splits_and_offsets_in_noise_and_within_its_budg
     assert checked.isdisjoint(seed for activity, seed in world.tried if activity != "checking")
 
 
+def test_it_finds_the_better_cycle_that_a_drafts_rough_splits_hide(corridor):
+    """At the splits of the drafts a cycle of 64 s is best, but at its own best splits one of 100 s is better."""
+
+    def score(plan, rng):
+        costs = dict.fromkeys(corridor[0], 5000.0)
+        for signal, timing in plan.items():
+            is_long = timing.cycle > 90
+            miss = timing.splits["1"] - drafted[signal].best_at(round(timing.cycle)).splits["1"] - 10 * is_long
+            costs[signal] = miss**2 + (100 - timing.cycle if is_long else 50 + 10 * (timing.cycle - 64))
+        return score_of(costs)
+
+    drafted = {signal: SignalModel(scheme, corridor[1]) for signal, scheme in corridor[0].items()}
+    for model in drafted.values():
+        model.best_at = cache(model.best_at)
+    assert optimise(*corridor, World(score, 800), (64, 100), seed=0).after.plan["A1"].cycle > 90
+
+
 def test_cycles_stay_within_the_users_limits(corridor):
     world = World(lambda plan, rng: score_of({at: plan[at].cycle if plan else 999 for at in corridor[0]}), 200)
     assert {timing.cycle for timing in optimise(*corridor, world, (64, 90), seed=0).after.plan.values()} == {64}
@@ -74,6 +96,22 @@ def test_a_protected_turn_is_kept_only_where_it_pays(pays):
     flows = flows_of(site, [(["N_C", "C_S"], 300), (["N_C", "C_E"], 20), (["E_C", "C_W"], 300)])
     plan = optimise(schemes, flows, World(score, 200), (40, 40), seed=0).after.plan
     assert (("2", DROPPED) not in plan["C"].choices) == pays
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_signal_gets_no_credit_for_the_choice_of_its_partner(seed):
+    scheme = schemes_of(with_program(logic_of(*TURN_STAGES)))[1]["C"]
+    dropped = frozenset([("2", DROPPED)])
+
+    def score(plan, rng):
+        prices = {"quiet": 10, "busy": 1000}  # of a protected turn
+        return score_of({at: price * (plan[at].choices != dropped) + rng.normal() for at, price in prices.items()})
+
+    start = dict.fromkeys(["quiet", "busy"], scheme.fit(SignalTiming(90, 0, {}, dropped)))
+    partners = {"quiet": ["busy"], "busy": ["quiet"]}
+    search = Search(dict.fromkeys(start, scheme), start, [list(start)], partners, (90, 90), seed)
+    for _ in itertools.islice(search.rounds(World(score), itertools.count()), 20):
+        assert {timing.choices for timing in search.plan.values()} == {dropped}
 
 
 @pytest.mark.parametrize("flaw", [{"delay": 11}, {"lamp_faults": 1}])

@@ -9,7 +9,7 @@ import numpy as np
 
 from tsc.retiming.flows import Flows
 from tsc.retiming.offsets import with_offsets
-from tsc.retiming.scheme import DROPPED, SignalTiming, TimingPlan
+from tsc.retiming.scheme import DROPPED, TimingPlan
 from tsc.retiming.splits import SignalModel
 
 _CYCLE_RATIO = 1.25  # from one draft to the next
@@ -32,23 +32,24 @@ def _by_cycle(
 ) -> list[TimingPlan]:
     """Draft a plan for each of several cycles, with the least estimated delay first.
 
-    A signal whose minimum greens do not fit into a draft's cycle runs by itself, on the cycle that suits it best.
+    The cycles start where the minimum greens of all signals fit. Only one that needs more than the `longest` cycle runs
+    by itself.
     """
+    tightest = {model.scheme.signal.id: model.tightest(may_drop) for model in models}
+    alone = {signal: timing for signal, timing in tightest.items() if timing.cycle > longest}
+    in_step = {signal: model for signal, model in zip(tightest, models, strict=True) if signal not in alone}
+    if not in_step:
+        return [alone]
+    shortest = max(shortest, *(tightest[signal].cycle for signal in in_step))
     count = math.ceil(math.log(longest / shortest, _CYCLE_RATIO)) + 1
-    cycles = sorted({round(float(cycle)) for cycle in np.geomspace(shortest, longest, count)})
-    by_signal = {model.scheme.signal.id: model for model in models}
-    timings = {signal: [model.best_at(cycle, may_drop) for cycle in cycles] for signal, model in by_signal.items()}
-    alone = {}
-    for signal, model in by_signal.items():
-        tightest = model.scheme.fit(SignalTiming(longest, 0, {}))
-        alone[signal] = min(filter(None, timings[signal]), key=model.delay, default=tightest)
 
     drafts: list[TimingPlan] = []
-    for at in range(len(cycles)):
-        if together := {signal: timing for signal in by_signal if (timing := timings[signal][at])}:
-            drafts.append(alone | (with_offsets(together, by_signal, flows) if len(together) > 1 else together))
-    drafts.sort(key=lambda plan: sum(by_signal[signal].delay(timing) for signal, timing in plan.items()))
-    return drafts or [alone]
+    for cycle in sorted({round(float(cycle)) for cycle in np.geomspace(shortest, longest, count)}):
+        plan = {signal: timing for signal, model in in_step.items() if (timing := model.best_at(cycle, may_drop))}
+        if plan.keys() == in_step.keys():
+            drafts.append(with_offsets(plan, in_step, flows) if len(plan) > 1 else plan)
+    drafts.sort(key=lambda plan: sum(in_step[signal].delay(timing) for signal, timing in plan.items()))
+    return [{**alone, **plan} for plan in drafts] or [tightest]
 
 
 def with_new_splits(plan: TimingPlan, models: Sequence[SignalModel]) -> TimingPlan:

@@ -1,7 +1,7 @@
-"""From flows to the final plan: race the drafts, search from the best, and check what came of it."""
+"""From flows to the final plan: race the drafts, search from the best few, and check what came of it."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from tsc import seeds
 from tsc.retiming.drafts import draft_plans, with_new_splits
 from tsc.retiming.flows import Approach, Flows
 from tsc.retiming.groups import find_groups, partners
+from tsc.retiming.race import Heat, plan_in_place, race
 from tsc.retiming.scheme import TimingPlan
 from tsc.retiming.scores import NEARLY_STARVED_SECONDS, STARVED_SECONDS, Score, Simulator
 from tsc.retiming.search import Search
@@ -17,8 +18,11 @@ from tsc.retiming.splits import SignalModel
 from tsc.retiming.start_up import SHIFTS, STARTS_PER_EPISODE, with_safe_start
 
 SURVEY_SEED = seeds.VALIDATION + 2000  # the search goes on from here; the final check has the first validation seeds
-_HEATS = ((16, 1), (6, 2), (3, 3))  # of the race: the drafts that stay in it, and the seeds that they run on
+_HEATS = (Heat(16, 1), Heat(6, 2), Heat(4, 3))
 _HEAT_SHARE = 0.07  # of the budget, for each heat at most. The first always has three drafts.
+_SHORT_ROUNDS = 8  # of the search from each of the best drafts
+_SHORT_SHARE = 0.5  # of what the race leaves, for those searches at most
+_SHORT_SEEDS = 4  # on which their results race
 _FINALISTS = 2
 _FINAL_SEEDS = (3, 10)  # the fewest and the most
 _FINAL_SHARE = 0.15  # of the budget
@@ -95,9 +99,26 @@ def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple
         """Estimate the episodes that are left besides those of the final check."""
         return simulator.affordable()[0] - (_FINALISTS + 1) * len(_final_seeds(simulator)) - _FINALISTS * start_ups
 
-    plans = [_race(drafts, simulator, search_seeds, spare)]
+    def heat_episodes() -> float:
+        return min(max(_HEAT_SHARE * simulator.affordable()[1], 3), spare())
 
-    search = Search(schemes, plans[0], groups, partners(schemes, flows), cycles, seed)
+    def search_from(start: TimingPlan) -> Search:
+        return Search(schemes, start, groups, partners(schemes, flows), cycles, seed)
+
+    ranked = race(drafts, _HEATS, simulator, search_seeds, heat_episodes)
+
+    # A search finds only the best plan near its start, and a draft's rough splits can hide a good cycle and offsets.
+    starts = min(max(map(len, ranked)), int(_SHORT_SHARE * spare() / (_SHORT_ROUNDS * simulator.batch + _SHORT_SEEDS)))
+    if starts > 1:
+        improved = [
+            search_from(plan_in_place(ranked, place)).improve_times(simulator, search_seeds, _SHORT_ROUNDS)
+            for place in range(starts)
+        ]
+        by_group = [[{signal: plan[signal] for signal in group} for plan in improved] for group in groups]
+        ranked = race(by_group, [Heat(starts, _SHORT_SEEDS)], simulator, search_seeds, spare)
+
+    plans = [plan_in_place(ranked, 0)]
+    search = search_from(plans[0])
     rounds = search.rounds(simulator, search_seeds)
     while spare() >= simulator.batch:
         next(rounds)
@@ -111,35 +132,6 @@ def _final_seeds(simulator: Simulator) -> range:
     fewest, most = _FINAL_SEEDS
     count = min(max(int(simulator.affordable()[1] * _FINAL_SHARE / (_FINALISTS + 1)), fewest), most)
     return range(seeds.VALIDATION, seeds.VALIDATION + count)
-
-
-def _race(
-    drafts: Sequence[Sequence[TimingPlan]],
-    simulator: Simulator,
-    search_seeds: Iterator[int],
-    spare: Callable[[], float],
-) -> TimingPlan:
-    """Pick each group's best draft in SUMO. The groups race side by side, each judged by the time lost at it."""
-    runners: list[list[tuple[TimingPlan, list[float]]]] = [[(plan, []) for plan in of_group] for of_group in drafts]
-    for staying, count in _HEATS:
-        allowed = min(max(_HEAT_SHARE * simulator.affordable()[1], 3), spare())
-        staying = min(staying, max(map(len, runners)), int(allowed // count))
-        if staying < 2:
-            break
-        runners = [of_group[:staying] for of_group in runners]
-        entries = [[of_group[min(at, len(of_group) - 1)] for of_group in runners] for at in range(staying)]
-        heat_seeds = list(itertools.islice(search_seeds, count))
-        trials = [(_joined([plan for plan, _ in entry]), seed) for entry in entries for seed in heat_seeds]
-        for number, score in enumerate(simulator.run(trials, "trying cycles")):
-            for plan, costs in entries[number // count]:
-                costs.append(sum(score.costs[signal] for signal in plan))
-        for of_group in runners:
-            of_group.sort(key=lambda runner: fmean(runner[1]))
-    return _joined([of_group[0][0] for of_group in runners])
-
-
-def _joined(plans: Sequence[TimingPlan]) -> TimingPlan:
-    return {signal: timing for plan in plans for signal, timing in plan.items()}
 
 
 def _choose(

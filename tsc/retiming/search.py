@@ -7,6 +7,7 @@ a large network as on a small one. This is an evolution strategy with mirrored s
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -51,6 +52,8 @@ class Search:
         """`cycles` are the shortest and the longest. Signals of a group that `start` on one cycle stay on one."""
         self._schemes, self._partners, self._cycles = schemes, partners, cycles
         self._rng = np.random.default_rng(seed)
+        self._untried = {signal: list(scheme.open_choices) * _TRIES for signal, scheme in schemes.items()}
+        self._choice_rounds = Counter[str]()  # in which each signal has taken part
         self._wishes = {}
         for signal, timing in start.items():
             splits = {split.name: schemes[signal].least(split) for split in schemes[signal].splits(frozenset())}
@@ -71,15 +74,18 @@ class Search:
 
     def rounds(self, simulator: Simulator, seeds: Iterator[int]) -> Iterator[None]:
         """Make one round each time that it is asked, without end. Some of the first try choices and not times."""
-        most_choices = max(len(scheme.open_choices) for scheme in self._schemes.values())
         for number in itertools.count():
-            turn, place = divmod(number, _CHOICE_EVERY)
-            pair_seeds = list(itertools.islice(seeds, simulator.batch // 2))
-            if place == _CHOICE_EVERY - 1 and turn < _TRIES * most_choices:
-                self._try_choices(simulator, pair_seeds, turn)
+            if number % _CHOICE_EVERY == _CHOICE_EVERY - 1 and (others := self._next_choices()):
+                self._try_choices(simulator, _pair_seeds(simulator, seeds), others)
             else:
-                self._try_times(simulator, pair_seeds, 1 / (1 + number / _HALVING_ROUNDS))
+                self._try_times(simulator, _pair_seeds(simulator, seeds), number)
             yield
+
+    def improve_times(self, simulator: Simulator, seeds: Iterator[int], rounds: int) -> TimingPlan:
+        """Make some rounds that leave the choices as they are, and give the plan that they come to."""
+        for number in range(rounds):
+            self._try_times(simulator, _pair_seeds(simulator, seeds), number)
+        return self.plan
 
     def _run_pairs(
         self, simulator: Simulator, pairs: Sequence[tuple[TimingPlan, TimingPlan]], seeds: Sequence[int]
@@ -93,8 +99,9 @@ class Search:
         around = sorted(set(signals).union(*(self._partners[signal] for signal in signals)))
         return np.array([sum(second.costs[at] - first.costs[at] for at in around) for first, second in scores])
 
-    def _try_times(self, simulator: Simulator, seeds: Sequence[int], rate: float) -> None:
-        """Try random steps and their opposites, and move by the `rate` towards those that gained."""
+    def _try_times(self, simulator: Simulator, seeds: Sequence[int], number: int) -> None:
+        """Try random steps and their opposites, and move towards those that gained, less with each round's `number`."""
+        rate = 1 / (1 + number / _HALVING_ROUNDS)
         spread = max(math.sqrt(rate), _SMALLEST_SPREAD)
         steps = [self._random_steps(spread) for _ in seeds]
         pairs = [(self._moved(step, 1), self._moved(step, -1)) for step in steps]
@@ -149,16 +156,22 @@ class Search:
                 )
         return {signal: moved[signal] for signal in self._wishes}
 
-    def _try_choices(self, simulator: Simulator, seeds: Sequence[int], turn: int) -> None:
-        """Try each signal with one of its choices turned round. Keep it if the gain exceeds its standard error."""
-        others = {}
-        for signal, scheme in self._schemes.items():
-            if scheme.open_choices and (
-                other := self._turned(signal, scheme.open_choices[turn % len(scheme.open_choices)])
-            ):
-                others[signal] = other
-        if not others:
-            return
+    def _next_choices(self) -> dict[str, SignalTiming]:
+        """Give the wishes of some signals, each with its next untried choice turned round.
+
+        No two are partners, since one would get the credit or the blame for the other's choice.
+        """
+        others: dict[str, SignalTiming] = {}
+        for signal in sorted(self._untried, key=self._choice_rounds.__getitem__):
+            untried = self._untried[signal]
+            while untried and signal not in others and others.keys().isdisjoint(self._partners[signal]):
+                if other := self._turned(signal, untried.pop(0)):
+                    others[signal] = other
+        self._choice_rounds.update(others.keys())
+        return others
+
+    def _try_choices(self, simulator: Simulator, seeds: Sequence[int], others: TimingPlan) -> None:
+        """Try some signals with `others` for their wishes. Each keeps that if its gain exceeds the standard error."""
         halves = np.arange(len(seeds)) % 2 == 0
         in_first = {signal: self._rng.permutation(halves) for signal in others}  # whether each pair's first plan has it
         pairs = [
@@ -184,3 +197,8 @@ class Search:
             if is_idle or self._schemes[signal].shortest_cycle(choices) > wish.cycle
             else replace(wish, choices=choices)
         )
+
+
+def _pair_seeds(simulator: Simulator, seeds: Iterator[int]) -> list[int]:
+    """Take a seed for each pair of a round."""
+    return list(itertools.islice(seeds, simulator.batch // 2))

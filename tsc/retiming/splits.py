@@ -90,7 +90,16 @@ class SignalModel:
         return float(self._flow @ (uniform + overflow))
 
     def best_at(self, cycle: float, may_drop: bool = False) -> SignalTiming | None:
-        """Choose the splits for a cycle, and perhaps drop protected turns that do not pay. None if it is too short.
+        """Choose the splits for a cycle, and perhaps drop protected turns that do not pay. None if it is too short."""
+        best = self._with_choices(cycle, may_drop)
+        return self._climbed(best) if best.cycle <= math.ceil(cycle) else None
+
+    def tightest(self, may_drop: bool) -> SignalTiming:
+        """Give the timing with the shortest cycle that the minimum greens allow."""
+        return self._with_choices(0, may_drop)
+
+    def _with_choices(self, cycle: float, may_drop: bool) -> SignalTiming:
+        """Choose the recalls and the turns to drop. The timing's cycle is longer if the minimum greens need that.
 
         A phase that has traffic is on recall, since a controller's detectors may not see all who need it.
         """
@@ -107,7 +116,7 @@ class SignalModel:
         for choice in scheme.open_choices:
             if may_drop and choice[1] == DROPPED and scheme.blocks(best.choices | {choice}):
                 best = min(best, self.equalised(cycle, best.choices | {choice}), key=cost)
-        return self._climbed(best) if best.cycle <= math.ceil(cycle) else None
+        return best
 
     def _climbed(self, timing: SignalTiming) -> SignalTiming:
         """Lengthen or shorten one split after another for as long as that lowers the delay, in ever smaller steps."""
