@@ -11,8 +11,9 @@ from tsc.retiming.flows import Approach, Flows
 from tsc.retiming.optimise import Outcome
 from tsc.retiming.scheme import MAX_RECALL, MIN_RECALL, Block, Scheme, SignalTiming
 from tsc.retiming.signals import Schemes
-from tsc.scenario.junctions import Movement, list_movements, served_in_words
 from tsc.scenario.roads import Roads
+from tsc.scenario.signals.programs import YIELDING, rank
+from tsc.scenario.topology import Intersection
 from tsc.store.files import write_atomically
 from tsc.store.tables import write_rows
 
@@ -55,13 +56,15 @@ def write_sheets(
 ) -> list[Path]:
     """Write the sheets and their table into a `folder`, and return both paths. The `summary` heads the sheets."""
     waits, hourly = (outcome.before.waits, outcome.after.waits), flows.approaches()
-    all_movements, sheets = list_movements(roads), []
+    sheets = []
     for name, scheme in schemes.items():
-        movements = [movement for movement in all_movements if movement.signal == name]
-        before = after = _times(scheme, scheme.current, scheme.current_blocks(), movements)
+        before = after = _times(scheme, scheme.current, scheme.current_blocks())
         if timing := outcome.after.plan.get(name):
-            after = _times(scheme, timing, scheme.blocks(timing.choices) or (), movements)
-        words = {Approach(name, movement.roads[0]): movement.approach for movement in movements}
+            after = _times(scheme, timing, scheme.blocks(timing.choices) or ())
+        signal = scheme.signal
+        words = {
+            Approach(name, link.roads[0]): its.road for link, its in zip(signal.links, signal.link_names, strict=True)
+        }
         approaches = [(words[at], hourly[at] * 3600, waits[0][at], waits[1][at]) for at in words if at in hourly]
         streets = list(dict.fromkeys(roads.names[road] for _, road in words if road in roads.names))
         sheets.append(_Sheet(scheme, streets, before, after, approaches))
@@ -76,7 +79,7 @@ def write_sheets(
     return [folder / SHEETS, folder / TIMING]
 
 
-def _times(scheme: Scheme, timing: SignalTiming, blocks: Sequence[Block], movements: Sequence[Movement]) -> _Times:
+def _times(scheme: Scheme, timing: SignalTiming, blocks: Sequence[Block]) -> _Times:
     """Lay out a timing by phase and by ring."""
     is_coordinated = scheme.keeps_cycle(timing)
     lines, rings = {}, defaultdict(list)
@@ -89,11 +92,21 @@ def _times(scheme: Scheme, timing: SignalTiming, blocks: Sequence[Block], moveme
                 if split.name in scheme.coordinated_phases and is_coordinated:
                     recall = "coordinated"
                 split_time, green, yellow, all_red = (round(time, 3) for time in times)
-                serves = served_in_words(movements, split.state)
+                serves = _serves(scheme.signal, split.state)
                 lines[split.name] = _Line(split.name, serves, split_time, green, yellow, all_red, recall)
                 rings[number].append(lines[split.name])
     cycle, offset = (timing.cycle, timing.offset % timing.cycle) if is_coordinated else (None, None)
     return _Times(cycle, offset, lines, list(rings.values()))
+
+
+def _serves(signal: Intersection, state: str) -> list[str]:
+    """Say who has a green in a state, in a phrase for each road."""
+    turns: dict[str, dict[str, None]] = defaultdict(dict)
+    for link, name in zip(signal.links, signal.link_names, strict=True):
+        if (right := rank(state[link.position])) >= YIELDING:
+            turn = name.turn.partition(" to the ")[0]
+            turns[name.road][f"{turn} (yields)" if turn and right == YIELDING else turn] = None
+    return [f"{road}: {', '.join(its)}" if any(its) else road for road, its in turns.items()]
 
 
 def _rows(sheet: _Sheet) -> list[dict[str, Any]]:

@@ -37,7 +37,7 @@ class RecordingOptions:
     series_period: float | None = None  # seconds between rows for each approach
     gui: bool = False
     sumo_options: Mapping[str, object] = field(default_factory=dict)
-    trips: bool = False  # the tables for a user's metric
+    trips: bool = False  # their tables, for a user's metric or a survey
     shown: bool = False  # each change of the lamps
     jams: bool = True  # the cause of each jam
     log: LampLog | None = None  # of an earlier run of this episode, whose signals SUMO ran

@@ -311,20 +311,20 @@ class Episode:
         Args:
             outputs: The folder to which the outputs that the scenario asked for are moved. None drops them.
             pack: Whether to return those outputs in the outcome instead.
-            with_trips: Whether to return the tables of trips, for a user's metric.
+            with_trips: Whether to return the tables of trips.
         """
         try:
             started = time.perf_counter()
             self._check_routes()
             self._watch.end(self.time)
-            classes = self.simulation.vehicle_classes()
+            classes, pending = self.simulation.vehicle_classes(), set(self.simulation.pending())
             route_ends = self.simulation.route_ends() | self._saved_routes if with_trips else None
             self.simulation.close()
             self._overhead += time.perf_counter() - started
             disks.require_room(self.launch.folder)
             people = People(classes, self.site.layout.occupancy)
             begin = self._begin / 1000
-            metrics, trips = score(self.launch, begin, self.time, self.site.signal_of_road, people, route_ends)
+            metrics, trips = score(self.launch, begin, self.time, self.site.signal_of_road, people, pending, route_ends)
             if not metrics:
                 raise InputError(
                     f"No vehicles were due in {self.site.scenario.files[0]} with seed {self.setup.seed}, so there is "

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 import pytest
-from helpers import DATA, edit, log, long, mean_delay, plain_sumo, record, site_of
+from helpers import DATA, edit, log, long, mean_delay, plain_sumo, policy_of, record, site_of
 from variants import first_episode, variant
 
 from tsc.errors import InputError, RunError
 from tsc.sim.episode import Episode, Setup
+from tsc.study.jobs import sample_trips
 
 WEST = 'from="W_C" to="C_E"'
 FILES = DATA / "demand"
@@ -98,6 +99,13 @@ def test_vehicles_that_nobody_triggers_were_never_due():
     row = first_episode(config, end=60)
     assert (len(trips), row.vehicles, row.delay) == (63, 60, pytest.approx(mean_delay(due), abs=1e-4))
     assert row.undeparted == sum(trip["depart"] == "-1" for trip in due) > 0
+
+
+def test_the_trips_keep_those_who_wait_outside_and_not_those_whom_nobody_triggers():
+    crowd = "".join(f'<trip id="crowd.{number}" depart="0" {WEST}/>' for number in range(60))
+    config = variant(routes=f'{crowd}<trip id="parked" depart="triggered" {WEST}/>')
+    trips = sample_trips(site_of({"scenario": config, "end": 60}), policy_of({"controller": "program"}), {})
+    assert set(trips.vehicles["id"]) == {f"crowd.{number}" for number in range(60)}
 
 
 def test_vehicles_that_cannot_depart_as_they_are_defined_fail_the_run(refused):

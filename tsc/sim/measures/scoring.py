@@ -1,6 +1,6 @@
 """Score an episode from SUMO's trip records, which cover every vehicle that was due."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -98,13 +98,15 @@ def _without_obstacles(records: Sequence[Element]) -> list[Element]:
     return [record for record in records if not record.attrib["id"].startswith(OBSTACLE)]
 
 
-def _without_untriggered(trips: list[Element], waiting: int, end: float, step: float) -> list[Element]:
+def _without_untriggered(
+    trips: list[Element], waiting: int, pending: Collection[str], end: float, step: float
+) -> list[Element]:
     """Leave out vehicles that nobody triggered. SUMO records them as due at 0 s, but does not count them as waiting."""
     outside = [trip for trip in trips if not _has_departed(trip)]
     delays = _column(outside, "departDelay")
     untriggered = max(int((delays >= step).sum()) - waiting, 0)
-    # A vehicle that really waited since 0 s has the same metrics, so it does not matter which are taken.
-    dropped = set([trip for trip, delay in zip(outside, delays, strict=True) if delay > end - step][:untriggered])
+    since_0 = [trip for trip, delay in zip(outside, delays, strict=True) if delay > end - step]
+    dropped = set([trip for trip in since_0 if trip.attrib["id"] not in pending][:untriggered])
     return [trip for trip in trips if trip not in dropped]
 
 
@@ -207,6 +209,7 @@ def score(
     end: float,
     signal_of_road: Mapping[str, str],
     people: People,
+    pending: Collection[str],
     route_ends: RouteEnds | None = None,
 ) -> tuple[dict[str, float], Trips | None]:
     """Score an episode after SUMO has closed.
@@ -217,6 +220,7 @@ def score(
         end: Its end, in seconds.
         signal_of_road: The signal at the end of each road, for `approach_time`.
         people: The classes and occupancy of its vehicles.
+        pending: The vehicles that waited to enter at its end.
         route_ends: Those of its unfinished trips and of a saved state's, if the trips are wanted too.
 
     Returns:
@@ -227,7 +231,8 @@ def score(
     duration = end - begin
     records = _read(launch.trips)
     counters = {child.tag: child.attrib for child in _read(launch.statistics)}
-    trips = _without_untriggered(records.findall("tripinfo"), int(counters["vehicles"]["waiting"]), end, scenario.step)
+    waiting = int(counters["vehicles"]["waiting"])
+    trips = _without_untriggered(records.findall("tripinfo"), waiting, pending, end, scenario.step)
     _check_complete(launch, trips, counters, begin)
     if not (trips := _without_obstacles(trips)):
         return {}, None
