@@ -68,6 +68,13 @@ def test_only_a_signal_that_needs_more_than_the_longest_cycle_runs_by_itself():
     assert all(cycles["A1"] == cycles["C1"] <= 75 for cycles in drafts)
 
 
+def test_a_cycle_that_is_no_whole_number_of_steps_is_rounded_alike_at_all_signals():
+    site, schemes, _ = schemes_of("corridor", sumo_args="--step-length 2")
+    flows = flows_of(site, [(EASTWARDS, 800)])
+    plans = draft_plans([SignalModel(scheme, flows) for scheme in schemes.values()], flows, 75, 75)
+    assert {timing.cycle for plan in plans for timing in plan.values()} == {76}
+
+
 @pytest.mark.parametrize("westwards", [False, True])
 def test_one_way_traffic_gets_a_green_wave_at_its_travel_time(westwards):
     site, schemes, _ = schemes_of("corridor")

@@ -15,9 +15,10 @@ from tsc.analysis.curves import after_warm_up
 from tsc.analysis.export import metric_of
 from tsc.analysis.maps import draw_delays
 from tsc.analysis.style import COLUMN, axis_for_scores, error_bars, legend, new_figure, shorten, styled
-from tsc.scenario.junctions import list_movements, served_in_words
+from tsc.scenario.junctions import list_movements
 from tsc.scenario.roads import Roads
 from tsc.scenario.signals.programs import YIELDING, going
+from tsc.scenario.streets import LinkName, served_in_words
 from tsc.sim.metrics import DELAY, Metric
 
 Pens = Mapping[str, Mapping[str, Any]]  # matplotlib's options for each controller's lines
@@ -159,7 +160,8 @@ def _draw_queues(scene: Scene, pens: Pens) -> Figure:
 def _phases_in_words(roads: Roads, signal: str, greens: list[str]) -> str:
     """Say which movements each green of a signal serves, in a sentence for each."""
     movements = [each for each in list_movements(roads) if each.signal == signal and each.turn != "back"]
-    served = ("; ".join(served_in_words(movements, state)) or "no road" for state in greens)
+    links = [(at, LinkName(each.approach, each.way, "")) for each in movements for at in each.positions]
+    served = ("; ".join(served_in_words(links, state)) or "no road" for state in greens)
     return "".join(f" Phase {phase}: {words}." for phase, words in enumerate(served))
 
 

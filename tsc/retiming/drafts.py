@@ -45,11 +45,13 @@ def _by_cycle(
 
     drafts: list[TimingPlan] = []
     for cycle in sorted({round(float(cycle)) for cycle in np.geomspace(shortest, longest, count)}):
-        plan = {signal: timing for signal, model in in_step.items() if (timing := model.best_at(cycle, may_drop))}
-        if plan.keys() == in_step.keys():
-            drafts.append(with_offsets(plan, in_step, flows) if len(plan) > 1 else plan)
+        plan = {
+            signal: model.best_at(cycle, may_drop) or model.scheme.fit(replace(tightest[signal], cycle=cycle))
+            for signal, model in in_step.items()
+        }
+        drafts.append(with_offsets(plan, in_step, flows) if len(plan) > 1 else plan)
     drafts.sort(key=lambda plan: sum(in_step[signal].delay(timing) for signal, timing in plan.items()))
-    return [{**alone, **plan} for plan in drafts] or [tightest]
+    return [{**alone, **plan} for plan in drafts]
 
 
 def with_new_splits(plan: TimingPlan, models: Sequence[SignalModel]) -> TimingPlan:

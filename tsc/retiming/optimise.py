@@ -106,6 +106,7 @@ def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple
         return Search(schemes, start, groups, partners(schemes, flows), cycles, seed)
 
     ranked = race(drafts, _HEATS, simulator, search_seeds, heat_episodes)
+    best_draft = plan_in_place(ranked, 0)
 
     # A search finds only the best plan near its start, and a draft's rough splits can hide a good cycle and offsets.
     starts = min(max(map(len, ranked)), int(_SHORT_SHARE * spare() / (_SHORT_ROUNDS * simulator.batch + _SHORT_SEEDS)))
@@ -123,7 +124,7 @@ def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple
     while spare() >= simulator.batch:
         next(rounds)
         plans.append(search.plan)
-    reserves = [plans[len(plans) // 3], plans[0], *([current] if is_within_limits(schemes) else [])]
+    reserves = [plans[len(plans) // 3], plans[0], best_draft, *([current] if is_within_limits(schemes) else [])]
     return _choose([plans[-1], plans[len(plans) * 2 // 3]], reserves, schemes, simulator)
 
 

@@ -73,7 +73,7 @@ class Search:
         return {signal: self._schemes[signal].fit(wish) for signal, wish in wishes.items()}
 
     def rounds(self, simulator: Simulator, seeds: Iterator[int]) -> Iterator[None]:
-        """Make one round each time that it is asked, without end. Some of the first try choices and not times."""
+        """Make one round each time that it is asked, without end. Every third tries choices, while any are untried."""
         for number in itertools.count():
             if number % _CHOICE_EVERY == _CHOICE_EVERY - 1 and (others := self._next_choices()):
                 self._try_choices(simulator, _pair_seeds(simulator, seeds), others)
@@ -157,16 +157,18 @@ class Search:
         return {signal: moved[signal] for signal in self._wishes}
 
     def _next_choices(self) -> dict[str, SignalTiming]:
-        """Give the wishes of some signals, each with its next untried choice turned round.
+        """Give the wishes of some signals, each with the first untried choice that it can now turn round.
 
         No two are partners, since one would get the credit or the blame for the other's choice.
         """
         others: dict[str, SignalTiming] = {}
         for signal in sorted(self._untried, key=self._choice_rounds.__getitem__):
-            untried = self._untried[signal]
-            while untried and signal not in others and others.keys().isdisjoint(self._partners[signal]):
-                if other := self._turned(signal, untried.pop(0)):
-                    others[signal] = other
+            if others.keys().isdisjoint(self._partners[signal]):
+                for choice in self._untried[signal]:
+                    if other := self._turned(signal, choice):
+                        self._untried[signal].remove(choice)
+                        others[signal] = other
+                        break
         self._choice_rounds.update(others.keys())
         return others
 

@@ -12,8 +12,7 @@ from tsc.retiming.optimise import Outcome
 from tsc.retiming.scheme import MAX_RECALL, MIN_RECALL, Block, Scheme, SignalTiming
 from tsc.retiming.signals import Schemes
 from tsc.scenario.roads import Roads
-from tsc.scenario.signals.programs import YIELDING, rank
-from tsc.scenario.topology import Intersection
+from tsc.scenario.streets import served_in_words
 from tsc.store.files import write_atomically
 from tsc.store.tables import write_rows
 
@@ -82,6 +81,7 @@ def write_sheets(
 def _times(scheme: Scheme, timing: SignalTiming, blocks: Sequence[Block]) -> _Times:
     """Lay out a timing by phase and by ring."""
     is_coordinated = scheme.keeps_cycle(timing)
+    links = [(link.position, name) for link, name in zip(scheme.signal.links, scheme.signal.link_names, strict=True)]
     lines, rings = {}, defaultdict(list)
     for block in blocks:
         for number, ring in enumerate(block):
@@ -92,21 +92,11 @@ def _times(scheme: Scheme, timing: SignalTiming, blocks: Sequence[Block]) -> _Ti
                 if split.name in scheme.coordinated_phases and is_coordinated:
                     recall = "coordinated"
                 split_time, green, yellow, all_red = (round(time, 3) for time in times)
-                serves = _serves(scheme.signal, split.state)
+                serves = served_in_words(links, split.state)
                 lines[split.name] = _Line(split.name, serves, split_time, green, yellow, all_red, recall)
                 rings[number].append(lines[split.name])
     cycle, offset = (timing.cycle, timing.offset % timing.cycle) if is_coordinated else (None, None)
     return _Times(cycle, offset, lines, list(rings.values()))
-
-
-def _serves(signal: Intersection, state: str) -> list[str]:
-    """Say who has a green in a state, in a phrase for each road."""
-    turns: dict[str, dict[str, None]] = defaultdict(dict)
-    for link, name in zip(signal.links, signal.link_names, strict=True):
-        if (right := rank(state[link.position])) >= YIELDING:
-            turn = name.turn.partition(" to the ")[0]
-            turns[name.road][f"{turn} (yields)" if turn and right == YIELDING else turn] = None
-    return [f"{road}: {', '.join(its)}" if any(its) else road for road, its in turns.items()]
 
 
 def _rows(sheet: _Sheet) -> list[dict[str, Any]]:

@@ -92,7 +92,7 @@ class SignalModel:
     def best_at(self, cycle: float, may_drop: bool = False) -> SignalTiming | None:
         """Choose the splits for a cycle, and perhaps drop protected turns that do not pay. None if it is too short."""
         best = self._with_choices(cycle, may_drop)
-        return self._climbed(best) if best.cycle <= math.ceil(cycle) else None
+        return self._climbed(best) if self.scheme.shortest_cycle(best.choices) <= math.ceil(cycle) else None
 
     def tightest(self, may_drop: bool) -> SignalTiming:
         """Give the timing with the shortest cycle that the minimum greens allow."""

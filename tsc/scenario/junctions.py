@@ -1,11 +1,9 @@
 """The movements and crossings of every traffic signal in a network, whether tsc controls it or not."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from tsc.scenario.roads import Connection, Roads
-from tsc.scenario.signals.programs import YIELDING, rank
 from tsc.scenario.streets import name_links
 
 Turn = tuple[str, str]  # the edges before and after a junction
@@ -62,15 +60,3 @@ def list_movements(roads: Roads) -> list[Movement]:
             movement = movements.get(first.roads, first)
             movements[first.roads] = movement._replace(positions=(*movement.positions, link.position))
     return list(movements.values())
-
-
-def served_in_words(movements: Iterable[Movement], state: str) -> list[str]:
-    """Say which of a signal's movements have a green in a state, in a phrase for each approach and each crossing."""
-    turns: dict[str, dict[str, None]] = defaultdict(dict)
-    for movement in movements:
-        if (right := max(rank(state[position]) for position in movement.positions)) >= YIELDING:
-            turns[movement.approach][f"yielding {movement.turn}" if right == YIELDING else movement.turn] = None
-    return [
-        approach if any(turn.endswith(CROSSING) for turn in its) else f"{approach} ({', '.join(its)})"
-        for approach, its in turns.items()
-    ]

@@ -3,10 +3,11 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tsc.scenario.roads import Connection, Roads
+from tsc.scenario.signals.programs import YIELDING, rank
 
 Point = tuple[float, float]
 _POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
@@ -20,6 +21,16 @@ class LinkName(NamedTuple):
     road: str  # such as: from the north on "High Street"
     turn: str  # such as: left to the east; empty for a crossing
     lane: str  # such as: lane 1 from the left; for a crossing, the way over it
+
+
+def served_in_words(links: Iterable[tuple[int, LinkName]], state: str) -> list[str]:
+    """Say who has a green in a state, in a phrase for each road. Each of the `links` is a position with its name."""
+    turns: dict[str, dict[str, None]] = defaultdict(dict)
+    for position, name in links:
+        if (right := rank(state[position])) >= YIELDING:
+            turn = name.turn.partition(" to the ")[0]
+            turns[name.road][f"yielding {turn}" if turn and right == YIELDING else turn] = None
+    return [f"{road} ({', '.join(its)})" if any(its) else road for road, its in turns.items()]
 
 
 def point(bearing: float) -> str:
