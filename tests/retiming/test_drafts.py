@@ -100,8 +100,8 @@ def test_the_survey_counts_the_demand_of_a_road_that_the_program_starves():
     routes = '<flow id="f" from="E_C" to="C_W" begin="0" end="400" number="150"/>'
     site, _, _ = schemes_of(with_program(logic_of(*starving), routes), end="400")
     flows = count_flows(survey_routes(site, 1)["routes"], 400, ["C"], graph_of(site.scenario))
-    by_turn = {movement.roads: flow for movement, flow in flows.movements.items()}
-    assert by_turn == {("E_C", "C_W"): pytest.approx(150 / 400, rel=0.01)}
+    by_turn = {(movement.signal, *movement.roads): flow for movement, flow in flows.movements.items()}
+    assert by_turn == {("C", "E_C", "C_W"): pytest.approx(150 / 400, rel=0.01)}
 
 
 def test_flows_are_per_hour_of_traffic_however_long_the_scenario_waits_for_it():

@@ -46,8 +46,8 @@ def count_flows(
     routes: Iterable[tuple[Sequence[str], float]], seconds: float, signals: Collection[str], graph: RoadGraph
 ) -> Flows:
     """Count the flows at some signals. Each of the `routes` is a list of roads, with its vehicles in `seconds`."""
-    movement_at = {turn: graph.movements[number] for turn, number in graph.movement_of.items()}
-    movement_at = {turn: movement for turn, movement in movement_at.items() if movement.signal in signals}
+    of_vehicles = (graph.movements[number] for number in graph.movement_of.values())
+    movement_at = {movement.roads: movement for movement in of_vehicles if movement.signal in signals}
     movements: dict[Movement, float] = defaultdict(float)
     sums: dict[tuple[Movement, Movement], list[float]] = defaultdict(lambda: [0.0, 0.0, 0.0])
     bound_for: dict[str, Counter[Approach]] = defaultdict(Counter)

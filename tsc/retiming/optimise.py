@@ -79,7 +79,7 @@ class Outcome(NamedTuple):
 
 def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple[float, float], seed: int) -> Outcome:
     """Make the best plan that the simulator's budget allows, with `cycles` from the first to the second."""
-    groups = find_groups(schemes, flows)
+    groups, linked = find_groups(schemes, flows), partners(schemes, flows)
     current = {signal: scheme.fit(scheme.current) for signal, scheme in schemes.items()}
 
     def is_within_limits(signals: Iterable[str]) -> bool:
@@ -103,7 +103,7 @@ def optimise(schemes: Schemes, flows: Flows, simulator: Simulator, cycles: tuple
         return min(max(_HEAT_SHARE * simulator.affordable()[1], 3), spare())
 
     def search_from(start: TimingPlan) -> Search:
-        return Search(schemes, start, groups, partners(schemes, flows), cycles, seed)
+        return Search(schemes, start, groups, linked, cycles, seed)
 
     ranked = race(drafts, _HEATS, simulator, search_seeds, heat_episodes)
     best_draft = plan_in_place(ranked, 0)
