@@ -40,6 +40,7 @@ class Rules:
         self.lockstep = timing.lockstep
         self.step = timing.ticks(timing.step)
         self._changes: dict[tuple[int, int], Change] = {}
+        self._timed_in: dict[str, list[tuple[int, int]]] = {}  # the `timed_rights` that each state shows
 
     def change(self, start: int, target: int) -> Change:
         """Give the change from green `start` to green `target`. Each is worked out once."""
@@ -117,7 +118,9 @@ class Rules:
         """Bring `since` up to date when `state` is shown from `now` on."""
         if not self.timed_rights:
             return since
-        return {right: since.get(right, now) for right in self.timed_rights if rank(state[right[0]]) >= right[1]}
+        if state not in self._timed_in:
+            self._timed_in[state] = [(at, least) for at, least in self.timed_rights if rank(state[at]) >= least]
+        return {right: since.get(right, now) for right in self._timed_in[state]}
 
     def opens_at(self, start: int, target: int, since: Since, earliest: int) -> int:
         """Find when a change may begin, so that every link that ends has had its minimum."""
