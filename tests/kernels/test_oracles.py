@@ -13,6 +13,7 @@ from helpers import long, site_of, truth_of
 from tsc.controllers.greedy import Greedy
 from tsc.mdp.observations.forecast import Forecast
 from tsc.mdp.observations.outlook import Outlook
+from tsc.mdp.observations.prospect import Prospect
 from tsc.mdp.rewards.time_loss import TimeLoss
 from tsc.policies.guard import GridlockRules
 from tsc.sensing.traffic import TrueTraffic
@@ -98,7 +99,9 @@ def test_on_random_traffic(layout, version):
         compare(fast(truth), slow(truth))
 
 
-@pytest.mark.parametrize("kind", [lambda: Forecast(Forecast.Options()), Outlook], ids=["forecast", "outlook"])
+@pytest.mark.parametrize(
+    "kind", [lambda: Forecast(Forecast.Options()), Outlook, Prospect], ids=["forecast", "outlook", "prospect"]
+)
 def test_the_needed_rows_of_an_observation_are_those_of_the_whole(layout, kind):
     whole, partial, rng = kind(), kind(), np.random.default_rng(2)
     for truth in random_truths(layout, 150):

@@ -180,7 +180,7 @@ def test_what_cannot_transfer_is_refused(refused, trained):
     own = tsc.train("double", share=False, updates=0, **QUICK)
     assert "Give --no-share" in refused("train", "--scenario", "double", "--load-weights", own)
     wide = tsc.train("double", observation="forecast,counts", updates=0, **QUICK)
-    assert "forecast or outlook alone" in refused(
+    assert "outlook or prospect alone" in refused(
         "evaluate", "--controller", wide, "--scenario", scenario("plain_cross")
     )
     assert "--share cannot change" in refused("train", "--resume", own, "--share")

@@ -45,7 +45,6 @@ SECTIONS = {
         Public("TrainingResult", TrainingResult, "progress"),
         Public("ComparisonResult", ComparisonResult, "summary movements report"),
         Public("RetimingResult", RetimingResult, "plan sheets timing"),
-        Public("RetimingResult", RetimingResult, "plan sheets timing"),
         _exported("load_replay"),
         Public(
             "DataSet",
@@ -95,7 +94,7 @@ SECTIONS = {
             "Movements",
             Movements,
             """count valid turn road lanes service foes from_signal
-            of_link flat_road next_road road_lanes""",
+            of_link flat_road next_road road_lanes feed_link feed_road feed_share""",
         ),
         _exported(
             "Signal",

@@ -91,7 +91,7 @@ def _fix(policy: PolicyConfig) -> str:
     if policy.task.options.neighbours:
         return "Leave out --neighbours."
     if not policy.in_plain_torch:
-        return "Give --model scorer, with --observation forecast or outlook alone and no --frame-stack."
+        return "Give --model scorer, with --observation forecast, outlook or prospect alone and no --frame-stack."
     if policy.controller.kind.__module__.startswith("tsc."):
         return "Of the published methods, mplight, colight and advanced-colight fit any network, with their defaults."
     if not policy.by_entity:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tsc.errors import InputError, unknown
+from tsc.scenario.downstream import next_stops
 from tsc.scenario.forks import Forks
 from tsc.scenario.roads import Connection, Roads, StopLine
 from tsc.scenario.signals.links import Links
@@ -50,6 +51,7 @@ class Link:
     kerbs: tuple[tuple[str, str], ...]  # for a crossing: each walking area that it serves, with the crossing's edge
     roads: tuple[str, str]  # the edges before and after it; for a crossing, its edge twice
     next_stop: str  # the edge at whose end the straightest way on meets a controlled signal, or ""
+    next_stops: tuple[tuple[str, float], ...] = ()  # the same for all ways on, each with its likely share
 
 
 @dataclass(frozen=True)
@@ -225,6 +227,7 @@ class Surveyor:
                     kerbs=self._kerbs(connection, crossings[number], sources.count(sources[number])),
                     roads=(before, after),
                     next_stop="" if crossings[number] else self._next_stop(after),
+                    next_stops=() if crossings[number] else self._next_stops(after),
                 )
             )
         stops = [roads.lanes[lane].points()[-1] for lane in lanes]
@@ -328,6 +331,9 @@ class Surveyor:
             straightest = min(onward, key=lambda connection: connection.direction != "s")
             lane = straightest.via or straightest.target
         return tuple(chain.items())
+
+    def _next_stops(self, road: str) -> tuple[tuple[str, float], ...]:
+        return next_stops(self.roads, road, self._is_controlled, NEIGHBOUR_METRES)
 
     def _next_stop(self, edge: str) -> str:
         """Find the edge at whose end the straightest way on meets a controlled signal, or "" if none is near."""

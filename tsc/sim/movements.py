@@ -31,6 +31,9 @@ class Movements:
         road_lanes: The number of lanes of each flat road.
         flat_movement: [S * K] each flat link's movement, as `signal * M + movement`.
         flat_road: [S * K] each flat link's flat road.
+        feed_link: Flat links, each once for every flat road on which some of its traffic meets the next signal.
+        feed_road: For each entry of `feed_link`, that flat road.
+        feed_share: For each, the share of the link's traffic that is likely to go there, judged by the lanes alone.
     """
 
     def __init__(self, signals: Sequence[Intersection], service: Array, foes: Array, least: int) -> None:
@@ -73,3 +76,11 @@ class Movements:
         self.foes = (members.swapaxes(1, 2) @ foes @ members > 0) & ~np.eye(self.count, dtype=bool)
         self.flat_movement = (self.of_link + np.arange(len(signals))[:, None] * self.count).ravel()
         self.flat_road = link_road.ravel()
+        feeds = [
+            (row * foes.shape[1] + number, flat_roads[road], share)
+            for row, signal in enumerate(signals)
+            for number, link in enumerate(signal.links)
+            for road, share in link.next_stops
+        ]
+        self.feed_link, self.feed_road = np.array([feed[:2] for feed in feeds], np.intp).reshape(-1, 2).T.copy()
+        self.feed_share = np.array([share for _, _, share in feeds], float)

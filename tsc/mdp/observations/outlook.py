@@ -29,6 +29,7 @@ _IN_TIME, _HELD, _LONGEST, _FULL, _AHEAD, _RED, _CHANGE = (_EXTRA_NAMES.index(f"
 _WIDTH, _FORECAST_WIDTH = len(_EXTRA_NAMES), len(NAMES)
 _SENSORS = ("camera", "loops", "connected")
 _SETTING = ("interval", "lockstep", "minimum green", "maximum wait", *_SENSORS, "share unseen", "range", "speed limit")
+PHASE_NAMES, TOTAL_NAMES, PHASE_PRIOR = [*_EXTRA_NAMES, *NAMES], [*TOTALS, *_SETTING], (0,) * _WIDTH + PRIOR
 
 _SOON, _SPACING = 12.0, 7.0  # seconds within which a vehicle counts as coming, and metres that it takes in a queue
 _BEFORE, _AFTER = 4.0, 2.0  # seconds around a vehicle's crossing in which one who must yield cannot go
@@ -220,10 +221,7 @@ def _setting(layout: Layout) -> Array:
     return np.column_stack([np.tile(shared, (layout.count, 1)), layout.link_speed.max(1).clip(max=25) / 14])
 
 
-@Features(
-    {"served": ["phase", [*_EXTRA_NAMES, *NAMES]], "total": [[*TOTALS, *_SETTING]]},
-    prior=(0,) * _WIDTH + PRIOR,
-)
+@Features({"served": ["phase", PHASE_NAMES], "total": [TOTAL_NAMES]}, prior=PHASE_PRIOR)
 class Outlook:
     """The forecast, with what one model needs to serve any timing and any sensors.
 
@@ -235,13 +233,21 @@ class Outlook:
         self._green_at = np.zeros(0)  # [S, K] when each link last had green
 
     def __call__(self, traffic: Traffic, needed: Array | None = None) -> Array:
+        if needed is None:
+            needed = np.ones(traffic.layout.count, bool)
+        return self.rows(traffic, *crossings(traffic), needed)
+
+    @property
+    def flows(self) -> Array:
+        """[S, K] each link's usual flow at the last call, in vehicles per 10 s."""
+        return self._forecast.flows
+
+    def rows(self, traffic: Traffic, order: Array, times: Array, needed: Array) -> Array:
+        """Compute the `needed` [S] rows from the `order` and the `times` that `crossings` gives."""
         layout, time = traffic.layout, float(traffic.time)
         if not len(self._green_at):
             self._junctions = _junctions_of(layout)
             self._green_at = np.full((layout.count, layout.links), time)
-        if needed is None:
-            needed = np.ones(layout.count, bool)
-        order, times = crossings(traffic)
         forecast = self._forecast.rows(traffic, times, needed)
         travellers = _Travellers(order, traffic.link, traffic.approach, traffic.speed, times, traffic.passes)
         signals = _Signals(time, needed, traffic.phase, traffic.mask, self._forecast.flows, self._green_at)
