@@ -73,6 +73,7 @@ nav:
   - Algorithms:
       - algorithms/README.md
       - phase-dqn: algorithms/phase-dqn.md
+      - phase-ppo: algorithms/phase-ppo.md
       - pretrained: algorithms/pretrained.md
       - dqn: algorithms/dqn.md
       - apex: algorithms/apex.md

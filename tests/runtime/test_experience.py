@@ -24,8 +24,8 @@ def test_memory_is_stored_with_each_trajectory_and_starts_empty_in_each_episode(
         agent.explore, agent.log = Exploration(np.random.default_rng(0), 0, 0), writer.add
         with Episode(job.site, Setup(seed)) as episode:
             loop = ControlLoop(episode, agent)
-            while loop.step():
-                writer.full()
+            while loop.step():  # the writer cuts its trajectories whether or not it is asked if it is full
+                pass
         arrays = writer.take(True, Weights(0, 0, 0.0, weights)).arrays
         assert not arrays["state"][:, 0].any() and arrays["state"][:, 1].any()
     batch = to_device(arrays, "cpu")

@@ -118,6 +118,29 @@ def test_asynchronous_actors_never_wait_and_the_backlog_is_bounded(team):
     assert (row["updates"], row["dropped"]) == (4, 6) and row["lag"] > 0  # one was already in a round
 
 
+def replies(spy):
+    return [answer for name, _, answer in spy.calls if name == "exchange"]
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_a_large_batch_is_gathered_whole_and_rules_drive_only_the_first(team, asynchronous):
+    options = {"rollout": 4, "batch_size": 30, "warmup": 1, "hidden": 4, "asynchronous": asynchronous}
+    spy, (actor,), learners = team("phase-ppo", actors=1, share=False, **options)
+    drain(learners)
+    steps = [actor.step() for _ in range(30)]
+    batches = 1 + asynchronous  # the next is gathered while the learners have the first
+    assert steps[-1] is Step.WAITING and 30 * batches <= 2 * gathered(spy) < 38 * batches
+    assert not any(reply.warm for reply in replies(spy))
+    drain(learners)
+    assert spy.poll().updates == batches
+    actor.step(), actor.step(), actor.step()
+    first, *_, last = (
+        arguments[1].experience for name, arguments, _ in spy.calls if name == "exchange" and arguments[1].experience
+    )
+    assert first.arrays["taught"][first.arrays["valid"]].all() and not last.arrays["taught"].any()
+    assert final_row(spy, learners)["dropped"] == 0
+
+
 def test_actors_compute_first_priorities(team):
     spy, (actor,), learners = team("apex", actors=1, warmup=10)
     for _ in range(5):

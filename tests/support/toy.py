@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsc.algorithms._options import ReplayOptions
+from tsc.algorithms._options import ReplayOptions, TaughtOptions
 from tsc.algorithms.base import Exploration
 from tsc.mdp.spaces import Spaces
 from tsc.nn.device import to_device
@@ -53,6 +53,8 @@ def episode(algorithm, weights, rng, explore, remember=False):
         assert durations or mask[np.arange(SIGNALS), act.action].all()
         chance = np.zeros(SIGNALS) if act.log_probability is None else act.log_probability
         seen = {"observation": observation, "mask": mask, "reward": reward[:, None], "discount": np.full(SIGNALS, 0.3)}
+        if isinstance(algorithm.options, TaughtOptions):
+            seen["taught"] = np.zeros(SIGNALS, bool)
         log.add(np.ones(SIGNALS, bool), **seen, action=act.action, state=state, log_probability=chance)
         state = state if act.state is None else act.state.astype(np.float32)
         miss = np.abs(act.action - (right - 0.5)) if durations else act.action != right

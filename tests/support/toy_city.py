@@ -94,10 +94,13 @@ def install(monkeypatch, task="own"):
 
 def train(name, episodes, **options):
     """A step lasts a second, so the discount leaves little but the next payoff."""
-    known = fields(find(name).Options)
+    known = dict(fields(find(name).Options))
     small = {"warmup_rule": "none", "epsilon": 0.5, "rollout": 10, "trajectories": 2, "lr": 0.005, "stay_seconds": 2}
     if name == "ppo":  # with its several epochs, that rate can fix a choice before both cues are learned
         del small["lr"]
+    if name == "phase-ppo":
+        small = {"warmup": 0, "rollout": 10, "batch_size": 40, "lr": 0.002, "observation": "forecast"}
+        known |= {"observation": None}
     options = {key: value for key, value in small.items() if key in known} | options
     return tsc.train("double", name, reward="payoff.py:Payoff", gamma=0.1, episodes=episodes, **QUICK, **options)
 

@@ -108,6 +108,29 @@ class TrajectoryOptions(AlgorithmOptions):
 
 
 @dataclass(frozen=True)
+class TaughtOptions(TrajectoryOptions):
+    """The options of an algorithm that learns from large batches of fresh trajectories, after rules have taught it.
+
+    Its batches also have `taught` [S, B, T], which marks the decisions that a rule made.
+    """
+
+    backlog: int = option(1, "not used: one batch may wait, and none is dropped", is_flag=False)
+    asynchronous: bool = option(False, "let actors gather the next batch during an update")
+    batch_size: int = option(2048, "decisions of all signals that an update waits for", low=1, high=1_000_000)
+    warmup: int = option(6, "updates that imitate the rules of --warmup-rule, unless weights are loaded", low=0)
+    warmup_rule: tuple[str, ...] = option(
+        ("greedy", "schedule"),
+        "rules that pick phases during warm-up; each episode draws one",
+        choices=("greedy", "schedule", "self-control", "max-pressure"),
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.warmup_rule:
+            raise InputError("--warmup-rule needs a rule, such as greedy. To learn without one, give --warmup 0.")
+
+
+@dataclass(frozen=True)
 class JointReplayOptions(ReplayOptions):
     """The options of an algorithm that learns from a replay of the whole network's steps. Batches are [B, S, ...].
 

@@ -89,4 +89,5 @@ class Collector:
             "valid": np.arange(steps) < counts[:, None] - 1,
             "state": padded("state")[:, 0],
             **{name: padded(name) for name in ("due", "states") if name in log},
+            **({"taught": padded("taught")[:, :-1]} if "taught" in log else {}),
         }

@@ -55,12 +55,19 @@ class TrajectoryWriter(Writer):
         self._version: int | None = None  # of the oldest weights that acted since the last hand-in
 
     def add(self, moment: Moment, action: Array, state: Array, log_probability: Array | None) -> None:
+        marks = self._marks(len(action), log_probability)
         if log_probability is None:
             log_probability = np.zeros(len(action))
         if not isinstance(log_probability, np.ndarray) or log_probability.shape[:1] != action.shape:
             expected = f"as its log_probability a NumPy array of shape [{len(action)}]"
             raise wrong_return(self._algorithm, acting_method(self._algorithm), expected, describe(log_probability))
-        self._log_moment(moment, action=action, state=state, log_probability=log_probability)
+        self._log_moment(moment, action=action, state=state, log_probability=log_probability, **marks)
+        if self._log.counts.max() > self._options.rollout:
+            self._ready.append(self._log.trajectories(self._options.rollout, final=False))
+
+    def _marks(self, signals: int, log_probability: Array | None) -> Arrays:
+        """Give the further columns [S] of a decision."""
+        return {}
 
     def _log_moment(self, moment: Moment, **columns: Array) -> None:
         self._log.add(**moment._asdict(), **columns)
@@ -70,8 +77,6 @@ class TrajectoryWriter(Writer):
         return arrays["valid"].nonzero()[0], arrays["action"][arrays["valid"]]
 
     def full(self) -> bool:
-        if self._log.counts.max() > self._options.rollout:
-            self._ready.append(self._log.trajectories(self._options.rollout, final=False))
         return bool(len(self._ready) >= self._options.trajectories)
 
     def take(self, final: bool, weights: Weights) -> Experience | None:
@@ -119,9 +124,13 @@ class TrajectoryBuffer(Buffer):
         return 0
 
     def open_round(self, version: int) -> None:
-        taken = [self._waiting.popleft()[1] for _ in range(min(len(self._waiting), self._job.actors))]
+        taken = [self._waiting.popleft()[1] for _ in range(self._deliveries_of_round())]
         self._lags += [version - experience.version for experience in taken]
         self._batch = {name: np.concatenate([part.arrays[name] for part in taken], 1) for name in taken[0].arrays}
+
+    def _deliveries_of_round(self) -> int:
+        """Count the waiting deliveries that the next update learns from."""
+        return min(len(self._waiting), self._job.actors)
 
     def batch(self, learner: int, updates: int, progress: float) -> Arrays:
         signals = self._job.shares[learner]
