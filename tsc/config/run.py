@@ -39,6 +39,7 @@ from tsc.policies.config import PolicyConfig
 from tsc.runtime.job import RuntimeOptions, TrainOptions
 from tsc.runtime.rotation import SiteOptions
 from tsc.scenario import catalog
+from tsc.store.folder import read_record
 from tsc.store.replays import replays_in
 from tsc.store.runs import SavedRun
 from tsc.store.shipped import FOLDER, PRETRAINED, name_of_run
@@ -48,6 +49,7 @@ BUDGETS = ("episodes", "updates", "minutes")
 _MAY_CHANGE = (*BUDGETS, "sumo", "scenario", "validate_on", "routes", *fields(RuntimeOptions))
 _INHERITED = ("forecast_version",)  # options without a flag, which a run takes over with weights or a replay
 _HOLD_OUT_EVERY, _MOST_HELD_OUT = 10, 20
+_FINE_TUNING_EPISODES = 8  # in a validation, at least
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ def parse_run(settings: Settings, hosts: Hosts) -> Run:
     if settings.get("resume"):
         return _parse_resumed(settings, hosts)
     parsed = parse_learner(settings, hosts)
-    spec = settings.get("controller", DEFAULT_LEARNER)
+    spec = settings.get("controller") or _default_learner(settings)
     refuse_unknown(settings, FLAGS | parsed.general, f"train with {spec}", [parsed.claims])
     if not parsed.policy.learns:
         names = ", ".join(plugins.built_in(ALGORITHMS))
@@ -129,9 +131,15 @@ def parse_run(settings: Settings, hosts: Hosts) -> Run:
     return run
 
 
+def _default_learner(settings: Settings) -> str:
+    """Name the algorithm of a training that names none. The shipped model is fine-tuned by the one that made it."""
+    is_shipped = _source_folders(settings)[0] == FOLDER
+    return str(read_record(FOLDER)["options"]["controller"]) if is_shipped else DEFAULT_LEARNER
+
+
 def parse_learner(settings: Settings, hosts: Hosts) -> ParsedPolicy:
-    """Parse the policy of a new training: the one that is named, or else the default learner."""
-    settings = Settings.of({"controller": DEFAULT_LEARNER}, STORED) | settings
+    """Parse the policy of a new training: the one that is named, or else the default."""
+    settings = Settings.of({"controller": _default_learner(settings)}, STORED) | settings
     folder, spec = run_named(settings), settings.get("controller")
     if str(spec).endswith(".toml"):
         raise InputError(f"{spec} holds options. Give it as --config {spec}.")
@@ -213,12 +221,18 @@ def _assemble(settings: Settings, policy: PolicyConfig) -> Run:
 
 
 def _with_validation(run: Run, given: Settings) -> Run:
-    """Unless `given` says otherwise, let a validation cover its scenarios and the mix, in a tenth of the time."""
+    """Unless `given` says otherwise, let a validation cover its scenarios and the mix, in a tenth of the time.
+
+    Fine-tuning is always validated, so that it can fall back on the weights that it loaded.
+    """
     training = run.training
     count = max(len(run.held_out) or min(len(run.scenarios), _MOST_HELD_OUT), len(training.mix))
+    fine_tunes = training.load_weights is not None and run.runtime.actors != 0
+    if fine_tunes:
+        count = max(count, _FINE_TUNING_EPISODES)
     if (run.held_out or count > 1) and "validation_episodes" not in given:
         training = replace(training, validation_episodes=count)
-    if run.held_out and "validate_every" not in given:
+    if (run.held_out or fine_tunes) and "validate_every" not in given:
         training = replace(training, validate_every=max(10 * count, TrainOptions.validate_every))
     return replace(run, training=training)
 

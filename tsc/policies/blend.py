@@ -27,7 +27,7 @@ def _has_long_queue(link: Array, wait: Array, ready: Array, lanes: Array, links:
 class Blend(Wrapper):
     """Chooses by a policy's scores plus a share of `greedy`'s.
 
-    A learner ends greens too soon in heavy traffic that it has seldom met, whereas the rule lets a queue run out.
+    A value learner ends greens too soon in heavy traffic that it has seldom met, whereas the rule lets a queue run out.
     The rule's share grows with the queue: it is 0 at half a vehicle per lane, and `weight` from two.
     """
 

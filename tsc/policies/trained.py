@@ -108,7 +108,7 @@ def load_weights(run: SavedRun, site: Site, policy: PolicyConfig, which: str = "
     require_same_task(run, run.record["signature"], task, policy, experience=False)
     if policy.shared and not run.is_shared:
         raise InputError(f"{run} has a model for each signal, so it cannot start a shared one. Give --no-share.")
-    is_best = which == "best" and run.checkpoint.has("best")
+    is_best = which == "best" and run.checkpoint.has("best") and run.checkpoint.facts["updates"] > 0
     weights, algorithm = run.checkpoint.load("best" if is_best else "weights"), policy.algorithm(task)
     found = {key: value.shape[1:] for key, value in weights.items() if key != "reward_scale"}
     if misfit := first_misfit(found, weight_shapes(algorithm)):
@@ -150,6 +150,8 @@ def _describe(run: SavedRun, is_best: bool) -> str:
     if not is_best:
         return f"last (after {facts['updates']} updates)"
     best = facts["best"]
+    if not best or not best["updates"]:
+        return "those that it started from, since no later ones have validated clearly better"
     name = next((name for name in best if name not in _VALIDATION_FACTS), "delay")
     metric = Metric.described(run.record.get("user_metric", {"metric": name}))
     return f"best (validation {metric.words} {metric.amount(best[metric.name])}, after {best['updates']} updates)"
@@ -185,7 +187,7 @@ def require_same_task(
 ) -> None:
     """Refuse a run's weights, or with `experience` its replay, if their signature `stored` means something else."""
     here = signature(task, policy.durations)
-    if run.has_rotation and "outlook" in here["observation"]:  # it is told the range
+    if run.has_rotation and {"outlook", "prospect"} & {*here["observation"]}:  # those tell it the range
         here["sensor_range"] = stored["sensor_range"]
     try:
         require_match(stored, here, str(run), experience, run.is_portable and not experience)

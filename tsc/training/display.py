@@ -4,10 +4,12 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 
 from tsc.console import Console, clock, shares
 from tsc.runtime.job import Job
-from tsc.runtime.messages import EpisodeRecord, Status
+from tsc.runtime.messages import EpisodeRecord, Status, TrainingState
 from tsc.runtime.rotation import Rotation
 from tsc.store.folder import RunFolder
 
@@ -22,6 +24,7 @@ class TrainingDisplay:
         self._began = self._printed = time.monotonic()
         self._first: tuple[float, float] | None = None  # the time and progress when work started
         self._delay = ""  # that of the latest training episode
+        self._keeps_loaded = False  # whether the loaded weights are still the best
         place, signals = job.site.scenario.name, f"signals: {len(job.site.signals)}"
         if job.rotation and len(job.rotation.training) > 1:
             place, signals = f"{len(job.rotation.training)} scenarios", f"mean signals: {job.rotation.signals:.1f}"
@@ -41,13 +44,12 @@ class TrainingDisplay:
     def show(self, status: Status) -> None:
         """Print any validation that has ended, and move the progress bar."""
         now, rows = time.monotonic(), [event.row for event in status.events if isinstance(event, EpisodeRecord)]
-        metric = self._job.metric
-        if checks := [row[metric.name] for row in rows if row["kind"] == "validation"]:
-            mean = self._job.mean_score(checks)
-            if math.isnan(mean):
-                self.note(f"Warning: {metric.words} was not finite in a validation, so its weights cannot be the best.")
-            else:
-                self.say(f"Validation: {metric.words} {metric.amount(mean)}")
+        validated = (row for row in rows if row["kind"] == "validation")
+        for updates, checks in groupby(validated, itemgetter("updates")):
+            self._show_validation(updates, [row[self._job.metric.name] for row in checks])
+        for event in status.events:
+            if isinstance(event, TrainingState) and (best := event.counters["best"]):
+                self._keeps_loaded = not best["updates"]
         trained = [row for row in rows if row["kind"] == "train"]
         if trained:
             last = trained[-1]
@@ -65,6 +67,14 @@ class TrainingDisplay:
         self._printed = now if news else self._printed
         self._console.progress(status.progress, ", ".join(parts), news)
 
+    def _show_validation(self, updates: int, scores: list[float]) -> None:
+        """Print the score of the weights after so many `updates`."""
+        metric, mean = self._job.metric, self._job.mean_score(scores)
+        if math.isnan(mean):
+            self.note(f"Warning: {metric.words} was not finite in a validation, so its weights cannot be the best.")
+        else:
+            self.say(f"Validation{'' if updates else ' of the loaded weights'}: {metric.words} {metric.amount(mean)}")
+
     def conclude(self, status: Status) -> None:
         """Say which budget is spent, what is amiss, and where the time went."""
         self._console.close()
@@ -80,6 +90,11 @@ class TrainingDisplay:
             self.note(
                 "Warning: the budget ended before learning began, so the weights are untrained. Raise it, or "
                 "lower --warmup."
+            )
+        if self._keeps_loaded:
+            self.note(
+                "No later weights validated clearly better than the loaded ones, so tests will use those. "
+                "Train for longer, or test the last ones with --checkpoint last."
             )
         if (rotation := self._job.rotation) and 0 < status.episodes < len(rotation.training):
             self.note(

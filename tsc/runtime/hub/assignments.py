@@ -1,13 +1,11 @@
-"""Which actor runs which episode, and which weights have validated best."""
+"""Which actor runs which episode, and when the weights are validated."""
 
-import math
 from typing import Any
 
 from tsc import seeds
-from tsc.arrays import Arrays
+from tsc.runtime.hub.selection import Selection
 from tsc.runtime.job import Job
 from tsc.runtime.messages import Assignment, EpisodeRecord, TrainingState, Weights
-from tsc.sim.metrics import DELAY
 
 
 class Assignments:
@@ -22,9 +20,7 @@ class Assignments:
         self._first_turn = self.episodes
         # Actors that begin with a shortened episode, so that they do not all meet the same hour of the demand.
         self._to_stagger = set() if job.rotation else set(range(1, job.actors))
-        self.validated: dict[str, Any] | None = start.counters.get("validated")  # the last validation
-        self.best: dict[str, Any] | None = start.counters.get("best")
-        self.best_weights: Arrays | None = start.best
+        self.selection = Selection(job, start)
         self._candidate: tuple[Weights, int] | None = None  # the weights in validation, and their episode count
         self._unassigned: list[int] = []  # the seeds of its validation that no actor has
         self._results: list[EpisodeRecord] = []
@@ -92,39 +88,28 @@ class Assignments:
         self._results.append(result._replace(row={**row, "episode": episodes, "updates": weights.updates}))
         if len(self._results) < self._options.validation_episodes:
             return []
-        return self._close_validation(weights, episodes)
-
-    def _close_validation(self, weights: Weights, episodes: int) -> list[EpisodeRecord]:
-        """Score a finished validation, and keep its weights if they are the best so far. Returns its records."""
         records = sorted(self._results, key=lambda record: record.row["seed"])
         self._results = []
         self._candidate = None
-        metric = self._job.metric
-        delay, mean = (
-            each.rounded(self._job.mean_score([record.row[each.name] for record in records]))
-            for each in (DELAY, metric)
-        )
-        self.validated = {"episodes": episodes, "updates": weights.updates, "delay": delay}
-        if math.isnan(mean):  # as a user's metric may be
-            return records
-        self.validated[metric.name] = mean
-        if self.best is None or metric.sign * mean < metric.sign * self.best[metric.name]:
-            self.best = self.validated
-            self.best_weights = weights.arrays
+        self.selection.take_in(weights, episodes, [record.row for record in records])
         return records
 
     def consider_validation(self, weights: Weights, final: bool) -> None:
-        """Start a validation if one is due. `final` weights get one if there is a best, or scenarios are held out."""
-        last = self.validated or {"episodes": 0, "updates": 0}
-        every = self._options.validate_every
+        """Start a validation if one is due. Loaded weights have theirs just before the first.
+
+        `final` weights get one if there are others to beat, or scenarios are held out.
+        """
+        selection, every = self.selection, self._options.validate_every
+        last = selection.validated or {"episodes": 0, "updates": 0}
         if self.validating or weights.updates == last["updates"] or not self._job.actors:
             return
         held_out = every and self._job.rotation and self._job.rotation.held_out
         due = every and self.episodes // every > last["episodes"] // every
-        if due or (final and (self.best or held_out)):
-            self._candidate = (weights, self.episodes)
+        if due or (final and (selection.best_weights or held_out)):
+            loaded = selection.unvalidated
+            self._candidate = (loaded, 0) if loaded else (weights, self.episodes)
             self._unassigned = [seeds.VALIDATION + number for number in range(self._options.validation_episodes)]
 
     def counters(self) -> dict[str, Any]:
         """Return what a checkpoint needs to resume from."""
-        return {"episodes": self.episodes, "validated": self.validated, "best": self.best}
+        return {"episodes": self.episodes, **self.selection.counters()}

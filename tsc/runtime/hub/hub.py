@@ -273,7 +273,8 @@ class Hub:
             if self._stage.stopped and self._log.behind(self._assignments.episodes, self._updates):
                 self._write_rows()
             state = _join([result.state or {} for result in results])
-            self._events.append(TrainingState(self._counters(), weights, state, self._assignments.best_weights))
+            best = self._assignments.selection.best_weights
+            self._events.append(TrainingState(self._counters(), weights, state, best))
 
     def _write_rows(self) -> None:
         """Add rows for progress.csv to the events."""
