@@ -49,8 +49,10 @@ def test_its_losses_are_those_of_the_formulas():
         assert found["policy_loss"][signal].item() == pytest.approx(-gain, abs=1e-3)
 
 
-def test_padding_changes_nothing():
+def test_padding_and_the_last_few_decisions_of_a_rule_do_not_move_the_policy():
     (one, batch), (other, spoiled) = (trained_batch({"epochs": 1}) for _ in range(2))
+    batch["taught"][:, 2, 0] = spoiled["taught"][:, 2, 0] = True
+    spoiled["action"][:, 2, 0] = (spoiled["action"][:, 2, 0] + 1) % 2
     spoiled["reward"][~spoiled["valid"]] = 999
     spoiled["log_probability"][~spoiled["valid"]] = -50
     toy.update(one, batch), toy.update(other, spoiled)

@@ -104,11 +104,13 @@ def test_varied_routes_are_a_transfer_and_a_training_follows_the_weights_that_it
     Path("b.rou.xml").write_text(routes.read_text() + "<!-- other trips -->")
     short = {"end": 40, "episodes": 1, "quiet": True}
     first = tsc.train(routes.parent, "dqn", backend="inline", out="first", **short)
-    entries = {"Ours": {"controller": "dqn", "load-weights": first, "train-seeds": 1}}
+    entries = {"Ours": {"controller": "dqn", "load-weights": first, "train-seeds": 1, "warmup": 1}}
     study = partial(tsc.compare, routes.parent, entries=entries, train_episodes=1, out="c", **short)
     summary = study(vary={"routes": [routes, "b.rou.xml"]}).summary
     assert list(summary.transfer) == [0, 1]
     assert summary.routes[1] == "b.rou.xml"
+    (tuned,) = Path("c").glob("trainings/*/*/*")
+    assert len(checkpoint(tuned).facts["loaded"]["scores"]) == 8  # it is validated against where it began
 
     tsc.train(resume=first, episodes=2, quiet=True)
     study()

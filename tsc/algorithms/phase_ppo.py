@@ -99,11 +99,13 @@ class PhasePPO(Algorithm):
         steps["target"], steps["advantage"] = self.estimate(batch, has_choice)
         epochs = self.options.epochs
         metrics = _averaged([self._fit_values(part) for part in self._minibatches(steps, valid, epochs)])
-        if (taught := valid & batch["taught"]).any():
+        taught = valid & batch["taught"]
+        if 2 * taught.sum() > valid.sum():  # the batch in which the warm-up ends has both kinds
             parts = self._minibatches(steps, has_choice & taught, epochs * _IMITATION_PASSES)
             metrics |= _averaged([self._imitate(part) for part in parts])
         else:
-            metrics |= _averaged([self._improve(part) for part in self._minibatches(steps, has_choice, epochs)])
+            parts = self._minibatches(steps, has_choice & ~taught, epochs)
+            metrics |= _averaged([self._improve(part) for part in parts])
         return metrics | {"loss": metrics["policy_loss"] + metrics["value_loss"]}
 
     def estimate(self, batch: Batch, has_choice: Tensor) -> tuple[Tensor, Tensor]:

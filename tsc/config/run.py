@@ -49,7 +49,8 @@ BUDGETS = ("episodes", "updates", "minutes")
 _MAY_CHANGE = (*BUDGETS, "sumo", "scenario", "validate_on", "routes", *fields(RuntimeOptions))
 _INHERITED = ("forecast_version",)  # options without a flag, which a run takes over with weights or a replay
 _HOLD_OUT_EVERY, _MOST_HELD_OUT = 10, 20
-_FINE_TUNING_EPISODES = 8  # in a validation, at least
+# A training from loaded weights is validated at least so much, so that it can fall back on them.
+FINE_TUNING = {"validation_episodes": 8, "validate_every": 80}
 
 
 @dataclass(frozen=True)
@@ -221,15 +222,12 @@ def _assemble(settings: Settings, policy: PolicyConfig) -> Run:
 
 
 def _with_validation(run: Run, given: Settings) -> Run:
-    """Unless `given` says otherwise, let a validation cover its scenarios and the mix, in a tenth of the time.
-
-    Fine-tuning is always validated, so that it can fall back on the weights that it loaded.
-    """
+    """Unless `given` says otherwise, let a validation cover its scenarios and the mix, in a tenth of the time."""
     training = run.training
     count = max(len(run.held_out) or min(len(run.scenarios), _MOST_HELD_OUT), len(training.mix))
     fine_tunes = training.load_weights is not None and run.runtime.actors != 0
     if fine_tunes:
-        count = max(count, _FINE_TUNING_EPISODES)
+        count = max(count, FINE_TUNING["validation_episodes"])
     if (run.held_out or count > 1) and "validation_episodes" not in given:
         training = replace(training, validation_episodes=count)
     if (run.held_out or fine_tunes) and "validate_every" not in given:

@@ -18,6 +18,7 @@ from tsc.sim.metrics import Metric
 from tsc.sim.site import Site
 from tsc.store.code import CODE
 from tsc.store.runs import SavedRun
+from tsc.store.shipped import PRETRAINED
 
 _VALIDATION_FACTS = ("episodes", "updates", "delay")  # any other is the metric that picked the weights
 _SHAPING_OPTIONS = ("model", "hidden", "dueling")
@@ -121,7 +122,7 @@ def load_weights(run: SavedRun, site: Site, policy: PolicyConfig, which: str = "
     description = _describe(run, is_best)
     if is_transfer(run, site):
         description += ", trained on other signals"
-        if run.checkpoint.has("learner"):
+        if _learned_them(run, is_best):
             state = run.checkpoint.load("learner")
             for model in algorithm.models:
                 if isinstance(model, Scorer):
@@ -129,6 +130,19 @@ def load_weights(run: SavedRun, site: Site, policy: PolicyConfig, which: str = "
     if run.is_shared and not policy.shared:
         weights = {key: value.repeat(len(site.signals), 0) for key, value in weights.items()}
     return weights, description
+
+
+def _learned_them(run: SavedRun, is_best: bool) -> bool:
+    """Say whether the run's optimiser can tell which inputs its weights have met. Loaded ones may have met others."""
+    if run.option("load_weights") == PRETRAINED or (is_best and _keeps_loaded(run)):
+        return False
+    return run.checkpoint.has("learner")
+
+
+def _keeps_loaded(run: SavedRun) -> bool:
+    """Say whether the best weights of a run that has some are those that it started from."""
+    best = run.checkpoint.facts["best"]
+    return not best or not best["updates"]
 
 
 def _require_network(run: SavedRun, site: Site, policy: PolicyConfig) -> None:
@@ -149,9 +163,9 @@ def _describe(run: SavedRun, is_best: bool) -> str:
     facts = run.checkpoint.facts
     if not is_best:
         return f"last (after {facts['updates']} updates)"
-    best = facts["best"]
-    if not best or not best["updates"]:
+    if _keeps_loaded(run):
         return "those that it started from, since no later ones have validated clearly better"
+    best = facts["best"]
     name = next((name for name in best if name not in _VALIDATION_FACTS), "delay")
     metric = Metric.described(run.record.get("user_metric", {"metric": name}))
     return f"best (validation {metric.words} {metric.amount(best[metric.name])}, after {best['updates']} updates)"

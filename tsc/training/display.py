@@ -48,8 +48,8 @@ class TrainingDisplay:
         for updates, checks in groupby(validated, itemgetter("updates")):
             self._show_validation(updates, [row[self._job.metric.name] for row in checks])
         for event in status.events:
-            if isinstance(event, TrainingState) and (best := event.counters["best"]):
-                self._keeps_loaded = not best["updates"]
+            if isinstance(event, TrainingState) and event.counters["loaded"]:
+                self._keeps_loaded = not (event.counters["best"] or {}).get("updates")
         trained = [row for row in rows if row["kind"] == "train"]
         if trained:
             last = trained[-1]
@@ -87,10 +87,10 @@ class TrainingDisplay:
         work = f"{status.episodes} episodes and {status.updates} updates"
         self.note(f"Done in {took}: {work}. The {budget} budget is spent.")
         if not status.updates and training.updates != 0:
-            self.note(
-                "Warning: the budget ended before learning began, so the weights are untrained. Raise it, or "
-                "lower --warmup."
-            )
+            result = "untrained. Raise it, or lower --warmup"
+            if training.load_weights:
+                result = "those that were loaded. Raise it"
+            self.note(f"Warning: the budget ended before learning began, so the weights are {result}.")
         if self._keeps_loaded:
             self.note(
                 "No later weights validated clearly better than the loaded ones, so tests will use those. "

@@ -13,7 +13,7 @@ from tsc.config.names import meaning_of, refuse_unknown
 from tsc.config.policy import GuardOption, ParsedPolicy, parse_policy, require_scores, run_named
 from tsc.config.records import stored_options
 from tsc.config.retiming import FEWEST_EPISODES, RETIMED, PlanOptions, RetimeOptions, with_budget
-from tsc.config.run import Run, Sources, open_sources, parse_training, with_sources_options
+from tsc.config.run import FINE_TUNING, Run, Sources, open_sources, parse_training, with_sources_options
 from tsc.config.settings import STORED, TSC, Origin, Settings
 from tsc.config.site import SITE_NAMES, trained_timings
 from tsc.config.sources import Grid
@@ -186,6 +186,8 @@ class EntryParser:
             if terms.has_budget:
                 budget = TrainingBudget(terms.train_episodes, terms.updates, terms.minutes, budget.save_interval)
             usual = parsed.defaults | Settings.of({TSC + "metric": metric.source or metric.name}, STORED)
+            if draft.settings.get("load_weights"):
+                usual |= Settings.of({TSC + name: value for name, value in FINE_TUNING.items()}, STORED)
             recipe = make_recipe(usual | draft.settings, budget, stall_timeout)
             with draft.settings.origin("metric").blamed():
                 policy = with_metric(policy, recipe.training.metric, self._hosts)

@@ -31,6 +31,7 @@ _WITHIN, _RATE, _LONG, _BLOCKING, _BACKLOG, _TOWARDS, _OVERFLOW, _SATURATION, _T
     _EXTRA_NAMES.index(f"{group}/0") for group in _GROUPS
 )
 _EXTRA_TOTALS = ("cyclic", "shortest round", "dead lanes", "backlog", "queue further on", "longest wait")
+_CYCLIC, _ROUND, _DEAD, _TOTAL_BACKLOG, _FURTHER, _LONGEST_WAIT = range(len(_EXTRA_TOTALS))
 _WIDTH, _OUTLOOK_WIDTH, _TOTAL_WIDTH = len(_EXTRA_NAMES), len(PHASE_NAMES), len(_EXTRA_TOTALS)
 
 _HEADWAY, _START_UP = 2.0, 1.5  # seconds
@@ -172,8 +173,8 @@ def _add_links(
     for link in range(signal * links, (signal + 1) * links):
         lane = roads.lane[link]
         backlog = 4 * roads.lane_share[link] * past.full[lane]
-        totals[3] += backlog
-        totals[4] += 4 * roads.road_share[link] * heard.further[link]
+        totals[_TOTAL_BACKLOG] += backlog
+        totals[_FURTHER] += 4 * roads.road_share[link] * heard.further[link]
         per_green = signals.flows[signal, link % links] / max(past.green[link], 0.05)
         for phase in range(len(blocks)):
             if service[link, phase] > 0:
@@ -197,7 +198,9 @@ def _prospect_rows(
     heard = _exchange(travellers, signals, service, roads, past)
     rows = np.zeros((count, outlook.shape[1] + phases * _WIDTH + _TOTAL_WIDTH))
     starts = np.searchsorted(travellers.link[travellers.order] // links, np.arange(count + 1))
-    for signal in np.flatnonzero(signals.needed):
+    for signal in range(count):
+        if not signals.needed[signal]:
+            continue
         present = travellers.order[starts[signal] : starts[signal + 1]]
         blocks, totals, waits = np.zeros((phases, _WIDTH)), fixed[signal].copy(), np.zeros(phases)
         for phase in range(phases):
@@ -206,7 +209,7 @@ def _prospect_rows(
                     blocks[phase], present, (signal, phase), travellers, signals, heard, roads
                 )
         _add_links(blocks, totals, signal, signals, service, heard, roads, past)
-        totals[5] = waits.max() / 20
+        totals[_LONGEST_WAIT] = waits.max() / 20
         for phase, first in enumerate(signals.first[signal]):
             if first != phase:
                 blocks[first, _LEADS] = max(blocks[first, _LEADS], blocks[phase, _RATE])
@@ -225,9 +228,9 @@ def _prospect_rows(
 def _fixed_totals(layout: Layout, min_green: Array) -> Array:
     """Give the totals [S, totals] that do not change during an episode, and 0 for the others."""
     totals = np.zeros((layout.count, _TOTAL_WIDTH))
-    totals[:, 0] = 2 * layout.timing.cyclic
-    totals[:, 1] = (min_green.sum(1) + layout.phase_count * (layout.yellow + layout.all_red)) / 15
-    totals[:, 2] = layout.dead.sum(1)
+    totals[:, _CYCLIC] = 2 * layout.timing.cyclic
+    totals[:, _ROUND] = (min_green.sum(1) + layout.phase_count * (layout.yellow + layout.all_red)) / 15
+    totals[:, _DEAD] = layout.dead.sum(1)
     return totals
 
 

@@ -47,13 +47,14 @@ class Selection:
         metric = self._job.metric
         delay, mean = (each.rounded(self._job.mean_score([row[each.name] for row in rows])) for each in (DELAY, metric))
         self.validated = {"episodes": episodes, "updates": weights.updates, "delay": delay}
+        scores = [None if math.isnan(row[metric.name]) else row[metric.name] for row in rows]
+        outcome = {"scores": scores, "gridlocks": sum(row["gridlock"] for row in rows)}
+        if not weights.updates:
+            self._loaded = outcome
         if math.isnan(mean):  # as a user's metric may be
             return
         self.validated[metric.name] = mean
-        outcome = {"scores": [row[metric.name] for row in rows], "gridlocks": sum(row["gridlock"] for row in rows)}
-        if not weights.updates:
-            self._loaded = outcome
-        elif not self._beats_loaded(outcome):
+        if weights.updates and not self._beats_loaded(outcome):
             return
         if self.best is None or metric.sign * mean < metric.sign * self.best[metric.name]:
             self.best = self.validated
@@ -64,8 +65,9 @@ class Selection:
         if self._loaded is None:
             return True
         pairs = zip(self._loaded["scores"], outcome["scores"], strict=True)
-        gains = [self._job.metric.sign * (self._on_scale(before) - self._on_scale(now)) for before, now in pairs]
-        return outcome["gridlocks"] <= self._loaded["gridlocks"] and is_clear_gain(gains)
+        falls = [self._on_scale(before) - self._on_scale(now) for before, now in pairs if before is not None]
+        gains = [self._job.metric.sign * fall for fall in falls]
+        return outcome["gridlocks"] <= self._loaded["gridlocks"] and (not gains or is_clear_gain(gains))
 
     def _on_scale(self, score: float) -> float:
         """Put a score on the scale on which `Job.mean_score` averages."""
