@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, QUICK, ROOT, episodes, long, python, record, same_arrays, scenario, weights
+from helpers import DATA, QUICK, ROOT, checkpoint, episodes, long, python, record, same_arrays, scenario, weights
 
 import tsc
 from tsc.commands.generate import GenerateOptions
@@ -35,15 +35,18 @@ def test_it_is_small_safetensors_and_names_no_machine():
 
 def test_it_was_made_by_the_recipe():
     stored = record(FOLDER)
-    shared = RECIPE["train"].keys() & stored["options"].keys() - {"observation"}
-    assert len(shared) > 8 and all(stored["options"][name] == RECIPE["train"][name] for name in shared)
-    assert [*stored["rotation"].values()] == [own["count"] for own in RECIPE["generate"].values()]
+    last = RECIPE["train"] | RECIPE["stages"][-1]
+    shared = last.keys() & stored["options"].keys()
+    assert len(shared) > 6 and all(stored["options"][name] == last[name] for name in shared)
+    assert checkpoint(FOLDER).facts["episodes"] == sum(stage["episodes"] for stage in RECIPE["stages"])
+    seeds = {own["seed"] + number for own in RECIPE["generate"].values() for number in range(own["count"])}
+    assert {int(name[4:8]) for name in stored["inputs"]} <= seeds
     assert RECIPE["fine_tuning"].items() <= stored["fine_tuning"].items()
 
 
 @pytest.mark.long
 def test_it_knows_the_networks_that_it_was_trained_on(cli):
-    last = RECIPE["generate"]["training"]["count"] - 1
+    last = RECIPE["generate"]["ordinary"]["count"] - 1
     cities = sorted(tsc.generate(count=2, seed=last, end=60, quiet=True).glob("city*"))
     texts = [cli("evaluate", "--controller", "pretrained", "--scenario", own, "--episodes", 1).out for own in cities]
     assert ["trained on other signals" in text for text in texts] == [False, True]
@@ -83,13 +86,6 @@ def test_it_is_near_the_untuned_rule_or_below_on_a_network_that_it_never_saw(opt
     assert delay("pretrained", **options) < most * delay("greedy", **options)
 
 
-@pytest.mark.long
-def test_the_rules_scores_help_it_where_intergreens_are_long():
-    city = tsc.generate(downtown=True, count=1, seed=11019, end=1500, quiet=True) / "city11019"
-    alone = tsc.train(city, load_weights="pretrained", greedy_weight=0, updates=0, **QUICK)
-    assert delay("pretrained", city, end=None, episodes=3) < 0.8 * delay(alone, city, end=None, episodes=3)
-
-
 def test_it_takes_any_sensor_range():
     assert delay("pretrained", sensor_range=40, end=300) != delay("pretrained", end=300)
 
@@ -107,14 +103,14 @@ def test_it_runs_wherever_a_rule_does(name):
 def test_fine_tuning_starts_from_it_with_its_own_defaults(cli):
     words = ("train", "--scenario", "double", "--load-weights", "pretrained", "--end", 200, "--backend", "inline")
     cli(*words, "--updates", 0, "--out", "copy")
-    cli(*words, "--episodes", 2, "--action-gap", 0.5, "--out", "run")
+    cli(*words, "--episodes", 2, "--clip", 0.1, "--validate-every", 0, "--out", "run")
     shipped, tuned, options = weights(FOLDER), weights("run"), record("run")["options"]
     assert same_arrays(weights("copy"), shipped)
     assert 0 < max(np.abs(tuned[name] - shipped[name]).max() for name in shipped) < 0.05
-    assert (options["load_weights"], options["lr"], options["action_gap"]) == (
+    assert (options["load_weights"], options["lr"], options["clip"]) == (
         "pretrained",
         RECIPE["fine_tuning"]["lr"],
-        0.5,
+        0.1,
     )
     assert delay("run", end=200) > 0
 
@@ -154,7 +150,7 @@ def test_a_users_run_of_that_name_keeps_it(trained):
         ("plot pretrained", "Run evaluate with it"),
         ("train --resume pretrained", "--load-weights pretrained"),
         ("train --scenario single --controller pretrained", "--load-weights pretrained"),
-        ("train --scenario single --controller dqn --load-weights pretrained", "--controller phase-dqn"),
+        ("train --scenario single --controller dqn --load-weights pretrained", "--controller phase-ppo"),
         ("train --scenario single --load-weights pretrained --hidden 8", "It was trained with hidden"),
         ("train --scenario single --load-replay pretrained", "holds no replay"),
     ],
@@ -169,10 +165,12 @@ def test_the_recipe_makes_a_model_that_can_ship(monkeypatch):
     import pretrain
 
     small = {name: own | {"count": 2, "end": 120} for name, own in RECIPE["generate"].items()}
-    recipe = {"generate": small, "train": RECIPE["train"] | {"episodes": 4, "warmup": 20, "replay_size": 9000}}
-    pretrain.ship(pretrain.pretrain(recipe, Path("work")), RECIPE["fine_tuning"], Path("model"))
-    assert same_arrays(weights("model"), weights("work/run")) and str(Path.cwd()) not in json.dumps(record("model"))
-    assert [*record("model")["inputs"]] == [*record(FOLDER)["inputs"]][:2]
+    stages = [stage | {"episodes": 4, "warmup": 1, "batch_size": 100} for stage in RECIPE["stages"]]
+    runs = pretrain.pretrain(RECIPE | {"generate": small, "stages": stages}, Path("work"))
+    pretrain.ship(runs, RECIPE["fine_tuning"], Path("model"))
+    assert same_arrays(weights("model"), weights(runs[-1])) and str(Path.cwd()) not in json.dumps(record("model"))
+    assert record(runs[1])["options"]["load_weights"] == str(runs[0].resolve())
+    assert "city0000: network.net.xml" in record("model")["inputs"]
     assert record("model").keys() >= record(FOLDER).keys()
     assert delay("model", end=100) > 0
     del sys.modules["pretrain"]

@@ -46,8 +46,8 @@ class ControllerOption:
     controller: str | None = option(
         None,
         f"a rule ({', '.join(_RULES)}), an algorithm ({', '.join(_ALGORITHMS)}), {PRETRAINED}, a run's folder, "
-        f"a file of signal programs, or file.py:Class; train defaults to {DEFAULT_LEARNER}, which presets the task too, "
-        f"or with --load-weights {PRETRAINED} to the algorithm that made it",
+        f"a file of signal programs, or file.py:Class; train defaults to {DEFAULT_LEARNER}, which presets the task "
+        f"too, or with --load-weights {PRETRAINED} to the algorithm that made it",
     )
 
 
