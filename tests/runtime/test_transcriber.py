@@ -232,7 +232,12 @@ def test_a_run_with_its_own_code_is_recorded_for_an_algorithm_in_another_file(re
 
 @pytest.mark.parametrize(
     ("algorithm", "names"),
-    [long("ppo", ["dqn", "phase-dqn"]), long("ddpg", ["ddpg", "phase-dqn"]), (None, ["trained", "phase-dqn"])],
+    [
+        long("ppo", ["dqn", "phase-dqn"]),
+        long("ddpg", ["ddpg", "phase-dqn"]),
+        long(None, ["dqn", "phase-dqn"]),
+        ("phase-dqn", ["trained", "phase-dqn"]),
+    ],
 )
 def test_a_trained_run_is_recorded_for_the_default_learner_and_with_its_own_task(algorithm, names):
     trained = tsc.train("single", algorithm, updates=0, reward="queue", **QUICK) if algorithm else "pretrained"

@@ -30,8 +30,8 @@ _EXTRA_NAMES = [f"{group}/{at}" for group, count in _GROUPS.items() for at in ra
 _WITHIN, _RATE, _LONG, _BLOCKING, _BACKLOG, _TOWARDS, _OVERFLOW, _SATURATION, _TIMES, _LEADS = (
     _EXTRA_NAMES.index(f"{group}/0") for group in _GROUPS
 )
-_EXTRA_TOTALS = ("cyclic", "shortest round", "dead lanes", "backlog", "queue further on", "longest wait")
-_CYCLIC, _ROUND, _DEAD, _TOTAL_BACKLOG, _FURTHER, _LONGEST_WAIT = range(len(_EXTRA_TOTALS))
+_EXTRA_TOTALS = ("cyclic", "shortest round", "backlog", "queue further on", "longest wait")
+_CYCLIC, _ROUND, _TOTAL_BACKLOG, _FURTHER, _LONGEST_WAIT = range(len(_EXTRA_TOTALS))
 _WIDTH, _OUTLOOK_WIDTH, _TOTAL_WIDTH = len(_EXTRA_NAMES), len(PHASE_NAMES), len(_EXTRA_TOTALS)
 
 _HEADWAY, _START_UP = 2.0, 1.5  # seconds
@@ -229,8 +229,7 @@ def _fixed_totals(layout: Layout, min_green: Array) -> Array:
     """Give the totals [S, totals] that do not change during an episode, and 0 for the others."""
     totals = np.zeros((layout.count, _TOTAL_WIDTH))
     totals[:, _CYCLIC] = 2 * layout.timing.cyclic
-    totals[:, _ROUND] = (min_green.sum(1) + layout.phase_count * (layout.yellow + layout.all_red)) / 15
-    totals[:, _DEAD] = layout.dead.sum(1)
+    totals[:, _ROUND] = (min_green.sum(1) + layout.valid.sum(1) * (layout.yellow + layout.all_red)) / 15
     return totals
 
 
@@ -250,7 +249,7 @@ class Prospect:
         if self._time is None:
             self._roads = road_map(layout, layout.sensors.metres)
             self._past = _Past(
-                np.zeros(layout.reach.size), (layout.flat_service > 0).sum(1) / layout.phase_count.repeat(layout.links)
+                np.zeros(layout.reach.size), (layout.flat_service > 0).sum(1) / layout.valid.sum(1).repeat(layout.links)
             )
             self._fixed = _fixed_totals(layout, ways.min_green)
             self._time = traffic.time
