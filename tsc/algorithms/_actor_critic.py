@@ -39,14 +39,19 @@ class ActorCriticOptions(TrajectoryOptions):
 
 
 def mean(values: Tensor, valid: Tensor) -> Tensor:
-    """Average `values` [S, B, T] to [S], over the steps that are not padding."""
+    """Average `values` [S, ...] to [S], over the steps that are not padding."""
     assert values.shape == valid.shape
-    return (values * valid).sum((1, 2)) / valid.sum((1, 2)).clamp(min=1)
+    return (values * valid).flatten(1).sum(1) / valid.flatten(1).sum(1).clamp(min=1)
 
 
 def variance(values: Tensor, valid: Tensor) -> Tensor:
     """Compute the variance [S] of `values` [S, B, T], over the steps that are not padding."""
     return mean((values - mean(values, valid)[:, None, None]) ** 2, valid)
+
+
+def averaged(steps: list[dict[str, Tensor]]) -> dict[str, Tensor]:
+    """Average the metrics of some gradient steps."""
+    return {name: sum(step[name] for step in steps) / len(steps) for name in steps[0]}
 
 
 class ActorCritic(Algorithm):

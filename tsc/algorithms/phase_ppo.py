@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from tsc.algorithms._actor_critic import Batch, approximate_kl, averaged, mean, variance
 from tsc.algorithms._options import TaughtOptions
 from tsc.algorithms.base import Act, Algorithm, Exploration
 from tsc.arrays import Array, Arrays
@@ -19,8 +20,6 @@ from tsc.replay.returns import gae
 from tsc.schedule import Schedule
 
 __all__ = ["PhasePPO"]
-
-Batch = Mapping[str, Tensor]
 
 _CALM = 0.7  # the size of a value in light traffic, where the mean over all traffic is about 3
 _LARGEST_OUTPUT = 6.0  # of the value model, whose sinh is the value
@@ -43,16 +42,6 @@ class PhasePPOOptions(TaughtOptions):
     gae_lambda: float = option(0.85, "GAE's lambda; 1 gives n-step returns", low=0, high=1, search=(0.5, 1))
     clip: float = option(0.2, "how far a probability ratio may leave 1", above=0, search=(0.05, 0.4))
     entropy: Schedule = option("0.005", "weight of the entropy bonus", low=0, search=(1e-4, 0.05))
-
-
-def _mean(values: Tensor, counts: Tensor) -> Tensor:
-    """Average `values` [S, ...] to [S], over those that `counts` marks."""
-    return (values * counts).flatten(1).sum(1) / counts.flatten(1).sum(1).clamp(min=1)
-
-
-def _averaged(steps: list[dict[str, Tensor]]) -> dict[str, Tensor]:
-    """Average the metrics of some gradient steps."""
-    return {name: sum(step[name].detach() for step in steps) / len(steps) for name in steps[0]}
 
 
 class PhasePPO(Algorithm):
@@ -98,14 +87,14 @@ class PhasePPO(Algorithm):
         steps |= {name: batch[name] for name in ("action", "log_probability")}
         steps["target"], steps["advantage"] = self.estimate(batch, has_choice)
         epochs = self.options.epochs
-        metrics = _averaged([self._fit_values(part) for part in self._minibatches(steps, valid, epochs)])
+        metrics = averaged([self._fit_values(part) for part in self._minibatches(steps, valid, epochs)])
         taught = valid & batch["taught"]
         if 2 * taught.sum() > valid.sum():  # the batch in which the warm-up ends has both kinds
             parts = self._minibatches(steps, has_choice & taught, epochs * _IMITATION_PASSES)
-            metrics |= _averaged([self._imitate(part) for part in parts])
+            metrics |= averaged([self._imitate(part) for part in parts])
         else:
             parts = self._minibatches(steps, has_choice & ~taught, epochs)
-            metrics |= _averaged([self._improve(part) for part in parts])
+            metrics |= averaged([self._improve(part) for part in parts])
         return metrics | {"loss": metrics["policy_loss"] + metrics["value_loss"]}
 
     def estimate(self, batch: Batch, has_choice: Tensor) -> tuple[Tensor, Tensor]:
@@ -115,8 +104,8 @@ class PhasePPO(Algorithm):
         rewards, discounts, estimates, valid = arrays
         targets, advantages = map(values.new_tensor, gae(rewards, discounts, estimates, valid, self.options.gae_lambda))
         advantages = advantages / (_CALM + values[:, :, :-1].abs())
-        centred = advantages - _mean(advantages, has_choice)[:, None, None]
-        deviation = _mean(centred**2, has_choice).sqrt()[:, None, None]
+        centred = advantages - mean(advantages, has_choice)[:, None, None]
+        deviation = variance(advantages, has_choice).sqrt()[:, None, None]
         return targets, (centred / (deviation + 1e-6)).clamp(-_LARGEST_ADVANTAGE, _LARGEST_ADVANTAGE)
 
     def _minibatches(self, steps: Batch, chosen: Tensor, epochs: int) -> Iterator[Batch]:
@@ -139,14 +128,14 @@ class PhasePPO(Algorithm):
     def _fit_values(self, part: Batch) -> dict[str, Tensor]:
         """Step the value model down its relative error."""
         values = self.values(self.trainables["value"].parameters, part["observation"])
-        loss = _mean(((values - part["target"]) / (_CALM + values.detach().abs())) ** 2, part["counts"])
+        loss = mean(((values - part["target"]) / (_CALM + values.detach().abs())) ** 2, part["counts"])
         return {"value_loss": loss, "value_grad_norm": self.step("value", loss, _VALUE_RATE)}
 
     def _imitate(self, part: Batch) -> dict[str, Tensor]:
         """Step the policy towards the rules' choices."""
         choices = self._choices(part)
-        loss = -_mean(choices.log_probability(part["action"]), part["counts"])
-        entropy = _mean(choices.entropy(), part["counts"])
+        loss = -mean(choices.log_probability(part["action"]), part["counts"])
+        entropy = mean(choices.entropy(), part["counts"])
         return {"policy_loss": loss, "entropy": entropy, "grad_norm": self.step("policy", loss, _IMITATION_RATE)}
 
     def _improve(self, part: Batch) -> dict[str, Tensor]:
@@ -154,11 +143,11 @@ class PhasePPO(Algorithm):
         choices, counts, advantage, clip = self._choices(part), part["counts"], part["advantage"], self.options.clip
         log_ratio = (choices.log_probability(part["action"]) - part["log_probability"]) * counts
         ratio = log_ratio.exp()
-        loss = -_mean(torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage), counts)
-        entropy = _mean(choices.entropy(), counts)
+        loss = -mean(torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage), counts)
+        entropy = mean(choices.entropy(), counts)
         return {
             "policy_loss": loss,
             "entropy": entropy,
-            "kl": _mean(ratio - 1 - log_ratio, counts),
+            "kl": approximate_kl(log_ratio, counts),
             "grad_norm": self.step("policy", loss - self.options.entropy(self.progress) * entropy),
         }

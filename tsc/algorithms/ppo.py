@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsc.algorithms._actor_critic import ActorCritic, ActorCriticOptions, Batch, approximate_kl, mean
+from tsc.algorithms._actor_critic import ActorCritic, ActorCriticOptions, Batch, approximate_kl, averaged, mean
 from tsc.nn.lazy import torch
 from tsc.nn.ops import Tensor
 from tsc.options import option
@@ -54,4 +54,4 @@ class PPO(ActorCritic):
                 metrics = self.descend(gain, entropy, values, targets[:, chosen], part["valid"])
                 clipped = mean(((ratio - 1).abs() > clip).float(), part["valid"])
                 steps.append(metrics | {"kl": approximate_kl(log_ratio, part["valid"]), "clip_fraction": clipped})
-        return {name: sum(step[name] for step in steps) / len(steps) for name in steps[0]} | {"clip": clip}
+        return averaged(steps) | {"clip": clip}

@@ -27,19 +27,24 @@ class RoadMap(NamedTuple):
     feed_share: Array
 
 
+def link_shares(layout: Layout, groups: Array) -> Array:
+    """Give each link [L] its share of the links in its entry of `groups` [L], or 0 if it is not for vehicles."""
+    is_real = ((layout.service > 0).any(1) & ~layout.link_crossing).ravel()
+    return is_real / np.bincount(groups, is_real)[groups].clip(1)
+
+
 def road_map(layout: Layout, metres: float) -> RoadMap:
     """Map the roads of a layout, for sensors that see so many `metres`."""
     movements, lane = layout.movements, layout.flat_approach
     road, roads = movements.flat_road, len(movements.road_lanes)
-    is_real = ((layout.service > 0).any(1) & ~layout.link_crossing).ravel()
     length = np.minimum(layout.reach, layout.fork.clip(_SHORT_QUEUE))
     return RoadMap(
         storage=length.clip(2 * SPACING, max(metres, 2 * SPACING)).ravel() / SPACING,
         in_the_way=np.minimum(_NEAR_FORK / layout.fork.ravel().clip(1), 1),
         lane=lane,
         road=road,
-        lane_share=is_real / np.bincount(lane, is_real)[lane].clip(1),
-        road_share=is_real / np.bincount(road, is_real)[road].clip(1),
+        lane_share=link_shares(layout, lane),
+        road_share=link_shares(layout, road),
         fed=np.minimum(np.bincount(movements.feed_road, movements.feed_share, roads), 1.0),
         feed_link=movements.feed_link,
         feed_road=movements.feed_road,

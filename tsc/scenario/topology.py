@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from tsc.errors import InputError, unknown
 from tsc.scenario.downstream import next_stops
@@ -178,6 +179,7 @@ class Surveyor:
         self.roads, self.plans, self.range = roads, plans, sensor_range
         self.connections = _connections_by_signal(roads)
         self._forks = Forks(roads)
+        self._next_stops = cache(lambda road: next_stops(roads, road, self._is_controlled, NEIGHBOUR_METRES))
         self.exits = {connection.target for signal in plans for connection in self.connections[signal]}
         self.upstream: dict[str, list[str]] = defaultdict(list)  # never across a controlled stop line
         self._set_back_before: dict[str, list[str]] = defaultdict(list)  # across one that lies before its lane's end
@@ -331,9 +333,6 @@ class Surveyor:
             straightest = min(onward, key=lambda connection: connection.direction != "s")
             lane = straightest.via or straightest.target
         return tuple(chain.items())
-
-    def _next_stops(self, road: str) -> tuple[tuple[str, float], ...]:
-        return next_stops(self.roads, road, self._is_controlled, NEIGHBOUR_METRES)
 
     def _next_stop(self, edge: str) -> str:
         """Find the edge at whose end the straightest way on meets a controlled signal, or "" if none is near."""

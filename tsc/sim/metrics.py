@@ -156,12 +156,17 @@ class Metric(NamedTuple):
         raise InputError(f"--metric {self.name} does not fit {site.scenario.name}: {cause}. Choose another metric.")
 
 
+def on_log_scale(score: float) -> float:
+    """Take the logarithm of 1 + score, mirrored for a negative score."""
+    return math.copysign(math.log1p(abs(score)), score)
+
+
 def mean_over_scenarios(scores: Collection[float]) -> float:
     """Take the geometric mean of 1 + score, less 1, so that one jammed scenario does not outweigh all the others.
 
     A negative score counts as the mirror image of a positive one, so a higher score always gives a higher mean.
     """
-    mean = sum(math.copysign(math.log1p(abs(score)), score) for score in scores) / len(scores)
+    mean = sum(map(on_log_scale, scores)) / len(scores)
     return math.copysign(math.expm1(abs(mean)), mean)
 
 

@@ -12,15 +12,15 @@ from tsc.mdp.observations.outlook import (
     _AHEAD,
     _BEFORE,
     _CHANGE,
-    _CRAWLING,
     _FULL,
     _HELD,
     _IN_TIME,
     _LONGEST,
     _RED,
     _SOON,
-    _SPACING,
     _WIDTH,
+    CRAWLING,
+    SPACING,
     _setting,
 )
 
@@ -138,7 +138,7 @@ class Outlook:
         self._lane = layout.link_approach + layout.rows[:, None] * layout.approaches  # [S, K] flat approaches
         real = (layout.service > 0).any(1) & ~layout.link_crossing
         self._share = real / np.bincount(self._lane.ravel(), real.ravel())[self._lane].clip(1)
-        self._room = np.clip(layout.reach, 2 * _SPACING, layout.sensors.metres).ravel() / _SPACING  # vehicles
+        self._room = np.clip(layout.reach, 2 * SPACING, layout.sensors.metres).ravel() / SPACING  # vehicles
         self._movement = (layout.rows[:, None], movements.of_link)
         self._fed = movements.from_signal[self._movement].astype(np.intp)
 
@@ -150,7 +150,7 @@ class Outlook:
         order = np.lexsort((np.maximum(traffic.distance, 0), traffic.approach))
         times = crossing_times(traffic)
         rows = self._forecast(traffic)
-        taken = (traffic.speed < _CRAWLING) / self._room[traffic.approach]  # the share of its lane, by each who stands
+        taken = (traffic.speed < CRAWLING) / self._room[traffic.approach]  # the share of its lane, by each who stands
         full = (traffic.per_approach(taken).ravel()[self._lane] * 2.5 - 1).clip(0, 1)
         self._green_at[layout.service[shown] > 0] = traffic.time
         blocks = np.zeros((layout.count, layout.phases, _WIDTH))

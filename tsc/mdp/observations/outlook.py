@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsc import Array, Features, Layout, Traffic, compiled
+from tsc.mdp._congestion import CRAWLING, SPACING, link_shares
 from tsc.mdp._ramp import ramp
 from tsc.mdp.observations._crossing import crossings
 from tsc.mdp.observations._forecast_features import NAMES, PRIOR, TOTALS
@@ -31,9 +32,8 @@ _SENSORS = ("camera", "loops", "connected")
 _SETTING = ("interval", "lockstep", "minimum green", "maximum wait", *_SENSORS, "share unseen", "range", "speed limit")
 PHASE_NAMES, TOTAL_NAMES, PHASE_PRIOR = [*_EXTRA_NAMES, *NAMES], [*TOTALS, *_SETTING], (0,) * _WIDTH + PRIOR
 
-_SOON, _SPACING = 12.0, 7.0  # seconds within which a vehicle counts as coming, and metres that it takes in a queue
+_SOON = 12.0  # seconds within which a vehicle counts as coming
 _BEFORE, _AFTER = 4.0, 2.0  # seconds around a vehicle's crossing in which one who must yield cannot go
-_CRAWLING = 2.0  # m/s
 
 
 class _Travellers(NamedTuple):
@@ -81,7 +81,7 @@ def _queues(travellers: _Travellers, junctions: _Junctions) -> tuple[Array, Arra
     """Find the share of each flat approach, and of each flat road, that those who stand or crawl take up."""
     lanes, roads = np.zeros(len(junctions.room)), np.zeros(len(junctions.road_lanes))
     for at, lane in enumerate(travellers.approach):
-        if travellers.speed[at] < _CRAWLING:
+        if travellers.speed[at] < CRAWLING:
             lanes[lane] += 1 / junctions.room[lane]
             roads[junctions.road[travellers.link[at]]] += 1 / junctions.room[lane]
     for road in range(len(roads)):
@@ -193,7 +193,6 @@ def _junctions_of(layout: Layout) -> _Junctions:
     for row, signal in enumerate(map(layout.describe, range(layout.count))):
         for start, target in itertools.permutations(range(len(signal.greens)), 2):
             changes[row, start, target] = signal.change(start, target).milliseconds / 1000
-    is_real = ((layout.service > 0).any(1) & ~layout.link_crossing).ravel()
     lane = (layout.link_approach + layout.rows[:, None] * layout.approaches).ravel()
     movement = (layout.rows[:, None], movements.of_link)  # picks each link's entry from an array [S, M]
     return _Junctions(
@@ -202,9 +201,9 @@ def _junctions_of(layout: Layout) -> _Junctions:
         changes=changes,
         first_decision=timing.interval - changes if timing.lockstep else np.full_like(changes, timing.min_green),
         interval=float(timing.interval),
-        room=np.clip(layout.reach, 2 * _SPACING, layout.sensors.metres).ravel() / _SPACING,
+        room=np.clip(layout.reach, 2 * SPACING, layout.sensors.metres).ravel() / SPACING,
         lane=lane,
-        share=is_real / np.bincount(lane, is_real)[lane].clip(1),
+        share=link_shares(layout, lane),
         road=movements.flat_road,
         next_road=movements.next_road[movement].ravel(),
         fed=movements.from_signal[movement].ravel().astype(np.intp),

@@ -7,7 +7,7 @@ from typing import Any
 from tsc.arrays import Arrays
 from tsc.runtime.job import Job
 from tsc.runtime.messages import TrainingState, Weights
-from tsc.sim.metrics import DELAY
+from tsc.sim.metrics import DELAY, on_log_scale
 
 
 def is_clear_gain(gains: list[float]) -> bool:
@@ -71,7 +71,7 @@ class Selection:
 
     def _on_scale(self, score: float) -> float:
         """Put a score on the scale on which `Job.mean_score` averages."""
-        return math.copysign(math.log1p(abs(score)), score) if self._job.rotation else score
+        return on_log_scale(score) if self._job.rotation else score
 
     def counters(self) -> dict[str, Any]:
         """Return what a checkpoint needs to resume from."""
