@@ -207,6 +207,13 @@ def test_a_study_retimes_each_scenario_once(cli, no_workers, no_figures):
     assert "Still to run: 0 trainings and 0 test episodes" in cli(*words, "--dry-run").out
 
 
+def test_a_study_goes_on_without_a_plan_that_cannot_be_made(no_workers, no_figures):
+    config = with_program(logic_of(*STARVING), '<flow id="f" from="C_N" to="C_N" end="50" number="5"/>')
+    with pytest.raises(tsc.RunError, match=r"(?s)The others are in the report.*no vehicle's route passes"):
+        tsc.compare(config, "retimed,program", end=60, episodes=1, vary={"scale": [1, 2]}, out="study", quiet=True)
+    assert [row["controller"] for row in read_rows(Path("study/episodes.csv"), ())] == ["program"] * 2
+
+
 def test_a_stored_retiming_is_still_an_entry(no_workers):
     shutil.copytree(DATA / "formats" / "4" / "retiming", "plan")
     delays = [

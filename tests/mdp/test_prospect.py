@@ -1,10 +1,11 @@
 """What the shipped model sees of the peak, and what it pays for a queue that reaches back."""
 
 import math
+import re
 
 import numpy as np
 import pytest
-from helpers import scene, site_of, task_of
+from helpers import logic_of, scene, site_of, task_of, with_program
 from sights import counts, interpreted, link_of, seeing  # noqa: F401
 
 
@@ -54,6 +55,20 @@ def test_a_queue_at_a_red_crosses_later_by_the_change_and_the_start_up(layout):
         assert counts(found, "lanes with a long queue", phase) == [2]
     assert counts(found, "best rate", 1) == [10 * 10 / math.ceil(change + 1.5 + 18)]
     assert counts(found, "minimum green", 1) == [5 / 3, change / 3] and counts(found, "minimum green", 0) == [0, 0]
+
+
+def test_in_cyclic_order_the_next_green_is_credited_with_the_queues_that_it_leads_to():
+    greens = ("GGGrrrrrrrrr", "rrrrrrGGGrrr", "rrrGGgrrrGGg")
+    program = logic_of(*(phase for green in greens for phase in ((green, 20), (re.sub("[Gg]", "y", green), 3))))
+    layout = site_of({"scenario": with_program(program), "phase_order": "cyclic"}).layout
+    second, third = (link_of(layout, phase, 1, "straight")[0] for phase in (1, 2))
+    traffic = scene(layout, 0, queue(second, 1) | {(third, at): (third, 0, 0, 40) for at in range(5)})
+    traffic.mask[0] = np.arange(layout.phases) < 2
+    found = seeing(layout, "prospect")(traffic)
+    setup = 3 + 5 + 3  # through the second green, at which someone waits
+    assert counts(found, "minimum green", 2).expected[1] == pytest.approx(setup / 3)
+    assert counts(found, "greens to which it leads", 1) == [10 * 5 / math.ceil(setup + 1.5 + 8), 40 / 20]
+    assert counts(found, "greens to which it leads", 2) == [0, 0]
 
 
 def test_a_full_road_is_heard_of_at_the_signal_before(layout, between):

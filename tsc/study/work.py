@@ -21,7 +21,7 @@ from tsc.study.progress import Progress
 
 @dataclass(eq=False)
 class _Job:
-    """A training or a test episode that is under way, and the cells that wait for it."""
+    """A training, a retiming or a test episode that is under way, and the cells that wait for it."""
 
     fingerprint: str
     place: Path  # of its result
@@ -73,9 +73,17 @@ class Work:
         progress = self._progress
         for cell in progress.unplanned():
             progress.look_up(cell)  # an earlier cell may have had the same plan
-            if cell.retimer and cell not in progress.tests:
-                cell.retimer.run(progress.plan_folder(cell), self._console, self._pool)
-                progress.look_up(cell)
+            if not cell.retimer or cell in progress.tests or progress.has_failed(cell):
+                continue
+            folder = progress.plan_folder(cell)
+            try:
+                cell.retimer.run(folder, self._console, self._pool)
+            except (InputError, RunError) as error:
+                self._pool.drop(lambda _: True)
+                list(self._pool)  # the retiming's episodes that are under way
+                waiting = [other for other in progress.unplanned() if progress.plan_folder(other) == folder]
+                self._fail(_Job(cell.retimer.fingerprint, folder, cells=waiting), Fault.of("The retiming", error))
+            progress.look_up(cell)
 
     def _add_training(self, cell: Cell, training: Training) -> None:
         """Let a cell wait for its training, and start that unless another cell has."""
