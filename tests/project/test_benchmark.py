@@ -7,9 +7,9 @@ import pytest
 from helpers import ROOT
 
 FOLDER = ROOT / "benchmarks" / "studies"
-STUDIES = sorted([*FOLDER.glob("*.toml"), *FOLDER.glob("conditions/*.toml")])
-# These name scenarios or runs that the user makes first.
-SELF_CONTAINED = [study for study in STUDIES if not re.search(r'"(bologna|cityflow|runs)/', study.read_text())]
+STUDIES = sorted([*FOLDER.glob("*.toml"), *FOLDER.glob("conditions/*.toml"), *FOLDER.glob("peak/*.toml")])
+MADE_FIRST = r'"(bologna|chattanooga|cityflow|peaks|runs)[/"]'  # scenarios and runs that the user brings
+SELF_CONTAINED = [study for study in STUDIES if not re.search(MADE_FIRST, study.read_text())]
 
 
 def test_each_table_of_controllers_follows_the_command_that_makes_it():
