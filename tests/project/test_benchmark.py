@@ -8,7 +8,7 @@ from helpers import ROOT
 
 FOLDER = ROOT / "benchmarks" / "studies"
 STUDIES = sorted([*FOLDER.glob("*.toml"), *FOLDER.glob("conditions/*.toml"), *FOLDER.glob("peak/*.toml")])
-MADE_FIRST = r'"(bologna|chattanooga|cityflow|peaks|runs)[/"]'  # scenarios and runs that the user brings
+MADE_FIRST = r'"(bologna|cityflow|peaks|runs)/|"chattanooga"'  # scenarios and runs that the user brings
 SELF_CONTAINED = [study for study in STUDIES if not re.search(MADE_FIRST, study.read_text())]
 
 
