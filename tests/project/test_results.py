@@ -92,6 +92,18 @@ def test_the_table_of_generated_peaks_sums_up_its_episodes():
         assert int(table[controller, "Scenarios with gridlock"]) == sum(int(row["gridlock"]) for row in rows)
 
 
+def test_the_readme_gives_every_peak_hour_with_its_gain_or_loss():
+    (table,) = tables(SECTIONS["At the peak"])
+    expected = []
+    for case in {heading for _, heading in table}:
+        controllers = ("program", "retimed", "actuated", "pretrained")
+        *conventional, ours = delays = [re.search(r"[\d.]+", table[name, case])[0] for name in controllers]
+        change = float(ours) / min(map(float, conventional)) - 1
+        expected.append(" | ".join([*delays, f"{abs(change):.0%} {'less' if change < 0 else 'more'}"]))
+    readme = (ROOT / "README.md").read_text("utf-8").replace("**", "")
+    assert sorted(re.findall(r"^\| [^|]+ \| (.*% (?:less|more)) \|$", readme, flags=re.MULTILINE)) == sorted(expected)
+
+
 def test_every_file_of_episodes_belongs_to_a_table():
     assert {*re.findall(EPISODES_FILE, PAGE)} == {
         path.relative_to(RESULTS).as_posix() for path in RESULTS.rglob("*.csv")
