@@ -1,20 +1,18 @@
 """The guard: rules against gridlock, which is too rare and too slow for a short training to learn much about."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from tsc.arrays import Array
 from tsc.kernels import compiled
-from tsc.mdp.observations._crossing import crossing_times, onward_times
 from tsc.policies.base import Choice, Policy, Wrapper
+from tsc.policies.short_roads import short_roads
 from tsc.sensing.traffic import Traffic
 from tsc.sim.layout import YIELDING_SERVICE, Layout
 
 _LONGEST_HOLD = 30.0  # seconds; a junction that has not cleared by then is not helped by waiting
 _OVERDUE = (180.0, 330.0)  # seconds stood between which a vehicle must be served; after them no green will move it
-_TURN_SECONDS = 13.0  # a vehicle that is this near to a turn may reach it before another green can begin
 
 
 class Guard(Wrapper):
@@ -44,13 +42,13 @@ class GridlockRules:
 
     1. No green crosses a vehicle that is held up inside the junction.
     2. Whoever has stood very long gets a green.
-    3. Turns never yield at both ends of a short road.
+    3. Turns are never held up at both ends of a short road.
     """
 
     def __init__(self, layout: Layout) -> None:
         yields = (layout.service == YIELDING_SERVICE) | layout.on_red
         self._junctions = _Junctions(layout.service > 0, yields, layout.foes, layout.approaches)
-        self._roads = _short_roads(layout)
+        self._roads = short_roads(layout)
         self._blocked_since = np.full(layout.count, np.inf)
 
     def choose(self, traffic: Traffic, scores: Array, wanted: Array | None = None) -> Array:
@@ -62,73 +60,9 @@ class GridlockRules:
         signals = _Signals(float(traffic.time), traffic.phase, traffic.mask, traffic.inside, self._blocked_since)
         travellers = _Travellers(traffic.approach, traffic.distance, traffic.wait, traffic.passes)
         _apply_first_rules(ranked, first, signals, travellers, self._junctions)
-        for ends in self._roads:
-            self._untangle(traffic, ends, ranked)
+        for road in self._roads:
+            road.untangle(traffic, ranked)
         return ranked.argmax(1)
-
-    @staticmethod
-    def _untangle(traffic: Traffic, ends: tuple["_End", "_End"], scores: Array) -> None:
-        """Strike from `scores` the yielding phases at one end of a short road, if both ends have a turn coming.
-
-        If turns wait at both ends, the queue behind each blocks the traffic that the other yields to, for good.
-        The end that loses less by another phase gives way.
-        """
-        for end in ends:
-            phase = scores[end.signal].argmax() if traffic.ready[end.signal] else traffic.phase[end.signal]
-            if phase not in end.phases:
-                return
-        if not _turns_are_coming(traffic, ends):
-            return
-        losses = [_loss_of_giving_way(end, scores) if traffic.ready[end.signal] else np.inf for end in ends]
-        if min(losses) < np.inf:
-            end = ends[int(np.argmin(losses))]
-            scores[end.signal, end.phases] = -np.inf
-
-
-class _End(NamedTuple):
-    """A signal at one end of a short two-way road."""
-
-    signal: int
-    phases: list[int]  # under which those who turn off the road yield to those who enter it
-    turns: list[int]  # the flat links on which they do
-
-
-def _short_roads(layout: Layout) -> list[tuple[_End, _End]]:
-    """Find the roads at whose two ends the turns can block each other."""
-    signal_after = {
-        approach.lane: row
-        for row, signal in enumerate(layout.signals)
-        for approach in signal.approaches
-        if approach.coupled
-    }
-    # By a signal and its neighbour: the phases and flat links on which a turn yields to traffic towards the neighbour.
-    phases: dict[tuple[int, int], set[int]] = defaultdict(set)
-    turns: dict[tuple[int, int], set[int]] = defaultdict(set)
-    for row, signal in enumerate(layout.signals):
-        leads_to = [
-            next((signal_after[lane] for lane, _ in link.exit if lane in signal_after), row) for link in signal.links
-        ]
-        yielding = (layout.service[row] == YIELDING_SERVICE) & layout.link_coupled[row]
-        for phase, turn in np.argwhere(yielding).tolist():
-            for foe in signal.links[turn].foes:
-                if layout.service[row, phase, foe] and leads_to[foe] != row:
-                    phases[row, leads_to[foe]].add(phase)
-                    turns[row, leads_to[foe]].add(row * layout.links + turn)
-    ends = {pair: _End(pair[0], sorted(phases[pair]), sorted(turns[pair])) for pair in phases}
-    return [(end, ends[far, near]) for (near, far), end in ends.items() if near < far and (far, near) in ends]
-
-
-def _turns_are_coming(traffic: Traffic, ends: tuple[_End, _End]) -> bool:
-    """Say whether a vehicle will soon reach a yielding turn at each of the ends."""
-    times = crossing_times(traffic)
-    soon = {*traffic.link[times < _TURN_SECONDS], *traffic.onward_link[onward_times(traffic, times) < _TURN_SECONDS]}
-    return not any(soon.isdisjoint(end.turns) for end in ends)
-
-
-def _loss_of_giving_way(end: _End, scores: Array) -> float:
-    """Find by how much the best score at an end falls without its yielding phases."""
-    row = scores[end.signal]
-    return float(row.max() - np.delete(row, end.phases).max(initial=-np.inf))
 
 
 class _Signals(NamedTuple):
