@@ -96,12 +96,13 @@ def test_a_short_road_is_not_filled_with_more_turns_than_it_holds(tmp_path):
     net = close_crossroads(tmp_path, "--turn-lanes", 1, "--turn-lanes.length", 300)
     layout = site_of({"scenario": net, "end": 60}).layout
 
-    def picks(west, east):
-        return (
-            GridlockRules(layout).choose(turners(layout, west, east), np.array([(5, 0, 0, 1), (0, 0, 5, 2)])).tolist()
-        )
+    def picks(west, east, allowed=True):
+        traffic = turners(layout, west, east)
+        traffic.mask = traffic.mask & np.array(allowed)
+        return GridlockRules(layout).choose(traffic, np.array([(5, 0, 0, 1), (0, 0, 5, 2)])).tolist()
 
     assert picks(3, 3) == [0, 3]
+    assert picks(3, 3, allowed=[(True,) * 4, (True, True, True, False)]) == [3, 2]
     assert picks(2, 3) == picks(3, 2) == [0, 2]
 
 

@@ -14,8 +14,8 @@ class GridlockRules(guard.GridlockRules):
         for allowed in (self._clear(traffic), self._overdue(traffic)):
             mask = np.where((mask & allowed).any(1, keepdims=True), mask & allowed, mask)
         scores = np.where(mask, scores, -np.inf)
-        for ends in self._roads:
-            self._untangle(traffic, ends, scores)
+        for road in self._roads:
+            road.untangle(traffic, scores)
         return scores.argmax(1)
 
     def _clear(self, traffic):
