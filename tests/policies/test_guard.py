@@ -30,18 +30,13 @@ def close_crossroads(folder, *more):
     net = folder / "close.net.xml"
     shape = ("--grid.x-number", 2, "--grid.y-number", 1, "--grid.length", 40, "--grid.attach-length", 200)
     sumo_tool("netgenerate", "--grid", *shape, "--tls.set", "A0,B0", "--no-turnarounds", *more, "-o", net)
-    return net
+    return site_of({"scenario": net, "end": 60}).layout
 
 
 @pytest.fixture(scope="module")
-def net(tmp_path_factory):
+def layout(tmp_path_factory):
     """Two crossroads 40 m apart. Phase 0 serves the north and south, and phase 1 the road that joins them."""
     return close_crossroads(tmp_path_factory.mktemp("close"))
-
-
-@pytest.fixture(scope="module")
-def layout(net):
-    return site_of({"scenario": net, "end": 60}).layout
 
 
 def link(layout, road, direction):
@@ -93,8 +88,7 @@ def test_turns_never_yield_at_both_ends_of_a_short_road(layout):
 
 def test_a_short_road_is_not_filled_with_more_turns_than_it_holds(tmp_path):
     """Each turning lane holds two. Phase 0 serves the north and south, 2 the road, and 3 the turns off it alone."""
-    net = close_crossroads(tmp_path, "--turn-lanes", 1, "--turn-lanes.length", 300)
-    layout = site_of({"scenario": net, "end": 60}).layout
+    layout = close_crossroads(tmp_path, "--turn-lanes", 1, "--turn-lanes.length", 300)
 
     def picks(west, east, allowed=True):
         traffic = turners(layout, west, east)
@@ -108,19 +102,6 @@ def test_a_short_road_is_not_filled_with_more_turns_than_it_holds(tmp_path):
 
 def test_turns_without_a_green_of_their_own_still_never_both_yield_on_a_full_road(layout):
     assert GridlockRules(layout).choose(turners(layout, 4, 4), np.array([(0, 1), (0, 2)])).tolist() == [0, 1]
-
-
-@pytest.mark.parametrize(("sensors", "phase"), [("ideal", 1), ("connected", 1), ("camera", 0), ("loops", 0)])
-def test_anyone_on_a_short_road_may_turn_if_the_sensors_cannot_tell(net, sensors, phase):
-    layout = site_of({"scenario": net, "end": 60, "sensors": sensors}).layout
-
-    def picks(*roads):
-        traffic = scene(layout, 0, {road: (link(layout, road, "s"), 5, 0, 3) for road in roads})
-        traffic.phase, traffic.ready = np.ones(2, int), np.ones(2, bool)
-        return GridlockRules(layout).choose(traffic, np.array([(0, 1), (0, 2)])).tolist()
-
-    assert picks("B0A0", "A0B0") == [phase, 1]
-    assert picks("B0A0", "right0B0") == [1, 1]
 
 
 @given(

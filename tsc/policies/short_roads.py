@@ -22,7 +22,6 @@ class End(NamedTuple):
     yielding: list[int]  # the phases under which the turn yields to those who enter
     filling: list[int]  # those, and the phases that let traffic enter while the turn has red
     turns: list[int]  # the turn's flat links
-    lookalikes: list[int]  # the flat links on which the sensors may show a vehicle that will take the turn
     room: float  # how many vehicles can wait for the turn without standing in the other junction
 
 
@@ -61,7 +60,7 @@ class ShortRoad(NamedTuple):
         if all(coming[end.turns].sum() > end.room for end in self):
             yield {end.signal: end.filling for end in self}
         # The queue behind each turn would block the traffic that the other turn yields to.
-        if all(phase in end.yielding and coming[end.lookalikes].any() for end, phase in best):
+        if all(phase in end.yielding and coming[end.turns].any() for end, phase in best):
             yield {end.signal: end.yielding for end in self}
 
 
@@ -103,15 +102,4 @@ def _ends(layout: Layout) -> Iterator[tuple[int, End]]:
             filling = sorted([*phases, *np.flatnonzero(holding).tolist()])
             turns = [row * layout.links + link for link in links]
             room = layout.fork.ravel()[layout.flat_approach[turns]].min() / _SPACING
-            yield neighbour, End(row, phases, filling, turns, _lookalikes(layout, turns), float(room))
-
-
-def _lookalikes(layout: Layout, turns: list[int]) -> list[int]:
-    """List the flat links on which the sensors may show a vehicle that will take one of the `turns`.
-
-    Cameras and loops guess the turn from the lane, and a vehicle may still change lanes.
-    """
-    if layout.sensors.kind not in ("camera", "loops"):
-        return turns
-    road = layout.movements.flat_road
-    return [int(link) for link in np.flatnonzero(np.isin(road, road[turns]))]
+            yield neighbour, End(row, phases, filling, turns, float(room))
