@@ -92,8 +92,9 @@ def test_the_table_of_generated_peaks_sums_up_its_episodes():
         assert int(table[controller, "Scenarios with gridlock"]) == sum(int(row["gridlock"]) for row in rows)
 
 
-def test_the_readme_gives_every_peak_hour_with_its_gain_or_loss():
-    (table,) = tables(SECTIONS["At the peak"])
+def test_the_readme_gives_every_peak_and_ordinary_hour_with_its_gain_or_loss():
+    (peak,), (ordinary,) = tables(SECTIONS["At the peak"]), tables(SECTIONS["In ordinary traffic"])
+    table = peak | ordinary
     expected = []
     for case in {heading for _, heading in table}:
         controllers = ("program", "retimed", "actuated", "pretrained")
