@@ -195,7 +195,8 @@ def test_a_study_retimes_each_scenario_once(cli, no_workers, no_figures):
     Path("study.toml").write_text(f'scenario = ["{config}"]\nend = 200\nepisodes = 2\n{entries}')
     words = ("compare", "--config", "study.toml", "--vary", "scale=1,1.2", "--out", "study")
     assert "Still to run: 1 retimings, 0 trainings and 8 test episodes" in cli(*words, "--dry-run").out
-    assert "No retimed plan was tested" not in cli(*words).out
+    said = cli(*words).out
+    assert "No retimed plan was tested" not in said and re.search(r"\S: retimed is a plan from 20 episodes", said)
 
     (folder,) = Path("study/plans").iterdir()
     assert sum(float(phase.get("duration")) for phase in logics(folder)[0]) == 50

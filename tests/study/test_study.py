@@ -95,7 +95,7 @@ def test_an_entry_may_have_its_own_runs_on_each_scenario_and_its_own_budget(cli,
     said = cli(*WORDS, "--config", "paper/study.toml", "--scenario", "single", "double", "--episodes", 1).out
     rows = episodes("c").set_index(["controller", "scenario"])
     assert rows.delay["Ours", "double"] == tsc.evaluate(controller=trained, **SHORT).episodes.delay[0]
-    assert len(rows) == 4 and "dqn dueling=true has a training budget of its own" in said
+    assert len(rows) == 4 and "double: dqn dueling=true has a training budget of its own" in said
     assert [checkpoint(run).facts["updates"] for run in sorted(Path("c").glob("trainings/*/*/*"))] == [1, 0]
 
 

@@ -187,9 +187,9 @@ def _notes_on_entry(entry: Entry, scenario: str, site: Site) -> list[str]:
     if entry.retiming:
         options = entry.retiming[0]
         budget = f"{options.minutes:g} min" if options.minutes else f"{options.episodes} episodes"
-        notes.append(f"{entry.label} is a plan that was retimed for {budget} on validation seeds. See plans/.")
+        notes.append(f"{scenario}: {entry.label} is a plan from {budget} of retiming on validation seeds. See plans/.")
     elif entry.terms.has_budget:
-        notes.append(f"{entry.label} has a training budget of its own.")
+        notes.append(f"{scenario}: {entry.label} has a training budget of its own.")
     return notes
 
 
