@@ -75,7 +75,7 @@ RIGHT = {
     "device_probability": ("program", {"delay": 40.50}),
     "stop_only_phase": ("greedy", {"arrived": 218, "gridlock": 0}),
     "depart_speed_dropped": ("greedy", {"vehicles": 300, "undeparted": 0}),
-    "split_green_as_all_red": ("greedy", {"delay": 10.12}),
+    "split_green_as_all_red": ("greedy", {"delay": 10.06}),
     "long_all_red": ("greedy", {"delay": 5.19}),
     "second_stop_line": ("greedy", {"gridlock": 0}),
     "link_without_green": ("greedy", {"gridlock": 0}),

@@ -114,4 +114,4 @@ def test_every_file_of_episodes_belongs_to_a_table():
 @pytest.mark.long
 @pytest.mark.parametrize("study", SELF_CONTAINED, ids=lambda path: path.stem)
 def test_a_study_file_is_accepted(cli, study):
-    assert re.search(r"Still to run: \d+ trainings and [1-9]", cli("compare", "--config", study, "--dry-run").out)
+    assert re.search(r"\d trainings and [1-9]\d* test episodes", cli("compare", "--config", study, "--dry-run").out)
