@@ -66,12 +66,7 @@ def test_each_table_of_controllers_follows_the_command_that_makes_it():
 
 
 @pytest.mark.parametrize(
-    "title",
-    [
-        title
-        for title, section in SECTIONS.items()
-        if title != GENERATED and any(tables(section)) and re.search(EPISODES_FILE, section)
-    ],
+    "title", [title for title, section in SECTIONS.items() if title != GENERATED and any(tables(section))]
 )
 def test_a_table_gives_the_means_and_the_gridlocks_of_its_episodes(title):
     section = SECTIONS[title]
