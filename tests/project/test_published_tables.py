@@ -12,7 +12,7 @@ from helpers import ROOT
 FOLDER = ROOT / "benchmarks" / "studies"
 RESULTS = ROOT / "benchmarks" / "results"
 STUDIES = sorted([*FOLDER.glob("*.toml"), *FOLDER.glob("conditions/*.toml"), *FOLDER.glob("peak/*.toml")])
-MADE_FIRST = r'"(bologna|cityflow|peaks|runs)/|"chattanooga"|"monaco"'  # scenarios and runs that the user brings
+MADE_FIRST = r'"(bologna|cityflow|maps|peaks|runs)/|"chattanooga"|"monaco"'  # scenarios and runs that the user brings
 SELF_CONTAINED = [study for study in STUDIES if not re.search(MADE_FIRST, study.read_text())]
 
 PAGE = (ROOT / "docs" / "results.md").read_text("utf-8")
